@@ -1,0 +1,1 @@
+//! Reading and writing single image, elevation and mesh files.

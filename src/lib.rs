@@ -1,0 +1,6 @@
+//! Generated mountain worlds.
+
+mod formats;
+mod world;
+
+pub use world::World;

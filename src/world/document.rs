@@ -1,0 +1,114 @@
+//! The top level of the world file.
+
+use std::sync::Arc;
+
+use super::base::{Fractal, Heightmap};
+use super::grid::Grid;
+use super::layer::Layer;
+use super::material::Material;
+use super::params::params;
+use super::road::Road;
+use super::scatter::{Forest, Objects};
+use super::values::{MAX_HEIGHT, Point};
+use super::view::{Marker, View};
+use super::water::Hydrology;
+
+/// The newest format version that this build reads, and the one it writes.
+pub(crate) const VERSION: u32 = 1;
+
+params! {
+    /// A Ridgeline world. Metres throughout; Y is up, X is east and Z is south, and the world is centred on the origin.
+    struct Document {
+        /// The format version.
+        version: u32 = VERSION, [1, VERSION];
+        /// Picks the mountains, and everything else that is random. Taken modulo 2³²; 0 counts as 1.
+        seed: i64 = 1;
+        /// Metres per tile side. Absent: 200, or the size that `heightmap` states.
+        tile_size: Option<f64> = None, [1.0, 50_000_000.0];
+        /// Grid cells per tile side. Absent: 192, or the resolution of `heightmap`.
+        segments: Option<u32> = None, [1, 16_384];
+        /// The number of tiles: [columns, rows].
+        #[schemars(inner(range(min = 1, max = 256)))]
+        tiles: Option<[u32; 2]> = None;
+        /// Rows of tiles from north to south, in place of `tiles`: "g" is ground and "." is none.
+        grid: Option<Grid> = None;
+        /// Generated mountains. Absent: flat ground at height 0.
+        terrain: Option<Fractal> = None;
+        /// Elevation read from a file.
+        heightmap: Option<Heightmap> = None;
+        /// Landforms and other changes to the height, applied in order.
+        #[schemars(length(max = 100_000))]
+        layers: Vec<Arc<Layer>> = Vec::new();
+        /// Erosion, rivers and lakes.
+        hydrology: Option<Hydrology> = None;
+        /// Like `layers`, but applied after erosion, which they never cause to be solved again.
+        #[schemars(length(max = 200_000))]
+        edits: Vec<Arc<Layer>> = Vec::new();
+        /// Roads.
+        #[schemars(length(max = 256))]
+        roads: Vec<Road> = Vec::new();
+        /// The heights in metres that count as altitude 0 and 1. Absent: measured from the ground before `edits`.
+        #[schemars(inner(range(min = -MAX_HEIGHT, max = MAX_HEIGHT)))]
+        altitude_range: Option<[f64; 2]> = None;
+        /// Kinds of ground. Empty: meadow, forest floor, rock, scree and snow.
+        #[schemars(length(max = 256))]
+        materials: Vec<Material> = Vec::new();
+        /// Trees. Absent: none.
+        forest: Option<Forest> = None;
+        /// Layers of rocks, bushes and other things.
+        #[schemars(length(max = 63))]
+        objects: Vec<Objects> = Vec::new();
+        /// Named places for buildings and events.
+        #[schemars(length(max = 10_000))]
+        markers: Vec<Marker> = Vec::new();
+        /// Light, weather and viewpoints.
+        view: View = View::default();
+    }
+}
+
+impl Document {
+    pub const DEFAULT_TILE_SIZE: f64 = 200.0;
+    pub const DEFAULT_SEGMENTS: u32 = 192;
+
+    /// The seed as every generator takes it.
+    pub fn seed32(&self) -> u32 {
+        (self.seed as u32).max(1)
+    }
+
+    /// Columns and rows of tiles.
+    pub fn tile_counts(&self) -> [u32; 2] {
+        match &self.grid {
+            Some(Grid(rows)) => [rows.iter().map(Vec::len).max().unwrap_or(0), rows.len()].map(|n| n.max(1) as u32),
+            None => self.tiles.unwrap_or([1, 1]),
+        }
+    }
+
+    pub fn has_ground(&self, column: u32, row: u32) -> bool {
+        let cell = |Grid(rows): &Grid| rows.get(row as usize).and_then(|cells| cells.get(column as usize)).copied();
+        self.grid.as_ref().is_none_or(|grid| cell(grid) == Some(true))
+    }
+
+    /// Where a marker stands, given the tile size in force.
+    pub fn marker_position(&self, marker: &Marker, tile_size: f64) -> Point {
+        let counts = self.tile_counts();
+        let middle = |cell: [u32; 2]| {
+            Point([0, 1].map(|axis| (f64::from(cell[axis]) + 0.5 - f64::from(counts[axis]) / 2.0) * tile_size))
+        };
+        marker.position.or(marker.cell.map(middle)).unwrap_or_default()
+    }
+
+    /// The materials in force, each with its id filled in.
+    pub fn effective_materials(&self) -> Vec<Material> {
+        if self.materials.is_empty() {
+            return Material::defaults();
+        }
+        let numbered = |(index, material): (usize, &Material)| Material { id: material.id.or(Some(index as u8)), ..material.clone() };
+        let mut materials: Vec<_> = self.materials.iter().enumerate().map(numbered).collect();
+        let covers_roads = materials.iter().any(|material| material.mask.as_ref().is_some_and(|mask| mask.road));
+        if !self.roads.is_empty() && !covers_roads {
+            let free = (0..=u8::MAX).rev().find(|&id| materials.iter().all(|material| material.id != Some(id)));
+            materials.extend(free.map(Material::road));
+        }
+        materials
+    }
+}

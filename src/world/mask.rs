@@ -1,0 +1,106 @@
+//! Masks: where a layer, a material or a scatter applies.
+
+use super::params::params;
+use super::values::{MAX_HEIGHT, MAX_LENGTH, Point};
+
+params! {
+    /// Limits something to part of the world. Every condition given must hold.
+    struct Mask {
+        /// Only inside this circle.
+        circle: Option<Circle> = None;
+        /// Only inside this rectangle.
+        rectangle: Option<Rectangle> = None;
+        /// Only inside the polygon with these corners.
+        #[schemars(length(min = 3, max = 10_000))]
+        polygon: Option<Vec<Point>> = None;
+        /// Metres over which the circle, rectangle or polygon fades in from its outline.
+        feather: f64 = 0.0, [0.0, MAX_LENGTH];
+        /// By altitude: 0 at the world's lowest ground and 1 at its highest.
+        altitude: Option<Band> = None;
+        /// By height in metres.
+        height: Option<Band> = None;
+        /// By slope in degrees: 0 is flat and 90 a cliff.
+        slope: Option<Band> = None;
+        /// By curvature: the change of gradient over 10 m. Ridges are positive and hollows negative.
+        curvature: Option<Band> = None;
+        /// In random patches.
+        noise: Option<Patches> = None;
+        /// By drained area, 0 on ridges to 1 in the largest rivers. Needs `hydrology`; not for layers.
+        flow: Option<Band> = None;
+        /// By wetness, 0 to 1. Needs `hydrology`; not for layers.
+        wetness: Option<Band> = None;
+        /// By deposited sediment, 0 to 1. Needs `hydrology`; not for layers.
+        sediment: Option<Band> = None;
+        /// By metres above the nearest water; negative under it. Needs `hydrology`; not for layers.
+        shore: Option<Band> = None;
+        /// Only on roads. Not for layers.
+        road: bool = false;
+        /// How ragged the edges of the ranges above are, in multiples of their `feather`.
+        ragged: f64 = 0.0, [0.0, 10.0];
+        /// Applies everywhere else instead.
+        invert: bool = false;
+    }
+}
+
+params! {
+    /// A range of some measure of the ground.
+    struct Band {
+        /// The lower end. Absent: no lower end.
+        min: Option<f64> = None, [-MAX_HEIGHT, MAX_HEIGHT];
+        /// The upper end. Absent: no upper end.
+        max: Option<f64> = None, [-MAX_HEIGHT, MAX_HEIGHT];
+        /// The width of the fade, centred on each end, in the same unit.
+        feather: f64 = 0.0, [0.0, MAX_HEIGHT];
+    }
+}
+
+params! {
+    /// A circle on the ground.
+    struct Circle {
+        /// The middle.
+        center: Point = Point::default();
+        /// Metres from the middle to the outline.
+        radius: f64 = 50.0, [0.001, MAX_LENGTH];
+    }
+}
+
+params! {
+    /// A rectangle on the ground.
+    struct Rectangle {
+        /// The middle.
+        center: Point = Point::default();
+        /// Metres east to west and north to south, before rotation.
+        #[schemars(inner(range(min = 0.001, max = MAX_LENGTH)))]
+        size: [f64; 2] = [100.0, 100.0];
+        /// Degrees clockwise, seen from above.
+        rotation: f64 = 0.0, [-360.0, 360.0];
+    }
+}
+
+params! {
+    /// Random patches.
+    struct Patches {
+        /// The width of a typical patch, in metres.
+        size: f64 = 80.0, [0.1, MAX_LENGTH];
+        /// Roughly the fraction of the ground covered.
+        coverage: f64 = 0.5, [0.0, 1.0];
+        /// How soft the patches' edges are.
+        feather: f64 = 0.2, [0.0, 1.0];
+        /// Picks another pattern.
+        seed: u32 = 0;
+    }
+}
+
+impl Band {
+    pub fn above(min: f64, feather: f64) -> Option<Self> {
+        Some(Self { min: Some(min), max: None, feather })
+    }
+
+    pub fn below(max: f64, feather: f64) -> Option<Self> {
+        Some(Self { min: None, max: Some(max), feather })
+    }
+
+    pub fn between(min: f64, max: f64, feather: f64) -> Option<Self> {
+        Some(Self { min: Some(min), max: Some(max), feather })
+    }
+}

@@ -1,0 +1,86 @@
+//! The entries of `materials`, and the bands used when there are none.
+
+use super::mask::{Band, Mask, Patches};
+use super::params::{choice, params};
+use super::values::Color;
+
+choice! {
+    /// The close-up detail that the viewer draws on a material.
+    enum Texture {
+        /// Turf, with grass and flowers growing from it.
+        Grass,
+        /// Earth and litter.
+        Soil,
+        /// Fractured, layered rock.
+        Rock,
+        /// Loose stones.
+        Gravel,
+        /// Snow.
+        Snow,
+    }
+}
+
+params! {
+    /// A kind of ground. Later materials cover earlier ones, and the first lies under everything.
+    struct Material {
+        /// The value written to splat maps. Absent: the material's place in the list, from 0.
+        id: Option<u8> = None;
+        /// A label for lists and exported files.
+        name: String = String::new();
+        /// The sRGB colour.
+        color: Color = Color::hex(0x6e7253);
+        /// 0 is a mirror and 1 fully matt.
+        roughness: f64 = 0.95, [0.0, 1.0];
+        /// The close-up detail that the viewer draws.
+        texture: Texture = Texture::Soil;
+        /// Where it lies. Absent: everywhere.
+        mask: Option<Mask> = None;
+    }
+}
+
+fn band(id: u8, name: &str, color: u32, texture: Texture, mask: Mask) -> Material {
+    let roughness = if texture == Texture::Snow { 0.72 } else { 0.95 };
+    Material { id: Some(id), name: name.into(), color: Color::hex(color), roughness, texture, mask: Some(mask) }
+}
+
+impl Material {
+    /// The surface of roads, for lists that give them none.
+    pub fn road(id: u8) -> Self {
+        band(id, "road", 0x93897a, Texture::Gravel, Mask { road: true, ..Mask::default() })
+    }
+
+    /// The mountain bands, from meadow to snow.
+    pub fn defaults() -> Vec<Self> {
+        use Texture::{Grass, Gravel, Rock, Snow, Soil};
+        let ragged = || Mask { ragged: 1.0, ..Mask::default() };
+        let patches = |size, coverage, feather, seed| Some(Patches { size, coverage, feather, seed });
+        let (above, below, between) = (Band::above, Band::below, Band::between);
+        let snow = Mask { altitude: above(0.68, 0.2), slope: below(50.0, 18.0), ..ragged() };
+        let dry = Mask { noise: patches(80.0, 0.36, 0.7, 1), ..ragged() };
+        let damp = Mask { altitude: below(0.1, 0.16), slope: below(9.0, 12.0), noise: patches(50.0, 0.55, 0.8, 2), ..ragged() };
+        let lush = Mask { wetness: above(0.6, 0.4), ..ragged() };
+        let floor = Mask { altitude: between(0.25, 0.44, 0.16), slope: below(38.0, 16.0), noise: patches(60.0, 0.6, 0.6, 3), ..ragged() };
+        let scree = Mask { altitude: above(0.38, 0.2), slope: above(31.0, 12.0), ..ragged() };
+        let rock = Mask { altitude: above(0.56, 0.16), ..ragged() };
+        let cliff = Mask { slope: above(43.0, 10.0), ..ragged() };
+        let lichen = Mask { altitude: between(0.52, 0.62, 0.1), slope: below(32.0, 14.0), noise: patches(14.0, 0.45, 0.4, 4), ..ragged() };
+        let couloirs = Mask { altitude: above(0.58, 0.14), curvature: below(-0.22, 0.3), slope: below(58.0, 12.0), ..ragged() };
+        let packed = Mask { noise: patches(25.0, 0.3, 0.7, 5), ..snow.clone() };
+        vec![
+            Material { mask: None, ..band(0, "meadow", 0x627040, Grass, ragged()) },
+            band(1, "dry grass", 0x8a8550, Grass, dry),
+            band(2, "damp meadow", 0x52673a, Grass, damp),
+            band(3, "forest floor", 0x4a5433, Soil, floor),
+            band(4, "lush grass", 0x4f6e32, Grass, lush),
+            band(5, "rock", 0x716e68, Rock, rock),
+            band(6, "scree", 0x837a6f, Gravel, scree),
+            band(7, "cliff", 0x6c6862, Rock, cliff),
+            band(8, "lichen", 0x6c7355, Rock, lichen),
+            band(9, "old snow", 0xdde3ea, Snow, couloirs),
+            band(10, "snow", 0xe9ecf0, Snow, snow),
+            band(11, "packed snow", 0xccd6e2, Snow, packed),
+            band(12, "shingle", 0x7d7565, Gravel, Mask { shore: below(0.25, 0.4), ..ragged() }),
+            Self::road(13),
+        ]
+    }
+}
