@@ -1,2 +1,5 @@
-//! x
-fn main(){}
+//! The `ridgeline` program.
+
+fn main() -> std::process::ExitCode {
+    ridgeline::run_command_line()
+}

@@ -1,7 +1,7 @@
 //! The ground that everything else is laid on: generated noise and imported elevation.
 
-use super::params::params;
-use super::values::MAX_HEIGHT;
+use super::params::{choice, params};
+use super::values::{MAX_HEIGHT, MAX_LENGTH};
 
 params! {
     /// Mountains from damped fractal noise. The same parameters give the same heights as three.js's `TerrainGenerator`.
@@ -36,5 +36,47 @@ params! {
     struct Heightmap {
         /// The elevation file, relative to the world file.
         path: String = String::new();
+        /// Metres between the file's samples. Absent: what the file states; else it is fitted to `tileSize`; else a guess.
+        cell_size: Option<f64> = None, [0.001, MAX_LENGTH / 100.0];
+        /// The metres that black and white stand for in a grey image or r16 file, or 0 and 1 in a file of floats.
+        #[schemars(inner(range(min = -MAX_HEIGHT, max = MAX_HEIGHT)))]
+        height_range: Option<[f64; 2]> = None;
+        /// Multiplies every height. 0.3048 turns feet into metres.
+        scale: f64 = 1.0, [-1000.0, 1000.0];
+        /// Metres added to every height, after `scale`.
+        offset: f64 = 0.0, [-MAX_HEIGHT, MAX_HEIGHT];
+        /// The [columns, rows] of a raw file. Absent: it is square.
+        #[schemars(inner(range(min = 2, max = 65_536)))]
+        size: Option<[u32; 2]> = None;
+        /// The byte order of a raw file. Absent: whichever gives smoother ground.
+        byte_order: Option<ByteOrder> = None;
+        /// How a PNG's colours stand for heights. Absent: `grey` if it has no colour, else `terrainRgb`.
+        encoding: Option<Encoding> = None;
+        /// A stored value that marks a missing sample, besides any that the file declares.
+        no_data: Option<f64> = None, [-1e39, 1e39];
+        /// Whether the file's first row is its south edge, as in Unity's RAW files.
+        south_first: bool = false;
+    }
+}
+
+choice! {
+    /// The order of the bytes of a raw file's samples.
+    enum ByteOrder {
+        /// Least significant first, as on Windows.
+        Little,
+        /// Most significant first.
+        Big,
+    }
+}
+
+choice! {
+    /// How a PNG's colours stand for heights.
+    enum Encoding {
+        /// Brightness, from black to white over `heightRange`.
+        Grey,
+        /// Mapbox Terrain-RGB: (65536 R + 256 G + B) / 10 − 10000 metres.
+        TerrainRgb,
+        /// Mapzen Terrarium: 256 R + G + B / 256 − 32768 metres.
+        Terrarium,
     }
 }

@@ -6,18 +6,52 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::fault::{Checked, Fault, Under, excerpt};
+
+/// The most tiles along a side of the world.
+pub(crate) const MAX_TILES: u32 = 256;
+
 /// Rows from north to south. Short rows end in holes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Value>", into = "Vec<String>")]
 pub(crate) struct Grid(pub Vec<Vec<bool>>);
 
-fn is_ground(cell: &Value) -> Result<bool, String> {
+fn is_ground(cell: &Value) -> Checked<bool> {
     match cell {
         Value::String(text) if text.trim().eq_ignore_ascii_case("g") => Ok(true),
         Value::String(text) if matches!(text.trim(), "" | "." | "0") => Ok(false),
         Value::Null => Ok(false),
         Value::Number(number) if number.as_f64() == Some(0.0) => Ok(false),
-        other => Err(format!("{other} is not a grid cell; write \"g\" for ground, or \".\" for none")),
+        other => {
+            let cell = excerpt(&other.to_string());
+            Err(Fault::new(format!("{cell} is not a grid cell; write \"g\" for ground, or \".\" for none")))
+        }
+    }
+}
+
+fn within_limit(count: usize, what: &str) -> Checked {
+    if count <= MAX_TILES as usize {
+        Ok(())
+    } else {
+        Err(Fault::new(format!("{count} {what}; the limit is {MAX_TILES}")))
+    }
+}
+
+impl Grid {
+    pub(super) fn from_rows(rows: &[Value]) -> Checked<Self> {
+        let row = |row: &Value| match row {
+            Value::String(text) => {
+                within_limit(text.chars().count(), "tiles in a row")?;
+                text.chars().map(|cell| is_ground(&cell.to_string().into())).collect()
+            }
+            Value::Array(cells) => {
+                within_limit(cells.len(), "tiles in a row")?;
+                cells.iter().enumerate().map(|(column, cell)| is_ground(cell).under(column)).collect()
+            }
+            _ => Err(Fault::new("not a grid row; write a list of cells, or a string like \"gg.g\"")),
+        };
+        within_limit(rows.len(), "rows of tiles")?;
+        rows.iter().enumerate().map(|(index, cells)| row(cells).under(index)).collect::<Checked<_>>().map(Self)
     }
 }
 
@@ -25,12 +59,7 @@ impl TryFrom<Vec<Value>> for Grid {
     type Error = String;
 
     fn try_from(rows: Vec<Value>) -> Result<Self, String> {
-        let row = |row: &Value| match row {
-            Value::String(text) => text.chars().map(|cell| is_ground(&cell.to_string().into())).collect(),
-            Value::Array(cells) => cells.iter().map(is_ground).collect(),
-            other => Err(format!("{other} is not a grid row; write a list of cells, or a string like \"gg.g\"")),
-        };
-        rows.iter().map(row).collect::<Result<_, _>>().map(Self)
+        Self::from_rows(&rows).map_err(|fault| fault.to_string())
     }
 }
 

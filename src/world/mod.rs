@@ -2,19 +2,34 @@
 
 mod base;
 mod brush;
+mod builtin;
+mod conform;
+mod consistency;
 mod document;
+mod fault;
 mod grid;
 mod layer;
 mod mask;
 mod material;
 mod params;
+mod parse;
+mod patch;
+mod print;
 mod road;
+mod rule;
+mod save;
 mod scatter;
+mod schema;
+mod set;
 mod source;
+#[cfg(test)]
+mod tests;
+mod text;
 mod values;
 mod view;
 mod water;
 
 pub use source::World;
 pub(crate) use {base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
+pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, source::sidecar_of, text::read_text};
 pub(crate) use {scatter::*, values::*, view::*, water::*};

@@ -2,9 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::Document;
+use super::fault::closest;
+use super::parse::parse;
+use super::{BUILT_IN, Document, Heightmap, built_in, read_text};
+
+/// The extensions of the elevation files that open as worlds.
+pub(crate) const ELEVATION_EXTENSIONS: &[&str] = &["tif", "tiff", "hgt", "png", "exr", "r16", "raw", "f32", "r32"];
 
 /// The description of a world. Build a [`Terrain`](crate::Terrain) from it to get at the ground.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,16 +22,58 @@ pub struct World {
 impl World {
     /// Opens a world file, an elevation file or a built-in world.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
-        let name = name.as_ref();
-        let text = match name.to_str() {
-            Some("alpine") => include_str!("../../assets/worlds/alpine.json").to_owned(),
-            _ => std::fs::read_to_string(name).with_context(|| format!("cannot read {}", name.display()))?,
-        };
-        Ok(Self { folder: name.parent().unwrap_or(name).into(), ..Self::parse(&text)? })
+        Ok(Self::open(name.as_ref())?.0)
     }
 
-    /// Reads the text of a world file.
+    /// Reads the text of a world file. Paths in it are relative to the working folder.
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { document: serde_json::from_str(text)?, folder: PathBuf::new() })
+        Ok(Self { document: parse(text, "world")?, folder: PathBuf::new() })
     }
+
+    /// Like `load`, and also gives the text to save over. An elevation file has none.
+    pub(crate) fn open(path: &Path) -> Result<(Self, Option<String>)> {
+        // A file of the same name wins over a built-in world, but a folder, such as its export, does not.
+        if let Some(text) = path.to_str().and_then(built_in).filter(|_| !path.is_file()) {
+            return Ok((Self::parse(text)?, Some(text.into())));
+        }
+        if matches!(path.try_exists(), Ok(false)) {
+            let names = || BUILT_IN.iter().map(|(name, _)| *name);
+            let advice = match closest(&path.to_string_lossy(), names()) {
+                Some(name) => format!("did you mean the built-in world {name}?"),
+                None => format!("the built-in worlds are {}", names().collect::<Vec<_>>().join(", ")),
+            };
+            bail!("there is no file {}; {advice}", path.display());
+        }
+        if is_elevation_file(path) {
+            return Ok((Self::of_elevation_file(path)?, None));
+        }
+        let text = read_text(path)?;
+        Ok((Self::from_text(&text, path)?, Some(text)))
+    }
+
+    /// Reads `text` as the contents of the world file at `path`.
+    pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
+        Ok(Self { document: parse(text, &path.to_string_lossy())?, folder: path.parent().unwrap_or(path).into() })
+    }
+
+    /// Headerless exports have their size and scale in a small world file beside them.
+    fn of_elevation_file(path: &Path) -> Result<Self> {
+        let name = path.file_name().and_then(|name| name.to_str());
+        let name = name.with_context(|| format!("the name of {} is not valid Unicode; rename it", path.display()))?;
+        let sidecar = sidecar_of(path);
+        let described = read_text(&sidecar).and_then(|text| parse(&text, "")).ok().and_then(|world| world.heightmap);
+        let heightmap = Heightmap { path: name.into(), ..described.unwrap_or_default() };
+        let document = Document { heightmap: Some(heightmap), ..Document::default() };
+        Ok(Self { document, folder: path.parent().unwrap_or(path).into() })
+    }
+}
+
+/// Whether `path` has the extension of an elevation file, in any letter case.
+pub(crate) fn is_elevation_file(path: &Path) -> bool {
+    path.extension().is_some_and(|found| ELEVATION_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+/// Where the world file that describes an elevation file is looked for: `valley.r16.json` for `valley.r16`.
+pub(crate) fn sidecar_of(path: &Path) -> PathBuf {
+    path.with_added_extension("json")
 }

@@ -1,0 +1,83 @@
+//! Writing a file so that its name only ever holds the old contents or all of the new.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+/// Replaces the file at `path` with what `fill` writes. On any failure the old file is left as it was.
+pub(crate) fn write_with<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
+    let write = || {
+        // Renaming over a symbolic link would replace the link instead of the file that it points to.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = folder_of(&target);
+        ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+        let old = fs::metadata(&target).ok();
+        if let Some(old) = &old {
+            ensure!(old.is_file(), "it is {}", if old.is_dir() { "a folder" } else { "not an ordinary file" });
+            ensure!(!old.permissions().readonly(), "the file is read-only");
+        }
+        let draft = tempfile::Builder::new()
+            .prefix(".ridgeline-")
+            .suffix(".part")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            // Some file systems have no permissions to set, and the contents matter more.
+            _ = draft.as_file().set_permissions(old.permissions());
+        }
+        let mut writer = BufWriter::with_capacity(1 << 18, draft.as_file());
+        let result = fill(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        draft.as_file().sync_all()?;
+        draft.persist(&target).map_err(|failure| failure.error)?;
+        // Makes the new name durable where folders can be synced, which Windows' cannot.
+        _ = File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(result)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Replaces the file at `path` with `contents`.
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    write_with(path, |file| Ok(file.write_all(contents)?))
+}
+
+/// The folder that holds `path`; `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("world.json");
+        write(&path, b"old").unwrap();
+        let failure = write_with(&path, |file| -> Result<()> {
+            file.write_all(b"half of the new")?;
+            anyhow::bail!("disk full")
+        });
+        assert!(format!("{:#}", failure.unwrap_err()).ends_with("world.json: disk full"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_permissions_survive() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&file, &link).unwrap();
+        write(&link, b"new").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}

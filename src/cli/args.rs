@@ -1,0 +1,71 @@
+//! Arguments that several commands share.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::World;
+use crate::world::BUILT_IN;
+
+/// Marks an error as the fault of the arguments, for exit status 2.
+#[derive(Debug)]
+pub(super) struct WrongCall(pub String);
+
+impl fmt::Display for WrongCall {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WrongCall {}
+
+#[derive(Args)]
+pub(super) struct WorldArgs {
+    #[arg(help = format!("A world file, an elevation file, or a built-in world: {}", built_in_names()))]
+    pub world: PathBuf,
+    /// Use this seed in place of the world's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
+    /// Change one key, like terrain.erosion=1.2 or layers.0.height=30; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Work on this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl WorldArgs {
+    /// The world with the changes asked for. Also sizes the thread pool, so call it once, before any other work.
+    pub fn load(&self) -> Result<World> {
+        Ok(self.open()?.0)
+    }
+
+    /// Like `load`, with the text that the world was read from.
+    pub fn open(&self) -> Result<(World, Option<String>)> {
+        if let Some(threads) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+            pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
+        }
+        let (mut world, text) = World::open(&self.world)?;
+        if !self.set.is_empty() {
+            world.set_all(&self.set).with_context(|| WrongCall("--set".into()))?;
+        }
+        world.document.seed = self.seed.unwrap_or(world.document.seed);
+        Ok((world, text))
+    }
+}
+
+fn built_in_names() -> String {
+    BUILT_IN.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+}
+
+/// Parses `N` finite numbers with commas between them. Give the argument `allow_hyphen_values`.
+pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("expected {N} numbers with commas between"))
+}

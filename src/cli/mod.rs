@@ -1,0 +1,83 @@
+//! The command line: one file for each subcommand.
+
+mod args;
+mod check;
+mod new;
+mod output;
+mod schema;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use self::args::{WorldArgs, WrongCall};
+use crate::world;
+
+const EXAMPLES: &str = "\
+Examples:
+  ridgeline                                   Open the default world
+  ridgeline valley.tif                        Walk on real elevation
+  ridgeline alpine --seed 7                   Open other mountains
+  ridgeline new playground -o mine.json       Start a world file of your own
+  ridgeline export mine.json --format unity -o pack
+
+Exit status: 0 on success, 1 for a failure, 2 for a wrong call.";
+
+/// Generate mountain worlds, fly or walk over them, and export them to a game engine.
+///
+/// With no command, opens WORLD in a window.
+#[derive(Parser)]
+#[command(name = "ridgeline", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(subcommand_negates_reqs = true, mut_arg("world", |world| world.required(false).default_value(world::DEFAULT)))]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    New(new::New),
+    Schema(schema::Schema),
+}
+
+impl CommandLine {
+    fn run(self) -> Result<()> {
+        match self.command {
+            Some(Command::Check(command)) => command.run(),
+            Some(Command::New(command)) => command.run(),
+            Some(Command::Schema(command)) => command.run(),
+            None => open_window(&self.world),
+        }
+    }
+}
+
+fn open_window(world: &WorldArgs) -> Result<()> {
+    world.load()?;
+    anyhow::bail!("this build has no window; install Ridgeline with its default `viewer` feature")
+}
+
+/// Runs the `ridgeline` program on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    match CommandLine::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<output::ReaderGone>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_parser_is_consistent() {
+        super::CommandLine::command().debug_assert();
+    }
+}

@@ -1,0 +1,212 @@
+//! The rules that span several keys, which a schema cannot state.
+
+use std::collections::HashSet;
+
+use super::fault::{Checked, Fault, Under, closest, excerpt, require};
+use super::parse::from_value;
+use super::{Crater, Document, FOREST, Landform, Layer, Marker, Mask, Objects, Shape};
+
+/// The most grid cells along a side of the world.
+pub(crate) const MAX_CELLS: u32 = 1 << 20;
+/// The most landforms that all `scatter` layers may make together.
+const MAX_COPIES: u64 = 1_000_000;
+/// The most trees or objects that one layer's density may ask for.
+const MAX_INSTANCES: f64 = 2e9;
+
+impl Document {
+    /// Holds a document that was changed in memory to the same rules as a file.
+    pub fn validate(&self) -> anyhow::Result<()> {
+        from_value(serde_json::to_value(self)?)?;
+        Ok(())
+    }
+
+    pub(super) fn check_consistency(&self) -> Checked {
+        self.check_extent()?;
+        if let Some(heightmap) = &self.heightmap {
+            require(!heightmap.path.is_empty(), "heightmap", || "needs a \"path\"".into())?;
+        }
+        if let Some([low, high]) = self.altitude_range {
+            require(low < high, "altitudeRange", || format!("{low} must be less than {high}"))?;
+        }
+        self.check_materials().under("materials")?;
+        self.check_forest().under("forest")?;
+        let mut labels = HashSet::from([FOREST]);
+        each(&self.objects, |objects| self.check_objects(objects, &mut labels)).under("objects")?;
+        let material_ids = self.effective_materials().iter().filter_map(|material| material.id).collect();
+        let mut layers = LayerCheck { tiles: self.tile_counts().iter().product(), material_ids, labels, copies: 0 };
+        each(&self.layers, |layer| layers.check(layer)).under("layers")?;
+        each(&self.edits, |layer| layers.check(layer)).under("edits")?;
+        each(&self.markers, |marker| self.check_marker(marker)).under("markers")
+    }
+
+    fn check_extent(&self) -> Checked {
+        if let Some(grid) = &self.grid {
+            require(self.tiles.is_none(), "tiles", || "give either \"tiles\" or \"grid\", not both".into())?;
+            require(grid.0.iter().flatten().any(|&ground| ground), "grid", || "no tile is ground (\"g\")".into())?;
+        }
+        let [columns, rows] = self.tile_counts();
+        let cells = columns.max(rows) * self.segments.unwrap_or(Self::DEFAULT_SEGMENTS);
+        require(cells <= MAX_CELLS, "segments", || {
+            format!("{columns}×{rows} tiles would be {cells} cells a side; the limit is {MAX_CELLS}")
+        })
+    }
+
+    fn check_instances(&self, key: &str, per_square_metre: f64) -> Checked {
+        let tiles: u32 = self.tile_counts().iter().product();
+        let side = self.tile_size.unwrap_or(Self::DEFAULT_TILE_SIZE);
+        let count = f64::from(tiles) * side * side * per_square_metre;
+        require(count <= MAX_INSTANCES, key, || {
+            format!("this makes up to {count:.0} in the world; the limit is {MAX_INSTANCES}")
+        })
+    }
+
+    fn check_materials(&self) -> Checked {
+        let mut taken = [None; 256];
+        for (index, material) in self.materials.iter().enumerate() {
+            let id = material.id.map_or(index, usize::from);
+            if let Some(other) = taken[id].replace(index) {
+                return Err(Fault::new(format!("materials[{other}] already has the id {id}"))).under("id").under(index);
+            }
+            check_mask(material.mask.as_ref()).under(index)?;
+        }
+        Ok(())
+    }
+
+    fn check_forest(&self) -> Checked {
+        let Some(forest) = &self.forest else { return Ok(()) };
+        in_order("altitudeMin", forest.altitude_min, "altitudeMax", forest.altitude_max)?;
+        in_order("minScale", forest.min_scale, "maxScale", forest.max_scale)?;
+        self.check_instances("density", forest.density.unwrap_or(0.0) / 10_000.0)?;
+        check_mask(forest.mask.as_ref())
+    }
+
+    fn check_objects<'a>(&self, objects: &'a Objects, labels: &mut HashSet<&'a str>) -> Checked {
+        require(labels.insert(objects.label()), "name", || {
+            format!("\"{}\" is taken; give this layer a name of its own", excerpt(objects.label()))
+        })?;
+        ascending("scale", objects.scale)?;
+        ascending("rotation", objects.rotation)?;
+        self.check_instances("spacing", 1.0 / (objects.spacing * objects.spacing))?;
+        check_mask(objects.mask.as_ref())
+    }
+
+    fn check_marker(&self, marker: &Marker) -> Checked {
+        let Some([column, row]) = marker.cell else { return Ok(()) };
+        let [columns, rows] = self.tile_counts();
+        require(marker.position.is_none(), "cell", || "give either \"position\" or \"cell\", not both".into())?;
+        require(column < columns && row < rows, "cell", || {
+            format!("[{column}, {row}] is outside the world; expected [0, 0] to [{}, {}]", columns - 1, rows - 1)
+        })
+    }
+}
+
+/// What layers may refer to, and how many copies they have made so far.
+struct LayerCheck<'a> {
+    tiles: u32,
+    material_ids: Vec<u8>,
+    labels: HashSet<&'a str>,
+    copies: u64,
+}
+
+impl LayerCheck<'_> {
+    fn check(&mut self, layer: &Layer) -> Checked {
+        if let Some(tile) = layer.options.tile {
+            require(tile < self.tiles, "tile", || {
+                format!("there is no tile {tile}; expected 0 to {}", self.tiles - 1)
+            })?;
+        }
+        if let Some(mask) = &layer.options.mask {
+            check_mask(Some(mask))?;
+            check_layer_mask(mask).under("mask")?;
+        }
+        match &layer.shape {
+            Shape::Crater(crater) => check_crater(crater),
+            Shape::Scatter(scatter) => {
+                self.copies += u64::from(scatter.count);
+                require(self.copies <= MAX_COPIES, "count", || {
+                    format!("the scatter layers make {} copies in all; the limit is {MAX_COPIES}", self.copies)
+                })?;
+                ascending("scale", scatter.scale)?;
+                if let Landform::Crater(crater) = &scatter.landform {
+                    check_crater(crater).under("landform")
+                } else {
+                    Ok(())
+                }
+            }
+            Shape::Paint(paint) => paint.material.map_or(Ok(()), |id| {
+                let ids = &self.material_ids;
+                require(ids.contains(&id), "material", || format!("no material has the id {id}; the ids are {ids:?}"))
+            }),
+            Shape::Plant(plant) => self.check_label(&plant.layer),
+            Shape::Place(place) => self.check_label(&place.layer),
+            Shape::Remove(remove) => self.check_label(&remove.layer),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_label(&self, label: &str) -> Checked {
+        require(self.labels.contains(label), "layer", || {
+            let mut known: Vec<_> = self.labels.iter().copied().collect();
+            known.sort_unstable();
+            let guess = closest(label, known).map(|name| format!("; did you mean \"{}\"?", excerpt(name)));
+            format!(
+                "\"{}\" is neither \"{FOREST}\" nor an entry of \"objects\"{}",
+                excerpt(label),
+                guess.unwrap_or_default()
+            )
+        })
+    }
+}
+
+fn each<'a, T>(items: &'a [T], mut check: impl FnMut(&'a T) -> Checked) -> Checked {
+    items.iter().enumerate().try_for_each(|(index, item)| check(item).under(index))
+}
+
+fn in_order(low_key: &str, low: f64, high_key: &str, high: f64) -> Checked {
+    require(low <= high, low_key, || format!("{low} is more than {high_key}, which is {high}"))
+}
+
+fn ascending(key: &str, [low, high]: [f64; 2]) -> Checked {
+    require(low <= high, key, || format!("the smaller number comes first: [{high}, {low}]"))
+}
+
+fn check_crater(crater: &Crater) -> Checked {
+    require(crater.floor_radius < crater.radius, "floorRadius", || {
+        format!("{} must be less than radius, which is {}", crater.floor_radius, crater.radius)
+    })
+}
+
+fn check_mask(mask: Option<&Mask>) -> Checked {
+    let Some(mask) = mask else { return Ok(()) };
+    let bands = [
+        ("altitude", &mask.altitude),
+        ("height", &mask.height),
+        ("slope", &mask.slope),
+        ("curvature", &mask.curvature),
+        ("flow", &mask.flow),
+        ("wetness", &mask.wetness),
+        ("sediment", &mask.sediment),
+        ("shore", &mask.shore),
+    ];
+    for (key, band) in bands {
+        if let Some((min, max)) = band.as_ref().and_then(|band| band.min.zip(band.max)) {
+            in_order("min", min, "max", max).under(key).under("mask")?;
+        }
+    }
+    Ok(())
+}
+
+/// Water and roads are laid after the layers, which therefore cannot depend on them.
+fn check_layer_mask(mask: &Mask) -> Checked {
+    let late = [
+        ("flow", mask.flow.is_some()),
+        ("wetness", mask.wetness.is_some()),
+        ("sediment", mask.sediment.is_some()),
+        ("shore", mask.shore.is_some()),
+        ("road", mask.road),
+    ];
+    match late.into_iter().find(|(_, used)| *used) {
+        Some((key, _)) => Err(Fault::of_key(key, "only the masks of materials, the forest and objects can use this")),
+        None => Ok(()),
+    }
+}

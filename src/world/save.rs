@@ -1,0 +1,104 @@
+//! Saving a world.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jsonc_parser::Scanner;
+use jsonc_parser::tokens::Token;
+use serde_json::Value;
+
+use super::parse::{is_three_js, parse, syntax};
+use super::patch::patch;
+use super::print::Style;
+use super::rule::Rule;
+use super::{Document, World};
+use crate::atomic;
+
+impl World {
+    /// Writes the world to `path` and returns the text written. A failure leaves the old file whole.
+    ///
+    /// `previous_text` is the text that the world was loaded from or last saved as, whose comments and layout are
+    /// kept. The path of an elevation file is rewritten to be relative to the new file.
+    pub fn save(&self, path: impl AsRef<Path>, previous_text: Option<&str>) -> Result<String> {
+        let path = path.as_ref();
+        let text = self.moved_to(atomic::folder_of(path)).to_text(previous_text);
+        let text = text.with_context(|| format!("cannot save {}", path.display()))?;
+        atomic::write(path, text.as_bytes())?;
+        Ok(text)
+    }
+
+    /// The text of the world's file: `previous_text` with only the changes made, or else every key that does not have
+    /// its default.
+    pub fn to_text(&self, previous_text: Option<&str>) -> Result<String> {
+        let mut value = serde_json::to_value(&self.document)?;
+        let previous_text = previous_text.unwrap_or_default().trim_start_matches('\u{feff}');
+        if let Some(text) = patched(previous_text, &value, &self.document) {
+            return Ok(text);
+        }
+        self.document.validate()?;
+        Rule::root().prune(&mut value);
+        if let Value::Object(keys) = &mut value {
+            keys.shift_insert(0, "version".into(), self.document.version.into());
+        }
+        let text = format!("{}{}\n", comments(previous_text), Style::STANDARD.block(&value, ""));
+        // A file past the limits on size could never be opened again.
+        syntax(&text, "the world")?;
+        Ok(text)
+    }
+
+    /// The same world with its paths relative to another folder, as it is after saving there.
+    pub(crate) fn moved_to(&self, folder: &Path) -> Self {
+        let mut document = self.document.clone();
+        if let Some(heightmap) = document.heightmap.as_mut().filter(|map| Path::new(&map.path).is_relative())
+            && let Some((from, to)) = real_folder(&self.folder).zip(real_folder(folder)).filter(|(from, to)| from != to)
+        {
+            let file = from.join(&heightmap.path);
+            let home = real_folder(atomic::folder_of(&file));
+            let file = home.zip(file.file_name()).map_or(file.clone(), |(home, name)| home.join(name));
+            heightmap.path = relative(&file, &to);
+        }
+        Self { document, folder: folder.into() }
+    }
+}
+
+/// `None` when the old text cannot be carried forward: it is broken, or holds bare three.js parameters.
+fn patched(text: &str, new: &Value, document: &Document) -> Option<String> {
+    let old = parse(text, "").ok()?;
+    if old == *document {
+        return Some(text.into());
+    }
+    let tree = syntax(text, "").ok()?;
+    if is_three_js(tree.as_object()?.properties.iter().map(|property| property.name.as_str())) {
+        return None;
+    }
+    let text = patch(text, &tree, &serde_json::to_value(old).ok()?, new);
+    // Nothing is written that does not read back as this very document.
+    (parse(&text, "").ok()? == *document).then_some(text)
+}
+
+/// Every comment of `text`, a line each.
+fn comments(text: &str) -> String {
+    let mut scanner = Scanner::new(text, &Default::default());
+    let comment = |token| match token {
+        Token::CommentLine(words) => Some(format!("//{}\n", words.trim_end())),
+        Token::CommentBlock(words) => Some(format!("/*{words}*/\n")),
+        _ => None,
+    };
+    std::iter::from_fn(|| scanner.scan().ok().flatten()).filter_map(comment).collect()
+}
+
+fn real_folder(folder: &Path) -> Option<PathBuf> {
+    folder.join(".").canonicalize().ok()
+}
+
+/// The way from `folder` to `file`, with forward slashes so that it works on every system.
+fn relative(file: &Path, folder: &Path) -> String {
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file.to_string_lossy().into();
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let steps: Vec<_> =
+        up.chain(file.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy()).collect();
+    steps.join("/")
+}
