@@ -3,8 +3,12 @@
 mod atomic;
 mod cli;
 mod formats;
+mod terrain;
+#[cfg(test)]
+mod testing;
 mod world;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use terrain::{HeightGrid, Instance, Rect, Terrain};
 pub use world::World;

@@ -102,7 +102,10 @@ impl Document {
         if self.materials.is_empty() {
             return Material::defaults();
         }
-        let numbered = |(index, material): (usize, &Material)| Material { id: material.id.or(Some(index as u8)), ..material.clone() };
+        let numbered = |(index, material): (usize, &Material)| Material {
+            id: material.id.or(Some(index as u8)),
+            ..material.clone()
+        };
         let mut materials: Vec<_> = self.materials.iter().enumerate().map(numbered).collect();
         let covers_roads = materials.iter().any(|material| material.mask.as_ref().is_some_and(|mask| mask.road));
         if !self.roads.is_empty() && !covers_roads {

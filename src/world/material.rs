@@ -57,14 +57,30 @@ impl Material {
         let (above, below, between) = (Band::above, Band::below, Band::between);
         let snow = Mask { altitude: above(0.68, 0.2), slope: below(50.0, 18.0), ..ragged() };
         let dry = Mask { noise: patches(80.0, 0.36, 0.7, 1), ..ragged() };
-        let damp = Mask { altitude: below(0.1, 0.16), slope: below(9.0, 12.0), noise: patches(50.0, 0.55, 0.8, 2), ..ragged() };
+        let damp = Mask {
+            altitude: below(0.1, 0.16),
+            slope: below(9.0, 12.0),
+            noise: patches(50.0, 0.55, 0.8, 2),
+            ..ragged()
+        };
         let lush = Mask { wetness: above(0.6, 0.4), ..ragged() };
-        let floor = Mask { altitude: between(0.25, 0.44, 0.16), slope: below(38.0, 16.0), noise: patches(60.0, 0.6, 0.6, 3), ..ragged() };
+        let floor = Mask {
+            altitude: between(0.25, 0.44, 0.16),
+            slope: below(38.0, 16.0),
+            noise: patches(60.0, 0.6, 0.6, 3),
+            ..ragged()
+        };
         let scree = Mask { altitude: above(0.38, 0.2), slope: above(31.0, 12.0), ..ragged() };
         let rock = Mask { altitude: above(0.56, 0.16), ..ragged() };
         let cliff = Mask { slope: above(43.0, 10.0), ..ragged() };
-        let lichen = Mask { altitude: between(0.52, 0.62, 0.1), slope: below(32.0, 14.0), noise: patches(14.0, 0.45, 0.4, 4), ..ragged() };
-        let couloirs = Mask { altitude: above(0.58, 0.14), curvature: below(-0.22, 0.3), slope: below(58.0, 12.0), ..ragged() };
+        let lichen = Mask {
+            altitude: between(0.52, 0.62, 0.1),
+            slope: below(32.0, 14.0),
+            noise: patches(14.0, 0.45, 0.4, 4),
+            ..ragged()
+        };
+        let couloirs =
+            Mask { altitude: above(0.58, 0.14), curvature: below(-0.22, 0.3), slope: below(58.0, 12.0), ..ragged() };
         let packed = Mask { noise: patches(25.0, 0.3, 0.7, 5), ..snow.clone() };
         vec![
             Material { mask: None, ..band(0, "meadow", 0x627040, Grass, ragged()) },

@@ -1,0 +1,39 @@
+//! The first stage: noise with its talus, plus imported elevation.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::field::Field;
+use super::fractal::FractalNoise;
+use super::lattice::{Lattice, Window};
+use super::simd;
+use super::talus::Slide;
+use crate::world::{Fractal, World};
+
+pub(crate) struct Base {
+    pub lattice: Arc<Lattice>,
+    noise: Option<(FractalNoise, Fractal)>,
+    pub warnings: Vec<String>,
+}
+
+impl Base {
+    pub fn new(world: &World) -> Result<Self> {
+        let document = &world.document;
+        let noise =
+            document.terrain.as_ref().map(|params| (FractalNoise::new(params, document.seed32()), params.clone()));
+        Ok(Self { lattice: Arc::new(Lattice::new(document)), noise, warnings: Vec::new() })
+    }
+
+    /// The heights of a window inside the world.
+    pub fn heights(&self, window: Window) -> Field {
+        let Some((noise, params)) = &self.noise else { return Field::filled(window, 0.0) };
+        let slide = Slide::new(params.talus, params.talus_passes, self.lattice.spacing(window.level), window.level);
+        let raw = noise.heights(
+            simd::best(),
+            &self.lattice,
+            window.grow(slide.halo()).intersect(self.lattice.whole(window.level)),
+        );
+        if slide.halo() == 0 { raw } else { slide.apply(simd::best(), &raw, window) }
+    }
+}

@@ -1,0 +1,145 @@
+//! One number for each sample of a window.
+
+use rayon::prelude::*;
+
+use super::lattice::{Lattice, Window};
+use super::math::{larger, lerp, smaller};
+
+/// Below this many samples, sharing work between threads costs more than it saves.
+pub(crate) const PARALLEL_SAMPLES: usize = 60_000;
+
+/// Values in rows from north to south.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub window: Window,
+    pub values: Vec<f32>,
+}
+
+impl Field {
+    pub fn filled(window: Window, value: f32) -> Self {
+        Self { window, values: vec![value; window.len()] }
+    }
+
+    /// The part of row `z` that lies in `part`.
+    #[inline]
+    pub fn row(&self, part: Window, z: i32) -> &[f32] {
+        &self.values[self.offset(part.x, z)..][..part.width]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, part: Window, z: i32) -> &mut [f32] {
+        let start = self.offset(part.x, z);
+        &mut self.values[start..][..part.width]
+    }
+
+    #[inline]
+    fn offset(&self, x: i32, z: i32) -> usize {
+        (z - self.window.z) as usize * self.window.width + (x - self.window.x) as usize
+    }
+
+    /// The value at a sample, or at the nearest one in the field.
+    #[inline]
+    pub fn at(&self, x: i32, z: i32) -> f32 {
+        let [end_x, end_z] = self.window.end();
+        self.values[self.offset(x.max(self.window.x).min(end_x - 1), z.max(self.window.z).min(end_z - 1))]
+    }
+
+    /// Interpolates between samples, given fractional indices.
+    #[inline]
+    pub fn bilinear(&self, x: f64, z: f64) -> f32 {
+        let (column, row) = (x.floor().clamp(-1e9, 1e9), z.floor().clamp(-1e9, 1e9));
+        let (u, v, x, z) = ((x - column) as f32, (z - row) as f32, column as i32, row as i32);
+        lerp(lerp(self.at(x, z), self.at(x + 1, z), u), lerp(self.at(x, z + 1), self.at(x + 1, z + 1), u), v)
+    }
+
+    /// Interpolates at a place in metres.
+    #[inline]
+    pub fn sample(&self, lattice: &Lattice, x: f64, z: f64) -> f32 {
+        self.bilinear(lattice.index(0, x, self.window.level), lattice.index(1, z, self.window.level))
+    }
+
+    /// Interpolates at every crossing of some columns and rows, given in metres.
+    pub fn resample(&self, lattice: &Lattice, xs: &[f32], zs: &[f32]) -> Vec<f32> {
+        let taps = |axis: usize, position: f32| {
+            let (first, last) = (self.window.first()[axis], self.window.end()[axis] - 1);
+            let index = lattice.index(axis, position.into(), self.window.level).clamp(first.into(), last.into());
+            let low = index as i32;
+            ((low - first) as usize, ((low + 1).min(last) - first) as usize, (index - f64::from(low)) as f32)
+        };
+        let columns: Vec<_> = xs.iter().map(|&x| taps(0, x)).collect();
+        let mut out = Vec::with_capacity(xs.len() * zs.len());
+        for &z in zs {
+            let (north, south, v) = taps(1, z);
+            let [north, south] = [north, south].map(|row| &self.values[row * self.window.width..][..self.window.width]);
+            out.extend(
+                columns.iter().map(|&(a, b, u)| lerp(lerp(north[a], north[b], u), lerp(south[a], south[b], u), v)),
+            );
+        }
+        out
+    }
+
+    /// Copies out a window of the same level. Past the field's edge the slope carries on for one sample, so that
+    /// central differences there are one-sided ones, and the values then stay level.
+    pub fn extract(&self, window: Window) -> Self {
+        let inside = window.intersect(self.window);
+        let ([first_x, first_z], [end_x, end_z]) = (self.window.first(), self.window.end());
+        let beyond = |x: i32, z: i32| {
+            let (edge_x, edge_z) = (x.clamp(first_x, end_x - 1), z.clamp(first_z, end_z - 1));
+            2.0 * self.at(edge_x, edge_z) - self.at(edge_x - (x - edge_x).signum(), edge_z - (z - edge_z).signum())
+        };
+        let mut values = Vec::with_capacity(window.len());
+        for z in window.z..window.end()[1] {
+            if inside.is_empty() || z < first_z || z >= end_z {
+                values.extend((window.x..window.end()[0]).map(|x| beyond(x, z)));
+            } else {
+                values.extend((window.x..inside.x).map(|x| beyond(x, z)));
+                values.extend_from_slice(self.row(inside, z));
+                values.extend((inside.end()[0]..window.end()[0]).map(|x| beyond(x, z)));
+            }
+        }
+        Self { window, values }
+    }
+
+    /// Like [`Self::extract`], with no copy when nothing changes.
+    pub fn into_window(self, window: Window) -> Self {
+        if window == self.window { self } else { self.extract(window) }
+    }
+
+    /// Picks out the samples of a window at this or a coarser level.
+    pub fn decimate(&self, window: Window) -> Self {
+        let shift = window.level - self.window.level;
+        if shift == 0 {
+            return self.extract(window);
+        }
+        let mut values = Vec::with_capacity(window.len());
+        for z in window.z..window.end()[1] {
+            values.extend((window.x..window.end()[0]).map(|x| self.at(x << shift, z << shift)));
+        }
+        Self { window, values }
+    }
+
+    /// The least and greatest value.
+    pub fn range(&self) -> [f32; 2] {
+        // Independent lanes let the loop vectorise.
+        let (mut low, mut high) = ([f32::MAX; 16], [f32::MIN; 16]);
+        for group in self.values.chunks(16) {
+            for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(group) {
+                (*low, *high) = (smaller(*low, value), larger(*high, value));
+            }
+        }
+        [low.into_iter().fold(f32::MAX, smaller), high.into_iter().fold(f32::MIN, larger)]
+    }
+
+    /// Runs `work` on bands of whole rows that together make up the rows of `part`, on all threads if that pays.
+    pub fn in_bands(&mut self, part: Window, rows: usize, work: impl Fn(Window, &mut [f32]) + Sync) {
+        let whole = self.window;
+        let start = (part.z - whole.z) as usize * whole.width;
+        let values = &mut self.values[start..][..part.height * whole.width];
+        if part.len() < PARALLEL_SAMPLES {
+            return work(Window { z: part.z, height: part.height, ..whole }, values);
+        }
+        values.par_chunks_mut(rows * whole.width).enumerate().for_each(|(band, values)| {
+            work(Window { z: part.z + (band * rows) as i32, height: values.len() / whole.width, ..whole }, values);
+        });
+    }
+}

@@ -1,0 +1,237 @@
+//! Scatter layers, and how thickly each stands at each place.
+
+use rayon::prelude::*;
+
+use super::field::Field;
+use super::lattice::{Lattice, Window};
+use super::math::{ease, hash, larger, lerp, smaller};
+use super::pattern::Pattern;
+use super::simd::vectorized;
+use super::site::{Site, every_sample};
+use super::{Terrain, mask};
+use crate::world::{Document, FOREST, Forest, Objects, Shape};
+
+/// The widest spacing at which masks are read for scatter, in metres.
+const MASK_SPACING: f64 = 2.5;
+/// The most trees per square metre that `count` may ask for.
+const MOST_TREES: f64 = 100.0;
+/// The altitude over which a forest thins below its tree line.
+const THINNING: f32 = 0.14;
+/// Metres that ground must be above water for anything to stand on it.
+const FREEBOARD: f32 = 0.2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Population {
+    Forest(Forest),
+    Objects(Objects),
+}
+
+/// The forest, or one entry of `objects`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ScatterLayer {
+    pub name: String,
+    pub population: Population,
+    /// Instances per square metre where the mask is full.
+    pub density: f64,
+    pub(super) seed: u32,
+}
+
+impl ScatterLayer {
+    /// The layers of a document, the forest first. A forest given by `count` has no density yet.
+    pub(super) fn all(document: &Document) -> Vec<Self> {
+        let layer = |name: &str, population, density| {
+            let seed = hash(document.seed32(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as i32, 0);
+            Self { name: name.into(), population, density, seed }
+        };
+        let forest = document
+            .forest
+            .iter()
+            .map(|f| layer(FOREST, Population::Forest(f.clone()), f.density.unwrap_or(0.0) / 10_000.0));
+        let objects = document.objects.iter().filter(|objects| objects.enabled);
+        forest
+            .chain(objects.map(|o| layer(o.label(), Population::Objects(o.clone()), 1.0 / (o.spacing * o.spacing))))
+            .collect()
+    }
+
+    /// The share of the full density that the rules give each place.
+    fn ruled(&self, site: &Site) -> Vec<f32> {
+        let mut weights = vec![1.0; site.len()];
+        let mask = match &self.population {
+            Population::Objects(objects) => &objects.mask,
+            Population::Forest(forest) => {
+                self.woodland(forest, site, &mut weights);
+                &forest.mask
+            }
+        };
+        if let Some(mask) = mask {
+            mask::apply(mask, site, &mut weights);
+        }
+        weights
+    }
+
+    fn woodland(&self, forest: &Forest, site: &Site, weights: &mut [f32]) {
+        let (low, high, least_up) = (forest.altitude_min as f32, forest.altitude_max as f32, forest.min_slope as f32);
+        let (altitude, [dx, dz]) = (site.altitude(), &site.gradient);
+        vectorized!({
+            for (weight, (&altitude, (dx, dz))) in weights.iter_mut().zip(altitude.iter().zip(dx.iter().zip(dz))) {
+                let up = 1.0 / (1.0 + dx * dx + dz * dz).sqrt();
+                let allowed = if altitude >= low && up >= least_up { 1.0 } else { 0.0 };
+                *weight = allowed * ease((high - altitude) / THINNING) * ease(0.3 + (up - least_up) * 12.0);
+            }
+        });
+        if forest.density_frequency > 0.0 && !mask::is_all_zero(weights) {
+            let noise = |salt, cycles: f64| {
+                Pattern::new(self.seed, salt, cycles / forest.density_frequency).grid(&site.xs, &site.zs)
+            };
+            let (broad, fine) = (noise(0, 1.0), noise(1, 0.27));
+            vectorized!({
+                for (weight, (broad, fine)) in weights.iter_mut().zip(broad.iter().zip(&fine)) {
+                    let open = ease(0.9 + (broad + 0.3 * fine) * 3.0);
+                    *weight *= open * open;
+                }
+            });
+        }
+    }
+}
+
+/// Nothing stands in water or on a road, whatever was painted.
+fn clear_water_and_roads(site: &Site, weights: &mut [f32]) {
+    if let Some(water) = &site.water {
+        weights
+            .iter_mut()
+            .zip(&water.shore)
+            .for_each(|(weight, &shore)| *weight = if shore > FREEBOARD { *weight } else { 0.0 });
+    }
+    if let Some(road) = &site.road {
+        weights.iter_mut().zip(road).for_each(|(weight, &road)| *weight = if road > 0.0 { 0.0 } else { *weight });
+    }
+}
+
+/// The level at which scatter masks are read.
+pub(crate) fn mask_level(lattice: &Lattice) -> u32 {
+    (1..8)
+        .take_while(|&level| {
+            lattice.spacing(level) <= MASK_SPACING && lattice.whole(level).width.min(lattice.whole(level).height) > 16
+        })
+        .count() as u32
+}
+
+impl Terrain {
+    pub(crate) fn scatter_layers(&self) -> &[ScatterLayer] {
+        &self.scatter
+    }
+
+    /// The share of a layer's full density at each place of a site, brush strokes included.
+    pub(crate) fn scatter_mask(&self, layer: &ScatterLayer, site: &Site) -> Vec<f32> {
+        let mut weights = layer.ruled(site);
+        for step in self.marks(site.bounds().grow(site.spacing.into())) {
+            if let Shape::Plant(plant) = &step.layer.shape
+                && plant.layer == layer.name
+            {
+                step.cover(&plant.points, plant.radius, site, |index, cover| {
+                    weights[index] = lerp(weights[index], plant.density as f32, smaller(2.0 * cover, 1.0));
+                });
+            }
+        }
+        clear_water_and_roads(site, &mut weights);
+        weights
+    }
+
+    /// The density at which a forest has `count` trees on the natural ground.
+    pub(super) fn density_for(&self, layer: &ScatterLayer, count: u32) -> f64 {
+        let (lattice, level) = (self.lattice(), mask_level(self.lattice()));
+        let cells = lattice.whole(level).end().map(|end| end - 1);
+        let area = if self.ground.survey.window.level == 0 {
+            let band = |z: i32| {
+                self.wooded_area(layer, Window::between([0, z * 32], [cells[0], (z * 32 + 32).min(cells[1])], level))
+            };
+            (0..(cells[1] + 31) / 32).into_par_iter().map(band).collect::<Vec<_>>().iter().sum()
+        } else {
+            self.estimate_wooded_area(layer, cells, level)
+        };
+        if area > 0.0 { (f64::from(count) / area).min(MOST_TREES) } else { 0.0 }
+    }
+
+    /// For a world too large to bake whole: the survey's wooded area, corrected by baking plots at full resolution.
+    /// The plots are picked in proportion to their surveyed woodland.
+    fn estimate_wooded_area(&self, layer: &ScatterLayer, cells: [i32; 2], level: u32) -> f64 {
+        const PLOTS: usize = 500;
+        const PLOT_CELLS: i32 = 4;
+        let coarse = self.ground.survey.window.level.max(level);
+        let whole = self.lattice().whole(coarse);
+        let site = self.site(&self.ground.survey.decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
+        let mut weights = layer.ruled(&site);
+        clear_water_and_roads(&site, &mut weights);
+        let surveyed = Field { window: whole, values: weights };
+        let plots = whole.end().map(|end| (end - 2) / PLOT_CELLS + 1);
+        // The floor gives a chance to woodland that the survey is too coarse to see.
+        let guess = |plot: i32| {
+            let [x, z] = [plot % plots[0], plot / plots[0]].map(|at| at * PLOT_CELLS);
+            let corner = |i: i32| {
+                f64::from(
+                    surveyed.at(x + i % PLOT_CELLS, z + i / PLOT_CELLS)
+                        + surveyed.at(x + i % PLOT_CELLS + 1, z + i / PLOT_CELLS + 1),
+                )
+            };
+            (0..PLOT_CELLS * PLOT_CELLS).map(corner).sum::<f64>() + 0.05
+        };
+        let running: Vec<f64> = (0..plots[0] * plots[1])
+            .scan(0.0, |sum, plot| {
+                *sum += guess(plot);
+                Some(*sum)
+            })
+            .collect();
+        let total = running[running.len() - 1];
+        let side = PLOT_CELLS << (coarse - level);
+        // Of a large plot only a corner is baked, which keeps the cost the same for any size of world.
+        let baked = side.min(32);
+        let measure = |number: usize| {
+            let plot = running.partition_point(|&sum| sum < (number as f64 + 0.5) / PLOTS as f64 * total) as i32;
+            let first = [plot % plots[0], plot / plots[0]].map(|at| at * side);
+            let first = [0, 1]
+                .map(|axis| first[axis] + (hash(0, number as i32, axis as i32) % (side / baked) as u32) as i32 * baked);
+            let window = Window::between(first, [0, 1].map(|axis| (first[axis] + baked).min(cells[axis])), level);
+            self.wooded_area(layer, window) * f64::from(side / baked).powi(2) * total / guess(plot)
+        };
+        (0..PLOTS).into_par_iter().map(measure).collect::<Vec<_>>().iter().sum::<f64>() / PLOTS as f64
+    }
+
+    /// Square metres at full density that the given cells of the mask level add up to.
+    fn wooded_area(&self, layer: &ScatterLayer, cells: Window) -> f64 {
+        if cells.is_empty() {
+            return 0.0;
+        }
+        let (lattice, corners) = (self.lattice(), Window { width: cells.width + 1, height: cells.height + 1, ..cells });
+        let fine = lattice.covering(lattice.rect(corners.grow(1)), 0);
+        let site = self.site(&self.mask_heights(&self.ground.heights(fine), corners), &every_sample(corners));
+        let mut weights = layer.ruled(&site);
+        clear_water_and_roads(&site, &mut weights);
+        let (spacing, world, holes) = (lattice.spacing(cells.level), lattice.bounds(), lattice.has_holes());
+        let inside = |axis: usize, at: f32| (world.max[axis] - f64::from(at)).clamp(0.0, spacing);
+        let mut area = 0.0;
+        for ((north, south), &z) in
+            weights.chunks_exact(corners.width).zip(weights.chunks_exact(corners.width).skip(1)).zip(&site.zs)
+        {
+            let mut row = 0.0;
+            for ((north, south), &x) in north.windows(2).zip(south.windows(2)).zip(&site.xs) {
+                let open = smaller(smaller(north[0], north[1]), smaller(south[0], south[1])) > 0.0;
+                if open && (!holes || lattice.has_ground(f64::from(x) + spacing / 2.0, f64::from(z) + spacing / 2.0)) {
+                    row += f64::from(larger(north[0] + north[1] + south[0] + south[1], 0.0)) * inside(0, x);
+                }
+            }
+            area += row * inside(1, z) / 4.0;
+        }
+        area
+    }
+
+    /// Picks from `heights` the samples of `corners`, at a level no finer, with a margin of one.
+    pub(super) fn mask_heights(&self, heights: &Field, corners: Window) -> Field {
+        let lattice = self.lattice();
+        let inside = heights.window.intersect(lattice.whole(heights.window.level));
+        let picked = corners.grow(1).intersect(lattice.whole(corners.level));
+        // The last line of a coarse level may lie past the world's edge, and then takes the edge's heights.
+        let coarse =
+            if inside == heights.window { heights.decimate(picked) } else { heights.extract(inside).decimate(picked) };
+        coarse.into_window(corners.grow(1))
+    }
+}

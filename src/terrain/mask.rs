@@ -1,0 +1,120 @@
+//! Turns a mask into a weight for each place of a site.
+
+use super::lattice::Rect;
+use super::math::{ease, larger};
+use super::pattern::Pattern;
+use super::region::Region;
+use super::simd::vectorized;
+use super::site::{Site, Water};
+use crate::world::{Band, Mask, Patches};
+
+/// The ground outside which a mask's weight is 0.
+pub(crate) fn bounds(mask: &Mask) -> Rect {
+    Region::new(mask).filter(|_| !mask.invert).map_or(Rect::EVERYWHERE, |region| region.bounds)
+}
+
+/// Multiplies `weights` by the mask's.
+pub(crate) fn apply(mask: &Mask, site: &Site, weights: &mut [f32]) {
+    if mask.invert {
+        let mut inside = vec![1.0; weights.len()];
+        narrow(mask, site, &mut inside);
+        weights.iter_mut().zip(inside).for_each(|(weight, inside)| *weight *= 1.0 - inside);
+    } else {
+        narrow(mask, site, weights);
+    }
+}
+
+pub(crate) fn is_all_zero(weights: &[f32]) -> bool {
+    weights.chunks(64).all(|group| group.iter().fold(0, |bits, weight| bits | weight.to_bits()) == 0)
+}
+
+/// Applies each condition in turn, cheapest first, and stops once nothing is left.
+fn narrow(mask: &Mask, site: &Site, weights: &mut [f32]) {
+    let region = Region::new(mask);
+    if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(site.bounds())) {
+        return weights.fill(0.0);
+    }
+    if mask.road {
+        let Some(road) = &site.road else { return weights.fill(0.0) };
+        weights.iter_mut().zip(road).for_each(|(weight, road)| *weight *= road);
+    }
+
+    let ragged = mask.ragged as f32;
+    type Measure = for<'a> fn(&'a Site) -> Option<&'a [f32]>;
+    // Each band, its measure, the value where the site lacks that measure, and which ragged noise it takes.
+    let bands: [(&Option<Band>, Measure, f32, usize); 8] = [
+        (&mask.shore, |site| Some(&site.water.as_ref()?.shore), Water::DRY, 1),
+        (&mask.flow, |site| Some(&site.water.as_ref()?.flow), 0.0, 1),
+        (&mask.wetness, |site| Some(&site.water.as_ref()?.wetness), 0.0, 1),
+        (&mask.sediment, |site| Some(&site.water.as_ref()?.sediment), 0.0, 1),
+        (&mask.height, |site| Some(&site.heights), 0.0, 0),
+        (&mask.altitude, |site| Some(site.altitude()), 0.0, 0),
+        (&mask.slope, |site| Some(site.slope()), 0.0, 1),
+        (&mask.curvature, |site| Some(site.curvature()), 0.0, 1),
+    ];
+    for (band, measure, absent, noise) in bands {
+        let Some(band) = band else { continue };
+        let ramp = Ramp::new(band);
+        match measure(site) {
+            Some(values) => ramp.apply(values, (ragged > 0.0).then(|| (&site.ragged()[noise][..], ragged)), weights),
+            None => weights.iter_mut().for_each(|weight| *weight *= ramp.weight(absent, 0.0)),
+        }
+        if is_all_zero(weights) {
+            return;
+        }
+    }
+
+    if let Some(patches) = &mask.noise {
+        apply_patches(patches, ragged, site, weights);
+    }
+    if let Some(region) = region {
+        for (row, &z) in weights.chunks_exact_mut(site.xs.len().max(1)).zip(&site.zs) {
+            row.iter_mut().zip(&site.xs).for_each(|(weight, &x)| *weight *= region.weight(x, z));
+        }
+    }
+}
+
+fn apply_patches(patches: &Patches, ragged: f32, site: &Site, weights: &mut [f32]) {
+    let mut values = Pattern::new(site.setting.seed, patches.seed, patches.size).grid(&site.xs, &site.zs);
+    // The noise is bell-shaped; an S-curve evens it out, so that the threshold is the coverage.
+    values.iter_mut().for_each(|value| *value = ease(0.5 + *value * 1.05));
+    let edge = (patches.coverage - 0.5) * (1.001 + patches.feather) + 0.5;
+    let ramp = Ramp::new(&Band { min: None, max: Some(edge), feather: patches.feather });
+    ramp.apply(&values, (ragged > 0.0).then(|| (&site.ragged()[1][..], ragged * 0.6)), weights);
+}
+
+struct Ramp {
+    min: f32,
+    max: f32,
+    /// The reciprocal of the feather.
+    steepness: f32,
+    /// Where on the S-curve each end lies. With no feather, the ends are inside the band.
+    middle: f32,
+}
+
+impl Ramp {
+    fn new(band: &Band) -> Self {
+        Self {
+            min: band.min.unwrap_or(-1e20) as f32,
+            max: band.max.unwrap_or(1e20) as f32,
+            steepness: 1.0 / larger(band.feather as f32, 1e-9),
+            middle: if band.feather > 0.0 { 0.5 } else { 1.0 },
+        }
+    }
+
+    /// `shift` moves both ends, in feathers.
+    #[inline(always)]
+    fn weight(&self, value: f32, shift: f32) -> f32 {
+        ease((value - self.min) * self.steepness + self.middle + shift)
+            * ease((self.max - value) * self.steepness + self.middle - shift)
+    }
+
+    fn apply(&self, values: &[f32], noise: Option<(&[f32], f32)>, weights: &mut [f32]) {
+        let (noise, amount) = noise.unwrap_or((values, 0.0));
+        vectorized!({
+            for (weight, (&value, &noise)) in weights.iter_mut().zip(values.iter().zip(noise)) {
+                *weight *= self.weight(value, noise * amount);
+            }
+        });
+    }
+}

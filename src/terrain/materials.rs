@@ -1,0 +1,76 @@
+//! Which material lies where. The viewer and the exporters both ask here.
+
+use super::Terrain;
+use super::mask;
+use super::math::lerp;
+use super::simd::vectorized;
+use super::site::Site;
+use crate::world::{Material, Shape};
+
+impl Terrain {
+    /// The materials in force, each with its id.
+    pub(crate) fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// Lays the materials on a site from the bottom up, and paint on top: `lay` gets each one that shows anywhere,
+    /// with its opacity at every place.
+    pub(crate) fn lay_materials(&self, site: &Site, mut lay: impl FnMut(&Material, &[f32])) {
+        let mut weights = vec![1.0; site.len()];
+        for (index, material) in self.materials.iter().enumerate() {
+            weights.fill(1.0);
+            if let Some(mask) = material.mask.as_ref().filter(|_| index > 0) {
+                mask::apply(mask, site, &mut weights);
+            }
+            if !mask::is_all_zero(&weights) {
+                lay(material, &weights);
+            }
+        }
+
+        // Each place keeps the last material painted on it, and how strongly.
+        let mut paint: Vec<(u8, f32)> = Vec::new();
+        let mut used = [false; 256];
+        for step in self.marks(site.bounds().grow(site.spacing.into())) {
+            let Shape::Paint(stroke) = &step.layer.shape else { continue };
+            paint.resize(site.len(), (0, 0.0));
+            stroke.material.inspect(|&id| used[usize::from(id)] = true);
+            step.cover(&stroke.points, stroke.radius, site, |index, cover| {
+                let (id, opacity) = &mut paint[index];
+                match stroke.material {
+                    None => *opacity = opacity.min(1.0 - cover),
+                    Some(new) if cover > 0.5 || *opacity <= 0.5 && cover > *opacity => {
+                        (*id, *opacity) = (new, opacity.max(cover))
+                    }
+                    Some(_) => {}
+                }
+            });
+        }
+        for material in self.materials.iter().filter(|material| material.id.is_some_and(|id| used[usize::from(id)])) {
+            for (weight, &(id, opacity)) in weights.iter_mut().zip(&paint) {
+                *weight = if Some(id) == material.id { opacity } else { 0.0 };
+            }
+            lay(material, &weights);
+        }
+    }
+
+    /// For each place of a site: the id of the topmost material that is more than half opaque, and the sRGB colour
+    /// of all of them blended, one plane per channel, from 0 to 255.
+    pub(crate) fn ids_and_colors(&self, site: &Site) -> (Vec<u8>, [Vec<f32>; 3]) {
+        let mut ids = vec![0; site.len()];
+        let mut colors = [(); 3].map(|()| vec![0.0; site.len()]);
+        self.lay_materials(site, |material, weights| {
+            let new = material.id.unwrap_or_default();
+            vectorized!({
+                for (id, &weight) in ids.iter_mut().zip(weights) {
+                    *id = if weight > 0.5 { new } else { *id };
+                }
+                for (plane, channel) in colors.iter_mut().zip(material.color.0) {
+                    for (color, &weight) in plane.iter_mut().zip(weights) {
+                        *color = lerp(*color, channel.into(), weight);
+                    }
+                }
+            });
+        });
+        (ids, colors)
+    }
+}

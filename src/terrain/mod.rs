@@ -1,0 +1,202 @@
+//! The pure pipeline from a document to heights, materials and instances.
+//!
+//! Any window, at any level, is a function of the document alone. Level 0 is the world itself, bit for bit however
+//! it is cut. Coarser levels are close approximations for drawing from afar; to get exact coarse samples, bake
+//! level 0 and [`Field::decimate`] it.
+
+mod base;
+mod buckets;
+mod copies;
+mod field;
+mod fractal;
+mod ground;
+mod habitat;
+mod landform;
+mod lattice;
+mod mask;
+mod materials;
+pub(crate) mod math;
+mod monitor;
+mod pattern;
+mod perlin;
+mod public;
+mod region;
+mod sampling;
+mod scatter;
+pub(crate) mod simd;
+mod site;
+mod stack;
+mod step;
+mod stroke;
+mod talus;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+pub(crate) use field::Field;
+use ground::Ground;
+pub(crate) use habitat::{Population, ScatterLayer};
+pub use lattice::Rect;
+pub(crate) use lattice::{Lattice, Window};
+pub(crate) use monitor::Monitor;
+pub(crate) use pattern::Pattern;
+pub use public::HeightGrid;
+pub use scatter::Instance;
+pub(crate) use site::{Site, Water, every_sample};
+use stack::Stack;
+use step::Step;
+
+use crate::world::{Document, Material, World};
+
+/// Locks a mutex whose contents stay valid even if a holder panicked.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// How to build a terrain.
+#[derive(Default)]
+pub(crate) struct Build<'a> {
+    /// An earlier build, whose stages are reused where their inputs are the same.
+    pub previous: Option<&'a Terrain>,
+    pub monitor: Arc<Monitor>,
+}
+
+/// A built world: ask it for the ground anywhere. It can be shared between threads.
+pub struct Terrain {
+    world: World,
+    ground: Arc<Ground>,
+    edits: Stack,
+    materials: Vec<Material>,
+    scatter: Vec<ScatterLayer>,
+    blocks: sampling::Blocks,
+}
+
+impl Terrain {
+    pub(crate) fn build_with(world: &World, build: &Build) -> Result<Self> {
+        let document = &world.document;
+        let previous = build.previous.filter(|previous| {
+            let old = previous.document();
+            previous.world.folder == world.folder
+                && Ground::same_but_for_layers(old, document)
+                && old.layers == document.layers
+        });
+        let ground = match previous {
+            Some(previous) => previous.ground.clone(),
+            None => Arc::new(Ground::new(world, build)?),
+        };
+        build.monitor.report("edits", 0.0)?;
+        let edits = Stack::new(&document.edits, ground.lattice(), document.seed32(), Some(ground.altitudes));
+        let (materials, scatter) = (document.effective_materials(), ScatterLayer::all(document));
+        let mut terrain = Self { world: world.clone(), ground, edits, materials, scatter, blocks: Default::default() };
+
+        if let Some(forest) = document.forest.as_ref().filter(|forest| forest.density.is_none()) {
+            build.monitor.report("scatter", 0.0)?;
+            let same = |previous: &&Self| {
+                previous.document().forest == document.forest && previous.document().roads == document.roads
+            };
+            terrain.scatter[0].density = match previous.filter(same) {
+                Some(previous) => previous.scatter[0].density,
+                None => terrain.density_for(&terrain.scatter[0], forest.count),
+            };
+        }
+        Ok(terrain)
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.world.document
+    }
+
+    pub(crate) fn lattice(&self) -> &Lattice {
+        self.ground.lattice()
+    }
+
+    /// The heights of altitude 0 and 1.
+    pub(crate) fn altitudes(&self) -> [f32; 2] {
+        self.ground.altitudes
+    }
+
+    /// The whole world before edits and roads, at about a million samples or fewer. It costs nothing to ask for.
+    pub(crate) fn survey(&self) -> &Field {
+        &self.ground.survey
+    }
+
+    /// What the world's author should know about it.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let document = self.document();
+        let mut warnings = self.ground.base.warnings.clone();
+        warnings.extend(stack::too_fine("layers", &document.layers, self.lattice()));
+        warnings.extend(stack::too_fine("edits", &document.edits, self.lattice()));
+        if document.forest.as_ref().is_some_and(|forest| forest.density.is_none() && forest.count > 0)
+            && self.scatter[0].density == 0.0
+        {
+            warnings.push("forest: no ground suits trees; try a lower `altitudeMin` or `minSlope`".into());
+        }
+        warnings
+    }
+
+    /// The final heights of any window. Past the world's edge they are as [`Field::extract`] says.
+    pub(crate) fn heights(&self, window: Window) -> Field {
+        let inside = self.lattice().whole(window.level).nearest_part(window);
+        self.edits.heights(inside, &|window| self.ground.heights(window)).into_window(window)
+    }
+
+    /// Measures some columns and rows of final `heights`, which must reach one sample past them.
+    pub(crate) fn site(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> Site<'_> {
+        Site::new(self.ground.setting(), heights, picks)
+    }
+
+    /// The layers and edits that touch a rectangle, in order.
+    fn marks(&self, rect: Rect) -> impl Iterator<Item = &Step> {
+        self.ground.layers.touching(rect).chain(self.edits.touching(rect))
+    }
+
+    /// A hash of everything that affects the heights, materials and instances in a rectangle. A change elsewhere
+    /// leaves it as it was.
+    pub(crate) fn stamp(&self, rect: Rect) -> u64 {
+        let (document, ground) = (self.document(), &self.ground);
+        let everywhere = Document {
+            layers: Vec::new(),
+            edits: Vec::new(),
+            markers: Vec::new(),
+            view: Default::default(),
+            ..document.clone()
+        };
+        let mut parts = vec![math::fingerprint(&everywhere), math::fingerprint(&ground.altitudes)];
+        parts.extend(self.scatter.iter().map(|layer| layer.density.to_bits()));
+        let window = self.plot_window(rect.grow(self.lattice().spacing(0)), 0);
+        let natural = self.edits.stamp(window, &|window| ground.heights(window), &mut parts);
+        // Curvature comes from the survey, which sees layers from farther off.
+        let reach = 17.0 * self.lattice().spacing(ground.survey.window.level).min(5.0)
+            + 2.0 * self.lattice().spacing(ground.survey.window.level);
+        let natural = self.lattice().covering(self.lattice().rect(natural).grow(reach), 0);
+        ground.layers.stamp(natural, &|window| ground.base.heights(window), &mut parts);
+        math::fingerprint(&parts)
+    }
+
+    /// The rectangles outside which this terrain is the same as `old`, or `None` if it may differ anywhere.
+    pub(crate) fn differences(&self, old: &Self) -> Option<Vec<Rect>> {
+        let (new_document, old_document) = (self.document(), old.document());
+        let same_ground = Arc::ptr_eq(&self.ground, &old.ground);
+        let only_layers = || {
+            let local =
+                new_document.hydrology.is_none() && new_document.roads.is_empty() && new_document.heightmap.is_none();
+            local && Ground::same_but_for_layers(new_document, old_document) && self.altitudes() == old.altitudes()
+        };
+        let same_rules = (&self.materials, &self.scatter, &new_document.roads)
+            == (&old.materials, &old.scatter, &old_document.roads);
+        if !(same_rules && (same_ground || only_layers())) {
+            return None;
+        }
+        let beneath =
+            if same_ground { Vec::new() } else { self.ground.layers.differences(&old.ground.layers, Vec::new()) };
+        let curvature_reach = 6.0 + 2.0 * self.lattice().spacing(self.survey().window.level);
+        Some(self.edits.differences(&old.edits, beneath.into_iter().map(|rect| rect.grow(curvature_reach)).collect()))
+    }
+}
