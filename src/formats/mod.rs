@@ -1,1 +1,4 @@
 //! Reading and writing single image, elevation and mesh files.
+
+pub(crate) mod elevation;
+pub(crate) mod image;

@@ -38,6 +38,8 @@ params! {
         path: String = String::new();
         /// Metres between the file's samples. Absent: what the file states; else it is fitted to `tileSize`; else a guess.
         cell_size: Option<f64> = None, [0.001, MAX_LENGTH / 100.0];
+        /// For cells that are not square: their north-south size, as a multiple of `cellSize`.
+        cell_aspect: f64 = 1.0, [0.001, 1000.0];
         /// The metres that black and white stand for in a grey image or r16 file, or 0 and 1 in a file of floats.
         #[schemars(inner(range(min = -MAX_HEIGHT, max = MAX_HEIGHT)))]
         height_range: Option<[f64; 2]> = None;

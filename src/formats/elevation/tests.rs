@@ -1,0 +1,158 @@
+//! Small files of each kind, written here and read back.
+
+use std::io::Cursor;
+
+use ::tiff::encoder::colortype::GrayI16;
+use ::tiff::encoder::{Compression, Predictor, TiffEncoder};
+use ::tiff::tags::Tag;
+
+use super::*;
+use crate::formats::image::{Pixel, encode_png};
+
+const LAYOUT: Layout = Layout { size: [37, 21], cell_size: [2.5, 2.5], height_range: [-20.0, 180.0] };
+
+/// Unlike any of its mirror images.
+fn ground(index: usize, columns: usize) -> f32 {
+    let (x, z) = ((index % columns) as f32, (index / columns) as f32);
+    0.09 * x * x + 2.7 * z - 13.3
+}
+
+pub(crate) fn written(format: Format, layout: &Layout) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let mut heights = (0..).map(|index| ground(index, layout.size[0]));
+    let mut rows = |row: &mut [f32]| {
+        row.fill_with(|| heights.next().unwrap());
+        Ok(())
+    };
+    write(&mut file, format, layout, &mut rows).unwrap();
+    file.into_inner()
+}
+
+fn load(bytes: &[u8], name: &str, hints: &Hints) -> Result<Elevation> {
+    decode(&mut Cursor::new(bytes), name, hints)
+}
+
+fn worst_error(elevation: &Elevation) -> f32 {
+    let errors = elevation.heights.iter().enumerate().map(|(index, height)| height - ground(index, elevation.size[0]));
+    errors.fold(0.0, |worst, error| worst.max(error.abs()))
+}
+
+#[test]
+fn what_is_written_reads_back_within_its_quantisation() {
+    let step = 200.0 / 65535.0;
+    let raw = Hints { size: Some([37, 21]), cell_size: Some([2.5; 2]), big_endian: Some(false), ..Hints::default() };
+    let r16 = Hints { height_range: Some(LAYOUT.height_range), ..raw.clone() };
+    for (format, name, hints, tolerance) in [
+        (Format::F32, "a.F32", &raw, 0.0),
+        (Format::R16, "a.r16", &r16, step * 0.51),
+        (Format::Png16, "a.png", &Hints::default(), step * 0.51),
+        (Format::Exr, "a.exr", &Hints::default(), 0.0),
+        (Format::Tiff, "misnamed.png", &Hints::default(), 0.0),
+    ] {
+        let elevation = load(&written(format, &LAYOUT), name, hints).unwrap();
+        assert_eq!((elevation.size, elevation.cell_size), (LAYOUT.size, LAYOUT.cell_size), "{name}");
+        assert!(worst_error(&elevation) <= tolerance && elevation.warnings.is_empty(), "{name}: {elevation:?}");
+    }
+}
+
+#[test]
+fn byte_order_is_found_and_every_assumption_names_its_key() {
+    let square = Layout { size: [33, 33], ..LAYOUT };
+    for (format, width) in [(Format::R16, 2), (Format::F32, 4)] {
+        let mut bytes = written(format, &square);
+        let little = load(&bytes, "a.raw", &Hints::default()).unwrap();
+        bytes.chunks_mut(width).for_each(<[u8]>::reverse);
+        let big = load(&bytes, "a.raw", &Hints::default()).unwrap();
+        assert_eq!(little.heights, big.heights);
+        let warnings = big.warnings.join("\n");
+        assert!(
+            ["big-endian", "heightmap.byteOrder", "heightmap.size", "heightmap.cellSize"]
+                .iter()
+                .all(|key| warnings.contains(key))
+        );
+        assert_eq!(warnings.contains("heightmap.heightRange"), width == 2);
+    }
+}
+
+#[test]
+fn srtm_cells_follow_the_latitude_and_voids_are_filled() {
+    let height = |index: usize| (index % 61 * 3 + index / 61 * 5) as i16;
+    let is_void = |index: usize| (20..40).contains(&(index % 61)) && (10..30).contains(&(index / 61));
+    let bytes: Vec<_> =
+        (0..61 * 61).flat_map(|i| if is_void(i) { i16::MIN } else { height(i) }.to_be_bytes()).collect();
+    let elevation = load(&bytes, "s61w072.HGT", &Hints::default()).unwrap();
+    // A minute of arc at 60.5°.
+    assert!(
+        (elevation.cell_size[0] - 915.9).abs() < 0.2 && (elevation.cell_size[1] - 1857.0).abs() < 0.2,
+        "{:?}",
+        elevation.cell_size
+    );
+    assert!(elevation.heights.iter().enumerate().all(|(index, found)| (found - f32::from(height(index))).abs() < 1.0));
+    assert!(elevation.warnings[0].starts_with("400 no-data"));
+}
+
+#[test]
+fn colour_encodings_are_told_apart() {
+    for (pixel, metres) in [([1, 138, 136], 100.0), ([128, 100, 128], 100.5)] {
+        let png = encode_png([2, 2], Pixel::Rgb8, &pixel.repeat(4)).unwrap();
+        assert_eq!(load(&png, "a.png", &Hints::default()).unwrap().heights, [metres; 4]);
+    }
+    let grey = encode_png([2, 2], Pixel::Grey8, &[0, 51, 102, 255]).unwrap();
+    let hints =
+        Hints { height_range: Some([10.0, 20.0]), fit_to: Some([50.0, 80.0]), south_first: true, ..Hints::default() };
+    let elevation = load(&grey, "a.png", &hints).unwrap();
+    assert_eq!((elevation.heights, elevation.cell_size), (vec![14.0, 20.0, 10.0, 12.0], [50.0; 2]));
+}
+
+pub(crate) fn geotiff(scale: [f64; 3], north: f64, keys: &[[u16; 4]]) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let encoder = TiffEncoder::new(&mut file).unwrap();
+    let mut encoder = encoder.with_compression(Compression::Lzw).with_predictor(Predictor::Horizontal);
+    let mut image = encoder.new_image::<GrayI16>(3, 2).unwrap();
+    let tags = image.encoder();
+    tags.write_tag(Tag::ModelPixelScaleTag, &scale[..]).unwrap();
+    tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 7.0, north, 0.0][..]).unwrap();
+    tags.write_tag(Tag::GeoKeyDirectoryTag, &[&[1, 1, 0, keys.len() as u16], keys.as_flattened()].concat()[..])
+        .unwrap();
+    tags.write_tag(Tag::GdalNodata, "-9999").unwrap();
+    image.write_data(&[100, 200, 300, 400, -9999, 600]).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn geotiff_units_and_directions_are_followed() {
+    let read =
+        |scale, north, keys: &[[u16; 4]]| load(&geotiff(scale, north, keys), "a.tif", &Hints::default()).unwrap();
+    let degrees = read([0.001, 0.001, 0.0], 60.001, &[[1024, 0, 1, 2]]);
+    assert!((degrees.cell_size[0] - 55.80).abs() < 0.01 && (degrees.cell_size[1] - 111.41).abs() < 0.01);
+    assert!((degrees.heights[4] - 400.0).abs() < 0.1);
+    let feet = read([10.0, 10.0, 0.0], 0.0, &[[1024, 0, 1, 1], [3076, 0, 1, 9002], [4099, 0, 1, 9002]]);
+    assert_eq!((feet.cell_size, feet.heights[0]), ([3.048; 2], 30.48));
+    let south_up = read([30.0, -30.0, 0.0], 0.0, &[[1024, 0, 1, 1]]);
+    assert_eq!((south_up.cell_size, &south_up.heights[3..]), ([30.0; 2], &[100.0, 200.0, 300.0][..]));
+}
+
+#[test]
+fn truncated_files_are_errors() {
+    for (format, name) in
+        [(Format::Png16, "a.png"), (Format::Exr, "a.exr"), (Format::Tiff, "a.tif"), (Format::F32, "a.f32")]
+    {
+        let bytes = written(format, &LAYOUT);
+        for length in [0, 3, 9, 30, 101, bytes.len() / 2] {
+            assert!(load(&bytes[..length], name, &Hints::default()).is_err(), "{name} cut to {length}");
+        }
+    }
+}
+
+#[test]
+fn a_lying_header_is_refused_before_allocating() {
+    for (side, reason) in [(16_000, "cannot hold"), (2_000_000_000, "the limit is")] {
+        let mut file = Vec::new();
+        ::png::Encoder::new(&mut file, side, side)
+            .write_header()
+            .unwrap()
+            .write_chunk(::png::chunk::IDAT, &[0; 9])
+            .unwrap();
+        assert!(load(&file, "a.png", &Hints::default()).unwrap_err().to_string().contains(reason));
+    }
+}

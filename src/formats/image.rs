@@ -1,0 +1,38 @@
+//! Writing PNG images.
+
+use std::io::Write;
+
+use anyhow::Result;
+use png::{BitDepth, ColorType, Compression, Encoder, Filter};
+
+/// What a pixel holds. 16-bit samples are big-endian.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pixel {
+    Grey8,
+    Grey16,
+    Rgb8,
+    Rgba8,
+}
+
+/// A PNG file of these pixels, row by row from the top.
+pub(crate) fn encode_png(size: [usize; 2], pixel: Pixel, data: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut writer = png_encoder(&mut file, size, pixel).write_header()?;
+    writer.write_image_data(data)?;
+    writer.finish()?;
+    Ok(file)
+}
+
+/// An encoder tuned for speed, since an export writes gigabytes of these.
+pub(super) fn png_encoder<W: Write>(out: W, [width, height]: [usize; 2], pixel: Pixel) -> Encoder<'static, W> {
+    let mut encoder = Encoder::new(out, width as u32, height as u32);
+    encoder.set_color(match pixel {
+        Pixel::Grey8 | Pixel::Grey16 => ColorType::Grayscale,
+        Pixel::Rgb8 => ColorType::Rgb,
+        Pixel::Rgba8 => ColorType::Rgba,
+    });
+    encoder.set_depth(if pixel == Pixel::Grey16 { BitDepth::Sixteen } else { BitDepth::Eight });
+    encoder.set_compression(Compression::Fast);
+    encoder.set_filter(Filter::Up);
+    encoder
+}
