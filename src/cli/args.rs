@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::World;
+use super::output::note;
 use crate::world::BUILT_IN;
+use crate::{Terrain, World};
 
 /// Marks an error as the fault of the arguments, for exit status 2.
 #[derive(Debug)]
@@ -40,6 +41,13 @@ impl WorldArgs {
     /// The world with the changes asked for. Also sizes the thread pool, so call it once, before any other work.
     pub fn load(&self) -> Result<World> {
         Ok(self.open()?.0)
+    }
+
+    /// Loads and builds the world, and prints its warnings.
+    pub fn build(&self) -> Result<Terrain> {
+        let terrain = Terrain::build(&self.load()?)?;
+        terrain.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(terrain)
     }
 
     /// Like `load`, with the text that the world was read from.

@@ -1,9 +1,11 @@
 //! The command line: one file for each subcommand.
 
 mod args;
+mod bench;
 mod check;
 mod new;
 mod output;
+mod sample;
 mod schema;
 
 use std::process::ExitCode;
@@ -39,9 +41,12 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Sample(sample::Sample),
     Check(check::Check),
     New(new::New),
     Schema(schema::Schema),
+    #[command(subcommand)]
+    Bench(bench::Bench),
 }
 
 impl CommandLine {
@@ -50,6 +55,8 @@ impl CommandLine {
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),
+            Some(Command::Sample(command)) => command.run(),
+            Some(Command::Bench(command)) => command.run(),
             None => open_window(&self.world),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::elevation::Imported;
 use super::field::Field;
 use super::fractal::FractalNoise;
 use super::lattice::{Lattice, Window};
@@ -14,6 +15,7 @@ use crate::world::{Fractal, World};
 pub(crate) struct Base {
     pub lattice: Arc<Lattice>,
     noise: Option<(FractalNoise, Fractal)>,
+    pub imported: Option<Arc<Imported>>,
     pub warnings: Vec<String>,
 }
 
@@ -22,11 +24,20 @@ impl Base {
         let document = &world.document;
         let noise =
             document.terrain.as_ref().map(|params| (FractalNoise::new(params, document.seed32()), params.clone()));
-        Ok(Self { lattice: Arc::new(Lattice::new(document)), noise, warnings: Vec::new() })
+        let imported = Imported::of(world)?;
+        let lattice = imported.as_ref().map_or_else(|| Ok(Lattice::new(document)), |file| file.lattice(document))?;
+        let warnings = imported.iter().flat_map(|file| file.warnings(&lattice)).collect();
+        Ok(Self { lattice: Arc::new(lattice), noise, imported, warnings })
     }
 
     /// The heights of a window inside the world.
     pub fn heights(&self, window: Window) -> Field {
+        let mut field = self.generated(window);
+        self.imported.iter().for_each(|file| file.add_to(&self.lattice, &mut field));
+        field
+    }
+
+    fn generated(&self, window: Window) -> Field {
         let Some((noise, params)) = &self.noise else { return Field::filled(window, 0.0) };
         let slide = Slide::new(params.talus, params.talus_passes, self.lattice.spacing(window.level), window.level);
         let raw = noise.heights(

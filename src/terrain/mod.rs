@@ -7,6 +7,7 @@
 mod base;
 mod buckets;
 mod copies;
+mod elevation;
 mod field;
 mod fractal;
 mod ground;
@@ -169,6 +170,7 @@ impl Terrain {
             ..document.clone()
         };
         let mut parts = vec![math::fingerprint(&everywhere), math::fingerprint(&ground.altitudes)];
+        parts.extend(ground.base.imported.iter().map(|file| file.fingerprint));
         parts.extend(self.scatter.iter().map(|layer| layer.density.to_bits()));
         let window = self.plot_window(rect.grow(self.lattice().spacing(0)), 0);
         let natural = self.edits.stamp(window, &|window| ground.heights(window), &mut parts);

@@ -15,6 +15,8 @@ use super::water::Hydrology;
 
 /// The newest format version that this build reads, and the one it writes.
 pub(crate) const VERSION: u32 = 1;
+/// The most grid cells along the side of a tile.
+pub(crate) const MAX_SEGMENTS: u32 = 16_384;
 
 params! {
     /// A Ridgeline world. Metres throughout; Y is up, X is east and Z is south, and the world is centred on the origin.
@@ -26,7 +28,7 @@ params! {
         /// Metres per tile side. Absent: 200, or the size that `heightmap` states.
         tile_size: Option<f64> = None, [1.0, 50_000_000.0];
         /// Grid cells per tile side. Absent: 192, or the resolution of `heightmap`.
-        segments: Option<u32> = None, [1, 16_384];
+        segments: Option<u32> = None, [1, MAX_SEGMENTS];
         /// The number of tiles: [columns, rows].
         #[schemars(inner(range(min = 1, max = 256)))]
         tiles: Option<[u32; 2]> = None;

@@ -4,7 +4,6 @@ use std::fs;
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::text::decode;
 use super::*;
@@ -202,7 +201,7 @@ const CHANGES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(100) })]
+    #![proptest_config(crate::testing::seeded(100))]
 
     #[test]
     fn any_series_of_saves_keeps_every_comment(saves in prop::collection::vec(prop::sample::subsequence(CHANGES, 1..4), 1..6)) {

@@ -1,0 +1,40 @@
+//! `ridgeline sample`.
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{WorldArgs, numbers};
+use super::output::print;
+
+/// Print the height and slope at places, a JSON line each
+///
+/// The slope is the normal's Y: 1 is flat and 0 a cliff. Both are null over a missing tile. A place outside the world
+/// takes the nearest edge.
+#[derive(Args)]
+#[command(after_help = "Example:\n  ridgeline sample alpine --at 0,0 --at -120.5,40")]
+pub(super) struct Sample {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// A place in metres from the middle, X east and Z south; repeatable
+    #[arg(long, value_name = "X,Z", required = true, allow_hyphen_values = true, value_parser = numbers::<2>)]
+    at: Vec<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    x: f64,
+    z: f64,
+    height: Option<f32>,
+    slope: Option<f32>,
+}
+
+impl Sample {
+    pub fn run(self) -> Result<()> {
+        let terrain = self.world.build()?;
+        self.at.iter().try_for_each(|&[x, z]| {
+            let line = Line { x, z, height: terrain.sample_height(x, z), slope: terrain.sample_slope(x, z) };
+            print(serde_json::to_string(&line)?)
+        })
+    }
+}

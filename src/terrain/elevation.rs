@@ -1,0 +1,247 @@
+//! Imported elevation: the world's grid that suits a file, and the file's heights on any grid.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, Weak};
+
+use anyhow::{Context, Result, ensure};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::field::Field;
+use super::lattice::{Lattice, Window};
+use super::math::fingerprint;
+use super::{Terrain, lock};
+use crate::formats::elevation::{self, ColorEncoding, Elevation, Hints};
+use crate::world::{ByteOrder, Document, Encoding, Heightmap, MAX_CELLS, MAX_SEGMENTS, World};
+
+/// A larger file becomes several tiles of at most this many cells a side.
+const TILE_CELLS: f64 = 4096.0;
+/// A position this close to a sample, in cells, is on it. That keeps a file exact on its own grid.
+const ON_SAMPLE: f64 = 1e-6;
+
+/// An elevation file, centred on the origin.
+pub(crate) struct Imported {
+    file: Elevation,
+    /// A hash of the heights and their scale, for cache keys.
+    pub fingerprint: u64,
+}
+
+impl Imported {
+    /// The world's `heightmap`, if it has one. A file that a live terrain holds is not read again unless it changed.
+    pub fn of(world: &World) -> Result<Option<Arc<Self>>> {
+        static LAST: Mutex<(String, Weak<Imported>)> = Mutex::new((String::new(), Weak::new()));
+        let Some(heightmap) = &world.document.heightmap else { return Ok(None) };
+        // A world written on Windows may use its separator.
+        let literal = world.folder.join(&heightmap.path);
+        let path = if literal.exists() { literal } else { world.folder.join(heightmap.path.replace('\\', "/")) };
+        let hints = hints(heightmap, &world.document);
+        let version = path.metadata().and_then(|file| Ok((file.len(), file.modified()?)));
+        let key = format!("{:?} {version:?} {hints:?}", path.canonicalize());
+        if let Some(held) = Some(lock(&LAST)).filter(|last| last.0 == key).and_then(|last| last.1.upgrade()) {
+            return Ok(Some(held));
+        }
+        let imported = Arc::new(Self::read(&path, &hints).context("heightmap")?);
+        *lock(&LAST) = (key, Arc::downgrade(&imported));
+        Ok(Some(imported))
+    }
+
+    fn read(path: &Path, hints: &Hints) -> Result<Self> {
+        let mut file = elevation::read(path, hints)?;
+        let name = path.file_name().unwrap_or_default().display();
+        file.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
+        let scale = fingerprint(&(file.size, file.cell_size));
+        Ok(Self { fingerprint: xxh3_64_with_seed(bytemuck::cast_slice(&file.heights), scale), file })
+    }
+
+    /// Metres from the first sample to the last, along x and z.
+    fn extent(&self) -> [f64; 2] {
+        [0, 1].map(|axis| (self.file.size[axis] - 1) as f64 * self.file.cell_size[axis])
+    }
+
+    /// The world's grid, with whatever the document leaves out taken from the file.
+    pub fn lattice(&self, document: &Document) -> Result<Lattice> {
+        let (extent, cell) = (self.extent(), self.file.cell_size[0].min(self.file.cell_size[1]));
+        let is_tiled = document.tiles.is_some() || document.grid.is_some();
+        let counts = document.tile_counts().map(f64::from);
+        let fitting = (extent[0] / counts[0]).max(extent[1] / counts[1]);
+        let mut resolved = document.clone();
+        let (tile_size, segments) = match (document.tile_size, document.segments) {
+            (None, None) if !is_tiled => {
+                let cells = extent.map(|metres| (metres / cell).round());
+                let segments = cells[0].max(cells[1]).min(TILE_CELLS);
+                ensure!(
+                    cells[0].max(cells[1]) <= MAX_CELLS.into(),
+                    "heightmap: square cells of {cell} m would be more than {MAX_CELLS} a side; set segments"
+                );
+                resolved.tiles = Some(cells.map(|cells| (cells / segments).ceil() as u32));
+                (segments * cell, segments as u32)
+            }
+            (tile_size, segments) => {
+                let tile_size = tile_size.unwrap_or(fitting);
+                let most = MAX_SEGMENTS.min(MAX_CELLS / counts[0].max(counts[1]) as u32);
+                (tile_size, segments.unwrap_or(((tile_size / cell).round() as u32).clamp(1, most)))
+            }
+        };
+        let mut lattice = Lattice::new(&Document { tile_size: Some(tile_size), segments: Some(segments), ..resolved });
+        // A world as large as the file takes its shape too.
+        if !is_tiled && document.tile_size.is_none_or(|size| (size / fitting - 1.0).abs() < 1e-9) {
+            lattice.cells = extent.map(|metres| ((metres / lattice.spacing(0)).round() as i32).max(1));
+        }
+        Ok(lattice)
+    }
+
+    /// What was assumed about the file, and how it sits in the world.
+    pub fn warnings(&self, lattice: &Lattice) -> Vec<String> {
+        let mut warnings = self.file.warnings.clone();
+        let ([width, depth], [world_width, world_depth]) = (self.extent(), lattice.bounds().size());
+        if (width - world_width).abs().max((depth - world_depth).abs()) > lattice.spacing(0) {
+            warnings.push(format!(
+                "heightmap: it covers {width:.0} × {depth:.0} m, centred in a world of {world_width:.0} × \
+                 {world_depth:.0} m; heightmap.cellSize or tileSize changes that"
+            ));
+        }
+        warnings
+    }
+
+    /// Adds the file's heights to a field, by Catmull-Rom interpolation. Past the file, its edge carries on level.
+    pub fn add_to(&self, lattice: &Lattice, field: &mut Field) {
+        let window = field.window;
+        let columns: Vec<_> = self.taps(lattice, 0, window).collect();
+        field.in_bands(window, 32, |band, values| {
+            // Neighbouring rows of the world mostly read the same four rows of the file.
+            let mut rows: [(usize, Vec<f32>); 4] = std::array::from_fn(|_| (usize::MAX, Vec::new()));
+            for (taps, out) in self.taps(lattice, 1, band).zip(values.chunks_exact_mut(window.width)) {
+                for index in taps.indices {
+                    let source = &self.file.heights[index * self.file.size[0]..][..self.file.size[0]];
+                    if rows[index % 4].0 != index {
+                        let along = columns.iter().map(|taps| taps.blend(taps.indices.map(|index| source[index])));
+                        rows[index % 4] = (index, along.collect());
+                    }
+                }
+                let [a, b, c, d] = taps.indices.map(|index| &rows[index % 4].1[..out.len()]);
+                out.iter_mut().enumerate().for_each(|(x, height)| *height += taps.blend([a[x], b[x], c[x], d[x]]));
+            }
+        });
+    }
+
+    fn taps(&self, lattice: &Lattice, axis: usize, window: Window) -> impl Iterator<Item = Taps> {
+        let last = self.file.size[axis] - 1;
+        // Square cells rarely divide both sides of a file in degrees; a stretch of under a cell makes the edges meet.
+        let (own, world) = (self.extent()[axis], lattice.bounds().size()[axis]);
+        let extent = if (own - world).abs() <= lattice.spacing(0) * 0.5 { world } else { own };
+        lattice.lines(axis, window).map(move |position| Taps::new((position / extent + 0.5) * last as f64, last))
+    }
+}
+
+/// Four neighbouring samples along one axis, and their weights at a place between the middle two.
+struct Taps {
+    indices: [usize; 4],
+    weights: [f32; 4],
+}
+
+impl Taps {
+    fn new(index: f64, last: usize) -> Self {
+        let index =
+            if (index - index.round()).abs() < ON_SAMPLE { index.round() } else { index }.clamp(0.0, last as f64);
+        let (cell, t) = (index as usize, index.fract());
+        let [mut before, mut here, mut next, mut after] = [
+            t * (t * (2.0 - t) - 1.0),
+            t * t * (3.0 * t - 5.0) + 2.0,
+            t * (t * (4.0 - 3.0 * t) + 1.0),
+            t * t * (t - 1.0),
+        ];
+        // A sample past the edge continues the slope there, so that a ramp stays straight to its end.
+        if cell == 0 {
+            (before, here, next) = (0.0, here + 2.0 * before, next - before);
+        }
+        if cell + 2 > last {
+            (here, next, after) = (here - after, next + 2.0 * after, 0.0);
+        }
+        let indices = [cell.saturating_sub(1), cell, cell + 1, cell + 2].map(|index| index.min(last));
+        Self { indices, weights: [before, here, next, after].map(|weight| (weight / 2.0) as f32) }
+    }
+
+    /// Works on differences, so that level ground stays exactly level.
+    #[inline(always)]
+    fn blend(&self, [before, here, next, after]: [f32; 4]) -> f32 {
+        here + (self.weights[0] * (before - here) + self.weights[2] * (next - here) + self.weights[3] * (after - here))
+    }
+}
+
+fn hints(heightmap: &Heightmap, document: &Document) -> Hints {
+    Hints {
+        cell_size: heightmap.cell_size.map(|size| [size, size * heightmap.cell_aspect]),
+        fit_to: document.tile_size.map(|size| document.tile_counts().map(|count| size * f64::from(count))),
+        height_range: heightmap.height_range,
+        transform: Some([heightmap.scale, heightmap.offset]),
+        size: heightmap.size,
+        big_endian: heightmap.byte_order.map(|order| order == ByteOrder::Big),
+        encoding: heightmap.encoding.map(|encoding| match encoding {
+            Encoding::Grey => ColorEncoding::Grey,
+            Encoding::TerrainRgb => ColorEncoding::TerrainRgb,
+            Encoding::Terrarium => ColorEncoding::Terrarium,
+        }),
+        no_data: heightmap.no_data,
+        south_first: heightmap.south_first,
+    }
+}
+
+impl Terrain {
+    /// The elevation file, if the world's heights and grid come from it and from nothing else.
+    pub(crate) fn bare_elevation(&self) -> Option<&Elevation> {
+        let d = self.document();
+        let own_grid = d.tile_size.is_none() && d.segments.is_none() && d.tiles.is_none() && d.grid.is_none();
+        let untouched =
+            d.terrain.is_none() && d.hydrology.is_none() && d.layers.len() + d.edits.len() + d.roads.len() == 0;
+        self.ground.base.imported.as_ref().filter(|_| own_grid && untouched).map(|imported| &imported.file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn surface(x: f64, z: f64) -> f32 {
+        (0.002 * x * x + 0.3 * x - 0.11 * z + 40.0) as f32
+    }
+
+    /// A 41×13 file with 5 m cells.
+    fn terrain(keys: &str, heightmap_keys: &str) -> Terrain {
+        let folder = tempfile::tempdir().unwrap();
+        let heights = (0..41 * 13).map(|i| surface(f64::from(i % 41 - 20) * 5.0, f64::from(i / 41 - 6) * 5.0));
+        std::fs::write(folder.path().join("a.f32"), heights.flat_map(f32::to_le_bytes).collect::<Vec<_>>()).unwrap();
+        let text = format!("{{ {keys} heightmap: {{ path: 'a.f32', size: [41, 13], {heightmap_keys} }} }}");
+        Terrain::build(&World::from_text(&text, &folder.path().join("a.json")).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_file_is_exact_on_its_own_grid_and_keeps_its_shape() {
+        let terrain = terrain("", "cellSize: 5");
+        let grid = terrain.bake(terrain.bounds()).unwrap();
+        assert_eq!((grid.columns, grid.rows, grid.spacing, grid.origin), (41, 13, 5.0, [-100.0, -30.0]));
+        assert_eq!(grid.heights, terrain.bare_elevation().unwrap().heights);
+    }
+
+    #[test]
+    fn upsampling_follows_a_curve_where_straight_lines_would_cut_it() {
+        let terrain = terrain("segments: 400,", "cellSize: 5");
+        assert_eq!(terrain.lattice().cells, [400, 120]);
+        for (x, z) in [(-92.5, -29.0), (2.5, 1.5), (61.0, 28.5)] {
+            assert!((terrain.height_at(x, z) - surface(x, z)).abs() < 1e-4, "at {x}, {z}");
+        }
+    }
+
+    #[test]
+    fn a_file_without_a_scale_fits_the_world_and_one_with_a_scale_keeps_it() {
+        assert_eq!(terrain("tileSize: 1000,", "").bounds().size(), [1000.0, 300.0]);
+        let centred = terrain("tileSize: 1000,", "cellSize: 5");
+        assert_eq!((centred.bounds().size(), centred.height_at(50.0, 10.0)), ([1000.0; 2], surface(50.0, 10.0)));
+        assert!(centred.warnings().iter().any(|warning| warning.contains("covers 200 × 60 m")));
+        assert_eq!(terrain("", "cellSize: 5, cellAspect: 2").lattice().cells, [40, 24]);
+    }
+
+    #[test]
+    fn noise_and_elevation_add() {
+        let noise = crate::testing::terrain("{tileSize: 200, segments: 40, terrain: {}}").height_at(15.0, 5.0);
+        assert_eq!(terrain("terrain: {},", "cellSize: 5").height_at(15.0, 5.0), noise + surface(15.0, 5.0));
+    }
+}
