@@ -55,7 +55,7 @@ impl Bake {
         let began = Instant::now();
         while terrain_times.len() < least || terrain_times.len() < most && began.elapsed() < PATIENCE {
             let start = Instant::now();
-            let ground = Terrain::build_with(&treeless, &Build::default())?;
+            let ground = Terrain::build_with(&treeless, &Build { fresh: true, ..Build::default() })?;
             let reach = MOST_CELLS / 2.0 * ground.lattice().spacing(0);
             let region = ground.bounds().intersect(Rect { min: [-reach; 2], max: [reach; 2] });
             samples = black_box(ground.bake(region)?).heights.len();

@@ -60,20 +60,43 @@ impl Field {
 
     /// Interpolates at every crossing of some columns and rows, given in metres.
     pub fn resample(&self, lattice: &Lattice, xs: &[f32], zs: &[f32]) -> Vec<f32> {
-        let taps = |axis: usize, position: f32| {
+        let indices =
+            |axis, lines: &[f32]| lines.iter().map(|&at| lattice.index(axis, at.into(), self.window.level)).collect();
+        self.crossings([indices(0, xs), indices(1, zs)])
+    }
+
+    /// Interpolates at every sample of a window of this or a finer level.
+    pub fn spread(&self, window: Window) -> Vec<f32> {
+        let scale = 1.0 / f64::from(1u32 << (self.window.level - window.level));
+        self.crossings(
+            [0, 1].map(|axis| (window.first()[axis]..window.end()[axis]).map(|i| f64::from(i) * scale).collect()),
+        )
+    }
+
+    /// Interpolates at every crossing of some columns and rows, given as fractional indices.
+    fn crossings(&self, [columns, rows]: [Vec<f64>; 2]) -> Vec<f32> {
+        let taps = |axis: usize, index: f64| {
             let (first, last) = (self.window.first()[axis], self.window.end()[axis] - 1);
-            let index = lattice.index(axis, position.into(), self.window.level).clamp(first.into(), last.into());
+            let index = index.clamp(first.into(), last.into());
             let low = index as i32;
             ((low - first) as usize, ((low + 1).min(last) - first) as usize, (index - f64::from(low)) as f32)
         };
-        let columns: Vec<_> = xs.iter().map(|&x| taps(0, x)).collect();
-        let mut out = Vec::with_capacity(xs.len() * zs.len());
-        for &z in zs {
+        let columns: Vec<_> = columns.into_iter().map(|x| taps(0, x)).collect();
+        let mut out = Vec::with_capacity(columns.len() * rows.len());
+        // Most rows lie between the same two of the field's as the row before.
+        let mut lines = [(usize::MAX, Vec::new()), (usize::MAX, Vec::new())];
+        for z in rows {
             let (north, south, v) = taps(1, z);
-            let [north, south] = [north, south].map(|row| &self.values[row * self.window.width..][..self.window.width]);
-            out.extend(
-                columns.iter().map(|&(a, b, u)| lerp(lerp(north[a], north[b], u), lerp(south[a], south[b], u), v)),
-            );
+            if lines[1].0 == north && lines[0].0 != north {
+                lines.swap(0, 1);
+            }
+            for ((held, line), row) in lines.iter_mut().zip([north, south]).filter(|(line, row)| line.0 != *row) {
+                let values = &self.values[row * self.window.width..][..self.window.width];
+                *held = row;
+                line.clear();
+                line.extend(columns.iter().map(|&(a, b, u)| lerp(values[a], values[b], u)));
+            }
+            out.extend(lines[0].1.iter().zip(&lines[1].1).map(|(&north, &south)| lerp(north, south, v)));
         }
         out
     }

@@ -4,14 +4,16 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::Build;
 use super::base::Base;
 use super::field::Field;
-use super::lattice::{Lattice, Window};
+use super::hydrology::Watershed;
+use super::lattice::{Lattice, Rect, Window};
 use super::math::smoothstep;
 use super::site::{Setting, bend};
 use super::stack::Stack;
-use crate::world::{Document, World};
+use super::stages::Stopwatch;
+use super::{Build, landform};
+use crate::world::{Document, Shape, World};
 
 /// The most samples in the survey. A world with no more than this is baked whole, once.
 const SURVEY_SAMPLES: usize = 1100 * 1100;
@@ -21,6 +23,7 @@ const LEAST_RELIEF: f32 = 250.0;
 pub(crate) struct Ground {
     pub base: Base,
     pub layers: Stack,
+    pub watershed: Option<Watershed>,
     /// The whole world, at the finest level that fits.
     pub survey: Field,
     /// The heights of altitude 0 and 1.
@@ -38,17 +41,30 @@ impl Ground {
                 == (&b.terrain, &b.heightmap, &b.hydrology, b.altitude_range)
     }
 
-    pub fn new(world: &World, build: &Build) -> Result<Self> {
+    pub fn new(world: &World, build: &Build, watch: &mut Stopwatch) -> Result<Self> {
         let document = &world.document;
         build.monitor.report("base", 0.0)?;
         let base = Base::new(world)?;
+        watch.lap("base", false);
         let (lattice, seed) = (&base.lattice, document.seed32());
         let layers =
             Stack::new(&document.layers, lattice, seed, document.altitude_range.map(|range| range.map(|v| v as f32)));
-        let survey =
-            layers.heights(lattice.whole(lattice.level_within(SURVEY_SAMPLES)), &|window| base.heights(window));
+        let uneroded = |window| layers.heights(window, &|window| base.heights(window));
+        let whole = lattice.whole(lattice.level_within(SURVEY_SAMPLES));
+        let mut survey =
+            uneroded(document.hydrology.as_ref().map_or(whole, |params| Watershed::window(lattice, params)));
+        watch.lap("layers", false);
+
+        let mut watershed = None;
+        if let Some(params) = &document.hydrology {
+            let fine = fine_shapes(document, &layers, lattice.spacing(survey.window.level));
+            survey = watershed
+                .insert(Watershed::new(lattice, params, seed, survey, &fine, build)?)
+                .heights(whole, &uneroded);
+        }
+        watch.lap("hydrology", watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
         let altitudes = altitudes(document, survey.range());
-        Ok(Self { base, layers, survey, altitudes, seed, curvature: OnceLock::new() })
+        Ok(Self { base, layers, watershed, survey, altitudes, seed, curvature: OnceLock::new() })
     }
 
     pub fn lattice(&self) -> &Arc<Lattice> {
@@ -57,10 +73,17 @@ impl Ground {
 
     /// The heights of a window inside the world.
     pub fn heights(&self, window: Window) -> Field {
-        if window.level >= self.survey.window.level {
-            return self.survey.decimate(window);
+        let uneroded = |window| self.layers.heights(window, &|window| self.base.heights(window));
+        match &self.watershed {
+            // Each coarser level has channels of its own width.
+            Some(watershed) if window.level != self.survey.window.level => watershed.heights(window, &uneroded),
+            _ if window.level >= self.survey.window.level => self.survey.decimate(window),
+            _ => uneroded(window),
         }
-        self.layers.heights(window, &|window| self.base.heights(window))
+    }
+
+    pub fn is_preview(&self) -> bool {
+        self.watershed.as_ref().is_some_and(|watershed| watershed.is_preview)
     }
 
     pub fn setting(&self) -> Setting<'_> {
@@ -93,6 +116,22 @@ impl Ground {
             Field { window, values }
         })
     }
+}
+
+/// Where the ground has shapes too small for samples `spacing` apart to show.
+fn fine_shapes(document: &Document, layers: &Stack, spacing: f64) -> Vec<Rect> {
+    let shortest = |first: f64, ratio: f64, octaves: u32| first / libm::pow(ratio, f64::from(octaves - 1));
+    let noise = document.terrain.as_ref().map(|noise| shortest(1.0 / noise.frequency, noise.lacunarity, noise.octaves));
+    if document.heightmap.is_some() || noise.is_some_and(|wavelength| wavelength < 3.0 * spacing) {
+        return vec![Rect::EVERYWHERE];
+    }
+    let is_fine = |shape: &Shape| match shape {
+        Shape::Noise(noise) => shortest(noise.wavelength, 2.0, noise.octaves) < 3.0 * spacing,
+        shape => {
+            landform::finest_feature(shape).map_or(landform::changes_height(shape), |(_, size)| size < 4.0 * spacing)
+        }
+    };
+    layers.touching(Rect::EVERYWHERE).filter(|step| is_fine(&step.layer.shape)).map(|step| step.bounds).collect()
 }
 
 fn altitudes(document: &Document, [low, high]: [f32; 2]) -> [f32; 2] {

@@ -7,11 +7,14 @@
 mod base;
 mod buckets;
 mod copies;
+mod curve;
 mod elevation;
+pub(crate) mod features;
 mod field;
 mod fractal;
 mod ground;
 mod habitat;
+mod hydrology;
 mod landform;
 mod lattice;
 mod mask;
@@ -22,11 +25,13 @@ mod pattern;
 mod perlin;
 mod public;
 mod region;
+mod ribbon;
 mod sampling;
 mod scatter;
 pub(crate) mod simd;
 mod site;
 mod stack;
+mod stages;
 mod step;
 mod stroke;
 mod talus;
@@ -48,6 +53,8 @@ pub use public::HeightGrid;
 pub use scatter::Instance;
 pub(crate) use site::{Site, Water, every_sample};
 use stack::Stack;
+pub(crate) use stages::StageTime;
+use stages::Stopwatch;
 use step::Step;
 
 use crate::world::{Document, Material, World};
@@ -63,6 +70,10 @@ pub(crate) struct Build<'a> {
     /// An earlier build, whose stages are reused where their inputs are the same.
     pub previous: Option<&'a Terrain>,
     pub monitor: Arc<Monitor>,
+    /// Settles for a coarse skeleton, unless the finished one is at hand.
+    pub preview: bool,
+    /// Ignores `previous` and every cache.
+    pub fresh: bool,
 }
 
 /// A built world: ask it for the ground anywhere. It can be shared between threads.
@@ -73,25 +84,38 @@ pub struct Terrain {
     materials: Vec<Material>,
     scatter: Vec<ScatterLayer>,
     blocks: sampling::Blocks,
+    stage_times: [StageTime; 6],
 }
 
 impl Terrain {
     pub(crate) fn build_with(world: &World, build: &Build) -> Result<Self> {
         let document = &world.document;
+        let mut watch = Stopwatch::start();
         let previous = build.previous.filter(|previous| {
             let old = previous.document();
-            previous.world.folder == world.folder
+            !build.fresh
+                && (build.preview || !previous.is_preview())
+                && previous.world.folder == world.folder
                 && Ground::same_but_for_layers(old, document)
                 && old.layers == document.layers
         });
         let ground = match previous {
             Some(previous) => previous.ground.clone(),
-            None => Arc::new(Ground::new(world, build)?),
+            None => Arc::new(Ground::new(world, build, &mut watch)?),
         };
         build.monitor.report("edits", 0.0)?;
         let edits = Stack::new(&document.edits, ground.lattice(), document.seed32(), Some(ground.altitudes));
+        watch.lap("edits", false);
         let (materials, scatter) = (document.effective_materials(), ScatterLayer::all(document));
-        let mut terrain = Self { world: world.clone(), ground, edits, materials, scatter, blocks: Default::default() };
+        let mut terrain = Self {
+            world: world.clone(),
+            ground,
+            edits,
+            materials,
+            scatter,
+            blocks: Default::default(),
+            stage_times: watch.times,
+        };
 
         if let Some(forest) = document.forest.as_ref().filter(|forest| forest.density.is_none()) {
             build.monitor.report("scatter", 0.0)?;
@@ -103,7 +127,18 @@ impl Terrain {
                 None => terrain.density_for(&terrain.scatter[0], forest.count),
             };
         }
-        Ok(terrain)
+        watch.lap("scatter", previous.is_some_and(|previous| previous.scatter == terrain.scatter));
+        Ok(Self { stage_times: watch.times, ..terrain })
+    }
+
+    /// Whether this is the coarse stand-in that [`Build::preview`] allows.
+    pub(crate) fn is_preview(&self) -> bool {
+        self.ground.is_preview()
+    }
+
+    /// The time that each stage took in this build, in the pipeline's order.
+    pub(crate) fn stage_times(&self) -> &[StageTime] {
+        &self.stage_times
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -150,7 +185,10 @@ impl Terrain {
 
     /// Measures some columns and rows of final `heights`, which must reach one sample past them.
     pub(crate) fn site(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> Site<'_> {
-        Site::new(self.ground.setting(), heights, picks)
+        let mut site = Site::new(self.ground.setting(), heights, picks);
+        let blur = if heights.window.level == 0 { 0.0 } else { site.spacing };
+        site.water = self.ground.watershed.as_ref().map(|water| water.water(&site.xs, &site.zs, &site.heights, blur));
+        site
     }
 
     /// The layers and edits that touch a rectangle, in order.
@@ -171,6 +209,7 @@ impl Terrain {
         };
         let mut parts = vec![math::fingerprint(&everywhere), math::fingerprint(&ground.altitudes)];
         parts.extend(ground.base.imported.iter().map(|file| file.fingerprint));
+        parts.extend(ground.watershed.as_ref().map(|watershed| watershed.key));
         parts.extend(self.scatter.iter().map(|layer| layer.density.to_bits()));
         let window = self.plot_window(rect.grow(self.lattice().spacing(0)), 0);
         let natural = self.edits.stamp(window, &|window| ground.heights(window), &mut parts);

@@ -1,10 +1,13 @@
 //! The worlds that are compiled into the program.
 
 /// The name and text of every built-in world.
-pub(crate) const BUILT_IN: &[(&str, &str)] = &[("alpine", include_str!("../../assets/worlds/alpine.json"))];
+pub(crate) const BUILT_IN: &[(&str, &str)] = &[
+    ("highlands", include_str!("../../assets/worlds/highlands.json")),
+    ("alpine", include_str!("../../assets/worlds/alpine.json")),
+];
 
 /// The world that opens when none is named.
-pub(crate) const DEFAULT: &str = "alpine";
+pub(crate) const DEFAULT: &str = "highlands";
 
 /// The text of the built-in world with this name, in any letter case.
 pub(crate) fn built_in(name: &str) -> Option<&'static str> {

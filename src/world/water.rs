@@ -1,11 +1,46 @@
 //! The `hydrology` block.
 
 use super::params::params;
+use super::values::{MAX_HEIGHT, Point};
 
 params! {
     /// Erosion by running water, with the rivers and lakes that it leaves.
     struct Hydrology {
-        /// How deeply water has carved the land.
+        /// How deeply water has carved the land. 0 keeps its shape, and only adds rivers and lakes.
         strength: f64 = 1.0, [0.0, 2.0];
+        /// Young land has narrow gorges; old land has broad valley floors and slopes buried in scree.
+        age: f64 = 0.5, [0.0, 1.0];
+        /// Soft rock gives rounded hills, and hard rock cliffs and sharp crests.
+        hardness: f64 = 0.6, [0.0, 1.0];
+        /// Stretches the land so that its summit stands about this many metres above its lowest ground. Absent: as it is.
+        relief: Option<f64> = None, [1.0, MAX_HEIGHT];
+        /// Scales the gullies, crags and bumps that are finer than the skeleton.
+        detail: f64 = 1.0, [0.0, 2.0];
+        /// How many rivers there are. 0: none but `courses`.
+        rivers: f64 = 1.0, [0.0, 10.0];
+        /// Scales the width of every river.
+        river_width: f64 = 1.0, [0.1, 5.0];
+        /// The largest fraction of the world that lakes may cover. Other hollows silt up.
+        lakes: f64 = 0.02, [0.0, 1.0];
+        /// The height of the sea in metres. Absent: no sea.
+        sea_level: Option<f64> = None, [-MAX_HEIGHT, MAX_HEIGHT];
+        /// Rivers given by points.
+        #[schemars(length(max = 256))]
+        courses: Vec<Course> = Vec::new();
+        /// The skeleton has at most this number squared of samples.
+        resolution: u32 = 1100, [64, 4200];
+    }
+}
+
+params! {
+    /// A river given by points. It cuts through whatever is in its way, and finds its own way on from the last.
+    struct Course {
+        /// A label for lists and exports.
+        name: String = String::new();
+        /// Its course, from the source down.
+        #[schemars(length(min = 2, max = 10_000))]
+        points: Vec<Point> = vec![Point([-40.0, 0.0]), Point([40.0, 0.0])];
+        /// Metres from bank to bank.
+        width: f64 = 8.0, [0.5, 500.0];
     }
 }

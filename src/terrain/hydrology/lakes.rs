@@ -1,0 +1,130 @@
+//! Turns the largest hollows into lakes, and silts up the rest.
+
+use super::Land;
+use super::erosion::LEAST_SLOPE;
+use super::flow::Flow;
+use super::raster::{disc, neighbours, place};
+use crate::terrain::field::Field;
+use crate::terrain::math::{larger, smaller};
+
+/// Cells from a lake's nearest sample beyond which it has no effect.
+pub(super) const REACH: f32 = 4.0;
+/// The fewest cells in a lake.
+const LEAST_CELLS: usize = 24;
+
+pub(super) struct Lakes {
+    /// Each lake's level and cells, the largest first.
+    pub basins: Vec<(f32, Vec<usize>)>,
+    /// Cells to the nearest sample under a lake, up to [`REACH`].
+    pub distance: Field,
+    /// The level of the nearest lake, wherever one is within reach.
+    pub level: Field,
+}
+
+impl Lakes {
+    /// `flow` must be routed on `heights`.
+    pub fn settle(land: &Land, heights: &mut Field, flow: &Flow) -> Self {
+        let window = heights.window;
+        let brim = flow.filled(heights, 0.0);
+        let depth = |i: usize| brim.values[i] - heights.values[i];
+        let mut seen = vec![false; window.len()];
+        let mut hollows = Vec::new();
+        for first in 0..window.len() {
+            if depth(first) > 0.0 && !std::mem::replace(&mut seen[first], true) {
+                let (mut cells, mut next) = (vec![first], 0);
+                while let Some(&cell) = cells.get(next) {
+                    let joins = |&i: &usize| depth(i) > 0.0 && brim.values[i] == brim.values[first];
+                    cells.extend(
+                        neighbours(window, cell).filter(joins).filter(|&i| !std::mem::replace(&mut seen[i], true)),
+                    );
+                    next += 1;
+                }
+                let volume: f32 = cells.iter().map(|&i| depth(i)).sum();
+                if cells.len() >= LEAST_CELLS && volume > 1.5 * land.scale * cells.len() as f32 {
+                    hollows.push((volume, cells));
+                }
+            }
+        }
+        hollows.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        let mut settled = flow.filled(heights, 0.1 * LEAST_SLOPE * land.cell(window));
+        let mut lakes = Self {
+            basins: Vec::new(),
+            distance: Field::filled(window, 3.0 * REACH),
+            level: Field::filled(window, 0.0),
+        };
+        let mut budget = (land.params.lakes * window.len() as f64) as usize;
+        for (_, mut cells) in hollows {
+            // Lakes keep apart, so that every place has one nearest level.
+            if budget < LEAST_CELLS || cells.iter().any(|&i| lakes.distance.values[i] < 3.0 * REACH) {
+                continue;
+            }
+            cells.sort_by(|&a, &b| depth(b).total_cmp(&depth(a)));
+            let (level, silt) = (brim.values[cells[0]], cells.get(budget).map_or(0.0, |&i| depth(i)));
+            cells.truncate(budget);
+            budget -= cells.len();
+            for &i in &cells {
+                settled.values[i] = heights.values[i] + silt;
+                (lakes.distance.values[i], lakes.level.values[i]) = (0.0, level);
+            }
+            let rim: Vec<usize> = cells
+                .iter()
+                .copied()
+                .filter(|&i| neighbours(window, i).any(|j| lakes.distance.values[j] > 0.0))
+                .collect();
+            for i in rim {
+                disc(window, place(window, i), 3.0 * REACH, |other, distance| {
+                    if distance < lakes.distance.values[other] {
+                        (lakes.distance.values[other], lakes.level.values[other]) = (distance, level);
+                    }
+                });
+            }
+            lakes.basins.push((level, cells));
+        }
+        for (i, distance) in lakes.distance.values.iter_mut().enumerate() {
+            // A low beach, so that the fine bumps do not flood the flats beside a lake.
+            if *distance > 0.0 && *distance < REACH && settled.values[i] >= lakes.level.values[i] {
+                settled.values[i] = larger(settled.values[i], lakes.level.values[i] + 0.2 * land.scale);
+            }
+            *distance = smaller(*distance, REACH);
+        }
+        *heights = settled;
+        lakes
+    }
+
+    /// The level of the lake over a cell.
+    pub fn over(&self, cell: usize) -> Option<f32> {
+        (self.distance.values[cell] == 0.0).then(|| self.level.values[cell])
+    }
+
+    /// A lake's outer shore in cells, by marching squares round its first sample.
+    pub fn outline(&self, heights: &Field, level: f32, cells: &[usize]) -> Vec<[f32; 2]> {
+        let window = heights.window;
+        let wet = |[x, z]: [i32; 2]| {
+            (0..window.width as i32).contains(&x)
+                && (0..window.height as i32).contains(&z)
+                && self.over(z as usize * window.width + x as usize) == Some(level)
+        };
+        let Some(&first) = cells.iter().min() else { return Vec::new() };
+        // A wet sample, and the way from it to a dry neighbour.
+        let start = (place(window, first).map(|v| v as i32), [0, -1]);
+        let (mut inside, mut out) = start;
+        let mut outline = Vec::new();
+        loop {
+            let (here, there) = (heights.at(inside[0], inside[1]), heights.at(inside[0] + out[0], inside[1] + out[1]));
+            let t = ((level - here) / larger(there - here, 1e-6)).clamp(0.0, 1.0);
+            outline.push([0, 1].map(|axis| inside[axis] as f32 + t * out[axis] as f32));
+            let ahead = [-out[1], out[0]];
+            let beside = [inside[0] + ahead[0], inside[1] + ahead[1]];
+            let diagonal = [beside[0] + out[0], beside[1] + out[1]];
+            (inside, out) = match (wet(diagonal), wet(beside)) {
+                (true, _) => (diagonal, ahead.map(|v| -v)),
+                (false, true) => (beside, out),
+                (false, false) => (inside, ahead),
+            };
+            if (inside, out) == start {
+                return outline;
+            }
+        }
+    }
+}

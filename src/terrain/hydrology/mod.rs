@@ -1,0 +1,229 @@
+//! Erosion, rivers and lakes: solved once on a coarse grid, the skeleton, and refined for any window.
+
+mod cache;
+mod erosion;
+mod flow;
+mod lakes;
+mod raster;
+mod refine;
+mod rivers;
+mod surface;
+mod valleys;
+mod weathering;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use self::erosion::Eroded;
+use self::flow::{Flow, Routing};
+use self::lakes::Lakes;
+use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
+use self::refine::Detail;
+use super::Build;
+use super::features::{Lake, River};
+use super::field::Field;
+use super::lattice::{Lattice, Rect, Window};
+use super::math::{fingerprint, larger, saturate};
+use super::pattern::Pattern;
+use super::ribbon::Ribbons;
+use super::stack::Beneath;
+use crate::world::{Hydrology, Point};
+
+/// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
+const SOLVER_VERSION: u32 = 1;
+/// A world less than this many metres across is treated as a model of one this size.
+const FULL_SIZE: f32 = 4000.0;
+
+/// What every stage of the solver is given.
+struct Land<'a> {
+    lattice: &'a Lattice,
+    params: &'a Hydrology,
+    seed: u32,
+    /// The size of landforms, as a fraction of their size in nature.
+    scale: f32,
+}
+
+impl Land<'_> {
+    /// Metres between a window's samples.
+    fn cell(&self, window: Window) -> f32 {
+        self.lattice.spacing(window.level) as f32
+    }
+
+    /// The sea's level, or one far below any ground.
+    fn sea(&self) -> f32 {
+        self.params.sea_level.map_or(-1e20, |level| level as f32)
+    }
+
+    /// From 0 where the land keeps its shape to 1 where water has shaped it all.
+    fn carved(&self) -> f32 {
+        self.params.strength.min(1.0) as f32
+    }
+
+    /// Noise of a wavelength in nature, faded out where the window's samples are too far apart to show it.
+    fn noise(&self, window: Window, salt: u32, wavelength: f32) -> Vec<f32> {
+        let ([xs, zs], wavelength) = (self.lattice.axes(window), wavelength * self.scale);
+        let shown = saturate(wavelength / self.cell(window) / 2.0 - 0.5);
+        let mut noise = Pattern::new(self.seed, salt, wavelength.into()).grid(&xs, &zs);
+        noise.iter_mut().for_each(|value| *value *= shown);
+        noise
+    }
+
+    /// The factor and offset that give the land its `relief`.
+    fn stretch(&self, [low, high]: [f32; 2]) -> [f32; 2] {
+        let factor =
+            self.params.relief.filter(|_| high - low > 1e-3).map_or(1.0, |relief| relief as f32 / (high - low));
+        [factor, low - low * factor]
+    }
+}
+
+/// A solved landscape.
+pub(crate) struct Watershed {
+    lattice: Arc<Lattice>,
+    eroded: Arc<Eroded>,
+    /// The skeleton's heights, with no hollows but the lakes.
+    heights: Field,
+    detail: Detail,
+    /// The ground before erosion, and how much of what lies between its samples survives. Absent: none does.
+    fine: Option<[Field; 2]>,
+    flow: Field,
+    wetness: Field,
+    sea: f32,
+    lakes: Lakes,
+    lake_bounds: Vec<Rect>,
+    channels: Ribbons,
+    pub rivers: Vec<River>,
+    pub outlines: Vec<Lake>,
+    /// A hash of everything that the skeleton was made from.
+    pub key: u64,
+    pub is_preview: bool,
+    /// Whether the erosion came from a cache.
+    pub was_cached: bool,
+}
+
+impl Watershed {
+    /// The samples that the skeleton is solved on.
+    pub fn window(lattice: &Lattice, params: &Hydrology) -> Window {
+        lattice.whole(lattice.level_within((params.resolution * params.resolution) as usize))
+    }
+
+    /// `input` is the ground on [`Self::window`], and `fine` where it has shapes too small for that to show.
+    pub fn new(
+        lattice: &Arc<Lattice>,
+        params: &Hydrology,
+        seed: u32,
+        input: Field,
+        fine: &[Rect],
+        build: &Build,
+    ) -> Result<Self> {
+        let land = Land { lattice, params, seed, scale: (lattice.extent() as f32 / FULL_SIZE).min(1.0) };
+        let solved_from =
+            (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
+        let controls = (params.strength, params.age, params.hardness, params.relief, params.lakes, params.sea_level);
+        let key = xxh3_64_with_seed(bytemuck::cast_slice(&input.values), fingerprint(&(solved_from, controls)));
+        let [factor, offset] = land.stretch(input.range());
+
+        let cached = if build.fresh { None } else { cache::find(key, input.window) };
+        let was_cached = cached.is_some();
+        let eroded = match cached {
+            Some(eroded) => eroded,
+            None => {
+                let coarse = if build.preview { lattice.level_within(erosion::PREVIEW_SAMPLES) } else { 0 };
+                let stretched = tabulate(input.window, |i| input.values[i] * factor + offset);
+                let eroded =
+                    Arc::new(erosion::erode(&land, &stretched, coarse.max(input.window.level), &build.monitor)?);
+                if eroded.heights.window == input.window && !build.fresh {
+                    cache::keep(key, &eroded);
+                }
+                eroded
+            }
+        };
+        build.monitor.report("hydrology", 0.9)?;
+
+        let window = eroded.heights.window;
+        let (cell, is_preview) = (land.cell(window), window != input.window);
+        let bare = tabulate(window, |i| 1.0 - eroded.sediment.values[i]);
+        let amount = (params.detail * params.strength.min(1.0)) as f32;
+        let detail = Detail { seed, amount, hardness: params.hardness as f32, bare };
+        let mut heights = detail.add(lattice, &eroded.heights.extract(window.grow(1)), window);
+        rivers::cut_courses(&land, &mut heights);
+
+        let (mut flow, routing) = (Flow::default(), Routing { chance: 0.5, seed, sea: land.sea() });
+        flow.route(&heights, routing);
+        let lakes = Lakes::settle(&land, &mut heights, &flow);
+        build.monitor.report("hydrology", 0.95)?;
+        let (rivers, channels) = rivers::Network::draw(&land, &heights, &flow, &lakes);
+
+        // Doublings of the drained area above a hundred square metres.
+        let unit = cell * cell / (100.0 * land.scale * land.scale);
+        let drained = blur(tabulate(window, |i| rough_log2(larger(flow.areas[i] * unit, 1.0))), 1);
+        let wetness = stencil(&heights, |i, _, around| {
+            saturate((drained.values[i] - rough_log2(steepness(around) / cell + 0.03) - 1.0) / 13.0)
+        });
+        let [least, most] = drained.range();
+
+        let in_metres = |[x, z]: [f32; 2]| [(0, x), (1, z)].map(|(axis, at)| lattice.line(axis, 0) as f32 + at * cell);
+        let outline = |(level, cells): &(f32, Vec<usize>)| Lake {
+            level: *level,
+            outline: lakes.outline(&heights, *level, cells).into_iter().map(in_metres).collect(),
+        };
+        let bounds = |(_, cells): &(f32, Vec<usize>)| {
+            let points: Vec<_> =
+                cells.iter().map(|&i| Point(in_metres(raster::place(window, i)).map(f64::from))).collect();
+            Rect::around(&points, ((lakes::REACH + 2.0) * cell).into())
+        };
+        let fine = (!fine.is_empty() && !is_preview && window.level > 0).then(|| {
+            let mut kept = Field::filled(window, 0.0);
+            for part in fine.iter().map(|rect| lattice.covering(rect.grow((3.0 * cell).into()), window.level)) {
+                (part.z..part.end()[1]).filter(|_| !part.is_empty()).for_each(|z| kept.row_mut(part, z).fill(factor));
+            }
+            let buried =
+                |i: usize| larger(0.9 * eroded.sediment.values[i], saturate(2.0 - lakes.distance.values[i] / 2.0));
+            [input, tabulate(window, |i| kept.values[i] * (1.0 - buried(i)))]
+        });
+        Ok(Self {
+            lattice: lattice.clone(),
+            outlines: lakes.basins.iter().map(outline).collect(),
+            lake_bounds: lakes.basins.iter().map(bounds).collect(),
+            channels: Ribbons::new(lattice.bounds(), channels.iter().map(Vec::as_slice)),
+            flow: tabulate(window, |i| (drained.values[i] - least) / larger(most - least, 1.0)),
+            wetness: blur(wetness, 2),
+            sea: land.sea(),
+            key: fingerprint(&(key, is_preview)),
+            eroded,
+            heights,
+            detail,
+            fine,
+            lakes,
+            rivers,
+            is_preview,
+            was_cached,
+        })
+    }
+
+    /// The heights of a window inside the world.
+    pub fn heights(&self, window: Window, beneath: Beneath) -> Field {
+        let mut field = Field::filled(window, 0.0);
+        field.in_bands(window, 128, |band, values| {
+            let mut part = self.detail.heights(&self.lattice, &self.heights, band);
+            self.restore_fine(&mut part, beneath);
+            self.carve(&mut part);
+            values.copy_from_slice(&part.values);
+        });
+        field
+    }
+
+    /// Adds back what the ground before erosion had between the skeleton's samples.
+    fn restore_fine(&self, field: &mut Field, beneath: Beneath) {
+        let window = field.window;
+        let Some([input, kept]) = self.fine.as_ref().filter(|fine| window.level < fine[0].window.level) else { return };
+        let kept = kept.spread(window);
+        if !super::mask::is_all_zero(&kept) {
+            let (full, smooth) = (beneath(window).values, refine::interpolate(input, window).values);
+            for ((height, kept), (full, smooth)) in field.values.iter_mut().zip(kept).zip(full.iter().zip(smooth)) {
+                *height += (full - smooth) * kept;
+            }
+        }
+    }
+}

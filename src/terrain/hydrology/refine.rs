@@ -1,0 +1,166 @@
+//! From the skeleton down to full resolution, a level at a time.
+//!
+//! Each level interpolates the one above and adds one octave of detail, steered by the slope so far. So gullies
+//! branch as they get finer, all octaves together cost a third more than the last, and a coarse level is the fine
+//! one less what it could not show.
+
+use crate::terrain::field::Field;
+use crate::terrain::lattice::{Lattice, Window};
+use crate::terrain::math::{ease, hash, larger, lerp, smaller, smoothstep};
+use crate::terrain::simd::vectorized;
+
+/// Samples from one gully to the next.
+const WAVELENGTH: f32 = 6.0;
+/// Adding this leaves a small whole number in a float's lowest bits.
+const INTEGER_BITS: f32 = 12_582_912.0;
+
+/// The samples of the next coarser level that [`double`] reads.
+fn parent(window: Window) -> Window {
+    Window::between(window.first().map(|v| (v >> 1) - 1), window.end().map(|v| ((v - 1) >> 1) + 3), window.level + 1)
+}
+
+/// Halfway from `b` to `c`. It is the cubic's value on a smooth curve, but does not overshoot beside a crease.
+#[inline(always)]
+fn midpoint(a: f32, b: f32, c: f32, d: f32) -> f32 {
+    let (before, after) = ((b - a) - (c - b), (c - b) - (d - c));
+    let (both, limit) =
+        (0.5 * (before + after), 2.0 * smaller(before.abs(), after.abs()) + 0.1 * (before + after).abs());
+    0.5 * (b + c) + 0.125 * larger(smaller(both, limit), -limit)
+}
+
+/// Interpolates a window from exactly its [`parent`].
+fn double(coarse: &Field, window: Window) -> Field {
+    let (width, pairs) = (coarse.window.width, coarse.window.width - 3);
+    let (mut between, mut doubled) = (vec![0.0; width], vec![[0.0; 2]; pairs]);
+    let mut values = Vec::with_capacity(window.len());
+    vectorized!({
+        for z in window.z..window.end()[1] {
+            let row = |offset: i32| &coarse.row(coarse.window, (z >> 1) + offset)[..width];
+            let (a, b, c, d) = (row(-1), row(0), row(1), row(2));
+            if z & 1 == 1 {
+                for (x, out) in between[..width].iter_mut().enumerate() {
+                    *out = midpoint(a[x], b[x], c[x], d[x]);
+                }
+            }
+            let line = if z & 1 == 1 { &between[..] } else { b };
+            let (a, b, c, d) = (&line[..pairs], &line[1..][..pairs], &line[2..][..pairs], &line[3..][..pairs]);
+            for (x, out) in doubled[..pairs].iter_mut().enumerate() {
+                *out = [b[x], midpoint(a[x], b[x], c[x], d[x])];
+            }
+            values.extend_from_slice(&doubled.as_flattened()[(window.x & 1) as usize..][..window.width]);
+        }
+    });
+    Field { window, values }
+}
+
+/// A smooth surface through a field's samples, on a window of any level.
+pub(crate) fn interpolate(field: &Field, window: Window) -> Field {
+    if window.level >= field.window.level {
+        field.decimate(window)
+    } else {
+        double(&interpolate(field, parent(window)), window)
+    }
+}
+
+/// What is added to the skeleton.
+pub(super) struct Detail {
+    pub seed: u32,
+    pub amount: f32,
+    pub hardness: f32,
+    /// From 0 where sediment buries all detail to 1 on bare ground.
+    pub bare: Field,
+}
+
+impl Detail {
+    /// The ground of any window finer than the skeleton.
+    pub fn heights(&self, lattice: &Lattice, skeleton: &Field, window: Window) -> Field {
+        if window.level >= skeleton.window.level || self.amount == 0.0 {
+            return interpolate(skeleton, window);
+        }
+        let wide = Window { width: window.width.next_multiple_of(16), ..window }.grow(1);
+        self.add(lattice, &double(&self.heights(lattice, skeleton, parent(wide)), wide), window)
+    }
+
+    /// Adds this level's octave. `ground` reaches one sample past `window`, or farther to the east.
+    pub fn add(&self, lattice: &Lattice, ground: &Field, window: Window) -> Field {
+        let inner = ground.window.grow(-1);
+        let spacing = lattice.spacing(window.level) as f32;
+        let bare = self.bare.spread(inner);
+        let seed = hash(self.seed, window.level as i32, 72);
+        // Each level's cells are turned differently, and none with the grid.
+        let (sin, cos) = libm::sincosf(0.35 + 0.83 * window.level as f32);
+        let octave = Octave {
+            seed,
+            turn: [cos, sin].map(|v| v / (1.3 * WAVELENGTH)),
+            per_rise: 0.5 / spacing,
+            gully: self.amount * spacing * 0.5 * lerp(0.55, 1.0, smoothstep(1.0, 6.0, spacing)),
+            soil: smoothstep(0.0, 12.0, spacing) * 0.5 + 0.06,
+            crag: self.amount * spacing * self.hardness * 1.6,
+            bump: self.amount * smaller(spacing, 1.0 + 0.1 * spacing) * 0.12,
+        };
+        let (mut values, mut row) = (Vec::with_capacity(window.len()), vec![0.0; inner.width]);
+        for (z, bare) in (inner.z..inner.end()[1]).zip(bare.chunks_exact(inner.width)) {
+            let rows = [z - 1, z, z + 1].map(|z| ground.row(ground.window, z));
+            vectorized!({ octave.row(rows, bare, [inner.x, z], &mut row) });
+            values.extend_from_slice(&row[..window.width]);
+        }
+        Field { window, values }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Octave {
+    seed: u32,
+    turn: [f32; 2],
+    per_rise: f32,
+    /// The depth of gullies in rock, per unit of slope.
+    gully: f32,
+    /// The share of that which shows through soil.
+    soil: f32,
+    crag: f32,
+    bump: f32,
+}
+
+impl Octave {
+    /// Each corner of a random lattice sends out a zigzag wave across the slope, so that its creases run downhill.
+    #[inline(always)]
+    fn row(self, [north, here, south]: [&[f32]; 3], bare: &[f32], [first, z]: [i32; 2], out: &mut [f32]) {
+        let (count, [cos, sin]) = (out.len(), self.turn);
+        let (north, here, south, bare) = (&north[..count + 2], &here[..count + 2], &south[..count + 2], &bare[..count]);
+        for i in 0..count {
+            let (dx, dz) = ((here[i + 2] - here[i]) * self.per_rise, (south[i + 1] - north[i + 1]) * self.per_rise);
+            let slope = (dx * dx + dz * dz).sqrt();
+            let scale = 1.3 * 1.3 * WAVELENGTH / (slope + 0.02);
+            let across = [(-dz * cos - dx * sin) * scale, (dx * cos - dz * sin) * scale];
+
+            let (x, z) = ((first + i as i32) as f32, z as f32);
+            let (u, v) = (x * cos - z * sin, x * sin + z * cos);
+            let (column, row) = (u.floor(), v.floor());
+            let (u, v) = (u - column, v - row);
+            let key = (column + INTEGER_BITS)
+                .to_bits()
+                .wrapping_mul(0x9e37_79b1)
+                .wrapping_add((row + INTEGER_BITS).to_bits().wrapping_mul(0x85eb_ca77))
+                .wrapping_add(self.seed);
+            let corner = |step: u32, u: f32, v: f32| {
+                let bits = key.wrapping_add(step);
+                let bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
+                let draw = |shift: u32| ((bits >> shift) & 255) as i32 as f32 / 255.0;
+                let phase = (u * across[0] + v * across[1]) * (0.55 + 0.6 * draw(8)) + draw(24);
+                [(phase - phase.floor() - 0.5).abs() * 2.0 - 0.5, draw(16) - 0.5]
+            };
+            let (a, b) = (corner(0, u, v), corner(0x9e37_79b1, u - 1.0, v));
+            let (c, d) = (corner(0x85eb_ca77, u, v - 1.0), corner(0x2423_4428, u - 1.0, v - 1.0));
+            let (s, t) = (u * u * (3.0 - 2.0 * u), v * v * (3.0 - 2.0 * v));
+            let wave = lerp(lerp(a[0], b[0], s), lerp(c[0], d[0], s), t);
+            let noise = lerp(lerp(a[1], b[1], s), lerp(c[1], d[1], s), t);
+
+            let rock = ease((slope - 0.6) * 2.2) * bare[i];
+            let gully = self.gully * smaller(slope, 1.3) * lerp(self.soil * (0.15 + 0.85 * bare[i]), 1.0, rock);
+            // A sharp step where the noise changes sign breaks a face into blocks and ledges.
+            let ledge = smaller(larger(noise * 5.0, -0.5), 0.5) - noise;
+            let bump = self.bump * (0.5 + 1.5 * smaller(slope, 0.7));
+            out[i] = here[i + 1] + wave * gully * (1.0 + noise) + ledge * rock * self.crag + noise * bump;
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Draws rivers along the skeleton's drainage, as smooth curves whose surface never rises.
+
+use std::collections::HashMap;
+
+use super::Land;
+use super::flow::Flow;
+use super::lakes::Lakes;
+use super::raster::{disc, place};
+use crate::terrain::curve::{self, distance};
+use crate::terrain::features::{Mouth, River};
+use crate::terrain::field::Field;
+use crate::terrain::math::{hash, larger, lerp, smaller, smoothstep, unit};
+use crate::terrain::ribbon::Piece;
+use crate::world::Course;
+
+/// The square metres that drain to a source, when `rivers` is 1.
+const SOURCE_AREA: f32 = 700_000.0;
+/// The most rivers that are drawn; the smallest are left out.
+const MOST_RIVERS: usize = 4000;
+
+/// `[x, z, surface, half width]`.
+type Station = [f32; 4];
+
+pub(super) struct Network<'a> {
+    land: &'a Land<'a>,
+    heights: &'a Field,
+    flow: &'a Flow,
+    lakes: &'a Lakes,
+    rivers: Vec<(String, Vec<Station>, Mouth)>,
+    /// The river and station of everything drawn so far, by square of [`Self::square`].
+    drawn: HashMap<[i32; 2], Vec<(usize, usize)>>,
+}
+
+/// A designer's course as a smooth line within the world.
+fn course_line(land: &Land, course: &Course, step: f32) -> Vec<[f32; 2]> {
+    let world = land.lattice.bounds();
+    let inside = |point: [f64; 2]| [0, 1].map(|axis| point[axis].clamp(world.min[axis], world.max[axis]) as f32);
+    let mut line = curve::respace(&course.points.iter().map(|point| inside(point.0)).collect::<Vec<_>>(), step);
+    curve::smooth(&mut line, 12);
+    line
+}
+
+/// Cuts a valley that only ever falls along each of the designer's courses.
+pub(super) fn cut_courses(land: &Land, heights: &mut Field) {
+    let (window, cell) = (heights.window, land.cell(heights.window));
+    for course in &land.params.courses {
+        let line = course_line(land, course, cell);
+        let ground: Vec<f32> = line.iter().map(|&[x, z]| heights.sample(land.lattice, x.into(), z.into())).collect();
+        let mut bed = f32::MAX;
+        for (point, ground) in line.into_iter().zip(ground) {
+            bed = smaller(bed - 0.001 * cell, ground);
+            let middle = [0, 1].map(|axis| land.lattice.index(axis, point[axis].into(), window.level) as f32);
+            let floor = course.width as f32 / 2.0 + cell;
+            let radius = smaller((floor + 4.0 * (ground - bed)) / cell + 2.0, 100.0);
+            disc(window, middle, radius, |i, distance| {
+                let side = bed + 0.02 * distance * cell + 0.8 * larger(distance * cell - floor, 0.0);
+                let cut = larger(heights.values[i] - side, 0.0);
+                heights.values[i] -= cut * smoothstep(radius, 0.6 * radius, distance);
+            });
+        }
+    }
+}
+
+impl<'a> Network<'a> {
+    pub fn draw(
+        land: &'a Land<'a>,
+        heights: &'a Field,
+        flow: &'a Flow,
+        lakes: &'a Lakes,
+    ) -> (Vec<River>, Vec<Vec<Piece>>) {
+        let mut network = Self { land, heights, flow, lakes, rivers: Vec::new(), drawn: HashMap::new() };
+        for course in &land.params.courses {
+            network.add_course(course);
+        }
+        for stem in network.stems() {
+            let mut line: Vec<Station> = stem.iter().map(|&cell| network.station(cell)).collect();
+            // The last cell belongs to the river that this one joins.
+            if let [.., before, last] = &mut line[..] {
+                last[3] = before[3];
+            }
+            network.add(String::new(), network.meander(&line), false);
+        }
+        let pieces = network.rivers.iter().map(|(_, line, _)| pieces(line)).collect();
+        let describe = |(name, line, mouth): (String, Vec<Station>, Mouth)| River {
+            name,
+            points: line.iter().map(|&[x, z, surface, _]| [x, surface, z]).collect(),
+            widths: line.iter().map(|station| 2.0 * station[3]).collect(),
+            mouth,
+        };
+        (network.rivers.into_iter().map(describe).collect(), pieces)
+    }
+
+    fn cell(&self) -> f32 {
+        self.land.cell(self.heights.window)
+    }
+
+    fn station(&self, cell: usize) -> Station {
+        let (land, window) = (self.land, self.heights.window);
+        let [x, z] = place(window, cell);
+        let [x, z] = [(0, x), (1, z)].map(|(axis, at)| land.lattice.line(axis, (at as i64) << window.level) as f32);
+        let half = 0.0015 * land.params.river_width as f32 * self.flow.areas[cell].sqrt() * self.cell();
+        [x, z, 0.0, half.clamp(0.0, 150.0).max(0.75 * land.lattice.spacing(0) as f32)]
+    }
+
+    fn cell_at(&self, [x, z, ..]: Station) -> usize {
+        let window = self.heights.window;
+        let line = |axis, at: f32, size: usize| {
+            (self.land.lattice.index(axis, at.into(), window.level).round() as usize).min(size - 1)
+        };
+        line(1, z, window.height) * window.width + line(0, x, window.width)
+    }
+
+    /// The cells of each river from source to mouth, every river after the one that it joins.
+    fn stems(&self) -> Vec<Vec<usize>> {
+        let (flow, scale) = (self.flow, self.land.scale / self.cell());
+        let least = larger(SOURCE_AREA * scale * scale / self.land.params.rivers as f32, 30.0);
+        let mut main_donors = HashMap::new();
+        let streams = || flow.upstream().filter(|&(cell, receiver)| cell != receiver && flow.areas[cell] >= least);
+        for (cell, receiver) in streams() {
+            let main: &mut usize = main_donors.entry(receiver).or_insert(cell);
+            if flow.areas[cell] > flow.areas[*main] {
+                *main = cell;
+            }
+        }
+        let is_last = |&(cell, receiver): &(usize, usize)| {
+            main_donors[&receiver] != cell || flow.receivers[receiver] as usize == receiver
+        };
+        let mut mouths: Vec<_> = streams().filter(is_last).collect();
+        mouths.sort_by(|a, b| flow.areas[b.0].total_cmp(&flow.areas[a.0]));
+        mouths.truncate(MOST_RIVERS);
+        let mut stems = Vec::new();
+        for (last, mouth) in mouths {
+            let mut cells = vec![mouth];
+            cells.extend(std::iter::successors(Some(last), |cell| main_donors.get(cell).copied()));
+            // A lake ends one river and starts another. Each reaches a little way into it.
+            let dry = |index: usize| {
+                cells[index.saturating_sub(2)..(index + 3).min(cells.len())]
+                    .iter()
+                    .any(|&i| self.lakes.over(i).is_none())
+            };
+            let indices: Vec<usize> = (0..cells.len()).collect();
+            for part in indices.split(|&index| !dry(index)).filter(|part| part.len() >= 6) {
+                stems.push(part.iter().rev().map(|&index| cells[index]).collect());
+            }
+        }
+        stems
+    }
+
+    fn ground(&self, [x, z, ..]: Station) -> f32 {
+        self.heights.sample(self.land.lattice, x.into(), z.into())
+    }
+
+    /// Smooths a line of cells, and swings it from side to side wherever the valley floor has room.
+    fn meander(&self, cells: &[Station]) -> Vec<Station> {
+        let widest = cells.iter().fold(0.0, |widest, station| larger(widest, station[3]));
+        let step = larger(1.2 * widest, 4.0 * self.land.scale).max(2.0 * self.land.lattice.spacing(0) as f32);
+        let mut line = cells.to_vec();
+        curve::smooth(&mut line, 4);
+        let mut line = curve::respace(&line, step);
+        curve::smooth(&mut line, 3);
+
+        let seed = hash(self.land.seed, self.rivers.len() as i32, 73);
+        let wander = |salt, at: f32| {
+            lerp(
+                unit(hash(seed, at as i32, salt)),
+                unit(hash(seed, at as i32 + 1, salt)),
+                smoothstep(0.0, 1.0, at.fract()),
+            )
+        };
+        let mut calm = line.clone();
+        curve::smooth(&mut calm, 60);
+        let mut phase = 0.0;
+        let mut shifts = Vec::with_capacity(line.len());
+        for (index, &station) in line.iter().enumerate() {
+            let wavelength = (60.0 * self.land.scale + larger(26.0 * station[3], 8.0 * step))
+                * lerp(0.45, 1.7, wander(0, 1.6 * phase));
+            phase += step / wavelength;
+            let [east, south] = curve::tangent(&calm, index);
+            let swing = 0.3 * wavelength * lerp(0.1, 1.0, wander(1, 1.1 * phase));
+            let (side, ahead) =
+                (libm::sinf(std::f32::consts::TAU * phase), libm::sinf(2.0 * std::f32::consts::TAU * phase));
+            // The second harmonic along the valley turns a sine into round loops.
+            let (side, ahead) = (swing * side, -0.2 * swing * ahead);
+            let shift =
+                [0, 1].map(|a| calm[index][a] - station[a] + [-south, east][a] * side + [east, south][a] * ahead);
+            let climb = |sign: f32| {
+                let aside = [station[0] - south * swing * sign, station[1] + east * swing * sign, 0.0, 0.0];
+                (self.ground(aside) - self.ground(station)).abs() / swing
+            };
+            // A quick stream runs nearly straight.
+            let [above, below] = [index.saturating_sub(15), (index + 15).min(line.len() - 1)].map(|at| line[at]);
+            let slow =
+                lerp(0.25, 1.0, smoothstep(0.045, 0.012, (self.ground(above) - self.ground(below)) / (30.0 * step)));
+            let ends = smoothstep(0.0, 8.0, index.min(line.len() - 1 - index) as f32);
+            shifts.push((shift, [smoothstep(0.14, 0.05, larger(climb(1.0), climb(-1.0))) * slow * ends]));
+        }
+        let mut room: Vec<[f32; 1]> = shifts.iter().map(|shift| shift.1).collect();
+        curve::smooth(&mut room, 10);
+        let world = self.land.lattice.bounds();
+        for ((station, (shift, _)), [room]) in line.iter_mut().zip(shifts).zip(room) {
+            for axis in 0..2 {
+                station[axis] =
+                    (station[axis] + shift[axis] * room).clamp(world.min[axis] as f32, world.max[axis] as f32);
+            }
+        }
+        curve::smooth(&mut line, 1);
+        curve::respace(&line, step)
+    }
+
+    fn add_course(&mut self, course: &Course) {
+        let half = larger(course.width as f32 / 2.0, 0.75 * self.land.lattice.spacing(0) as f32);
+        let mut line: Vec<Station> =
+            course_line(self.land, course, self.cell()).into_iter().map(|[x, z]| [x, z, 0.0, half]).collect();
+        let mut cell = self.cell_at(line[line.len() - 1]);
+        while self.flow.receivers[cell] as usize != cell && self.lakes.over(cell).is_none() {
+            cell = self.flow.receivers[cell] as usize;
+            let [x, z, _, natural] = self.station(cell);
+            line.push([x, z, 0.0, larger(natural, half)]);
+        }
+        curve::smooth(&mut line, 4);
+        self.add(course.name.clone(), curve::respace(&line, larger(1.2 * half, self.cell() / 2.0)), true);
+    }
+
+    fn square(&self, station: Station) -> [i32; 2] {
+        [0, 1].map(|axis| (station[axis] / (160.0 * self.land.scale).max(4.0 * self.cell())).floor() as i32)
+    }
+
+    /// The nearest station of any river so far, if one is near.
+    fn nearest(&self, to: Station) -> Option<(usize, Station)> {
+        let [x, z] = self.square(to);
+        let squares = (-1..=1).flat_map(|dz| (-1..=1).filter_map(move |dx| self.drawn.get(&[x + dx, z + dz])));
+        let stations = squares.flatten().map(|&(river, index)| (river, self.rivers[river].1[index]));
+        stations.min_by(|a, b| distance(a.1, to).total_cmp(&distance(b.1, to)))
+    }
+
+    /// Ends a line at the first river that it meets, and gives it its surface.
+    fn add(&mut self, name: String, mut line: Vec<Station>, designed: bool) {
+        let lake_at = |station: Station| {
+            let cell = self.cell_at(station);
+            (self.lakes.distance.values[cell] < 2.0).then(|| self.lakes.level.values[cell])
+        };
+        let (last, sea) = (line[line.len() - 1], self.land.sea());
+        let last_cell = self.cell_at(last);
+        let meets = |&station: &Station| {
+            self.nearest(station).is_some_and(|(_, other)| distance(other, station) < 2.5 * (other[3] + station[3]))
+        };
+        let met = line.iter().position(|station| meets(station) && lake_at(*station).is_none());
+        let at_outlet = self.flow.receivers[last_cell] as usize == last_cell;
+        let joined = met.or((lake_at(last).is_none() && !at_outlet).then_some(line.len() - 1));
+        let (mouth, floor) = match (joined.and_then(|index| Some((index, self.nearest(line[index])?))), lake_at(last)) {
+            (Some((index, (river, other))), _) => {
+                line.truncate(index + 1);
+                line.push([other[0], other[1], 0.0, line[index][3]]);
+                line = curve::respace(&line, larger(distance(line[0], line[1]), self.cell() / 4.0));
+                let bend = line.len().saturating_sub(20);
+                curve::smooth(&mut line[bend..], 8);
+                (Mouth::River(river), other[2])
+            }
+            (None, Some(level)) => {
+                (Mouth::Lake(self.lakes.basins.iter().position(|b| b.0 == level).unwrap_or(0)), level)
+            }
+            (None, None) if self.heights.values[last_cell] <= sea => (Mouth::Sea, sea),
+            (None, None) if at_outlet => (Mouth::Edge, sea),
+            (None, None) => return,
+        };
+        if line.len() < 5 && !designed {
+            return;
+        }
+
+        let (count, mut surface, mut half) = (line.len(), f32::MAX, 0.0);
+        for station in &mut line {
+            let bank = smaller(0.35 + 0.1 * station[3], 2.5);
+            surface = smaller(surface, lake_at(*station).unwrap_or(self.ground(*station) - bank));
+            half = larger(half, station[3]);
+            (station[2], station[3]) = (larger(surface, floor), half);
+        }
+        if mouth != Mouth::Edge {
+            // The last stretch comes down to the water that it runs into.
+            let excess = line[count - 1][2] - floor;
+            for (back, station) in line.iter_mut().rev().take(12).enumerate() {
+                station[2] = larger(station[2] - excess * smoothstep(12.0, 2.0, back as f32), floor);
+            }
+        }
+        let mut surfaces: Vec<[f32; 1]> = line.iter().map(|station| [station[2]]).collect();
+        curve::smooth(&mut surfaces, 2);
+        let mut surface = f32::MAX;
+        let rises = !designed && lake_at(line[0]).is_none();
+        for (index, (station, [smoothed])) in line.iter_mut().zip(surfaces).enumerate() {
+            surface = smaller(surface, smoothed);
+            station[2] = surface;
+            if rises {
+                station[3] *= lerp(0.3, 1.0, smoothstep(0.0, 12.0, index as f32));
+            }
+        }
+        for (index, &station) in line.iter().enumerate() {
+            self.drawn.entry(self.square(station)).or_default().push((self.rivers.len(), index));
+        }
+        self.rivers.push((name, line, mouth));
+    }
+}
+
+fn pieces(line: &[Station]) -> Vec<Piece> {
+    let piece = |pair: &[Station]| {
+        let slope = (pair[0][2] - pair[1][2]) / larger(distance(pair[0], pair[1]), 1e-3);
+        Piece { ends: [pair[0], pair[1]], reach: 6.0 + 2.0 * pair[0][3], speed: smaller(0.4 + 6.0 * slope.sqrt(), 3.5) }
+    };
+    line.windows(2).map(piece).collect()
+}

@@ -1,0 +1,116 @@
+//! Where water meets full-resolution ground: channels, banks and shores.
+
+use super::Watershed;
+use super::lakes::REACH;
+use crate::terrain::field::Field;
+use crate::terrain::lattice::Rect;
+use crate::terrain::math::{ease, larger, lerp, saturate, smaller};
+use crate::terrain::simd::vectorized;
+use crate::terrain::site::Water;
+use crate::world::Point;
+
+/// Cells from a lake's nearest sample to the crest of the rim that holds it in.
+const RIM: f32 = 1.2;
+/// Metres that the rim stands above the water.
+const FREEBOARD: f32 = 0.15;
+
+/// The ground raised, where it has to be, to hold a lake in.
+#[inline(always)]
+fn rimmed(height: f32, level: f32, distance: f32) -> f32 {
+    let weight = ease((distance - 0.6) / (RIM - 0.6)) * ease((REACH - 1.0 - distance) / (REACH - 1.0 - RIM));
+    height + larger(level + FREEBOARD - height, 0.0) * weight
+}
+
+#[inline(always)]
+fn lake_shore(height: f32, level: f32, distance: f32) -> f32 {
+    let above = if distance < RIM { height - level } else { larger(height - level, FREEBOARD) };
+    lerp(smaller(above, Water::DRY), Water::DRY, ease((distance - RIM) / (REACH - RIM)))
+}
+
+impl Watershed {
+    /// The distance to a lake and its level at each place, unless all are out of reach of any.
+    fn lakes_near(&self, xs: &[f32], zs: &[f32]) -> Option<[Vec<f32>; 2]> {
+        let corner = |x: &f32, z: &f32| Point([(*x).into(), (*z).into()]);
+        let rect = Rect::around(&[corner(xs.first()?, zs.first()?), corner(xs.last()?, zs.last()?)], 0.0);
+        let near = self.lake_bounds.iter().any(|bounds| bounds.touches(rect));
+        near.then(|| [&self.lakes.distance, &self.lakes.level].map(|field| field.resample(&self.lattice, xs, zs)))
+    }
+
+    /// The `shore` of lakes and the sea alone.
+    fn still_shore(&self, heights: &[f32], lakes: Option<&[Vec<f32>; 2]>) -> Vec<f32> {
+        let mut shore: Vec<f32> = heights.iter().map(|height| smaller(height - self.sea, Water::DRY)).collect();
+        if let Some([distances, levels]) = lakes {
+            vectorized!({
+                for ((shore, &height), (&level, &distance)) in
+                    shore.iter_mut().zip(heights).zip(levels.iter().zip(distances))
+                {
+                    *shore = smaller(
+                        *shore,
+                        if distance < REACH { lake_shore(height, level, distance) } else { Water::DRY },
+                    );
+                }
+            });
+        }
+        shore
+    }
+
+    /// Banks up the lakes, and cuts the rivers' channels so that the ground meets the water exactly at their edges.
+    pub(super) fn carve(&self, field: &mut Field) {
+        let [xs, zs] = self.lattice.axes(field.window);
+        let lakes = self.lakes_near(&xs, &zs);
+        if let Some([distances, levels]) = &lakes {
+            vectorized!({
+                for (height, (&level, &distance)) in field.values.iter_mut().zip(levels.iter().zip(distances)) {
+                    *height = rimmed(*height, level, distance);
+                }
+            });
+        }
+        let blur = if field.window.level == 0 { 0.0 } else { self.lattice.spacing(field.window.level) as f32 };
+        let Some(river) = self.channels.nearby(&xs, &zs, blur) else { return };
+        let still = self.still_shore(&field.values, lakes.as_ref());
+        let (count, heights) = (still.len(), &mut field.values[..still.len()]);
+        let (outside, nearness) = (&river.outside[..count], &river.nearness[..count]);
+        let (surface, half_width) = (&river.height[..count], &river.half_width[..count]);
+        vectorized!({
+            for i in 0..count {
+                let (height, beyond, half) = (heights[i], outside[i], larger(half_width[i], 0.01));
+                let inward = saturate(-beyond / half);
+                let bed = surface[i] - smaller(0.25 + 0.16 * half, 4.0) * inward * (2.0 - inward);
+                let bank = larger(beyond, 0.0);
+                let least = bed + smaller(0.3 * bank, 0.3);
+                let shaped = lerp(bed, larger(height, least), ease(1.6 * (1.0 - nearness[i])));
+                let shaped = lerp(height, larger(shaped, least), ease(2.5 * nearness[i]));
+                // No bank is built out into a lake or the sea.
+                let shaped = if shaped > height { lerp(height, shaped, saturate(still[i] * 8.0)) } else { shaped };
+                heights[i] = if nearness[i] > 0.0 { shaped } else { height };
+            }
+        });
+    }
+
+    /// The `shore` and `current` of [`Water`] over final `heights`. `blur` is their spacing, or 0 at full resolution.
+    pub fn surface(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> (Vec<f32>, Vec<[f32; 2]>) {
+        let mut shore = self.still_shore(heights, self.lakes_near(xs, zs).as_ref());
+        let mut current = vec![[0.0; 2]; heights.len()];
+        if let Some(river) = self.channels.nearby(xs, zs, blur) {
+            for i in (0..heights.len()).filter(|&i| river.nearness[i] > 0.0) {
+                let (above, beyond) = (heights[i] - river.height[i], river.outside[i]);
+                let above = if beyond <= 0.0 { above } else { larger(above, smaller(0.1 * beyond, 0.3)) };
+                let pace = ease(1.0 + 2.0 * shore[i]) * ease(0.6 - beyond / river.half_width[i]);
+                current[i] = [river.velocity[0][i] * pace, river.velocity[1][i] * pace];
+                let far = ease(1.0 - 1.6 * river.nearness[i]);
+                shore[i] = smaller(shore[i], lerp(smaller(above, Water::DRY), Water::DRY, far));
+            }
+        }
+        (shore, current)
+    }
+
+    pub fn water(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Water {
+        let (shore, current) = self.surface(xs, zs, heights, blur);
+        let [flow, mut wetness, sediment] =
+            [&self.flow, &self.wetness, &self.eroded.sediment].map(|field| field.resample(&self.lattice, xs, zs));
+        for (wetness, shore) in wetness.iter_mut().zip(&shore) {
+            *wetness = larger(*wetness, ease(1.0 - shore / 5.0));
+        }
+        Water { shore, current, flow, wetness, sediment }
+    }
+}
