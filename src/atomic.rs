@@ -6,6 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+const DRAFT_PREFIX: &str = ".ridgeline-";
+const DRAFT_SUFFIX: &str = ".part";
+
 /// Replaces the file at `path` with what `fill` writes. On any failure the old file is left as it was.
 pub(crate) fn write_with<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
     let write = || {
@@ -18,10 +21,13 @@ pub(crate) fn write_with<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>
             ensure!(old.is_file(), "it is {}", if old.is_dir() { "a folder" } else { "not an ordinary file" });
             ensure!(!old.permissions().readonly(), "the file is read-only");
         }
+        sweep(folder);
         let draft = tempfile::Builder::new()
-            .prefix(".ridgeline-")
-            .suffix(".part")
+            .prefix(DRAFT_PREFIX)
+            .suffix(DRAFT_SUFFIX)
             .make_in(folder, |path| File::create_new(path))?;
+        // The lock tells `sweep` that this draft is alive.
+        _ = draft.as_file().lock();
         if let Some(old) = old {
             // Some file systems have no permissions to set, and the contents matter more.
             _ = draft.as_file().set_permissions(old.permissions());
@@ -37,6 +43,19 @@ pub(crate) fn write_with<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>
         Ok(result)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes the drafts of writers that were killed. An empty one may be too new to be locked yet.
+fn sweep(folder: &Path) {
+    let is_draft = |name: &str| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_draft)
+            && entry.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Replaces the file at `path` with `contents`.

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod cli;
+mod export;
 mod formats;
 mod terrain;
 #[cfg(test)]

@@ -3,8 +3,10 @@
 mod args;
 mod bench;
 mod check;
+mod export;
 mod new;
 mod output;
+mod progress;
 mod sample;
 mod schema;
 
@@ -42,6 +44,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Sample(sample::Sample),
+    Export(export::Export),
     Check(check::Check),
     New(new::New),
     Schema(schema::Schema),
@@ -52,6 +55,7 @@ enum Command {
 impl CommandLine {
     fn run(self) -> Result<()> {
         match self.command {
+            Some(Command::Export(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),

@@ -1,4 +1,5 @@
 //! Reading and writing single image, elevation and mesh files.
 
 pub(crate) mod elevation;
+pub(crate) mod glb;
 pub(crate) mod image;

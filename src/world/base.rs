@@ -48,7 +48,7 @@ params! {
         /// Metres added to every height, after `scale`.
         offset: f64 = 0.0, [-MAX_HEIGHT, MAX_HEIGHT];
         /// The [columns, rows] of a raw file. Absent: it is square.
-        #[schemars(inner(range(min = 2, max = 65_536)))]
+        #[schemars(inner(range(min = 2, max = 1_048_577)))]
         size: Option<[u32; 2]> = None;
         /// The byte order of a raw file. Absent: whichever gives smoother ground.
         byte_order: Option<ByteOrder> = None;

@@ -8,7 +8,7 @@ mod png;
 mod raw;
 mod scale;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tiff;
 
 use std::fs::File;
@@ -172,6 +172,7 @@ pub(crate) fn decode(mut file: &mut dyn Source, name: &str, hints: &Hints) -> Re
         (_, [0x89, b'P', b'N', b'G', ..]) => png::read(file, length, hints)?,
         (_, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]) => tiff::read(file, length)?,
         (_, [0x76, 0x2f, 0x31, 0x01, ..]) => exr::read(file, length)?,
+        _ if hints.size.is_some() => raw::read(file, length, &[2, 4, 1], hints)?,
         _ => bail!("it is not a TIFF, PNG or EXR file, and is not named .hgt, .r16, .raw, .f32 or .r32"),
     };
     scale::to_metres(raster, hints)

@@ -1,0 +1,154 @@
+//! Lists of trees and objects, and the masks of their density.
+
+use std::io::Write;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::maps::byte;
+use super::patch::{Grid, Patch, parts};
+use super::store::Unit;
+use crate::formats::image::{Pixel, encode_png};
+use crate::terrain::{Population, ScatterLayer, Window};
+use crate::{Instance, Rect, Terrain};
+
+/// The most cells along the side of a plot, and the most instances that one should hold.
+const PLOT_CELLS: f64 = 256.0;
+const PLOT_INSTANCES: f64 = 100_000.0;
+/// Plots filled at once, which bounds memory however many instances a tile has.
+const BATCH: usize = 16;
+
+/// How a list is written.
+pub(super) enum Encoding<'a> {
+    /// Twenty little-endian bytes each: x, y, z and scale as f32, then the turn in 65536ths and the species as u16.
+    Binary,
+    /// Text, in an engine's own axes: the function gives its x, y, z and yaw in degrees.
+    Csv(&'a (dyn Fn(&Instance) -> [f64; 4] + Sync)),
+}
+
+impl Encoding<'_> {
+    fn append(&self, instance: &Instance, out: &mut Vec<u8>) {
+        let Instance { position: [x, y, z], scale, species, .. } = *instance;
+        match self {
+            Self::Binary => {
+                let turn = (instance.rotation * (65536.0 / std::f32::consts::TAU)).round() as i32 as u16;
+                out.extend_from_slice([x, y, z, scale].map(f32::to_le_bytes).as_flattened());
+                out.extend_from_slice([turn, species.into()].map(u16::to_le_bytes).as_flattened());
+            }
+            Self::Csv(place) => {
+                let [x, y, z, yaw] = place(instance);
+                _ = writeln!(out, "{x:.3},{y:.3},{z:.3},{:.1},{scale:.3},{species}", yaw.rem_euclid(360.0));
+            }
+        }
+    }
+}
+
+/// A layer's name made safe as a file name on any system. A name that had to change gets a hash, to stay distinct.
+pub(super) fn file_stem(name: &str) -> String {
+    let keep =
+        |letter: char| if letter.is_ascii_alphanumeric() || letter == '_' { letter.to_ascii_lowercase() } else { '_' };
+    let stem: String = name.chars().take(40).map(keep).collect();
+    let is_device = ["con", "prn", "aux", "nul", "com", "lpt", ""].contains(&stem.trim_end_matches(char::is_numeric));
+    if stem == name && !is_device {
+        stem
+    } else {
+        format!("{stem}-{:08x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32)
+    }
+}
+
+/// About how many instances a layer has in the whole world.
+pub(super) fn rough_layer_count(terrain: &Terrain, layer: &ScatterLayer) -> f64 {
+    const TYPICAL_COVER: f64 = 0.35;
+    match &layer.population {
+        Population::Forest(forest) if forest.density.is_none() => forest.count.into(),
+        _ => layer.density * terrain.bounds().size().iter().product::<f64>() * TYPICAL_COVER,
+    }
+}
+
+pub(super) fn rough_count(terrain: &Terrain) -> f64 {
+    terrain.scatter_layers().iter().map(|layer| rough_layer_count(terrain, layer)).sum()
+}
+
+/// The rectangles that a window's instances are placed in, from north to south.
+pub(super) fn plots(terrain: &Terrain, window: Window) -> Vec<Rect> {
+    let lattice = terrain.lattice();
+    let densest = terrain.scatter_layers().iter().map(|layer| layer.density).fold(0.0, f64::max);
+    let side = ((PLOT_INSTANCES / densest).sqrt() / lattice.spacing(0)).clamp(1.0, PLOT_CELLS) as usize;
+    let mut plots = Vec::new();
+    for rows in parts(window.height - 1, side) {
+        plots.extend(parts(window.width - 1, side).into_iter().map(|columns| {
+            let (x, z) = (window.x + columns.start as i32, window.z + rows.start as i32);
+            lattice.rect(Window { x, z, width: columns.len() + 1, height: rows.len() + 1, level: 0 })
+        }));
+    }
+    plots
+}
+
+/// Writes each layer's list and its density on `grid` into `folder`, and returns the number in each by name.
+pub(super) fn write(patch: &Patch, grid: &Grid, encoding: &Encoding, folder: &str, out: &Unit) -> Result<Value> {
+    let (layers, lattice) = (patch.terrain.scatter_layers(), patch.lattice());
+    if layers.is_empty() {
+        return Ok(Value::Object(Default::default()));
+    }
+    let (extension, header) = match encoding {
+        Encoding::Binary => ("bin", ""),
+        Encoding::Csv(_) => ("csv", "x,y,z,yaw,scale,species\n"),
+    };
+    let mut outputs = Vec::new();
+    for _ in layers {
+        let mut list = out.draft()?;
+        list.file.write_all(header.as_bytes())?;
+        outputs.push((list, vec![0; grid.len()], 0));
+    }
+    let (lines, whole) = ([0, 1].map(|axis| grid.metres(lattice, axis)), patch.rect());
+    let fill = |&bounds: &Rect| {
+        let before = |axis: usize, edge: f64| lines[axis].partition_point(|&at| at < edge || edge == whole.max[axis]);
+        let [columns, rows] = [0, 1].map(|axis| before(axis, bounds.min[axis])..before(axis, bounds.max[axis]));
+        let [xs, zs] = [&lines[0][columns.clone()], &lines[1][rows.clone()]]
+            .map(|at| at.iter().map(|&at| at as f32).collect::<Vec<_>>());
+        let plot = patch.terrain.plot(&patch.field, bounds);
+        let each = |layer| {
+            let mask = plot.mask(layer);
+            let (instances, mut list) = (plot.instances(layer, &mask, f64::INFINITY), Vec::new());
+            instances.iter().for_each(|instance| encoding.append(instance, &mut list));
+            (list, mask.resample(lattice, &xs, &zs).into_iter().map(byte).collect::<Vec<_>>(), instances.len())
+        };
+        (columns, rows, layers.iter().map(each).collect::<Vec<_>>())
+    };
+    for batch in plots(patch.terrain, patch.window).chunks(BATCH) {
+        patch.meter.check()?;
+        for (columns, rows, filled) in batch.par_iter().map(fill).collect::<Vec<_>>() {
+            for ((list, density, total), (bytes, block, count)) in outputs.iter_mut().zip(filled) {
+                list.file.write_all(&bytes)?;
+                *total += count;
+                for (row, block) in rows.clone().zip(block.chunks_exact(columns.len().max(1))) {
+                    density[row * grid.size()[0]..][columns.clone()].copy_from_slice(block);
+                }
+            }
+        }
+    }
+    let publish = |(layer, (list, density, total)): (&ScatterLayer, (_, Vec<u8>, usize))| {
+        let stem = file_stem(&layer.name);
+        out.publish(list, &format!("{folder}/{stem}.{extension}"))?;
+        out.write(&format!("{folder}/{stem}.png"), &encode_png(grid.size(), Pixel::Grey8, &density)?)?;
+        Ok((layer.name.clone(), total))
+    };
+    layers.iter().zip(outputs).map(publish).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::file_stem;
+
+    #[test]
+    fn any_name_gives_a_safe_and_distinct_file() {
+        let names = ["rock", "Rock", "../rock", "a/b", "a_b", "con", "com1", "", "岩", "石"];
+        let stems: std::collections::HashSet<_> = names.map(file_stem).into();
+        assert_eq!(stems.len(), names.len());
+        assert!(stems.contains("rock") && !stems.contains("con") && !stems.contains("com1"));
+        assert!(
+            stems.iter().all(|stem| stem.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-')))
+        );
+    }
+}

@@ -1,0 +1,136 @@
+//! `manifest.json`, and the other files that describe the whole world.
+
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::folder::Piece;
+use super::instances::file_stem;
+use super::options::Format;
+use super::store::Unit;
+use crate::Terrain;
+use crate::formats::elevation::SIGNATURE;
+use crate::terrain::{Lattice, Population, ScatterLayer};
+use crate::world::{Marker, Point};
+
+const MANIFEST: &str = "manifest.json";
+/// Rivers, lakes, roads and bridges, as lines and outlines.
+const FEATURES: &str = "features.json";
+
+/// The files that `write` makes.
+pub(super) fn names(terrain: &Terrain) -> Vec<&'static str> {
+    let document = terrain.document();
+    let has_features = document.hydrology.is_some() || !document.roads.is_empty();
+    has_features.then_some(FEATURES).into_iter().chain([MANIFEST]).collect()
+}
+
+/// Whether the folder has a manifest that we wrote for this format.
+pub(super) fn is_ours(folder: &Path, format: Format) -> bool {
+    let mut start = Vec::new();
+    _ = std::fs::File::open(folder.join(MANIFEST)).map(|file| BufReader::new(file).take(100).read_to_end(&mut start));
+    let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
+    start.starts_with(&format!("{{\"generator\":\"{SIGNATURE}\",\"format\":\"{}\"", format.name()))
+}
+
+pub(super) fn write(terrain: &Terrain, format: Format, layout: Value, pieces: Vec<Value>, out: &Unit) -> Result<()> {
+    let (lattice, document) = (terrain.lattice(), terrain.document());
+    let material = |material: &crate::world::Material| json!({ "id": material.id, "name": material.name, "color": material.color, "roughness": material.roughness });
+    let head = json!({
+        "generator": SIGNATURE,
+        "format": format.name(),
+        "version": 1,
+        "seed": document.seed,
+        "conventions": {
+            "unit": "metre",
+            "axes": "X east, Y up, Z south; the world is centred on the origin",
+            "images": "rows from north to south, and west to east within a row",
+            "tileIndex": "row * columns + column, from the north-west",
+        },
+        "worldSize": terrain.bounds().size(),
+        "origin": terrain.bounds().min,
+        "columns": lattice.tiles[0],
+        "rows": lattice.tiles[1],
+        "tileSize": lattice.tile_size,
+        "segments": lattice.segments,
+        "spacing": lattice.spacing(0),
+    });
+    let tail = json!({
+        "materials": terrain.materials().iter().map(material).collect::<Value>(),
+        "scatterLayers": terrain.scatter_layers().iter().map(scatter_layer).collect::<Value>(),
+        "markers": document.markers.iter().map(|entry| marker(terrain, entry)).collect::<Value>(),
+        (if format == Format::Godot { "pieces" } else { "tiles" }): pieces,
+    });
+    if names(terrain).contains(&FEATURES) {
+        out.write(FEATURES, &serde_json::to_vec(&terrain.features())?)?;
+    }
+    out.write(MANIFEST, format!("{:#}\n", merged([head, layout, tail])).as_bytes())
+}
+
+/// One object with the keys of several.
+pub(super) fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
+    let keys = |object| if let Value::Object(keys) = object { Some(keys) } else { None };
+    objects.into_iter().filter_map(keys).flatten().collect()
+}
+
+/// The start of a tile's entry in the manifest.
+pub(super) fn tile_entry(lattice: &Lattice, piece: &Piece, [low, high]: [f64; 2]) -> Value {
+    let ([column, row], rect) = (column_and_row(lattice, piece), lattice.rect(piece.window));
+    json!({
+        "tileIndex": piece.index,
+        "column": column,
+        "row": row,
+        "origin": rect.min,
+        "size": rect.size(),
+        "minHeight": low,
+        "maxHeight": high,
+    })
+}
+
+pub(super) fn column_and_row(lattice: &Lattice, tile: &Piece) -> [u32; 2] {
+    [tile.index % lattice.tiles[0], tile.index / lattice.tiles[0]]
+}
+
+fn scatter_layer(layer: &ScatterLayer) -> Value {
+    let common =
+        json!({ "name": layer.name, "file": file_stem(&layer.name), "fullDensityPerHectare": layer.density * 1e4 });
+    let own = match &layer.population {
+        Population::Forest(forest) => {
+            json!({ "kind": "tree", "height": forest.height, "radius": forest.radius, "species": ["spruce", "pine", "broadleaf"] })
+        }
+        Population::Objects(objects) => json!({ "kind": objects.kind, "size": objects.size }),
+    };
+    merged([common, own])
+}
+
+/// A marker's `[x, y, z]` on the ground.
+pub(super) fn marker_position(terrain: &Terrain, marker: &Marker) -> [f64; 3] {
+    let Point([x, z]) = terrain.document().marker_position(marker, terrain.lattice().tile_size);
+    [x, terrain.height_at(x, z).into(), z]
+}
+
+fn marker(terrain: &Terrain, marker: &Marker) -> Value {
+    let position @ [x, _, z] = marker_position(terrain, marker);
+    let tile = terrain.lattice().tile_at(x, z);
+    json!({ "name": marker.name, "kind": marker.kind, "position": position, "tileIndex": tile, "data": marker.data })
+}
+
+/// The lines of a pack's note that list its materials. `label` says where the one at each place in the list is.
+pub(super) fn material_lines(terrain: &Terrain, label: impl Fn(usize, u8) -> String) -> String {
+    let line = |(place, material): (usize, &crate::world::Material)| {
+        format!(
+            "  {}: {:?}, {}\n",
+            label(place, material.id.unwrap_or_default()),
+            material.name,
+            String::from(material.color)
+        )
+    };
+    terrain.materials().iter().enumerate().map(line).collect()
+}
+
+/// A number for typing into an editor: exact to a float's precision, without trailing noise.
+pub(super) fn typed(value: &Value) -> String {
+    let text = format!("{:.6}", value.as_f64().unwrap_or_default() + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').into()
+}

@@ -1,0 +1,124 @@
+//! Exports to one file: its grid, and whether its name is free.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::options::{Format, HeightRange, Options};
+use super::patch::Grid;
+use super::{Summary, instances, mesh, raster};
+use crate::Terrain;
+use crate::formats::elevation::{Elevation, SIGNATURE};
+use crate::terrain::{Monitor, Window};
+use crate::world::sidecar_of;
+
+/// Samples along the longer side of a mesh: the most by default, and the most allowed.
+const MESH_SIDE: [usize; 2] = [1025, 4097];
+const MOST_SAMPLES: usize = (1 << 20) + 1;
+
+pub(super) struct Single<'a> {
+    pub terrain: &'a Terrain,
+    pub format: Format,
+    pub path: PathBuf,
+    pub tiles: Vec<u32>,
+    pub grid: Grid,
+    pub range: HeightRange,
+    /// The file that the world consists of, when this export is that file's own grid.
+    pub own_file: Option<&'a Elevation>,
+    force: bool,
+}
+
+impl<'a> Single<'a> {
+    pub fn new(terrain: &'a Terrain, options: &Options, path: &Path) -> Result<Self> {
+        let (lattice, format) = (terrain.lattice(), options.format);
+        let tiles = options.chosen_tiles(lattice);
+        let window = options.tiles.iter().flatten().map(|&tile| lattice.tile_window(tile)).reduce(Window::union);
+        let window = window.unwrap_or(lattice.whole(0));
+        let [usual, most] = if format == Format::Glb { MESH_SIDE } else { [MOST_SAMPLES; 2] };
+        let longer = window.width.max(window.height);
+        let resolution = options.resolution.map_or(longer.min(usual), |samples| samples as usize);
+        ensure!((2..=most).contains(&resolution), "--resolution must be 2 to {most} for the format {}", format.name());
+        let cells =
+            |samples: usize| ((samples - 1) as f64 * (resolution - 1) as f64 / (longer - 1) as f64).round() as usize;
+        // The world's cells are square, so a file in degrees has been resampled; here it can keep its own samples.
+        let is_whole = options.resolution.is_none() && window == lattice.whole(0) && format != Format::Glb;
+        let own_file = terrain.bare_elevation().filter(|_| is_whole);
+        let size =
+            own_file.map_or([window.width, window.height].map(|samples| cells(samples).max(1) + 1), |file| file.size);
+        let (grid, range) = (Grid::corners(window, size), options.range.unwrap_or(HeightRange::Tile));
+        Ok(Self { terrain, format, path: path.into(), tiles, grid, range, own_file, force: options.force })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let samples = self.grid.len() as f64;
+        let share = self.grid.window().len() as f64 / self.terrain.lattice().whole(0).len() as f64;
+        (match self.format {
+            Format::Png16 => samples * 1.4,
+            Format::R16 => samples * 2.0,
+            Format::Glb => {
+                samples * 60.0 + (instances::rough_count(self.terrain) * share).min(mesh::MOST_INSTANCES) * 40.0
+            }
+            _ => samples * 4.0,
+        }) as u64
+    }
+
+    /// Whether the format has no header, and gets a world file beside it instead.
+    pub fn is_raw(&self) -> bool {
+        matches!(self.format, Format::F32 | Format::R16)
+    }
+
+    pub fn run(&self, monitor: &Monitor) -> Result<Summary> {
+        let sidecar = sidecar_of(&self.path);
+        let is_free =
+            |path: &Path| !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) || is_signed(path);
+        let is_described = raster::describes(&sidecar, &self.path);
+        let taken =
+            [(&self.path, is_free(&self.path) || is_described), (&sidecar, !self.is_raw() || is_free(&sidecar))];
+        for (path, is_ours) in taken {
+            ensure!(
+                is_ours || self.force,
+                "{} exists, and no export wrote it; choose another name, or add --force",
+                path.display()
+            );
+        }
+        if let Some(source) = &self.terrain.document().heightmap {
+            let source = self.terrain.world().folder.join(&source.path).canonicalize().ok();
+            ensure!(
+                self.force || source.is_none() || source != self.path.canonicalize().ok(),
+                "{} is this world's own heightmap; choose another name, or add --force",
+                self.path.display()
+            );
+        }
+        let notes =
+            if self.format == Format::Glb { mesh::write(self, monitor)? } else { raster::write(self, monitor)? };
+        Ok(Summary { built: 1, kept: 0, files: 1, bytes: self.path.metadata()?.len(), notes })
+    }
+}
+
+/// Every file that we export names us near its start or, in a TIFF, near its end.
+fn is_signed(path: &Path) -> bool {
+    const NEAR: u64 = 1024;
+    let ends = || -> std::io::Result<Vec<u8>> {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        (&file).take(NEAR).read_to_end(&mut bytes)?;
+        (&file).seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(NEAR)))?;
+        (&file).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let marks = [format!("{SIGNATURE}\0"), format!("\"generator\":\"{SIGNATURE}\""), raster::SIDECAR_HEAD.into()];
+    ends().is_ok_and(|bytes| marks.iter().any(|mark| bytes.windows(mark.len()).any(|window| window == mark.as_bytes())))
+}
+
+/// The parts of a grid, from north to south, that are worth baking one at a time.
+pub(super) fn strips(grid: &Grid) -> Vec<Grid> {
+    const STRIP_SAMPLES: usize = 1 << 23;
+    /// Rows at least this many cells apart are cheaper baked alone, halo and all, than with the ground between them.
+    const APART: f64 = 32.0;
+    let ([columns, rows], window) = (grid.size(), grid.window());
+    let step = (window.height - 1) as f64 / (rows - 1) as f64;
+    let baked_rows = (STRIP_SAMPLES / window.width).clamp(32, 2048) as f64;
+    let together = if step >= APART { 1 } else { ((baked_rows / step) as usize).min(STRIP_SAMPLES / columns).max(1) };
+    super::patch::parts(rows, together).into_iter().map(|rows| grid.part(0..columns, rows)).collect()
+}

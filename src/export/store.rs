@@ -1,0 +1,350 @@
+//! The files of an export folder, and the memory of who wrote them.
+//!
+//! Work comes in named units. Each has, under `.ridgeline/FORMAT/`:
+//! - `NAME.done`: the record of its last complete run, with a hash of every file;
+//! - `NAME.log`: its lock, and the files that an unfinished run has claimed, each written down before it appears;
+//! - `NAME.drafts/`: files being written, which get their final names by being renamed.
+//!
+//! So after a kill at any moment, every file in the folder is whole, and is known to be ours.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::meter::Meter;
+use crate::terrain::lock;
+
+const STATE: &str = ".ridgeline";
+/// No record or log of ours comes near this size.
+const MAX_STATE_BYTES: u64 = 1 << 27;
+
+/// A file's length and hash.
+type Digest = (u64, u64);
+
+/// What the folder's index needs to know about a finished piece.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Facts {
+    /// Its entry in the manifest.
+    pub entry: Value,
+    /// Lowest and highest ground, of whichever parts its format lists.
+    pub bounds: Vec<[f32; 2]>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// A hash of the part of the world, and of the layout, that it was made from.
+    pub stamp: u64,
+    /// A hash of what all the pieces in one manifest must share.
+    pub settings: u64,
+    pub facts: Facts,
+    files: BTreeMap<String, Digest>,
+}
+
+#[derive(Clone)]
+pub(super) struct Store {
+    root: PathBuf,
+    state: PathBuf,
+    /// Whether to replace files that are not ours.
+    force: bool,
+}
+
+/// A line that shows whether it is whole.
+fn sealed(text: &str) -> String {
+    format!("\n{:016x} {text}\n", xxh3_64(text.as_bytes()))
+}
+
+/// The whole lines of a state file. A damaged file only ever makes us own less and rebuild more.
+fn unsealed(file: impl Read) -> Vec<String> {
+    let mut bytes = Vec::new();
+    _ = file.take(MAX_STATE_BYTES).read_to_end(&mut bytes);
+    let open = |line: &[u8]| {
+        let (hash, text) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
+        (u64::from_str_radix(hash, 16) == Ok(xxh3_64(text.as_bytes()))).then(|| text.to_owned())
+    };
+    bytes.split(|&byte| byte == b'\n').filter_map(open).collect()
+}
+
+/// Whether a path is one that we could have written, and so cannot lead out of the folder.
+fn is_plain(path: &str) -> bool {
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    path.split('/').all(|name| !name.is_empty() && !name.starts_with('.') && is_name(name))
+}
+
+fn digest(path: &Path) -> io::Result<Digest> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("something that is not a file has that name"));
+    }
+    let (mut file, mut hash, mut length, mut buffer) = (File::open(path)?, Xxh3::new(), 0, [0; 1 << 15]);
+    loop {
+        let count = file.read(&mut buffer)?;
+        if count == 0 {
+            return Ok((length, hash.digest()));
+        }
+        hash.update(&buffer[..count]);
+        length += count as u64;
+    }
+}
+
+fn open_for_locking(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// Whether the lock was free. A file system without locks counts as free.
+fn try_lock(file: &File) -> bool {
+    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+fn wait_for_lock(file: &File, meter: &Meter) -> Result<()> {
+    while !try_lock(file) {
+        meter.check()?;
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(())
+}
+
+impl Store {
+    pub fn new(root: &Path, format: &str, force: bool) -> Self {
+        Self { root: root.into(), state: root.join(STATE).join(format), force }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The same store, replacing even the files that it has no record of.
+    pub fn forced(&self) -> Self {
+        Self { force: true, ..self.clone() }
+    }
+
+    /// Enters the folder, for as long as the result is held. Runs of the same `job` share it; any other is refused.
+    pub fn enter(&self, job: u64, meter: &Meter) -> Result<File> {
+        fs::create_dir_all(&self.state)?;
+        let shared = self.root.join(STATE);
+        let mut gate = open_for_locking(&shared.join("job"))?;
+        wait_for_lock(&gate, meter)?;
+        let (presence, job) = (open_for_locking(&shared.join("running"))?, format!("{job:016x}"));
+        if try_lock(&presence) {
+            gate.set_len(0)?;
+            gate.write_all(sealed(&job).as_bytes())?;
+            _ = presence.unlock();
+        } else {
+            ensure!(
+                unsealed(&gate) == [job],
+                "another export, of a different world or with other options, is running there"
+            );
+        }
+        _ = presence.lock_shared();
+        Ok(presence)
+    }
+
+    fn state_file(&self, unit: &str, extension: &str) -> PathBuf {
+        self.state.join(format!("{unit}.{extension}"))
+    }
+
+    fn last_record(&self, unit: &str) -> Option<Record> {
+        let lines = unsealed(File::open(self.state_file(unit, "done")).ok()?);
+        serde_json::from_str(lines.first()?)
+            .ok()
+            .filter(|record: &Record| record.files.keys().all(|path| is_plain(path)))
+    }
+
+    /// A unit's record, unless a later run of it is unfinished.
+    pub fn record(&self, unit: &str) -> Option<Record> {
+        let is_unfinished = self.state_file(unit, "log").metadata().is_ok_and(|log| log.len() > 0);
+        if is_unfinished { None } else { self.last_record(unit) }
+    }
+
+    /// Whether a record's files are all there, as they were written.
+    pub fn is_intact(&self, record: &Record) -> bool {
+        record.files.iter().all(|(path, &written)| digest(&self.root.join(path)).ok() == Some(written))
+    }
+
+    /// Every unit that has ever been begun here.
+    pub fn units(&self) -> BTreeSet<String> {
+        let name =
+            |entry: io::Result<fs::DirEntry>| Some(entry.ok()?.file_name().to_str()?.split_once('.')?.0.to_owned());
+        fs::read_dir(&self.state).into_iter().flatten().filter_map(name).collect()
+    }
+
+    /// Begins a unit, once no other process is working on it.
+    pub fn begin(&self, name: &str, meter: &Meter) -> Result<Unit> {
+        let log = open_for_locking(&self.state_file(name, "log"))?;
+        wait_for_lock(&log, meter)?;
+        let drafts = self.state_file(name, "drafts");
+        _ = fs::remove_dir_all(&drafts);
+        Ok(Unit {
+            store: self.clone(),
+            name: name.into(),
+            old: self.last_record(name).unwrap_or_default().files,
+            claimed: unsealed(&log).into_iter().filter(|path| is_plain(path)).collect(),
+            log: log.into(),
+            drafts,
+            next_draft: 0.into(),
+            written: Mutex::default(),
+            set_aside: Mutex::default(),
+        })
+    }
+}
+
+/// A unit being written. Its methods may be called from many threads.
+pub(super) struct Unit {
+    store: Store,
+    name: String,
+    /// The files of its last complete run.
+    old: BTreeMap<String, Digest>,
+    /// The files that unfinished runs since then may have written.
+    claimed: BTreeSet<String>,
+    log: Mutex<File>,
+    drafts: PathBuf,
+    next_draft: AtomicUsize,
+    written: Mutex<BTreeMap<String, Digest>>,
+    set_aside: Mutex<Vec<String>>,
+}
+
+/// A file being written, which has no final name yet.
+pub(super) struct Draft {
+    pub file: BufWriter<File>,
+    path: PathBuf,
+}
+
+/// What finishing a unit did.
+pub(super) struct Finished {
+    pub files: usize,
+    pub bytes: u64,
+    pub notes: Vec<String>,
+}
+
+/// Runs `attempt`, and again if `path`'s folder had to be made first.
+fn in_folder<T>(path: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    match (attempt(), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder).and_then(|()| attempt())
+        }
+        (result, _) => result,
+    }
+}
+
+impl Unit {
+    /// Fails if something that is not ours has this name.
+    pub fn ensure_free(&self, path: &str) -> Result<()> {
+        let is_ours = self.store.force || self.old.contains_key(path) || self.claimed.contains(path);
+        let target = self.store.root.join(path);
+        if !is_ours && target.symlink_metadata().is_ok() {
+            bail!(
+                "{} is in the way, and this export did not write it; move it, choose another folder, or add --force",
+                target.display()
+            );
+        }
+        Ok(())
+    }
+
+    pub fn draft(&self) -> Result<Draft> {
+        let path = self.drafts.join(self.next_draft.fetch_add(1, Ordering::Relaxed).to_string());
+        Ok(Draft { file: BufWriter::new(in_folder(&path, || File::create(&path))?), path })
+    }
+
+    /// Gives a draft its final name: a path inside the folder, with forward slashes.
+    pub fn publish(&self, draft: Draft, path: &str) -> Result<()> {
+        drop(draft.file.into_inner().map_err(io::IntoInnerError::into_error)?);
+        self.place(path, digest(&draft.path)?, || Ok(draft.path))
+    }
+
+    pub fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        self.place(path, (bytes.len() as u64, xxh3_64(bytes)), || {
+            let mut draft = self.draft()?;
+            draft.file.get_mut().write_all(bytes)?;
+            Ok(draft.path)
+        })
+    }
+
+    /// A file that already has these contents is left alone, so that its date still says when it last changed.
+    fn place(&self, path: &str, contents: Digest, draft: impl FnOnce() -> Result<PathBuf>) -> Result<()> {
+        debug_assert!(is_plain(path), "{path}");
+        let target = self.store.root.join(path);
+        let found = digest(&target).ok();
+        if found != Some(contents) {
+            self.ensure_free(path)?;
+            let replace = || -> Result<()> {
+                let draft = draft()?;
+                self.set_aside_if_edited(path, found)?;
+                self.claim(path)?;
+                Ok(in_folder(&target, || fs::rename(&draft, &target))?)
+            };
+            replace().with_context(|| format!("cannot write {path}"))?;
+        }
+        lock(&self.written).insert(path.into(), contents);
+        Ok(())
+    }
+
+    fn claim(&self, path: &str) -> io::Result<()> {
+        lock(&self.log).write_all(sealed(path).as_bytes())
+    }
+
+    /// One of our files that someone has changed is now their work too.
+    fn set_aside_if_edited(&self, path: &str, found: Option<Digest>) -> io::Result<()> {
+        let is_edited = |found: &Digest| found.0 > 0 && self.old.get(path).is_some_and(|written| written != found);
+        let Some((_, hash)) = found.filter(is_edited).filter(|_| !self.claimed.contains(path)) else { return Ok(()) };
+        let (from, to) =
+            (self.store.root.join(path), self.store.root.join(STATE).join(format!("edited/{hash:016x}/{path}")));
+        in_folder(&to, || fs::rename(&from, &to))?;
+        lock(&self.set_aside)
+            .push(format!("{path} was changed after it was exported; that version is now {}", to.display()));
+        Ok(())
+    }
+
+    /// Removes the files of earlier runs that this one has not written.
+    fn remove_leftovers(&self) -> Result<()> {
+        let written = lock(&self.written);
+        for path in self.old.keys().chain(&self.claimed).filter(|path| !written.contains_key(*path)) {
+            let target = self.store.root.join(path);
+            self.set_aside_if_edited(path, digest(&target).ok())?;
+            if target.is_file() {
+                self.claim(path)?;
+                fs::remove_file(&target).with_context(|| format!("cannot remove {path}"))?;
+            }
+            // This only succeeds on folders that are now empty.
+            for folder in target.ancestors().skip(1).take(path.matches('/').count()) {
+                _ = fs::remove_dir(folder);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, stamp: u64, settings: u64, facts: Facts) -> Result<Finished> {
+        self.remove_leftovers()?;
+        let files = std::mem::take(&mut *lock(&self.written));
+        let notes = std::mem::take(&mut *lock(&self.set_aside));
+        let finished = Finished { files: files.len(), bytes: files.values().map(|digest| digest.0).sum(), notes };
+        let mut draft = self.draft()?;
+        draft
+            .file
+            .get_mut()
+            .write_all(sealed(&serde_json::to_string(&Record { stamp, settings, facts, files })?).as_bytes())?;
+        drop(draft.file);
+        fs::rename(draft.path, self.store.state_file(&self.name, "done"))?;
+        let mut log = lock(&self.log);
+        log.set_len(0)?;
+        log.rewind()?;
+        Ok(finished)
+    }
+
+    /// Removes the unit's files.
+    pub fn clear(self) -> Result<Finished> {
+        self.finish(0, 0, Facts::default())
+    }
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(&self.drafts);
+    }
+}

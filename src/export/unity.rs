@@ -1,0 +1,130 @@
+//! A pack for Unity: one terrain for each tile.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::folder::{Pack, Piece};
+use super::instances::{self, Encoding};
+use super::manifest::{column_and_row, material_lines, merged, tile_entry, typed};
+use super::maps::{self, Surface};
+use super::options::Options;
+use super::patch::{Grid, Patch};
+use super::store::{Facts, Unit};
+use crate::formats::elevation::Quantizer;
+use crate::formats::image::{Pixel, encode_png};
+use crate::terrain::Lattice;
+use crate::{Instance, Terrain};
+
+pub(super) struct Unity {
+    /// Samples along a heightmap: 2ⁿ + 1.
+    resolution: usize,
+    /// Texels along a weight map.
+    splat: usize,
+}
+
+/// The range that a pack's heights are spread over, and the metres that an engine which divides by 65536 must be told.
+/// Engines refuse a terrain of no height, so a flat world gets a metre.
+pub(super) fn engine_range(patch: &Patch, range: Option<[f64; 2]>) -> ([f64; 2], f64) {
+    let [low, high] = range.unwrap_or_else(|| patch.range(patch.window).map(f64::from));
+    let high = if high - low < 1.0 { low + 1.0 } else { high };
+    ([low, high], (high - low) * 65536.0 / 65535.0)
+}
+
+impl Unity {
+    pub fn new(lattice: &Lattice, options: &Options) -> Self {
+        Self {
+            resolution: lattice.segments.next_power_of_two().clamp(32, 4096) as usize + 1,
+            splat: options.splat_side(lattice),
+        }
+    }
+}
+
+impl Pack for Unity {
+    fn layout(&self) -> Value {
+        json!({
+            "heightmapResolution": self.resolution,
+            "heightmap": "16-bit little-endian RAW whose first row is the south edge",
+            "weightMapSize": self.splat,
+        })
+    }
+
+    fn bytes(&self, terrain: &Terrain, _: &Piece) -> f64 {
+        let texels = self.splat * self.splat;
+        (2 * self.resolution * self.resolution + 2 * texels) as f64 + maps::rough_bytes(terrain, texels)
+    }
+
+    fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
+        let ([column, row], rect) = (column_and_row(patch.lattice(), piece), patch.rect());
+        let (folder, (range, height)) = (format!("tile_x{column}_y{row}"), engine_range(patch, range));
+        let (heights, quantizer) =
+            (patch.heights(&Grid::corners(piece.window, [self.resolution; 2])), Quantizer::new(range));
+        let south_first = heights.chunks_exact(self.resolution).rev().flatten();
+        let raw: Vec<_> = south_first.map(|&height| quantizer.value(height).to_le_bytes()).collect();
+        out.write(&format!("{folder}/height.raw"), raw.as_flattened())?;
+        drop((heights, raw));
+
+        let grid = Grid::texels(piece.window, [self.splat; 2]);
+        maps::for_each_weight_group(patch, &grid, 4, |first, maps| {
+            let mut pixels = vec![[0; 4]; grid.len()];
+            for (channel, map) in maps.iter().enumerate() {
+                pixels.iter_mut().zip(map).for_each(|(pixel, &weight)| pixel[channel] = weight);
+            }
+            out.write(
+                &format!("{folder}/weights_{}.png", first / 4),
+                &encode_png(grid.size(), Pixel::Rgba8, pixels.as_flattened())?,
+            )
+        })?;
+        let surface = Surface::of(patch, &grid)?;
+        out.write(&format!("{folder}/color.png"), &surface.color_png(self.splat)?)?;
+        surface.write_masks(out, |name| format!("{folder}/{name}.png"))?;
+
+        // Unity is left-handed, with Z to the north and yaw clockwise.
+        let place = |instance: &Instance| {
+            let [x, y, z] = instance.position.map(f64::from);
+            [x, y, -z, -f64::from(instance.rotation).to_degrees()]
+        };
+        let counts = instances::write(patch, &grid, &Encoding::Csv(&place), &format!("{folder}/instances"), out)?;
+        let own = json!({
+            "folder": folder,
+            "heightmap": format!("{folder}/height.raw"),
+            "terrainSize": [rect.size()[0], height, rect.size()[1]],
+            "terrainPosition": [rect.min[0], range[0], -rect.max[1]],
+            "instances": counts,
+        });
+        Ok(Facts { entry: merged([tile_entry(patch.lattice(), piece, range), own]), bounds: Vec::new() })
+    }
+
+    fn write_companion(&self, terrain: &Terrain, pieces: &[(&Piece, Facts)], out: &mut dyn Write) -> Result<()> {
+        let Self { resolution, splat } = self;
+        let materials = material_lines(terrain, |place, _| {
+            format!("weights_{}.png {}", place / 4, ["R", "G", "B", "A"][place % 4])
+        });
+        write!(
+            out,
+            "Importing into Unity\n\n\
+             For each folder listed below, make a Terrain, and in its settings choose Import Raw with height.raw:\n  \
+             Depth: Bit 16\n  Resolution: {resolution}\n  Byte Order: Windows\n  Flip Vertically: off\n\
+             Then type in that folder's Terrain Size and Position. North is +Z.\n\n\
+             Add these terrain layers in order, and set Control Texture Resolution to {splat}. Import the weight maps\n\
+             with sRGB and Alpha Is Transparency off, then apply them with Terrain Toolbox or TerrainData.SetAlphamaps.\n\
+             {materials}\n\
+             instances/*.csv lists trees and objects in Unity's world space: metres, and degrees about Y.\n\
+             manifest.json has all of this for scripts, and the markers, whose Z must be negated.\n"
+        )?;
+        for (_, Facts { entry, .. }) in pieces {
+            let xyz = |key: &str| {
+                [0, 1, 2].map(|axis| format!("{} {}", ["X", "Y", "Z"][axis], typed(&entry[key][axis]))).join(", ")
+            };
+            let folder = entry["folder"].as_str().unwrap_or_default();
+            writeln!(
+                out,
+                "\n{folder}\n  Terrain Size: {}\n  Position: {}",
+                xyz("terrainSize"),
+                xyz("terrainPosition")
+            )?;
+        }
+        Ok(())
+    }
+}
