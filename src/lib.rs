@@ -4,6 +4,10 @@ mod atomic;
 mod cli;
 mod export;
 mod formats;
+#[cfg(feature = "viewer")]
+mod render;
+#[cfg(feature = "viewer")]
+mod stream;
 mod terrain;
 #[cfg(test)]
 mod testing;

@@ -22,12 +22,16 @@ const RUNS: [usize; 2] = [3, 21];
 #[derive(Subcommand)]
 pub(super) enum Bench {
     Bake(Bake),
+    #[cfg(feature = "viewer")]
+    Frame(super::bench_frame::BenchFrame),
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Bake(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Frame(command) => command.run(),
         }
     }
 }

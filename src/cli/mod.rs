@@ -2,11 +2,15 @@
 
 mod args;
 mod bench;
+#[cfg(feature = "viewer")]
+mod bench_frame;
 mod check;
 mod export;
 mod new;
 mod output;
 mod progress;
+#[cfg(feature = "viewer")]
+mod render;
 mod sample;
 mod schema;
 
@@ -43,6 +47,8 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "viewer")]
+    Render(render::Render),
     Sample(sample::Sample),
     Export(export::Export),
     Check(check::Check),
@@ -55,6 +61,8 @@ enum Command {
 impl CommandLine {
     fn run(self) -> Result<()> {
         match self.command {
+            #[cfg(feature = "viewer")]
+            Some(Command::Render(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),

@@ -118,3 +118,12 @@ impl Ramp {
         });
     }
 }
+
+impl Site<'_> {
+    /// A mask's weight at each place.
+    pub fn weights(&self, mask: &Mask) -> Vec<f32> {
+        let mut weights = vec![1.0; self.len()];
+        apply(mask, self, &mut weights);
+        weights
+    }
+}

@@ -150,11 +150,7 @@ impl Step {
             .iter_mut()
             .for_each(|distance| *distance = ease(0.5 + (radius as f32 - *distance) / (1.9 * site.spacing)));
         self.confine(site.setting.lattice, xs, zs, 1e-6, &mut weights);
-        let masked = self.layer.options.mask.as_ref().map(|mask| {
-            let mut all = vec![1.0; site.len()];
-            mask::apply(mask, site, &mut all);
-            all
-        });
+        let masked = self.layer.options.mask.as_ref().map(|mask| site.weights(mask));
         let indices = rows.flat_map(|row| columns.clone().map(move |column| row * site.xs.len() + column));
         for (index, weight) in indices.zip(weights).filter(|(_, weight)| *weight > 0.0) {
             visit(index, weight * masked.as_ref().map_or(1.0, |mask| mask[index]));

@@ -44,9 +44,13 @@ fn band(id: u8, name: &str, color: u32, texture: Texture, mask: Mask) -> Materia
 }
 
 impl Material {
+    /// Loose stones lie only on ground rougher than this, which keeps roads swept.
+    pub const ROAD_ROUGHNESS: f64 = 0.85;
+
     /// The surface of roads, for lists that give them none.
     pub fn road(id: u8) -> Self {
-        band(id, "road", 0x93897a, Texture::Gravel, Mask { road: true, ..Mask::default() })
+        let mask = Mask { road: true, ..Mask::default() };
+        Self { roughness: Self::ROAD_ROUGHNESS, ..band(id, "road", 0x93897a, Texture::Gravel, mask) }
     }
 
     /// The mountain bands, from meadow to snow.

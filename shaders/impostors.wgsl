@@ -1,0 +1,116 @@
+// Distant props, and all props in the shadow maps: a quad with a picture of the model.
+#include props
+#include shadow_space
+
+@group(1) @binding(0) var<storage> props: array<Prop>;
+
+struct Vertex {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    // The colour, and the open sky.
+    @location(1) @interpolate(flat) color: vec4f,
+    // The direction that it faces, and its share as a mesh.
+    @location(2) @interpolate(flat) facing: vec4f,
+    // The picture's layer, between two views; its mip level; the depth of its crown; and whether it is solid.
+    @location(3) @interpolate(flat) picture: vec4f,
+}
+
+struct Corner {
+    offset: vec3f,
+    uv: vec2f,
+    layer: f32,
+}
+
+fn right_of(toward: vec3f) -> vec3f {
+    return normalize(vec3f(toward.z, 0.0, -toward.x) + vec3f(1e-5, 0.0, 0.0));
+}
+
+// A corner of the quad that frames a prop seen from `toward`, relative to its foot.
+fn corner(prop: Prop, index: u32, toward: vec3f) -> Corner {
+    let rise = max(toward.y, 0.0);
+    let right = right_of(toward);
+    let top = f32(index >> 1u & 1u);
+    // A spruce seen from the side needs no upper corners.
+    let taper = select(1.0, mix(0.22, 1.0, saturate(rise * 1.5)), prop_model(prop) < VARIANTS);
+    let x = (f32(index & 1u) * 2.0 - 1.0) * mix(1.0, taper, top);
+    let half_height = 0.5 * prop.height * sqrt(1.0 - rise * rise) + prop.radius * rise;
+    let offset = UP * (0.5 * prop.height) + right * (x * prop.radius) + cross(toward, right) * ((top * 2.0 - 1.0) * half_height);
+    let view = asin(min(rise, 1.0)) * (2.0 / PI) * (IMPOSTOR_VIEWS - 1.0);
+    return Corner(offset + lean(prop) * (top * prop.height), vec2f(0.5 + 0.5 * x, 1.0 - top), f32(prop_model(prop)) * IMPOSTOR_VIEWS + min(view, IMPOSTOR_VIEWS - 1.001));
+}
+
+// The instance index says which of the world's mirror images the props are in.
+fn foot(prop: Prop, instance: u32) -> vec3f {
+    let side = 2u * MIRRORS + 1u;
+    let image = vec2f(f32(instance % side), f32(instance / side)) - f32(MIRRORS);
+    let xz = prop.position.xz * (1.0 - 4.0 * fract(image / 2.0)) + image * frame.world_size;
+    return vec3f(xz.x, prop.position.y, xz.y);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
+    var prop = props[index >> 2u];
+    let world = foot(prop, instance);
+    let distance = length(world - frame.eye);
+    let share = mesh_share(prop, distance).y;
+    let size = presence(prop, distance) * f32(share < 1.0);
+    // A thinned forest's trees broaden, to hide as much ground as they all did.
+    let sparse = distance * frame.prop_footprint * CROWD_PIXELS / prop.radius;
+    prop.radius *= size * clamp(sparse * 0.75, 1.0, 1.7);
+    prop.height *= size;
+
+    let relative = world + image_warp(world) - frame.eye;
+    let toward = -normalize(relative + UP * (0.5 * prop.height));
+    let at = corner(prop, index, toward);
+    let pixels = sqrt(prop.height * prop.radius * 2.0) / (distance * frame.footprint);
+    let level = log2(IMPOSTOR_WIDTH * 1.1 / max(pixels, 1.0));
+    let clip = frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0);
+    let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0);
+    return Vertex(clip, at.uv, vec4f(prop_color(prop), open_sky), vec4f(toward, share), vec4f(at.layer, level, prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
+}
+
+@fragment
+fn fragment(in: Vertex) -> GBuffer {
+    let dither = pixel_noise(in.clip.xy);
+    let texel = textureSampleLevel(impostor_texture, clamped, in.uv, i32(in.picture.x + dither * 0.999), in.picture.y);
+    if texel.a < 0.12 + 0.5 * fract(dither * 5.0) || dither < in.facing.w {
+        discard;
+    }
+    // The picture is premultiplied by its coverage.
+    let stored = texel.rgb / texel.a;
+    let across = stored.xy * 2.0 - 1.0;
+    let right = right_of(in.facing.xyz);
+    let normal = right * across.x + cross(in.facing.xyz, right) * across.y + in.facing.xyz * sqrt(max(1.0 - dot(across, across), 0.02));
+    let brightness = (stored.z - IMPOSTOR_BARK) / (1.0 - IMPOSTOR_BARK);
+    let leafy = foliage_albedo(in.color.rgb, select(0.42, brightness, brightness > 0.0), f32(brightness <= 0.0));
+    let albedo = select(leafy, in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
+    return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, FOLIAGE, in.picture.z);
+}
+
+struct Caster {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat) layer: i32,
+}
+
+@vertex
+fn world_shadow(@builtin(vertex_index) index: u32) -> Caster {
+    let prop = props[index >> 2u];
+    let at = corner(prop, index, frame.light_direction);
+    return Caster(vec4f(world_shadow_clip(prop.position - frame.eye + at.offset), 1.0), at.uv, i32(at.layer + 0.5));
+}
+
+@vertex
+fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
+    let prop = props[index >> 2u];
+    let world = foot(prop, instance);
+    let at = corner(prop, index, frame.light_direction);
+    return Caster(vec4f(near_shadow_clip(world + image_warp(world) - frame.eye + at.offset), 1.0), at.uv, i32(at.layer + 0.5));
+}
+
+@fragment
+fn cut_out(in: Caster) {
+    if textureSample(impostor_texture, clamped, in.uv, in.layer).a < 0.55 {
+        discard;
+    }
+}

@@ -1,0 +1,141 @@
+// The look of the ground at one pixel: its coats interlocked by their relief, and water over them.
+#include chunks
+#include gbuffer
+
+// Where close-up relief starts to fade, and from where it is skipped, in metres.
+const BUMP_NEAR = 60.0;
+const BUMP_FAR = 420.0;
+
+// The axis plane that detail is projected from, so that nothing stretches on a cliff.
+struct Projection {
+    u: vec3f,
+    v: vec3f,
+    at: vec2f,
+    per_pixel_x: vec2f,
+    per_pixel_y: vec2f,
+    // The base-2 logarithm of the metres that a pixel covers.
+    blur: f32,
+}
+
+fn project(world: vec3f, normal: vec3f, dx: vec3f, dy: vec3f, dither: f32) -> Projection {
+    let facing = abs(normal) * vec3f(0.93 + 0.14 * dither, 1.12 + 0.2 * fract(dither * 7.0), 1.0);
+    let from_above = facing.y > max(facing.x, facing.z);
+    let u = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), !from_above && facing.x > facing.z);
+    let v = select(UP, vec3f(0.0, 0.0, 1.0), from_above);
+    let spans = vec2f(dot(dx, dx), dot(dy, dy));
+    // Accumulating frames resolves what the sharper axis leaves aliased.
+    let blur = 0.5 * log2(max(min(spans.x, spans.y), max(spans.x, spans.y) / 9.0)) - 0.4;
+    return Projection(u, v, vec2f(dot(world, u), dot(world, v)), vec2f(dot(dx, u), dot(dx, v)), vec2f(dot(dy, u), dot(dy, v)), blur);
+}
+
+// Derivatives are passed in, so this is safe inside a branch.
+fn tap(plane: Projection, layer: i32, metres: f32, shift: vec2f) -> vec4f {
+    let uv = plane.at / metres + shift;
+    if ANISOTROPIC {
+        return textureSampleGrad(detail_texture, repeating, uv, layer, plane.per_pixel_x * (0.7 / metres), plane.per_pixel_y * (0.7 / metres));
+    }
+    return textureSampleLevel(detail_texture, repeating, uv, layer, plane.blur + log2(DETAIL_SIZE / metres));
+}
+
+// A detail texture's slope (xy), its change of brightness (z) and its height (w), all about 0.
+fn detail(plane: Projection, layer: i32, metres: f32, shift: vec2f) -> vec4f {
+    return (tap(plane, layer, metres, shift) - 0.5) * vec4f(2.0 * DETAIL_SLOPE, 2.0 * DETAIL_SLOPE, 2.0, 1.0);
+}
+
+// Mikkelsen's surface gradient: the part of a height's gradient that lies in the surface tilts the normal.
+fn bumped(normal: vec3f, plane: Projection, slope: vec2f) -> vec3f {
+    let gradient = plane.u * slope.x + plane.v * slope.y;
+    return normalize(normal - (gradient - normal * dot(gradient, normal)));
+}
+
+// A partial cover becomes all or nothing, by which coat stands higher.
+fn interlock(cover: f32, advantage: f32, softness: f32) -> f32 {
+    return smoothstep(-softness, softness, (cover - 0.5) * (1.0 + 2.0 * softness) + advantage * min(1.0, 6.0 * cover * (1.0 - cover)));
+}
+
+fn strata(world: vec3f, broad: vec4f, fine: vec4f, blur: f32) -> vec3f {
+    let level = (world.y + 0.13 * world.x + 0.07 * world.z) / frame.boldness + broad.r * 22.0 + fine.r * 1.5;
+    let thick = sin(level * 0.55);
+    let thin = sin(level * 2.3 + broad.a * 9.0) * saturate(0.5 - 0.5 * blur);
+    return 1.0 + thick * vec3f(0.12, 0.085, 0.05) + thin * 0.07;
+}
+
+fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: f32, gusts: f32) -> GBuffer {
+    let depth = -ground.shore;
+    let speed = length(ground.current);
+    // Two copies of the ripples drift with the current, each fading out before it has stretched.
+    let phase = fract(frame.time * 0.35 + vec2f(0.0, 0.5));
+    let breeze = frame.time * vec2f(0.021, 0.013);
+    let first = detail(plane, DETAIL_RIPPLES, 5.0, breeze - ground.current * (phase.x - 0.5) / (5.0 * 0.35));
+    let second = detail(plane, DETAIL_RIPPLES, 5.0, 0.43 - breeze - ground.current * (phase.y - 0.5) / (5.0 * 0.35));
+    let ripples = mix(first, second, abs(2.0 * phase.x - 1.0));
+    let swell = detail(plane, DETAIL_RIPPLES, 37.0, breeze * 0.3);
+    let stir = 0.012 + frame.wind * 0.22 * smoothstep(0.42, 0.75, gusts) + 0.1 * min(speed, 2.5);
+    let slope = ripples.xy * stir + swell.xy * (0.008 + 0.15 * stir);
+    let clarity = exp(-depth * vec3f(0.95, 0.42, 0.42));
+    let foam = smoothstep(0.3, 0.9, (speed - 1.6) * 0.3 + ripples.w * 1.5) * smoothstep(1.2, 2.2, speed);
+    let albedo = mix(mix(vec3f(0.006, 0.036, 0.048), bed, clarity), vec3f(0.7), foam);
+    return pack_surface(albedo, open_sky, normalize(vec3f(-slope.x, 1.0, -slope.y)), WATER, smoothstep(0.0, 0.08, depth) * (1.0 - foam));
+}
+
+fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f32, dither: f32) -> GBuffer {
+    let world = frame.eye + relative;
+    let distance = length(relative);
+    let plane = project(world, select(ground.normal, UP, ground.shore < 0.0), dx, dy, dither);
+    let broad = tap(plane, DETAIL_NOISE, BROAD_NOISE, vec2f(0.0));
+    let fine = tap(plane, DETAIL_NOISE, FINE_NOISE, vec2f(0.0));
+    // Shifting each texture by a coarser noise keeps its repeats from lining up.
+    let shift = vec2f(broad.r, broad.a);
+    let rocky = ground.stone_cover * (1.0 - ground.loose);
+
+    let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, shift * 0.1);
+    var stone = crags * mix(0.8, 0.12, ground.loose);
+    var soft = vec4f(crags.xy * 0.07, 0.0, 0.0);
+    var snow = vec4f(crags.xy * 0.1, 0.0, 0.0);
+    if ground.stone_cover > 0.0 || ground.snow_cover > 0.0 {
+        stone += detail(plane, DETAIL_ROCK, 13.3 * sqrt(frame.boldness), shift * 0.5) * mix(0.7, 0.25, ground.loose);
+    }
+    if distance < BUMP_FAR {
+        let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, distance);
+        let jog = shift * 3.0 + vec2f(fine.r, fine.a) * 0.12;
+        if ground.stone_cover > 0.0 {
+            let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
+            stone += detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 3.7, loose), jog) * (near * select(0.5, 0.9, loose));
+        }
+        if ground.stone_cover < 1.0 {
+            let turf = ground.turf * (1.0 - 0.6 * ground.canopy) + 1.2 * (fine.g - 0.5) + 0.3 * (dither - 0.5) > 0.35;
+            soft += detail(plane, select(DETAIL_SOIL, DETAIL_TURF, turf), 2.3, jog) * near;
+            soft.w = select(-1.0, 0.0, turf) * near * (1.0 - smoothstep(15.0, 70.0, distance));
+        }
+        if ground.snow_cover > 0.0 {
+            snow += detail(plane, DETAIL_SNOW, 6.1, jog) * (near * 0.6);
+        }
+    }
+
+    let softness = 0.05 + 0.03 * clamp(plane.blur + 1.0, 0.0, 5.0);
+    let stony = interlock(ground.stone_cover, stone.w * 0.9 + (fine.a - 0.5) * 0.7, softness);
+    let earth = mottled(ground.soft, broad, fine);
+    let bare = luminance(earth) * vec3f(1.3, 0.93, 0.58);
+    let rock_tint = mix(strata(world, broad, fine, plane.blur), vec3f(1.0), ground.loose) * (0.7 + 0.35 * broad.g + 0.25 * fine.g);
+    var albedo = mix(mix(earth, bare, -0.7 * soft.w) * (1.0 + soft.z), ground.stone * rock_tint * max(1.0 + stone.z, 0.15), stony);
+    var slope = mix(soft.xy, stone.xy, stony);
+
+    // Snow lies on ledges and slides off the steep facets of the rock beneath it.
+    let ledge = bumped(ground.normal, plane, stone.xy).y - ground.normal.y;
+    let snowy = interlock(ground.snow_cover, ledge * 1.3 - stone.w * 0.6 + (fine.r - 0.5) * 0.5, softness);
+    albedo = mix(albedo, ground.snow * (0.97 + 0.15 * snow.z), snowy);
+    slope = mix(slope, snow.xy, snowy);
+    var open_sky = sky * (1.0 + min(stone.w, 0.0) * 0.8 * rocky * (1.0 - snowy));
+
+    // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
+    let tree_pixels = frame.tree_height / (distance * frame.footprint);
+    let crowns = ground.canopy * (1.0 - smoothstep(5.0, 70.0, tree_pixels));
+    albedo = mix(albedo, frame.canopy_color * (0.2 + 0.5 * fine.b + 0.2 * broad.g), saturate(crowns * 1.25));
+    open_sky *= 1.0 - 0.5 * ground.canopy * (1.0 - crowns);
+
+    albedo *= mix(0.55, 1.0, smoothstep(0.0, 0.14, ground.shore));
+    if ground.shore < 0.0 {
+        return water(ground, albedo, world, plane, sky, broad.a);
+    }
+    return pack_surface(albedo, open_sky, bumped(ground.normal, plane, slope), SOLID, ground.roughness);
+}

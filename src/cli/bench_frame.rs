@@ -1,0 +1,59 @@
+//! `ridgeline bench frame`.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::{Map, json};
+
+use super::bench::median_ms;
+use super::output::print;
+use super::render::ViewArgs;
+use crate::render::{Shot, Still};
+
+/// Time drawing a view, until the GPU is done
+///
+/// Prints medians as JSON. Wind and water move, so every frame is drawn in full, as in a moving window.
+#[derive(Args)]
+#[command(after_help = "Example:\n  ridgeline bench frame alpine --camera 0,220,430 --look-at 0,30,0 --quality high")]
+pub(super) struct BenchFrame {
+    #[command(flatten)]
+    view: ViewArgs,
+    /// How many frames to measure, after two that compile shaders and draw the shadow maps
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+}
+
+impl BenchFrame {
+    pub fn run(self) -> Result<()> {
+        const WARM_UP: u16 = 2;
+        let (gpu, scene, camera, view) = self.view.stage()?;
+        let mut shot = Shot::still(camera, &view);
+        let mut still = Still::new(&gpu, scene, &shot, self.view.size)?;
+        let (mut frames, mut passes) = (Vec::new(), Vec::<(&str, Vec<Duration>)>::new());
+        for frame in 0..u32::from(self.runs) + u32::from(WARM_UP) {
+            shot.time = f64::from(frame) / 60.0;
+            let start = Instant::now();
+            still.draw(&shot)?;
+            let (took, times) = (start.elapsed(), still.renderer.pass_times());
+            if frame >= WARM_UP.into() {
+                frames.push(took);
+                passes.resize(times.len(), ("", Vec::new()));
+                for ((name, runs), &(pass, milliseconds)) in passes.iter_mut().zip(times) {
+                    *name = pass;
+                    runs.push(Duration::from_secs_f32(milliseconds / 1e3));
+                }
+            }
+        }
+        let stats = &still.renderer.stats;
+        print(json!({
+            "frameMs": median_ms(&mut frames),
+            "triangles": stats.triangles,
+            "trees": stats.props,
+            "shadowRenders": stats.shadow_renders[0],
+            "nearShadowRenders": stats.shadow_renders[1],
+            "adapter": gpu.name(),
+            "passMs": passes.iter_mut().map(|(name, runs)| (name.to_string(), median_ms(runs).into())).collect::<Map<_, _>>(),
+        }))
+    }
+}

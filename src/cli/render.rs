@@ -1,0 +1,111 @@
+//! `ridgeline render`, and the view flags that `bench frame` shares.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use glam::DVec3;
+
+use super::args::{WorldArgs, WrongCall, numbers};
+use crate::render::{self, Gpu, Shot};
+use crate::stream::{self, Camera, Presentation, Quality, Scene};
+use crate::world::{MAX_LENGTH, View};
+
+/// Draw one finished frame to a PNG file, with no display
+#[derive(Args)]
+#[command(after_help = "Examples:
+  ridgeline render highlands -o shot.png
+  ridgeline render alpine -o dusk.png --size 1920x1080 --camera 0,220,430 --look-at 0,30,0 --sun 280,4")]
+pub(super) struct Render {
+    #[command(flatten)]
+    view: ViewArgs,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(Args)]
+pub(super) struct ViewArgs {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// The picture's width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// The eye's position [default: the world's opening view]
+    #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
+    camera: Option<DVec3>,
+    /// The point in the middle of the picture [default: the opening view's, or with --camera the world's middle]
+    #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
+    look_at: Option<DVec3>,
+    /// The vertical field of view, from 1 to 150 degrees
+    #[arg(long, value_name = "DEG", default_value_t = Camera::DEFAULT_FOV, value_parser = field_of_view)]
+    fov: f32,
+    /// The sun's degrees clockwise from north, and above the horizon [default: the world's]
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = sun, allow_hyphen_values = true)]
+    sun: Option<[f64; 2]>,
+    /// How much detail to draw
+    #[arg(long, default_value = "medium")]
+    quality: Quality,
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "expected a width and a height from 1 to 16384, like 1280x720".into())
+}
+
+fn position(text: &str) -> Result<DVec3, String> {
+    Some(DVec3::from(numbers(text)?))
+        .filter(|p| p.abs().max_element() <= MAX_LENGTH)
+        .ok_or_else(|| format!("expected at most {MAX_LENGTH} metres from the origin"))
+}
+
+fn field_of_view(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|degrees| (1.0..=150.0).contains(degrees))
+        .ok_or_else(|| "expected 1 to 150 degrees".into())
+}
+
+fn sun(text: &str) -> Result<[f64; 2], String> {
+    Some(numbers(text)?)
+        .filter(|[_, elevation]| elevation.abs() <= 90.0)
+        .ok_or_else(|| "expected an elevation from -90 to 90 degrees".into())
+}
+
+impl ViewArgs {
+    /// An adapter to draw with, and the scene, camera and light asked for.
+    pub fn stage(&self) -> Result<(Gpu, Scene, Camera, View)> {
+        ensure!(
+            self.camera.is_none() || self.camera != self.look_at,
+            WrongCall("--camera and --look-at must differ".into())
+        );
+        let terrain = self.world.build()?;
+        let mut view = terrain.document().view.clone();
+        [view.sun_azimuth, view.sun_elevation] = self.sun.unwrap_or([view.sun_azimuth, view.sun_elevation]);
+        let gpu = Gpu::headless()?;
+        let scene = Scene::new(Arc::new(terrain), Presentation::default(), self.quality);
+        let opening = || stream::opening_view(&scene.terrain, &scene.relief);
+        let camera = match (self.camera, self.look_at) {
+            (None, None) => opening(),
+            (None, Some(target)) => Camera::looking(opening().eye, target),
+            (Some(eye), target) => {
+                Camera::looking(eye, target.unwrap_or_else(|| DVec3::Y * f64::from(scene.terrain.height_at(0.0, 0.0))))
+            }
+        };
+        Ok((gpu, scene, Camera { fov: self.fov, ..camera }, view))
+    }
+}
+
+impl Render {
+    pub fn run(self) -> Result<()> {
+        let is_png = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        ensure!(
+            is_png,
+            WrongCall(format!("pictures are PNG files; name it like {}", self.output.with_extension("png").display()))
+        );
+        let (gpu, scene, camera, view) = self.view.stage()?;
+        render::save_picture(&gpu, scene, &Shot::still(camera, &view), self.view.size, &self.output)
+    }
+}

@@ -1,0 +1,176 @@
+//! The numbers that every shader can read in a frame.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::Shot;
+use super::atmosphere::Daylight;
+use crate::stream::{self, Kind, Overlay, Scene, gpu_struct};
+
+/// The overlays that shaders know of, numbered from 1.
+pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
+
+gpu_struct! {
+    /// "Relative" positions are world positions less the eye's, which keeps them precise far from the origin.
+    struct Frame {
+        clip_from_relative: Mat4,
+        /// Where the last frame, unjittered, saw a position relative to this frame's eye.
+        last_clip_from_relative: Mat4,
+        world_shadow: Mat4,
+        near_shadow: Mat4,
+        eye: [f32; 3],
+        /// Seconds that wind and water have moved for.
+        time: f32,
+        /// Scaled to reach the picture's edge, as is `up`.
+        right: [f32; 3],
+        /// The metres that a pixel covers, per metre of distance.
+        footprint: f32,
+        up: [f32; 3],
+        prop_footprint: f32,
+        forward: [f32; 3],
+        noise_phase: f32,
+        light_direction: [f32; 3],
+        /// The weight of earlier frames in this one.
+        history: f32,
+        light_color: [f32; 3],
+        night: f32,
+        cloud_light: [f32; 3],
+        clouds: f32,
+        sky_light: [f32; 3],
+        mist: f32,
+        glow_light: [f32; 3],
+        /// Extinction per metre at the world's lowest ground.
+        haze: f32,
+        ground_light: [f32; 3],
+        haze_height: f32,
+        canopy_color: [f32; 3],
+        tree_height: f32,
+        sun_heading: [f32; 2],
+        /// Pixels drawn, and pixels shown.
+        size: [f32; 2],
+        target_size: [f32; 2],
+        jitter: [f32; 2],
+        /// Metres from the corner of the eye's cell to the eye.
+        eye_offset: [f32; 2],
+        world_size: [f32; 2],
+        /// From metres to the relief's texture coordinates.
+        relief_scale: [f32; 2],
+        relief_offset: [f32; 2],
+        /// The heights over distance from which props have their full and their simple meshes.
+        mesh_from: [f32; 2],
+        relief_middle: f32,
+        relief_half: f32,
+        relief_spacing: f32,
+        spacing: f32,
+        tile_size: f32,
+        atlas_side: f32,
+        /// How much larger than a small mountain's this world's crags and strata are.
+        boldness: f32,
+        wind: f32,
+        wall_foot: f32,
+        contour_step: f32,
+        cloud_base: f32,
+        /// Metres over which the clouds repeat, and that they have drifted.
+        cloud_span: f32,
+        cloud_drift: f32,
+        world_shadow_texel: f32,
+        /// 0 without a near shadow map.
+        near_shadow_reach: f32,
+        surrounded: u32,
+        overlay: u32,
+        padding: u32,
+    }
+}
+
+/// The `index`th point of the Halton sequence in a base.
+fn halton(index: u32, base: u32) -> f32 {
+    std::iter::successors(Some(index), |rest| Some(rest / base))
+        .take(8)
+        .zip(1..)
+        .map(|(rest, place)| (rest % base) as f32 / (base as f32).powi(place))
+        .sum()
+}
+
+impl Frame {
+    /// Everything but what the passes themselves decide. `number` picks the jitter.
+    pub fn new(scene: &Scene, shot: &Shot, light: &Daylight, size: [u32; 2], number: u32) -> Self {
+        let (lattice, relief, camera, view) = (scene.terrain.lattice(), &scene.relief, &shot.camera, shot.view);
+        let (eye, pixels) = (camera.eye.as_vec3(), Vec2::new(size[0] as f32, size[1] as f32));
+        let jitter = (Vec2::new(halton(number % 16 + 1, 2), halton(number % 16 + 1, 3)) * 2.0 - 1.0) / pixels;
+        let ([right, up, forward], spread) = (camera.axes(), camera.spread(size));
+        let cell = stream::eye_cell(lattice, eye.as_dvec3());
+        let world_size = Vec2::from(lattice.bounds().size().map(|v| v as f32));
+        let (window, extent) = (relief.heights.window, lattice.extent() as f32);
+        let (texels, relief_spacing) =
+            (Vec2::new(window.width as f32, window.height as f32), lattice.spacing(window.level) as f32);
+        let rise = relief.range[1] - relief.range[0];
+        // A small world is a model of a larger one, so its air is thicker and its clouds are lower.
+        let stage = (extent * 12_000.0).sqrt().max(extent * 0.8).max(1500.0);
+        let cloud_span = (stage * 2.0).clamp(7000.0, 30_000.0);
+        let overlay = match scene.presentation.overlay {
+            None => 0,
+            Some(Overlay::Contours) => 2,
+            Some(Overlay::Tiles) => 3,
+            Some(Overlay::Lod) => 4,
+            Some(Overlay::Wireframe) => 5,
+            Some(_) => 1,
+        };
+        let tenths = 10f32.powf((rise / 30.0).log10().floor());
+        Self {
+            clip_from_relative: camera.clip_from_relative(size, jitter),
+            eye: eye.into(),
+            time: (shot.time % 3600.0) as f32,
+            right: (right * spread.x).into(),
+            up: (up * spread.y).into(),
+            forward: forward.into(),
+            footprint: 1.0 / camera.focal(size),
+            prop_footprint: 1.0 / (camera.focal(size) * scene.quality.budget().prop_reach),
+            noise_phase: (number % 64) as f32 * 0.618_034 % 1.0,
+            light_direction: light.direction.into(),
+            light_color: light.direct.into(),
+            night: light.night,
+            cloud_light: light.cloud.into(),
+            sky_light: light.sky.into(),
+            glow_light: light.glow.into(),
+            ground_light: light.ground.into(),
+            sun_heading: light.sun_heading.into(),
+            clouds: view.clouds as f32,
+            mist: (view.mist * view.mist * 3.0) as f32,
+            haze: (0.03 + view.haze * (0.3 + view.haze)) as f32 / stage,
+            haze_height: (rise * 2.0).max(stage * 0.2),
+            canopy_color: Vec3::from(Kind::Spruce.color().0.map(|v| (f32::from(v) / 255.0).powf(2.2))).into(),
+            tree_height: scene.terrain.document().forest.as_ref().map_or(1.0, |forest| forest.height as f32),
+            size: pixels.into(),
+            jitter: jitter.into(),
+            eye_offset: [
+                f64::from(eye.x) - lattice.line(0, cell.x as i64),
+                f64::from(eye.z) - lattice.line(1, cell.y as i64),
+            ]
+            .map(|v| v as f32),
+            world_size: world_size.into(),
+            relief_scale: (1.0 / (texels * relief_spacing)).into(),
+            relief_offset: ((world_size / 2.0 / relief_spacing + 0.5) / texels).into(),
+            relief_middle: relief.range[0] + rise / 2.0,
+            relief_half: rise / 2.0,
+            relief_spacing,
+            spacing: lattice.spacing(0) as f32,
+            tile_size: lattice.tile_size as f32,
+            boldness: (rise / 130.0).clamp(1.0, 30.0).powf(0.7),
+            wind: view.wind as f32,
+            wall_foot: scene.wall_foot(),
+            contour_step: tenths
+                * if rise / tenths > 130.0 {
+                    5.0
+                } else if rise / tenths > 55.0 {
+                    2.0
+                } else {
+                    1.0
+                },
+            cloud_base: relief.range[1] + cloud_span * 0.045,
+            cloud_span,
+            cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
+            surrounded: scene.has_surround().into(),
+            overlay,
+            ..Self::default()
+        }
+    }
+}

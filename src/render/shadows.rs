@@ -1,0 +1,147 @@
+//! The cached shadow maps: one of the whole world, and in a large world a sharper one around the camera.
+
+use glam::{DMat4, DVec3, DVec4, Mat4, Vec3};
+
+use super::Gpu;
+use super::frame::Frame;
+use super::kit::{DEPTH, DEPTH_TEXTURE, Output, Program, view};
+use crate::stream::{Budget, Scene};
+
+/// Metres from the near map's middle to its rim.
+pub(super) const NEAR_REACH: f32 = 1300.0;
+/// The fraction of that within which half of its texels lie, along each axis.
+pub(super) const NEAR_CORE: f32 = 0.09;
+/// Metres that a camera near the ground may stray from the near map's middle.
+const NEAR_SLACK: f64 = 35.0;
+
+pub(super) struct ShadowMaps {
+    pub layout: wgpu::BindGroupLayout,
+    pub world: wgpu::TextureView,
+    pub near: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+    ground: wgpu::RenderPipeline,
+    /// The light that the world map was drawn for; `None` when it is out of date.
+    light: Option<Vec3>,
+    /// The near map's middle; `None` when it is out of date.
+    middle: Option<DVec3>,
+    /// Whether chunks have arrived since the near map was drawn.
+    near_is_rough: bool,
+    /// Times that the world map and the near map have been drawn.
+    pub renders: [u32; 2],
+}
+
+/// Which maps to draw in this frame.
+pub(super) struct Due {
+    pub world: bool,
+    pub near: bool,
+}
+
+/// An orthographic view along `light` of the box around some points, with depth from 0 on the light's side to 1.
+fn framing(light: Vec3, points: impl Iterator<Item = DVec3>) -> (DMat4, DVec3) {
+    let toward = light.as_dvec3();
+    let right = DVec3::new(toward.z + 1e-9, 0.0, -toward.x).normalize();
+    let axes = [right, toward.cross(right), -toward];
+    let (low, high) = points
+        .map(|p| DVec3::from(axes.map(|axis| axis.dot(p))))
+        .fold((DVec3::MAX, DVec3::MIN), |(low, high), p| (low.min(p), high.max(p)));
+    let size = high - low;
+    let row = |i: usize, span: f64| (axes[i] * span / size[i]).extend(1.0 - high[i] * span / size[i]);
+    (DMat4::from_cols(row(0, 2.0), row(1, 2.0), row(2, 1.0), DVec4::W).transpose(), size)
+}
+
+impl ShadowMaps {
+    pub fn new(gpu: &Gpu, budget: &Budget, frame: &wgpu::BindGroupLayout) -> Self {
+        let (linear, compare) = (wgpu::FilterMode::Linear, Some(wgpu::CompareFunction::LessEqual));
+        let sampler = wgpu::SamplerDescriptor {
+            label: Some("shadow"),
+            mag_filter: linear,
+            min_filter: linear,
+            compare,
+            ..Default::default()
+        };
+        Self {
+            layout: gpu.layout(
+                "shadow maps",
+                &[DEPTH_TEXTURE, DEPTH_TEXTURE, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)],
+            ),
+            world: gpu.target("world shadow map", [budget.shadow_size; 2], DEPTH),
+            near: gpu.target("near shadow map", [1; 2], DEPTH),
+            sampler: gpu.device.create_sampler(&sampler),
+            ground: Program::new(gpu, "shadows", budget, &[frame]).pipeline("vertex", None, Output::ShadowMap),
+            light: None,
+            middle: None,
+            near_is_rough: false,
+            renders: [0; 2],
+        }
+    }
+
+    /// Notes that the world has changed.
+    pub fn invalidate(&mut self) {
+        self.light = None;
+    }
+
+    pub fn chunks_arrived(&mut self) {
+        self.near_is_rough = true;
+    }
+
+    /// Decides what to draw, and tells `frame` where the maps are. `settled` is whether streaming has caught up.
+    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, settled: bool, frame: &mut Frame) -> Due {
+        let (lattice, relief) = (scene.terrain.lattice(), &scene.relief);
+        let (light, eye) = (Vec3::from(frame.light_direction), Vec3::from(frame.eye).as_dvec3());
+        let from_relative =
+            |clip_from_world: DMat4| -> Mat4 { (clip_from_world * DMat4::from_translation(eye)).as_mat4() };
+        let mut due = Due { world: self.light.replace(light) != Some(light), near: false };
+
+        let foot = if scene.has_surround() { relief.range[0] } else { scene.wall_foot() };
+        let (half, pad) = (lattice.bounds().max, f64::from(scene.tallest_prop + 2.0 * frame.relief_spacing) + 2.0);
+        let corners = |low: DVec3, high: DVec3| {
+            (0..8).map(move |i| DVec3::select(glam::BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), high, low))
+        };
+        let (low, high) =
+            (DVec3::new(-half[0], foot.into(), -half[1]), DVec3::new(half[0], relief.range[1].into(), half[1]));
+        let (clip_from_world, size) = framing(light, corners(low - pad, high + pad));
+        frame.world_shadow = from_relative(clip_from_world);
+        frame.world_shadow_texel = (size.x.max(size.y) / f64::from(self.world.texture().width())) as f32;
+
+        if relief.large {
+            if self.near.texture().width() == 1 {
+                self.near = gpu.target("near shadow map", [self.world.texture().width(); 2], DEPTH);
+            }
+            let below = eye.with_y(relief.heights.sample(lattice, eye.x, eye.z).into());
+            let strayed =
+                self.middle.is_none_or(|middle| middle.distance(below) > NEAR_SLACK.max(0.7 * (eye.y - below.y)));
+            due.near = due.world || strayed || (self.near_is_rough && settled);
+            if due.near {
+                (self.middle, self.near_is_rough) = (Some(below), !settled);
+            }
+            // A cube turned to face the light, long enough to hold what casts into it.
+            let (toward, middle) = (light.as_dvec3(), self.middle.unwrap_or(below));
+            let right = DVec3::new(toward.z + 1e-9, 0.0, -toward.x).normalize();
+            let diagonal = (right + toward.cross(right) + toward * 4.0) * f64::from(NEAR_REACH);
+            frame.near_shadow = from_relative(framing(light, [middle - diagonal, middle + diagonal].into_iter()).0);
+            frame.near_shadow_reach = NEAR_REACH;
+        }
+        self.renders = [self.renders[0] + u32::from(due.world), self.renders[1] + u32::from(due.near)];
+        due
+    }
+
+    pub fn draw_ground(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, scene: &Scene) {
+        let window = scene.relief.heights.window;
+        let row: Vec<u32> =
+            (0..window.width as u32 - 1).flat_map(|cell| [0, 1, 2, 2, 1, 3].map(|corner| 2 * cell + corner)).collect();
+        pass.set_pipeline(&self.ground);
+        pass.set_index_buffer(
+            gpu.buffer("relief row", &row, wgpu::BufferUsages::INDEX).slice(..),
+            wgpu::IndexFormat::Uint32,
+        );
+        pass.draw_indexed(0..row.len() as u32, 0, 0..window.height as u32 - 1);
+    }
+
+    pub fn bind(&self, gpu: &Gpu) -> wgpu::BindGroup {
+        gpu.group(
+            "shadow maps",
+            &self.layout,
+            [view(&self.world), view(&self.near), wgpu::BindingResource::Sampler(&self.sampler)],
+        )
+    }
+}

@@ -1,0 +1,162 @@
+//! One square of the quadtree, baked for drawing.
+
+use std::ops::Range;
+
+use super::props::{self, Prop};
+use super::{Presentation, texels};
+use crate::Terrain;
+use crate::terrain::math::larger;
+use crate::terrain::{Field, Lattice, Population, Rect, Window, every_sample};
+
+/// Cells along a chunk's side. Neighbours share their border samples.
+pub(crate) const CHUNK_CELLS: usize = 128;
+pub(crate) const CHUNK_SAMPLES: usize = CHUNK_CELLS + 1;
+/// Cells along the side of the blocks whose height ranges are kept for culling.
+const BLOCK_CELLS: usize = 16;
+const BLOCKS: usize = CHUNK_CELLS / BLOCK_CELLS;
+/// Cells along the side of the groups in which props are culled and thinned.
+pub(crate) const GROUP_CELLS: usize = 32;
+pub(crate) const GROUPS: usize = CHUNK_CELLS / GROUP_CELLS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ChunkKey {
+    pub level: u32,
+    pub x: i32,
+    pub z: i32,
+}
+
+impl ChunkKey {
+    /// The one chunk that covers the whole world.
+    pub fn root(lattice: &Lattice) -> Self {
+        let cells = lattice.cells[0].max(lattice.cells[1]) as usize;
+        Self { level: cells.div_ceil(CHUNK_CELLS).next_power_of_two().ilog2(), x: 0, z: 0 }
+    }
+
+    pub fn window(self) -> Window {
+        let [x, z] = [self.x, self.z].map(|at| at * CHUNK_CELLS as i32);
+        Window { x, z, width: CHUNK_SAMPLES, height: CHUNK_SAMPLES, level: self.level }
+    }
+}
+
+/// The props of one square, those seen from farthest first.
+#[derive(Clone, Default)]
+pub(crate) struct Group {
+    pub props: Range<usize>,
+    pub tallest: f32,
+}
+
+pub(crate) struct Chunk {
+    pub key: ChunkKey,
+    /// The visible surface: the ground, or the water over it.
+    pub surface: Field,
+    /// See [`texels::LAYERS`]. Emptied once the renderer has them.
+    pub texels: Vec<u32>,
+    pub props: Vec<Prop>,
+    pub groups: Vec<Group>,
+    blocks: Vec<[f32; 2]>,
+}
+
+impl Chunk {
+    /// `footprint` is the fewest metres that a pixel will cover on this chunk; props too small for that are left out.
+    pub fn bake(terrain: &Terrain, presentation: &Presentation, key: ChunkKey, footprint: f32) -> Self {
+        let (lattice, window) = (terrain.lattice(), key.window());
+        let bounds = lattice.rect(window);
+        let heights = terrain.heights(window.grow(1).union(terrain.plot_window(bounds, key.level)));
+        let site = terrain.site(&heights, &every_sample(window));
+        let mut surface = Field { window, values: site.heights.clone() };
+        if let Some(water) = &site.water {
+            surface.values.iter_mut().zip(&water.shore).for_each(|(height, shore)| *height += larger(-shore, 0.0));
+        }
+
+        let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &site));
+        let (props, canopy) = match flat {
+            Some(_) => (Vec::new(), None),
+            None => scatter(terrain, &heights, presentation.shown(lattice).intersect(bounds), footprint),
+        };
+        let canopy =
+            canopy.map_or_else(|| vec![0.0; site.len()], |canopy| canopy.resample(lattice, &site.xs, &site.zs));
+        let (props, groups) = grouped(props, bounds);
+        let block = |index: usize| {
+            let [x, z] = [index % BLOCKS, index / BLOCKS].map(|at| (at * BLOCK_CELLS) as i32);
+            surface
+                .extract(Window {
+                    x: window.x + x,
+                    z: window.z + z,
+                    width: BLOCK_CELLS + 1,
+                    height: BLOCK_CELLS + 1,
+                    ..window
+                })
+                .range()
+        };
+        let blocks = (0..BLOCKS * BLOCKS).map(block).collect();
+        Self { key, texels: texels::bake(terrain, &site, &canopy, flat), surface, props, groups, blocks }
+    }
+
+    /// The lowest and highest surface in a square, given in cells from the chunk's corner.
+    pub fn range(&self, corner: [f64; 2], side: f64) -> [f32; 2] {
+        let widen = |[low, high]: [f32; 2], [a, b]: [f32; 2]| [low.min(a), high.max(b)];
+        let square = |count: usize| (0..count).flat_map(move |z| (0..count).map(move |x| (x, z)));
+        if side >= BLOCK_CELLS as f64 {
+            let [x0, z0] = corner.map(|at| at as usize / BLOCK_CELLS);
+            return square(side as usize / BLOCK_CELLS)
+                .map(|(x, z)| self.blocks[(z0 + z) * BLOCKS + x0 + x])
+                .fold([f32::MAX, f32::MIN], widen);
+        }
+        let (step, window) = (side.min(1.0), self.surface.window);
+        let at = |(x, z): (usize, usize)| {
+            self.surface.bilinear(
+                f64::from(window.x) + corner[0] + x as f64 * step,
+                f64::from(window.z) + corner[1] + z as f64 * step,
+            )
+        };
+        square((side / step) as usize + 1).map(|point| [at(point); 2]).fold([f32::MAX, f32::MIN], widen)
+    }
+}
+
+/// The props in `bounds`, and the fraction of the sky that trees hide.
+pub(crate) fn scatter(terrain: &Terrain, heights: &Field, bounds: Rect, footprint: f32) -> (Vec<Prop>, Option<Field>) {
+    let (mut props, mut canopy) = (Vec::new(), None);
+    if terrain.scatter_layers().is_empty() || bounds.intersect(terrain.bounds()).is_empty() {
+        return (props, canopy);
+    }
+    let plot = terrain.plot(heights, bounds);
+    for layer in terrain.scatter_layers() {
+        let most = props::most_drawn(layer, footprint);
+        if most == 0.0 && !matches!(layer.population, Population::Forest(_)) {
+            continue;
+        }
+        let mut mask = plot.mask(layer);
+        if most > 0.0 {
+            props.extend(plot.instances(layer, &mask, most).iter().map(props::dress(layer)));
+        }
+        if let Population::Forest(forest) = &layer.population {
+            let crowns = layer.density as f32 * props::crown_area(forest);
+            mask.values.iter_mut().for_each(|share| *share = 1.0 - (1.0 + 0.5 * *share * crowns).powi(-2));
+            canopy = Some(mask);
+        }
+    }
+    (props, canopy)
+}
+
+fn grouped(props: Vec<Prop>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
+    let scale = GROUPS as f64 / bounds.size()[0];
+    let along = |axis: usize, at: f32| (((f64::from(at) - bounds.min[axis]) * scale) as usize).min(GROUPS - 1);
+    let group_of = |prop: &Prop| along(1, prop.position[2]) * GROUPS + along(0, prop.position[0]);
+    // Positive floats order like their bits, so one integer holds the group, the reach reversed, and the index.
+    let key = |(index, prop): (usize, &Prop)| {
+        ((group_of(prop) as u64) << 60) | (u64::from(!prop.reach.to_bits() >> 4) << 32) | index as u64
+    };
+    let mut keys: Vec<u64> = props.iter().enumerate().map(key).collect();
+    keys.sort_unstable();
+    let props: Vec<Prop> = keys.iter().map(|&key| props[key as u32 as usize]).collect();
+    let start = |group: usize| keys.partition_point(|key| ((key >> 60) as usize) < group);
+    let group = |index| {
+        let range = start(index)..start(index + 1);
+        Group {
+            tallest: props[range.clone()].iter().fold(0.0, |most, prop| larger(most, larger(prop.height, prop.radius))),
+            props: range,
+        }
+    };
+    let groups = (0..GROUPS * GROUPS).map(group).collect();
+    (props, groups)
+}

@@ -1,0 +1,34 @@
+//! Everything between a terrain and the GPU: what to draw for a camera, baked in the background and cached.
+
+mod bakery;
+mod cache;
+mod camera;
+mod chunk;
+mod layout;
+mod overlay;
+mod props;
+mod quality;
+mod relief;
+mod scene;
+mod select;
+mod streamer;
+#[cfg(test)]
+mod tests;
+mod texels;
+mod vantage;
+
+pub(crate) use camera::{Camera, Frustum, NEAR};
+pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, Chunk, ChunkKey, scatter};
+pub(crate) use layout::{Layout, Wgsl, gpu_struct};
+pub(crate) use overlay::Overlay;
+pub(crate) use props::{CROWD_PIXELS, Kind, Prop, VARIANTS};
+pub(crate) use quality::{Budget, Quality};
+pub(crate) use relief::{Map, Relief};
+pub(crate) use scene::{Presentation, Scene, has_surround};
+pub(crate) use select::{Image, Lookout, MIRROR_WARP, MIRRORS, PATCH_QUADS, Patch, Selection, Stand, eye_cell};
+pub(crate) use streamer::Streamer;
+pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};
+pub(crate) use vantage::{opening_view, spawn_point};
+
+/// Called from a background thread when there is something new to draw.
+pub(crate) type Waker = std::sync::Arc<dyn Fn() + Send + Sync>;

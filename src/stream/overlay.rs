@@ -1,0 +1,59 @@
+//! Ways of colouring the ground by a measure instead of by its materials.
+
+use glam::Vec3;
+
+use crate::Terrain;
+use crate::terrain::Site;
+use crate::terrain::math::{mix, saturate};
+use crate::world::Mask;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Overlay {
+    Height,
+    Slope,
+    Flow,
+    /// A distinct colour for each material id.
+    Material,
+    Mask(Box<Mask>),
+    /// The density of the scatter layer with this name.
+    Density(String),
+    Contours,
+    Tiles,
+    /// A colour for each level of detail.
+    Lod,
+    Wireframe,
+}
+
+/// Dark blue through green to yellow, brightening all the way.
+pub(crate) fn ramp(t: f32) -> [u8; 3] {
+    const STOPS: [[f32; 3]; 5] =
+        [[40., 25., 85.], [50., 85., 145.], [35., 145., 140.], [105., 200., 95.], [250., 230., 60.]];
+    let at = saturate(t) * 3.999;
+    Vec3::from(STOPS[at as usize]).lerp(STOPS[at as usize + 1].into(), at.fract()).to_array().map(|v| v as u8)
+}
+
+/// The colour that stands for a material id.
+pub(crate) fn id_color(id: u8) -> [u8; 3] {
+    let [r, g, b, _] = mix(u32::from(id) + 77).to_le_bytes();
+    [r, g, b].map(|channel| 50 + (u16::from(channel) * 4 / 5) as u8)
+}
+
+impl Overlay {
+    /// The sRGB colour of each place. `None` for the overlays that are lines drawn over the materials.
+    pub fn colors(&self, terrain: &Terrain, site: &Site) -> Option<Vec<[u8; 3]>> {
+        let ramped = |values: &[f32], scale: f32| Some(values.iter().map(|value| ramp(value * scale)).collect());
+        let none = || Some(vec![ramp(0.0); site.len()]);
+        match self {
+            Self::Height => ramped(site.altitude(), 1.0),
+            Self::Slope => ramped(site.slope(), 1.0 / 60.0),
+            Self::Flow => site.water.as_ref().map_or_else(none, |water| ramped(&water.flow, 1.0)),
+            Self::Material => Some(terrain.ids_and_colors(site).0.into_iter().map(id_color).collect()),
+            Self::Mask(mask) => ramped(&site.weights(mask), 1.0),
+            Self::Density(name) => {
+                let layer = terrain.scatter_layers().iter().find(|layer| layer.name == *name);
+                layer.map_or_else(none, |layer| ramped(&terrain.scatter_mask(layer, site), 1.0))
+            }
+            Self::Contours | Self::Tiles | Self::Lod | Self::Wireframe => None,
+        }
+    }
+}

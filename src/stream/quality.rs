@@ -1,0 +1,100 @@
+//! What each quality level spends.
+
+use serde::{Deserialize, Serialize};
+
+/// How much detail to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Quality {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// The least width of a terrain quad on screen, in pixels. Its textures are four times as fine.
+    pub quad_pixels: f32,
+    /// The most patches from the eye to the end of a level, whatever the screen's size.
+    pub most_reach: f32,
+    /// Chunks along each side of the cache's atlas.
+    pub atlas_side: usize,
+    /// The most samples in the whole-world relief, which casts the world's shadows.
+    pub relief_samples: usize,
+    /// Texels along the side of a shadow map.
+    pub shadow_size: u32,
+    pub shadow_taps: u32,
+    /// Scales the distances to which trees and objects are kept.
+    pub prop_reach: f32,
+    /// The heights on screen, in pixels, from which a prop gets its full mesh and its simple one.
+    pub mesh_pixels: [f32; 2],
+    /// The most triangles in full meshes and in simple ones.
+    pub mesh_triangles: [usize; 2],
+    /// Blades of grass per square metre at the walker's feet.
+    pub grass: f32,
+    /// Metres to which grass is drawn.
+    pub grass_reach: f32,
+    pub cloud_steps: u32,
+    /// Steps in search of a reflection on water. 0 reflects only the sky.
+    pub reflection_steps: u32,
+    pub anisotropy: u16,
+    /// Frames averaged into a finished picture.
+    pub samples: u32,
+}
+
+impl Quality {
+    pub fn budget(self) -> Budget {
+        let medium = Budget {
+            quad_pixels: 5.5,
+            most_reach: 11.0,
+            atlas_side: 20,
+            relief_samples: 700 * 700,
+            shadow_size: 4096,
+            shadow_taps: 2,
+            prop_reach: 1.0,
+            mesh_pixels: [330.0, 110.0],
+            mesh_triangles: [90_000, 90_000],
+            grass: 260.0,
+            grass_reach: 26.0,
+            cloud_steps: 1,
+            reflection_steps: 0,
+            anisotropy: 1,
+            samples: 12,
+        };
+        match self {
+            Self::Low => Budget {
+                quad_pixels: 6.0,
+                most_reach: 7.0,
+                atlas_side: 15,
+                relief_samples: 330 * 330,
+                shadow_size: 2048,
+                shadow_taps: 1,
+                prop_reach: 0.7,
+                mesh_pixels: [500.0, 160.0],
+                mesh_triangles: [10_000, 15_000],
+                grass: 60.0,
+                grass_reach: 14.0,
+                samples: 8,
+                ..medium
+            },
+            Self::Medium => medium,
+            Self::High => Budget {
+                quad_pixels: 3.5,
+                most_reach: 15.0,
+                atlas_side: 27,
+                relief_samples: 1100 * 1100,
+                shadow_taps: 6,
+                prop_reach: 1.35,
+                mesh_pixels: [200.0, 90.0],
+                mesh_triangles: [550_000, 450_000],
+                grass: 900.0,
+                grass_reach: 55.0,
+                cloud_steps: 14,
+                reflection_steps: 28,
+                anisotropy: 8,
+                samples: 16,
+                ..medium
+            },
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A coarse view of the whole world: it casts the world's shadows, shades its hollows, and holds its mist.
+
+use half::f16;
+use rayon::prelude::*;
+
+use super::props::Prop;
+use super::{Presentation, chunk};
+use crate::Terrain;
+use crate::terrain::math::larger;
+use crate::terrain::simd::vectorized;
+use crate::terrain::{Field, Rect, Window, every_sample};
+
+/// Past this many metres across, one shadow map is too coarse for trees, and a second follows the camera.
+const LARGE_WORLD: f64 = 1400.0;
+/// The most samples in the overview map.
+const MAP_SAMPLES: usize = 420 * 420;
+/// Valleys are found on a grid this many times coarser than the world.
+const VALLEY_CELLS: usize = 40;
+
+/// A picture of the whole world from above, north up.
+pub(crate) struct Map {
+    pub window: Window,
+    pub colors: Vec<[u8; 3]>,
+    /// Whether each sample is under water.
+    pub wet: Vec<bool>,
+}
+
+pub(crate) struct Relief {
+    pub heights: Field,
+    pub range: [f32; 2],
+    /// The height and the valley floor's, both from -1 to 1 over `range`; the open share of the sky; and 1
+    /// where no ground is drawn.
+    pub texels: Vec<[u16; 4]>,
+    pub map: Map,
+    /// Whether the world needs a near shadow map.
+    pub large: bool,
+    /// In a small world, the props that cast its shadows.
+    pub casters: Vec<Prop>,
+}
+
+impl Relief {
+    pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
+        let lattice = terrain.lattice();
+        let heights = terrain.heights(lattice.whole(lattice.level_within(samples)));
+        let (range, large) = (heights.range(), lattice.extent() > LARGE_WORLD);
+        let (middle, half) = ((range[0] + range[1]) / 2.0, larger(range[1] - range[0], 1.0) / 2.0);
+        let texels = || {
+            let [xs, zs] = lattice.axes(heights.window);
+            let floors = valley_floors(terrain, &heights).resample(lattice, &xs, &zs);
+            let open = openness(&heights, lattice.spacing(heights.window.level) as f32);
+            let (shown, holes) =
+                (presentation.shown(lattice).grow(1e-3), lattice.has_holes() || presentation.only_tile.is_some());
+            let missing = |i: usize| {
+                let (x, z) = (f64::from(xs[i % xs.len()]), f64::from(zs[i / xs.len()]));
+                f32::from(holes && !(shown.contains(x, z) && lattice.has_ground(x, z)))
+            };
+            let texel = |i: usize| {
+                [(heights.values[i] - middle) / half, (floors[i] - middle) / half, open[i], missing(i)]
+                    .map(|v| f16::from_f32(v).to_bits())
+            };
+            (0..heights.window.len()).into_par_iter().map(texel).collect()
+        };
+        let casters = || {
+            if large || presentation.hides_props() { Vec::new() } else { casters(terrain, presentation.shown(lattice)) }
+        };
+        let (texels, (map, casters)) =
+            rayon::join(texels, || rayon::join(|| Map::new(terrain, presentation, MAP_SAMPLES), casters));
+        Self { range: [middle - half, middle + half], heights, texels, map, large, casters }
+    }
+}
+
+/// A thick forest's shadow is the same from a part of its trees.
+fn casters(terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
+    let lattice = terrain.lattice();
+    let heights = terrain.heights(terrain.plot_window(bounds, lattice.level_within(1100 * 1100)));
+    chunk::scatter(terrain, &heights, bounds, lattice.extent() as f32 / 5000.0).0
+}
+
+/// The cosine-weighted share of the sky that the horizon leaves open, over what the slope itself hides.
+fn openness(heights: &Field, spacing: f32) -> Vec<f32> {
+    const STEPS: [i32; 8] = [1, 2, 4, 7, 12, 20, 33, 54];
+    const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+    let window = heights.window;
+    let wide = heights.extract(window.grow(STEPS[7]));
+    let mut open = vec![0.0; window.len()];
+    open.par_chunks_mut(window.width).zip(0..window.height as i32).for_each(|(open, z)| {
+        let row = |dx: i32, dz: i32| wide.row(Window { x: window.x + dx, ..window }, z + dz);
+        let (here, mut horizon) = (row(0, 0), vec![0.0; window.width]);
+        for (dx, dz) in DIRECTIONS {
+            let run = spacing * ((dx * dx + dz * dz) as f32).sqrt();
+            horizon.fill(0.0);
+            vectorized!({
+                for step in STEPS {
+                    let scale = 1.0 / (run * step as f32);
+                    for (horizon, (there, here)) in horizon.iter_mut().zip(row(dx * step, dz * step).iter().zip(here)) {
+                        *horizon = larger(*horizon, (there - here) * scale);
+                    }
+                }
+                for (open, (horizon, (ahead, behind))) in
+                    open.iter_mut().zip(horizon.iter().zip(row(dx, dz).iter().zip(row(-dx, -dz))))
+                {
+                    let own = larger((ahead - behind) * (0.5 / run), 0.0);
+                    *open += (1.0 + own * own) / (1.0 + horizon * horizon) / DIRECTIONS.len() as f32;
+                }
+            });
+        }
+    });
+    open
+}
+
+/// The lowest ground nearby, smoothed.
+fn valley_floors(terrain: &Terrain, heights: &Field) -> Field {
+    let lattice = terrain.lattice();
+    let coarse = heights
+        .decimate(lattice.whole(lattice.level_within(VALLEY_CELLS * VALLEY_CELLS * 2).max(heights.window.level)));
+    let filter = |field: Field, reduce: &dyn Fn(Field) -> f32| {
+        let window = field.window;
+        let around = |i: usize| {
+            Window { x: (i % window.width) as i32, z: (i / window.width) as i32, width: 1, height: 1, ..window }.grow(3)
+        };
+        Field {
+            window,
+            values: (0..window.len()).map(|i| reduce(field.extract(around(i).intersect(window)))).collect(),
+        }
+    };
+    filter(filter(coarse, &|near| near.range()[0]), &|near| near.values.iter().sum::<f32>() / near.values.len() as f32)
+}
+
+impl Map {
+    pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
+        let lattice = terrain.lattice();
+        let window = lattice.whole(lattice.level_within(samples));
+        let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
+        let wet: Vec<bool> =
+            (0..site.len()).map(|i| site.water.as_ref().is_some_and(|water| water.shore[i] < 0.0)).collect();
+        let natural = || {
+            let planes = terrain.ids_and_colors(&site).1;
+            let forest =
+                terrain.document().forest.as_ref().map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &site));
+            let color = |i: usize| {
+                let wooded = forest.as_ref().map_or(0.0, |forest| forest[i].sqrt() * 0.85);
+                let land = [0, 1, 2].map(|channel| {
+                    crate::terrain::math::lerp(planes[channel][i], [48.0, 76.0, 44.0][channel], wooded) as u8
+                });
+                if wet[i] { [62, 112, 150] } else { land }
+            };
+            (0..site.len()).map(color).collect()
+        };
+        let mut colors =
+            presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &site)).unwrap_or_else(natural);
+        // Lit from the north-west, as maps are.
+        for (i, color) in colors.iter_mut().enumerate().filter(|(i, _)| !wet[*i]) {
+            let (dx, dz) = (site.gradient[0][i], site.gradient[1][i]);
+            let light = 0.45 + 0.75 * larger((1.0 + 0.8 * (dx + dz)) / (1.0 + dx * dx + dz * dz).sqrt(), 0.0).min(1.3);
+            *color = color.map(|channel| (f32::from(channel) * light) as u8);
+        }
+        Self { window, colors, wet }
+    }
+}

@@ -1,0 +1,88 @@
+//! A terrain made ready to be looked at.
+
+use std::sync::Arc;
+
+use super::{Overlay, Quality, Relief};
+use crate::Terrain;
+use crate::terrain::{Lattice, Population, Rect};
+use crate::world::Horizon;
+
+/// The least size, in metres, of a world that gets distant country by default.
+const LEAST_SURROUNDED: f64 = 500.0;
+
+/// Ways of showing a world that are not part of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Presentation {
+    pub overlay: Option<Overlay>,
+    /// Shows this tile alone.
+    pub only_tile: Option<u32>,
+    /// Leaves out the distant country, so that the world's true edge shows.
+    pub bare: bool,
+}
+
+impl Presentation {
+    pub fn shown(&self, lattice: &Lattice) -> Rect {
+        self.only_tile.map_or(lattice.bounds(), |tile| lattice.rect(lattice.tile_window(tile)))
+    }
+
+    /// Whether the ground is in plain colours, with nothing standing on it.
+    pub fn hides_props(&self) -> bool {
+        !matches!(self.overlay, None | Some(Overlay::Contours | Overlay::Tiles | Overlay::Lod | Overlay::Wireframe))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Scene {
+    pub terrain: Arc<Terrain>,
+    /// May lag behind the terrain while a brush is moving.
+    pub relief: Arc<Relief>,
+    pub presentation: Presentation,
+    pub quality: Quality,
+    pub has_holes: bool,
+    /// In metres.
+    pub tallest_prop: f32,
+}
+
+/// Whether a world's own settings put distant country around it.
+pub(crate) fn has_surround(terrain: &Terrain) -> bool {
+    let lattice = terrain.lattice();
+    !lattice.has_holes()
+        && match terrain.document().view.horizon {
+            Horizon::Auto => lattice.extent() >= LEAST_SURROUNDED,
+            horizon => horizon == Horizon::Land,
+        }
+}
+
+impl Scene {
+    pub fn new(terrain: Arc<Terrain>, presentation: Presentation, quality: Quality) -> Self {
+        let relief = Arc::new(Relief::new(&terrain, &presentation, quality.budget().relief_samples));
+        let height = |population: &Population| match population {
+            Population::Forest(forest) => forest.height.max(forest.radius * 3.0) * forest.max_scale,
+            Population::Objects(objects) => objects.size * objects.scale[1] * 2.5,
+        };
+        let tallest_prop =
+            terrain.scatter_layers().iter().map(|layer| height(&layer.population)).fold(0.5, f64::max) as f32;
+        let has_holes = terrain.lattice().has_holes() || presentation.only_tile.is_some();
+        Self { terrain, relief, presentation, quality, has_holes, tallest_prop }
+    }
+
+    pub fn has_surround(&self) -> bool {
+        !self.has_holes && !self.presentation.bare && has_surround(&self.terrain)
+    }
+
+    /// Whether the tile at a column and row is drawn.
+    pub fn shows(&self, [column, row]: [i32; 2]) -> bool {
+        let lattice = self.terrain.lattice();
+        let [columns, rows] = lattice.tiles.map(|count| count as i32);
+        let index = row * columns + column;
+        (0..columns).contains(&column)
+            && (0..rows).contains(&row)
+            && lattice.ground[index as usize]
+            && self.presentation.only_tile.is_none_or(|only| only == index as u32)
+    }
+
+    /// The height at which the walls around the world are lost in mist.
+    pub fn wall_foot(&self) -> f32 {
+        self.relief.range[0] - (self.terrain.lattice().extent() as f32 * 0.09).max(8.0)
+    }
+}

@@ -1,0 +1,165 @@
+//! Keeps the chunks that a moving camera needs, without ever making a frame wait.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::bakery::{Bakery, Recipe};
+use super::cache::Cache;
+use super::camera::Frustum;
+use super::chunk::ChunkKey;
+use super::select::{self, LEAST_REACH, Lookout, PATCH_QUADS, Selection};
+use super::{Camera, Scene, Waker};
+use crate::terrain::Rect;
+
+/// The most new chunks taken in per frame at 60 frames a second, which bounds the time spent uploading.
+const CHUNKS_PER_FRAME: f32 = 3.0;
+/// Changes remembered for chunks that were in the oven when they happened.
+const CHANGES_KEPT: usize = 256;
+
+pub(crate) struct Streamer {
+    recipe: Recipe,
+    pub cache: Cache,
+    bakery: Bakery,
+    changes: VecDeque<(u64, Vec<Rect>)>,
+    /// Chunks wanted in the last frame that were missing or out of date.
+    pending: usize,
+}
+
+impl Streamer {
+    pub fn new(scene: Scene, wake: Waker) -> Self {
+        let lattice = scene.terrain.lattice();
+        let chunks = |level: u32| {
+            lattice.cells.iter().map(|&cells| (cells as usize).div_ceil(super::CHUNK_CELLS << level)).product::<usize>()
+        };
+        let capacity = (0..=ChunkKey::root(lattice).level)
+            .map(chunks)
+            .sum::<usize>()
+            .min(scene.quality.budget().atlas_side.pow(2));
+        let recipe = Recipe { scene, revision: 1, footprint: f32::MAX };
+        Self { recipe, cache: Cache::new(capacity), bakery: Bakery::new(wake), changes: VecDeque::new(), pending: 0 }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.recipe.scene
+    }
+
+    pub fn pending(&self) -> usize {
+        self.pending
+    }
+
+    /// Moves on to a scene that differs only within `changed`. Old chunks are drawn until their successors are baked.
+    pub fn amend(&mut self, scene: Scene, changed: Vec<Rect>) {
+        self.recipe.scene = scene;
+        if changed.is_empty() {
+            return;
+        }
+        self.recipe.revision += 1;
+        self.changes.push_back((self.recipe.revision, changed));
+        if self.changes.len() > CHANGES_KEPT {
+            self.changes.pop_front();
+        }
+        self.mark_changed(self.recipe.revision - 1);
+    }
+
+    /// Notes, in each chunk, the last change after revision `since` that touches it.
+    fn mark_changed(&mut self, since: u64) {
+        let terrain = Arc::clone(&self.recipe.scene.terrain);
+        for resident in self.cache.residents() {
+            let key = resident.chunk.key;
+            let read = terrain.lattice().rect(key.window().grow(2)).grow(6.0);
+            let touching = self
+                .changes
+                .iter()
+                .rev()
+                .take_while(|change| change.0 > since)
+                .find(|change| change.1.iter().any(|rect| rect.touches(read)));
+            resident.changed = resident.changed.max(touching.map_or(0, |change| change.0));
+        }
+    }
+
+    /// What a camera needs, on a picture of `size` pixels.
+    pub fn lookout(&self, camera: &Camera, size: [u32; 2]) -> Lookout {
+        let budget = self.scene().quality.budget();
+        let reach =
+            (camera.focal(size) / (PATCH_QUADS as f32 * budget.quad_pixels)).clamp(LEAST_REACH, budget.most_reach);
+        // Rounded as the shaders get it.
+        Lookout { eye: camera.eye.as_vec3().as_dvec3(), frustum: camera.frustum(size), reach, horizon: f32::MAX }
+    }
+
+    /// The ground on every side, in less detail: for casting shadows, and for when the camera turns.
+    pub fn all_round(&self, lookout: Lookout) -> Lookout {
+        Lookout {
+            frustum: Frustum::ALL_ROUND,
+            reach: LEAST_REACH,
+            horizon: self.scene().terrain.lattice().extent() as f32 * 1.5,
+            ..lookout
+        }
+    }
+
+    pub fn select(&self, lookout: Lookout) -> Selection {
+        select::select(self.scene(), &self.cache, lookout)
+    }
+
+    /// Selects for a camera, and lists the chunks that it lacks, most wanted first.
+    fn survey(&mut self, camera: &Camera, size: [u32; 2]) -> (Selection, Vec<ChunkKey>) {
+        let lookout = self.lookout(camera, size);
+        let nearest = select::nearest_use(self.scene().terrain.lattice(), lookout.reach, 1);
+        let footprint = nearest / (camera.focal(size) * self.scene().quality.budget().prop_reach);
+        if !(0.9..1.6).contains(&(footprint / self.recipe.footprint)) {
+            self.recipe.footprint = footprint;
+            self.amend(self.scene().clone(), vec![Rect::EVERYWHERE]);
+        }
+
+        let mut seen = self.select(lookout);
+        let mut around = self.select(self.all_round(lookout)).wanted;
+        let mut lacking = Vec::new();
+        let mut listed = HashSet::new();
+        for wanted in [&mut seen.wanted, &mut around] {
+            wanted.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            for &(_, key) in wanted.iter().filter(|wanted| listed.insert(wanted.1)) {
+                self.cache.touch(key);
+                lacking.extend(
+                    self.cache.get(key).is_none_or(|resident| resident.baked < resident.changed).then_some(key),
+                );
+            }
+        }
+        let mut room = self.cache.room();
+        lacking.retain(|&key| self.cache.get(key).is_some() || room.checked_sub(1).map(|left| room = left).is_some());
+        self.pending = lacking.len();
+        (seen, lacking)
+    }
+
+    /// Takes in finished chunks, orders more, and selects from what is at hand. Also says whether any chunk changed.
+    pub fn advance(&mut self, camera: &Camera, size: [u32; 2], seconds: f32) -> (Selection, bool) {
+        self.cache.next_frame(seconds);
+        let (mut oldest, mut arrived) = (self.recipe.revision, false);
+        for _ in 0..(CHUNKS_PER_FRAME * seconds * 60.0).clamp(CHUNKS_PER_FRAME, 48.0) as usize {
+            let Some((chunk, revision)) = self.bakery.collect() else { break };
+            (oldest, arrived) = (oldest.min(revision), true);
+            self.cache.insert(chunk, revision, 1.0);
+        }
+        if oldest < self.recipe.revision {
+            self.mark_changed(oldest);
+        }
+        let (selection, lacking) = self.survey(camera, size);
+        self.bakery.order(&self.recipe, lacking);
+        (selection, arrived)
+    }
+
+    /// Bakes what a camera needs right now, from coarse to fine, while `more` says so given the chunks at hand.
+    pub fn fill(&mut self, camera: &Camera, size: [u32; 2], more: impl Fn(usize) -> bool) {
+        self.cache.next_frame(1e3);
+        self.cache.next_frame(1e3);
+        while self.cache.len() == 0 || more(self.cache.len()) {
+            let (_, lacking) = self.survey(camera, size);
+            if lacking.is_empty() {
+                break;
+            }
+            for chunk in lacking.into_par_iter().map(|key| self.recipe.bake(key)).collect::<Vec<_>>() {
+                self.cache.insert(chunk, self.recipe.revision, 0.0);
+            }
+        }
+    }
+}

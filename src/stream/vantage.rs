@@ -1,0 +1,121 @@
+//! Finds a good first view of any world, and open ground for the walker.
+
+use glam::{DVec2, DVec3};
+
+use super::{Camera, Relief};
+use crate::Terrain;
+use crate::terrain::math::{hash, heading, unit};
+use crate::terrain::{Window, every_sample};
+use crate::world::Point;
+
+const CANDIDATES: i32 = 500;
+
+/// The first bookmark, or else the best of many views of the world's summits.
+pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
+    let (view, lattice) = (&terrain.document().view, terrain.lattice());
+    if let Some(bookmark) = view.bookmarks.first() {
+        return Camera::looking(bookmark.camera.into(), bookmark.look_at.into());
+    }
+    let (size, extent) = (DVec2::from(lattice.bounds().size()), lattice.extent());
+    let ground = |at: DVec2| f64::from(relief.heights.sample(lattice, at.x, at.y));
+    let rise = f64::from(relief.range[1] - relief.range[0]);
+    if !super::has_surround(terrain) || rise < extent * 0.004 {
+        // A model on a table is best seen whole.
+        let middle = f64::from(relief.range[0]) + rise * 0.3;
+        return Camera::looking(
+            DVec3::new(extent * 0.22, middle + rise * 0.7 + extent * 0.36, size.y / 2.0 + extent * 0.36),
+            DVec3::new(0.0, middle, size.y * 0.06),
+        );
+    }
+
+    let trees = terrain.document().forest.as_ref().map_or(0.0, |forest| forest.height * forest.max_scale);
+    let sun = DVec2::from(heading(view.sun_azimuth).map(f64::from));
+    let candidate = |number: i32| {
+        let random = |index: i32| f64::from(unit(hash(7, number, index)));
+        let place = |index: i32, spread: f64| (DVec2::new(random(index), random(index + 1)) - 0.5) * size * spread;
+        let summit =
+            (1..40).map(|i| place(2 * i, 0.85)).max_by(|a, b| ground(*a).total_cmp(&ground(*b))).unwrap_or_default();
+        let (sin, cos) = (random(0) * std::f64::consts::TAU).sin_cos();
+        let distance = (rise * 2.6).min(extent * 0.6) * (0.8 + random(1));
+        let at = (summit + DVec2::new(sin, cos) * distance).clamp(size * -0.46, size * 0.46);
+        let eye = DVec3::new(at.x, ground(at) + trees * 1.5 + rise * (0.05 + 0.2 * random(-1)), at.y);
+        let mut camera = Camera::looking(eye, DVec3::new(summit.x, ground(summit), summit.y));
+        // The summit goes off centre, with sky above it.
+        camera.yaw += 0.4 * (random(-2) as f32 - 0.5);
+        camera.pitch = (camera.pitch - 0.23).clamp(-0.22, 0.06);
+        let forward = (summit - at).normalize_or_zero();
+        let side_lit = 1.0 - (forward.dot(sun) + 0.2).abs();
+        (appeal(terrain, relief, &camera) + 0.35 * side_lit, camera)
+    };
+    let best = (0..CANDIDATES).map(candidate).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.expect("there are candidates").1
+}
+
+/// Scores a view by what fills it: depth, high and low ground together, and water, but no near wall and no edge.
+fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
+    const COLUMNS: i32 = 11;
+    let (lattice, map) = (terrain.lattice(), &relief.map);
+    let (low, rise) = (f64::from(relief.range[0]), f64::from(relief.range[1] - relief.range[0]));
+    let half_fov = f64::from(camera.fov.to_radians()) / 2.0;
+    let (bottom, top) = (f64::from(camera.pitch) - half_fov, f64::from(camera.pitch) + half_fov);
+    let (mut depth, mut water, mut peaks, mut valleys, mut faults) = (0.0, 0.0, 0.0, 0.0, 0.0);
+    for column in 0..COLUMNS {
+        let (east, north) =
+            (f64::from(camera.yaw) + 1.3 * (f64::from(column) / f64::from(COLUMNS - 1) - 0.5)).sin_cos();
+        let mut horizon = bottom;
+        for distance in std::iter::successors(Some(rise * 0.04), |d| Some(d * 1.07)).take(90) {
+            let (x, z) = (camera.eye.x + east * distance, camera.eye.z - north * distance);
+            let height = f64::from(relief.heights.sample(lattice, x, z));
+            if !lattice.bounds().contains(x, z) {
+                faults += (-horizon).max(0.0) / f64::from(COLUMNS);
+                break;
+            }
+            let elevation = ((height - camera.eye.y) / distance).atan();
+            let share = (elevation - horizon).max(0.0) / (2.0 * half_fov) / f64::from(COLUMNS);
+            horizon = horizon.max(elevation);
+            let [mx, mz] =
+                [(0, x), (1, z)].map(|(axis, at)| lattice.index(axis, at, map.window.level).round() as usize);
+            water += share
+                * f64::from(map.wet[mz.min(map.window.height - 1) * map.window.width + mx.min(map.window.width - 1)]);
+            depth += share * (distance / (rise * 1.2)).min(1.0);
+            peaks += share * f64::from(height > low + rise * 0.66);
+            valleys += share * f64::from(height < low + rise * 0.33);
+        }
+        faults += (horizon - top + 0.12).max(0.0);
+    }
+    depth + 5.0 * peaks.min(0.14) + 2.0 * valleys.min(0.3) + 7.0 * water.min(0.1) - 2.5 * faults
+}
+
+/// The document's spawn point, or else the nearest level, dry, treeless ground to what the camera looks at.
+pub(crate) fn spawn_point(terrain: &Terrain, camera: &Camera) -> DVec2 {
+    let lattice = terrain.lattice();
+    if let Some(Point([x, z])) = terrain.document().view.spawn.filter(|&Point([x, z])| lattice.has_ground(x, z)) {
+        return DVec2::new(x, z).clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
+    }
+    let inner = lattice.bounds().grow(-0.03 * lattice.bounds().size()[0].min(lattice.bounds().size()[1]));
+    let near = DVec2::new(camera.eye.x, camera.eye.z).clamp(inner.min.into(), inner.max.into());
+    let window = lattice.whole(lattice.level_within(300 * 300));
+    let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
+    let forest = terrain.document().forest.as_ref().map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &site));
+    let cost = |index: usize| {
+        let (column, row) = (index % window.width, index / window.width);
+        let at = DVec2::new(site.xs[column].into(), site.zs[row].into());
+        let around =
+            Window { x: column as i32, z: row as i32, width: 1, height: 1, ..window }.grow(2).intersect(window);
+        let mut cost = at.distance(near) / lattice.extent() + 100.0 * f64::from(!inner.contains(at.x, at.y));
+        for (x, z) in
+            (around.z..around.end()[1]).flat_map(|z| (around.x..around.end()[0]).map(move |x| (x as usize, z as usize)))
+        {
+            let index = z * window.width + x;
+            let wooded = forest.as_ref().is_some_and(|forest| forest[index] > 0.0);
+            let wet = site.water.as_ref().is_some_and(|water| water.shore[index] < 0.3);
+            let hole = lattice.has_holes() && !lattice.has_ground(site.xs[x].into(), site.zs[z].into());
+            cost += 0.05 * f64::from(wooded)
+                + 0.002 * f64::from(site.slope()[index] - 14.0).max(0.0)
+                + f64::from(wet)
+                + 1000.0 * f64::from(hole);
+        }
+        (cost, at)
+    };
+    (0..site.len()).step_by(3).map(cost).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(near, |best| best.1)
+}
