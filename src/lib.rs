@@ -2,6 +2,8 @@
 
 mod atomic;
 mod cli;
+#[cfg(feature = "viewer")]
+mod editor;
 mod export;
 mod formats;
 #[cfg(feature = "viewer")]
