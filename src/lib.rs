@@ -8,6 +8,8 @@ mod export;
 mod formats;
 #[cfg(feature = "viewer")]
 mod render;
+#[cfg(test)]
+mod robustness;
 #[cfg(feature = "viewer")]
 mod stream;
 mod terrain;

@@ -162,14 +162,15 @@ impl<'a> Folder<'a> {
             summary.notes.extend(finished.notes);
         };
         let chosen: Vec<_> = self.chosen().collect();
-        let meter = Meter::new(monitor, "exporting", chosen.iter().map(|piece| piece.window.len() as u64).sum());
+        // Each sample counts once when it is baked, and once when its files are written.
+        let meter = Meter::new(monitor, "exporting", chosen.iter().map(|piece| 2 * piece.window.len() as u64).sum());
         let withdrawal = Once::new();
         side_by_side(pool, &chosen, |piece| {
             let (unit, stamp) = (self.store.begin(&piece.unit(), &meter)?, self.stamp(piece));
             let done = self.store.record(&piece.unit());
             let is_current = done.as_ref().map(|done| (done.stamp, done.settings) == (stamp, settings));
             if is_current == Some(true) && done.is_some_and(|done| self.store.is_intact(&done)) {
-                meter.skip(piece.window.len());
+                meter.skip(2 * piece.window.len());
                 lock(&summary).kept += 1;
                 return meter.check();
             }
@@ -177,14 +178,14 @@ impl<'a> Folder<'a> {
             range.map_or(Ok(()), |range| ensure_within(range, patch.range(piece.window)))?;
             // The old manifest would decode the new heights wrongly if this run were killed.
             let mut withdrawn = Ok(());
-            if is_current == Some(false) {
+            if is_current != Some(true) && unit.has_history() {
                 withdrawal.call_once(|| withdrawn = index().and_then(Unit::clear).map(add));
             }
             withdrawn?;
             let facts = pool.install(|| self.pack.write(piece, &patch, range, &unit))?;
             add(unit.finish(stamp, settings, facts)?);
             lock(&summary).built += 1;
-            Ok(())
+            meter.add(piece.window.len())
         })?;
 
         let current: BTreeSet<_> = self.pieces.iter().map(Piece::unit).collect();

@@ -175,7 +175,7 @@ impl Pack for Lod {
 
     fn bytes(&self, terrain: &Terrain, piece: &Piece) -> f64 {
         const HALF_A_DISK_BLOCK: f64 = 2048.0;
-        let node = ((self.cells + 1) * (self.cells + 1)) as f64 * 1.05 + HALF_A_DISK_BLOCK;
+        let node = ((self.cells + 1) * (self.cells + 1)) as f64 * 1.35 + HALF_A_DISK_BLOCK;
         self.nodes(piece.window).len() as f64 * node + maps::rough_bytes(terrain, self.splat * self.splat)
     }
 

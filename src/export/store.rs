@@ -234,6 +234,11 @@ fn in_folder<T>(path: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<
 }
 
 impl Unit {
+    /// Whether an earlier run wrote any of its files.
+    pub fn has_history(&self) -> bool {
+        !self.old.is_empty() || !self.claimed.is_empty()
+    }
+
     /// Fails if something that is not ours has this name.
     pub fn ensure_free(&self, path: &str) -> Result<()> {
         let is_ours = self.store.force || self.old.contains_key(path) || self.claimed.contains(path);

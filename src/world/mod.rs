@@ -22,6 +22,7 @@ mod scatter;
 mod schema;
 mod set;
 mod source;
+mod strokes;
 #[cfg(test)]
 mod tests;
 mod text;

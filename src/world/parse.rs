@@ -10,7 +10,7 @@ use super::conform::conform;
 use super::fault::{Checked, Fault, Step, Under, excerpt};
 use super::rule::{Kind, Rule};
 use super::text::check_size;
-use super::{Document, VERSION};
+use super::{Document, VERSION, strokes};
 
 const MAX_DEPTH: usize = 64;
 /// A parsed value takes many times the room of its text, so the size of the file alone does not bound memory.
@@ -19,6 +19,15 @@ const MAX_VALUES: usize = 6_000_000;
 /// Reads a document. Messages start with `origin`, the file's name.
 pub(super) fn parse(text: &str, origin: &str) -> Result<Document> {
     let text = text.trim_start_matches('\u{feff}');
+    check_limits(text, origin)?;
+    let (rest, points) = strokes::lift(text);
+    parse_whole(&rest, origin)
+        .ok()
+        .and_then(|document| points.restore(document))
+        .map_or_else(|| parse_whole(text, origin), Ok)
+}
+
+pub(super) fn parse_whole(text: &str, origin: &str) -> Result<Document> {
     let syntax = syntax(text, origin)?;
     plain(&syntax, 0).and_then(document).map_err(|fault| {
         let (line, column) = line_and_column(text, locate(&syntax, &fault));
@@ -26,11 +35,15 @@ pub(super) fn parse(text: &str, origin: &str) -> Result<Document> {
     })
 }
 
-pub(super) fn syntax<'a>(text: &'a str, origin: &str) -> Result<Syntax<'a>> {
+pub(super) fn check_limits(text: &str, origin: &str) -> Result<()> {
     check_size(text.len()).map_err(|error| anyhow!("{origin}: {error}"))?;
     if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MAX_VALUES {
         return Err(anyhow!("{origin}: more than the limit of {MAX_VALUES} values in a world file"));
     }
+    Ok(())
+}
+
+pub(super) fn syntax<'a>(text: &'a str, origin: &str) -> Result<Syntax<'a>> {
     // `[1 000, 2]` must not pass as three numbers.
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {

@@ -7,7 +7,7 @@ use jsonc_parser::Scanner;
 use jsonc_parser::tokens::Token;
 use serde_json::Value;
 
-use super::parse::{is_three_js, parse, syntax};
+use super::parse::{check_limits, is_three_js, parse, syntax};
 use super::patch::patch;
 use super::print::Style;
 use super::rule::Rule;
@@ -30,19 +30,19 @@ impl World {
     /// The text of the world's file: `previous_text` with only the changes made, or else every key that does not have
     /// its default.
     pub fn to_text(&self, previous_text: Option<&str>) -> Result<String> {
-        let mut value = serde_json::to_value(&self.document)?;
         let previous_text = previous_text.unwrap_or_default().trim_start_matches('\u{feff}');
-        if let Some(text) = patched(previous_text, &value, &self.document) {
+        if let Some(text) = patched(previous_text, &self.document) {
             return Ok(text);
         }
         self.document.validate()?;
+        let mut value = serde_json::to_value(&self.document)?;
         Rule::root().prune(&mut value);
         if let Value::Object(keys) = &mut value {
             keys.shift_insert(0, "version".into(), self.document.version.into());
         }
         let text = format!("{}{}\n", comments(previous_text), Style::STANDARD.block(&value, ""));
         // A file past the limits on size could never be opened again.
-        syntax(&text, "the world")?;
+        check_limits(&text, "the world")?;
         Ok(text)
     }
 
@@ -62,7 +62,7 @@ impl World {
 }
 
 /// `None` when the old text cannot be carried forward: it is broken, or holds bare three.js parameters.
-fn patched(text: &str, new: &Value, document: &Document) -> Option<String> {
+fn patched(text: &str, document: &Document) -> Option<String> {
     let old = parse(text, "").ok()?;
     if old == *document {
         return Some(text.into());
@@ -71,7 +71,15 @@ fn patched(text: &str, new: &Value, document: &Document) -> Option<String> {
     if is_three_js(tree.as_object()?.properties.iter().map(|property| property.name.as_str())) {
         return None;
     }
-    let text = patch(text, &tree, &serde_json::to_value(old).ok()?, new);
+    // Strokes are mostly added at the end, and those before need no more than to be seen as equal.
+    let same = old.edits.iter().zip(&document.edits).take_while(|(old, new)| old == new).count();
+    let value = |document: &Document| {
+        let mut value =
+            serde_json::to_value(Document { edits: document.edits[same..].into(), ..document.clone() }).ok()?;
+        value["edits"].as_array_mut()?.splice(..0, vec![Value::Null; same]);
+        Some(value)
+    };
+    let text = patch(text, &tree, &value(&old)?, &value(document)?);
     // Nothing is written that does not read back as this very document.
     (parse(&text, "").ok()? == *document).then_some(text)
 }

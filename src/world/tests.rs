@@ -120,6 +120,27 @@ fn fresh_text_has_only_what_differs_and_a_line_for_each_stroke() {
     assert_eq!(world.unwrap().to_text(None).unwrap(), expected);
 }
 
+/// Things that look like strokes' points, beside real ones.
+const STROKES: &str = r#"{ "markers": [{ "data": { "edits": [{ "points": [[9, 9]] }] }, "name": "\", \"points\": [" }],
+  "edits": [ // "points": [[8, 8]], {
+    { "type": "talus", "name": 'it\'s ]' }, /* , */ { "type": "paint", "points": [[1, 2.5], [-3e1, 4]] },
+    { "type": "sculpt", "points": [[5, 6], /* by hand */] }, { "points": [[7, 7]], "type": "ridge" },
+  ] }"#;
+
+#[test]
+fn the_short_cut_for_strokes_never_changes_what_is_read() {
+    let (rest, points) = strokes::lift(STROKES);
+    assert_eq!(rest.matches("[[0,0]]").count(), 2);
+    assert_eq!(points.restore(parse::parse_whole(&rest, "").unwrap()), Some(parse::parse_whole(STROKES, "").unwrap()));
+    crate::robustness::mutator::fuzz(2000, |mutator| {
+        let damaged = mutator.damage(STROKES.as_bytes());
+        let text = String::from_utf8_lossy(&damaged);
+        let [quick, whole] =
+            [parse::parse, parse::parse_whole].map(|read| read(&text, "").map_err(|error| error.to_string()));
+        assert_eq!(quick, whole, "{text}");
+    });
+}
+
 const HAND_WRITTEN: &str = "// #1 My valley
 { // #2
     version: 1,
@@ -198,6 +219,9 @@ const CHANGES: &[&str] = &[
     "markers.0.data={a:[1.0,'//']}",
     "view.bookmarks.0.name=x",
     "view.mist=1",
+    "edits.0.type=paint",
+    "edits.1={type:'sculpt',points:[[1,2]]}",
+    "edits.0=null",
 ];
 
 proptest! {
@@ -215,4 +239,45 @@ proptest! {
             prop_assert!(text.contains("{ // #2") && (1..=9).all(|n| text.contains(&format!("#{n}"))), "{}", text);
         }
     }
+}
+
+const REFERENCE: &str = "docs/world-file.md";
+
+fn reference() -> String {
+    fs::read_to_string(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(REFERENCE)).unwrap()
+}
+
+#[test]
+fn every_example_in_the_reference_loads() {
+    let page = reference();
+    let examples: Vec<_> = page.split("```jsonc").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(examples.len() > 20);
+    for example in examples {
+        World::parse(example).unwrap_or_else(|error| panic!("{error}: {example}"));
+    }
+}
+
+#[test]
+fn the_reference_has_every_key_with_its_help() {
+    fn visit(rule: &Rule, page: &str) {
+        match &rule.kind {
+            Kind::Block(keys) => {
+                for (key, rule) in keys {
+                    let has_row = |line: &str| line.starts_with(&format!("| `{key}` |")) && line.contains(rule.help);
+                    assert!(
+                        page.lines().any(has_row),
+                        "{REFERENCE} is out of date for `{key}`; run scripts/world-docs"
+                    );
+                    // These two have a page of their own.
+                    if !["hydrology", "roads"].contains(key) {
+                        visit(rule, page);
+                    }
+                }
+            }
+            Kind::Tagged(variants) => variants.iter().for_each(|(_, variant)| visit(variant, page)),
+            Kind::List { item, .. } => visit(item, page),
+            _ => {}
+        }
+    }
+    visit(Rule::root(), &reference());
 }

@@ -13,6 +13,8 @@ use super::geokeys::{GeoTags, LOCAL_METRES};
 use super::{Layout, MAX_COMPRESSION, Raster, Rows, SIGNATURE, Source, checked_size};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const WHITE_IS_ZERO: u32 = 0;
+const CONVERSION: &str = "`gdal_translate -ot Float32 -co COMPRESS=DEFLATE`";
 
 pub(super) fn write(out: &mut (impl Write + Seek), layout: &Layout, rows: Rows) -> Result<()> {
     // Classic TIFF is read more widely, but its offsets end at 4 GiB.
@@ -43,7 +45,7 @@ fn write_image<W: Write + Seek, K: TiffKind>(mut file: TiffEncoder<W, K>, layout
 fn explained<T>(result: TiffResult<T>) -> Result<T> {
     match result {
         Err(TiffError::UnsupportedError(what)) => {
-            bail!("this kind of TIFF is not supported ({what}); convert it with `gdal_translate -co COMPRESS=DEFLATE`")
+            bail!("this kind of TIFF is not supported ({what}); convert it with {CONVERSION}")
         }
         other => other.context("the TIFF is damaged or cut short"),
     }
@@ -85,6 +87,8 @@ fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_d
     let lengths =
         decoder.get_tag_u64_vec(Tag::TileByteCounts).or_else(|_| decoder.get_tag_u64_vec(Tag::StripByteCounts));
     let lengths = explained(lengths)?;
+    // The decoder turns such samples over for display, but the heights are the numbers as stored.
+    let is_turned = decoder.get_tag_u32(Tag::PhotometricInterpretation).is_ok_and(|meaning| meaning == WHITE_IS_ZERO);
     let mut index = 0;
     for top in (0..rows).step_by(chunk_rows) {
         let height = chunk_rows.min(rows - top);
@@ -96,6 +100,12 @@ fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_d
             index += 1;
             raster.values.resize((top + height) * columns, if no_data.is_nan() { 0.0 } else { f32::NAN });
             let Some(chunk) = chunk else { continue };
+            let chunk = match chunk {
+                chunk if !is_turned => chunk,
+                DecodingResult::U8(samples) => DecodingResult::U8(samples.iter().map(|sample| !sample).collect()),
+                DecodingResult::U16(samples) => DecodingResult::U16(samples.iter().map(|sample| !sample).collect()),
+                _ => bail!("this kind of TIFF is not supported (white is zero); convert it with {CONVERSION}"),
+            };
             let samples;
             (samples, raster.white) = floats(chunk, no_data);
             let bands = samples.len() / (width * height);

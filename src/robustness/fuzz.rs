@@ -1,0 +1,142 @@
+//! One target for each thing that we parse. `scripts/fuzz` runs them for longer, under a cap on memory.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::mutator::{Mutator, fuzz};
+use crate::World;
+use crate::export::{Export, Options};
+use crate::formats::elevation::tests::{geotiff, written};
+use crate::formats::elevation::{Format, Hints, Layout, decode};
+use crate::terrain::Monitor;
+use crate::world::BUILT_IN;
+
+const WORLD: &str = r##"// A bit of everything
+{ version: 1, seed: 0x10, tileSize: 64.0, grid: [["g", null], 'gg'], terrain: { gain: .5 }, /* mid */
+  layers: [{ type: "scatter", landform: { type: "crater" }, mask: { polygon: [[0, 0], [9, 0], [0, 9]] } }, // end
+  ], edits: [{ type: "paint", material: 4, points: [[1, 2]], tile: 2 }],
+  materials: [{ id: 4, color: "#aabbcc" }], markers: [{ cell: [0, 1], data: { a: [1.0, "é"] } }] }"##;
+
+#[test]
+fn world_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.json");
+    let mut seeds: Vec<Vec<u8>> = BUILT_IN.iter().map(|(_, text)| *text).chain([WORLD; 6]).map(Into::into).collect();
+    seeds
+        .extend([b"{ size: 900, heightScale: 150 }".into(), WORLD.encode_utf16().flat_map(u16::to_le_bytes).collect()]);
+    fuzz(1500, |mutator| {
+        let seed = mutator.pick(&seeds);
+        fs::write(&path, mutator.damage(seed)).unwrap();
+        // Whatever loads must also save, over its own text, as the same world.
+        if let Ok((mut world, text)) = World::open(&path) {
+            world.set_all(&["seed=77", "markers.0.name=x", "layers.0=null"]).unwrap();
+            assert_eq!(World::parse(&world.to_text(text.as_deref()).unwrap()).unwrap().document, world.document);
+        }
+    });
+}
+
+#[test]
+fn assignments() {
+    let seeds = [
+        "terrain.erosion=1.2",
+        "layers[0].mask.polygon.2.1=-5",
+        "grid.1=g.",
+        "markers.0.data.a.1={b:[1]}",
+        "tiles=3,2",
+    ];
+    let original = World::parse(WORLD).unwrap();
+    fuzz(1500, |mutator| {
+        let (mut world, seed) = (original.clone(), mutator.pick(&seeds));
+        match world.set(&String::from_utf8_lossy(&mutator.damage(seed.as_bytes()))) {
+            Ok(()) => world.document.validate().unwrap(),
+            Err(_) => assert_eq!(world, original),
+        }
+    });
+}
+
+/// Whatever is accepted must be usable ground.
+fn read_elevation(bytes: &[u8], name: &str, hints: &Hints) {
+    if let Ok(file) = decode(&mut Cursor::new(bytes), name, hints) {
+        assert!(
+            file.heights.len() == file.size[0] * file.size[1] && file.heights.iter().all(|height| height.is_finite())
+        );
+        assert!(file.cell_size.iter().all(|&cell| cell > 0.0 && cell.is_finite()));
+    }
+}
+
+const LAYOUT: Layout = Layout { size: [12, 12], cell_size: [2.0; 2], height_range: [-20.0, 60.0] };
+
+#[test]
+fn raw_grids() {
+    let seeds = [Format::R16, Format::F32].map(|format| written(format, &LAYOUT));
+    fuzz(3000, |mutator| {
+        let sides = [2, 12, 24, 72, 1 << 20];
+        let hints = Hints {
+            size: (mutator.below(3) == 0).then(|| [*mutator.pick(&sides), *mutator.pick(&sides)]),
+            big_endian: *mutator.pick(&[None, Some(true), Some(false)]),
+            no_data: *mutator.pick(&[None, Some(0.0)]),
+            ..Hints::default()
+        };
+        let (seed, name) =
+            (mutator.pick(&seeds), mutator.pick(&["a.r16", "a.f32", "a.raw", "N89E000.hgt", "S99W1.hgt"]));
+        read_elevation(&mutator.damage(seed), name, &hints);
+    });
+}
+
+#[test]
+fn images() {
+    let seeds = [Format::Png16, Format::Exr, Format::Tiff].map(|format| written(format, &LAYOUT));
+    fuzz(3000, |mutator| {
+        let seed = mutator.pick(&seeds);
+        read_elevation(&mutator.damage(seed), "a", &Hints::default());
+    });
+}
+
+#[test]
+fn geotiff_keys() {
+    let ids = [1024, 1025, 2054, 3072, 3076, 3077, 4096, 4099];
+    let values = [0, 1, 2, 3857, 6360, 9001, 9003, 9101, 32767, 65535];
+    let numbers = [0.0, -1.0, 1e-3, 30.0, 90.0, 1e300, f64::NAN, f64::INFINITY];
+    fuzz(3000, |mutator| {
+        let mut key = |_| [*mutator.pick(&ids), *mutator.pick(&[0, 0, 34736, 34737]), 1, *mutator.pick(&values)];
+        let keys: [[u16; 4]; 4] = std::array::from_fn(&mut key);
+        let file = geotiff(std::array::from_fn(|_| *mutator.pick(&numbers)), *mutator.pick(&numbers), &keys);
+        read_elevation(&file, "a.tif", &Hints::default());
+        read_elevation(&mutator.damage(&file), "a.tif", &Hints::default());
+    });
+}
+
+fn damage_state(mutator: &mut Mutator, folder: &Path) {
+    let unit = mutator.pick(&["piece_0", "piece_1", "index"]);
+    let state = |extension| folder.join(format!(".ridgeline/lod/{unit}.{extension}"));
+    let record = fs::read(state("done")).unwrap();
+    // Damage under a correct checksum gets past the first line of defence.
+    let sealed = |text: &[u8]| [format!("\n{:016x} ", xxh3_64(text)).as_bytes(), text, b"\n"].concat();
+    let (path, contents) = match mutator.below(3) {
+        0 => (state("done"), mutator.damage(&record)),
+        1 => (state("done"), sealed(&mutator.damage(record[18..].trim_ascii_end()))),
+        _ => (state("log"), [sealed(b"../outside"), sealed(&mutator.damage(b"splat/tile_0.png"))].concat()),
+    };
+    fs::write(path, contents).unwrap();
+}
+
+#[test]
+fn resume_state() {
+    let terrain = crate::testing::terrain("{segments: 4, tiles: [2, 1], terrain: {}}");
+    fuzz(60, |mutator| {
+        let root = tempfile::tempdir().unwrap();
+        let (folder, outside) = (root.path().join("out"), root.path().join("outside"));
+        let export = Export::new(&terrain, &Options::default(), &folder).unwrap();
+        let images =
+            || ["splat/tile_0.png", "height/tile_1/lod0/x0_z0.png"].map(|name| fs::read(folder.join(name)).unwrap());
+        fs::write(&outside, "mine").unwrap();
+        export.run(&Monitor::default()).unwrap();
+        let before = images();
+        damage_state(mutator, &folder);
+        export.run(&Monitor::default()).unwrap();
+        assert!(images() == before && outside.exists() && export.awaiting().is_empty());
+    });
+}
