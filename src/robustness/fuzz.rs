@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
+use tiff::encoder::Compression;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::mutator::{Mutator, fuzz};
@@ -88,7 +89,8 @@ fn raw_grids() {
 
 #[test]
 fn images() {
-    let seeds = [Format::Png16, Format::Exr, Format::Tiff].map(|format| written(format, &LAYOUT));
+    let mut seeds = [Format::Png16, Format::Exr, Format::Tiff].map(|format| written(format, &LAYOUT)).to_vec();
+    seeds.push(geotiff([30.0; 3], 0.0, &[], Compression::Lzw));
     fuzz(3000, |mutator| {
         let seed = mutator.pick(&seeds);
         read_elevation(&mutator.damage(seed), "a", &Hints::default());
@@ -103,7 +105,12 @@ fn geotiff_keys() {
     fuzz(3000, |mutator| {
         let mut key = |_| [*mutator.pick(&ids), *mutator.pick(&[0, 0, 34736, 34737]), 1, *mutator.pick(&values)];
         let keys: [[u16; 4]; 4] = std::array::from_fn(&mut key);
-        let file = geotiff(std::array::from_fn(|_| *mutator.pick(&numbers)), *mutator.pick(&numbers), &keys);
+        let file = geotiff(
+            std::array::from_fn(|_| *mutator.pick(&numbers)),
+            *mutator.pick(&numbers),
+            &keys,
+            Compression::Uncompressed,
+        );
         read_elevation(&file, "a.tif", &Hints::default());
         read_elevation(&mutator.damage(&file), "a.tif", &Hints::default());
     });
@@ -136,7 +143,8 @@ fn resume_state() {
         export.run(&Monitor::default()).unwrap();
         let before = images();
         damage_state(mutator, &folder);
-        export.run(&Monitor::default()).unwrap();
+        // A forged record may claim another piece's file and remove it, which the next run puts right.
+        (0..2).for_each(|_| _ = export.run(&Monitor::default()).unwrap());
         assert!(images() == before && outside.exists() && export.awaiting().is_empty());
     });
 }

@@ -104,10 +104,10 @@ fn colour_encodings_are_told_apart() {
     assert_eq!((elevation.heights, elevation.cell_size), (vec![14.0, 20.0, 10.0, 12.0], [50.0; 2]));
 }
 
-pub(crate) fn geotiff(scale: [f64; 3], north: f64, keys: &[[u16; 4]]) -> Vec<u8> {
+pub(crate) fn geotiff(scale: [f64; 3], north: f64, keys: &[[u16; 4]], compression: Compression) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     let encoder = TiffEncoder::new(&mut file).unwrap();
-    let mut encoder = encoder.with_compression(Compression::Lzw).with_predictor(Predictor::Horizontal);
+    let mut encoder = encoder.with_compression(compression).with_predictor(Predictor::Horizontal);
     let mut image = encoder.new_image::<GrayI16>(3, 2).unwrap();
     let tags = image.encoder();
     tags.write_tag(Tag::ModelPixelScaleTag, &scale[..]).unwrap();
@@ -121,8 +121,9 @@ pub(crate) fn geotiff(scale: [f64; 3], north: f64, keys: &[[u16; 4]]) -> Vec<u8>
 
 #[test]
 fn geotiff_units_and_directions_are_followed() {
-    let read =
-        |scale, north, keys: &[[u16; 4]]| load(&geotiff(scale, north, keys), "a.tif", &Hints::default()).unwrap();
+    let read = |scale, north, keys: &[[u16; 4]]| {
+        load(&geotiff(scale, north, keys, Compression::Lzw), "a.tif", &Hints::default()).unwrap()
+    };
     let degrees = read([0.001, 0.001, 0.0], 60.001, &[[1024, 0, 1, 2]]);
     assert!((degrees.cell_size[0] - 55.80).abs() < 0.01 && (degrees.cell_size[1] - 111.41).abs() < 0.01);
     assert!((degrees.heights[4] - 400.0).abs() < 0.1);
