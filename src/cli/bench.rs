@@ -24,6 +24,7 @@ pub(super) enum Bench {
     Bake(Bake),
     #[cfg(feature = "viewer")]
     Frame(super::bench_frame::BenchFrame),
+    Erosion(super::bench_erosion::Erosion),
 }
 
 impl Bench {
@@ -32,6 +33,7 @@ impl Bench {
             Self::Bake(command) => command.run(),
             #[cfg(feature = "viewer")]
             Self::Frame(command) => command.run(),
+            Self::Erosion(command) => command.run(),
         }
     }
 }

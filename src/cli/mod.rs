@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod bench_erosion;
 #[cfg(feature = "viewer")]
 mod bench_frame;
 mod check;

@@ -75,8 +75,8 @@ impl Terrain {
             sea_level: self.document().hydrology.as_ref().and_then(|hydrology| hydrology.sea_level),
             rivers: watershed.map_or(&[], |watershed| &watershed.rivers),
             lakes: watershed.map_or(&[], |watershed| &watershed.outlines),
-            roads: &[],
-            bridges: &[],
+            roads: &self.roads.lines,
+            bridges: &self.roads.bridges,
         }
     }
 

@@ -138,6 +138,11 @@ impl Lattice {
         self.tile_size / f64::from(self.segments) * (1u64 << level) as f64
     }
 
+    /// The width under which a level loses things: its spacing, or 0 at full resolution.
+    pub fn blur(&self, level: u32) -> f32 {
+        if level == 0 { 0.0 } else { self.spacing(level) as f32 }
+    }
+
     /// The position of a full-resolution grid line along an axis.
     pub fn line(&self, axis: usize, index: i64) -> f64 {
         (index as f64 - f64::from(self.cells[axis]) / 2.0) * self.spacing(0)

@@ -26,6 +26,7 @@ mod perlin;
 mod public;
 mod region;
 mod ribbon;
+mod roads;
 mod sampling;
 mod scatter;
 pub(crate) mod simd;
@@ -45,11 +46,13 @@ use anyhow::Result;
 pub(crate) use field::Field;
 use ground::Ground;
 pub(crate) use habitat::{Population, ScatterLayer};
+pub(crate) use hydrology::RisingBlock;
 pub use lattice::Rect;
 pub(crate) use lattice::{Lattice, Window};
 pub(crate) use monitor::Monitor;
 pub(crate) use pattern::Pattern;
 pub use public::HeightGrid;
+use roads::Roads;
 pub use scatter::Instance;
 pub(crate) use site::{Site, Water, every_sample};
 use stack::Stack;
@@ -81,6 +84,7 @@ pub struct Terrain {
     world: World,
     ground: Arc<Ground>,
     edits: Stack,
+    roads: Arc<Roads>,
     materials: Vec<Material>,
     scatter: Vec<ScatterLayer>,
     blocks: sampling::Blocks,
@@ -106,11 +110,19 @@ impl Terrain {
         build.monitor.report("edits", 0.0)?;
         let edits = Stack::new(&document.edits, ground.lattice(), document.seed32(), Some(ground.altitudes));
         watch.lap("edits", false);
+        let plans = Roads::plans(document, ground.lattice());
+        let previous = previous.filter(|previous| previous.roads.plans == plans);
+        let roads = match previous {
+            Some(previous) => previous.roads.clone(),
+            None => Arc::new(Roads::new(plans, &ground, &build.monitor)?),
+        };
+        watch.lap("roads", previous.is_some());
         let (materials, scatter) = (document.effective_materials(), ScatterLayer::all(document));
         let mut terrain = Self {
             world: world.clone(),
             ground,
             edits,
+            roads,
             materials,
             scatter,
             blocks: Default::default(),
@@ -119,9 +131,7 @@ impl Terrain {
 
         if let Some(forest) = document.forest.as_ref().filter(|forest| forest.density.is_none()) {
             build.monitor.report("scatter", 0.0)?;
-            let same = |previous: &&Self| {
-                previous.document().forest == document.forest && previous.document().roads == document.roads
-            };
+            let same = |previous: &&Self| previous.document().forest == document.forest;
             terrain.scatter[0].density = match previous.filter(same) {
                 Some(previous) => previous.scatter[0].density,
                 None => terrain.density_for(&terrain.scatter[0], forest.count),
@@ -169,6 +179,7 @@ impl Terrain {
         let mut warnings = self.ground.base.warnings.clone();
         warnings.extend(stack::too_fine("layers", &document.layers, self.lattice()));
         warnings.extend(stack::too_fine("edits", &document.edits, self.lattice()));
+        warnings.extend(self.roads.warnings.iter().cloned());
         if document.forest.as_ref().is_some_and(|forest| forest.density.is_none() && forest.count > 0)
             && self.scatter[0].density == 0.0
         {
@@ -180,13 +191,16 @@ impl Terrain {
     /// The final heights of any window. Past the world's edge they are as [`Field::extract`] says.
     pub(crate) fn heights(&self, window: Window) -> Field {
         let inside = self.lattice().whole(window.level).nearest_part(window);
-        self.edits.heights(inside, &|window| self.ground.heights(window)).into_window(window)
+        let mut field = self.edits.heights(inside, &|window| self.ground.heights(window));
+        self.roads.carve(&self.ground, &mut field);
+        field.into_window(window)
     }
 
     /// Measures some columns and rows of final `heights`, which must reach one sample past them.
     pub(crate) fn site(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> Site<'_> {
         let mut site = Site::new(self.ground.setting(), heights, picks);
-        let blur = if heights.window.level == 0 { 0.0 } else { site.spacing };
+        let blur = self.lattice().blur(heights.window.level);
+        site.road = self.roads.cover(&site, blur);
         site.water = self.ground.watershed.as_ref().map(|water| water.water(&site.xs, &site.zs, &site.heights, blur));
         site
     }
@@ -210,6 +224,7 @@ impl Terrain {
         let mut parts = vec![math::fingerprint(&everywhere), math::fingerprint(&ground.altitudes)];
         parts.extend(ground.base.imported.iter().map(|file| file.fingerprint));
         parts.extend(ground.watershed.as_ref().map(|watershed| watershed.key));
+        parts.push(math::fingerprint(&self.roads.plans));
         parts.extend(self.scatter.iter().map(|layer| layer.density.to_bits()));
         let window = self.plot_window(rect.grow(self.lattice().spacing(0)), 0);
         let natural = self.edits.stamp(window, &|window| ground.heights(window), &mut parts);
@@ -230,8 +245,8 @@ impl Terrain {
                 new_document.hydrology.is_none() && new_document.roads.is_empty() && new_document.heightmap.is_none();
             local && Ground::same_but_for_layers(new_document, old_document) && self.altitudes() == old.altitudes()
         };
-        let same_rules = (&self.materials, &self.scatter, &new_document.roads)
-            == (&old.materials, &old.scatter, &old_document.roads);
+        let same_rules =
+            (&self.materials, &self.scatter, &self.roads.plans) == (&old.materials, &old.scatter, &old.roads.plans);
         if !(same_rules && (same_ground || only_layers())) {
             return None;
         }

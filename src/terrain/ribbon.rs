@@ -30,6 +30,7 @@ impl Piece {
 pub(crate) struct Ribbons {
     groups: Vec<Vec<Piece>>,
     index: Buckets,
+    overrun: f32,
 }
 
 /// The strips as seen from each place of a grid. Every measure is continuous, also where strips meet or bend.
@@ -45,14 +46,16 @@ pub(crate) struct Nearby {
 }
 
 impl Ribbons {
-    pub fn new<'a>(world: Rect, strips: impl IntoIterator<Item = &'a [Piece]>) -> Self {
+    /// A piece's slope carries on for `overrun` of its length past each end. Some makes an even grade exact where
+    /// pieces meet; none keeps every height between those of the ends.
+    pub fn new<'a>(world: Rect, strips: impl IntoIterator<Item = &'a [Piece]>, overrun: f32) -> Self {
         let groups: Vec<Vec<Piece>> = strips.into_iter().flat_map(|strip| strip.chunks(GROUP)).map(Vec::from).collect();
         let bounds = groups.iter().map(|group| group.iter().map(Piece::bounds).fold(Rect::NOWHERE, Rect::union));
-        Self { index: Buckets::new(world, bounds.collect()), groups }
+        Self { index: Buckets::new(world, bounds.collect()), groups, overrun }
     }
 
     /// The pieces that may reach a rectangle, in order.
-    pub fn touching(&self, rect: Rect) -> impl Iterator<Item = &Piece> {
+    fn touching(&self, rect: Rect) -> impl Iterator<Item = &Piece> {
         self.index.touching(rect).into_iter().flat_map(|group| &self.groups[group])
     }
 
@@ -93,6 +96,7 @@ impl Ribbons {
                     let [east, south] = &mut nearby.velocity;
                     add_row(
                         &piece,
+                        self.overrun,
                         &xs[first..][..width],
                         zs[row],
                         &mut weights[at..],
@@ -121,6 +125,7 @@ impl Ribbons {
 #[expect(clippy::too_many_arguments, reason = "separate slices tell the compiler that the planes do not overlap")]
 fn add_row(
     piece: &Piece,
+    overrun: f32,
     xs: &[f32],
     z: f32,
     weights: &mut [f32],
@@ -140,7 +145,8 @@ fn add_row(
     let (east, south) = (&mut east[..count], &mut south[..count]);
     for i in 0..count {
         let to = [xs[i] - a[0], z - a[1]];
-        let t = saturate((to[0] * along[0] + to[1] * along[1]) * per_length);
+        let past = (to[0] * along[0] + to[1] * along[1]) * per_length;
+        let t = saturate(past);
         let off = [to[0] - along[0] * t * length, to[1] - along[1] * t * length];
         let squared = off[0] * off[0] + off[1] * off[1];
         let half = lerp(a[3], b[3], t);
@@ -151,7 +157,7 @@ fn add_row(
         outside[i] = if near > 1e-3 { smaller(outside[i], beyond) } else { outside[i] };
         nearness[i] = if near > 1e-3 { larger(nearness[i], near) } else { nearness[i] };
         weights[i] += weight;
-        height[i] += weight * lerp(a[2], b[2], t);
+        height[i] += weight * lerp(a[2], b[2], smaller(larger(past, -overrun), 1.0 + overrun));
         half_width[i] += weight * half;
         east[i] += weight * along[0] * piece.speed;
         south[i] += weight * along[1] * piece.speed;

@@ -4,6 +4,8 @@
 pub(crate) const BUILT_IN: &[(&str, &str)] = &[
     ("highlands", include_str!("../../assets/worlds/highlands.json")),
     ("alpine", include_str!("../../assets/worlds/alpine.json")),
+    ("plains", include_str!("../../assets/worlds/plains.json")),
+    ("cordillera", include_str!("../../assets/worlds/cordillera.json")),
 ];
 
 /// The world that opens when none is named.

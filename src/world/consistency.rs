@@ -36,6 +36,7 @@ impl Document {
         let mut layers = LayerCheck { tiles: self.tile_counts().iter().product(), material_ids, labels, copies: 0 };
         each(&self.layers, |layer| layers.check(layer)).under("layers")?;
         each(&self.edits, |layer| layers.check(layer)).under("edits")?;
+        each(&self.roads, |road| road.check(&self.markers)).under("roads")?;
         each(&self.markers, |marker| self.check_marker(marker)).under("markers")
     }
 

@@ -7,11 +7,12 @@
 use anyhow::Result;
 
 use super::flow::{Flow, Routing};
-use super::raster::{blur, enlarge, mean, rough_power, steepness, stencil, tabulate};
+use super::raster::{blur, enlarge, margin, mean, place, rough_power, steepness, stencil, tabulate};
 use super::valleys::Valleys;
 use super::{Land, refine, weathering};
 use crate::terrain::Monitor;
 use crate::terrain::field::Field;
+use crate::terrain::lattice::Window;
 use crate::terrain::math::{ease, hash, larger, lerp, saturate, smaller, unit};
 use crate::terrain::pattern::Pattern;
 
@@ -107,6 +108,14 @@ impl Solver<'_> {
         let seed = hash(land.seed, window.level as i32, 71);
         if window != self.heights.window {
             let smooth = refine::interpolate(&self.heights, window);
+            // A valley keeps the line that it was first cut on, so each level bends the last one's off the grid.
+            let [xs, zs] = land.lattice.axes(window);
+            let (wl, warp) = (11.0, 4.0 * carved);
+            let [east, south] = [1, 2].map(|salt| Pattern::new(seed, salt, (wl * cell).into()).grid(&xs, &zs));
+            let smooth = tabulate(window, |i| {
+                let ([x, z], reach) = (place(window, i), smaller(warp, 0.5 * margin(window, i) as f32));
+                smooth.bilinear((x + reach * east[i]).into(), (z + reach * south[i]).into())
+            });
             // Bumps seed the next scale of gullies, which would otherwise run in parallel.
             self.heights = stencil(&smooth, |i, here, around| {
                 let bump = (unit(hash(seed, i as i32, 0)) - 0.5) * steepness(around) * carved * 0.8;
@@ -115,13 +124,14 @@ impl Solver<'_> {
         }
         let settling = window.len() <= VALLEY_SAMPLES;
         let uplift = tabulate(window, |i| saturate((input.values[i] - low) / larger(high - low, 1e-3)));
-        let rock = self.rock(input);
+        let rock = rock(land, window);
         let routing = Routing { chance: 0.65, seed, sea };
         let (rill, theta) = (600.0 * land.scale * land.scale / (cell * cell), -0.04);
         let (rate, creep) = (0.4, 0.12);
-        let (cirque, a2u, t2) = (150_000.0 * land.scale * land.scale / (cell * cell), 32.0, -3.5);
+        let (cirque, a2u, t2) = (125_000.0 * land.scale * land.scale / (cell * cell), 32.0, -3.5);
         let (stepk, hang) = (0.6, 300_000.0 * land.scale * land.scale / (cell * cell));
         let um = 0.6;
+        let (uv, slope) = (0.5 * carved, lerp(0.45, 2.1, hardness));
         let (lo, hi) = (0.55, 0.92);
         let (mut floors, mut uplifted) = (Field::filled(window, 1e6), input.clone());
         for round in 0..rounds {
@@ -134,11 +144,15 @@ impl Solver<'_> {
                 floors = enlarge(&valleys.steepest, window);
             }
             if round % 2 == 0 {
-                uplifted = tabulate(window, |i| low + (input.values[i] - low) * self.gain);
+                // Harder rock stands higher.
+                uplifted = tabulate(window, |i| {
+                    low + (input.values[i] - low) * self.gain * (1.0 + uv * (rock.values[i] - 1.0))
+                });
             }
             let steepest = tabulate(window, |i| {
                 let altitude = saturate((self.heights.values[i] - low) / larger(high - low, 1e-3));
-                let held = rock.values[i]
+                let held = slope
+                    * rock.values[i]
                     * lerp(lo, hi, ease(0.5 * altitude + um * uplift.values[i] - 0.1))
                     * rough_power(1.0 + self.flow.areas[i] / rill, theta);
                 // Ice hollows a cirque wherever enough slope drains together, and more has to where the land rises fast.
@@ -180,16 +194,11 @@ impl Solver<'_> {
         }
         Ok(())
     }
+}
 
-    /// The slope that the rock holds at each cell.
-    fn rock(&self, input: &Field) -> Field {
-        let land = self.land;
-        let [xs, zs] = land.lattice.axes(input.window);
-        let noise =
-            |salt, wavelength: f32| Pattern::new(land.seed, salt, (wavelength * land.scale).into()).grid(&xs, &zs);
-        let (broad, middle, fine) = (noise(700, 1500.0), noise(701, 420.0), noise(702, 130.0));
-        let slope = lerp(0.45, 2.1, land.params.hardness as f32);
-        let v = 1.3;
-        tabulate(input.window, |i| slope * larger(1.0 + v * (0.3 * broad[i] + 0.4 * middle[i] + 0.35 * fine[i]), 0.3))
-    }
+/// How hard the rock is at each cell, about 1.
+fn rock(land: &Land, window: Window) -> Field {
+    let [broad, middle, fine] =
+        [(700, 1500.0), (701, 420.0), (702, 130.0)].map(|(salt, size)| land.noise(window, salt, size));
+    tabulate(window, |i| larger(1.0 + 0.4 * broad[i] + 0.52 * middle[i] + 0.45 * fine[i], 0.3))
 }

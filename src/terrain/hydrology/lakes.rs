@@ -54,9 +54,13 @@ impl Lakes {
             level: Field::filled(window, 0.0),
         };
         let mut budget = (land.params.lakes * window.len() as f64) as usize;
+        let most = 3 + (200.0 * land.params.lakes) as usize;
         for (_, mut cells) in hollows {
+            if budget < LEAST_CELLS || lakes.basins.len() == most {
+                break;
+            }
             // Lakes keep apart, so that every place has one nearest level.
-            if budget < LEAST_CELLS || cells.iter().any(|&i| lakes.distance.values[i] < 3.0 * REACH) {
+            if cells.iter().any(|&i| lakes.distance.values[i] < 3.0 * REACH) {
                 continue;
             }
             cells.sort_by(|&a, &b| depth(b).total_cmp(&depth(a)));

@@ -1,5 +1,6 @@
 //! Erosion, rivers and lakes: solved once on a coarse grid, the skeleton, and refined for any window.
 
+mod bench;
 mod cache;
 mod erosion;
 mod flow;
@@ -8,6 +9,8 @@ mod raster;
 mod refine;
 mod rivers;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod valleys;
 mod weathering;
 
@@ -16,6 +19,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+pub(crate) use self::bench::RisingBlock;
 use self::erosion::Eroded;
 use self::flow::{Flow, Routing};
 use self::lakes::Lakes;
@@ -36,12 +40,15 @@ const SOLVER_VERSION: u32 = 1;
 /// A world less than this many metres across is treated as a model of one this size.
 const FULL_SIZE: f32 = 4000.0;
 
+/// Mountains higher than this many metres have valleys, faces and lakes that are larger too.
+const USUAL_RELIEF: f32 = 1250.0;
+
 /// What every stage of the solver is given.
 struct Land<'a> {
     lattice: &'a Lattice,
     params: &'a Hydrology,
     seed: u32,
-    /// The size of landforms, as a fraction of their size in nature.
+    /// The size of landforms, as a multiple of their usual size.
     scale: f32,
 }
 
@@ -117,12 +124,15 @@ impl Watershed {
         fine: &[Rect],
         build: &Build,
     ) -> Result<Self> {
-        let land = Land { lattice, params, seed, scale: (lattice.extent() as f32 / FULL_SIZE).min(1.0) };
+        let [low, high] = input.range();
+        let relief = params.relief.map_or(high - low, |relief| relief as f32);
+        let scale = libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2).min(lattice.extent() as f32 / FULL_SIZE);
+        let land = Land { lattice, params, seed, scale };
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
         let controls = (params.strength, params.age, params.hardness, params.relief, params.lakes, params.sea_level);
         let key = xxh3_64_with_seed(bytemuck::cast_slice(&input.values), fingerprint(&(solved_from, controls)));
-        let [factor, offset] = land.stretch(input.range());
+        let [factor, offset] = land.stretch([low, high]);
 
         let cached = if build.fresh { None } else { cache::find(key, input.window) };
         let was_cached = cached.is_some();
@@ -186,7 +196,7 @@ impl Watershed {
             lattice: lattice.clone(),
             outlines: lakes.basins.iter().map(outline).collect(),
             lake_bounds: lakes.basins.iter().map(bounds).collect(),
-            channels: Ribbons::new(lattice.bounds(), channels.iter().map(Vec::as_slice)),
+            channels: Ribbons::new(lattice.bounds(), channels.iter().map(Vec::as_slice), 0.0),
             flow: tabulate(window, |i| (drained.values[i] - least) / larger(most - least, 1.0)),
             wetness: blur(wetness, 2),
             sea: land.sea(),

@@ -176,11 +176,13 @@ impl<'a> Network<'a> {
                 * lerp(0.45, 1.7, wander(0, 1.6 * phase));
             phase += step / wavelength;
             let [east, south] = curve::tangent(&calm, index);
-            let swing = 0.3 * wavelength * lerp(0.1, 1.0, wander(1, 1.1 * phase));
+            let swing =
+                0.32 * wavelength * lerp(0.15, 1.0, wander(1, 1.1 * phase)) * lerp(0.3, 1.0, wander(3, 0.23 * phase));
             let (side, ahead) =
                 (libm::sinf(std::f32::consts::TAU * phase), libm::sinf(2.0 * std::f32::consts::TAU * phase));
             // The second harmonic along the valley turns a sine into round loops.
-            let (side, ahead) = (swing * side, -0.2 * swing * ahead);
+            let drift = larger(60.0 * self.land.scale, 20.0 * station[3]) * (wander(2, 0.37 * phase) - 0.5);
+            let (side, ahead, swing) = (swing * side + drift, -0.2 * swing * ahead, swing + drift.abs());
             let shift =
                 [0, 1].map(|a| calm[index][a] - station[a] + [-south, east][a] * side + [east, south][a] * ahead);
             let climb = |sign: f32| {

@@ -65,7 +65,7 @@ impl Watershed {
                 }
             });
         }
-        let blur = if field.window.level == 0 { 0.0 } else { self.lattice.spacing(field.window.level) as f32 };
+        let blur = self.lattice.blur(field.window.level);
         let Some(river) = self.channels.nearby(&xs, &zs, blur) else { return };
         let still = self.still_shore(&field.values, lakes.as_ref());
         let (count, heights) = (still.len(), &mut field.values[..still.len()]);
@@ -102,6 +102,24 @@ impl Watershed {
             }
         }
         (shore, current)
+    }
+
+    /// Whether each place is in or on the very edge of a lake or the sea.
+    pub fn flooded(&self, xs: &[f32], zs: &[f32], heights: &[f32]) -> Vec<bool> {
+        let distances = self.lakes.distance.resample(&self.lattice, xs, zs);
+        heights
+            .iter()
+            .zip(distances)
+            .map(|(&height, distance)| height < self.sea + FREEBOARD || distance < 2.0 * RIM)
+            .collect()
+    }
+
+    /// The surface of a river within `reach` of a place, or of a lake or the sea over it.
+    pub fn water_within(&self, x: f32, z: f32, reach: f32) -> Option<f32> {
+        let at = |field: &Field| field.sample(&self.lattice, x.into(), z.into());
+        let river = self.channels.nearby(&[x], &[z], 0.0).filter(|river| river.outside[0] < reach);
+        let lake = (at(&self.lakes.distance) < RIM).then(|| at(&self.lakes.level));
+        river.map(|river| river.height[0]).or(lake).or((at(&self.heights) < self.sea).then_some(self.sea))
     }
 
     pub fn water(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Water {

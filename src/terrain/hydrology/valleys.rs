@@ -41,7 +41,7 @@ impl Valleys {
                 let radius = radius * (0.6 + 1.4 * along * (1.0 - along)) * (1.0 + 0.5 * swell[i] + 0.6 * bays[i]);
                 widths[i] = larger(widths[i], 0.7 * radius);
                 disc(window, place(window, i), 1.3 * radius / cell, |other, distance| {
-                    let depth = 0.12 * radius * land.scale * ease(1.0 - distance * cell / (1.3 * radius));
+                    let depth = 0.1 * radius * land.scale * ease(1.0 - distance * cell / (1.3 * radius));
                     basins.values[other] = larger(basins.values[other], depth);
                 });
             }

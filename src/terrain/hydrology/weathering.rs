@@ -26,7 +26,7 @@ pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [
     let sediment = blur(sediment, 3);
     let [broad, middle, fine] =
         [(703, 230.0), (704, 85.0), (705, 38.0)].map(|(salt, size)| land.noise(window, salt, size));
-    let size = 1.0 * carved * land.scale;
+    let size = 1.2 * carved * land.scale;
     let heights = tabulate(window, |i| {
         let basin = larger(basins.values[i], 0.0) * carved * (1.0 + 1.2 * broad[i] + 0.5 * middle[i]);
         // Moraines, old channels and lobes of debris keep the floors and aprons from being planes.
