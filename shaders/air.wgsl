@@ -32,6 +32,19 @@ fn henyey_greenstein(cosine: f32, g: f32) -> f32 {
     return (1.0 - g * g) / (base * sqrt(base));
 }
 
+// The cloud at a place and a height through the layer, from 0 to 1: its light, and how solid it is.
+fn cloud_at(uv: vec2f, height: f32, blur: f32, glow: f32) -> vec4f {
+    let cover = cloud_cover(noise_at(uv, blur));
+    if cover < -0.1 {
+        return vec4f(0.0);
+    }
+    let billows = noise_at(uv * 3.7 + height * vec2f(0.09, 0.05), blur + 1.9);
+    let body = cover - height * height * 0.8 - 0.15 * saturate(1.0 - height * 7.0) + 0.75 * (billows.b - 0.56) + 0.45 * (billows.g - 0.5);
+    let shade = max(cloud_cover(noise_at(uv + frame.light_direction.xz * 0.014, blur + 1.0)) + 0.1 - height, 0.0);
+    let direct = glow * (0.1 + exp(-1.7 * shade - 1.3 * max(body, 0.0)));
+    return vec4f(frame.cloud_light * direct + frame.sky_light * (0.8 + 0.5 * height), saturate(body));
+}
+
 // The clouds' light along a direction, and how much of the sky behind them shows.
 fn clouds(direction: vec3f, dither: f32) -> vec4f {
     let thickness = frame.cloud_span * 0.035;
@@ -40,24 +53,17 @@ fn clouds(direction: vec3f, dither: f32) -> vec4f {
     let start = max(frame.cloud_base - frame.eye.y, thickness) / climb;
     let stride = min(thickness / climb, thickness * 5.0) / f32(CLOUD_STEPS);
     let blur = log2(start * frame.footprint * DETAIL_SIZE / (frame.cloud_span * sqrt(climb)));
-    let glow = 0.62 + 0.1 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.6), 9.0);
-    let to_light = frame.light_direction.xz * 0.012;
+    let glow = 0.75 + 0.1 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.6), 9.0);
+    // With one step the layer is a sheet, and its edges must be soft by themselves.
+    let sheet = CLOUD_STEPS == 1u;
     var light = vec3f(0.0);
     var through = 1.0;
     for (var index = 0u; index < CLOUD_STEPS && through > 0.03; index++) {
-        let along = f32(index) + select(0.3, dither, CLOUD_STEPS > 1u);
-        let height = select(0.1, along / f32(CLOUD_STEPS), CLOUD_STEPS > 1u);
-        let uv = cloud_uv(frame.eye.xz + direction.xz * (start + stride * along));
-        let cover = cloud_cover(noise_at(uv, blur));
-        if cover > 0.0 {
-            let billows = noise_at(uv * 5.3 + height * vec2f(0.11, 0.07), blur + 2.4);
-            let body = cover - height * height * 0.9 - 0.12 * saturate(1.0 - height * 8.0) - 0.42 * (1.0 - billows.b) * billows.g;
-            let shade = max(cloud_cover(noise_at(uv + to_light, blur + 1.0)) - height * 0.85, 0.0);
-            let lit = frame.cloud_light * (glow * (0.12 + exp(-2.6 * shade - 1.2 * max(body, 0.0)))) + frame.sky_light * (0.75 + 0.5 * height);
-            let opacity = 1.0 - exp(-saturate(body * 3.0) * stride / thickness * select(2.2, 9.0, CLOUD_STEPS > 1u));
-            light += lit * (opacity * through);
-            through *= 1.0 - opacity;
-        }
+        let along = f32(index) + select(dither, 0.14, sheet);
+        let cloud = cloud_at(cloud_uv(frame.eye.xz + direction.xz * (start + stride * along)), along / f32(CLOUD_STEPS), blur, glow);
+        let opacity = select(1.0 - exp(-cloud.a * stride / thickness * 16.0), smoothstep(0.0, 0.5, cloud.a), sheet);
+        light += cloud.rgb * (opacity * through);
+        through *= 1.0 - opacity;
     }
     let seen = exp(-start / (frame.cloud_span * 1.5)) * smoothstep(0.0, 0.04, direction.y);
     return vec4f(light * seen, 1.0 - (1.0 - through) * seen);

@@ -66,7 +66,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let level = log2(IMPOSTOR_WIDTH * 1.1 / max(pixels, 1.0));
     let clip = frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0);
     let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0);
-    return Vertex(clip, at.uv, vec4f(prop_color(prop), open_sky), vec4f(toward, share), vec4f(at.layer, level, prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
+    return Vertex(clip, at.uv, vec4f(prop_color(prop), open_sky), vec4f(toward, share), vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
 }
 
 @fragment
@@ -83,7 +83,7 @@ fn fragment(in: Vertex) -> GBuffer {
     let normal = right * across.x + cross(in.facing.xyz, right) * across.y + in.facing.xyz * sqrt(max(1.0 - dot(across, across), 0.02));
     let brightness = (stored.z - IMPOSTOR_BARK) / (1.0 - IMPOSTOR_BARK);
     let leafy = foliage_albedo(in.color.rgb, select(0.42, brightness, brightness > 0.0), f32(brightness <= 0.0));
-    let albedo = select(leafy, in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
+    let albedo = select(leafy * mix(1.0, 0.6, in.uv.y * (1.0 - abs(in.facing.y))), in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
     return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, FOLIAGE, in.picture.z);
 }
 

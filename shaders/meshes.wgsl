@@ -47,7 +47,7 @@ fn foliage(in: Vertex) -> GBuffer {
         discard;
     }
     let stored = texel.rgb / texel.a;
-    let albedo = foliage_albedo(in.color.rgb, stored.r * in.uv.z, stored.g);
+    let albedo = foliage_albedo(in.color.rgb, stored.r * in.uv.z, stored.g) * 0.82;
     let normal = normalize(in.normal.xyz) + UP * ((stored.b - 0.5) * 0.9);
     return pack_surface(albedo, in.normal.w, normal, select(FOLIAGE, SOLID, in.color.a == BARK_CARD), select(0.06, 1.0, in.color.a == BARK_CARD));
 }

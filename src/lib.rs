@@ -1,11 +1,15 @@
 //! Generated mountain worlds.
 
+#[cfg(feature = "viewer")]
+mod app;
 mod atomic;
 mod cli;
 #[cfg(feature = "viewer")]
 mod editor;
 mod export;
 mod formats;
+#[cfg(feature = "viewer")]
+mod motion;
 #[cfg(feature = "viewer")]
 mod render;
 #[cfg(test)]

@@ -75,6 +75,13 @@ impl CommandLine {
     }
 }
 
+#[cfg(feature = "viewer")]
+fn open_window(arguments: &WorldArgs) -> Result<()> {
+    let (world, text) = arguments.open()?;
+    crate::app::run(crate::editor::Session::new(world, &arguments.world, text))
+}
+
+#[cfg(not(feature = "viewer"))]
 fn open_window(world: &WorldArgs) -> Result<()> {
     world.load()?;
     anyhow::bail!("this build has no window; install Ridgeline with its default `viewer` feature")

@@ -5,15 +5,18 @@ use std::ops::Range;
 use glam::{DVec2, Vec3};
 
 use super::Gpu;
-use super::art::{Mesh, MeshVertex, art};
+use super::art::{Mesh, MeshVertex, art, bridge};
 use super::frame::Frame;
 use super::kit::{List, Output, Program, STORAGE};
-use crate::stream::{Budget, Frustum, Prop, Selection, Streamer};
+use crate::stream::{Budget, Frustum, Kind, Prop, Selection, Streamer, VARIANTS};
+use crate::terrain::Bridge;
 
 /// The fraction by which a prop grows on screen while one level of detail dissolves into the next.
 pub(super) const FADE: f32 = 0.15;
 /// A flat picture of a rock gives itself away far sooner than one of a tree, so rocks count as this much larger.
 pub(super) const SOLID_IMPORTANCE: f32 = 8.0;
+
+const TIMBER: [u8; 3] = [0x7a, 0x62, 0x48];
 
 /// A mesh's place in the index buffer.
 #[derive(Clone)]
@@ -48,11 +51,10 @@ pub(super) struct MeshPass {
     layout: wgpu::BindGroupLayout,
     /// For foliage, and for stone.
     pipelines: [wgpu::RenderPipeline; 2],
-    /// Each model's full mesh and simple mesh, and last a block one metre each way.
+    /// Each model's full mesh and simple mesh, and then each bridge.
     library: Library,
     list: List,
-    /// Props that are always drawn, as that block.
-    pub blocks: Vec<Prop>,
+    bridges: Vec<Bridge>,
 }
 
 pub(super) struct Meshes {
@@ -76,7 +78,7 @@ impl MeshPass {
             pipelines,
             library: Library::new(gpu, art().models.iter().flatten()),
             list: List::new(gpu, "near props"),
-            blocks: Vec::new(),
+            bridges: Vec::new(),
             layout,
         }
     }
@@ -90,6 +92,13 @@ impl MeshPass {
         frustum: Frustum,
         frame: &mut Frame,
     ) -> Meshes {
+        let bridges = streamer.scene().terrain.features().bridges;
+        if bridges != self.bridges {
+            let meshes: Vec<_> =
+                bridges.iter().map(|b| bridge(Vec3::from(b.ends[1]) - Vec3::from(b.ends[0]), b.width)).collect();
+            (self.library, self.bridges) =
+                (Library::new(gpu, art().models.iter().flatten().chain(&meshes)), bridges.to_vec());
+        }
         let (budget, eye, parts) = (streamer.scene().quality.budget(), Vec3::from(frame.eye), &self.library.parts);
         let mut from = budget.mesh_pixels.map(|pixels| pixels * frame.footprint);
         let mut near: Vec<(f32, Prop)> = Vec::new();
@@ -134,6 +143,16 @@ impl MeshPass {
         }
         frame.mesh_from = from;
 
+        for (part, bridge) in (parts.len() - bridges.len()..).zip(bridges) {
+            let [from, to] = bridge.ends.map(|end| Vec3::from(end) - eye);
+            let seen = frustum.sees((from + to) / 2.0, (to - from).abs() / 2.0 + bridge.width + 9.0)
+                && from.length() * frame.footprint < bridge.width;
+            let look = u32::from_le_bytes([TIMBER[0], TIMBER[1], TIMBER[2], Kind::Post as u8 * VARIANTS as u8]);
+            chosen.extend(seen.then_some((
+                part,
+                Prop { position: bridge.ends[0], height: 1.0, radius: 1.0, reach: 1e6, rotation: 0.0, look },
+            )));
+        }
         chosen.sort_by_key(|&(part, _)| (part % 2, part));
         let (props, mut runs): (Vec<Prop>, Vec<(Part, Range<u32>)>) =
             (chosen.iter().map(|chosen| chosen.1).collect(), Vec::new());

@@ -1,1 +1,93 @@
-//! x
+//! These need an adapter, so they are ignored here and run by `scripts/test`. Any validation error fails them.
+
+use glam::DVec3;
+
+use super::*;
+use crate::stream::Presentation;
+use crate::testing::terrain;
+
+const SIZE: [u32; 2] = [192, 108];
+
+fn scene(json: &str) -> Scene {
+    Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::Low)
+}
+
+fn filled(scene: Scene, camera: &Camera) -> Streamer {
+    let mut streamer = Streamer::new(scene, Arc::new(|| {}));
+    streamer.fill(camera, SIZE, |_| true);
+    streamer
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn shadows_are_drawn_only_for_a_new_world_or_sun() {
+    let world = |seed| scene(&format!(r#"{{ "seed": {seed}, "terrain": {{}}, "forest": {{ "count": 2000 }} }}"#));
+    let (view, mut camera) = (View::default(), Camera::looking(DVec3::new(0.0, 90.0, 150.0), DVec3::ZERO));
+    let mut still = Still::new(&Gpu::headless().unwrap(), world(1), &Shot::still(camera, &view), SIZE).unwrap();
+    for frame in 0..6 {
+        camera.eye += DVec3::new(25.0, -3.0, -30.0);
+        still
+            .draw(&Shot {
+                time: frame.into(),
+                ..Shot::still(camera, &View { mist: 0.1 * f64::from(frame), ..view.clone() })
+            })
+            .unwrap();
+        assert_eq!(still.renderer.stats.shadow_renders, [1, 0]);
+    }
+    let evening = View { sun_elevation: 8.0, ..view };
+    for renders in [2, 3] {
+        for _ in 0..2 {
+            still.draw(&Shot::still(camera, &evening)).unwrap();
+            assert_eq!(still.renderer.stats.shadow_renders, [renders, 0]);
+        }
+        still.renderer.replace(filled(world(2), &camera));
+    }
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_large_worlds_near_shadows_follow_the_camera_only_when_it_strays() {
+    let view = View::default();
+    let at = |x: f64| Shot::still(Camera::looking(DVec3::new(x, 2.0, 0.0), DVec3::new(x, 0.0, -50.0)), &view);
+    let mut still =
+        Still::new(&Gpu::headless().unwrap(), scene(r#"{ "tileSize": 4000, "segments": 100 }"#), &at(0.0), SIZE)
+            .unwrap();
+    for (x, renders) in [(0.0, [1, 1]), (20.0, [1, 1]), (300.0, [1, 2]), (290.0, [1, 2])] {
+        still.draw(&at(x)).unwrap();
+        assert_eq!(still.renderer.stats.shadow_renders, renders);
+    }
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_rock_casts_a_blue_readable_shadow_and_flat_ground_does_not_shade_itself() {
+    let json = r##"{ "layers": [{ "type": "plateau", "radius": 15, "height": 30, "top": 0.9 }], "materials": [{ "color": "#909090" }] }"##;
+    let view = View { sun_azimuth: 270.0, sun_elevation: 25.0, clouds: 0.0, mist: 0.0, haze: 0.0, ..View::default() };
+    let shot = Shot::still(Camera::looking(DVec3::new(0.0, 150.0, 0.01), DVec3::ZERO), &view);
+    let pixels = Still::new(&Gpu::headless().unwrap(), scene(json), &shot, SIZE).unwrap().finish(&shot).unwrap();
+    let pixel = |x: usize, y: usize| [0, 1, 2].map(|channel| f32::from(pixels[(y * 192 + x) * 3 + channel]));
+    let (lit, shaded) = (pixel(60, 54), pixel(130, 54));
+    assert!(shaded[1] < lit[1] * 0.75 && shaded[1] > lit[1] * 0.25 && shaded[2] > shaded[0], "{lit:?} {shaded:?}");
+    assert!((30..160).all(|x| pixel(x, 15)[1] > lit[1] * 0.8));
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn two_hundred_regenerations_leave_no_gpu_objects_behind() {
+    let instance = Gpu::instance();
+    let (gpu, view) = (Gpu::new(&instance, None).unwrap(), View::default());
+    let world = |seed| {
+        scene(&format!(r#"{{ "seed": {seed}, "segments": 32, "terrain": {{}}, "forest": {{ "count": 200 }} }}"#))
+    };
+    let shot = Shot::still(Camera::looking(DVec3::new(0.0, 300.0, 500.0), DVec3::ZERO), &view);
+    let mut still = Still::new(&gpu, world(1), &shot, [32, 18]).unwrap();
+    let first = Arc::downgrade(&still.renderer.scene().terrain);
+    let mut counts = (2..202).map(|seed| {
+        still.renderer.replace(filled(world(seed), &shot.camera));
+        still.draw(&shot).unwrap();
+        let hub = instance.generate_report().unwrap().hub;
+        [hub.buffers, hub.textures, hub.texture_views, hub.bind_groups].map(|objects| objects.num_allocated)
+    });
+    assert_eq!(counts.next(), counts.last());
+    assert!(first.upgrade().is_none());
+}

@@ -33,7 +33,7 @@ impl Kind {
     pub const ALL: [Self; 6] = [Self::Spruce, Self::Pine, Self::Broadleaf, Self::Bush, Self::Rock, Self::Post];
 
     pub const fn color(self) -> Color {
-        Color::hex([0x3d5a33, 0x4d6536, 0x5f7f34, 0x516e33, 0x7b7770, 0xb8743c][self as usize])
+        Color::hex([0x33472b, 0x3e4f2e, 0x4a602b, 0x47592d, 0x74716b, 0xb8743c][self as usize])
     }
 }
 

@@ -43,6 +43,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+#[cfg(feature = "viewer")]
+pub(crate) use features::Bridge;
 pub(crate) use field::Field;
 use ground::Ground;
 pub(crate) use habitat::{Population, ScatterLayer};

@@ -3,6 +3,7 @@
 /// The name and text of every built-in world.
 pub(crate) const BUILT_IN: &[(&str, &str)] = &[
     ("highlands", include_str!("../../assets/worlds/highlands.json")),
+    ("playground", include_str!("../../assets/worlds/playground.json")),
     ("alpine", include_str!("../../assets/worlds/alpine.json")),
     ("plains", include_str!("../../assets/worlds/plains.json")),
     ("cordillera", include_str!("../../assets/worlds/cordillera.json")),

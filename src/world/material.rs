@@ -59,7 +59,7 @@ impl Material {
         let ragged = || Mask { ragged: 1.0, ..Mask::default() };
         let patches = |size, coverage, feather, seed| Some(Patches { size, coverage, feather, seed });
         let (above, below, between) = (Band::above, Band::below, Band::between);
-        let snow = Mask { altitude: above(0.68, 0.2), slope: below(50.0, 18.0), ..ragged() };
+        let snow = Mask { altitude: above(0.67, 0.22), slope: below(56.0, 24.0), ..ragged() };
         let dry = Mask { noise: patches(80.0, 0.36, 0.7, 1), ..ragged() };
         let damp = Mask {
             altitude: below(0.1, 0.16),
@@ -84,16 +84,16 @@ impl Material {
             ..ragged()
         };
         let couloirs =
-            Mask { altitude: above(0.58, 0.14), curvature: below(-0.22, 0.3), slope: below(58.0, 12.0), ..ragged() };
+            Mask { altitude: above(0.56, 0.2), curvature: below(-0.12, 0.3), slope: below(66.0, 14.0), ..ragged() };
         let packed = Mask { noise: patches(25.0, 0.3, 0.7, 5), ..snow.clone() };
         vec![
-            Material { mask: None, ..band(0, "meadow", 0x627040, Grass, ragged()) },
+            Material { mask: None, ..band(0, "meadow", 0x5e6b3e, Grass, ragged()) },
             band(1, "dry grass", 0x8a8550, Grass, dry),
             band(2, "damp meadow", 0x52673a, Grass, damp),
             band(3, "forest floor", 0x4a5433, Soil, floor),
             band(4, "lush grass", 0x4f6e32, Grass, lush),
             band(5, "rock", 0x716e68, Rock, rock),
-            band(6, "scree", 0x837a6f, Gravel, scree),
+            band(6, "scree", 0x7e786f, Gravel, scree),
             band(7, "cliff", 0x6c6862, Rock, cliff),
             band(8, "lichen", 0x6c7355, Rock, lichen),
             band(9, "old snow", 0xdde3ea, Snow, couloirs),

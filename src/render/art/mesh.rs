@@ -30,6 +30,9 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
+    /// The `detail` of a mesh that has no other levels.
+    pub const ALWAYS_SHOWN: usize = 2;
+
     pub fn new(detail: usize) -> Self {
         Self { vertices: Vec::new(), indices: Vec::new(), detail, slenderness: 1.0 }
     }

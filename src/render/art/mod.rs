@@ -1,5 +1,6 @@
 //! Every model and texture, generated once at start-up.
 
+mod bridges;
 mod cards;
 mod detail;
 mod image;
@@ -12,6 +13,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+pub(super) use bridges::bridge;
 pub(super) use cards::Card;
 pub(super) use detail::{DETAIL_SIZE, DETAIL_SLOPE, DETAILS};
 pub(super) use image::Image;

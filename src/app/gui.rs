@@ -1,0 +1,90 @@
+//! Lays out the GUI, and acts on its keys.
+
+use egui::{Align2, Color32, Ui, vec2};
+use winit::keyboard::KeyCode;
+
+use super::edit::EditMode;
+use super::files::Files;
+use super::panel::{self, Panel};
+use super::workspace::Workspace;
+use super::{hud, pins};
+use crate::stream::Camera;
+
+#[derive(Default)]
+pub(super) struct Gui {
+    pub panel: Panel,
+    pub files: Files,
+    pub edit: EditMode,
+    /// The part of the window that docked panels leave free.
+    pub picture: Option<egui::Rect>,
+    hidden: bool,
+}
+
+impl Gui {
+    pub fn key(&mut self, key: KeyCode, workspace: &mut Workspace) {
+        use KeyCode::{Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9};
+        let bookmark = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+            .iter()
+            .position(|&digit| digit == key);
+        let bookmark = bookmark.and_then(|index| workspace.document().view.bookmarks.get(index));
+        let bookmark = bookmark.map(|bookmark| Camera::looking(bookmark.camera.into(), bookmark.look_at.into()));
+        match (key, &mut workspace.pilot) {
+            (KeyCode::KeyR, _) => workspace.regenerate(),
+            (KeyCode::KeyH, _) => self.hidden = !self.hidden,
+            (KeyCode::KeyP, _) => workspace.settings.animate = Some(!workspace.animates()),
+            (KeyCode::F2, _) => self.edit.active = !self.edit.active,
+            (KeyCode::F12, _) => self.panel.screenshot(workspace),
+            (KeyCode::KeyF, Some(pilot)) if pilot.is_walking() => pilot.fly(),
+            (KeyCode::KeyF, Some(pilot)) => pilot.walk(),
+            (KeyCode::KeyT, Some(pilot)) if pilot.is_touring() => pilot.fly(),
+            (KeyCode::KeyT, Some(pilot)) => pilot.tour(),
+            (KeyCode::Home, Some(pilot)) => pilot.show(pilot.opening),
+            (_, Some(pilot)) => bookmark.into_iter().for_each(|camera| pilot.show(camera)),
+            _ => {}
+        }
+    }
+
+    /// `captured` is whether the mouse is steering the camera until Escape.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
+        let context = &ui.ctx().clone();
+        self.files.update(context, workspace);
+        self.picture = None;
+        if self.hidden {
+            return;
+        }
+        ui.spacing_mut().slider_width = 96.0;
+        if let Some(pilot) = &workspace.pilot {
+            pins::show(ui.painter(), ui.max_rect(), pilot);
+        }
+        if self.edit.active {
+            egui::Panel::top("menu").show(ui, |ui| self.menu(ui, workspace));
+            self.edit.show(ui, workspace, &mut self.panel);
+        } else {
+            let frame = egui::Frame::new()
+                .fill(Color32::from_rgba_unmultiplied(22, 25, 30, 232))
+                .corner_radius(8)
+                .inner_margin(10);
+            let height = (ui.max_rect().height() - 110.0).max(40.0);
+            egui::Area::new(egui::Id::new("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0)).show(context, |ui| {
+                frame.show(ui, |ui| {
+                    ui.set_width(panel::WIDTH);
+                    ui.spacing_mut().slider_width = 96.0;
+                    self.menu(ui, workspace);
+                    let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                    scroll.show(ui, |ui| self.panel.show(ui, workspace));
+                });
+            });
+        }
+        self.picture = Some(ui.available_rect_before_wrap());
+        hud::show(context, ui.available_rect_before_wrap(), workspace, captured, self.edit.active);
+    }
+
+    fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.horizontal(|ui| {
+            ui.strong("Ridgeline");
+            self.files.menu(ui, workspace);
+            ui.toggle_value(&mut self.edit.active, "Edit")
+                .on_hover_text("Shape the world: pipeline, tiles and brushes (F2)");
+        });
+    }
+}

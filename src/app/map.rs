@@ -1,0 +1,101 @@
+//! The overview map: the world from above, with its tiles, markers and the camera.
+
+use std::sync::{Arc, Weak};
+
+use egui::{Color32, ColorImage, Pos2, Response, Sense, Stroke, TextureHandle, TextureOptions, Ui, pos2, vec2};
+use glam::DVec2;
+
+use crate::stream::{Camera, Map, Relief, Scene};
+use crate::terrain::Rect;
+
+pub(super) fn image(map: &Map) -> ColorImage {
+    ColorImage::from_rgb([map.window.width, map.window.height], map.colors.as_flattened())
+}
+
+#[derive(Default)]
+pub(super) struct Overview {
+    texture: Option<(Weak<Relief>, TextureHandle)>,
+}
+
+/// A map as it was drawn.
+pub(super) struct Drawn {
+    pub response: Response,
+    world: Rect,
+}
+
+impl Drawn {
+    pub fn on_screen(&self, [x, z]: [f64; 2]) -> Pos2 {
+        let fraction = |axis: usize, at: f64| ((at - self.world.min[axis]) / self.world.size()[axis]) as f32;
+        self.response.rect.lerp_inside(vec2(fraction(0, x), fraction(1, z)))
+    }
+
+    pub fn rect_on_screen(&self, rect: Rect) -> egui::Rect {
+        egui::Rect::from_min_max(self.on_screen(rect.min), self.on_screen(rect.max))
+    }
+
+    /// The place clicked in this frame.
+    pub fn clicked(&self) -> Option<DVec2> {
+        let at = self.response.interact_pointer_pos().filter(|_| self.response.clicked())?;
+        let fraction = (at - self.response.rect.min) / self.response.rect.size();
+        Some(
+            DVec2::from(self.world.min)
+                + DVec2::new(fraction.x.into(), fraction.y.into()) * DVec2::from(self.world.size()),
+        )
+    }
+}
+
+impl Overview {
+    /// Draws the map with its longer side `side` points long.
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, camera: &Camera, side: f32) -> Drawn {
+        let (lattice, map) = (scene.terrain.lattice(), &scene.relief.map);
+        self.texture.take_if(|(shown, _)| !std::ptr::eq(shown.as_ptr(), Arc::as_ptr(&scene.relief)));
+        let load =
+            || (Arc::downgrade(&scene.relief), ui.ctx().load_texture("overview", image(map), TextureOptions::LINEAR));
+        let texture = self.texture.get_or_insert_with(load).1.id();
+        let world = lattice.bounds();
+        let (response, painter) = ui.allocate_painter(
+            egui::Vec2::from(world.size().map(|v| (v / lattice.extent()) as f32)) * side,
+            Sense::click(),
+        );
+        let drawn = Drawn { response, world };
+        let covered = lattice.rect(map.window).grow(lattice.spacing(map.window.level) / 2.0);
+        painter.image(
+            texture,
+            drawn.rect_on_screen(covered),
+            egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+
+        for (tile, &ground) in (0..).zip(&lattice.ground) {
+            let rect = drawn.rect_on_screen(lattice.rect(lattice.tile_window(tile)));
+            if !ground {
+                painter.rect_filled(rect, 0.0, ui.visuals().extreme_bg_color);
+            } else if rect.width() > 6.0 {
+                painter.rect_stroke(
+                    rect,
+                    0.0,
+                    Stroke::new(0.5, Color32::from_black_alpha(90)),
+                    egui::StrokeKind::Inside,
+                );
+            }
+        }
+        let document = scene.terrain.document();
+        for marker in &document.markers {
+            painter.circle(
+                drawn.on_screen(document.marker_position(marker, lattice.tile_size).0),
+                2.5,
+                super::pins::color(&marker.kind),
+                Stroke::new(1.0, Color32::BLACK),
+            );
+        }
+        let eye = drawn.response.rect.shrink(3.0).clamp(drawn.on_screen([camera.eye.x, camera.eye.z]));
+        let ray = |turn: f32| eye + vec2((camera.yaw + turn).sin(), -(camera.yaw + turn).cos()) * 22.0;
+        painter.add(egui::Shape::convex_polygon(
+            vec![eye, ray(-0.6), ray(0.0), ray(0.6)],
+            Color32::from_white_alpha(110),
+            Stroke::NONE,
+        ));
+        painter.circle(eye, 3.5, Color32::from_rgb(255, 90, 60), Stroke::new(1.0, Color32::WHITE));
+        drawn
+    }
+}

@@ -1,0 +1,35 @@
+//! The statistics table.
+
+use super::workspace::Workspace;
+
+pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) {
+    let (Some(renderer), Some(pilot)) = (&mut workspace.renderer, &workspace.pilot) else { return };
+    let (stats, cache, eye) = (&renderer.stats, &renderer.streamer().cache, pilot.camera.eye);
+    let mut rows: Vec<(String, String)> = vec![
+        ("Frame".into(), format!("{frame_ms:.1} ms")),
+        ("Bake".into(), format!("{:.1} ms", workspace.bake_time.as_secs_f64() * 1e3)),
+        ("Streaming".into(), format!("{:.2} ms", stats.streaming_ms)),
+        ("Triangles".into(), stats.triangles.to_string()),
+        ("Trees and objects".into(), stats.props.to_string()),
+        ("Shadow renders".into(), format!("{} world, {} near", stats.shadow_renders[0], stats.shadow_renders[1])),
+        (
+            "Chunks".into(),
+            format!("{} of {}, {} to come", cache.len(), cache.capacity(), renderer.streamer().pending()),
+        ),
+        ("Position".into(), format!("{:.1}, {:.1}, {:.1}", eye.x, eye.y, eye.z)),
+    ];
+    rows.extend(
+        renderer
+            .pass_times()
+            .iter()
+            .map(|(pass, milliseconds)| (format!("GPU: {pass}"), format!("{milliseconds:.2} ms"))),
+    );
+    egui::Grid::new("statistics").show(ui, |ui| {
+        for (name, value) in rows {
+            ui.label(name);
+            ui.label(value);
+            ui.end_row();
+        }
+    });
+    ui.weak(workspace.gpu.name());
+}

@@ -1,0 +1,215 @@
+//! The open world and how it is being looked at: everything that the panels read and change.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use super::builder::{Builder, Delivery, Request};
+use super::pilot::Pilot;
+use super::settings::Settings;
+use crate::World;
+use crate::editor::Session;
+use crate::render::{self, Gpu, Renderer, Shot};
+use crate::stream::{Presentation, Quality, Scene, Waker};
+use crate::world::Document;
+
+/// How long a notice stays up.
+const NOTICE: Duration = Duration::from_secs(6);
+
+/// What the last request to the builder was made from.
+#[derive(PartialEq)]
+struct Requested {
+    revision: u64,
+    variant: u64,
+    presentation: Presentation,
+    quality: Quality,
+}
+
+pub(super) struct Workspace {
+    pub session: Session,
+    pub settings: Settings,
+    pub presentation: Presentation,
+    /// Both are absent until the first world is built.
+    pub pilot: Option<Pilot>,
+    pub renderer: Option<Renderer>,
+    pub builder: Builder,
+    pub gpu: Gpu,
+    pub wake: Waker,
+    /// Why the document, as it stands, could not be built.
+    pub failure: Option<String>,
+    /// What the author of the world on show should know.
+    pub warnings: Vec<String>,
+    pub bake_time: Duration,
+    /// The window's pixels.
+    pub size: [u32; 2],
+    /// Seconds that wind, water and clouds have moved for.
+    pub time: f64,
+    /// Makes the next build ignore every cache.
+    pub rebuild: bool,
+    format: wgpu::TextureFormat,
+    requested: Option<Requested>,
+    /// The session and seed that the camera was placed for.
+    placed_for: (u64, i64),
+    wants_opening: bool,
+    notice: Option<(String, Instant)>,
+    notices: (Sender<String>, Receiver<String>),
+}
+
+impl Workspace {
+    pub fn new(session: Session, settings: Settings, gpu: Gpu, format: wgpu::TextureFormat, wake: Waker) -> Self {
+        Self {
+            placed_for: (session.identity(), session.world().document.seed),
+            session,
+            size: settings.window_size,
+            settings,
+            presentation: Presentation::default(),
+            pilot: None,
+            renderer: None,
+            builder: Builder::new(wake.clone()),
+            gpu,
+            wake,
+            failure: None,
+            warnings: Vec::new(),
+            bake_time: Duration::ZERO,
+            time: 0.0,
+            rebuild: false,
+            format,
+            requested: None,
+            wants_opening: true,
+            notice: None,
+            notices: channel(),
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.session.world().document
+    }
+
+    /// The world on show, which may be a moment behind the document.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.renderer.as_ref().map(Renderer::scene)
+    }
+
+    pub fn quality(&self) -> Quality {
+        let integrated = self.gpu.adapter.get_info().device_type != wgpu::DeviceType::DiscreteGpu;
+        self.settings.quality.unwrap_or(if self.gpu.is_software() {
+            Quality::Low
+        } else if integrated {
+            Quality::Medium
+        } else {
+            Quality::High
+        })
+    }
+
+    pub fn render_scale(&self) -> f32 {
+        // A software adapter gets about 640 by 360 pixels, whatever the window's size.
+        let affordable = (640.0 * 360.0 / (self.size[0] * self.size[1]).max(1) as f32).sqrt().clamp(0.25, 0.75);
+        self.settings.render_scale.unwrap_or(if self.gpu.is_software() { affordable } else { 1.0 })
+    }
+
+    pub fn animates(&self) -> bool {
+        self.settings.animate.unwrap_or(!self.gpu.is_software())
+    }
+
+    /// Makes a change from a form, unless it would leave the document invalid.
+    pub fn try_edit(&mut self, change: impl FnOnce(&mut Document)) {
+        let mut document = self.document().clone();
+        change(&mut document);
+        match document.validate() {
+            Ok(()) => self.session.edit(|old| *old = document),
+            Err(error) => self.notify(format!("{error:#}")),
+        }
+    }
+
+    pub fn regenerate(&mut self) {
+        let old = self.document().seed;
+        let seed = std::iter::repeat_with(|| rand::random_range(1..1_000_000)).find(|&seed| seed != old);
+        self.session.edit(|document| document.seed = seed.unwrap_or_default());
+    }
+
+    pub fn notify(&mut self, text: String) {
+        self.notice = Some((text, Instant::now()));
+    }
+
+    /// The notice to show, and for how much longer.
+    pub fn notice(&self) -> Option<(&str, Duration)> {
+        self.notice.as_ref().and_then(|(text, since)| Some((text.as_str(), NOTICE.checked_sub(since.elapsed())?)))
+    }
+
+    /// Asks for a build if anything has changed. The world built is `shown` of the session's, and `variant` must
+    /// change whenever `shown` does.
+    pub fn request(&mut self, dragging: bool, variant: u64, shown: impl FnOnce(&World) -> World) {
+        let now = Requested {
+            revision: self.session.revision(),
+            variant,
+            presentation: self.presentation.clone(),
+            quality: self.quality(),
+        };
+        if self.requested.as_ref() == Some(&now) && !self.rebuild {
+            return;
+        }
+        // Another world opens on its own best view, and so does a new seed until the user has moved.
+        let (identity, seed) =
+            std::mem::replace(&mut self.placed_for, (self.session.identity(), self.session.world().document.seed));
+        self.wants_opening |= identity != self.placed_for.0
+            || (seed != self.placed_for.1 && self.pilot.as_ref().is_none_or(|pilot| !pilot.has_moved));
+        let request = Request {
+            world: shown(self.session.world()),
+            presentation: now.presentation.clone(),
+            quality: now.quality,
+            camera: self.pilot.as_ref().filter(|_| !self.wants_opening).map(|pilot| pilot.camera),
+            size: self.size.map(|side| ((side as f32 * self.render_scale()) as u32).max(1)),
+            fresh: std::mem::take(&mut self.rebuild),
+        };
+        self.builder.request(request, dragging);
+        self.requested = Some(now);
+    }
+
+    /// Takes in whatever has been built.
+    pub fn collect(&mut self) {
+        if let Some(text) = self.notices.1.try_iter().last() {
+            self.notify(text);
+        }
+        while let Some(delivery) = self.builder.collect() {
+            self.failure = None;
+            match delivery {
+                Delivery::Failure(why) => self.failure = Some(why),
+                Delivery::Change { scene, changed } => {
+                    self.pilot.iter_mut().for_each(|pilot| pilot.change_world(scene.clone(), None));
+                    self.renderer.iter_mut().for_each(|renderer| renderer.amend(scene.clone(), changed.clone()));
+                }
+                Delivery::World { streamer, opening, use_opening, spawn, took } => {
+                    let scene = streamer.scene().clone();
+                    match self.pilot.as_mut().filter(|_| !use_opening) {
+                        Some(pilot) => pilot.change_world(scene, Some((opening, spawn))),
+                        None => (self.pilot, self.wants_opening) = (Some(Pilot::new(scene, opening, spawn)), false),
+                    }
+                    match &mut self.renderer {
+                        Some(renderer) => renderer.replace(*streamer),
+                        None => self.renderer = Some(Renderer::new(&self.gpu, *streamer, self.format)),
+                    }
+                    self.bake_time = took;
+                }
+            }
+            self.warnings = self.scene().map(|scene| scene.terrain.warnings()).unwrap_or_default();
+        }
+    }
+
+    /// Saves the view, finished and without the GUI, in the background.
+    pub fn screenshot(&mut self, size: [u32; 2]) {
+        let (Some(scene), Some(pilot)) = (self.scene().cloned(), &self.pilot) else { return };
+        let (gpu, camera, view, time) = (self.gpu.clone(), pilot.camera, self.document().view.clone(), self.time);
+        let (notices, wake) = (self.notices.0.clone(), self.wake.clone());
+        let pictures =
+            directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(std::path::Path::to_owned));
+        let folder =
+            pictures.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let milliseconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let path = folder.join(format!("ridgeline-{}-{milliseconds}.png", self.document().seed));
+        self.notify("Drawing the screenshot…".into());
+        std::thread::spawn(move || {
+            let saved = render::save_picture(&gpu, scene, &Shot { time, ..Shot::still(camera, &view) }, size, &path);
+            _ = notices.send(saved.map_or_else(|error| format!("{error:#}"), |()| format!("Saved {}", path.display())));
+            wake();
+        });
+    }
+}

@@ -1,0 +1,140 @@
+//! A person on foot.
+
+use glam::{DVec2, DVec3};
+
+use super::{Clock, Controls, Land, STEP, at_height, level};
+
+pub(super) const EYE_HEIGHT: f64 = 1.7;
+const BODY_RADIUS: f64 = 0.25;
+const WALK_SPEED: f64 = 3.6;
+const SPRINT_SPEED: f64 = 8.5;
+const GRAVITY: f64 = 16.0;
+const JUMP_SPEED: f64 = 5.6;
+const FASTEST_FALL: f64 = 90.0;
+/// The steepest ground that can be stood on, as rise over run: 50 degrees.
+const STEEPEST: f64 = 1.19;
+/// The highest ledge that is stepped up or down without a jump.
+const LEDGE: f64 = 0.35;
+/// The depth at which wading becomes swimming.
+const SWIMMING_DEPTH: f64 = 1.35;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Walker {
+    pub feet: DVec3,
+    velocity: DVec3,
+    grounded: bool,
+    clock: Clock,
+}
+
+impl Walker {
+    /// A walker whose eye is at `eye`, or as near as the world's edge allows. In mid-air it falls.
+    pub fn new(land: &impl Land, eye: DVec3) -> Self {
+        let feet = at_height(level(eye).clamp(-land.half_size(), land.half_size()), eye.y - EYE_HEIGHT);
+        Self { feet, velocity: DVec3::ZERO, grounded: false, clock: Clock::default() }
+    }
+
+    pub fn standing(land: &impl Land, at: DVec2) -> Self {
+        let mut walker = Self { grounded: true, ..Self::new(land, at_height(at, f64::MAX)) };
+        walker.feet.y = land.floor(walker.feet).unwrap_or(land.abyss() + 50.0);
+        walker
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.feet + DVec3::Y * EYE_HEIGHT
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.velocity != DVec3::ZERO || !self.grounded
+    }
+
+    /// Call when the world has changed: a walker who was standing stands on the new ground.
+    pub fn reground(&mut self, land: &impl Land) {
+        let at = level(self.feet).clamp(-land.half_size(), land.half_size());
+        self.feet = at_height(at, self.feet.y);
+        if let Some(floor) = land.floor(self.feet).filter(|&floor| self.grounded || floor > self.feet.y) {
+            self.feet.y = floor;
+        }
+    }
+
+    pub fn advance(&mut self, land: &impl Land, controls: &Controls, seconds: f64) {
+        for _ in 0..self.clock.steps(seconds) {
+            self.step(land, controls);
+        }
+    }
+
+    fn step(&mut self, land: &impl Land, controls: &Controls) {
+        let here = level(self.feet);
+        let water = land.water(here).filter(|&(surface, _)| surface > self.feet.y);
+        let depth = water.map_or(0.0, |(surface, _)| surface - self.feet.y);
+        let swimming = depth > SWIMMING_DEPTH - 0.1;
+        let gradient = self.gradient(land);
+        let sliding = self.grounded && !swimming && gradient.length() > STEEPEST;
+
+        let pace =
+            if controls.sprint { SPRINT_SPEED } else { WALK_SPEED } * (1.0 - 0.55 * (depth / SWIMMING_DEPTH).min(1.0));
+        let drift = water.filter(|_| swimming).map_or(DVec2::ZERO, |(_, current)| current * 0.5);
+        let mut wanted = controls.level_push() * pace + drift;
+        let mut along = level(self.velocity);
+        if sliding {
+            // The feet can steer across the slope, but not up it.
+            let uphill = gradient.normalize();
+            wanted -= uphill * wanted.dot(uphill).max(0.0);
+            along -= uphill * along.dot(uphill).max(0.0);
+            along = along.lerp(wanted, 1.5 * STEP) - gradient * (GRAVITY * STEP / (1.0 + gradient.length_squared()));
+        } else {
+            along = along.lerp(wanted, if self.grounded || swimming { 12.0 } else { 1.5 } * STEP);
+            if wanted == DVec2::ZERO && along.length() < 0.02 {
+                along = DVec2::ZERO;
+            }
+        }
+
+        let mut rise = (self.velocity.y - GRAVITY * STEP).max(-FASTEST_FALL);
+        if swimming {
+            rise = self.velocity.y + ((depth - SWIMMING_DEPTH) * 14.0 - self.velocity.y * 7.0) * STEP;
+            self.grounded = false;
+        } else if self.grounded && !sliding && controls.push.y > 0.0 {
+            (rise, self.grounded) = (JUMP_SPEED, false);
+        }
+
+        let there = self.around_obstacles(land, here + along * STEP).clamp(-land.half_size(), land.half_size());
+        let mut next = at_height(there, self.feet.y + rise * STEP);
+        let mut floor = land.floor(next);
+        if floor.is_some_and(|floor| floor > next.y + LEDGE) && land.floor(self.feet).is_none() {
+            // The side of a hole is a wall, not a way back up.
+            (next, along, floor) = (at_height(here, next.y), DVec2::ZERO, None);
+        }
+        let reach = if self.grounded { LEDGE } else { 0.0 };
+        let landing = floor.filter(|&floor| next.y <= floor + reach);
+        self.grounded = landing.is_some();
+        self.feet = next.with_y(landing.unwrap_or(next.y));
+        self.velocity = at_height(along, if self.grounded { 0.0 } else { rise });
+        if floor.is_none() && self.feet.y < land.abyss() {
+            *self = Self { clock: self.clock, ..Self::standing(land, land.spawn()) };
+        }
+    }
+
+    /// Rise per metre under the feet. A drop to one side, as at a bridge's edge, is not a slope.
+    fn gradient(&self, land: &impl Land) -> DVec2 {
+        DVec2::from([DVec3::X, DVec3::Z].map(|axis| {
+            let [ahead, behind] = [1.0, -1.0].map(|side| {
+                land.floor(self.feet + axis * side * BODY_RADIUS)
+                    .map_or(0.0, |floor| (floor - self.feet.y) * side / BODY_RADIUS)
+            });
+            if ahead * behind <= 0.0 { 0.0 } else { ahead.abs().min(behind.abs()).copysign(ahead) }
+        }))
+    }
+
+    /// One obstacle turns the walker aside. Between several it squeezes through slowly, so that none can trap it.
+    fn around_obstacles(&self, land: &impl Land, to: DVec2) -> DVec2 {
+        let overlap = |obstacle: &super::Obstacle| obstacle.radius + BODY_RADIUS - to.distance(obstacle.at);
+        let mut touching =
+            land.obstacles().iter().filter(|obstacle| obstacle.top > self.feet.y + LEDGE && overlap(obstacle) > 0.0);
+        match (touching.next(), touching.next()) {
+            (None, _) => to,
+            (Some(one), None) => {
+                to + (to - one.at).normalize_or(DVec2::X) * overlap(one).min(1.5 * SPRINT_SPEED * STEP)
+            }
+            (Some(_), Some(_)) => level(self.feet).lerp(to, 0.4),
+        }
+    }
+}
