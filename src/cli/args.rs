@@ -45,9 +45,7 @@ impl WorldArgs {
 
     /// Loads and builds the world, and prints its warnings.
     pub fn build(&self) -> Result<Terrain> {
-        let terrain = Terrain::build(&self.load()?)?;
-        terrain.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
-        Ok(terrain)
+        build(&self.load()?)
     }
 
     /// Like `load`, with the text that the world was read from.
@@ -63,6 +61,13 @@ impl WorldArgs {
         world.document.seed = self.seed.unwrap_or(world.document.seed);
         Ok((world, text))
     }
+}
+
+/// Builds a world, and prints its warnings.
+pub(super) fn build(world: &World) -> Result<Terrain> {
+    let terrain = Terrain::build(world)?;
+    terrain.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    Ok(terrain)
 }
 
 fn built_in_names() -> String {

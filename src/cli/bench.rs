@@ -24,6 +24,8 @@ pub(super) enum Bench {
     Bake(Bake),
     #[cfg(feature = "viewer")]
     Frame(super::bench_frame::BenchFrame),
+    #[cfg(feature = "viewer")]
+    Edit(super::bench_edit::BenchEdit),
     Erosion(super::bench_erosion::Erosion),
 }
 
@@ -33,6 +35,8 @@ impl Bench {
             Self::Bake(command) => command.run(),
             #[cfg(feature = "viewer")]
             Self::Frame(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Edit(command) => command.run(),
             Self::Erosion(command) => command.run(),
         }
     }

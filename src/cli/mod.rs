@@ -2,6 +2,8 @@
 
 mod args;
 mod bench;
+#[cfg(feature = "viewer")]
+mod bench_edit;
 mod bench_erosion;
 #[cfg(feature = "viewer")]
 mod bench_frame;

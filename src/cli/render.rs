@@ -5,18 +5,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
-use super::args::{WorldArgs, WrongCall, numbers};
+use super::args::{WorldArgs, WrongCall, build, numbers};
 use crate::render::{self, Gpu, Shot};
-use crate::stream::{self, Camera, Presentation, Quality, Scene};
-use crate::world::{MAX_LENGTH, View};
+use crate::stream::{self, Camera, Overlay, Presentation, Quality, Scene};
+use crate::world::{Document, MAX_LENGTH, Stage, View};
 
 /// Draw one finished frame to a PNG file, with no display
 #[derive(Args)]
 #[command(after_help = "Examples:
   ridgeline render highlands -o shot.png
-  ridgeline render alpine -o dusk.png --size 1920x1080 --camera 0,220,430 --look-at 0,30,0 --sun 280,4")]
+  ridgeline render alpine -o dusk.png --size 1920x1080 --camera 0,220,430 --look-at 0,30,0 --sun 280,4
+  ridgeline render highlands -o drainage.png --stage hydrology --overlay flow")]
 pub(super) struct Render {
     #[command(flatten)]
     view: ViewArgs,
@@ -47,6 +49,28 @@ pub(super) struct ViewArgs {
     /// How much detail to draw
     #[arg(long, default_value = "medium")]
     quality: Quality,
+    /// Show the world as it stands after this stage of the pipeline
+    #[arg(long, ignore_case = true, value_parser = stage())]
+    stage: Option<Stage>,
+    /// Colour the ground by height, contours, slope, flow, material, tiles, lod, wireframe, density[:LAYER] or
+    /// mask:NAME, where NAME is that of a material, a layer or objects, or a place like layers.0
+    #[arg(long, value_name = "NAME")]
+    overlay: Option<String>,
+}
+
+fn stage() -> impl TypedValueParser<Value = Stage> {
+    let find = |name: String| Stage::ALL.into_iter().find(|stage| stage.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Stage::ALL.map(Stage::name)).try_map(move |name| find(name).ok_or("no such stage"))
+}
+
+fn overlay(name: &str, document: &Document) -> Result<Overlay, WrongCall> {
+    let all = Overlay::all(document);
+    let is_first_density = |known: &str| name.eq_ignore_ascii_case("density") && known.starts_with("density:");
+    let found = all.iter().find(|(known, _)| known.eq_ignore_ascii_case(name) || is_first_density(known));
+    found.map(|(_, overlay)| overlay.clone()).ok_or_else(|| {
+        let names: Vec<_> = all.iter().take(60).map(|(name, _)| name.as_str()).collect();
+        WrongCall(format!("there is no overlay \"{name}\"; this world has {}", names.join(", ")))
+    })
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -81,11 +105,13 @@ impl ViewArgs {
             self.camera.is_none() || self.camera != self.look_at,
             WrongCall("--camera and --look-at must differ".into())
         );
-        let terrain = self.world.build()?;
+        let world = self.world.load()?;
+        let overlay = self.overlay.as_ref().map(|name| overlay(name, &world.document)).transpose()?;
+        let terrain = build(&self.stage.map_or_else(|| world.clone(), |stage| world.after(stage)))?;
         let mut view = terrain.document().view.clone();
         [view.sun_azimuth, view.sun_elevation] = self.sun.unwrap_or([view.sun_azimuth, view.sun_elevation]);
         let gpu = Gpu::headless()?;
-        let scene = Scene::new(Arc::new(terrain), Presentation::default(), self.quality);
+        let scene = Scene::new(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality);
         let opening = || stream::opening_view(&scene.terrain, &scene.relief);
         let camera = match (self.camera, self.look_at) {
             (None, None) => opening(),

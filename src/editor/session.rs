@@ -1,29 +1,30 @@
-//! The world being worked on, with its history.
+//! The world being worked on.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::disk::Trouble;
+use super::history::{History, same};
+use super::mend::mend;
 use crate::World;
-use crate::world::{Document, Layer};
-
-const MOST_STEPS: usize = 1000;
-/// Steps share their layers but not their lists of them, so a world with very many keeps fewer steps.
-const MOST_LISTED: usize = 8_000_000;
+use crate::world::{Document, is_elevation_file};
 
 pub(crate) struct Session {
     world: World,
-    origin: PathBuf,
+    /// The name of a built-in world, or the whole path of a file.
+    pub(super) origin: PathBuf,
     /// The text last read or written, whose comments a save keeps.
-    text: Option<String>,
+    pub(super) text: Option<Arc<str>>,
     /// The world as last opened or saved.
-    saved: World,
+    pub(super) saved: World,
+    pub(super) trouble: Option<Trouble>,
     modified: bool,
-    past: VecDeque<World>,
-    future: Vec<World>,
-    /// The world before the step in progress.
-    step: Option<World>,
+    /// Whether changes are made in edit mode now, and whether any ever was.
+    editing: bool,
+    pub(super) deliberate: bool,
+    refusal: Option<String>,
+    history: History,
     revision: u64,
     identity: u64,
 }
@@ -33,16 +34,8 @@ fn unique() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-/// Like `==`, but does not look inside the layers that both share.
-fn same(a: &World, b: &World) -> bool {
-    let lists = |a: &[Arc<Layer>], b: &[Arc<Layer>]| {
-        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
-    };
-    let rest = |world: &World| Document { layers: Vec::new(), edits: Vec::new(), ..world.document.clone() };
-    lists(&a.document.edits, &b.document.edits)
-        && lists(&a.document.layers, &b.document.layers)
-        && a.folder == b.folder
-        && rest(a) == rest(b)
+pub(super) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
 impl Session {
@@ -51,12 +44,14 @@ impl Session {
         Self {
             saved: world.clone(),
             world,
-            origin: origin.into(),
-            text,
+            origin: if origin.is_file() { absolute(origin) } else { origin.into() },
+            text: text.map(Arc::from),
+            trouble: None,
             modified: false,
-            past: VecDeque::new(),
-            future: Vec::new(),
-            step: None,
+            editing: false,
+            deliberate: false,
+            refusal: None,
+            history: History::default(),
             revision: unique(),
             identity: unique(),
         }
@@ -64,6 +59,10 @@ impl Session {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.world.document
     }
 
     /// Changes whenever the world does. No two sessions share a value.
@@ -76,40 +75,71 @@ impl Session {
         self.identity
     }
 
-    /// Changes the document, as part of the undo step in progress.
+    pub fn origin(&self) -> &Path {
+        &self.origin
+    }
+
+    /// The world file that saving writes to. Built-in worlds and elevation files have none yet.
+    pub fn file(&self) -> Option<&Path> {
+        (self.origin.is_absolute() && !is_elevation_file(&self.origin)).then_some(&self.origin)
+    }
+
+    /// Says whether the changes that follow are made in edit mode.
+    pub fn set_editing(&mut self, editing: bool) {
+        self.editing = editing;
+    }
+
+    /// Changes the document, as part of the undo step in progress. Whatever refers to a renamed or removed entry
+    /// follows it. A change that would leave a world that cannot be saved is refused: see [`Self::take_refusal`].
     pub fn edit(&mut self, change: impl FnOnce(&mut Document)) {
         let mut world = self.world.clone();
         change(&mut world.document);
-        if !same(&world, &self.world) {
-            let before = self.replace(world);
-            self.step.get_or_insert(before);
+        if same(&world, &self.world) {
+            return;
         }
+        mend(&mut world.document, &self.world.document);
+        match world.document.check_relations() {
+            Ok(()) => {
+                self.deliberate |= self.editing;
+                self.change_to(world);
+            }
+            Err(error) => self.refusal = Some(error.to_string()),
+        }
+    }
+
+    /// Why a change was refused, once.
+    pub fn take_refusal(&mut self) -> Option<String> {
+        self.refusal.take()
     }
 
     /// Ends the undo step in progress.
     pub fn commit(&mut self) {
-        let Some(before) = self.step.take().filter(|before| !same(before, &self.world)) else { return };
-        let listed = before.document.layers.len() + before.document.edits.len() + 16 * before.document.markers.len();
-        self.future.clear();
-        self.past.push_back(before);
-        let excess = self.past.len().saturating_sub(MOST_STEPS.min(MOST_LISTED / listed.max(1)));
-        self.past.drain(..excess);
+        self.history.commit(&self.world);
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
     }
 
     pub fn undo(&mut self) {
-        self.commit();
-        if let Some(world) = self.past.pop_back() {
-            let undone = self.replace(world);
-            self.future.push(undone);
+        if let Some(world) = self.history.undo(&self.world) {
+            self.replace(world);
         }
     }
 
     pub fn redo(&mut self) {
-        self.commit();
-        if let Some(world) = self.future.pop() {
-            let before = self.replace(world);
-            self.past.push_back(before);
+        if let Some(world) = self.history.redo(&self.world) {
+            self.replace(world);
         }
+    }
+
+    pub(super) fn change_to(&mut self, world: World) {
+        let before = self.replace(world);
+        self.history.record(before);
     }
 
     fn replace(&mut self, world: World) -> World {
@@ -117,10 +147,23 @@ impl Session {
         std::mem::replace(&mut self.world, world)
     }
 
+    /// Takes `text`, which describes `world`, as what the file holds.
+    pub(super) fn set_saved(&mut self, world: World, text: &str) {
+        self.modified = !same(&world, &self.world);
+        (self.saved, self.text, self.trouble) = (world, Some(text.into()), None);
+    }
+
+    /// Whether closing would lose something. Trying seeds and sliders on a world that has no file is only play.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.modified && (self.deliberate || self.file().is_some())
+    }
+
+    pub fn name(&self) -> String {
+        self.origin.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// The window's title, which marks unsaved work.
     pub fn title(&self) -> String {
-        let name = self.origin.file_name().unwrap_or_default().to_string_lossy();
-        let mark = if self.modified && self.text.is_some() && self.origin.is_file() { "*" } else { "" };
-        format!("{mark}{name} - Ridgeline")
+        format!("{}{} - Ridgeline", if self.has_unsaved_work() { "*" } else { "" }, self.name())
     }
 }

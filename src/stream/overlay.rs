@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::Terrain;
 use crate::terrain::Site;
 use crate::terrain::math::{mix, saturate};
-use crate::world::Mask;
+use crate::world::{Document, FOREST, Mask};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Overlay {
@@ -39,6 +39,38 @@ pub(crate) fn id_color(id: u8) -> [u8; 3] {
 }
 
 impl Overlay {
+    /// Every overlay that a world has, by name.
+    pub fn all(document: &Document) -> Vec<(String, Self)> {
+        let plain = [
+            ("height", Self::Height),
+            ("contours", Self::Contours),
+            ("slope", Self::Slope),
+            ("flow", Self::Flow),
+            ("material", Self::Material),
+            ("tiles", Self::Tiles),
+            ("lod", Self::Lod),
+            ("wireframe", Self::Wireframe),
+        ];
+        let mut all: Vec<_> = plain.map(|(name, overlay)| (name.into(), overlay)).into();
+        let forest = document.forest.iter().map(|forest| (FOREST, &forest.mask));
+        let scattered = forest.chain(document.objects.iter().map(|objects| (objects.label(), &objects.mask)));
+        all.extend(scattered.clone().map(|(name, _)| (format!("density:{name}"), Self::Density(name.into()))));
+        let mut add = |name: &str, place: String, mask: Option<&Mask>| {
+            let name = if name.is_empty() { &place } else { name };
+            all.extend(mask.map(|mask| (format!("mask:{name}"), Self::Mask(Box::new(mask.clone())))));
+        };
+        for (index, material) in document.effective_materials().iter().enumerate() {
+            add(&material.name, format!("materials.{index}"), material.mask.as_ref());
+        }
+        scattered.for_each(|(name, mask)| add(name, String::new(), mask.as_ref()));
+        for (key, list) in [("layers", &document.layers), ("edits", &document.edits)] {
+            for (index, layer) in list.iter().enumerate().filter(|(_, layer)| layer.options.mask.is_some()) {
+                add(&layer.options.name, format!("{key}.{index}"), layer.options.mask.as_deref());
+            }
+        }
+        all
+    }
+
     /// The sRGB colour of each place. `None` for the overlays that are lines drawn over the materials.
     pub fn colors(&self, terrain: &Terrain, site: &Site) -> Option<Vec<[u8; 3]>> {
         let ramped = |values: &[f32], scale: f32| Some(values.iter().map(|value| ramp(value * scale)).collect());

@@ -69,6 +69,12 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The ground that a layer can change.
+#[cfg(feature = "viewer")]
+pub(crate) fn reach_of(layer: &Arc<crate::world::Layer>, lattice: &Lattice) -> Rect {
+    Step::new(layer.clone(), lattice).bounds
+}
+
 /// How to build a terrain.
 #[derive(Default)]
 pub(crate) struct Build<'a> {
@@ -95,6 +101,7 @@ pub struct Terrain {
 
 impl Terrain {
     pub(crate) fn build_with(world: &World, build: &Build) -> Result<Self> {
+        let world = &*world.in_force();
         let document = &world.document;
         let mut watch = Stopwatch::start();
         let previous = build.previous.filter(|previous| {

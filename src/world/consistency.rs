@@ -20,6 +20,12 @@ impl Document {
         Ok(())
     }
 
+    /// The quick part of [`Self::validate`], for a document whose values are each known to be in range.
+    #[cfg(feature = "viewer")]
+    pub fn check_relations(&self) -> anyhow::Result<()> {
+        Ok(self.check_consistency()?)
+    }
+
     pub(super) fn check_consistency(&self) -> Checked {
         self.check_extent()?;
         if let Some(heightmap) = &self.heightmap {

@@ -9,6 +9,7 @@ use super::material::Material;
 use super::params::params;
 use super::road::Road;
 use super::scatter::{Forest, Objects};
+use super::stage::Stage;
 use super::values::{MAX_HEIGHT, Point};
 use super::view::{Marker, View};
 use super::water::Hydrology;
@@ -63,6 +64,9 @@ params! {
         /// Named places for buildings and events.
         #[schemars(length(max = 10_000))]
         markers: Vec<Marker> = Vec::new();
+        /// Stages that are switched off. Their settings stay in the file, and have no effect.
+        #[schemars(length(max = 7))]
+        skip: Vec<Stage> = Vec::new();
         /// Light, weather and viewpoints.
         view: View = View::default();
     }

@@ -22,6 +22,7 @@ mod scatter;
 mod schema;
 mod set;
 mod source;
+mod stage;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -34,3 +35,4 @@ pub use source::World;
 pub(crate) use {base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, source::sidecar_of, text::read_text};
 pub(crate) use {scatter::*, values::*, view::*, water::*};
+pub(crate) use {source::is_elevation_file, stage::Stage};

@@ -1,0 +1,264 @@
+//! What an entry looks like on the ground, and how dragging its handles changes it.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use super::{Item, List};
+use crate::world::{Document, Layer, MAX_LENGTH, Mask, Point, Shape, Waypoint};
+
+/// A part of a figure that can be dragged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Grip {
+    Whole,
+    Point(usize),
+    /// Halfway to the next point; dragging it makes a new one.
+    After(usize),
+    Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    /// One place, with a circle around it if it has a reach.
+    Spot,
+    Line,
+    Polygon,
+    /// Its reach is half its width. Has its depth as a multiple of that, and its rotation in degrees.
+    Rectangle(f64, f64),
+    /// A brush stroke, which moves only as a whole.
+    Stroke,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Figure {
+    form: Form,
+    points: Vec<DVec2>,
+    /// A radius, or half a width.
+    reach: Option<f64>,
+}
+
+/// To the centimetre, which keeps files short and their diffs readable.
+pub(super) fn tidy(value: f64) -> f64 {
+    (value.clamp(-MAX_LENGTH, MAX_LENGTH) * 100.0).round() / 100.0 + 0.0
+}
+
+pub(super) fn point(at: DVec2) -> Point {
+    Point(at.to_array().map(tidy))
+}
+
+impl Figure {
+    fn new(form: Form, points: &[Point], reach: Option<f64>) -> Self {
+        Self { form, points: points.iter().map(|point| point.0.into()).collect(), reach }
+    }
+
+    pub fn circle(center: DVec2, radius: f64) -> Self {
+        Self { form: Form::Spot, points: vec![center], reach: Some(radius) }
+    }
+
+    /// `None` for an entry that has no place of its own.
+    pub fn of(item: Item, document: &Document, tile_size: f64) -> Option<Self> {
+        let figure = match item.list {
+            List::Layers | List::Edits => Self::of_layer(item.layer(document)?)?,
+            List::Rivers => Self::new(Form::Line, &document.hydrology.as_ref()?.courses.get(item.index)?.points, None),
+            List::Roads => {
+                let places = document.roads.get(item.index)?.waypoints.iter();
+                let places: Vec<_> = places.map(|waypoint| place_of(waypoint, document, tile_size)).collect();
+                Self::new(Form::Line, &places, None)
+            }
+            List::Markers => {
+                Self::new(Form::Spot, &[document.marker_position(document.markers.get(item.index)?, tile_size)], None)
+            }
+            List::Materials => Self::of_mask(document.materials.get(item.index)?.mask.as_ref()?)?,
+            List::Objects => Self::of_mask(document.objects.get(item.index)?.mask.as_ref()?)?,
+            List::Bookmarks => return None,
+        };
+        Some(figure).filter(|figure| !figure.points.is_empty())
+    }
+
+    fn of_layer(layer: &Layer) -> Option<Self> {
+        let spot = |center, radius| Self::new(Form::Spot, &[center], radius);
+        Some(match &layer.shape {
+            Shape::Mountain(mountain) => spot(mountain.center, Some(mountain.radius)),
+            Shape::Crater(crater) => spot(crater.center, Some(crater.radius)),
+            Shape::Plateau(plateau) => spot(plateau.center, Some(plateau.radius)),
+            Shape::Flatten(flatten) if flatten.radius.is_some() => spot(flatten.center, flatten.radius),
+            Shape::Ridge(ridge) => Self::new(Form::Line, &ridge.points, Some(ridge.width / 2.0)),
+            Shape::Place(place) => spot(place.position, None),
+            Shape::Remove(remove) => spot(remove.position, None),
+            Shape::Sculpt(stroke) => Self::new(Form::Stroke, &stroke.points, None),
+            Shape::Paint(stroke) => Self::new(Form::Stroke, &stroke.points, None),
+            Shape::Plant(stroke) => Self::new(Form::Stroke, &stroke.points, None),
+            _ => Self::of_mask(layer.options.mask.as_ref()?)?,
+        })
+    }
+
+    fn of_mask(mask: &Mask) -> Option<Self> {
+        let polygon = mask.polygon.as_ref().map(|corners| Self::new(Form::Polygon, corners, None));
+        let circle = mask.circle.as_ref().map(|circle| Self::circle(circle.center.0.into(), circle.radius));
+        let rectangle = mask.rectangle.as_ref().map(|shape| {
+            let form = Form::Rectangle(shape.size[1] / shape.size[0], shape.rotation);
+            Self::new(form, &[shape.center], Some(shape.size[0] / 2.0))
+        });
+        polygon.or(circle).or(rectangle)
+    }
+
+    /// Gives an entry this figure, which was made from its own.
+    pub fn store(&self, item: Item, document: &mut Document, tile_size: f64) -> Option<()> {
+        let points: Vec<_> = self.points.iter().copied().map(point).collect();
+        match item.list {
+            List::Layers | List::Edits => self.store_in_layer(item.layer_mut(document)?, points)?,
+            List::Rivers => document.hydrology.as_mut()?.courses.get_mut(item.index)?.points = points,
+            List::Roads => {
+                let old = &document.roads.get(item.index)?.waypoints;
+                // Waypoints that stay put remain markers and searches, and a search that is dragged remains one.
+                let waypoint = |(index, &at): (usize, &Point)| {
+                    let unmoved = old.iter().find(|old| point(place_of(old, document, tile_size).0.into()) == at);
+                    match (unmoved, old.get(index).filter(|_| old.len() == points.len())) {
+                        (Some(waypoint), _) => waypoint.clone(),
+                        (None, Some(Waypoint::Search(search))) => {
+                            Waypoint::Search(crate::world::Search { near: at, ..search.clone() })
+                        }
+                        _ => Waypoint::At(at),
+                    }
+                };
+                document.roads[item.index].waypoints = points.iter().enumerate().map(waypoint).collect();
+            }
+            List::Markers => {
+                let marker = document.markers.get_mut(item.index)?;
+                (marker.position, marker.cell) = (Some(points[0]), None);
+            }
+            List::Materials => self.store_in_mask(document.materials.get_mut(item.index)?.mask.as_mut()?, points),
+            List::Objects => self.store_in_mask(document.objects.get_mut(item.index)?.mask.as_mut()?, points),
+            List::Bookmarks => {}
+        }
+        Some(())
+    }
+
+    fn store_in_layer(&self, layer: &mut Layer, points: Vec<Point>) -> Option<()> {
+        let (first, reach) = (points[0], self.reach.unwrap_or(1.0));
+        match &mut layer.shape {
+            Shape::Mountain(mountain) => (mountain.center, mountain.radius) = (first, reach),
+            Shape::Crater(crater) => {
+                if reach != crater.radius {
+                    crater.floor_radius = tidy(crater.floor_radius * reach / crater.radius).min(reach * 0.99);
+                }
+                (crater.center, crater.radius) = (first, reach);
+            }
+            Shape::Plateau(plateau) => (plateau.center, plateau.radius) = (first, reach),
+            Shape::Flatten(flatten) if flatten.radius.is_some() => {
+                (flatten.center, flatten.radius) = (first, self.reach)
+            }
+            Shape::Ridge(ridge) => (ridge.points, ridge.width) = (points, reach * 2.0),
+            Shape::Place(place) => place.position = first,
+            Shape::Remove(remove) => remove.position = first,
+            Shape::Sculpt(stroke) => stroke.points = points,
+            Shape::Paint(stroke) => stroke.points = points,
+            Shape::Plant(stroke) => stroke.points = points,
+            _ => self.store_in_mask(layer.options.mask.as_mut()?, points),
+        }
+        Some(())
+    }
+
+    fn store_in_mask(&self, mask: &mut Mask, points: Vec<Point>) {
+        let reach = self.reach.unwrap_or(1.0);
+        match (self.form, &mut mask.circle, &mut mask.rectangle) {
+            (Form::Polygon, ..) => mask.polygon = Some(points),
+            (Form::Spot, Some(circle), _) => (circle.center, circle.radius) = (points[0], reach),
+            (Form::Rectangle(depth, _), _, Some(rectangle)) => {
+                let size = [reach * 2.0, tidy(reach * 2.0 * depth).max(0.01)];
+                (rectangle.center, rectangle.size) = (points[0], size);
+            }
+            _ => {}
+        }
+    }
+
+    /// A place on the figure that stands for all of it.
+    pub fn anchor(&self) -> DVec2 {
+        match self.form {
+            Form::Polygon => self.points.iter().sum::<DVec2>() / self.points.len() as f64,
+            Form::Line if self.points.len() > 1 => {
+                let middle = (self.points.len() - 1) / 2;
+                self.points[middle].lerp(self.points[middle + 1], 0.25)
+            }
+            _ => self.points[self.points.len() / 2],
+        }
+    }
+
+    /// How far the figure reaches from its anchor.
+    pub fn extent(&self) -> f64 {
+        let anchor = self.anchor();
+        self.points.iter().map(|point| point.distance(anchor)).fold(0.0, f64::max) + self.reach.unwrap_or(0.0)
+    }
+
+    /// The way from the first point to the handle that resizes.
+    fn outward(&self) -> DVec2 {
+        match (self.form, &self.points[..]) {
+            (Form::Rectangle(_, degrees), _) => DVec2::from_angle(degrees.to_radians()),
+            (_, [first, second, ..]) => (*second - *first).perp().normalize_or(DVec2::X),
+            _ => DVec2::X,
+        }
+    }
+
+    pub fn grips(&self) -> Vec<(Grip, DVec2)> {
+        let mut grips = vec![(Grip::Whole, self.anchor())];
+        if matches!(self.form, Form::Line | Form::Polygon) {
+            let (count, at) = (self.points.len(), |index: usize| self.points[index % self.points.len()]);
+            let gaps = if self.form == Form::Polygon { count } else { count - 1 };
+            grips.extend((0..count).map(|index| (Grip::Point(index), at(index))));
+            grips.extend((0..gaps).map(|index| (Grip::After(index), at(index).midpoint(at(index + 1)))));
+        }
+        grips.extend(self.reach.map(|reach| (Grip::Size, self.points[0] + self.outward() * reach)));
+        grips
+    }
+
+    /// The figure after the pointer has dragged `grip` from one place to another.
+    pub fn dragged(&self, grip: Grip, from: DVec2, to: DVec2) -> Self {
+        let mut figure = self.clone();
+        match grip {
+            Grip::Whole => figure.points.iter_mut().for_each(|point| *point += to - from),
+            Grip::Point(index) => figure.points[index] += to - from,
+            Grip::After(index) if self.points.len() < super::tools::MOST_POINTS => figure.points.insert(index + 1, to),
+            Grip::After(_) => {}
+            Grip::Size => figure.reach = Some(tidy(to.distance(self.points[0]).min(MAX_LENGTH / 2.0)).max(0.1)),
+        }
+        figure
+    }
+
+    /// `None` if too few points would be left.
+    pub fn without_point(&self, index: usize) -> Option<Self> {
+        let (mut figure, least) = (self.clone(), if self.form == Form::Polygon { 3 } else { 2 });
+        (index < self.points.len() && self.points.len() > least).then(|| {
+            figure.points.remove(index);
+            figure
+        })
+    }
+
+    /// The line that draws it.
+    pub fn outline(&self) -> Vec<DVec2> {
+        const SIDES: u32 = 48;
+        match (self.form, self.reach) {
+            (Form::Spot, Some(radius)) => {
+                let turn = |side| DVec2::from_angle(TAU * f64::from(side) / f64::from(SIDES));
+                (0..=SIDES).map(|side| self.points[0] + turn(side) * radius).collect()
+            }
+            (Form::Rectangle(depth, _), Some(half)) => {
+                let corner =
+                    |(x, z): (f64, f64)| self.points[0] + self.outward().rotate(DVec2::new(x, z * depth) * half);
+                [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)].map(corner).into()
+            }
+            (Form::Polygon, _) => self.points.iter().chain(self.points.first()).copied().collect(),
+            _ => self.points.clone(),
+        }
+    }
+}
+
+fn place_of(waypoint: &Waypoint, document: &Document, tile_size: f64) -> Point {
+    match waypoint {
+        Waypoint::At(point) => *point,
+        Waypoint::Search(search) => search.near,
+        Waypoint::Marker(name) => {
+            let marker = document.markers.iter().find(|marker| marker.name == *name);
+            marker.map(|marker| document.marker_position(marker, tile_size)).unwrap_or_default()
+        }
+    }
+}

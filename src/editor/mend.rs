@@ -1,0 +1,111 @@
+//! Keeps the references within a document whole when what they point at is renamed, removed or moved.
+
+use std::sync::Arc;
+
+use crate::world::{Document, FOREST, Layer, Shape, Waypoint};
+
+/// Carries the change from `old` to `new` through to everything that refers to what changed.
+pub(super) fn mend(new: &mut Document, old: &Document) {
+    if new.grid.is_some() && new.tiles.is_some() {
+        if old.grid.is_some() { new.grid = None } else { new.tiles = None }
+    }
+    if new.tile_counts() != old.tile_counts() {
+        follow_tiles(new, old);
+    }
+    if new.materials != old.materials || new.roads.is_empty() != old.roads.is_empty() {
+        let ids: Vec<_> = new.effective_materials().iter().map(|material| material.id).collect();
+        retain(new, |layer| match &layer.shape {
+            Shape::Paint(paint) => paint.material.is_none() || ids.contains(&paint.material),
+            _ => true,
+        });
+    }
+    if new.objects != old.objects {
+        follow_objects(new, old);
+    }
+    if new.markers != old.markers {
+        follow_markers(new, old);
+    }
+}
+
+fn layers(document: &mut Document) -> impl Iterator<Item = &mut Arc<Layer>> {
+    document.layers.iter_mut().chain(&mut document.edits)
+}
+
+fn retain(document: &mut Document, keep: impl Fn(&Layer) -> bool) {
+    document.layers.retain(|layer| keep(layer));
+    document.edits.retain(|layer| keep(layer));
+}
+
+/// The world stays centred as it grows, so the same ground has another tile index.
+fn follow_tiles(new: &mut Document, old: &Document) {
+    let (from, to) = (old.tile_counts(), new.tile_counts());
+    let moved = |cell: [u32; 2]| {
+        let along = |axis: usize| cell[axis].checked_add_signed((to[axis] as i32 - from[axis] as i32) / 2);
+        along(0).zip(along(1)).filter(|&(column, row)| column < to[0] && row < to[1])
+    };
+    for layer in layers(new) {
+        if let Some(tile) = layer.options.tile {
+            let cell = moved([tile % from[0], tile / from[0]]);
+            Arc::make_mut(layer).options.tile = cell.map(|(column, row)| row * to[0] + column);
+        }
+    }
+    for marker in &mut new.markers {
+        if let Some(cell) = marker.cell {
+            let position = old.marker_position(marker, tile_size(old));
+            marker.cell = moved(cell).map(<[u32; 2]>::from);
+            marker.position = marker.cell.is_none().then_some(position);
+        }
+    }
+}
+
+fn tile_size(document: &Document) -> f64 {
+    document.tile_size.unwrap_or(Document::DEFAULT_TILE_SIZE)
+}
+
+/// What a name that is gone has become: the new name at its place in a list of the same length.
+fn renamed<'a>(name: &str, old: &[&str], new: &[&'a str]) -> Option<&'a str> {
+    old.iter().position(|old| *old == name).filter(|_| old.len() == new.len()).map(|index| new[index])
+}
+
+fn population(shape: &mut Shape) -> Option<&mut String> {
+    match shape {
+        Shape::Plant(plant) => Some(&mut plant.layer),
+        Shape::Place(place) => Some(&mut place.layer),
+        Shape::Remove(remove) => Some(&mut remove.layer),
+        _ => None,
+    }
+}
+
+fn follow_objects(new: &mut Document, old: &Document) {
+    let objects = new.objects.clone();
+    let [before, after] = [&old.objects, &objects].map(|list| list.iter().map(|o| o.label()).collect::<Vec<_>>());
+    for list in [&mut new.layers, &mut new.edits] {
+        list.retain_mut(|layer| {
+            let mut shape = match layer.shape {
+                Shape::Plant(_) | Shape::Place(_) | Shape::Remove(_) => layer.shape.clone(),
+                _ => return true,
+            };
+            let is_gone = |name: &&mut String| *name != FOREST && !after.contains(&name.as_str());
+            let Some(name) = population(&mut shape).filter(is_gone) else { return true };
+            let Some(successor) = renamed(name, &before, &after) else { return false };
+            *name = successor.into();
+            Arc::make_mut(layer).shape = shape;
+            true
+        });
+    }
+}
+
+fn follow_markers(new: &mut Document, old: &Document) {
+    let [before, after] = [&old.markers, &new.markers].map(|list| list.iter().map(|m| &*m.name).collect::<Vec<_>>());
+    for waypoint in new.roads.iter_mut().flat_map(|road| &mut road.waypoints) {
+        if let Waypoint::Marker(name) = waypoint
+            && !after.contains(&name.as_str())
+            && let Some(marker) = old.markers.iter().find(|marker| marker.name == *name)
+        {
+            *waypoint = match renamed(name, &before, &after) {
+                Some(successor) => Waypoint::Marker(successor.into()),
+                None => Waypoint::At(old.marker_position(marker, tile_size(old))),
+            };
+        }
+    }
+}

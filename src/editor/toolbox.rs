@@ -1,0 +1,195 @@
+//! Turns presses and drags on the ground into changes to the document.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::figure::point;
+use super::tools::MOST_POINTS;
+use super::{Brush, Figure, Grip, Item, Session, Surface, Tool};
+use crate::world::{FOREST, Forest, Mask, Shape};
+
+/// The way between dabs, in radii.
+const DAB_SPACING: f64 = 0.25;
+/// A longer jump, in radii, means that the pointer slid over a crest onto far ground, and the stroke starts anew.
+const LONGEST_JUMP: f64 = 12.0;
+/// A long stroke goes on in a new entry, so that its bounds, and with them the cost of a dab, stay small.
+const MOST_DABS: usize = 400;
+
+enum Gesture {
+    Stroke {
+        item: Option<Item>,
+        start: DVec3,
+        last: DVec2,
+    },
+    /// Sizing a landform that was just placed.
+    Sizing {
+        item: Item,
+        center: DVec3,
+    },
+    Grip {
+        item: Item,
+        figure: Figure,
+        grip: Grip,
+        from: DVec2,
+        tile_size: f64,
+    },
+}
+
+pub(crate) struct Toolbox {
+    tool: Tool,
+    pub brush: Brush,
+    pub selection: Option<Item>,
+    /// The points of the line being drawn, which joins the document when it is finished.
+    pub draft: Vec<DVec3>,
+    gesture: Option<Gesture>,
+}
+
+impl Toolbox {
+    pub fn new(radius: f64) -> Self {
+        Self { tool: Tool::Select, brush: Brush::new(radius), selection: None, draft: Vec::new(), gesture: None }
+    }
+
+    pub fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    /// Takes up another tool. A line that was being drawn is kept, if it is long enough.
+    pub fn choose(&mut self, session: &mut Session, tool: Tool) {
+        self.finish_line(session);
+        self.draft.clear();
+        self.selection = self.selection.filter(|_| tool == Tool::Select);
+        self.tool = tool;
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    /// Presses the tool on the ground. Returns false if it found nothing to act on.
+    pub fn press(&mut self, session: &mut Session, surface: &Surface, at: DVec3) -> bool {
+        session.commit();
+        match self.tool {
+            Tool::Select => self.selection = None,
+            Tool::Remove => {
+                let reach = (at.distance(surface.eye) * 0.05).max(6.0);
+                let Some(found) = surface.nearest_instance(&self.brush.layer, at.xz(), reach) else { return false };
+                self.add(session, &[glam::Vec3::from(found.position).as_dvec3()]);
+            }
+            tool if tool.is_line() => {
+                self.selection = None;
+                self.draft.extend((self.draft.len() < MOST_POINTS).then_some(at));
+            }
+            tool if tool.is_brush() => {
+                self.gesture = Some(Gesture::Stroke { item: self.add(session, &[at]), start: at, last: at.xz() });
+            }
+            tool => {
+                self.selection = self.add(session, &[at]);
+                self.gesture =
+                    self.selection.filter(|_| tool.is_round()).map(|item| Gesture::Sizing { item, center: at });
+            }
+        }
+        true
+    }
+
+    /// Selects an entry and takes hold of one of its handles.
+    pub fn grab(&mut self, session: &mut Session, item: Item, grip: Grip, from: DVec2, tile_size: f64) {
+        session.commit();
+        self.selection = Some(item);
+        let figure = Figure::of(item, session.document(), tile_size);
+        self.gesture = figure.map(|figure| Gesture::Grip { item, figure, grip, from, tile_size });
+    }
+
+    pub fn drag(&mut self, session: &mut Session, to: DVec2) {
+        match &self.gesture {
+            None => {}
+            Some(Gesture::Grip { item, figure, grip, from, tile_size }) => {
+                session.edit(|document| _ = figure.dragged(*grip, *from, to).store(*item, document, *tile_size));
+            }
+            Some(Gesture::Sizing { item, center }) => {
+                let brush = Brush { radius: center.xz().distance(to).max(0.5), ..self.brush.clone() };
+                if let Some((_, entry)) = self.tool.entry(&brush, &[*center]) {
+                    session.edit(|document| item.set(document, entry));
+                }
+            }
+            Some(Gesture::Stroke { last, .. }) => {
+                let (from, spacing) = (*last, self.brush.radius * DAB_SPACING);
+                let count = (from.distance(to) / spacing) as u32;
+                if f64::from(count) * DAB_SPACING > LONGEST_JUMP {
+                    self.dab(session, &[to], false);
+                } else {
+                    let dabs: Vec<_> = (1..=count).map(|dab| from.move_towards(to, f64::from(dab) * spacing)).collect();
+                    self.dab(session, &dabs, true);
+                }
+            }
+        }
+    }
+
+    /// Lets a sculpting brush that is held still go on working.
+    pub fn dwell(&mut self, session: &mut Session) {
+        if let (Some(Gesture::Stroke { last, .. }), Tool::Sculpt(_)) = (&self.gesture, self.tool) {
+            self.dab(session, &[*last], true);
+        }
+    }
+
+    fn dab(&mut self, session: &mut Session, dabs: &[DVec2], joined: bool) {
+        let (Some(Gesture::Stroke { item, start, last }), Some(&end)) = (&self.gesture, dabs.last()) else { return };
+        let (mut item, start, last, mut extended) = (*item, *start, *last, false);
+        session.edit(|document| {
+            let points = match item.filter(|_| joined).and_then(|item| item.layer_mut(document)).map(|l| &mut l.shape) {
+                Some(Shape::Sculpt(stroke)) => &mut stroke.points,
+                Some(Shape::Paint(stroke)) => &mut stroke.points,
+                Some(Shape::Plant(stroke)) => &mut stroke.points,
+                _ => return,
+            };
+            extended = points.len() < MOST_DABS;
+            points.extend(dabs.iter().filter(|_| extended).copied().map(point));
+        });
+        if !extended {
+            // Paint is a line, which must pick up where it left off. Sculpting there again would leave a bump.
+            let link = (joined && !matches!(self.tool, Tool::Sculpt(_))).then_some(&last);
+            let places: Vec<_> = link.into_iter().chain(dabs).map(|at| DVec3::new(at.x, start.y, at.y)).collect();
+            item = self.add(session, &places);
+        }
+        self.gesture = Some(Gesture::Stroke { item, start, last: end });
+    }
+
+    /// Ends the drag, and with it the undo step.
+    pub fn release(&mut self, session: &mut Session) {
+        if self.gesture.take().is_some() {
+            session.commit();
+        }
+    }
+
+    /// Adds the line being drawn to the document, if it has points enough.
+    pub fn finish_line(&mut self, session: &mut Session) {
+        if self.draft.len() >= self.tool.least_points() {
+            let places = std::mem::take(&mut self.draft);
+            self.selection = self.add(session, &places);
+            session.commit();
+        }
+    }
+
+    fn add(&self, session: &mut Session, places: &[DVec3]) -> Option<Item> {
+        let (list, entry) = self.tool.entry(&self.brush, places)?;
+        let (mut item, before) = (None, session.revision());
+        session.edit(|document| {
+            if matches!(self.tool, Tool::Plant | Tool::Place) && self.brush.layer == FOREST {
+                document.forest.get_or_insert_with(unsown_forest);
+            }
+            item = list.add(document, entry);
+        });
+        item.filter(|_| session.revision() != before)
+    }
+}
+
+/// A forest that grows only where it is planted, for a world that had none.
+fn unsown_forest() -> Forest {
+    let nowhere = Mask { invert: true, ..Mask::default() };
+    Forest {
+        density: Some(400.0),
+        altitude_max: 2.0,
+        height: 10.0,
+        radius: 2.4,
+        mask: Some(nowhere),
+        ..Forest::default()
+    }
+}
