@@ -24,11 +24,16 @@ fn sharp_history(pixel: vec2f) -> vec3f {
     return sum / (inner.x * inner.y + dot(weights, vec4f(1.0)));
 }
 
+// Colours are stored as square roots, but averaged as light.
+fn blend(now: vec3f, past: vec3f, weight: f32) -> vec4f {
+    return vec4f(sqrt(mix(now * now, past * past, weight)), 1.0);
+}
+
 // While nothing moves, frames are simply averaged.
 @fragment
 fn still(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let texel = vec2i(pixel.xy);
-    return vec4f(mix(textureLoad(lit_texture, texel, 0).rgb, textureLoad(history_texture, texel, 0).rgb, frame.history), 1.0);
+    return blend(textureLoad(lit_texture, texel, 0).rgb, textureLoad(history_texture, texel, 0).rgb, frame.history);
 }
 
 @fragment
@@ -57,5 +62,5 @@ fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let motion = length(was - pixel.xy);
     let slack = (high - low) * 0.6 / (1.0 + motion);
     let weight = frame.history * f32(seen) * (1.0 - 0.12 * saturate(motion / 4.0));
-    return vec4f(mix(now, clamp(past, low - slack, high + slack), weight), 1.0);
+    return blend(now, clamp(past, low - slack, high + slack), weight);
 }

@@ -29,6 +29,12 @@ fn scramble(seed: u32) -> u32 {
     return bits ^ (bits >> 16u);
 }
 
+// Like a sine with a period of 1, for a fraction of the work.
+fn wave(turns: vec4f) -> vec4f {
+    let x = fract(turns) - 0.5;
+    return x * (16.0 * abs(x) - 8.0);
+}
+
 // Four numbers from 0 to 1.
 fn random4(seed: u32) -> vec4f {
     return unpack4x8unorm(scramble(seed));

@@ -8,7 +8,7 @@ const CHART = 3.0; // nothing: an overlay, shaded plainly
 const FOLIAGE_DEPTH = 12.0;
 
 struct GBuffer {
-    // Albedo, and the share of the sky that reaches the surface.
+    // The square root of the albedo, and the share of the sky that reaches the surface.
     @location(0) color: vec4f,
     // The octahedral normal, the parameter and the kind.
     @location(1) shape: vec4f,
@@ -20,7 +20,7 @@ fn fold(p: vec2f) -> vec2f {
 
 fn pack_surface(albedo: vec3f, open_sky: f32, normal: vec3f, kind: f32, parameter: f32) -> GBuffer {
     let p = normal.xz / (abs(normal.x) + abs(normal.y) + abs(normal.z));
-    return GBuffer(vec4f(albedo, open_sky), vec4f(select(p, fold(p), normal.y < 0.0) * 0.5 + 0.5, parameter, kind / 3.0));
+    return GBuffer(vec4f(sqrt(max(albedo, vec3f(0.0))), open_sky), vec4f(select(p, fold(p), normal.y < 0.0) * 0.5 + 0.5, parameter, kind / 3.0));
 }
 
 fn unpack_normal(shape: vec4f) -> vec3f {

@@ -33,9 +33,11 @@ fn corner(prop: Prop, index: u32, toward: vec3f) -> Corner {
     // A spruce seen from the side needs no upper corners.
     let taper = select(1.0, mix(0.22, 1.0, saturate(rise * 1.5)), prop_model(prop) < VARIANTS);
     let x = (f32(index & 1u) * 2.0 - 1.0) * mix(1.0, taper, top);
-    let half_height = 0.5 * prop.height * sqrt(1.0 - rise * rise) + prop.radius * rise;
+    let level = sqrt(max(1.0 - rise * rise, 0.0));
+    let half_height = 0.5 * prop.height * level + prop.radius * rise;
     let offset = UP * (0.5 * prop.height) + right * (x * prop.radius) + cross(toward, right) * ((top * 2.0 - 1.0) * half_height);
-    let view = asin(min(rise, 1.0)) * (2.0 / PI) * (IMPOSTOR_VIEWS - 1.0);
+    // The elevation in quarter turns, near enough.
+    let view = (0.5 + (rise - level) * (0.5 - 0.1 * rise * level)) * (IMPOSTOR_VIEWS - 1.0);
     return Corner(offset + lean(prop) * (top * prop.height), vec2f(0.5 + 0.5 * x, 1.0 - top), f32(prop_model(prop)) * IMPOSTOR_VIEWS + min(view, IMPOSTOR_VIEWS - 1.001));
 }
 
@@ -53,7 +55,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let world = foot(prop, instance);
     let distance = length(world - frame.eye);
     let share = mesh_share(prop, distance).y;
-    let size = presence(prop, distance) * f32(share < 1.0);
+    let size = presence(prop, distance * (1.0 + MIRROR_THINNING * max(outside(world.xz), 0.0))) * f32(share < 1.0);
     // A thinned forest's trees broaden, to hide as much ground as they all did.
     let sparse = distance * frame.prop_footprint * CROWD_PIXELS / prop.radius;
     prop.radius *= size * clamp(sparse * 0.75, 1.0, 1.7);

@@ -1,4 +1,4 @@
-// Lights each pixel once, and draws the sky. The output is tone-mapped but still linear.
+// Lights each pixel once, and draws the sky. The output is the square root of the tone-mapped colour.
 #include air
 #include gbuffer
 #include shadow_space
@@ -14,7 +14,7 @@
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
 fn tone_map(color: vec3f) -> vec3f {
     let x = max(color, vec3f(0.0));
-    return saturate(x * (1.04 * x + 0.055) / (x * (x + 0.5) + 0.075));
+    return sqrt(x * (1.04 * x + 0.055) / (x * (x + 0.5) + 0.075));
 }
 
 // Taps on a spiral that turns with each pixel and frame.
@@ -49,6 +49,10 @@ fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
     return lit * cloud_shadow(world);
 }
 
+fn fifth_power(x: f32) -> f32 {
+    return x * x * x * x * x;
+}
+
 // GGX with Kelemen's visibility term and Schlick's Fresnel term, times pi, as the diffuse term is.
 fn specular(normal: vec3f, to_eye: vec3f, roughness: f32, reflectance: f32) -> f32 {
     let half_way = normalize(to_eye + frame.light_direction);
@@ -56,7 +60,7 @@ fn specular(normal: vec3f, to_eye: vec3f, roughness: f32, reflectance: f32) -> f
     let a2 = max(roughness * roughness * roughness * roughness, 1e-4);
     let n_h = dot(normal, half_way);
     let spread = n_h * n_h * (a2 - 1.0) + 1.0;
-    return a2 / (spread * spread) * mix(reflectance, roughness * -0.85 + 1.0, pow(1.0 - cosine, 5.0)) / (4.0 * max(cosine * cosine, 0.15));
+    return a2 / (spread * spread) * mix(reflectance, roughness * -0.85 + 1.0, fifth_power(1.0 - cosine)) / (4.0 * max(cosine * cosine, 0.15));
 }
 
 fn ambient(normal: vec3f) -> vec3f {
@@ -98,7 +102,8 @@ fn untone(color: vec3f) -> vec3f {
 @fragment
 fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let texel = vec2i(pixel.xy);
-    let color = textureLoad(color_texture, texel, 0);
+    let stored = textureLoad(color_texture, texel, 0);
+    let color = vec4f(stored.rgb * stored.rgb, stored.a);
     let shape = textureLoad(shape_texture, texel, 0);
     let relative = view_ray(pixel.xy) * (NEAR / max(textureLoad(depth_texture, texel, 0), 1e-12));
     let kind = round(shape.a * 3.0);
@@ -109,7 +114,7 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let dither = pixel_noise(pixel.yx);
     let facing = dot(normal, frame.light_direction);
     if kind == CHART {
-        return vec4f(color.rgb * (0.3 + 0.75 * saturate(dot(normal, vec3f(-0.5, 0.7, -0.5)))), 1.0);
+        return vec4f(stored.rgb * (0.5 + 0.55 * saturate(dot(normal, vec3f(-0.5, 0.7, -0.5)))), 1.0);
     }
 
     let mirrored = (abs(fract((world.xz / frame.world_size + 0.5) / 2.0 + 0.5) * 2.0 - 1.0) - 0.5) * frame.world_size;
@@ -126,14 +131,16 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         bounce.y = max(abs(bounce.y), 0.005);
         var mirror = clear_sky(bounce);
         let cover = smoothstep(0.05, 0.5, cloud_cover(noise_at(cloud_uv(world.xz + bounce.xz * ((frame.cloud_base - world.y) / (bounce.y + 0.03))), 2.0)));
-        mirror = mix(mirror, frame.cloud_light * 0.4 + frame.sky_light, cover * smoothstep(0.03, 0.2, bounce.y));
+        mirror = mix(mirror, frame.cloud_light * 0.5 + frame.sky_light, 0.6 * cover * smoothstep(0.03, 0.2, bounce.y));
         // Where the relief stands in the way, water mirrors the dark hillside instead of the sky.
         let probe = frame.relief_half * (0.2 + 2.2 * dither * dither);
         let hidden = smoothstep(-0.05, 0.05, (relief_at(world.xz + bounce.xz * probe).height - world.y) / probe - bounce.y);
         mirror = mix(mirror, frame.ground_light * 0.9 + frame.sky_light * 0.12, hidden * 0.9);
-        let found = reflection(relative, bounce, dither);
-        mirror = mix(mirror, untone(found.rgb), found.a);
-        let fresnel = (0.03 + 0.97 * pow(1.0 - saturate(dot(normal, -direction)), 4.5)) * shape.b;
+        if REFLECTION_STEPS > 0u {
+            let found = reflection(relative, bounce, dither);
+            mirror = mix(mirror, untone(found.rgb * found.rgb), found.a);
+        }
+        let fresnel = (0.05 + 0.95 * fifth_power(1.0 - saturate(dot(normal, -direction)))) * shape.b;
         light = mix(light, mirror, fresnel) + sun * min(specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), 0.02) * saturate(facing) * shape.b, 20.0);
     } else if kind == SOLID {
         light += sun * (specular(normal, -direction, shape.b, 0.03) * saturate(facing));

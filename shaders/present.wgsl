@@ -3,19 +3,20 @@
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 
-fn picture_at(uv: vec2f) -> vec3f {
-    return textureSampleLevel(picture, clamped, uv, 0.0).rgb;
-}
-
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let uv = pixel.xy / frame.target_size;
-    var color = picture_at(uv);
+    var color: vec3f;
     if all(frame.size == frame.target_size) {
-        let around = (picture_at(uv + 0.6 / frame.size) + picture_at(uv - 0.6 / frame.size)) * 0.5;
-        color = max(color + clamp((color - around) * 0.55, color * -0.25, color * 0.25), vec3f(0.0));
+        let texel = vec2i(pixel.xy);
+        color = textureLoad(picture, texel, 0).rgb;
+        let around = textureLoad(picture, max(texel - 1, vec2i(0)), 0).rgb + textureLoad(picture, min(texel + 1, vec2i(frame.size) - 1), 0).rgb;
+        color += clamp((color - 0.5 * around) * 0.3, color * -0.12, color * 0.12);
+    } else {
+        color = textureSampleLevel(picture, clamped, pixel.xy / frame.target_size, 0.0).rgb;
     }
-    let encoded = select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color < vec3f(0.0031308));
+    // The picture holds square roots, and the sRGB curve is a short series in their further roots.
+    let root = sqrt(color);
+    let encoded = select(0.585122 * color + 0.783140 * root - 0.368263 * sqrt(root), color * color * 12.92, color < vec3f(0.056));
     let grain = fract(dot(pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(encoded + grain / 255.0, 1.0);
 }

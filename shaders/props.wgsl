@@ -14,8 +14,8 @@ fn is_solid(prop: Prop) -> bool {
 
 // Its own colour, drifting from one part of a forest to the next.
 fn prop_color(prop: Prop) -> vec3f {
-    let p = prop.position.xz / (frame.tree_height * 9.0);
-    let drift = sin(p.x + 1.7 * sin(p.y * 0.73)) * sin(p.y * 0.9 + 1.3 * sin(p.x * 0.61));
+    let p = prop.position.xz / (frame.tree_height * 60.0);
+    let drift = dot(wave(p.x * vec4f(1.0, 0.37, -0.61, 1.9) + p.y * vec4f(0.23, 1.13, 0.71, -1.3)), vec4f(0.35));
     return linear_from_srgb(unpack4x8unorm(prop.look).rgb) * (1.0 + drift * select(vec3f(0.22, 0.12, 0.02), vec3f(0.08), is_solid(prop)));
 }
 
@@ -32,8 +32,9 @@ fn presence(prop: Prop, distance: f32) -> f32 {
 
 // Where its top leans to, as a fraction of its height: its own tilt, and the wind's.
 fn lean(prop: Prop) -> vec3f {
-    let gust = sin(frame.time * 0.9 - dot(prop.position.xz, vec2f(0.031, 0.017))) + 0.5 * sin(frame.time * 2.1 + prop.rotation * 9.0);
-    let xz = 0.035 * sin(prop.rotation * vec2f(13.0, 29.0)) + vec2f(0.85, 0.5) * (frame.wind * 0.022 * gust);
+    let front = dot(prop.position.xz, vec2f(0.005, 0.0027));
+    let waves = wave(prop.rotation * vec4f(2.1, 4.6, 0.0, 1.4) + vec4f(0.0, 0.0, frame.time * 0.15 - front, frame.time * 0.33));
+    let xz = 0.03 * waves.xy + vec2f(0.85, 0.5) * (frame.wind * (0.022 * waves.z + 0.011 * waves.w));
     return select(vec3f(xz.x, 0.0, xz.y), vec3f(0.0), is_solid(prop));
 }
 

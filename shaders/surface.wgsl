@@ -55,9 +55,8 @@ fn interlock(cover: f32, advantage: f32, softness: f32) -> f32 {
 
 fn strata(world: vec3f, broad: vec4f, fine: vec4f, blur: f32) -> vec3f {
     let level = (world.y + 0.13 * world.x + 0.07 * world.z) / frame.boldness + broad.r * 22.0 + fine.r * 1.5;
-    let thick = sin(level * 0.55);
-    let thin = sin(level * 2.3 + broad.a * 9.0) * saturate(0.5 - 0.5 * blur);
-    return 1.0 + thick * vec3f(0.12, 0.085, 0.05) + thin * 0.07;
+    let beds = wave(vec4f(level * 0.09, level * 0.37 + broad.a * 1.4, 0.0, 0.0));
+    return 1.0 + beds.x * vec3f(0.12, 0.09, 0.06) + beds.y * 0.08 * saturate(0.5 - 0.5 * (blur - log2(frame.boldness)));
 }
 
 fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: f32, gusts: f32) -> GBuffer {
@@ -129,8 +128,8 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
 
     // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
     let tree_pixels = frame.tree_height / (distance * frame.footprint);
-    let crowns = ground.canopy * (1.0 - smoothstep(5.0, 70.0, tree_pixels));
-    albedo = mix(albedo, frame.canopy_color * (0.2 + 0.5 * fine.b + 0.2 * broad.g), saturate(crowns * 1.25));
+    let crowns = ground.canopy * (1.0 - smoothstep(8.0, 70.0, tree_pixels));
+    albedo = mix(albedo, frame.canopy_color * (0.2 + 0.5 * fine.b + 0.2 * broad.g), saturate(crowns * 1.6));
     open_sky *= 1.0 - 0.5 * ground.canopy * (1.0 - crowns);
 
     albedo *= mix(0.55, 1.0, smoothstep(0.0, 0.14, ground.shore));

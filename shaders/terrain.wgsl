@@ -114,7 +114,7 @@ fn fragment(in: Vertex) -> GBuffer {
     var surface = ground_surface(ground, in.relative, dx, dy, in.grid.w, dither);
     if frame.overlay != 0u {
         let ink = overlay(in, frame.eye + in.relative, abs(dx) + abs(dy), grid_span);
-        surface.color = mix(surface.color, vec4f(ink.rgb, 1.0), ink.a);
+        surface.color = mix(surface.color, vec4f(sqrt(ink.rgb), 1.0), ink.a);
     }
     return surface;
 }

@@ -8,8 +8,10 @@ use super::{Gpu, shader};
 use crate::stream::Budget;
 
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(super) const GBUFFER: [TextureFormat; 2] = [TextureFormat::Rgba8UnormSrgb, TextureFormat::Rgb10a2Unorm];
-pub(super) const COLOR: TextureFormat = TextureFormat::Rgba16Float;
+pub(super) const GBUFFER: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Rgb10a2Unorm];
+/// Tone-mapped colour, stored as its square root.
+pub(super) const COLOR: TextureFormat = TextureFormat::Rgb10a2Unorm;
+pub(super) const HALF_FLOATS: TextureFormat = TextureFormat::Rgba16Float;
 
 pub(super) const STORAGE: BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
 pub(super) const UNIFORM: BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);

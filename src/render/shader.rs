@@ -28,6 +28,7 @@ fn prelude(budget: &Budget) -> String {
         ("CROWD_PIXELS", stream::CROWD_PIXELS),
         ("MIRROR_WARP_SIZE", stream::MIRROR_WARP[0]),
         ("MIRROR_WARP_HEIGHT", stream::MIRROR_WARP[1]),
+        ("MIRROR_THINNING", stream::MIRROR_THINNING),
         ("DETAIL_SIZE", DETAIL_SIZE as f32),
         ("DETAIL_SLOPE", DETAIL_SLOPE),
         ("IMPOSTOR_VIEWS", IMPOSTOR_VIEWS as f32),

@@ -6,7 +6,7 @@ use super::Gpu;
 use super::art::art;
 use super::atmosphere::{Daylight, SKY_SIZE};
 use super::frame::Frame;
-use super::kit::{COLOR, SAMPLER, STORAGE, TEXTURE, TEXTURE_ARRAY, UNIFORM, view};
+use super::kit::{HALF_FLOATS, SAMPLER, STORAGE, TEXTURE, TEXTURE_ARRAY, UNIFORM, view};
 use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief};
 
 const SLOT_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
@@ -43,6 +43,8 @@ impl Shared {
         };
         let between_mips =
             if budget.anisotropy > 1 { wgpu::MipmapFilterMode::Linear } else { wgpu::MipmapFilterMode::Nearest };
+        // Lavapipe can take minutes over one anisotropic sample at a grazing angle.
+        let anisotropy = if gpu.is_software() { 1 } else { budget.anisotropy };
         let types = [
             UNIFORM,
             SAMPLER,
@@ -61,12 +63,12 @@ impl Shared {
             uniform: gpu.empty_buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             samplers: [
                 sampler("clamped", wgpu::AddressMode::ClampToEdge, between_mips, 1),
-                sampler("repeating", wgpu::AddressMode::Repeat, between_mips, budget.anisotropy),
+                sampler("repeating", wgpu::AddressMode::Repeat, between_mips, anisotropy),
             ],
             art: [("details", &art().details), ("foliage", &art().cards), ("impostors", &art().impostors)]
                 .map(|(label, layers)| gpu.pictures(label, layers)),
-            sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], COLOR, TextureUsages::COPY_DST),
-            relief: gpu.texture("relief", [1; 4], COLOR, TextureUsages::COPY_DST),
+            sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HALF_FLOATS, TextureUsages::COPY_DST),
+            relief: gpu.texture("relief", [1; 4], HALF_FLOATS, TextureUsages::COPY_DST),
             atlas,
             heights,
             atlas_side: 1,
@@ -89,7 +91,7 @@ impl Shared {
 
     pub fn upload_relief(&mut self, gpu: &Gpu, relief: &Relief) {
         let [width, height] = [relief.heights.window.width, relief.heights.window.height].map(|v| v as u32);
-        self.relief = gpu.texture("relief", [width, height, 1, 1], COLOR, TextureUsages::COPY_DST);
+        self.relief = gpu.texture("relief", [width, height, 1, 1], HALF_FLOATS, TextureUsages::COPY_DST);
         gpu.write(&self.relief, 0, [0; 3], [width, height, 1], &relief.texels);
     }
 

@@ -25,7 +25,9 @@ pub(crate) use props::{CROWD_PIXELS, Kind, Prop, VARIANTS};
 pub(crate) use quality::{Budget, Quality};
 pub(crate) use relief::{Map, Relief};
 pub(crate) use scene::{Presentation, Scene, has_surround};
-pub(crate) use select::{Image, Lookout, MIRROR_WARP, MIRRORS, PATCH_QUADS, Patch, Selection, Stand, eye_cell};
+pub(crate) use select::{
+    Image, Lookout, MIRROR_THINNING, MIRROR_WARP, MIRRORS, PATCH_QUADS, Patch, Selection, Stand, eye_cell,
+};
 pub(crate) use streamer::Streamer;
 pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};
 pub(crate) use vantage::{opening_view, spawn_point};

@@ -26,6 +26,9 @@ pub(crate) const MIRRORS: i32 = 2;
 /// How far the shader may displace those images, as a fraction of the world's size and of its relief.
 pub(crate) const MIRROR_WARP: [f32; 2] = [0.09, 0.45];
 
+/// How many times farther off the props of those images count as, for each world's width that they are outside it.
+pub(crate) const MIRROR_THINNING: f32 = 2.5;
+
 gpu_struct! {
     /// A patch of ground, or a quarter of one.
     struct Patch {
@@ -72,7 +75,7 @@ pub(crate) struct Stand {
     pub slot: usize,
     pub group: usize,
     pub image: Image,
-    /// Metres from the eye to its nearest part.
+    /// Metres from the eye to its nearest part, or more in a mirror image.
     pub distance: f32,
 }
 
@@ -270,6 +273,11 @@ impl<'a> Walk<'a> {
         if !source.chunk.groups[group].props.is_empty()
             && let Some(distance) = self.sight(node, source)
         {
+            // Squares of the world lie farthest in at their corner nearest its middle.
+            let cells = DVec2::from(self.lattice.cells.map(f64::from));
+            let middle = self.image.place(node.corner + (node.side() - cells) / 2.0, cells);
+            let outside = ((middle.abs() - node.side() / 2.0) / cells - 0.5).max_element().max(0.0) as f32;
+            let distance = distance * (1.0 + MIRROR_THINNING * outside);
             self.out.stands.push(Stand { slot: source.slot, group, image: self.image, distance });
         }
     }
