@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::output::note;
+use super::progress::with_progress;
+use crate::terrain::Build;
 use crate::world::BUILT_IN;
 use crate::{Terrain, World};
 
@@ -65,7 +67,8 @@ impl WorldArgs {
 
 /// Builds a world, and prints its warnings.
 pub(super) fn build(world: &World) -> Result<Terrain> {
-    let terrain = Terrain::build(world)?;
+    let build = Build::default();
+    let terrain = with_progress(&build.monitor, || Terrain::build_with(world, &build))?;
     terrain.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
     Ok(terrain)
 }

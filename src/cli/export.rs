@@ -99,12 +99,21 @@ impl Export {
         let terrain = self.world.build()?;
         let export =
             export::Export::new(&terrain, &options, &self.output).map_err(|error| WrongCall(format!("{error:#}")))?;
+        if options.format.is_folder() {
+            note(format_args!("Tiles to export: {}", export.awaiting().len()));
+        }
         self.check_room(export.estimate())?;
 
         let monitor = Arc::new(Monitor::default());
         let handler = monitor.clone();
         // Without a handler Ctrl-C simply kills, which the export survives too. So does a second Ctrl-C.
-        _ = ctrlc::set_handler(move || if handler.is_cancelled() { std::process::exit(1) } else { handler.cancel() });
+        _ = ctrlc::set_handler(move || {
+            if handler.is_cancelled() {
+                note("error: interrupted");
+                std::process::exit(1);
+            }
+            handler.cancel();
+        });
         let summary =
             with_progress(&monitor, || export.run(&monitor)).map_err(|error| match monitor.is_cancelled() {
                 true if options.format.is_folder() => anyhow!("interrupted; run the same command again to resume"),

@@ -95,7 +95,10 @@ pub fn run_command_line() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ReaderGone>() => ExitCode::SUCCESS,
         Err(error) => {
-            output::note(format_args!("error: {error:#}"));
+            // Some libraries' errors repeat their cause.
+            let mut causes: Vec<_> = error.chain().map(ToString::to_string).collect();
+            causes.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
+            output::note(format_args!("error: {}", causes.join(": ")));
             ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }
     }

@@ -41,8 +41,8 @@ impl Godot {
         let cells = lattice.cells.map(|cells| cells as usize);
         let fitting =
             REGION_SIZES.into_iter().filter(|&size| cells.iter().all(|cells| cells.div_ceil(size) <= MOST_REGIONS));
-        let exact = fitting.clone().filter(|&size| size <= 1024 && cells.iter().all(|cells| cells % size == 0));
-        let region = exact.last().or(fitting.clone().next());
+        let mut exact = fitting.clone().filter(|&size| size <= 1024 && cells.iter().all(|cells| cells % size == 0));
+        let region = exact.next_back().or(fitting.clone().next());
         let region =
             region.context("Terrain3D takes at most 65536 cells a side; lower the world's segments with --set")?;
         Ok(Self { region, spacing: lattice.spacing(0), cells })

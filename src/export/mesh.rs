@@ -47,8 +47,8 @@ pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
     let mut notes = vec![format!("{columns} × {rows} vertices, {} triangles", ground.indices.len() / 3)];
     drop(ground);
 
-    let share =
-        (MOST_INSTANCES / (rough_count(terrain) * window.len() as f64 / lattice.whole(0).len() as f64)).min(1.0);
+    let count = rough_count(terrain) * window.len() as f64 / lattice.whole(0).len() as f64;
+    let share = MOST_INSTANCES / count.max(MOST_INSTANCES);
     if share < 1.0 {
         notes.push(format!("trees and objects were thinned to {:.0}%; --tiles exports a part in full", share * 100.0));
     }

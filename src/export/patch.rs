@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::meter::Meter;
 use crate::terrain::math::{larger, smaller};
+use crate::terrain::simd::vectorized;
 use crate::terrain::{Field, Lattice, Site, Window};
 use crate::{Rect, Terrain};
 
@@ -155,11 +156,13 @@ impl<'a> Patch<'a> {
         let rows = (part.z..part.end()[1]).map(|z| self.field.row(part, z));
         // Working down the columns first lets the loop vectorise.
         let (mut low, mut high) = (vec![f32::MAX; part.width], vec![f32::MIN; part.width]);
-        for row in rows {
-            for ((low, high), &height) in low.iter_mut().zip(&mut high).zip(row) {
-                (*low, *high) = (smaller(*low, height), larger(*high, height));
+        vectorized!({
+            for row in rows {
+                for ((low, high), &height) in low.iter_mut().zip(&mut high).zip(row) {
+                    (*low, *high) = (smaller(*low, height), larger(*high, height));
+                }
             }
-        }
+        });
         low.into_iter().zip(high).map(<[f32; 2]>::from).fold(NO_RANGE, union)
     }
 

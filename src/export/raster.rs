@@ -78,7 +78,8 @@ pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
     atomic::write_with(&job.path, |file| {
         elevation::write(file, format, &layout, &mut rows)?;
         file.flush()?;
-        // The description goes first: it is what makes the raw file ours to replace in a later run.
+        // The description is what makes the raw file ours to replace. Syncing now lets the two change a moment apart.
+        file.get_ref().sync_all()?;
         if job.is_raw() { write_sidecar(&job.path, &layout, is_quantised) } else { Ok(()) }
     })?;
 

@@ -86,6 +86,14 @@ impl Imported {
         if !is_tiled && document.tile_size.is_none_or(|size| (size / fitting - 1.0).abs() < 1e-9) {
             lattice.cells = extent.map(|metres| ((metres / lattice.spacing(0)).round() as i32).max(1));
         }
+        let last =
+            document.layers.iter().chain(&document.edits).filter_map(|layer| layer.options.tile).max().unwrap_or(0);
+        let count = lattice.ground.len();
+        ensure!(
+            (last as usize) < count,
+            "layers and edits: there is no tile {last}; the heightmap makes tiles 0 to {}",
+            count - 1
+        );
         Ok(lattice)
     }
 
@@ -237,6 +245,22 @@ mod tests {
         assert_eq!((centred.bounds().size(), centred.height_at(50.0, 10.0)), ([1000.0; 2], surface(50.0, 10.0)));
         assert!(centred.warnings().iter().any(|warning| warning.contains("covers 200 × 60 m")));
         assert_eq!(terrain("", "cellSize: 5, cellAspect: 2").lattice().cells, [40, 24]);
+    }
+
+    #[test]
+    fn a_large_file_becomes_tiles_of_which_the_last_is_partial() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.f32"), [7f32.to_le_bytes(); 5001 * 3].as_flattened()).unwrap();
+        let build = |tile: u32| {
+            let text = format!(
+                "{{heightmap: {{path: 'a.f32', size: [5001, 3], cellSize: 2}}, edits: [{{type: 'talus', tile: {tile}}}]}}"
+            );
+            Terrain::build(&World::from_text(&text, &folder.path().join("a.json")).unwrap())
+        };
+        let terrain = build(1).unwrap();
+        assert_eq!(terrain.lattice().tile_window(1), Window { x: 4096, z: 0, width: 905, height: 3, level: 0 });
+        assert_eq!((terrain.bounds().size(), terrain.height_at(4999.0, 1.0)), ([10_000.0, 4.0], 7.0));
+        assert!(build(2).is_err_and(|error| error.to_string().contains("no tile 2")));
     }
 
     #[test]

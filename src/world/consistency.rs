@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::fault::{Checked, Fault, Under, closest, excerpt, require};
 use super::parse::from_value;
-use super::{Crater, Document, FOREST, Landform, Layer, Marker, Mask, Objects, Shape};
+use super::{Crater, Document, FOREST, Landform, Layer, MAX_TILES, Marker, Mask, Objects, Shape};
 
 /// The most grid cells along a side of the world.
 pub(crate) const MAX_CELLS: u32 = 1 << 20;
@@ -39,7 +39,10 @@ impl Document {
         let mut labels = HashSet::from([FOREST]);
         each(&self.objects, |objects| self.check_objects(objects, &mut labels)).under("objects")?;
         let material_ids = self.effective_materials().iter().filter_map(|material| material.id).collect();
-        let mut layers = LayerCheck { tiles: self.tile_counts().iter().product(), material_ids, labels, copies: 0 };
+        // An elevation file may bring tiles of its own, which are counted when it is read.
+        let has_own_tiles = self.heightmap.is_some() && self.tiles.is_none() && self.grid.is_none();
+        let tiles = if has_own_tiles { MAX_TILES * MAX_TILES } else { self.tile_counts().iter().product() };
+        let mut layers = LayerCheck { tiles, material_ids, labels, copies: 0 };
         each(&self.layers, |layer| layers.check(layer)).under("layers")?;
         each(&self.edits, |layer| layers.check(layer)).under("edits")?;
         each(&self.roads, |road| road.check(&self.markers)).under("roads")?;

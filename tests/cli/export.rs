@@ -27,7 +27,7 @@ fn every_node_holds_the_worlds_samples_and_their_true_bounds() {
     assert_eq!(nodes.as_array().unwrap().len(), 5 * (16 + 4 + 1));
     for node in nodes.as_array().unwrap() {
         let [tile, level, x, z] = ["tileIndex", "lod", "tilePosX", "tilePosZ"].map(|key| number(&node[key]) as usize);
-        let corner = (tile / 3 * 64 + (z * 16 << level)) * 193 + tile % 3 * 64 + (x * 16 << level);
+        let corner = (tile / 3 * 64 + ((z * 16) << level)) * 193 + tile % 3 * 64 + ((x * 16) << level);
         let square =
             |side: usize, step: usize| (0..side * side).map(move |i| corner + (i / side * 193 + i % side) * step);
         let ground = || square((16 << level) + 1, 1).map(|index| f64::from(truth[index]));
@@ -188,7 +188,7 @@ fn tiles_and_resolution_pick_the_worlds_own_samples() {
 fn tiles_exported_apart_equal_one_export_where_water_and_roads_cross_them() {
     let sandbox = Sandbox::new(
         "{tileSize: 256, segments: 128, tiles: [2, 2], terrain: {heightScale: 60, frequency: 0.004}, forest: {density: 200},
-          hydrology: {rivers: 1}}",
+          hydrology: {rivers: 1}, roads: [{waypoints: [[-200, -150], [200, 170]], maxGrade: 0.3}]}",
     );
     sandbox.run("export world.json --format lod -o whole");
     for tile in [3, 0, 2, 1] {
@@ -200,7 +200,7 @@ fn tiles_exported_apart_equal_one_export_where_water_and_roads_cross_them() {
     let crosses = |line: &serde_json::Value| {
         line["points"].as_array().unwrap().windows(2).any(|ends| tile_of(&ends[0]) != tile_of(&ends[1]))
     };
-    for (lines, mask) in [("rivers", "water")] {
+    for (lines, mask) in [("rivers", "water"), ("roads", "road")] {
         assert!(features[lines].as_array().unwrap().iter().any(crosses), "no {lines} cross a border");
         assert!(
             (0..4).any(|tile| sandbox.grey_png(&format!("whole/{mask}/tile_{tile}.png")).1.contains(&255)),
