@@ -87,7 +87,7 @@ fn mist_sea(direction: vec3f) -> vec3f {
     let extent = max(frame.world_size.x, frame.world_size.y);
     let uv = (frame.eye.xz + direction.xz * distance) / (extent * 5.0) + frame.cloud_drift / frame.cloud_span;
     let billows = noise_at(uv, 1.0 + log2(max(distance / extent, 1.0)));
-    return mix(haze_color(direction), mist_color(direction) * (0.55 + 0.4 * billows.b + 0.3 * billows.r), exp(-distance / (extent * 7.0)));
+    return mix(haze_color(direction), mix(frame.sky_light * 1.6, mist_color(direction) * 1.3, smoothstep(0.25, 0.8, 0.6 * billows.b + 0.4 * billows.r)), exp(-distance / (extent * 7.0)));
 }
 
 // What a surface's light becomes on its way to the eye.

@@ -86,7 +86,7 @@ fn fragment(in: Vertex) -> GBuffer {
     let brightness = (stored.z - IMPOSTOR_BARK) / (1.0 - IMPOSTOR_BARK);
     let leafy = foliage_albedo(in.color.rgb, select(0.42, brightness, brightness > 0.0), f32(brightness <= 0.0));
     let albedo = select(leafy * mix(1.0, 0.6, in.uv.y * (1.0 - abs(in.facing.y))), in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
-    return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, FOLIAGE, in.picture.z);
+    return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, select(FOLIAGE, SOLID, in.picture.w > 0.5), max(in.picture.z, in.picture.w));
 }
 
 struct Caster {

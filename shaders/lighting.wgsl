@@ -123,7 +123,7 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let sun = frame.light_color * sunlight(relative, relief, select(0.35, shape.b * FOLIAGE_DEPTH, leaf), dither);
     // Leaves pass light on: it wraps round a crown, and glows through it against the sun.
     let through = saturate(dot(direction, frame.light_direction));
-    let diffuse = select(vec3f(saturate(facing)), saturate(facing * 0.72 + 0.28) + vec3f(0.5, 0.55, 0.15) * (through * through * through), leaf);
+    let diffuse = select(vec3f(saturate(facing)), saturate(facing * 0.72 + 0.28) + vec3f(0.36, 0.4, 0.1) * (through * through * through), leaf);
     var light = color.rgb * (sun * diffuse + ambient(normal) * color.a + frame.ground_light * (0.6 * (1.0 - color.a)));
 
     if kind == WATER {
@@ -143,7 +143,7 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let fresnel = (0.05 + 0.95 * fifth_power(1.0 - saturate(dot(normal, -direction)))) * shape.b;
         light = mix(light, mirror, fresnel) + sun * min(specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), 0.02) * saturate(facing) * shape.b, 20.0);
     } else if kind == SOLID {
-        light += sun * (specular(normal, -direction, shape.b, 0.03) * saturate(facing));
+        light += sun * (specular(normal, -direction, shape.b, 0.03) * saturate(facing) * color.a * saturate(3.6 - 3.4 * shape.b));
     }
     return vec4f(tone_map(through_air(light, world, direction, distance, relief.valley_floor)), 1.0);
 }

@@ -87,12 +87,16 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     let shift = vec2f(broad.r, broad.a);
     let rocky = ground.stone_cover * (1.0 - ground.loose);
 
-    let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, shift * 0.1);
-    var stone = crags * mix(0.8, 0.12, ground.loose);
-    var soft = vec4f(crags.xy * 0.07, 0.0, 0.0);
-    var snow = vec4f(crags.xy * 0.1, 0.0, 0.0);
+    var stone = vec4f(0.0);
+    var soft = vec4f(0.0);
+    var snow = vec4f(0.0);
     if ground.stone_cover > 0.0 || ground.snow_cover > 0.0 {
-        stone += detail(plane, DETAIL_ROCK, 13.3 * sqrt(frame.boldness), shift * 0.5) * mix(0.7, 0.25, ground.loose);
+        let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, shift * 0.1);
+        stone = crags * mix(0.8, 0.1, ground.loose) + detail(plane, DETAIL_ROCK, 13.3 * sqrt(frame.boldness), shift * 0.3) * mix(0.7, 0.15, ground.loose);
+        snow = vec4f(crags.xy * 0.08, 0.0, 0.0);
+    }
+    if ground.stone_cover < 1.0 {
+        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.4) * vec4f(0.3, 0.3, 0.35, 0.0);
     }
     if distance < BUMP_FAR {
         let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, distance);
