@@ -12,8 +12,6 @@ use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer, Waker}
 use crate::terrain::{Build, Monitor, Rect, lock};
 use crate::{Terrain, World};
 
-/// Chunks baked before a new world is first shown. The rest stream in.
-const FIRST_CHUNKS: usize = 24;
 /// How long edits must pause before the whole-world relief and shadows catch up with them.
 const QUIET: Duration = Duration::from_millis(400);
 
@@ -179,7 +177,7 @@ impl Worker {
         let use_opening = request.camera.is_none();
         let mut streamer = Box::new(Streamer::new(scene.clone(), self.wake.clone()));
         let camera = request.camera.get_or_insert(opening);
-        streamer.fill(camera, request.size, |chunks| chunks < FIRST_CHUNKS && !job.monitor.is_cancelled());
+        streamer.fill(camera, request.size, |chunks| chunks < Streamer::FIRST_CHUNKS && !job.monitor.is_cancelled());
         let spawn = stream::spawn_point(&scene.terrain, &opening);
         job.monitor.report("drawing", 1.0)?;
         (self.shown, self.relief_is_stale) = (Some(scene), false);

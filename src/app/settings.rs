@@ -23,15 +23,14 @@ impl Default for Settings {
     }
 }
 
-fn path() -> Option<PathBuf> {
-    let usual = || directories::ProjectDirs::from("", "", "ridgeline").map(|folders| folders.config_dir().into());
-    Some(std::env::var_os("RIDGELINE_STATE_DIR").map(PathBuf::from).or_else(usual)?.join("settings.json"))
+fn path() -> PathBuf {
+    crate::editor::state_folder().join("settings.json")
 }
 
 impl Settings {
     /// Missing or damaged settings are the defaults.
     pub fn load() -> Self {
-        let text = path().and_then(|path| std::fs::read(path).ok());
+        let text = std::fs::read(path()).ok();
         let settings: Self = text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
         Self {
             window_size: settings.window_size.map(|side| side.clamp(200, 8192)),
@@ -41,7 +40,7 @@ impl Settings {
     }
 
     pub fn save(&self) -> anyhow::Result<()> {
-        let Some(path) = path() else { return Ok(()) };
+        let path = path();
         std::fs::create_dir_all(crate::atomic::folder_of(&path))?;
         crate::atomic::write(&path, &serde_json::to_vec_pretty(self)?)
     }

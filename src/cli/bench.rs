@@ -25,6 +25,8 @@ pub(super) enum Bench {
     #[cfg(feature = "viewer")]
     Frame(super::bench_frame::BenchFrame),
     #[cfg(feature = "viewer")]
+    Stream(super::bench_stream::BenchStream),
+    #[cfg(feature = "viewer")]
     Edit(super::bench_edit::BenchEdit),
     Erosion(super::bench_erosion::Erosion),
 }
@@ -35,6 +37,8 @@ impl Bench {
             Self::Bake(command) => command.run(),
             #[cfg(feature = "viewer")]
             Self::Frame(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Stream(command) => command.run(),
             #[cfg(feature = "viewer")]
             Self::Edit(command) => command.run(),
             Self::Erosion(command) => command.run(),

@@ -7,6 +7,8 @@ mod bench_edit;
 mod bench_erosion;
 #[cfg(feature = "viewer")]
 mod bench_frame;
+#[cfg(feature = "viewer")]
+mod bench_stream;
 mod check;
 mod export;
 mod new;

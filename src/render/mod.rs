@@ -180,6 +180,11 @@ impl Renderer {
         self.shadows.invalidate();
     }
 
+    /// Shows the chunks that are still morphing in as they will be.
+    pub fn skip_arrivals(&mut self) {
+        self.streamer.cache.residents().iter_mut().for_each(|resident| resident.arrival = 0.0);
+    }
+
     /// Whether drawing the same shot again would change nothing.
     pub fn is_finished(&self) -> bool {
         self.rested >= self.quality.budget().samples && self.streamer.pending() == 0

@@ -25,9 +25,14 @@ impl Still {
         );
         let mut streamer = Streamer::new(scene, std::sync::Arc::new(|| {}));
         streamer.fill(&shot.camera, size, |_| true);
+        Ok(Self::of(gpu, streamer, size))
+    }
+
+    /// With just the chunks that `streamer` has.
+    pub fn of(gpu: &Gpu, streamer: Streamer, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.texture("picture", [size[0], size[1], 1, 1], FORMAT, usage);
-        Ok(Self { renderer: Renderer::new(gpu, streamer, FORMAT), target })
+        Self { renderer: Renderer::new(gpu, streamer, FORMAT), target }
     }
 
     /// Draws one frame, and waits until the GPU is done.

@@ -28,6 +28,9 @@ pub(crate) struct Streamer {
 }
 
 impl Streamer {
+    /// Chunks baked before a new world is first shown. The rest stream in.
+    pub const FIRST_CHUNKS: usize = 24;
+
     pub fn new(scene: Scene, wake: Waker) -> Self {
         let lattice = scene.terrain.lattice();
         let chunks = |level: u32| {
