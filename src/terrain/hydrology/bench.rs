@@ -1,6 +1,6 @@
 //! The solver's inner step on its own, for timing.
 
-use super::erosion::Law;
+use super::erosion::{CHANCE, Law};
 use super::flow::{Flow, Routing};
 use super::raster::{margin, tabulate};
 use crate::terrain::field::Field;
@@ -29,7 +29,7 @@ impl RisingBlock {
     /// Lifts the ground, routes the water out of every pit, sums the drained areas, and erodes.
     pub fn step(&mut self) {
         self.heights.values.iter_mut().zip(&self.uplift.values).for_each(|(height, uplift)| *height += uplift);
-        self.flow.route(&self.heights, Routing { chance: 0.65, seed: 1, sea: f32::MIN });
+        self.flow.route(&self.heights, Routing { chance: CHANCE, seed: 1, sea: f32::MIN });
         let uplifted = self.heights.values.clone();
         Law { uplifted: &uplifted, power: 0.1, steepest: &self.steepest, gentlest: 0.02 }
             .solve(&self.flow, &mut self.heights.values);

@@ -18,12 +18,22 @@ use crate::terrain::pattern::Pattern;
 
 /// The most samples in the first grid.
 const COARSEST_SAMPLES: usize = 50 * 50;
-/// The most samples in the grid on which valley floors and lake basins are settled. A preview is no coarser.
+/// The most samples in the grid on which valley floors and lake basins are settled. A preview stops there.
 pub(super) const VALLEY_SAMPLES: usize = 280 * 280;
-/// The most samples in a preview's skeleton.
-pub(super) const PREVIEW_SAMPLES: usize = VALLEY_SAMPLES;
 /// The gentlest slope that sediment leaves.
 pub(super) const LEAST_SLOPE: f32 = 0.001;
+/// See [`Routing::chance`].
+pub(super) const CHANCE: f32 = 0.65;
+/// Erodibility times time, at a `strength` of 1.
+const POWER: f32 = 8.0;
+/// How far each round moves toward its solution. All the way, the divides would swing back and forth.
+const RATE: f32 = 0.4;
+/// How far each round moves a cell of bare rock toward the mean of its neighbours.
+const CREEP: f32 = 0.12;
+/// The drained square metres at which a face becomes a gully, a cirque and a hanging valley.
+const GULLY_AREA: f32 = 600.0;
+const CIRQUE_AREA: f32 = 110_000.0;
+const HANGING_AREA: f32 = 300_000.0;
 
 /// What the solver leaves, and the cache keeps.
 #[derive(Debug, PartialEq)]
@@ -77,7 +87,7 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32, monitor: &Monitor) -
     pyramid.retain(|field| field.window.level >= level);
     let rounds = |field: &Field| match field.values.len() {
         0..=20_000 => 60,
-        20_001..=VALLEY_SAMPLES => 36,
+        20_001..=VALLEY_SAMPLES => 30,
         ..=400_000 => 24,
         _ => 14,
     };
@@ -100,99 +110,115 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32, monitor: &Monitor) -
 }
 
 impl Solver<'_> {
+    /// Brings heights and drainage to agree on the grid of `input`.
     fn relax(&mut self, input: &Field, rounds: usize, mut report: impl FnMut() -> Result<()>) -> Result<()> {
-        let (land, window) = (self.land, input.window);
-        let (cell, sea, [low, high]) = (land.cell(window), land.sea(), self.range);
-        let (strength, hardness) = (land.params.strength as f32, land.params.hardness as f32);
-        let (power, carved) = (8.0 * strength * strength, smaller(strength, 1.0));
+        let (land, window, [low, high]) = (self.land, input.window, self.range);
         let seed = hash(land.seed, window.level as i32, 71);
         if window != self.heights.window {
-            let smooth = refine::interpolate(&self.heights, window);
-            // A valley keeps the line that it was first cut on, so each level bends the last one's off the grid.
-            let [xs, zs] = land.lattice.axes(window);
-            let (wl, warp) = (11.0, 4.0 * carved);
-            let [east, south] = [1, 2].map(|salt| Pattern::new(seed, salt, (wl * cell).into()).grid(&xs, &zs));
-            let smooth = tabulate(window, |i| {
-                let ([x, z], reach) = (place(window, i), smaller(warp, 0.5 * margin(window, i) as f32));
-                smooth.bilinear((x + reach * east[i]).into(), (z + reach * south[i]).into())
-            });
-            // Bumps seed the next scale of gullies, which would otherwise run in parallel.
-            self.heights = stencil(&smooth, |i, here, around| {
-                let bump = (unit(hash(seed, i as i32, 0)) - 0.5) * steepness(around) * carved * 0.8;
-                if input.values[i] <= sea { input.values[i] } else { larger(here + bump, sea + 0.01) }
-            });
+            self.heights = self.finer(input, seed);
         }
         let settling = window.len() <= VALLEY_SAMPLES;
         let uplift = tabulate(window, |i| saturate((input.values[i] - low) / larger(high - low, 1e-3)));
         let rock = rock(land, window);
-        let routing = Routing { chance: 0.65, seed, sea };
-        let (rill, theta) = (600.0 * land.scale * land.scale / (cell * cell), -0.04);
-        let (rate, creep) = (0.4, 0.12);
-        let (cirque, a2u, t2) = (125_000.0 * land.scale * land.scale / (cell * cell), 32.0, -3.5);
-        let (stepk, hang) = (0.6, 300_000.0 * land.scale * land.scale / (cell * cell));
-        let um = 0.6;
-        let (uv, slope) = (0.5 * carved, lerp(0.45, 2.1, hardness));
-        let (lo, hi) = (0.55, 0.92);
-        let (mut floors, mut uplifted) = (Field::filled(window, 1e6), input.clone());
+        let mut floors =
+            self.valleys.as_ref().map_or(Field::filled(window, 1e6), |valleys| enlarge(&valleys.steepest, window));
+        let mut uplifted = input.clone();
         for round in 0..rounds {
             report()?;
-            self.flow.route(&self.heights, routing);
+            self.flow.route(&self.heights, Routing { chance: CHANCE, seed, sea: land.sea() });
+            // The last rounds are left for the slopes to settle on the floors.
             if settling && round % 8 == 4 && round + 12 < rounds {
-                self.valleys = Some(Valleys::new(land, &self.heights, &uplift, &self.flow));
-            }
-            if let Some(valleys) = self.valleys.as_ref().filter(|_| round == 0 || settling && round % 8 == 4) {
-                floors = enlarge(&valleys.steepest, window);
+                floors = self.valleys.insert(Valleys::new(land, &self.heights, &uplift, &self.flow)).steepest.clone();
             }
             if round % 2 == 0 {
                 // Harder rock stands higher.
-                uplifted = tabulate(window, |i| {
-                    low + (input.values[i] - low) * self.gain * (1.0 + uv * (rock.values[i] - 1.0))
-                });
+                let lift = |i: usize| self.gain * (1.0 + 0.5 * land.carved() * (rock.values[i] - 1.0));
+                uplifted = tabulate(window, |i| low + (input.values[i] - low) * lift(i));
             }
-            let steepest = tabulate(window, |i| {
-                let altitude = saturate((self.heights.values[i] - low) / larger(high - low, 1e-3));
-                let held = slope
-                    * rock.values[i]
-                    * lerp(lo, hi, ease(0.5 * altitude + um * uplift.values[i] - 0.1))
-                    * rough_power(1.0 + self.flow.areas[i] / rill, theta);
-                // Ice hollows a cirque wherever enough slope drains together, and more has to where the land rises fast.
-                let rising = uplift.values[i] * uplift.values[i] * uplift.values[i];
-                let hollowed = rough_power(1.0 + self.flow.areas[i] / (cirque * (1.0 + a2u * rising)), t2);
-                // Below the cirques, side valleys hang above the main one and fall steeply into it.
-                let step = stepk * ease(uplift.values[i] * 3.0) * ease(self.flow.areas[i] / hang - 1.0);
-                let held = held * larger(hollowed, step);
-                cell * (smaller(held, floors.values[i]) + 4.0 * (1.0 - carved) * (1.0 - carved) * (1.0 - carved))
-            });
-
             let mut solved = self.heights.values.clone();
             if settling {
-                // A river that leaves the world runs on to low ground some way off, so a large one leaves lower.
-                let run = 0.5 * land.lattice.extent() as f32 / cell;
-                for (i, _) in self.flow.upstream().filter(|&(i, receiver)| i == receiver && input.values[i] > sea) {
-                    let area = self.flow.areas[i].sqrt() * power / run;
-                    solved[i] = low + (input.values[i] - low) / (1.0 + area + area * area);
-                }
+                self.lower_outlets(input, &mut solved);
             }
-            let gentlest = LEAST_SLOPE * cell * carved;
-            Law { uplifted: &uplifted.values, power, steepest: &steepest.values, gentlest }
+            let steepest = self.steepest(&rock, &uplift, &floors).values;
+            let gentlest = LEAST_SLOPE * land.cell(window) * land.carved();
+            Law { uplifted: &uplifted.values, power: self.power(), steepest: &steepest, gentlest }
                 .solve(&self.flow, &mut solved);
-            let solved = tabulate(window, |i| lerp(self.heights.values[i], solved[i], lerp(1.0, rate, carved)));
-            // Soil creeps down gentle slopes, and bare rock keeps its edges.
-            self.heights = stencil(&solved, |i, here, around| {
-                let soil = lerp(3.0, 1.0, ease(steepness(around) / cell * 2.5 * hardness));
-                let stream = 1.0 + self.flow.areas[i] * 0.05;
-                if input.values[i] <= sea {
-                    input.values[i]
-                } else {
-                    larger(lerp(here, mean(around), creep * carved * soil / stream), sea + 0.01)
-                }
-            });
+            let rate = lerp(1.0, RATE, land.carved());
+            self.heights = self.crept(&tabulate(window, |i| lerp(self.heights.values[i], solved[i], rate)), input);
             if round % 2 == 1 {
                 let shortfall = (high - low) / larger(self.heights.range()[1] - low, 1e-3);
-                self.gain = (self.gain * lerp(1.0, shortfall, 0.5)).clamp(1.0, 1.0 + 5.0 * power);
+                self.gain = (self.gain * lerp(1.0, shortfall, 0.5)).clamp(1.0, 1.0 + 5.0 * self.power());
             }
         }
         Ok(())
+    }
+
+    fn power(&self) -> f32 {
+        POWER * (self.land.params.strength * self.land.params.strength) as f32
+    }
+
+    /// The heights so far on the next grid.
+    fn finer(&self, input: &Field, seed: u32) -> Field {
+        let (land, window, sea) = (self.land, input.window, self.land.sea());
+        let smooth = refine::interpolate(&self.heights, window);
+        // A valley keeps the line that it was first cut on, so each level bends the last one's off the grid.
+        let [xs, zs] = land.lattice.axes(window);
+        let [east, south] =
+            [1, 2].map(|salt| Pattern::new(seed, salt, (11.0 * land.cell(window)).into()).grid(&xs, &zs));
+        let bent = tabulate(window, |i| {
+            let ([x, z], reach) = (place(window, i), smaller(4.0 * land.carved(), 0.5 * margin(window, i) as f32));
+            smooth.bilinear((x + reach * east[i]).into(), (z + reach * south[i]).into())
+        });
+        // Bumps seed the next scale of gullies, which would otherwise run in parallel.
+        let size = 0.8 * land.carved();
+        stencil(&bent, |i, here, around| {
+            let bump = (unit(hash(seed, i as i32, 0)) - 0.5) * steepness(around) * size;
+            if input.values[i] <= sea { input.values[i] } else { larger(here + bump, sea + 0.01) }
+        })
+    }
+
+    /// A river that leaves the world runs on to low ground some way off, so a large one leaves lower. The rest of
+    /// the edge stays high, as if the land went on.
+    fn lower_outlets(&self, input: &Field, heights: &mut [f32]) {
+        let (low, run) = (self.range[0], 0.5 * self.land.lattice.extent() as f32 / self.land.cell(input.window));
+        for (i, _) in self.flow.upstream().filter(|&(i, receiver)| i == receiver && input.values[i] > self.land.sea()) {
+            let cut = self.flow.areas[i].sqrt() * self.power() / run;
+            heights[i] = low + (input.values[i] - low) / (1.0 + cut + cut * cut);
+        }
+    }
+
+    /// The most that each cell can stand above its receiver, per cell of run. `uplift` is the land before erosion,
+    /// from 0 at its lowest to 1 at its highest.
+    fn steepest(&self, rock: &Field, uplift: &Field, floors: &Field) -> Field {
+        let (land, [low, high]) = (self.land, self.range);
+        let (cell, grandeur) = (land.cell(rock.window), larger(land.scale, 1.0));
+        let square_metres = cell * cell / (land.scale * land.scale);
+        let (slope, per_metre) = (lerp(0.45, 2.1, land.params.hardness as f32), 1.0 / larger(high - low, 1e-3));
+        // Great mountains have long faces, and so room for more gullies above their cirques.
+        let (scouring, cirque) = (0.012 + 0.028 * grandeur, CIRQUE_AREA * rough_power(grandeur, 1.3));
+        let spared = 1.0 - land.carved();
+        tabulate(rock.window, |i| {
+            let (area, rising) = (self.flow.areas[i] * square_metres, uplift.values[i]);
+            let altitude = saturate((self.heights.values[i] - low) * per_metre);
+            let face = slope * rock.values[i] * lerp(0.55, 0.92, ease(0.5 * altitude + 0.6 * rising - 0.1));
+            let gully = rough_power(1.0 + area * (1.0 / GULLY_AREA), -scouring);
+            // Ice hollows a cirque wherever enough slope drains together, and more has to where the land rises fast.
+            let hollowed = rough_power(1.0 + area / (cirque * (1.0 + 32.0 * rising * rising * rising)), -3.5);
+            // Below the cirques, side valleys hang above the main one and fall steeply into it.
+            let hanging = 0.45 * ease(3.0 * rising) * ease(area * (1.0 / HANGING_AREA) - 1.0);
+            cell * (smaller(face * gully * larger(hollowed, hanging), floors.values[i])
+                + 4.0 * spared * spared * spared)
+        })
+    }
+
+    /// Hillslope diffusion: soil creeps down gentle slopes, while bare rock keeps its edges and streams their beds.
+    fn crept(&self, heights: &Field, input: &Field) -> Field {
+        let (land, sea) = (self.land, self.land.sea());
+        let (rate, baring) = (CREEP * land.carved(), 2.5 * land.params.hardness as f32 / land.cell(heights.window));
+        stencil(heights, |i, here, around| {
+            let share = rate * lerp(3.0, 1.0, ease(steepness(around) * baring)) / (1.0 + self.flow.areas[i] * 0.05);
+            if input.values[i] <= sea { input.values[i] } else { larger(lerp(here, mean(around), share), sea + 0.01) }
+        })
     }
 }
 

@@ -36,7 +36,7 @@ use super::stack::Beneath;
 use crate::world::{Hydrology, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
-const SOLVER_VERSION: u32 = 1;
+const SOLVER_VERSION: u32 = 2;
 /// A world less than this many metres across is treated as a model of one this size.
 const FULL_SIZE: f32 = 4000.0;
 
@@ -139,7 +139,7 @@ impl Watershed {
         let eroded = match cached {
             Some(eroded) => eroded,
             None => {
-                let coarse = if build.preview { lattice.level_within(erosion::PREVIEW_SAMPLES) } else { 0 };
+                let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
                 let stretched = tabulate(input.window, |i| input.values[i] * factor + offset);
                 let eroded =
                     Arc::new(erosion::erode(&land, &stretched, coarse.max(input.window.level), &build.monitor)?);

@@ -77,7 +77,7 @@ impl Detail {
         if window.level >= skeleton.window.level || self.amount == 0.0 {
             return interpolate(skeleton, window);
         }
-        let wide = Window { width: window.width.next_multiple_of(16), ..window }.grow(1);
+        let wide = Window { width: window.width.next_multiple_of(8), ..window }.grow(1);
         self.add(lattice, &double(&self.heights(lattice, skeleton, parent(wide)), wide), window)
     }
 
@@ -93,10 +93,10 @@ impl Detail {
             seed,
             turn: [cos, sin].map(|v| v / (1.3 * WAVELENGTH)),
             per_rise: 0.5 / spacing,
-            gully: self.amount * spacing * 0.5 * lerp(0.55, 1.0, smoothstep(1.0, 6.0, spacing)),
-            soil: smoothstep(0.0, 12.0, spacing) * 0.5 + 0.06,
+            gully: self.amount * spacing * lerp(0.275, 0.5, smoothstep(1.0, 6.0, spacing)),
+            soil: smoothstep(0.0, 12.0, spacing) * 0.7 + 0.1,
             crag: self.amount * spacing * self.hardness * 1.6,
-            bump: self.amount * smaller(spacing, 1.0 + 0.1 * spacing) * 0.12,
+            bump: self.amount * smaller(spacing, 1.0 + 0.1 * spacing) * 0.2,
         };
         let (mut values, mut row) = (Vec::with_capacity(window.len()), vec![0.0; inner.width]);
         for (z, bare) in (inner.z..inner.end()[1]).zip(bare.chunks_exact(inner.width)) {
@@ -117,7 +117,9 @@ struct Octave {
     gully: f32,
     /// The share of that which shows through soil.
     soil: f32,
+    /// The height of steps in rock.
     crag: f32,
+    /// The height of bumps on any ground.
     bump: f32,
 }
 
@@ -126,9 +128,10 @@ impl Octave {
     #[inline(always)]
     fn row(self, [north, here, south]: [&[f32]; 3], bare: &[f32], [first, z]: [i32; 2], out: &mut [f32]) {
         let (count, [cos, sin]) = (out.len(), self.turn);
-        let (north, here, south, bare) = (&north[..count + 2], &here[..count + 2], &south[..count + 2], &bare[..count]);
+        let (north, south, bare) = (&north[1..][..count], &south[1..][..count], &bare[..count]);
+        let (west, east, here) = (&here[..count], &here[2..][..count], &here[1..][..count]);
         for i in 0..count {
-            let (dx, dz) = ((here[i + 2] - here[i]) * self.per_rise, (south[i + 1] - north[i + 1]) * self.per_rise);
+            let (dx, dz) = ((east[i] - west[i]) * self.per_rise, (south[i] - north[i]) * self.per_rise);
             let slope = (dx * dx + dz * dz).sqrt();
             let scale = 1.3 * 1.3 * WAVELENGTH / (slope + 0.02);
             let across = [(-dz * cos - dx * sin) * scale, (dx * cos - dz * sin) * scale];
@@ -142,10 +145,11 @@ impl Octave {
                 .wrapping_mul(0x9e37_79b1)
                 .wrapping_add((row + INTEGER_BITS).to_bits().wrapping_mul(0x85eb_ca77))
                 .wrapping_add(self.seed);
+            // The steps below are the two multipliers and their sum, so each gives a neighbouring corner's key.
             let corner = |step: u32, u: f32, v: f32| {
                 let bits = key.wrapping_add(step);
                 let bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
-                let draw = |shift: u32| ((bits >> shift) & 255) as i32 as f32 / 255.0;
+                let draw = |shift: u32| ((bits >> shift) & 255) as i32 as f32 * (1.0 / 255.0);
                 let phase = (u * across[0] + v * across[1]) * (0.55 + 0.6 * draw(8)) + draw(24);
                 [(phase - phase.floor() - 0.5).abs() * 2.0 - 0.5, draw(16) - 0.5]
             };
@@ -156,11 +160,11 @@ impl Octave {
             let noise = lerp(lerp(a[1], b[1], s), lerp(c[1], d[1], s), t);
 
             let rock = ease((slope - 0.6) * 2.2) * bare[i];
-            let gully = self.gully * smaller(slope, 1.3) * lerp(self.soil * (0.15 + 0.85 * bare[i]), 1.0, rock);
+            let gully = self.gully * smaller(slope, 1.3) * lerp(self.soil * (0.35 + 0.65 * bare[i]), 1.0, rock);
             // A sharp step where the noise changes sign breaks a face into blocks and ledges.
             let ledge = smaller(larger(noise * 5.0, -0.5), 0.5) - noise;
-            let bump = self.bump * (0.5 + 1.5 * smaller(slope, 0.7));
-            out[i] = here[i + 1] + wave * gully * (1.0 + noise) + ledge * rock * self.crag + noise * bump;
+            let bump = self.bump * (0.55 + 1.8 * smaller(slope, 0.7));
+            out[i] = here[i] + wave * gully * (1.0 + noise) + ledge * rock * self.crag + noise * bump;
         }
     }
 }

@@ -226,3 +226,11 @@ fn a_cancelled_build_stops() {
     assert!(Watershed::new(&lattice, params, 1, flat, &[], &build).is_err());
     assert!(matches!(monitor.progress(), ("hydrology", done) if done < 0.1));
 }
+
+#[test]
+fn the_solver_version_names_one_result() {
+    let terrain = terrain(&text(1, "", ""));
+    let eroded = &terrain.ground.watershed.as_ref().unwrap().eroded;
+    let found = (SOLVER_VERSION, fingerprint(&(&eroded.heights.values, &eroded.sediment.values)));
+    assert_eq!(found, (2, 0), "if the change is meant, raise SOLVER_VERSION so that old caches are not read");
+}

@@ -3,12 +3,17 @@
 use super::Land;
 use super::flow::Flow;
 use super::raster::{blur, disc, margin, place};
+use crate::terrain::curve::distance;
 use crate::terrain::field::Field;
 use crate::terrain::math::{ease, larger, smaller};
 use crate::terrain::pattern::Pattern;
 
 /// The square metres that a river must drain to have a floor.
 const LEAST_AREA: f32 = 250_000.0;
+/// A floor's half width at an `age` of 1, as a fraction of the root of the area that it drains.
+const WIDTH: f32 = 0.11;
+/// A floor's slope is about this many square metres over the area that it drains.
+const GRADED_AREA: f32 = 200_000.0;
 
 pub(super) struct Valleys {
     /// The steepest slope allowed at each cell.
@@ -27,10 +32,9 @@ impl Valleys {
         let swell = Pattern::new(land.seed, 710, (900.0 * land.scale).into()).grid(&xs, &zs);
         let bays = Pattern::new(land.seed, 711, (330.0 * land.scale).into()).grid(&xs, &zs);
         let area = |i: usize| flow.areas[i] * cell * cell;
-        let w = 0.11;
         let half_width = |i: usize| {
             let size = smaller(area(i).sqrt(), 5000.0 + 0.2 * area(i).sqrt()) - LEAST_AREA.sqrt();
-            w * land.params.age as f32 * larger(size, 0.0) * (1.0 + 0.8 * swell[i])
+            WIDTH * land.params.age as f32 * larger(size, 0.0) * (1.0 + 0.8 * swell[i])
         };
         let mut widths: Vec<f32> = (0..window.len()).map(half_width).collect();
 
@@ -48,12 +52,11 @@ impl Valleys {
         }
 
         let mut steepest = Field::filled(window, 4.0);
-        let u0 = 0.25;
-        let (grade, f) = (200_000.0, 1.3);
         for i in (0..window.len()).filter(|&i| area(i) > LEAST_AREA && heights.values[i] > land.sea()) {
             // Where the land rises fast, rivers stay steep.
-            let rising = uplift.values[i] / u0;
-            let (grade, foot) = (0.002 + grade / area(i) * (0.3 + rising * rising * rising), 40.0 + f * widths[i]);
+            let rising = 4.0 * uplift.values[i];
+            let (grade, foot) =
+                (0.002 + GRADED_AREA / area(i) * (0.3 + rising * rising * rising), 40.0 + 1.3 * widths[i]);
             disc(window, place(window, i), (widths[i] + 2.0 * foot) / cell, |other, distance| {
                 let distance = distance * cell;
                 // The floor leans toward its river, which would otherwise cut every corner.
@@ -75,7 +78,7 @@ fn lake_sites(land: &Land, heights: &Field, flow: &Flow) -> Vec<(Vec<usize>, f32
     heads.sort_by(|&a, &b| middling(b).total_cmp(&middling(a)));
     let mut sites: Vec<(Vec<usize>, f32)> = Vec::new();
     for head in heads {
-        let radius = smaller(0.075 * flow.areas[head].sqrt() * cell, (budget / 13.0).sqrt()).min(420.0);
+        let radius = smaller(0.085 * flow.areas[head].sqrt() * cell, (budget / 13.0).sqrt()).min(420.0);
         if radius < 45.0 || sites.len() >= 24 {
             break;
         }
@@ -83,8 +86,7 @@ fn lake_sites(land: &Land, heights: &Field, flow: &Flow) -> Vec<(Vec<usize>, f32
         let stretch: Vec<usize> =
             std::iter::successors(Some(head), |&i| Some(flow.receivers[i] as usize)).take(length).collect();
         let clear = |&i: &usize| {
-            let apart =
-                |&j: &usize| crate::terrain::curve::distance(place(window, i), place(window, j)) * cell > 2000.0;
+            let apart = |&j: &usize| distance(place(window, i), place(window, j)) * cell > 2000.0;
             margin(window, i) as f32 * cell > 2.5 * radius
                 && heights.values[i] > land.sea()
                 && sites.iter().all(|(other, _)| other.iter().step_by(4).all(apart))

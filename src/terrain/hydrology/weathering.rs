@@ -42,7 +42,7 @@ fn stretch(heights: &mut Field, [low, high]: [f32; 2]) {
     let [bottom, top] = heights.range();
     let bottom = larger(bottom, low);
     let reached = larger(top - bottom, 1e-3);
-    let missing = (high - low - reached).clamp(-0.4 * reached, 0.6 * reached);
+    let missing = (high - low - reached).clamp(-0.4 * reached, 0.85 * reached);
     for height in &mut heights.values {
         let altitude = larger(*height - bottom, 0.0) / reached;
         *height += missing * altitude * altitude.sqrt().sqrt();
@@ -71,7 +71,6 @@ fn crags(land: &Land, heights: &Field, [low, high]: [f32; 2]) -> Field {
     let [beds, large, middle, small] =
         [(706, 1900.0), (707, 260.0), (708, 115.0), (709, 52.0)].map(|(salt, size)| land.noise(window, salt, size));
     let amount = land.carved() * land.params.hardness as f32 * land.scale;
-    let (crag, strata) = (1.0 * amount, 0.35 * amount);
     // Beds thinner than a few samples would only alias.
     let thickness = larger(95.0 * land.scale, 7.0 * cell);
     tabulate(window, |i| {
@@ -79,10 +78,10 @@ fn crags(land: &Land, heights: &Field, [low, high]: [f32; 2]) -> Field {
         let altitude = (height - low) / larger(high - low, 1e-3);
         let bare = smoothstep(0.55, 1.05, slopes.values[i] + 0.25 * large[i]) * lerp(0.4, 1.0, ease(2.0 * altitude));
         let ribs = 55.0 * (0.22 - large[i].abs()) + 36.0 * (0.22 - middle[i].abs()) + 17.0 * (0.22 - small[i].abs());
-        let bed = (height + ribs * crag) / thickness + 5.0 * beds[i] + 0.5 * large[i];
+        let bed = (height + ribs * amount) / thickness + 5.0 * beds[i] + 0.5 * large[i];
         let within = bed - bed.floor();
-        let step = (smoothstep(0.25, 0.75, within) - within) * 70.0 * ease(0.6 + 1.5 * large[i] - beds[i]);
-        height + bare * (ribs * crag + step * strata)
+        let step = (smoothstep(0.25, 0.75, within) - within) * 24.5 * ease(0.6 + 1.5 * large[i] - beds[i]);
+        height + bare * amount * (ribs + step)
     })
 }
 

@@ -77,13 +77,18 @@ impl Surveyor<'_> {
         let (step, world) = (self.step(), self.ground.lattice().bounds());
         let mut line = curve::respace(corners, step);
         for round in 0..12 {
+            if round % 4 == 0 {
+                line = curve::respace(&untangled(&line, stops), step);
+            }
             if round < 8 {
                 self.hug(&mut line);
             }
             for _ in 0..3 {
                 self.open_bends(&mut line);
             }
-            self.part_legs(&mut line);
+            if round % 2 == 1 {
+                self.part_legs(&mut line);
+            }
             fair(&mut line, if round < 8 { 4 } else { 1 });
             for &stop in stops {
                 pull_through(&mut line, stop);
@@ -199,6 +204,28 @@ impl Surveyor<'_> {
             known.entry([x, z]).or_default().push(([point[0], point[1], heights[index], self.bench], Some(index)));
         }
     }
+}
+
+/// The line without its small loops, which would cross themselves on the level. A loop that holds a stop is kept.
+fn untangled(line: &[[f32; 2]], stops: &[[f32; 2]]) -> Vec<[f32; 2]> {
+    const LONGEST_LOOP: usize = 100;
+    let left = |a: [f32; 2], b: [f32; 2], p: [f32; 2]| (b[0] - a[0]) * (p[1] - a[1]) > (b[1] - a[1]) * (p[0] - a[0]);
+    let (mut out, mut index) = (Vec::with_capacity(line.len()), 0);
+    while index + 1 < line.len() {
+        let (a, b) = (line[index], line[index + 1]);
+        let near = |point, stop| distance(point, stop) < 2.0 * distance(a, b);
+        let crosses = |&other: &usize| {
+            let (c, d) = (line[other], line[other + 1]);
+            left(a, b, c) != left(a, b, d)
+                && left(c, d, a) != left(c, d, b)
+                && near(a, c)
+                && !line[index..other].iter().any(|&point| stops.iter().any(|&stop| near(point, stop)))
+        };
+        out.push(a);
+        index = (index + 3..(index + LONGEST_LOOP).min(line.len() - 1)).find(crosses).unwrap_or(index) + 1;
+    }
+    out.push(line[line.len() - 1]);
+    out
 }
 
 /// A square and its eight neighbours.

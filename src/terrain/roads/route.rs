@@ -16,8 +16,9 @@ const EXCESS_COST: f32 = 70.0;
 const HASTE: f32 = 2.2;
 /// The cost of a metre between the ground and a step that passes over it.
 const EARTHWORK_COST: f32 = 0.35;
-/// The cost of a hairpin on level ground, in road widths.
-const TURN_COST: f32 = 30.0;
+/// The cost of turning by about 80° on level ground, in road widths. It grows nearly in step with the angle, or a
+/// loop of many small turns would be cheaper than a hairpin.
+const TURN_COST: f32 = 11.0;
 const NO_STEP: u8 = u8::MAX;
 
 struct Step {
@@ -89,7 +90,7 @@ pub(super) fn route(map: &Map, [from, to]: [[f32; 2]; 2], grade: f32, width: f32
             let mut cost = costs[state]
                 + step.length * (1.0 + 0.3 * effort * effort)
                 + EXCESS_COST * (2.0 + map.tolls[next]) * larger(rise.abs() - allowed, 0.0)
-                + turn_cost * turn * (0.2 + 0.15 * turn);
+                + turn_cost * turn.max(0.0).sqrt() * (1.0 + 0.2 * turn);
             if cost >= costs[next_state] || closed[next_state] {
                 continue;
             }
