@@ -232,5 +232,9 @@ fn the_solver_version_names_one_result() {
     let terrain = terrain(&text(1, "", ""));
     let eroded = &terrain.ground.watershed.as_ref().unwrap().eroded;
     let found = (SOLVER_VERSION, fingerprint(&(&eroded.heights.values, &eroded.sediment.values)));
-    assert_eq!(found, (2, 0), "if the change is meant, raise SOLVER_VERSION so that old caches are not read");
+    assert_eq!(
+        found,
+        (2, 477_413_463_479_792_248),
+        "if the change is meant, raise SOLVER_VERSION so that old caches are not read"
+    );
 }
