@@ -103,7 +103,7 @@ fn through_air(color: vec3f, world: vec3f, direction: vec3f, distance: f32, vall
     let air = distance * frame.haze * mean_density((frame.eye.y - low) / frame.haze_height, (world.y - low) / frame.haze_height);
     let beyond = smoothstep(0.35, f32(MIRRORS), outside(world.xz));
     seen = mix(haze_color(direction), seen, exp(-air * vec3f(0.62, 0.92, 1.5)) * (1.0 - beyond * beyond));
-    if frame.surrounded == 0u && world.y < low {
+    if HAS_MIST_SEA {
         seen = mix(seen, mist_sea(direction), smoothstep(0.25, 0.98, (low - world.y) / (low - frame.wall_foot)));
     }
     return seen;

@@ -11,8 +11,10 @@ struct Vertex {
     @location(1) @interpolate(flat) color: vec4f,
     // The direction that it faces, and its share as a mesh.
     @location(2) @interpolate(flat) facing: vec4f,
+    // The picture's own right, which is level.
+    @location(3) @interpolate(flat) right: vec2f,
     // The picture's layer, between two views; its mip level; the depth of its crown; and whether it is solid.
-    @location(3) @interpolate(flat) picture: vec4f,
+    @location(4) @interpolate(flat) picture: vec4f,
 }
 
 struct Corner {
@@ -68,7 +70,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let level = log2(IMPOSTOR_WIDTH * 1.1 / max(pixels, 1.0));
     let clip = frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0);
     let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0);
-    return Vertex(clip, at.uv, vec4f(prop_color(prop), open_sky), vec4f(toward, share), vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
+    return Vertex(clip, at.uv, vec4f(prop_color(prop), open_sky), vec4f(toward, share), right_of(toward).xz, vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
 }
 
 @fragment
@@ -79,11 +81,11 @@ fn fragment(in: Vertex) -> GBuffer {
         discard;
     }
     // The picture is premultiplied by its coverage.
-    let stored = texel.rgb / texel.a;
+    let stored = texel.rgb * (1.0 / texel.a);
     let across = stored.xy * 2.0 - 1.0;
-    let right = right_of(in.facing.xyz);
-    let normal = right * across.x + cross(in.facing.xyz, right) * across.y + in.facing.xyz * sqrt(max(1.0 - dot(across, across), 0.02));
-    let brightness = (stored.z - IMPOSTOR_BARK) / (1.0 - IMPOSTOR_BARK);
+    let right = vec3f(in.right.x, 0.0, in.right.y);
+    let normal = right * across.x + cross(in.facing.xyz, right) * across.y + in.facing.xyz * (1.0 - 0.7 * dot(across, across));
+    let brightness = (stored.z - IMPOSTOR_BARK) * (1.0 / (1.0 - IMPOSTOR_BARK));
     let leafy = foliage_albedo(in.color.rgb, select(0.42, brightness, brightness > 0.0), f32(brightness <= 0.0));
     let albedo = select(leafy * mix(1.0, 0.6, in.uv.y * (1.0 - abs(in.facing.y))), in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
     return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, select(FOLIAGE, SOLID, in.picture.w > 0.5), max(in.picture.z, in.picture.w));

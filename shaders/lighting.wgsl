@@ -19,7 +19,7 @@ fn tone_map(color: vec3f) -> vec3f {
 
 // Taps on a spiral that turns with each pixel and frame.
 fn filtered(map: texture_depth_2d, clip: vec3f, texels: f32, dither: f32) -> f32 {
-    var turn = vec2f(cos(dither * 2.0 * PI), sin(dither * 2.0 * PI));
+    var turn = wave(dither + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
     var lit = 0.0;
     for (var index = 0u; index < SHADOW_TAPS; index++) {
         let offset = turn * (sqrt((f32(index) + fract(dither * 13.0)) / f32(SHADOW_TAPS)) * texels / SHADOW_SIZE);
@@ -38,7 +38,7 @@ fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
     let lift = select(max(relief.height - world.y, 0.0), 0.0, world.y < relief.height - 4.0 * frame.relief_spacing) + slack;
     var lit = filtered(world_shadow_map, world_shadow_clip(relative + UP * lift + toward * (depth + slack)), 1.6, dither);
     lit = mix(lit, 1.0, smoothstep(0.0, 0.06, outside(world.xz)));
-    if frame.near_shadow_reach > 0.0 {
+    if HAS_NEAR_SHADOWS {
         let place = (frame.near_shadow * vec4f(relative, 1.0)).xy;
         let rim = max(abs(place.x), abs(place.y));
         if rim < 1.0 {
@@ -113,7 +113,7 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let world = frame.eye + relative;
     let dither = pixel_noise(pixel.yx);
     let facing = dot(normal, frame.light_direction);
-    if kind == CHART {
+    if HAS_OVERLAY && kind == CHART {
         return vec4f(stored.rgb * (0.5 + 0.55 * saturate(dot(normal, vec3f(-0.5, 0.7, -0.5)))), 1.0);
     }
 
@@ -126,7 +126,7 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let diffuse = select(vec3f(saturate(facing)), saturate(facing * 0.72 + 0.28) + vec3f(0.36, 0.4, 0.1) * (through * through * through), leaf);
     var light = color.rgb * (sun * diffuse + ambient(normal) * color.a + frame.ground_light * (0.6 * (1.0 - color.a)));
 
-    if kind == WATER {
+    if HAS_WATER && kind == WATER {
         var bounce = reflect(direction, normal);
         bounce.y = max(abs(bounce.y), 0.005);
         var mirror = clear_sky(bounce);
@@ -170,7 +170,7 @@ fn sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         }
         let cloud = clouds(direction, pixel_noise(pixel.xy));
         color = color * cloud.a + cloud.rgb;
-    } else if frame.surrounded == 0u {
+    } else if HAS_MIST_SEA {
         color = mist_sea(direction);
     }
     return vec4f(tone_map(color), 1.0);

@@ -80,7 +80,7 @@ fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: 
 fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f32, dither: f32) -> GBuffer {
     let world = frame.eye + relative;
     let distance = length(relative);
-    let plane = project(world, select(ground.normal, UP, ground.shore < 0.0), dx, dy, dither);
+    let plane = project(world, select(ground.normal, UP, HAS_WATER && ground.shore < 0.0), dx, dy, dither);
     let broad = tap(plane, DETAIL_NOISE, BROAD_NOISE, vec2f(0.0));
     let fine = tap(plane, DETAIL_NOISE, FINE_NOISE, vec2f(0.0));
     // Shifting each texture by a coarser noise keeps its repeats from lining up.
@@ -137,7 +137,7 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     open_sky *= 1.0 - 0.5 * ground.canopy * (1.0 - crowns);
 
     albedo *= mix(0.55, 1.0, smoothstep(0.0, 0.14, ground.shore));
-    if ground.shore < 0.0 {
+    if HAS_WATER && ground.shore < 0.0 {
         return water(ground, albedo, world, plane, sky, broad.a);
     }
     return pack_surface(albedo, open_sky, bumped(ground.normal, plane, slope), SOLID, ground.roughness);

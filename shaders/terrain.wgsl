@@ -104,15 +104,15 @@ fn fragment(in: Vertex) -> GBuffer {
     var ground = ground_at(select(in.uv.xy, in.uv.zw, fract(dither * 3.0) < in.grid.z));
     ground.normal *= vec3f(in.facts.x, 1.0, in.facts.y);
     ground.current *= in.facts.xy;
-    if in.facts.w >= 0.0 {
+    if HAS_MIST_SEA && in.facts.w >= 0.0 {
         let out = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), (u32(in.facts.w) & 1u) == 1u) * sign(in.facts.w - 1.5);
         ground = Ground(ground.soft, 0.0, vec3f(0.17, 0.14, 0.11), 1.0, ground.snow, 0.0, out, 0.0, 0.95, 9.0, vec2f(0.0), 0.0);
     }
-    if frame.overlay == OVERLAY_COLORS {
+    if HAS_OVERLAY && frame.overlay == OVERLAY_COLORS {
         return pack_surface(ground.soft, 1.0, ground.normal, CHART, 0.0);
     }
     var surface = ground_surface(ground, in.relative, dx, dy, in.grid.w, dither);
-    if frame.overlay != 0u {
+    if HAS_OVERLAY {
         let ink = overlay(in, frame.eye + in.relative, abs(dx) + abs(dy), grid_span);
         surface.color = mix(surface.color, vec4f(sqrt(ink.rgb), 1.0), ink.a);
     }

@@ -1,4 +1,21 @@
-//! Generated mountain worlds.
+//! Generated mountain worlds: load a [`World`], build its [`Terrain`], and ask for the ground anywhere.
+//!
+//! Lengths are metres. Y is up, X is east and Z is south, and the world is centred on the origin.
+//!
+//! ```
+//! use ridgeline::{Rect, Terrain, World};
+//!
+//! let mut world = World::load("alpine")?;
+//! world.set("seed=7")?;
+//! let terrain = Terrain::build(&world)?;
+//!
+//! let height = terrain.sample_height(0.0, 0.0).expect("alpine has no holes");
+//! let middle = Rect { min: [-150.0, -150.0], max: [150.0, 150.0] };
+//! let grid = terrain.bake(middle)?;
+//! assert_eq!(grid.heights[grid.rows / 2 * grid.columns + grid.columns / 2], height);
+//! assert!(terrain.trees(middle).iter().all(|tree| tree.position[0].abs() <= 150.0));
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 #[cfg(feature = "viewer")]
 mod app;

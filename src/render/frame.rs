@@ -73,11 +73,10 @@ gpu_struct! {
         cloud_span: f32,
         cloud_drift: f32,
         world_shadow_texel: f32,
-        /// 0 without a near shadow map.
-        near_shadow_reach: f32,
-        surrounded: u32,
+
         overlay: u32,
         padding: u32,
+ more_padding: [f32; 2],
     }
 }
 
@@ -168,7 +167,7 @@ impl Frame {
             cloud_base: relief.range[1] + cloud_span * 0.045,
             cloud_span,
             cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
-            surrounded: scene.has_surround().into(),
+
             overlay,
             ..Self::default()
         }

@@ -36,7 +36,7 @@ use self::impostors::{ImpostorPass, Purpose};
 use self::kit::Depth;
 pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
-use crate::stream::{Camera, Lookout, Quality, Scene, Streamer};
+use crate::stream::{Camera, Lookout, Needs, Quality, Scene, Streamer};
 use crate::terrain::Rect;
 use crate::world::View;
 
@@ -83,6 +83,7 @@ pub(crate) struct Renderer {
     gpu: Gpu,
     streamer: Streamer,
     quality: Quality,
+    needs: Needs,
     format: wgpu::TextureFormat,
     shared: shared::Shared,
     terrain: terrain::TerrainPass,
@@ -111,13 +112,14 @@ pub(crate) fn prepare_art() {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, streamer: Streamer, format: wgpu::TextureFormat) -> Self {
-        let (quality, budget) = (streamer.scene().quality, &streamer.scene().quality.budget());
+        let (quality, budget) = (streamer.scene().quality, &streamer.scene().budget());
         let shared = shared::Shared::new(gpu, budget);
         let shadows = shadows::ShadowMaps::new(gpu, budget, &shared.layout);
         let mut renderer = Self {
             gpu: gpu.clone(),
             streamer,
             quality,
+            needs: budget.needs,
             format,
             terrain: terrain::TerrainPass::new(gpu, budget, &shared.layout),
             impostors: ImpostorPass::new(gpu, budget, &shared.layout),
@@ -223,6 +225,12 @@ impl Renderer {
         }
 
         let scene = &self.streamer.scene().clone();
+        let budget = &scene.budget();
+        if std::mem::replace(&mut self.needs, budget.needs) != budget.needs {
+            self.terrain = terrain::TerrainPass::new(gpu, budget, &self.shared.layout);
+            self.lighting = lighting::LightingPass::new(gpu, budget, &self.shared.layout, &self.shadows);
+            self.last = None;
+        }
         let [steady, mut frame] = [0, self.frames].map(|number| Frame::new(scene, shot, &daylight, size, number));
         self.daylight = Some(daylight);
         frame.target_size = target_size.map(|side| side as f32);
@@ -234,7 +242,7 @@ impl Renderer {
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         self.timer.collect(gpu);
-        let shared = if self.rested >= self.quality.budget().samples {
+        let shared = if self.rested >= budget.samples {
             self.shared.bind(gpu, &frame)
         } else {
             let lookout = self.streamer.lookout(&shot.camera, size);

@@ -61,7 +61,15 @@ fn prelude(budget: &Budget) -> String {
     counts.into_iter().for_each(|(name, value)| define(name, format!("{value}u")));
     DETAILS.iter().enumerate().for_each(|(layer, (name, _))| define(&format!("DETAIL_{name}"), format!("{layer}i")));
     OVERLAYS.iter().zip(1..).for_each(|(name, number)| define(&format!("OVERLAY_{name}"), format!("{number}u")));
-    define("ANISOTROPIC", (budget.anisotropy > 1).to_string());
+    let needs = budget.needs;
+    let switches = [
+        ("ANISOTROPIC", budget.anisotropy > 1),
+        ("HAS_WATER", needs.water),
+        ("HAS_NEAR_SHADOWS", needs.near_shadows),
+        ("HAS_OVERLAY", needs.overlay),
+        ("HAS_MIST_SEA", needs.mist_sea),
+    ];
+    switches.into_iter().for_each(|(name, on)| define(name, on.to_string()));
     text
 }
 

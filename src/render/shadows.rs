@@ -119,7 +119,6 @@ impl ShadowMaps {
             let right = DVec3::new(toward.z + 1e-9, 0.0, -toward.x).normalize();
             let diagonal = (right + toward.cross(right) + toward * 4.0) * f64::from(NEAR_REACH);
             frame.near_shadow = from_relative(framing(light, [middle - diagonal, middle + diagonal].into_iter()).0);
-            frame.near_shadow_reach = NEAR_REACH;
         }
         self.renders = [self.renders[0] + u32::from(due.world), self.renders[1] + u32::from(due.near)];
         due

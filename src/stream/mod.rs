@@ -22,7 +22,7 @@ pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, Chunk, ChunkKey, scatter};
 pub(crate) use layout::{Layout, Wgsl, gpu_struct};
 pub(crate) use overlay::Overlay;
 pub(crate) use props::{CROWD_PIXELS, Kind, Prop, VARIANTS};
-pub(crate) use quality::{Budget, Quality};
+pub(crate) use quality::{Budget, Needs, Quality};
 pub(crate) use relief::{Map, Relief};
 pub(crate) use scene::{Presentation, Scene, has_surround};
 pub(crate) use select::{

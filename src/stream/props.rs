@@ -14,9 +14,9 @@ pub(crate) const CROWD_PIXELS: f32 = 2.6;
 /// The height in pixels below which a prop is left to the ground's own shading.
 const LEAST_PIXELS: f32 = 1.8;
 /// How many crowns deep a forest stays at any distance. Trees beyond that are hidden by the others.
-const CANOPY_DEPTH: f32 = 2.2;
+const CANOPY_DEPTH: f32 = 1.5;
 /// The tree height in pixels at which a forest is twice that deep.
-const CROWDED_PIXELS: f32 = 60.0;
+const CROWDED_PIXELS: f32 = 90.0;
 
 /// The kinds of model, in the order of their numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]

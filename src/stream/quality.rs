@@ -40,6 +40,16 @@ pub(crate) struct Budget {
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
     pub samples: u32,
+    pub needs: Needs,
+}
+
+/// The parts of the dearest shaders that a scene uses. The rest are compiled out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Needs {
+    pub water: bool,
+    pub near_shadows: bool,
+    pub overlay: bool,
+    pub mist_sea: bool,
 }
 
 impl Quality {
@@ -59,7 +69,8 @@ impl Quality {
             cloud_steps: 1,
             reflection_steps: 0,
             anisotropy: 1,
-            samples: 12,
+            samples: 10,
+            needs: Needs { water: true, near_shadows: true, overlay: true, mist_sea: true },
         };
         match self {
             Self::Low => Budget {
@@ -92,7 +103,7 @@ impl Quality {
                 cloud_steps: 14,
                 reflection_steps: 28,
                 anisotropy: 8,
-                samples: 16,
+                samples: 12,
                 ..medium
             },
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Overlay, Quality, Relief};
+use super::{Budget, Needs, Overlay, Quality, Relief};
 use crate::Terrain;
 use crate::terrain::{Lattice, Population, Rect};
 use crate::world::Horizon;
@@ -64,6 +64,16 @@ impl Scene {
             terrain.scatter_layers().iter().map(|layer| height(&layer.population)).fold(0.5, f64::max) as f32;
         let has_holes = terrain.lattice().has_holes() || presentation.only_tile.is_some();
         Self { terrain, relief, presentation, quality, has_holes, tallest_prop }
+    }
+
+    pub fn budget(&self) -> Budget {
+        let needs = Needs {
+            water: self.terrain.document().hydrology.is_some(),
+            near_shadows: self.relief.large,
+            overlay: self.presentation.overlay.is_some(),
+            mist_sea: !self.has_surround(),
+        };
+        Budget { needs, ..self.quality.budget() }
     }
 
     pub fn has_surround(&self) -> bool {

@@ -75,8 +75,7 @@ impl FractalNoise {
             for (lane, xs) in lanes.iter_mut().zip(xs.chunks_exact(S::f32s::LEN)) {
                 let point = [S::f32s::from_slice(simd, xs), zero + z];
                 let (x, z) = (point[0] + shift[0], point[1] + shift[1]);
-                let bend =
-                    coarse.cell(simd, x, z).value() + fine.cell(simd, x * lacunarity, z * lacunarity).value() * gain;
+                let bend = coarse.value(simd, x, z) + fine.value(simd, x * lacunarity, z * lacunarity) * gain;
                 lane[axis] = point[axis] + bend * warp;
             }
         }
@@ -85,7 +84,7 @@ impl FractalNoise {
         let (mut amplitude, mut frequency) = (1.0, 1.0);
         for slice in &self.octaves {
             for [x, z, slope_x, slope_z, sum] in lanes.iter_mut() {
-                let [value, dx, dz] = slice.cell(simd, *x, *z).value_and_gradient();
+                let [value, dx, dz] = slice.value_and_gradient(simd, *x, *z);
                 *slope_x += dx * frequency;
                 *slope_z += dz * frequency;
                 *sum += value * amplitude / ((*slope_x * *slope_x + *slope_z * *slope_z) * erosion + 1.0);

@@ -109,7 +109,7 @@ fn clear_water_and_roads(site: &Site, weights: &mut [f32]) {
 
 /// The level at which scatter masks are read.
 pub(crate) fn mask_level(lattice: &Lattice) -> u32 {
-    (1..8)
+    (1..=3)
         .take_while(|&level| {
             lattice.spacing(level) <= MASK_SPACING && lattice.whole(level).width.min(lattice.whole(level).height) > 16
         })
@@ -184,7 +184,7 @@ impl Terrain {
         let total = running[running.len() - 1];
         let side = PLOT_CELLS << (coarse - level);
         // Of a large plot only a corner is baked, which keeps the cost the same for any size of world.
-        let baked = side.min(32);
+        let baked = side.min(32).min(128 >> level);
         let measure = |number: usize| {
             let plot = running.partition_point(|&sum| sum < (number as f64 + 0.5) / PLOTS as f64 * total) as i32;
             let first = [plot % plots[0], plot / plots[0]].map(|at| at * side);

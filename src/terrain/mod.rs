@@ -13,6 +13,7 @@ pub(crate) mod features;
 mod field;
 mod fractal;
 mod ground;
+mod growth;
 mod habitat;
 mod hydrology;
 mod landform;

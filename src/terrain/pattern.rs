@@ -50,7 +50,7 @@ impl Pattern {
             let full = xs.len() == S::f32s::LEN;
             let x =
                 if full { S::f32s::from_slice(simd, xs) } else { S::f32s::from_fn(simd, |i| xs[i.min(xs.len() - 1)]) };
-            let value = slice.cell(simd, x * cos + start[0], x * sin + start[1]).value();
+            let value = slice.value(simd, x * cos + start[0], x * sin + start[1]);
             if full { value.store_slice(out) } else { out.copy_from_slice(&value.as_slice()[..xs.len()]) }
         }
     }

@@ -26,7 +26,7 @@ pub(super) const GRADIENTS: [[f64; 3]; 16] = [
     [1., 1., 0.], [0., -1., 1.], [-1., 1., 0.], [0., -1., -1.],
 ];
 
-/// The step of the forward differences that [`Cell::value_and_gradient`] stands for.
+/// The step of the forward differences that [`Slice::value_and_gradient`] stands for.
 pub(super) const GRADIENT_STEP: f32 = 0.004;
 
 /// Adding this leaves a small whole number in a float's lowest bits, with no conversion that could overflow.
@@ -43,7 +43,7 @@ pub(super) struct Slice {
 }
 
 /// The noise around one point per lane.
-pub(super) struct Cell<S: Simd> {
+struct Cell<S: Simd> {
     x: S::f32s,
     y: S::f32s,
     /// The lattice edges on the low and high side of x.
@@ -77,32 +77,51 @@ impl Slice {
         &self.edges[(usize::from(self.columns[(key & 255) as usize + side]) + (key >> 8) as usize) & 255]
     }
 
-    /// Finds each lane's lattice cell. Neighbouring samples nearly always share one, so instead of gathering, this
-    /// broadcasts the first lane's cell and then patches in each other cell that occurs.
     #[inline(always)]
-    pub fn cell<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> Cell<S> {
+    pub fn value<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> S::f32s {
+        self.sample::<S, false>(simd, x, y)[0]
+    }
+
+    /// The value, and its forward differences along x and y.
+    #[inline(always)]
+    pub fn value_and_gradient<S: Simd>(&self, simd: S, x: S::f32s, y: S::f32s) -> [S::f32s; 3] {
+        self.sample::<S, true>(simd, x, y)
+    }
+
+    /// Neighbouring samples nearly always share a lattice cell, so instead of gathering, this broadcasts the first
+    /// lane's cell and then patches in each other cell that occurs.
+    #[inline(always)]
+    fn sample<S: Simd, const GRADIENT: bool>(&self, simd: S, x: S::f32s, y: S::f32s) -> [S::f32s; 3] {
         let (x, y) = (x + self.fraction[0], y + self.fraction[1]);
         let (column, row) = (x.floor(), y.floor());
         let keys = ((column + INTEGER_BITS).to_bits() & 255) | (((row + INTEGER_BITS).to_bits() & 255) << 8);
-        let mut edges = [[x; 6]; 2];
-        let mut key = keys[0];
+        let (x, y) = (x - column, y - row);
+        let mut left = (!keys.simd_eq(keys[0])).to_bitmask();
+        if left == 0 {
+            // A copy of the arithmetic of its own lets this case read the table directly, with nothing spilled.
+            return Cell::<S> { x, y, edges: self.edges_of(simd, keys[0]) }.evaluate::<GRADIENT>();
+        }
+        let mut edges = self.edges_of(simd, keys[0]);
+        while left != 0 {
+            let key = keys[left.trailing_zeros() as usize % S::u32s::LEN];
+            let here = keys.simd_eq(key);
+            for (lanes, &value) in edges.as_flattened_mut().iter_mut().zip(self.edges_of(simd, key).as_flattened()) {
+                *lanes = here.select(value, *lanes);
+            }
+            left &= !here.to_bitmask();
+        }
+        Cell::<S> { x, y, edges }.evaluate::<GRADIENT>()
+    }
+
+    #[inline(always)]
+    fn edges_of<S: Simd>(&self, simd: S, key: u32) -> [[S::f32s; 6]; 2] {
+        let mut edges = [[S::f32s::splat(simd, 0.0); 6]; 2];
         for (side, lanes) in edges.iter_mut().enumerate() {
             for (lanes, &value) in lanes.iter_mut().zip(self.edge(key, side)) {
                 *lanes = S::f32s::splat(simd, value);
             }
         }
-        let mut left = (!keys.simd_eq(key)).to_bitmask();
-        while left != 0 {
-            key = keys[left.trailing_zeros() as usize % S::u32s::LEN];
-            let here = keys.simd_eq(key);
-            for (side, lanes) in edges.iter_mut().enumerate() {
-                for (lanes, &value) in lanes.iter_mut().zip(self.edge(key, side)) {
-                    *lanes = here.select(S::f32s::splat(simd, value), *lanes);
-                }
-            }
-            left &= !here.to_bitmask();
-        }
-        Cell { x: x - column, y: y - row, edges }
+        edges
     }
 }
 
@@ -124,6 +143,11 @@ fn lerp<S: Simd>(a: S::f32s, b: S::f32s, t: S::f32s) -> S::f32s {
 }
 
 impl<S: Simd> Cell<S> {
+    #[inline(always)]
+    fn evaluate<const GRADIENT: bool>(&self) -> [S::f32s; 3] {
+        if GRADIENT { self.value_and_gradient() } else { [self.value(); 3] }
+    }
+
     /// The corners' functions at the point: low y then high y, for the low and the high side of x.
     #[inline(always)]
     fn corners(&self) -> [[S::f32s; 2]; 2] {
@@ -136,7 +160,7 @@ impl<S: Simd> Cell<S> {
     }
 
     #[inline(always)]
-    pub fn value(&self) -> S::f32s {
+    fn value(&self) -> S::f32s {
         let ([west, east], v) = (self.corners(), fade::<S>(self.y));
         lerp::<S>(lerp::<S>(west[0], west[1], v), lerp::<S>(east[0], east[1], v), fade::<S>(self.x))
     }
@@ -144,7 +168,7 @@ impl<S: Simd> Cell<S> {
     /// The value and its forward differences. These are in closed form: subtracting nearby samples would triple the
     /// work and, in single precision, lose most of the digits.
     #[inline(always)]
-    pub fn value_and_gradient(&self) -> [S::f32s; 3] {
+    fn value_and_gradient(&self) -> [S::f32s; 3] {
         let ([west, east], [west_edge, east_edge]) = (self.corners(), &self.edges);
         let (u, v) = (fade::<S>(self.x), fade::<S>(self.y));
         let (du, dv) = (fade_slope::<S>(self.x), fade_slope::<S>(self.y));

@@ -7,16 +7,18 @@
 
 use super::Terrain;
 use super::field::Field;
-use super::habitat::{Population, ScatterLayer, mask_level};
+use super::growth::{Nursery, Seedling};
+use super::habitat::{ScatterLayer, mask_level};
 use super::lattice::{Lattice, Rect, Window};
-use super::math::{ease, hash, larger, lerp, mix, smaller, unit};
+use super::math::{hash, larger, lerp, mix, smaller, unit};
+use super::simd::vectorized;
 use super::site::{Site, every_sample};
 use crate::world::{Point, Shape};
 
 /// The R2 sequence's steps, in 32-bit fractions of a cell.
 const STEPS: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
-/// The altitude below the tree line over which trees shrink to half their size.
-const STUNTING: f32 = 0.07;
+/// Candidates drawn at a time.
+const BATCH: usize = 16;
 
 /// A tree or object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,28 +60,23 @@ impl Locator {
         Self { scale: 1.0 / lattice.spacing(window.level), origin: lattice.bounds().min, window }
     }
 
-    /// The index of the cell's north-west sample, and the fractions of the way across the cell.
+    /// The column or row of the window whose cell holds a position, and the fraction of the way across that cell.
     #[inline(always)]
-    fn find(&self, x: f64, z: f64) -> (usize, f32, f32) {
-        let along = |axis: usize, at: f64| {
-            let index = (at - self.origin[axis]) * self.scale;
-            let cell = (index as i32).min(self.window.end()[axis] - 2).max(self.window.first()[axis]);
-            ((cell - self.window.first()[axis]) as usize, (index - f64::from(cell)) as f32)
-        };
-        let ((column, u), (row, v)) = (along(0, x), along(1, z));
-        (row * self.window.width + column, u, v)
+    fn find(&self, axis: usize, at: f64) -> (usize, f32) {
+        // Adding this leaves a whole number in a double's low bits, which vectorises where a cast does not.
+        const WHOLE_BITS: f64 = 6_755_399_441_055_744.0;
+        let (first, last) = (f64::from(self.window.first()[axis]), f64::from(self.window.end()[axis] - 2));
+        let index = (at - self.origin[axis]) * self.scale;
+        let cell = if index < first { first } else { index.floor() };
+        let cell = if cell > last { last } else { cell };
+        ((cell - first + WHOLE_BITS).to_bits() as u32 as usize, (index - cell) as f32)
     }
 
     #[inline(always)]
-    fn corners(&self, values: &[f32], index: usize) -> [f32; 4] {
-        let (north, south) = (&values[index..index + 2], &values[index + self.window.width..][..2]);
-        [north[0], north[1], south[0], south[1]]
+    fn corners(&self, values: &[f32], index: u32) -> [f32; 4] {
+        let square = &values[index as usize..][..self.window.width + 2];
+        [square[0], square[1], square[self.window.width], square[self.window.width + 1]]
     }
-}
-
-#[inline(always)]
-fn bilinear([a, b, c, d]: [f32; 4], u: f32, v: f32) -> f32 {
-    lerp(lerp(a, b, u), lerp(c, d, u), v)
 }
 
 impl Terrain {
@@ -126,12 +123,13 @@ impl Plot<'_> {
                     let [x, z] = place.position.0.map(|v| f64::from(v as f32));
                     if self.bounds.contains(x, z) && self.terrain.lattice().has_ground(x, z) {
                         let bits = hash(layer.seed, (x * 64.0) as i32, (z * 64.0) as i32);
-                        let grown = self.grow(layer, &self.locators(), x, z, bits, 0.0);
-                        out.push(Instance {
-                            scale: place.scale as f32,
-                            rotation: place.rotation.to_radians() as f32,
-                            ..grown
-                        });
+                        let position = [x as f32, self.heights.sample(self.terrain.lattice(), x, z), z as f32];
+                        let mut nursery = Nursery::new(layer, self.site.setting.altitudes);
+                        nursery.offer(Seedling { position, bits, rank: 0.0, wetness: 0.0 }, true, &mut out);
+                        nursery.grow(&mut out);
+                        if let Some(grown) = out.last_mut() {
+                            (grown.scale, grown.rotation) = (place.scale as f32, place.rotation.to_radians() as f32);
+                        }
                     }
                 }
                 Shape::Remove(remove) if remove.layer == layer.name => {
@@ -145,13 +143,10 @@ impl Plot<'_> {
         out
     }
 
-    fn locators(&self) -> [Locator; 2] {
-        [self.corners, self.heights.window].map(|window| Locator::new(self.terrain.lattice(), window))
-    }
-
     fn sow(&self, layer: &ScatterLayer, mask: &Field, most: f64, out: &mut Vec<Instance>) {
-        let (lattice, locators) = (self.terrain.lattice(), self.locators());
-        let holes = lattice.has_holes();
+        let (lattice, nursery) = (self.terrain.lattice(), &mut Nursery::new(layer, self.site.setting.altitudes));
+        let [masks, heights] = [self.corners, self.heights.window].map(|window| Locator::new(lattice, window));
+        let (holes, wetness) = (lattice.has_holes(), self.site.water.as_ref().map(|water| &water.wetness));
         // A power of two with 32 to 128 candidates, so that a small change of density keeps the same cells.
         let side =
             (0..24).map(|power| f64::from(1 << power)).find(|side| side * side * layer.density >= 32.0).unwrap_or(1e7);
@@ -164,78 +159,99 @@ impl Plot<'_> {
         out.reserve(
             (f64::from(mean * 1.1) * layer.density.min(most) * self.bounds.size()[0] * self.bounds.size()[1]) as usize,
         );
+        let near = |axis: usize, cell: i32| {
+            let line = |cell: i32| masks.find(axis, f64::from(cell) * side).0;
+            line(cell)..line(cell + 1) + 2
+        };
+        let columns: Vec<_> = cells(0).map(|column| (column, near(0, column))).collect();
 
-        for (row, column) in cells(1).flat_map(|row| cells(0).map(move |column| (row, column))) {
-            let corner = [f64::from(column) * side, f64::from(row) * side];
-            let near = lattice
-                .covering(Rect { min: corner, max: corner.map(|v| v + side) }, mask.window.level)
-                .intersect(mask.window);
-            let fullest = (near.z..near.end()[1])
-                .filter(|_| !near.is_empty())
-                .flat_map(|z| mask.row(near, z))
-                .fold(0.0, |a, &b| larger(a, b));
-            let cell = hash(layer.seed, column, row);
-            let (start, phase) = ([mix(cell), mix(cell ^ 1)], unit(cell));
-            for k in 0..larger(smaller(fullest * per_cell, limit) - phase, 0.0).ceil() as u32 {
-                let bits = mix(cell.wrapping_add(k.wrapping_mul(0x9e37_79b9)) ^ 2);
-                let along = |axis: usize, noise: u32| {
-                    let fraction =
-                        start[axis].wrapping_add(k.wrapping_mul(STEPS[axis])).wrapping_add(noise.wrapping_mul(jitter));
-                    f64::from((corner[axis] + f64::from(fraction) * (side / 4_294_967_296.0)) as f32)
-                };
-                let (x, z) = (along(0, bits & 0xffff), along(1, bits >> 16));
-                if !self.bounds.contains(x, z) {
-                    continue;
-                }
-                let (index, u, v) = locators[0].find(x, z);
-                let around = locators[0].corners(&mask.values, index);
-                // Requiring all four corners keeps every instance within its rules, and out of water.
-                let open = smaller(smaller(around[0], around[1]), smaller(around[2], around[3])) > 0.0;
-                let order = k as f32 + phase;
-                if open && order < bilinear(around, u, v) * per_cell && (!holes || lattice.has_ground(x, z)) {
-                    out.push(self.grow(layer, &locators, x, z, mix(bits), order / (side * side) as f32));
+        for row in cells(1) {
+            // The most that the mask reaches in each column, over this row of cells.
+            let mut peaks = vec![0.0; mask.window.width];
+            for line in near(1, row) {
+                peaks
+                    .iter_mut()
+                    .zip(&mask.values[line * mask.window.width..])
+                    .for_each(|(peak, &share)| *peak = larger(*peak, share));
+            }
+            for (column, lines) in &columns {
+                let fullest = peaks[lines.clone()].iter().fold(0.0, |a, &b| larger(a, b));
+                let cell = hash(layer.seed, *column, row);
+                let corner = [*column, row].map(|at| (f64::from(at) * side) as f32);
+                let (phase, area) = (unit(cell), (side * side) as f32);
+                let count = (larger(smaller(fullest * per_cell, limit) - phase, -1.0) + 1.0) as u32;
+                for first in (0..count).step_by(BATCH) {
+                    let mut batch = Candidates::default();
+                    vectorized!({ batch.draw(cell, first, corner, side as f32, jitter, [&masks, &heights]) });
+                    for i in 0..BATCH.min((count - first) as usize) {
+                        let ([x, z], order) =
+                            ([batch.place[0][i], batch.place[1][i]], (first as usize + i) as f32 + phase);
+                        let [in_mask, in_heights] = &batch.spots;
+                        let around = masks.corners(&mask.values, in_mask.index[i]);
+                        // Requiring all four corners keeps every instance within its rules, and out of water.
+                        let open = smaller(smaller(around[0], around[1]), smaller(around[2], around[3])) > 0.0;
+                        let stands = open
+                            & (order < in_mask.blend(i, around) * per_cell)
+                            & self.bounds.contains(x.into(), z.into());
+                        let ground = in_heights.blend(i, heights.corners(&self.heights.values, in_heights.index[i]));
+                        let wetness = wetness.map_or(0.0, |wetness| wetness[in_mask.index[i] as usize]);
+                        let seedling =
+                            Seedling { position: [x, ground, z], bits: batch.bits[i], rank: order / area, wetness };
+                        nursery.offer(seedling, stands && (!holes || lattice.has_ground(x.into(), z.into())), out);
+                    }
                 }
             }
         }
+        nursery.grow(out);
     }
+}
 
+/// Where each of a batch of candidates falls in a window.
+#[derive(Default)]
+struct Spots {
+    /// Its cell's north-west sample.
+    index: [u32; BATCH],
+    /// The fraction of the way across the cell, along each axis.
+    across: [[f32; BATCH]; 2],
+}
+
+impl Spots {
     #[inline(always)]
-    fn grow(
-        &self,
-        layer: &ScatterLayer,
-        [masks, heights]: &[Locator; 2],
-        x: f64,
-        z: f64,
-        bits: u32,
-        rank: f32,
-    ) -> Instance {
-        let (index, u, v) = heights.find(x, z);
-        let ground = bilinear(heights.corners(&self.heights.values, index), u, v);
-        let draw = |field: u32| ((bits >> (10 * field)) & 1023) as f32 / 1024.0;
-        let (size, turn, pick) = (draw(0) * draw(0), draw(1), draw(2));
-        let (scale, rotation, species, sink) = match &layer.population {
-            Population::Objects(o) => {
-                let degrees = lerp(o.rotation[0] as f32, o.rotation[1] as f32, turn);
-                (lerp(o.scale[0] as f32, o.scale[1] as f32, size), degrees.to_radians(), 0, o.sink)
+    fn blend(&self, i: usize, [a, b, c, d]: [f32; 4]) -> f32 {
+        lerp(lerp(a, b, self.across[0][i]), lerp(c, d, self.across[0][i]), self.across[1][i])
+    }
+}
+
+#[derive(Default)]
+struct Candidates {
+    place: [[f32; BATCH]; 2],
+    bits: [u32; BATCH],
+    spots: [Spots; 2],
+}
+
+impl Candidates {
+    /// The candidates from number `first` on, of the cell with the hash `cell`.
+    #[inline(always)]
+    fn draw(&mut self, cell: u32, first: u32, corner: [f32; 2], side: f32, jitter: u32, locators: [&Locator; 2]) {
+        for (i, bits) in self.bits.iter_mut().enumerate() {
+            *bits = mix(cell.wrapping_add((first + i as u32).wrapping_mul(0x9e37_79b9)) ^ 2);
+        }
+        for axis in 0..2 {
+            let start = mix(cell ^ axis as u32);
+            for (i, (place, bits)) in self.place[axis].iter_mut().zip(&self.bits).enumerate() {
+                let noise = ((bits >> (16 * axis)) & 0xffff).wrapping_mul(jitter);
+                let fraction = start.wrapping_add((first + i as u32).wrapping_mul(STEPS[axis])).wrapping_add(noise);
+                *place = corner[axis] + (fraction >> 8) as i32 as f32 * (side / 16_777_216.0);
             }
-            Population::Forest(forest) => {
-                let [low, high] = self.site.setting.altitudes;
-                let (altitude, line) = ((ground - low) / (high - low), forest.altitude_max as f32);
-                let climb = (altitude - forest.altitude_min as f32) / larger(line - forest.altitude_min as f32, 1e-3);
-                let wetness = self.site.water.as_ref().map_or(0.0, |water| water.wetness[masks.find(x, z).0]);
-                let broadleaf = forest.broadleaf as f32 * ease(1.2 - 2.6 * climb + 1.2 * wetness);
-                let pine = 0.08 + 0.5 * ease(1.5 * climb - 0.4 - wetness);
-                let species = if pick < broadleaf { 2 } else { u8::from(pick > 1.0 - pine) };
-                let vigour = 0.5 + 0.5 * ease((line - altitude) / STUNTING);
-                (
-                    lerp(forest.min_scale as f32, forest.max_scale as f32, size) * vigour,
-                    turn * std::f32::consts::TAU,
-                    species,
-                    forest.sink,
-                )
+            for (spots, locator) in self.spots.iter_mut().zip(locators) {
+                let stride = [1, locator.window.width as u32][axis];
+                for ((index, across), &place) in
+                    spots.index.iter_mut().zip(&mut spots.across[axis]).zip(&self.place[axis])
+                {
+                    let (line, fraction) = locator.find(axis, place.into());
+                    (*index, *across) = (*index + line as u32 * stride, fraction);
+                }
             }
-        };
-        let variety = (bits.wrapping_mul(0x9e37_79b9) >> 16) as u16;
-        Instance { position: [x as f32, ground - sink as f32, z as f32], rotation, scale, species, variety, rank }
+        }
     }
 }

@@ -1,10 +1,9 @@
 //! Thermal erosion: ground steeper than a limit slides onto its neighbours, and no mass is lost.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::field::{Field, PARALLEL_SAMPLES};
 use super::lattice::Window;
-use super::math::larger;
 
 /// A talus setting, as it applies to one level of the grid.
 #[derive(Clone, Copy)]
@@ -35,7 +34,7 @@ impl Slide {
         out.in_bands(window, rows, |band, values| {
             let mut sheet = Sheet::new(source, band.grow(self.halo()).intersect(source.window));
             for _ in 0..self.passes {
-                dispatch!(level, _simd => sheet.pass(self.drop));
+                dispatch!(level, simd => sheet.pass(simd, self.drop));
             }
             for (z, row) in (band.z..).zip(values.chunks_exact_mut(band.width)) {
                 let start = (z - sheet.window.z) as usize * sheet.stride + (band.x - sheet.window.x) as usize + 1;
@@ -75,6 +74,11 @@ fn run(row: &[f32], start: usize) -> &[f32; RUN] {
     row[start..][..RUN].try_into().expect("the slice has a run's length")
 }
 
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, run: &[f32; RUN], at: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &run[at..][..S::f32s::LEN])
+}
+
 impl Sheet {
     fn new(source: &Field, window: Window) -> Self {
         let runs = window.width.div_ceil(RUN);
@@ -91,17 +95,18 @@ impl Sheet {
 
     /// One pass, from north to south, holding the outflow of three rows at a time.
     #[inline(always)]
-    fn pass(&mut self, drop: f32) {
+    fn pass<S: Simd>(&mut self, simd: S, drop: f32) {
         let runs = self.stride / RUN;
         let blank = || vec![0.0; self.stride];
         let empty = || Outflow { heights: blank(), share: blank(), loss: blank(), sliding: vec![false; runs + 2] };
         let mut rows = [empty(), empty(), empty()];
         let mut changed = vec![false; self.awake.len()];
         for z in 0..=self.window.height {
-            rows.rotate_left(1);
-            self.outflow(z, drop, &mut rows[2]);
+            rows.swap(0, 1);
+            rows.swap(1, 2);
+            self.outflow(simd, z, drop, &mut rows[2]);
             if z > 0 {
-                self.inflow(z - 1, drop, &rows, &mut changed[z * (runs + 2)..][..runs + 2]);
+                self.inflow(simd, z - 1, drop, &rows, &mut changed[z * (runs + 2)..][..runs + 2]);
             }
         }
         for index in runs + 2..changed.len() - runs - 2 {
@@ -111,7 +116,7 @@ impl Sheet {
     }
 
     #[inline(always)]
-    fn outflow(&self, z: usize, drop: f32, out: &mut Outflow) {
+    fn outflow<S: Simd>(&self, simd: S, z: usize, drop: f32, out: &mut Outflow) {
         let (stride, last) = (self.stride, self.window.height - 1);
         let row = |z: usize| &self.heights[z.min(last) * stride..][..stride];
         let (north, here, south) = (row(z.saturating_sub(1)), row(z), row(z + 1));
@@ -127,24 +132,32 @@ impl Sheet {
             }
             let (h, around) =
                 (run(here, start), [run(here, start - 1), run(here, start + 1), run(north, start), run(south, start)]);
-            let (mut share, mut loss, mut any) = ([0.0; RUN], [0.0; RUN], 0);
-            for i in 0..RUN {
-                let floor = h[i] - drop;
-                let [a, b, c, d] = [around[0][i], around[1][i], around[2][i], around[3][i]];
-                let (a, b, c, d) =
-                    (larger(floor - a, 0.0), larger(floor - b, 0.0), larger(floor - c, 0.0), larger(floor - d, 0.0));
-                loss[i] = 0.5 * larger(larger(a, b), larger(c, d));
-                share[i] = loss[i] / larger((a + b) + (c + d), 1e-30);
-                any |= loss[i].to_bits();
+            let (share, loss) = (&mut out.share[start..][..RUN], &mut out.loss[start..][..RUN]);
+            let mut most = S::f32s::splat(simd, 0.0);
+            for at in (0..RUN / S::f32s::LEN).map(|vector| vector * S::f32s::LEN) {
+                let floor = lanes(simd, h, at) - drop;
+                let (a, b) =
+                    ((floor - lanes(simd, around[0], at)).max(0.0), (floor - lanes(simd, around[1], at)).max(0.0));
+                let (c, d) =
+                    ((floor - lanes(simd, around[2], at)).max(0.0), (floor - lanes(simd, around[3], at)).max(0.0));
+                let lost = a.max(b).max(c.max(d)) * 0.5;
+                lost.store_slice(&mut loss[at..][..S::f32s::LEN]);
+                (lost / ((a + b) + (c + d)).max(1e-30)).store_slice(&mut share[at..][..S::f32s::LEN]);
+                most = most.max(lost);
             }
-            out.share[start..][..RUN].copy_from_slice(&share);
-            out.loss[start..][..RUN].copy_from_slice(&loss);
-            out.sliding[index + 1] = any != 0;
+            out.sliding[index + 1] = most.simd_gt(0.0).any_true();
         }
     }
 
     #[inline(always)]
-    fn inflow(&mut self, z: usize, drop: f32, [north, here, south]: &[Outflow; 3], changed: &mut [bool]) {
+    fn inflow<S: Simd>(
+        &mut self,
+        simd: S,
+        z: usize,
+        drop: f32,
+        [north, here, south]: &[Outflow; 3],
+        changed: &mut [bool],
+    ) {
         let row = &mut self.heights[z * self.stride..][..self.stride];
         for index in 0..self.stride / RUN {
             let beside = here.sliding[index] | here.sliding[index + 1] | here.sliding[index + 2];
@@ -154,18 +167,21 @@ impl Sheet {
             changed[index + 1] = true;
             let start = index * RUN + 1;
             let (h, loss) = (run(&here.heights, start), run(&here.loss, start));
-            let sources = [(here, start - 1), (here, start + 1), (north, start), (south, start)];
-            let mut gain = [0.0; RUN];
-            for (source, at) in sources {
-                let (above, share) = (run(&source.heights, at), run(&source.share, at));
-                for i in 0..RUN {
-                    gain[i] += share[i] * larger(above[i] - drop - h[i], 0.0);
+            let sources = [
+                (run(&here.heights, start - 1), run(&here.share, start - 1)),
+                (run(&here.heights, start + 1), run(&here.share, start + 1)),
+                (run(&north.heights, start), run(&north.share, start)),
+                (run(&south.heights, start), run(&south.share, start)),
+            ];
+            let out = &mut row[start..][..RUN];
+            for at in (0..RUN / S::f32s::LEN).map(|vector| vector * S::f32s::LEN) {
+                let height = lanes(simd, h, at);
+                let mut gain = S::f32s::splat(simd, 0.0);
+                for (above, share) in sources {
+                    gain += lanes(simd, share, at) * (lanes(simd, above, at) - drop - height).max(0.0);
                 }
+                (height + (gain - lanes(simd, loss, at))).store_slice(&mut out[at..][..S::f32s::LEN]);
             }
-            for i in 0..RUN {
-                gain[i] = h[i] + (gain[i] - loss[i]);
-            }
-            row[start..][..RUN].copy_from_slice(&gain);
         }
         row[0] = row[1];
         let edge = row[self.window.width];
