@@ -167,7 +167,6 @@ impl Renderer {
         if new_relief {
             self.take_in_relief();
         }
-        self.rested = 0;
     }
 
     fn take_in_world(&mut self) {

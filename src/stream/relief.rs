@@ -8,7 +8,7 @@ use super::{Presentation, chunk};
 use crate::Terrain;
 use crate::terrain::math::larger;
 use crate::terrain::simd::vectorized;
-use crate::terrain::{Field, Rect, Window, every_sample};
+use crate::terrain::{Field, Lattice, Rect, Window, every_sample};
 
 /// Past this many metres across, one shadow map is too coarse for trees, and a second follows the camera.
 const LARGE_WORLD: f64 = 1400.0;
@@ -41,7 +41,7 @@ pub(crate) struct Relief {
 impl Relief {
     pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
         let lattice = terrain.lattice();
-        let heights = terrain.heights(lattice.whole(lattice.level_within(samples)));
+        let heights = terrain.heights(overall(lattice, samples));
         let (range, large) = (heights.range(), lattice.extent() > LARGE_WORLD);
         let (middle, half) = ((range[0] + range[1]) / 2.0, larger(range[1] - range[0], 1.0) / 2.0);
         let texels = || {
@@ -67,6 +67,13 @@ impl Relief {
             rayon::join(texels, || rayon::join(|| Map::new(terrain, presentation, MAP_SAMPLES), casters));
         Self { range: [middle - half, middle + half], heights, texels, map, large, casters }
     }
+}
+
+/// The whole world within a number of samples and, however long and thin it is, within any adapter's textures.
+fn overall(lattice: &Lattice, samples: usize) -> Window {
+    const LONGEST: usize = 2048;
+    let fits = |window: &Window| window.width.max(window.height) <= LONGEST;
+    (lattice.level_within(samples)..).map(|level| lattice.whole(level)).find(fits).expect("each level is half the last")
 }
 
 /// A thick forest's shadow is the same from a part of its trees.
@@ -129,7 +136,7 @@ fn valley_floors(terrain: &Terrain, heights: &Field) -> Field {
 impl Map {
     pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
         let lattice = terrain.lattice();
-        let window = lattice.whole(lattice.level_within(samples));
+        let window = overall(lattice, samples);
         let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
         let wet: Vec<bool> =
             (0..site.len()).map(|i| site.water.as_ref().is_some_and(|water| water.shore[i] < 0.0)).collect();
