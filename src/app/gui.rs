@@ -47,18 +47,25 @@ impl Gui {
     /// `captured` is whether the mouse is steering the camera until Escape.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
         let context = &ui.ctx().clone();
-        self.files.update(context, workspace);
+        self.edit.update(context, workspace, !self.hidden);
         self.picture = None;
-        if self.hidden {
-            return;
+        if !self.hidden {
+            self.show_panels(ui, workspace, captured);
         }
+        // Last, so that a save includes what was done earlier in the same frame.
+        self.files.update(context, workspace);
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
+        let context = &ui.ctx().clone();
         ui.spacing_mut().slider_width = 96.0;
         if let Some(pilot) = &workspace.pilot {
             pins::show(ui.painter(), ui.max_rect(), pilot);
         }
         if self.edit.active {
             egui::Panel::top("menu").show(ui, |ui| self.menu(ui, workspace));
-            self.edit.show(ui, workspace, &mut self.panel);
+            let blocked = captured || self.files.is_asking(&workspace.session);
+            self.edit.show(ui, workspace, &mut self.panel, blocked);
         } else {
             let frame = egui::Frame::new()
                 .fill(Color32::from_rgba_unmultiplied(22, 25, 30, 232))
@@ -85,6 +92,9 @@ impl Gui {
             self.files.menu(ui, workspace);
             ui.toggle_value(&mut self.edit.active, "Edit")
                 .on_hover_text("Shape the world: pipeline, tiles and brushes (F2)");
+            if self.edit.active {
+                self.edit.bar(ui, workspace);
+            }
         });
     }
 }

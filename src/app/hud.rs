@@ -44,7 +44,8 @@ pub(super) fn show(context: &Context, area: egui::Rect, workspace: &Workspace, c
 
     let progress = workspace.builder.progress().filter(|(stage, _)| !matches!(*stage, "" | "edits"));
     let notice = workspace.notice();
-    if progress.is_none() && notice.is_none() && workspace.failure.is_none() && workspace.warnings.is_empty() {
+    let errors: Vec<_> = workspace.alarm.iter().chain(&workspace.failure).collect();
+    if progress.is_none() && notice.is_none() && errors.is_empty() && workspace.warnings.is_empty() {
         return;
     }
     float(context, area, "status", Align2::CENTER_TOP, |ui| {
@@ -56,7 +57,7 @@ pub(super) fn show(context: &Context, area: egui::Rect, workspace: &Workspace, c
             ui.colored_label(Color32::WHITE, text);
             context.request_repaint_after(left);
         }
-        workspace.failure.iter().for_each(|failure| _ = ui.colored_label(ERROR, failure));
+        errors.into_iter().for_each(|error| _ = ui.colored_label(ERROR, error));
         workspace.warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| _ = ui.colored_label(WARNING, warning));
         if workspace.warnings.len() > WARNINGS_SHOWN {
             ui.colored_label(WARNING, "`ridgeline check` lists the other warnings");

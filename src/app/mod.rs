@@ -9,9 +9,11 @@ mod form;
 mod gui;
 mod hud;
 mod input;
+mod job;
 mod land;
 mod map;
 mod panel;
+mod path_field;
 mod pilot;
 mod pins;
 mod settings;
@@ -94,11 +96,8 @@ impl ApplicationHandler for Launcher {
         if event != WindowEvent::RedrawRequested {
             app.event(&event);
         } else if let Err(error) = app.frame() {
-            let kept = app
-                .gui
-                .files
-                .rescue(&mut app.workspace)
-                .map(|path| format!("; the world is saved in {}", path.display()));
+            let kept =
+                app.gui.files.rescue(&app.workspace).map(|path| format!("; the world is saved in {}", path.display()));
             self.result = Err(anyhow!("{error:#}{}", kept.unwrap_or_default()));
         }
     }
@@ -194,7 +193,7 @@ impl App {
                 || context.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background)
         });
         let claims = Claims {
-            keyboard: context.egui_wants_keyboard_input(),
+            keyboard: context.egui_wants_keyboard_input() || self.gui.files.is_asking(&self.workspace.session),
             pointer: over_gui && !self.input.captured,
             left_button: self.gui.edit.active,
         };
@@ -228,6 +227,10 @@ impl App {
         let output =
             context.run_ui(display.egui.take_egui_input(&display.window), |ui| gui.show(ui, workspace, input.captured));
         let dragging = context.input(|input| input.pointer.any_down());
+        if gui.files.is_asking(&workspace.session) {
+            input.captured = false;
+            input.update_grab(&display.window);
+        }
         if context.text_edit_focused() {
             input.release_keys();
         } else if !dragging {

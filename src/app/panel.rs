@@ -151,7 +151,7 @@ fn terrain(ui: &mut Ui, workspace: &mut Workspace) {
     for (index, key) in ["tileSize", "segments"].into_iter().enumerate() {
         if form::field(ui, &form::label(key), &Rule { optional: false, ..form::rule(key).clone() }, &mut values[index])
         {
-            workspace.try_edit(|document| match index {
+            workspace.session.edit(|document| match index {
                 0 => document.tile_size = values[0].as_f64(),
                 _ => document.segments = values[1].as_u64().map(|segments| segments as u32),
             });
@@ -173,9 +173,9 @@ fn optional_block<T>(
     let (rule, block) = (form::rule(key), part(&mut workspace.document().clone()).take());
     let mut present = block.is_some();
     if ui.checkbox(&mut present, title).on_hover_text(rule.help).changed() {
-        workspace.try_edit(|document| *part(document) = present.then(T::default));
+        workspace.session.edit(|document| *part(document) = present.then(T::default));
     } else if let Some(changed) = block.and_then(|block| form::block(ui, rule, &block, |_| true)) {
-        workspace.try_edit(|document| *part(document) = Some(changed));
+        workspace.session.edit(|document| *part(document) = Some(changed));
     }
 }
 

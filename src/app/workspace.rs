@@ -36,6 +36,8 @@ pub(super) struct Workspace {
     pub wake: Waker,
     /// Why the document, as it stands, could not be built.
     pub failure: Option<String>,
+    /// What is wrong with the world's file, or with its autosave.
+    pub alarm: Option<String>,
     /// What the author of the world on show should know.
     pub warnings: Vec<String>,
     pub bake_time: Duration,
@@ -68,6 +70,7 @@ impl Workspace {
             gpu,
             wake,
             failure: None,
+            alarm: None,
             warnings: Vec::new(),
             bake_time: Duration::ZERO,
             time: 0.0,
@@ -110,14 +113,10 @@ impl Workspace {
         self.settings.animate.unwrap_or(!self.gpu.is_software())
     }
 
-    /// Makes a change from a form, unless it would leave the document invalid.
-    pub fn try_edit(&mut self, change: impl FnOnce(&mut Document)) {
-        let mut document = self.document().clone();
-        change(&mut document);
-        match document.validate() {
-            Ok(()) => self.session.edit(|old| *old = document),
-            Err(error) => self.notify(format!("{error:#}")),
-        }
+    /// Whether the finished world on show is the session's, give or take the last moment's changes.
+    pub fn is_settled(&self) -> bool {
+        let is_asked = self.placed_for.0 == self.session.identity() && !self.wants_opening;
+        is_asked && self.builder.progress().is_none() && self.scene().is_some_and(|scene| !scene.terrain.is_preview())
     }
 
     pub fn regenerate(&mut self) {

@@ -162,8 +162,8 @@ impl Session {
         self.origin.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
-    /// The window's title, which marks unsaved work.
+    /// The name for the window's title, which marks unsaved work.
     pub fn title(&self) -> String {
-        format!("{}{} - Ridgeline", if self.has_unsaved_work() { "*" } else { "" }, self.name())
+        format!("{}{}", if self.has_unsaved_work() { "*" } else { "" }, self.name())
     }
 }

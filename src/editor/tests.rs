@@ -163,10 +163,10 @@ fn references_follow_renames_and_removals_and_nonsense_is_refused() {
 fn play_is_not_unsaved_work_but_editing_is() {
     let mut session = session("{}");
     session.edit(|document| document.seed = 2);
-    assert_eq!(session.title(), "built-in - Ridgeline");
+    assert_eq!(session.title(), "built-in");
     session.set_editing(true);
     session.edit(|document| document.seed = 3);
-    assert_eq!(session.title(), "*built-in - Ridgeline");
+    assert_eq!(session.title(), "*built-in");
     session.undo();
     assert!(!session.has_unsaved_work());
 }

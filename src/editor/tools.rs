@@ -85,6 +85,11 @@ impl Tool {
         matches!(self, Self::Plant | Self::Clear | Self::Place | Self::Remove)
     }
 
+    /// Whether what it adds can be kept to one tile.
+    pub fn can_be_confined(self) -> bool {
+        self.is_brush() || self.is_landform()
+    }
+
     pub fn least_points(self) -> usize {
         if self == Self::Region { 3 } else { 2 }
     }
@@ -139,7 +144,7 @@ impl Tool {
             }
             Self::Remove => json!({ "type": "remove", "layer": layer, "position": first }),
         };
-        entry["tile"] = brush.tile.into();
+        entry["tile"] = brush.tile.filter(|_| self.can_be_confined()).into();
         Some((if brush.eroded && self.is_landform() { List::Layers } else { List::Edits }, entry))
     }
 }

@@ -1,48 +1,18 @@
-//! Notices when a file changes. It polls, which also works on network drives and with editors that replace files.
+//! Notices when a file changes. Polling also works on network drives, and with editors that replace files.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-const INTERVAL: Duration = Duration::from_millis(150);
+type Stamp = Option<(u64, Option<SystemTime>)>;
 
-pub(crate) struct Watcher {
-    path: PathBuf,
-    changed: Arc<AtomicBool>,
-}
-
-fn stamp(path: &Path) -> Option<(u64, Option<SystemTime>)> {
-    path.metadata().ok().map(|file| (file.len(), file.modified().ok()))
-}
+#[derive(Default)]
+pub(crate) struct Watcher(Option<(PathBuf, Stamp)>);
 
 impl Watcher {
-    /// Calls `wake` from another thread after each change, until dropped.
-    pub fn new(path: PathBuf, wake: impl Fn() + Send + 'static) -> Self {
-        let changed = Arc::new(AtomicBool::new(false));
-        let (flag, watched, mut last) = (Arc::downgrade(&changed), path.clone(), stamp(&path));
-        std::thread::spawn(move || {
-            let mut unsettled = false;
-            while let Some(flag) = flag.upgrade() {
-                std::thread::sleep(INTERVAL);
-                let now = stamp(&watched);
-                // A file that is still being written would only be reported as broken.
-                if unsettled && now == last {
-                    flag.store(true, Ordering::Relaxed);
-                    wake();
-                }
-                (unsettled, last) = (now != last, now);
-            }
-        });
-        Self { path, changed }
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Whether the file has changed since this was last asked.
-    pub fn take_change(&self) -> bool {
-        self.changed.swap(false, Ordering::Relaxed)
+    /// Whether the file differs from when it was last looked at. A first look finds no change.
+    pub fn has_changed(&mut self, path: Option<&Path>) -> bool {
+        let stamp = |path: &Path| path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        let before = std::mem::replace(&mut self.0, path.map(|path| (path.into(), stamp(path))));
+        matches!((before, &self.0), (Some(before), Some(now)) if before.0 == now.0 && before.1 != now.1)
     }
 }

@@ -35,4 +35,5 @@ pub use source::World;
 pub(crate) use {base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, source::sidecar_of, text::read_text};
 pub(crate) use {scatter::*, values::*, view::*, water::*};
+#[cfg(feature = "viewer")]
 pub(crate) use {source::is_elevation_file, stage::Stage};

@@ -25,6 +25,7 @@ choice! {
     }
 }
 
+#[cfg(any(test, feature = "viewer"))]
 impl Stage {
     /// In the order that they run.
     pub const ALL: [Self; 7] =
@@ -37,10 +38,33 @@ impl Stage {
 
 impl World {
     /// The world as it stands after `stage`, with nothing left of the later ones.
+    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn after(&self, stage: Stage) -> Self {
         let mut world = self.clone();
         world.document.skip.extend(&Stage::ALL[stage as usize + 1..]);
         world.in_force().into_owned()
+    }
+
+    /// The first stage that would give another result in `other`.
+    #[cfg(any(test, feature = "viewer"))]
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<Stage> {
+        let (a, b) = (&self.document, &other.document);
+        let differs = |stage: &Stage| {
+            a.skip.contains(stage) != b.skip.contains(stage)
+                || match stage {
+                    Stage::Base => {
+                        (a.seed32(), a.tile_size, a.segments, a.tiles, &a.grid, &a.terrain, &a.heightmap)
+                            != (b.seed32(), b.tile_size, b.segments, b.tiles, &b.grid, &b.terrain, &b.heightmap)
+                    }
+                    Stage::Layers => (&a.layers, a.altitude_range) != (&b.layers, b.altitude_range),
+                    Stage::Hydrology => a.hydrology != b.hydrology,
+                    Stage::Edits => a.edits != b.edits,
+                    Stage::Roads => a.roads != b.roads || (!a.roads.is_empty() && a.markers != b.markers),
+                    Stage::Materials => a.materials != b.materials,
+                    Stage::Scatter => (&a.forest, &a.objects) != (&b.forest, &b.objects),
+                }
+        };
+        Stage::ALL.into_iter().find(differs)
     }
 
     /// The world with the stages that it skips taken out.
@@ -86,5 +110,6 @@ mod tests {
         assert_eq!(Stage::ALL.map(|stage| summit(&world.after(stage))), [0.0, 25.0, 25.0, 30.0, 30.0, 30.0, 30.0]);
         world.set(r#"skip=["layers"]"#).unwrap();
         assert_eq!(summit(&world), 5.0);
+        assert_eq!(world.first_difference(&World::parse(text).unwrap()).map(Stage::name), Some("layers"));
     }
 }

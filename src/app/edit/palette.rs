@@ -1,0 +1,148 @@
+//! The Tools tab: the tools and their settings.
+
+use egui::{Button, Color32, ComboBox, Key, RichText, Slider, Ui};
+
+use super::tiles::Tiles;
+use crate::app::workspace::Workspace;
+use crate::editor::{Brush, Tool, Toolbox};
+use crate::world::{Document, FOREST, SculptTool};
+
+/// Each row's title, the key that steps through it, and its tools.
+const ROWS: [(&str, Key, &[Tool]); 6] = {
+    use SculptTool::{Flatten, Lower, Raise, Roughen, Smooth};
+    use Tool::{Clear, Crater, Erase, Marker, Mountain, Paint, Place, Plant, Plateau, Region, Remove};
+    use Tool::{Ridge, River, Road, Sculpt, Select, Valley};
+    [
+        ("Move", Key::V, &[Select]),
+        ("Place", Key::G, &[Mountain, Crater, Plateau, Marker]),
+        ("Draw", Key::L, &[Ridge, Valley, River, Road, Region]),
+        ("Sculpt", Key::B, &[Sculpt(Raise), Sculpt(Lower), Sculpt(Smooth), Sculpt(Flatten), Sculpt(Roughen)]),
+        ("Paint", Key::M, &[Paint, Erase]),
+        ("Trees", Key::N, &[Plant, Clear, Place, Remove]),
+    ]
+};
+
+/// The tool that a key leads to from the one in hand.
+pub(super) fn tool_for(key: Key, current: Tool) -> Option<Tool> {
+    let (_, _, tools) = ROWS.iter().find(|row| row.1 == key)?;
+    Some(tools[tools.iter().position(|&tool| tool == current).map_or(0, |index| (index + 1) % tools.len())])
+}
+
+fn name(tool: Tool) -> String {
+    match tool {
+        Tool::Sculpt(tool) => format!("{tool:?}"),
+        Tool::Paint => "Material".into(),
+        Tool::Place => "Add one".into(),
+        Tool::Remove => "Take one".into(),
+        tool => format!("{tool:?}"),
+    }
+}
+
+fn hint(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Select => {
+            "Click a figure to select it. Drag its diamond to move it and its square to resize it. Dragging a small \
+             dot adds a point. Delete removes the point under the pointer, or else the selection."
+        }
+        Tool::Mountain | Tool::Crater | Tool::Plateau => "Click to place it, or press and drag out its size.",
+        Tool::Marker => "Click to place a marker, and name it below.",
+        Tool::Ridge | Tool::Valley => "Click each point. Enter or a double click finishes the line.",
+        Tool::River => "Click each point from the source down. Enter or a double click finishes it.",
+        Tool::Road => "Click each waypoint, and the road finds its way. Enter or a double click finishes it.",
+        Tool::Region => "Click each corner, then press Enter. It fills with detail, whose type you choose below.",
+        Tool::Sculpt(SculptTool::Flatten) => "Drag to level the ground to the height where you began.",
+        Tool::Sculpt(_) => "Drag over the ground, or hold still to build up.",
+        Tool::Paint => "Drag to force this material over the rules.",
+        Tool::Erase => "Drag to remove paint and give the rules back.",
+        Tool::Plant => "Drag to plant, whatever the rules say.",
+        Tool::Clear => "Drag to clear the ground.",
+        Tool::Place => "Click to add one.",
+        Tool::Remove => "Click near its foot to take one away.",
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox, tiles: &mut Tiles) {
+    for (title, key, tools) in ROWS {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 3.0;
+            ui.allocate_ui(egui::vec2(40.0, 18.0), |ui| {
+                ui.set_min_width(40.0);
+                ui.weak(title);
+            });
+            for &tool in tools {
+                let button = ui.add(Button::new(name(tool)).selected(tool == toolbox.tool()));
+                if button.on_hover_text(format!("{}\n{} steps through this row.", hint(tool), key.name())).clicked() {
+                    toolbox.choose(&mut workspace.session, tool);
+                }
+            }
+        });
+    }
+    ui.separator();
+    let tool = toolbox.tool();
+    ui.label(hint(tool));
+    if !toolbox.draft.is_empty() {
+        ui.horizontal(|ui| {
+            if ui.add_enabled(toolbox.draft.len() >= tool.least_points(), Button::new("Finish")).clicked() {
+                toolbox.finish_line(&mut workspace.session);
+            }
+            if ui.button("Cancel").on_hover_text("Esc. Backspace takes back one point.").clicked() {
+                toolbox.draft.clear();
+            }
+        });
+    }
+    settings(ui, tool, &mut toolbox.brush, workspace.document());
+    if tool.can_be_confined() {
+        tiles.confine_switch(ui);
+    }
+}
+
+fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
+    ui.spacing_mut().slider_width = 160.0;
+    if tool.is_brush() || (tool.is_landform() && tool != Tool::Region) {
+        let slider = Slider::new(&mut brush.radius, Brush::RADII).logarithmic(true).max_decimals(2).suffix(" m");
+        ui.add(slider.text("Radius")).on_hover_text("[ and ] change it");
+    }
+    if matches!(tool, Tool::Sculpt(_)) {
+        ui.add(Slider::new(&mut brush.strength, 0.02..=1.0).text("Strength"));
+        ui.add(Slider::new(&mut brush.falloff, 0.0..=1.0).text("Falloff")).on_hover_text("How much of the brush fades");
+    }
+    if tool == Tool::Plant {
+        ui.add(Slider::new(&mut brush.density, 0.01..=1.0).text("Density"));
+    }
+    if tool.is_landform() {
+        let help = "Puts it in `layers`, before erosion. Each change then solves the water again.";
+        ui.checkbox(&mut brush.eroded, "Let water erode it").on_hover_text(help);
+    }
+    if tool.is_scatter() {
+        let layers: Vec<_> = std::iter::once(FOREST).chain(document.objects.iter().map(|o| o.label())).collect();
+        if !layers.contains(&brush.layer.as_str()) {
+            brush.layer = FOREST.into();
+        }
+        ComboBox::from_label("Layer").selected_text(&brush.layer).show_ui(ui, |ui| {
+            layers.into_iter().for_each(|layer| _ = ui.selectable_value(&mut brush.layer, layer.into(), layer));
+        });
+    }
+    if tool == Tool::Paint {
+        swatches(ui, brush, document);
+    }
+}
+
+fn swatches(ui: &mut Ui, brush: &mut Brush, document: &Document) {
+    let materials = document.effective_materials();
+    if materials.iter().all(|material| material.id != Some(brush.material)) {
+        brush.material = materials[0].id.unwrap_or_default();
+    }
+    ui.horizontal_wrapped(|ui| {
+        for material in materials {
+            let (id, [r, g, b]) = (material.id.unwrap_or_default(), material.color.0);
+            let ink = if g > 150 { Color32::BLACK } else { Color32::WHITE };
+            let edge = if id == brush.material { super::sketch::SELECTED } else { Color32::TRANSPARENT };
+            let button = Button::new(RichText::new(format!("{id} {}", material.name)).color(ink)).truncate();
+            let button = button.fill(Color32::from_rgb(r, g, b)).stroke(egui::Stroke::new(2.0, edge));
+            if ui.add_sized([90.0, 20.0], button).clicked() {
+                brush.material = id;
+            }
+        }
+    });
+}

@@ -1,0 +1,35 @@
+//! What lies under the pointer.
+
+use egui::{Label, Ui};
+use glam::DVec3;
+
+use crate::Terrain;
+use crate::app::workspace::Workspace;
+use crate::terrain::{Window, every_sample};
+
+pub(super) fn show(ui: &mut Ui, workspace: &Workspace, hover: Option<DVec3>) {
+    let text = hover.zip(workspace.scene()).map(|(at, scene)| describe(&scene.terrain, at));
+    ui.add(Label::new(text.unwrap_or_else(|| "Point at the ground to measure it".into())).truncate());
+}
+
+fn describe(terrain: &Terrain, DVec3 { x, z, .. }: DVec3) -> String {
+    let lattice = terrain.lattice();
+    let sample =
+        [(0, x), (1, z)].map(|(axis, at)| (lattice.index(axis, at, 0).round() as i32).clamp(0, lattice.cells[axis]));
+    let window = Window::between(sample, sample.map(|line| line + 1), 0);
+    let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
+    let id = terrain.ids_and_colors(&site).0[0];
+    let name =
+        terrain.materials().iter().find(|material| material.id == Some(id)).map_or("", |material| &material.name);
+    let water = site.water.as_ref().map(|water| match water.shore[0] {
+        shore if shore < 0.0 => format!(" · flow {:.2} · water {:.1} m deep", water.flow[0], -shore),
+        _ => format!(" · flow {:.2}", water.flow[0]),
+    });
+    format!(
+        "x {x:.1}, z {z:.1} · height {:.2} m · slope {:.0}° · tile {} · material {id} {name}{}",
+        terrain.height_at(x, z),
+        site.slope()[0],
+        lattice.tile_at(x, z),
+        water.unwrap_or_default()
+    )
+}

@@ -1,0 +1,273 @@
+//! The File menu, and everything else that opens or saves a world.
+
+mod dialogs;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+
+use super::path_field::PathField;
+use super::workspace::Workspace;
+use crate::editor::{Autosave, Orphan, Recent, Saved, Session, Trouble, Watcher, state_folder};
+use crate::world::BUILT_IN;
+
+const AUTOSAVE_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+enum Command {
+    Open,
+    SaveAs,
+    Save,
+    Quit,
+}
+
+/// Save As comes before Save, since a shortcut without Shift also matches with it.
+const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
+    (Command::Open, "Open…", KeyboardShortcut::new(Modifiers::COMMAND, Key::O)),
+    (Command::SaveAs, "Save as…", KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S)),
+    (Command::Save, "Save", KeyboardShortcut::new(Modifiers::COMMAND, Key::S)),
+    (Command::Quit, "Quit", KeyboardShortcut::new(Modifiers::COMMAND, Key::Q)),
+];
+
+/// What the user set out to do, which may have to wait for a save.
+#[derive(Clone)]
+enum Intent {
+    Stay,
+    Quit,
+    Open(PathBuf),
+    /// An index into the orphans.
+    Recover(usize),
+}
+
+enum Dialog {
+    Open(PathField),
+    SaveAs(PathField, Intent),
+    Unsaved(Intent),
+    Overwrite(PathBuf, Intent),
+    Recovery,
+}
+
+pub(super) struct Files {
+    pub quit: bool,
+    state: PathBuf,
+    dialog: Option<Dialog>,
+    /// Why the open dialog's last attempt failed.
+    error: Option<String>,
+    recent: Recent,
+    /// The file last put on the recent list.
+    listed: PathBuf,
+    autosave: Autosave,
+    orphans: Vec<Orphan>,
+    world_file: Watcher,
+    elevation_file: Watcher,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        let state = state_folder();
+        let orphans = Orphan::all(&state);
+        Self {
+            quit: false,
+            dialog: (!orphans.is_empty()).then_some(Dialog::Recovery),
+            error: None,
+            recent: Recent::new(&state),
+            listed: PathBuf::new(),
+            autosave: Autosave::new(&state, AUTOSAVE_PAUSE),
+            orphans,
+            world_file: Watcher::default(),
+            elevation_file: Watcher::default(),
+            state,
+        }
+    }
+}
+
+/// Where to look first for files that go with a world.
+pub(super) fn home_of(session: &Session) -> PathBuf {
+    let beside = session.origin().parent().filter(|folder| folder.is_absolute());
+    beside.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+}
+
+impl Files {
+    /// The menu's button.
+    pub fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.menu_button("File", |ui| {
+            let item = |files: &mut Self, ui: &mut Ui, workspace: &mut Workspace, index: usize| {
+                let (command, label, shortcut) = COMMANDS[index];
+                if ui.add(Button::new(label).shortcut_text(ui.ctx().format_shortcut(&shortcut))).clicked() {
+                    files.run(command, workspace);
+                }
+            };
+            item(self, ui, workspace, 0);
+            let mut chosen = None;
+            ui.menu_button("Built-in worlds", |ui| chosen = built_in_worlds(ui));
+            ui.menu_button("Recent worlds", |ui| chosen = recent_worlds(ui, &self.recent.list()));
+            chosen.into_iter().for_each(|path| self.open(path, workspace));
+            if !self.orphans.is_empty() && ui.button("Recover unsaved work…").clicked() {
+                self.ask(Dialog::Recovery);
+            }
+            ui.separator();
+            [2, 1].into_iter().for_each(|index| item(self, ui, workspace, index));
+            ui.separator();
+            item(self, ui, workspace, 3);
+        });
+    }
+
+    /// Whether a dialog has the keyboard and mouse.
+    pub fn is_asking(&self, session: &Session) -> bool {
+        self.dialog.is_some() || matches!(session.trouble(), Some(Trouble::Conflict(..)))
+    }
+
+    /// Shortcuts, dropped files and dialogs. Runs every frame, even with the GUI hidden.
+    pub fn update(&mut self, context: &Context, workspace: &mut Workspace) {
+        for (command, _, shortcut) in COMMANDS {
+            let allowed = !self.is_asking(&workspace.session) || matches!(command, Command::Quit);
+            if allowed && context.input_mut(|input| input.consume_shortcut(&shortcut)) {
+                self.run(command, workspace);
+            }
+        }
+        if let Some(path) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.open(path, workspace);
+        }
+        self.show_dialog(context, workspace);
+        self.autosave.follow(&workspace.session);
+    }
+
+    /// Runs about twice a second, even when no frames are drawn. Says whether one is needed.
+    pub fn tick(&mut self, workspace: &mut Workspace) -> bool {
+        let session = &mut workspace.session;
+        let is_new = session.origin() != self.listed;
+        if is_new {
+            self.listed = session.origin().into();
+            if self.listed.is_absolute() {
+                self.recent.add(&self.listed);
+            }
+        }
+        // The file may also have changed between being opened and the first look at it.
+        let changed = self.world_file.has_changed(session.file()) || is_new;
+        if changed {
+            session.check_disk();
+        }
+        workspace.rebuild |= self.elevation_file.has_changed(session.elevation_file().as_deref());
+        let broken = match session.trouble() {
+            Some(Trouble::Broken(why)) => Some(format!("{why}\nThis is the last good world.")),
+            _ => None,
+        };
+        let alarm = broken.or_else(|| self.autosave.failure().map(|why| format!("Autosave failed: {why}")));
+        let alarm_changed = std::mem::replace(&mut workspace.alarm, alarm) != workspace.alarm;
+        changed || alarm_changed || workspace.rebuild
+    }
+
+    /// The user asked to close the window.
+    pub fn request_quit(&mut self, workspace: &mut Workspace) {
+        self.request(Intent::Quit, workspace);
+    }
+
+    /// The window cannot go on: keeps any unsaved work, and says where.
+    pub fn rescue(&mut self, workspace: &Workspace) -> Option<PathBuf> {
+        let session = Some(&workspace.session).filter(|session| session.has_unsaved_work())?;
+        self.autosave.follow(session);
+        let path = self.state.join(format!("rescued-{}.json", std::process::id()));
+        std::fs::create_dir_all(&self.state).ok()?;
+        session.world().save(&path, None).ok().map(|_| path)
+    }
+
+    fn ask(&mut self, dialog: Dialog) {
+        (self.dialog, self.error) = (Some(dialog), None);
+    }
+
+    fn run(&mut self, command: Command, workspace: &mut Workspace) {
+        match command {
+            Command::Open => self.ask(Dialog::Open(PathField::focused(&home_of(&workspace.session), ""))),
+            Command::Save => self.save(Intent::Stay, workspace),
+            Command::SaveAs => self.ask_where_to_save(Intent::Stay, &workspace.session),
+            Command::Quit => self.request_quit(workspace),
+        }
+    }
+
+    fn open(&mut self, path: PathBuf, workspace: &mut Workspace) {
+        self.request(Intent::Open(path), workspace);
+    }
+
+    /// Does something that leaves the open world, once its unsaved work is settled.
+    fn request(&mut self, intent: Intent, workspace: &mut Workspace) {
+        if workspace.session.has_unsaved_work() {
+            self.ask(Dialog::Unsaved(intent));
+        } else {
+            self.proceed(intent, workspace);
+        }
+    }
+
+    fn proceed(&mut self, intent: Intent, workspace: &mut Workspace) {
+        self.dialog = None;
+        let opened = match intent {
+            Intent::Stay => return,
+            Intent::Quit => {
+                self.autosave.discard();
+                self.quit = true;
+                return;
+            }
+            Intent::Open(path) => Session::open(&path).inspect_err(|_| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                self.dialog = Some(Dialog::Open(PathField::focused(path.parent().unwrap_or(&path), &name)));
+            }),
+            Intent::Recover(index) => match self.orphans[index].recover() {
+                Ok(session) => {
+                    self.autosave.discard();
+                    self.autosave = self.orphans.remove(index).resume(AUTOSAVE_PAUSE);
+                    Ok(session)
+                }
+                failure => {
+                    self.dialog = Some(Dialog::Recovery);
+                    failure
+                }
+            },
+        };
+        match opened {
+            Ok(session) => workspace.session = session,
+            Err(error) => self.error = Some(format!("{error:#}")),
+        }
+    }
+
+    fn save(&mut self, then: Intent, workspace: &mut Workspace) {
+        match workspace.session.file() {
+            Some(path) => self.save_to(path.into(), false, then, workspace),
+            None => self.ask_where_to_save(then, &workspace.session),
+        }
+    }
+
+    fn ask_where_to_save(&mut self, then: Intent, session: &Session) {
+        let name = Path::new(&session.name()).with_extension("json");
+        self.ask(Dialog::SaveAs(PathField::focused(&home_of(session), &name.to_string_lossy()), then));
+    }
+
+    fn save_to(&mut self, path: PathBuf, overwrite: bool, then: Intent, workspace: &mut Workspace) {
+        match workspace.session.save(&path, overwrite, &self.state) {
+            Ok(Saved::Done) => {
+                workspace.notify(format!("Saved {}", workspace.session.origin().display()));
+                self.proceed(then, workspace);
+            }
+            Ok(Saved::WouldOverwrite) => self.ask(Dialog::Overwrite(path, then)),
+            Err(error) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                self.ask(Dialog::SaveAs(PathField::focused(path.parent().unwrap_or(&path), &name), then));
+                self.error = Some(format!("Not saved: {error:#}"));
+            }
+        }
+    }
+}
+
+fn built_in_worlds(ui: &mut Ui) -> Option<PathBuf> {
+    BUILT_IN.iter().filter(|(name, _)| ui.button(*name).clicked()).last().map(|(name, _)| name.into())
+}
+
+fn recent_worlds(ui: &mut Ui, paths: &[PathBuf]) -> Option<PathBuf> {
+    if paths.is_empty() {
+        ui.weak("None yet");
+    }
+    let clicked = |path: &&PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        ui.button(name).on_hover_text(path.to_string_lossy()).clicked()
+    };
+    paths.iter().filter(clicked).last().cloned()
+}
