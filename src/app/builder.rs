@@ -176,6 +176,7 @@ impl Worker {
         let opening = stream::opening_view(&scene.terrain, &scene.relief);
         let use_opening = request.camera.is_none();
         let mut streamer = Box::new(Streamer::new(scene.clone(), self.wake.clone()));
+        streamer.defers_coarse = true;
         let camera = request.camera.get_or_insert(opening);
         streamer.fill(camera, request.size, |chunks| chunks < Streamer::FIRST_CHUNKS && !job.monitor.is_cancelled());
         let spawn = stream::spawn_point(&scene.terrain, &opening);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use super::args::WorldArgs;
@@ -28,7 +28,8 @@ const DABS: u32 = 41;
 /// Time opening a world and sculpting it, as it is and with many strokes spread over it
 ///
 /// Prints medians as JSON. Opening runs from the file's text, with erosion cached, until every chunk of a 1280x720
-/// view is baked. A dab runs from the pointer's move until the chunks that it touches are baked again.
+/// view is baked. A dab runs from the pointer's move until the chunks drawn under it are baked again. The
+/// coarser ones over them catch up once the brush pauses.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline bench edit plains --threads 2")]
 pub(super) struct BenchEdit {
@@ -45,11 +46,13 @@ impl BenchEdit {
         let mut marked = terrain.world().clone();
         marked.document.edits.extend((0..self.strokes).map(|number| Arc::new(stroke(&terrain, number))));
         let radius = RADIUS * terrain.lattice().spacing(0);
-        let middle = DVec3::Y * f64::from(terrain.height_at(0.0, 0.0));
+        // Off the world's middle, where four chunks of every level meet.
+        let [x, z] = terrain.bounds().max.map(|edge| edge * 0.137);
+        let middle = DVec3::new(x, terrain.height_at(x, z).into(), z);
         let camera = Camera::looking(middle + DVec3::new(0.0, 6.0, 8.0) * radius, middle);
         print(json!({
-            "plain": measure(terrain.world(), &camera, radius)?,
-            "withStrokes": measure(&marked, &camera, radius)?,
+            "plain": measure(terrain.world(), &camera, middle.xz(), radius)?,
+            "withStrokes": measure(&marked, &camera, middle.xz(), radius)?,
             "strokes": self.strokes,
             "brushRadius": radius,
             "threads": rayon::current_num_threads(),
@@ -78,11 +81,12 @@ fn open(text: &str, folder: &Path, camera: &Camera) -> Result<(Session, Streamer
     let world = World { folder: folder.into(), ..World::parse(text)? };
     let scene = Scene::new(Arc::new(Terrain::build(&world)?), Presentation::default(), Quality::Medium);
     let mut streamer = Streamer::new(scene, Arc::new(|| {}));
+    streamer.defers_coarse = true;
     streamer.fill(camera, SIZE, |_| true);
     Ok((Session::new(world, Path::new(""), None), streamer))
 }
 
-fn measure(world: &World, camera: &Camera, radius: f64) -> Result<Value> {
+fn measure(world: &World, camera: &Camera, middle: DVec2, radius: f64) -> Result<Value> {
     let text = world.to_text(None)?;
     let (mut openings, mut opened) = (Vec::new(), None);
     for _ in 0..OPENINGS {
@@ -97,7 +101,7 @@ fn measure(world: &World, camera: &Camera, radius: f64) -> Result<Value> {
     toolbox.choose(&mut session, Tool::Sculpt(SculptTool::Raise));
     let (mut dabs, mut rebaked): (Vec<Duration>, Vec<usize>) = Default::default();
     for dab in 0..DABS {
-        let at = DVec2::new(f64::from(dab) - f64::from(DABS / 2), 1.0) * radius * 0.251;
+        let at = middle + DVec2::new(f64::from(dab) - f64::from(DABS / 2), 1.0) * radius * 0.251;
         let (start, scene) = (Instant::now(), streamer.scene().clone());
         if dab == 0 {
             let surface = Surface { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
@@ -114,10 +118,15 @@ fn measure(world: &World, camera: &Camera, radius: f64) -> Result<Value> {
         let latest = streamer.cache.residents().iter().map(|resident| resident.baked).max();
         rebaked.push(streamer.cache.residents().iter().filter(|resident| Some(resident.baked) == latest).count());
     }
+    let start = Instant::now();
+    streamer.amend(streamer.scene().clone(), Vec::new());
+    streamer.fill(camera, SIZE, |_| true);
+    let catch_up = start.elapsed();
     rebaked.sort_unstable();
     Ok(json!({
         "openMs": median_ms(&mut openings),
         "dabMs": median_ms(&mut dabs),
+        "catchUpMs": median_ms(&mut [catch_up]),
         "chunksRebaked": rebaked[rebaked.len() / 2],
         "chunks": streamer.cache.len(),
     }))

@@ -25,6 +25,11 @@ pub(crate) struct Streamer {
     changes: VecDeque<(u64, Vec<Rect>)>,
     /// Chunks wanted in the last frame that were missing or out of date.
     pending: usize,
+    /// Lets the coarse chunks over a small change, which are not drawn there, wait for an amendment that changes
+    /// nothing. Whoever sets this must send one when the changes pause.
+    pub defers_coarse: bool,
+    /// The latest change, while they wait.
+    brushed: Option<Rect>,
 }
 
 impl Streamer {
@@ -41,7 +46,15 @@ impl Streamer {
             .sum::<usize>()
             .min(scene.quality.budget().atlas_side.pow(2));
         let recipe = Recipe { scene, revision: 1, footprint: f32::MAX };
-        Self { recipe, cache: Cache::new(capacity), bakery: Bakery::new(wake), changes: VecDeque::new(), pending: 0 }
+        Self {
+            recipe,
+            cache: Cache::new(capacity),
+            bakery: Bakery::new(wake),
+            changes: VecDeque::new(),
+            pending: 0,
+            defers_coarse: false,
+            brushed: None,
+        }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -55,6 +68,7 @@ impl Streamer {
     /// Moves on to a scene that differs only within `changed`. Old chunks are drawn until their successors are baked.
     pub fn amend(&mut self, scene: Scene, changed: Vec<Rect>) {
         self.recipe.scene = scene;
+        self.brushed = changed.iter().copied().reduce(Rect::union).filter(|_| self.defers_coarse);
         if changed.is_empty() {
             return;
         }
@@ -127,6 +141,16 @@ impl Streamer {
                     self.cache.get(key).is_none_or(|resident| resident.baked < resident.changed).then_some(key),
                 );
             }
+        }
+        if let Some(brushed) = self.brushed {
+            let bounds = |key: &ChunkKey| self.scene().terrain.lattice().rect(key.window());
+            let finest = listed.iter().filter(|key| bounds(key).touches(brushed)).map(|key| key.level).min();
+            // The finest chunks are drawn, and morph toward their parents.
+            lacking.retain(|key| {
+                let is_coarse = key.level > finest.unwrap_or(0) + 1
+                    && brushed.size().iter().all(|&side| side * 4.0 < bounds(key).size()[0]);
+                !is_coarse || self.cache.get(*key).is_none()
+            });
         }
         let mut room = self.cache.room();
         lacking.retain(|&key| self.cache.get(key).is_some() || room.checked_sub(1).map(|left| room = left).is_some());

@@ -165,8 +165,10 @@ fn card(
     painter.rect_filled(rect, 4.0, if selected { visuals.selection.bg_fill.gamma_multiply(0.6) } else { fill });
     let frame = Rect::from_min_size(rect.min + vec2(2.0, 2.0), egui::Vec2::splat(THUMBNAIL));
     if let Some(picture) = picture {
-        let fitted =
-            Rect::from_center_size(frame.center(), picture.size_vec2() * THUMBNAIL / picture.size_vec2().max_elem());
+        let fitted = Rect::from_center_size(
+            frame.center(),
+            picture.resolution_vec2() * THUMBNAIL / picture.resolution_vec2().max_elem(),
+        );
         let tint = if state == State::Cached { Color32::WHITE } else { Color32::from_gray(140) };
         painter.image(picture.id(), fitted, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint);
     }

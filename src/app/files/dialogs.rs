@@ -11,7 +11,7 @@ use crate::editor::Trouble;
 
 /// Shows a dialog, and says whether the user backed out of it.
 fn modal(context: &Context, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
-    Modal::new(Id::new(title)).show(context, |ui| {
+    Modal::new(Id::unique(title)).show(context, |ui| {
         ui.set_width((context.content_rect().width() - 40.0).clamp(100.0, 460.0));
         ui.heading(title);
         ui.add_space(4.0);
