@@ -13,7 +13,8 @@
 
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
 fn tone_map(color: vec3f) -> vec3f {
-    let x = max(color, vec3f(0.0));
+    // At night the eye sees little colour.
+    let x = max(mix(color, luminance(color) * vec3f(0.75, 0.98, 1.5), 0.6 * frame.night), vec3f(0.0));
     return sqrt(x * (1.04 * x + 0.055) / (x * (x + 0.5) + 0.075));
 }
 
@@ -65,7 +66,8 @@ fn specular(normal: vec3f, to_eye: vec3f, roughness: f32, reflectance: f32) -> f
 
 fn ambient(normal: vec3f) -> vec3f {
     let sunward = dot(normal.xz, frame.sun_heading);
-    return mix(frame.ground_light, frame.sky_light, 0.55 + 0.45 * normal.y) + frame.glow_light * (0.5 * sunward + 0.5 * length(normal.xz));
+    let glow = frame.glow_light * (0.5 * sunward + 0.5 * length(normal.xz));
+    return mix(frame.ground_light * 1.3, frame.sky_light * 1.3, 0.5 + 0.5 * normal.y) * (1.0 + 0.25 * sunward) + glow;
 }
 
 // What the last frame showed along a reflected ray, and how sure that is.
@@ -124,7 +126,7 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     // Leaves pass light on: it wraps round a crown, and glows through it against the sun.
     let through = saturate(dot(direction, frame.light_direction));
     let diffuse = select(vec3f(saturate(facing)), saturate(facing * 0.72 + 0.28) + vec3f(0.36, 0.4, 0.1) * (through * through * through), leaf);
-    var light = color.rgb * (sun * diffuse + ambient(normal) * color.a + frame.ground_light * (0.6 * (1.0 - color.a)));
+    var light = color.rgb * (sun * diffuse + ambient(normal) * color.a + frame.ground_light * (1.3 * (1.0 - color.a) + select(0.0, 0.9, leaf)));
 
     if HAS_WATER && kind == WATER {
         var bounce = reflect(direction, normal);

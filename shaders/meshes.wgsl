@@ -34,16 +34,16 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let share = mesh_share(prop, distance);
     var shown = select(vec2f(0.0, min(share.x, share.y)), share, source.detail == 1.0);
     shown = select(shown, vec2f(0.0, 1.0), source.detail == 2.0);
-    let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0) * mix(0.45, 1.0, saturate(source.position.y + f32(source.detail == 2.0)));
+    let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0) * mix(0.6, 1.0, saturate(source.position.y + f32(source.detail == 2.0)));
     let normal = vec4f(spin * source.normal, open_sky);
     return Vertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec3f(source.uv, source.brightness), vec4f(prop_color(prop), source.material), shown);
 }
 
 @fragment
 fn foliage(in: Vertex) -> GBuffer {
-    let texel = textureSampleBias(foliage_texture, repeating, in.uv.xy, i32(in.color.a), -0.6);
+    let texel = textureSampleBias(foliage_texture, repeating, in.uv.xy, i32(in.color.a), -1.0);
     let dither = pixel_noise(in.clip.xy);
-    if texel.a < 0.2 + 0.4 * fract(dither * 5.0) || dither < in.shown.x || dither >= in.shown.y {
+    if texel.a < 0.3 + 0.35 * fract(dither * 5.0) || dither < in.shown.x || dither >= in.shown.y {
         discard;
     }
     let stored = texel.rgb / texel.a;

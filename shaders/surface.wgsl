@@ -83,8 +83,9 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     let plane = project(world, select(ground.normal, UP, HAS_WATER && ground.shore < 0.0), dx, dy, dither);
     let broad = tap(plane, DETAIL_NOISE, BROAD_NOISE, vec2f(0.0));
     let fine = tap(plane, DETAIL_NOISE, FINE_NOISE, vec2f(0.0));
-    // Shifting each texture by a coarser noise keeps its repeats from lining up.
-    let shift = vec2f(broad.r, broad.a);
+    // Shifting each texture by slow waves keeps its repeats from lining up.
+    let waves = wave(plane.at.yxxy / vec4f(83.0, 67.0, 13.1, 17.3) + plane.at.xyyx / vec4f(211.0, -173.0, 29.0, -23.0));
+    let shift = waves.xy * 0.4;
     let rocky = ground.stone_cover * (1.0 - ground.loose);
 
     var stone = vec4f(0.0);
@@ -98,12 +99,14 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     if ground.stone_cover < 1.0 {
         soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.4) * vec4f(0.3, 0.3, 0.35, 0.0);
     }
+    // Snow lies on ledges and slides off the steep facets of the rock beneath it.
+    let ledge = (bumped(ground.normal, plane, stone.xy).y - ground.normal.y) * 1.3 - stone.w * 0.6;
     if distance < BUMP_FAR {
         let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, distance);
-        let jog = shift * 3.0 + vec2f(fine.r, fine.a) * 0.12;
+        let jog = shift * 3.0 + waves.zw * 0.13;
         if ground.stone_cover > 0.0 {
             let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
-            stone += detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 3.7, loose), jog) * (near * select(0.5, 0.9, loose));
+            stone += detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 1.1 + 2.0 * f32(ground.roughness > ROAD_ROUGHNESS), loose), jog) * (near * 0.6);
         }
         if ground.stone_cover < 1.0 {
             let turf = ground.turf * (1.0 - 0.6 * ground.canopy) + 1.2 * (fine.g - 0.5) + 0.3 * (dither - 0.5) > 0.35;
@@ -123,12 +126,10 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     var albedo = mix(mix(earth, bare, -0.7 * soft.w) * (1.0 + soft.z), ground.stone * rock_tint * max(1.0 + stone.z, 0.15), stony);
     var slope = mix(soft.xy, stone.xy, stony);
 
-    // Snow lies on ledges and slides off the steep facets of the rock beneath it.
-    let ledge = bumped(ground.normal, plane, stone.xy).y - ground.normal.y;
-    let snowy = interlock(ground.snow_cover, ledge * 1.3 - stone.w * 0.6 + (fine.r - 0.5) * 0.5, softness);
+    let snowy = interlock(ground.snow_cover, ledge - stone.w * 0.15 + (fine.r - 0.5) * 0.5, softness);
     albedo = mix(albedo, ground.snow * (0.97 + 0.15 * snow.z), snowy);
     slope = mix(slope, snow.xy, snowy);
-    var open_sky = sky * (1.0 + min(stone.w, 0.0) * 0.8 * rocky * (1.0 - snowy));
+    var open_sky = sky * (1.0 + clamp(stone.w, -0.6, 0.2) * 0.7 * rocky * (1.0 - snowy));
 
     // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
     let tree_pixels = frame.tree_height / (distance * frame.footprint);

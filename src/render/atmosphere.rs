@@ -177,7 +177,7 @@ impl Daylight {
         let on_ground = direct * (0.2 + 0.8 * source.y.max(0.0)) + sky * 1.4;
         // The eye adapts, but not all the way, so that dusk and night still look it.
         let exposure =
-            1.5 * (brightness(on_ground) / 0.2).powf(0.13) / (brightness(on_ground) + 0.5 * brightness(glow));
+            1.5 * (brightness(on_ground) / 0.2).powf(0.19) / (brightness(on_ground) + 0.5 * brightness(glow));
         // Real skies are paler than clear air alone, and what they light is less blue.
         let sky_light = sky.lerp(Vec3::splat(brightness(sky)), 0.3) * 1.5;
         Self {

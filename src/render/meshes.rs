@@ -16,7 +16,7 @@ pub(super) const FADE: f32 = 0.15;
 /// A flat picture of a rock gives itself away far sooner than one of a tree, so rocks count as this much larger.
 pub(super) const SOLID_IMPORTANCE: f32 = 8.0;
 
-const TIMBER: [u8; 3] = [0x7a, 0x62, 0x48];
+const TIMBER: [u8; 3] = [0x6c, 0x5e, 0x4e];
 
 /// A mesh's place in the index buffer.
 #[derive(Clone)]

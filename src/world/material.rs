@@ -50,7 +50,7 @@ impl Material {
     /// The surface of roads, for lists that give them none.
     pub fn road(id: u8) -> Self {
         let mask = Mask { road: true, ..Mask::default() };
-        Self { roughness: Self::ROAD_ROUGHNESS, ..band(id, "road", 0x93897a, Texture::Gravel, mask) }
+        Self { roughness: Self::ROAD_ROUGHNESS, ..band(id, "road", 0x857d70, Texture::Gravel, mask) }
     }
 
     /// The mountain bands, from meadow to snow.
@@ -89,9 +89,9 @@ impl Material {
         vec![
             Material { mask: None, ..band(0, "meadow", 0x5e6b3e, Grass, ragged()) },
             band(1, "dry grass", 0x8a8550, Grass, dry),
-            band(2, "damp meadow", 0x52673a, Grass, damp),
+            band(2, "damp meadow", 0x55653c, Grass, damp),
             band(3, "forest floor", 0x4a5433, Soil, floor),
-            band(4, "lush grass", 0x4f6e32, Grass, lush),
+            band(4, "lush grass", 0x566a39, Grass, lush),
             band(5, "rock", 0x716e68, Rock, rock),
             band(6, "scree", 0x7e786f, Gravel, scree),
             band(7, "cliff", 0x6c6862, Rock, cliff),
