@@ -24,7 +24,7 @@ fn cloud_cover(noise: vec4f) -> f32 {
 
 fn cloud_shadow(world: vec3f) -> f32 {
     let run = (frame.cloud_base - world.y) / max(frame.light_direction.y, 0.15);
-    return 1.0 - 0.72 * smoothstep(0.02, 0.3, cloud_cover(noise_at(cloud_uv(world.xz + frame.light_direction.xz * run), 1.0)));
+    return 1.0 - 0.64 * smoothstep(0.02, 0.3, cloud_cover(noise_at(cloud_uv(world.xz + frame.light_direction.xz * run), 1.0)));
 }
 
 fn henyey_greenstein(cosine: f32, g: f32) -> f32 {

@@ -69,8 +69,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let pixels = sqrt(prop.height * prop.radius * 2.0) / (distance * frame.footprint);
     let level = log2(IMPOSTOR_WIDTH * 1.1 / max(pixels, 1.0));
     let clip = frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0);
+    // Specks are too small to show the shade that they cast on each other, so they are simply darker.
+    let shaded = mix(0.55, 1.0, max(smoothstep(3.0, 22.0, pixels), f32(is_solid(prop))));
     let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0);
-    return Vertex(clip, at.uv, vec4f(prop_color(prop), open_sky), vec4f(toward, share), right_of(toward).xz, vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
+    return Vertex(clip, at.uv, vec4f(prop_color(prop) * shaded, open_sky), vec4f(toward, share), right_of(toward).xz, vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
 }
 
 @fragment

@@ -106,7 +106,10 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
         let jog = shift * 3.0 + waves.zw * 0.13;
         if ground.stone_cover > 0.0 {
             let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
-            stone += detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 1.1 + 2.0 * f32(ground.roughness > ROAD_ROUGHNESS), loose), jog) * (near * 0.6);
+            // Up close the coarse textures are only blur, and the fine one takes over.
+            let close = 1.0 - smoothstep(4.0, 30.0, distance);
+            stone *= vec4f(1.0, 1.0, 1.0 - 0.6 * close, 1.0 - 0.5 * close);
+            stone += vec4f(1.0, 1.0, 1.0 + 1.3 * close, 1.0 + close) * detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 1.1 + 2.0 * f32(ground.roughness > ROAD_ROUGHNESS), loose), jog) * (near * select(0.8, 0.55, loose));
         }
         if ground.stone_cover < 1.0 {
             let turf = ground.turf * (1.0 - 0.6 * ground.canopy) + 1.2 * (fine.g - 0.5) + 0.3 * (dither - 0.5) > 0.35;
@@ -126,7 +129,7 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     var albedo = mix(mix(earth, bare, -0.7 * soft.w) * (1.0 + soft.z), ground.stone * rock_tint * max(1.0 + stone.z, 0.15), stony);
     var slope = mix(soft.xy, stone.xy, stony);
 
-    let snowy = interlock(ground.snow_cover, ledge - stone.w * 0.15 + (fine.r - 0.5) * 0.5, softness);
+    let snowy = interlock(ground.snow_cover, ledge - stone.w * 0.35 + (fine.r - 0.5) * 0.5, softness);
     albedo = mix(albedo, ground.snow * (0.97 + 0.15 * snow.z), snowy);
     slope = mix(slope, snow.xy, snowy);
     var open_sky = sky * (1.0 + clamp(stone.w, -0.6, 0.2) * 0.7 * rocky * (1.0 - snowy));
@@ -134,7 +137,7 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
     let tree_pixels = frame.tree_height / (distance * frame.footprint);
     let crowns = ground.canopy * (1.0 - smoothstep(8.0, 70.0, tree_pixels));
-    albedo = mix(albedo, frame.canopy_color * (0.2 + 0.5 * fine.b + 0.2 * broad.g), saturate(crowns * 1.6));
+    albedo = mix(albedo, frame.canopy_color * vec3f(1.2, 1.05, 0.85) * (0.15 + 0.9 * fine.b + 0.3 * broad.g), saturate(crowns * 1.6));
     open_sky *= 1.0 - 0.5 * ground.canopy * (1.0 - crowns);
 
     albedo *= mix(0.55, 1.0, smoothstep(0.0, 0.14, ground.shore));
