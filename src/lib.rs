@@ -17,6 +17,11 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "viewer"),
+    allow(dead_code, unused_imports, reason = "some of the core serves only the viewer")
+)]
+
 #[cfg(feature = "viewer")]
 mod app;
 mod atomic;

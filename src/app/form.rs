@@ -114,7 +114,7 @@ pub(super) fn field(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) -> 
                     (*value, changed) = (if given { fresh(rule) } else { Value::Null }, true);
                 }
             });
-            if !nested && !(rule.optional && value.is_null()) {
+            if !(nested || rule.optional && value.is_null()) {
                 changed |= widget(ui, rule, value);
             }
         });

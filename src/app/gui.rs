@@ -72,15 +72,18 @@ impl Gui {
                 .corner_radius(8)
                 .inner_margin(10);
             let height = (ui.max_rect().height() - 110.0).max(40.0);
-            egui::Area::new(egui::Id::new("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0)).show(context, |ui| {
-                frame.show(ui, |ui| {
-                    ui.set_width(panel::WIDTH);
-                    ui.spacing_mut().slider_width = 96.0;
-                    self.menu(ui, workspace);
-                    let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-                    scroll.show(ui, |ui| self.panel.show(ui, workspace));
-                });
-            });
+            egui::Area::new(egui::Id::unique("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0)).show(
+                context,
+                |ui| {
+                    frame.show(ui, |ui| {
+                        ui.set_width(panel::WIDTH);
+                        ui.spacing_mut().slider_width = 96.0;
+                        self.menu(ui, workspace);
+                        let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                        scroll.show(ui, |ui| self.panel.show(ui, workspace));
+                    });
+                },
+            );
         }
         self.picture = Some(ui.available_rect_before_wrap());
         hud::show(context, ui.available_rect_before_wrap(), workspace, captured, self.edit.active);

@@ -13,7 +13,7 @@ const WARNINGS_SHOWN: usize = 3;
 fn float(context: &Context, area: egui::Rect, name: &str, anchor: Align2, body: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(Color32::from_black_alpha(160)).corner_radius(6).inner_margin(vec2(10.0, 5.0));
     let area = area.shrink(10.0);
-    Area::new(Id::new(name)).pivot(anchor).fixed_pos(anchor.pos_in_rect(&area)).interactable(false).show(
+    Area::new(Id::unique(name)).pivot(anchor).fixed_pos(anchor.pos_in_rect(&area)).interactable(false).show(
         context,
         |ui| {
             ui.set_max_width((area.width() - 40.0).max(50.0));

@@ -113,7 +113,8 @@ fn a_trunk_stops_the_walker_but_a_ring_of_them_does_not_trap_it() {
     let mut land = Field { obstacles: vec![trunk(DVec2::new(5.0, 0.0))], ..field(|_, _| Some(0.0)) };
     let path = walk(&land, &mut Walker::standing(&land, DVec2::ZERO), Controls { sprint: true, ..EAST }, 2);
     assert!(path.iter().all(|feet| level(*feet).distance(DVec2::new(5.0, 0.0)) > 0.64));
-    land.obstacles = (0..12).map(|i| trunk(DVec2::from_angle(0.1 + f64::from(i) * 0.5236) * 1.5)).collect();
+    land.obstacles =
+        (0..12).map(|i| trunk(DVec2::from_angle(0.1 + f64::from(i) * std::f64::consts::FRAC_PI_6) * 1.5)).collect();
     assert!(walk(&land, &mut Walker::standing(&land, DVec2::ZERO), EAST, 8).last().unwrap().x > 5.0);
 }
 

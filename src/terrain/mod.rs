@@ -53,7 +53,6 @@ pub(crate) use hydrology::RisingBlock;
 pub use lattice::Rect;
 pub(crate) use lattice::{Lattice, Window};
 pub(crate) use monitor::Monitor;
-pub(crate) use pattern::Pattern;
 pub use public::HeightGrid;
 use roads::Roads;
 pub use scatter::Instance;

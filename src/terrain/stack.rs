@@ -46,10 +46,6 @@ impl Stack {
         Self { lattice: lattice.clone(), seed, altitudes, steps, index }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-    }
-
     /// The steps that touch a rectangle, in order.
     pub fn touching(&self, rect: Rect) -> impl Iterator<Item = &Step> {
         self.index.touching(rect).into_iter().map(|index| &self.steps[index])
