@@ -86,9 +86,9 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32, monitor: &Monitor) -
     }
     pyramid.retain(|field| field.window.level >= level);
     let rounds = |field: &Field| match field.values.len() {
-        0..=20_000 => 60,
-        20_001..=VALLEY_SAMPLES => 30,
-        ..=400_000 => 24,
+        samples if samples <= 20_000 => 60,
+        samples if samples <= VALLEY_SAMPLES => 30,
+        samples if samples <= 400_000 => 24,
         _ => 14,
     };
     let total: usize = pyramid.iter().map(|field| rounds(field) * field.values.len()).sum();
