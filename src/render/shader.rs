@@ -93,8 +93,6 @@ impl Source {
     fn include(&mut self, name: &str) {
         let &(name, text) =
             SOURCES.iter().find(|source| source.0 == name).unwrap_or_else(|| panic!("there is no shader {name}"));
-        let text: &str = &std::env::var("SHADERS")
-            .map_or(text.into(), |dir| std::fs::read_to_string(format!("{dir}/{name}.wgsl")).unwrap()); // HOTLOAD
         if self.origins.iter().any(|origin| origin.0 == name) {
             return;
         }
