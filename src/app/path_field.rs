@@ -21,6 +21,8 @@ pub(super) enum Wanted {
 #[derive(Default)]
 pub(super) struct PathField {
     pub text: String,
+    /// The folder that was filled in. A whole path typed or pasted after it takes its place.
+    prefix: String,
     /// The first character to select when the field next takes the keyboard.
     focus: Option<usize>,
     browser: Job<Option<PathBuf>>,
@@ -33,12 +35,14 @@ impl PathField {
     /// Starts with the keyboard, and with the file's name selected.
     pub fn focused(folder: &Path, name: &str) -> Self {
         let folder = folder.join("").to_string_lossy().into_owned();
-        Self { focus: Some(folder.chars().count()), text: folder + name, ..Self::default() }
+        Self { focus: Some(folder.chars().count()), text: format!("{folder}{name}"), prefix: folder, ..Self::default() }
     }
 
     /// The path meant, without the quotes and `~` that come from shells and file managers.
     pub fn path(&self) -> PathBuf {
-        let path = Path::new(self.text.trim().trim_matches('"'));
+        let [all, added] = [self.text.as_str(), self.text.strip_prefix(&self.prefix).unwrap_or_default()]
+            .map(|text| Path::new(text.trim().trim_matches('"')));
+        let path = if added.has_root() || added.starts_with("~") { added } else { all };
         match (path.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => path.into(),

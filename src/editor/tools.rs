@@ -126,7 +126,7 @@ impl Tool {
             Self::Sculpt(tool) => {
                 let amount = match tool {
                     SculptTool::Smooth | SculptTool::Flatten => brush.strength * 0.6,
-                    SculptTool::Raise | SculptTool::Lower | SculptTool::Roughen => brush.strength * radius * 0.06,
+                    SculptTool::Raise | SculptTool::Lower | SculptTool::Roughen => brush.strength * radius * 0.1,
                 };
                 let level =
                     if tool == SculptTool::Flatten { tidy(places[0].y.clamp(-MAX_HEIGHT, MAX_HEIGHT)) } else { 0.0 };

@@ -3,6 +3,8 @@
 mod commands;
 #[cfg(feature = "viewer")]
 mod desktop;
+#[cfg(feature = "viewer")]
+mod editing;
 mod export;
 mod sandbox;
 #[cfg(feature = "viewer")]

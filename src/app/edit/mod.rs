@@ -125,6 +125,7 @@ impl EditMode {
             ui.add_space(3.0);
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
+                ui.spacing_mut().button_padding.x = 6.0;
                 for tab in [Tab::Tools, Tab::Pipeline, Tab::Lists, Tab::Tiles, Tab::World, Tab::Export] {
                     ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
                 }

@@ -91,7 +91,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox
             }
         });
     }
-    settings(ui, tool, &mut toolbox.brush, workspace.document());
+    ui.scope(|ui| settings(ui, tool, &mut toolbox.brush, workspace.document()));
     if tool.can_be_confined() {
         tiles.confine_switch(ui);
     }

@@ -13,7 +13,7 @@ use crate::app::workspace::Workspace;
 use crate::stream::Relief;
 use crate::world::{Kind, Stage};
 
-const THUMBNAIL: f32 = 54.0;
+const THUMBNAIL: f32 = 52.0;
 const BINS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
