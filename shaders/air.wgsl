@@ -39,7 +39,7 @@ fn cloud_at(uv: vec2f, height: f32, blur: f32, glow: f32) -> vec4f {
         return vec4f(0.0);
     }
     let billows = noise_at(uv * 3.7 + height * vec2f(0.09, 0.05), blur + 1.9);
-    let body = cover - height * height * 0.8 - 0.15 * saturate(1.0 - height * 7.0) + 0.75 * (billows.b - 0.56) + 0.45 * (billows.g - 0.5);
+    let body = cover - height * (0.5 + 0.6 * height) - 0.15 * saturate(1.0 - height * 7.0) + 0.75 * (billows.b - 0.56) + 0.45 * (billows.g - 0.5);
     let shade = max(cloud_cover(noise_at(uv + frame.light_direction.xz * 0.014, blur + 1.0)) + 0.1 - height, 0.0);
     let direct = glow * (0.1 + exp(-1.7 * shade - 1.3 * max(body, 0.0)));
     return vec4f(frame.cloud_light * direct + frame.sky_light * (0.8 + 0.5 * height), saturate(body));

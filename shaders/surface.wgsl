@@ -92,18 +92,18 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     var soft = vec4f(0.0);
     var snow = vec4f(0.0);
     if ground.stone_cover > 0.0 || ground.snow_cover > 0.0 {
-        let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, shift * 0.1);
-        stone = crags * mix(0.8, 0.1, ground.loose) + detail(plane, DETAIL_ROCK, 13.3 * sqrt(frame.boldness), shift * 0.3) * mix(0.7, 0.15, ground.loose);
+        let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, vec2f(0.0));
+        stone = crags * mix(0.8, 0.1, ground.loose) + detail(plane, DETAIL_ROCK, 13.3 * sqrt(frame.boldness), shift * 0.12) * mix(0.7, 0.15, ground.loose);
         snow = vec4f(crags.xy * 0.08, 0.0, 0.0);
     }
     if ground.stone_cover < 1.0 {
-        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.4) * vec4f(0.3, 0.3, 0.35, 0.0);
+        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.15) * vec4f(0.3, 0.3, 0.35, 0.0);
     }
     // Snow lies on ledges and slides off the steep facets of the rock beneath it.
     let ledge = (bumped(ground.normal, plane, stone.xy).y - ground.normal.y) * 1.3 - stone.w * 0.6;
     if distance < BUMP_FAR {
         let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, distance);
-        let jog = shift * 3.0 + waves.zw * 0.13;
+        let jog = shift * 1.5 + waves.zw * 0.1;
         if ground.stone_cover > 0.0 {
             let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
             // Up close the coarse textures are only blur, and the fine one takes over.
