@@ -10,9 +10,12 @@
 @group(0) @binding(7) var<storage> chunk_heights: array<f32>;
 @group(0) @binding(8) var foliage_texture: texture_2d_array<f32>;
 @group(0) @binding(9) var impostor_texture: texture_2d_array<f32>;
+@group(0) @binding(10) var billows_texture: texture_3d<f32>;
 
 const PI = 3.14159265;
 const UP = vec3f(0.0, 1.0, 0.0);
+// Turns by the golden angle, which spreads any number of taps evenly.
+const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
 
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));

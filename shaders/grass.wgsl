@@ -35,7 +35,7 @@ fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
     let share = pow(min(GRASS_NEAR / distance, 1.0), 1.5);
     let wanted = density * share * lawn.cells * lawn.cells * frame.spacing * frame.spacing;
     let inside = all(at <= lawn.limit) && all(at >= lawn.start);
-    let presence = saturate(4.0 * (1.0 - f32(number) / wanted)) * smoothstep(1.0, 0.6, distance / GRASS_REACH) * f32(inside);
+    let presence = saturate(4.0 * (1.0 - f32(number) / wanted)) * (1.0 - smoothstep(0.6, 1.0, distance / GRASS_REACH)) * f32(inside);
     let ground = ground_at(chunk_uv(lawn.slot, cell));
     let open_sky = min(relief_at(frame.eye.xz + xz).open_sky, 1.0) * (1.0 - 0.5 * ground.canopy);
     return Root(relative, ground, presence, share, open_sky, random);

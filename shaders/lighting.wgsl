@@ -1,12 +1,11 @@
 // Lights each pixel once, and draws the sky. The output is the square root of the tone-mapped colour.
 #include air
 #include gbuffer
+#include nearby
 #include shadow_space
 
 @group(1) @binding(0) var color_texture: texture_2d<f32>;
 @group(1) @binding(1) var shape_texture: texture_2d<f32>;
-@group(1) @binding(2) var depth_texture: texture_depth_2d;
-@group(1) @binding(3) var history_texture: texture_2d<f32>;
 @group(2) @binding(0) var world_shadow_map: texture_depth_2d;
 @group(2) @binding(1) var near_shadow_map: texture_depth_2d;
 @group(2) @binding(2) var shadow_sampler: sampler_comparison;
@@ -25,7 +24,7 @@ fn filtered(map: texture_depth_2d, clip: vec3f, texels: f32, dither: f32) -> f32
     for (var index = 0u; index < SHADOW_TAPS; index++) {
         let offset = turn * (sqrt((f32(index) + fract(dither * 13.0)) / f32(SHADOW_TAPS)) * texels / SHADOW_SIZE);
         lit += textureSampleCompareLevel(map, shadow_sampler, clip.xy * vec2f(0.5, -0.5) + 0.5 + offset, clip.z);
-        turn = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374) * turn;
+        turn = GOLDEN_TURN * turn;
     }
     return lit / f32(SHADOW_TAPS);
 }
@@ -70,29 +69,6 @@ fn ambient(normal: vec3f) -> vec3f {
     return mix(frame.ground_light * 1.3, frame.sky_light * 1.3, 0.5 + 0.5 * normal.y) * (1.0 + 0.25 * sunward) + glow;
 }
 
-// What the last frame showed along a reflected ray, and how sure that is.
-fn reflection(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
-    var along = length(relative) * 0.02 + 0.3;
-    let growth = pow(frame.relief_half * 16.0 / along + 2.0, 1.0 / f32(max(REFLECTION_STEPS, 1u)));
-    along *= pow(growth, dither);
-    for (var index = 0u; index < REFLECTION_STEPS; index++) {
-        let clip = frame.clip_from_relative * vec4f(relative + direction * along, 1.0);
-        let uv = clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
-        if clip.w <= 0.0 || uv.y < 0.0 || uv.y >= 1.0 {
-            break;
-        }
-        let inside = vec2f(clamp(uv.x, 0.001, 0.999), uv.y);
-        let behind = clip.w - NEAR / max(textureLoad(depth_texture, vec2i(inside * frame.size), 0), 1e-12);
-        if behind > 0.0 && behind < along * (growth - 1.0) * 2.5 {
-            let last = frame.last_clip_from_relative * vec4f(relative + direction * along, 1.0);
-            let color = textureSampleLevel(history_texture, clamped, last.xy / last.w * vec2f(0.5, -0.5) + 0.5, 0.0).rgb;
-            return vec4f(color, smoothstep(0.0, 0.05, uv.y) * f32(frame.history > 0.0));
-        }
-        along *= growth;
-    }
-    return vec4f(0.0);
-}
-
 // Undoes the tone curve, closely enough for a reflection.
 fn untone(color: vec3f) -> vec3f {
     let a = 1.04 - color;
@@ -122,17 +98,26 @@ fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let mirrored = (abs(fract((world.xz / frame.world_size + 0.5) / 2.0 + 0.5) * 2.0 - 1.0) - 0.5) * frame.world_size;
     let relief = relief_at(mirrored);
     let leaf = kind == FOLIAGE;
-    let sun = frame.light_color * sunlight(relative, relief, select(0.35, shape.b * FOLIAGE_DEPTH, leaf), dither);
+    var sun = frame.light_color * sunlight(relative, relief, select(0.35, shape.b * FOLIAGE_DEPTH, leaf), dither);
+    var open = 1.0;
+    if OCCLUSION_TAPS > 0u && kind != WATER {
+        // A leaf's normal is its crown's, which says little about its neighbours.
+        open = openness(pixel.xy, relative, normalize(normal - direction * select(0.0, 1.5, leaf)), dither);
+        sun *= mix(1.0, open, 0.35);
+        if leaf && sun.r > 0.0 {
+            sun *= contact_shadow(relative, dither);
+        }
+    }
     // Leaves pass light on: it wraps round a crown, and glows through it against the sun.
     let through = saturate(dot(direction, frame.light_direction));
     let diffuse = select(vec3f(saturate(facing)), saturate(facing * 0.72 + 0.28) + vec3f(0.36, 0.4, 0.1) * (through * through * through), leaf);
-    var light = color.rgb * (sun * diffuse + ambient(normal) * color.a + frame.ground_light * (1.3 * (1.0 - color.a) + select(0.0, 0.9, leaf)));
+    var light = color.rgb * (sun * diffuse + (ambient(normal) * color.a + frame.ground_light * (1.3 * (1.0 - color.a) + select(0.0, 0.9, leaf))) * open);
 
     if HAS_WATER && kind == WATER {
         var bounce = reflect(direction, normal);
         bounce.y = max(abs(bounce.y), 0.005);
         var mirror = clear_sky(bounce);
-        let cover = smoothstep(0.05, 0.5, cloud_cover(noise_at(cloud_uv(world.xz + bounce.xz * ((frame.cloud_base - world.y) / (bounce.y + 0.03))), 2.0)));
+        let cover = smoothstep(0.05, 0.5, cloud_over(world, bounce, 2.0));
         mirror = mix(mirror, frame.cloud_light * 0.5 + frame.sky_light, 0.6 * cover * smoothstep(0.03, 0.2, bounce.y));
         // Where the relief stands in the way, water mirrors the dark hillside instead of the sky.
         let probe = frame.relief_half * (0.2 + 2.2 * dither * dither);
@@ -155,7 +140,7 @@ fn stars(direction: vec3f) -> f32 {
     let cell = vec3u(vec3i(floor(p)) + 512);
     let star = random4(cell.x + (cell.y << 10u) + (cell.z << 20u));
     let off = length(fract(p) - 0.2 - 0.6 * star.xyz);
-    return smoothstep(0.16, 0.0, off) * pow(star.w, 14.0) * 1.5;
+    return (1.0 - smoothstep(0.0, 0.16, off)) * pow(star.w, 14.0) * 1.5;
 }
 
 #early_depth
@@ -166,7 +151,7 @@ fn sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if direction.y > 0.0 {
         color = mix(color, clear_sky(direction), smoothstep(0.0, 0.08, direction.y));
         let off = length(direction - frame.light_direction);
-        color += frame.light_color * (smoothstep(0.0105, 0.009, off) * 30.0 + 0.004 / (off * off * 8.0 + 0.004) * 0.6);
+        color += frame.light_color * ((1.0 - smoothstep(0.009, 0.0105, off)) * 30.0 + 0.004 / (off * off * 8.0 + 0.004) * 0.6);
         if frame.night > 0.0 {
             color += stars(direction) * frame.night * smoothstep(0.0, 0.2, direction.y);
         }

@@ -14,7 +14,7 @@
 //! let grid = terrain.bake(middle)?;
 //! assert_eq!(grid.heights[grid.rows / 2 * grid.columns + grid.columns / 2], height);
 //! assert!(terrain.trees(middle).iter().all(|tree| tree.position[0].abs() <= 150.0));
-//! # Ok::<(), anyhow::Error>(())
+//! # Ok::<(), ridgeline::Error>(())
 //! ```
 
 #![cfg_attr(
@@ -28,6 +28,7 @@ mod atomic;
 mod cli;
 #[cfg(feature = "viewer")]
 mod editor;
+mod error;
 mod export;
 mod formats;
 #[cfg(feature = "viewer")]
@@ -45,5 +46,6 @@ mod world;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use error::Error;
 pub use terrain::{HeightGrid, Instance, Rect, Terrain};
 pub use world::World;

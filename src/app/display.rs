@@ -103,6 +103,7 @@ impl Display {
         if !self.configured || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
             self.surface.configure(&self.gpu.device, &self.config);
+            self.gpu.check()?;
             self.configured = true;
         }
         let current = self.surface.get_current_texture();

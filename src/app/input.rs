@@ -101,6 +101,8 @@ impl Input {
         let large = motion.length() > LONGEST_MOTION;
         self.raw_seen = true;
         self.raw_is_absolute |= large && motion.min_element() >= 0.0 && motion.distance(last) < motion.length() * 0.3;
+        // A fast flick can pass for a position, but a position is never negative.
+        self.raw_is_absolute &= motion.min_element() >= 0.0;
         if !self.raw_is_absolute && !large {
             self.turn(motion);
         }

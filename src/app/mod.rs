@@ -46,7 +46,11 @@ const ATTENTION: Duration = Duration::from_secs(45);
 
 /// Opens the window, and returns when it is closed.
 pub(crate) fn run(session: Session) -> Result<()> {
-    let events = EventLoop::new().map_err(|_| {
+    let mut builder = EventLoop::builder();
+    // The default menu's Cmd+Q would end the program without asking about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let events = builder.build().map_err(|_| {
         anyhow!("there is no display to open a window on. Start Ridgeline from a desktop, or draw a picture instead with `ridgeline render WORLD -o shot.png`")
     })?;
     std::thread::spawn(crate::render::prepare_art);

@@ -25,7 +25,7 @@ pub(super) struct Erosion {
     world: WorldArgs,
     /// Samples along a side of the smaller grid
     #[arg(long, value_name = "N", default_value_t = 1025, value_parser = clap::value_parser!(u16).range(8..=2049))]
-    size: u16,
+    samples: u16,
     /// How many times to build the world; each step is timed four times as often
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
@@ -47,7 +47,7 @@ impl Erosion {
                 Ok(())
             })
         };
-        let sides = [usize::from(self.size), (f64::from(self.size) * 10f64.sqrt()).round() as usize];
+        let sides = [usize::from(self.samples), (f64::from(self.samples) * 10f64.sqrt()).round() as usize];
         let (cells, [step, large_step]) = (sides.map(|side| side * side), [step_ms(sides[0])?, step_ms(sides[1])?]);
         print(json!({
             "stepMs": step,

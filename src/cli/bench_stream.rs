@@ -95,7 +95,7 @@ impl BenchStream {
             "readyToDrawMs": median_ms(&mut [ready]),
             "firstPictureMs": median_ms(&mut [first_picture]),
             "streamingMs": median_ms(&mut times),
-            "streamingMs95": median_ms(&mut [times[times.len() * 95 / 100]]),
+            "streamingP95Ms": median_ms(&mut [times[times.len() * 95 / 100]]),
             "memoryMib": memory,
         }))
     }

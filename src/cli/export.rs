@@ -42,7 +42,7 @@ pub(super) struct Export {
     /// Samples along one file's longer side [default: the world's own; at most 1025 for glb]
     #[arg(long, value_name = "N")]
     resolution: Option<u32>,
-    /// The heights that 16 bits span: `tile`, `world`, or LOW,HIGH in metres [default: tile; world for engines]
+    /// The heights that 16 bits span: `tile`, `world`, or LOW,HIGH in metres [default: tile; world for unity and unreal]
     #[arg(long, allow_hyphen_values = true, value_parser = height_range)]
     range: Option<HeightRange>,
     /// Metres along a finest node [default: what its samples span]

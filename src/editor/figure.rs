@@ -96,7 +96,7 @@ impl Figure {
         let polygon = mask.polygon.as_ref().map(|corners| Self::new(Form::Polygon, corners, None));
         let circle = mask.circle.as_ref().map(|circle| Self::circle(circle.center.0.into(), circle.radius));
         let rectangle = mask.rectangle.as_ref().map(|shape| {
-            let form = Form::Rectangle(shape.size[1] / shape.size[0], shape.rotation);
+            let form = Form::Rectangle(shape.size[1] / shape.size[0], -shape.rotation);
             Self::new(form, &[shape.center], Some(shape.size[0] / 2.0))
         });
         polygon.or(circle).or(rectangle)

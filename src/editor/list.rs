@@ -43,8 +43,13 @@ macro_rules! change {
 
 /// A world without hydrology gets just enough of it to carry a river, and keeps its shape.
 fn rivers(document: &mut Document) -> &mut Vec<crate::world::Course> {
-    let gentle =
-        || crate::world::Hydrology { strength: 0.0, detail: 0.0, rivers: 0.0, lakes: 0.0, ..Default::default() };
+    let gentle = || crate::world::Hydrology {
+        strength: 0.0,
+        detail: 0.0,
+        river_density: 0.0,
+        lake_coverage: 0.0,
+        ..Default::default()
+    };
     &mut document.hydrology.get_or_insert_with(gentle).courses
 }
 

@@ -180,7 +180,8 @@ impl Orphan {
     pub fn recover(&self) -> Result<Session> {
         let read = |text: &str| World::from_text(text, self.origin());
         let world = World { folder: self.record.folder.clone().into(), ..read(&self.record.world)? };
-        let saved = self.record.saved.as_deref().map_or_else(|| World::load(self.origin()), read).unwrap_or_default();
+        let saved =
+            self.record.saved.as_deref().map_or_else(|| Ok(World::load(self.origin())?), read).unwrap_or_default();
         let mut session = Session::new(saved, self.origin(), self.record.saved.as_deref().map(String::from));
         session.deliberate = true;
         session.change_to(world);

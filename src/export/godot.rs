@@ -6,9 +6,9 @@ use std::io::Write;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::engine::{material_lines, typed};
 use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
-use super::manifest::{material_lines, typed};
 use super::maps::{self, Surface};
 use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
@@ -132,7 +132,7 @@ impl Pack for Godot {
         let [east, south] = self.offset();
         let place = |instance: &Instance| {
             let [x, y, z] = instance.position.map(f64::from);
-            [x + east, y, z + south, f64::from(instance.rotation).to_degrees()]
+            [x + east, y, z + south, f64::from(instance.rotation_radians).to_degrees()]
         };
         let counts = instances::write(patch, &grid, &Encoding::Csv(&place), &format!("{folder}/instances"), out)?;
         let [low, high] = patch.range(piece.window);
@@ -161,6 +161,9 @@ impl Pack for Godot {
              For each folder listed below, pick height.exr as the height file and control.exr as the control file, type in\n\
              the Import Position, and run the import. Pick color.png as the colour file if you have no textures yet.\n\
              Then save to your terrain's data directory, and give that terrain the same two sizes. North is -Z.\n\n\
+             The importer's fields round their numbers, and take no position past 8192. If they change what you type,\n\
+             set region_size and vertex_spacing from a script, and give each folder's two images and exact position to\n\
+             Terrain3DData.import_images. Terrain3D takes a spacing from 0.25 to 100.\n\n\
              The control map refers to these textures.\n\
              {materials}\n\
              instances/*.csv lists trees and objects in Godot's world space: metres, and degrees about Y.\n\

@@ -6,10 +6,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::maps::byte;
 use super::patch::{Grid, Patch, parts};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
+use crate::terrain::math::byte;
 use crate::terrain::{Population, ScatterLayer, Window};
 use crate::{Instance, Rect, Terrain};
 
@@ -32,7 +32,7 @@ impl Encoding<'_> {
         let Instance { position: [x, y, z], scale, species, .. } = *instance;
         match self {
             Self::Binary => {
-                let turn = (instance.rotation * (65536.0 / std::f32::consts::TAU)).round() as i32 as u16;
+                let turn = (instance.rotation_radians * (65536.0 / std::f32::consts::TAU)).round() as i32 as u16;
                 out.extend_from_slice([x, y, z, scale].map(f32::to_le_bytes).as_flattened());
                 out.extend_from_slice([turn, species.into()].map(u16::to_le_bytes).as_flattened());
             }

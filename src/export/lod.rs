@@ -35,7 +35,7 @@ pub(super) struct Lod {
     /// The world's own spacing.
     spacing: f64,
     splat: usize,
-    shares_range: bool,
+    range: HeightRange,
 }
 
 #[derive(Clone, Copy)]
@@ -85,8 +85,8 @@ impl Lod {
         let most = across.next_power_of_two().ilog2() + 1;
         let levels = options.levels.unwrap_or(most);
         ensure!((1..=most).contains(&levels), "--levels must be 1 to {most}: by then one node covers a whole tile");
-        let shares_range = options.range.is_some_and(|range| range != HeightRange::Tile);
-        Ok(Self { cells, stride: span / cells, levels, spacing, splat: options.splat_side(lattice), shares_range })
+        let range = options.range.unwrap_or(HeightRange::Tile);
+        Ok(Self { cells, stride: span / cells, levels, spacing, splat: options.splat_side(lattice), range })
     }
 
     /// The world's cells along a node of a level.
@@ -164,7 +164,11 @@ impl Pack for Lod {
             "nodeSize": self.span(0) as f64 * self.spacing,
             "nodeSamples": self.cells + 1,
             "levels": self.levels,
-            "range": if self.shares_range { "world" } else { "tile" },
+            "range": match self.range {
+                HeightRange::Tile => "tile",
+                HeightRange::World => "world",
+                HeightRange::Fixed(_) => "fixed",
+            },
             "heightFormula": "minHeight + value / 65535 * (maxHeight - minHeight), with the tile's minHeight and maxHeight",
             "splatSize": self.splat,
             "diffuseSize": self.diffuse_side(),

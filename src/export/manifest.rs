@@ -94,7 +94,7 @@ pub(super) fn column_and_row(lattice: &Lattice, tile: &Piece) -> [u32; 2] {
 
 fn scatter_layer(layer: &ScatterLayer) -> Value {
     let common =
-        json!({ "name": layer.name, "file": file_stem(&layer.name), "fullDensityPerHectare": layer.density * 1e4 });
+        json!({ "name": layer.name, "fileStem": file_stem(&layer.name), "fullDensityPerHectare": layer.density * 1e4 });
     let own = match &layer.population {
         Population::Forest(forest) => {
             json!({ "kind": "tree", "height": forest.height, "radius": forest.radius, "species": ["spruce", "pine", "broadleaf"] })
@@ -114,23 +114,4 @@ fn marker(terrain: &Terrain, marker: &Marker) -> Value {
     let position @ [x, _, z] = marker_position(terrain, marker);
     let tile = terrain.lattice().tile_at(x, z);
     json!({ "name": marker.name, "kind": marker.kind, "position": position, "tileIndex": tile, "data": marker.data })
-}
-
-/// The lines of a pack's note that list its materials. `label` says where the one at each place in the list is.
-pub(super) fn material_lines(terrain: &Terrain, label: impl Fn(usize, u8) -> String) -> String {
-    let line = |(place, material): (usize, &crate::world::Material)| {
-        format!(
-            "  {}: {:?}, {}\n",
-            label(place, material.id.unwrap_or_default()),
-            material.name,
-            String::from(material.color)
-        )
-    };
-    terrain.materials().iter().enumerate().map(line).collect()
-}
-
-/// A number for typing into an editor: exact to a float's precision, without trailing noise.
-pub(super) fn typed(value: &Value) -> String {
-    let text = format!("{:.6}", value.as_f64().unwrap_or_default() + 0.0);
-    text.trim_end_matches('0').trim_end_matches('.').into()
 }

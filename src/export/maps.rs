@@ -7,24 +7,11 @@ use super::patch::{Grid, Patch};
 use super::store::Unit;
 use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::math::saturate;
+use crate::terrain::math::{byte, rounded, saturate};
 use crate::terrain::{Site, Water};
 
 /// The most bytes of weight maps held at once.
 const WEIGHT_BYTES: usize = 1 << 27;
-
-/// Rounds a number from 0 to 255.
-#[inline(always)]
-fn rounded(value: f32) -> u8 {
-    // Adding 2²³ leaves the rounded number in the low bits. Unlike a saturating cast, that vectorises.
-    (value + 8_388_608.0).to_bits() as u8
-}
-
-/// A fraction as a byte.
-#[inline(always)]
-pub(super) fn byte(fraction: f32) -> u8 {
-    rounded(saturate(fraction) * 255.0)
-}
 
 /// The names of the masks that this world has.
 pub(super) fn mask_names(terrain: &Terrain) -> Vec<&'static str> {

@@ -115,7 +115,7 @@ fn copies(job: &Single, mesh: &Field, share: f64, meter: &Meter) -> Result<Vec<C
         };
         let filled: Vec<_> = plots(terrain, patch.window).into_par_iter().map(fill).collect();
         for (layer, instances) in filled.into_iter().flat_map(|plot| plot.into_iter().enumerate()) {
-            for Instance { position: [x, y, z], rotation, scale, .. } in instances {
+            for Instance { position: [x, y, z], rotation_radians: rotation, scale, .. } in instances {
                 let index = |axis: usize, at: f32| {
                     (f64::from(at) - rect.min[axis]) / rect.size()[axis] * (size[axis] - 1) as f64
                 };

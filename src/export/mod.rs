@@ -3,6 +3,7 @@
 //! A folder is made of pieces, usually tiles. Its format is a [`folder::Pack`], which says what a piece's files are;
 //! `folder` and `store` do the rest: order, threads, resuming, and keeping clear of other people's files.
 
+mod engine;
 mod folder;
 mod godot;
 mod instances;

@@ -5,9 +5,10 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::engine::{engine_range, material_lines, typed_xyz};
 use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
-use super::manifest::{column_and_row, material_lines, merged, tile_entry, typed};
+use super::manifest::{column_and_row, merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::Options;
 use super::patch::{Grid, Patch};
@@ -24,14 +25,6 @@ pub(super) struct Unity {
     splat: usize,
 }
 
-/// The range that a pack's heights are spread over, and the metres that an engine which divides by 65536 must be told.
-/// Engines refuse a terrain of no height, so a flat world gets a metre.
-pub(super) fn engine_range(patch: &Patch, range: Option<[f64; 2]>) -> ([f64; 2], f64) {
-    let [low, high] = range.unwrap_or_else(|| patch.range(patch.window).map(f64::from));
-    let high = if high - low < 1.0 { low + 1.0 } else { high };
-    ([low, high], (high - low) * 65536.0 / 65535.0)
-}
-
 impl Unity {
     pub fn new(lattice: &Lattice, options: &Options) -> Self {
         Self {
@@ -45,7 +38,7 @@ impl Pack for Unity {
     fn layout(&self) -> Value {
         json!({
             "heightmapResolution": self.resolution,
-            "heightmap": "16-bit little-endian RAW whose first row is the south edge",
+            "heightmapFormat": "16-bit little-endian RAW whose first row is the south edge",
             "weightMapSize": self.splat,
         })
     }
@@ -65,8 +58,9 @@ impl Pack for Unity {
         out.write(&format!("{folder}/height.raw"), raw.as_flattened())?;
         drop((heights, raw));
 
+        // Unity puts a terrain's edges on the middles of its weight maps' outer pixels.
         let grid = Grid::texels(piece.window, [self.splat; 2]);
-        maps::for_each_weight_group(patch, &grid, 4, |first, maps| {
+        maps::for_each_weight_group(patch, &Grid::corners(piece.window, grid.size()), 4, |first, maps| {
             let mut pixels = vec![[0; 4]; grid.len()];
             for (channel, map) in maps.iter().enumerate() {
                 pixels.iter_mut().zip(map).for_each(|(pixel, &weight)| pixel[channel] = weight);
@@ -83,7 +77,7 @@ impl Pack for Unity {
         // Unity is left-handed, with Z to the north and yaw clockwise.
         let place = |instance: &Instance| {
             let [x, y, z] = instance.position.map(f64::from);
-            [x, y, -z, -f64::from(instance.rotation).to_degrees()]
+            [x, y, -z, -f64::from(instance.rotation_radians).to_degrees()]
         };
         let counts = instances::write(patch, &grid, &Encoding::Csv(&place), &format!("{folder}/instances"), out)?;
         let own = json!({
@@ -114,9 +108,7 @@ impl Pack for Unity {
              manifest.json has all of this for scripts, and the markers, whose Z must be negated.\n"
         )?;
         for (_, Facts { entry, .. }) in pieces {
-            let xyz = |key: &str| {
-                [0, 1, 2].map(|axis| format!("{} {}", ["X", "Y", "Z"][axis], typed(&entry[key][axis]))).join(", ")
-            };
+            let xyz = |key: &str| typed_xyz(&entry[key]);
             let folder = entry["folder"].as_str().unwrap_or_default();
             writeln!(
                 out,

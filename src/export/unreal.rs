@@ -5,13 +5,13 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::engine::{engine_range, material_lines, typed_xyz};
 use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
-use super::manifest::{column_and_row, material_lines, merged, tile_entry, typed};
+use super::manifest::{column_and_row, merged, tile_entry};
 use super::maps::{self, Surface};
 use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
-use super::unity::engine_range;
 use crate::formats::elevation::Quantizer;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::Lattice;
@@ -38,7 +38,7 @@ impl Unreal {
 
 impl Pack for Unreal {
     fn layout(&self) -> Value {
-        json!({ "heightmapResolution": self.resolution, "heightmap": "16-bit grey PNG whose first row is the north edge" })
+        json!({ "heightmapResolution": self.resolution, "heightmapFormat": "16-bit grey PNG whose first row is the north edge" })
     }
 
     fn bytes(&self, terrain: &Terrain, _: &Piece) -> f64 {
@@ -69,7 +69,7 @@ impl Pack for Unreal {
         // Unreal is left-handed, with Z up, Y to the south and yaw clockwise.
         let place = |instance: &Instance| {
             let [x, y, z] = instance.position.map(|metres| f64::from(metres) * CENTIMETRES);
-            [x, z, y, -f64::from(instance.rotation).to_degrees()]
+            [x, z, y, -f64::from(instance.rotation_radians).to_degrees()]
         };
         let density = Grid::texels(piece.window, [self.resolution.next_power_of_two().min(DENSITY_SIDE); 2]);
         let counts =
@@ -102,9 +102,7 @@ impl Pack for Unreal {
              manifest.json has all of this for scripts, and the markers, in metres with Y up.\n"
         )?;
         for (_, Facts { entry, .. }) in pieces {
-            let xyz = |key: &str| {
-                [0, 1, 2].map(|axis| format!("{} {}", ["X", "Y", "Z"][axis], typed(&entry[key][axis]))).join(", ")
-            };
+            let xyz = |key: &str| typed_xyz(&entry[key]);
             writeln!(out, "\n{}\n  Scale: {}", entry["heightmap"].as_str().unwrap_or_default(), xyz("scale"))?;
             writeln!(out, "  Location: {}\n  Actor Location: {}", xyz("location"), xyz("actorLocation"))?;
         }

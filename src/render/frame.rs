@@ -73,10 +73,9 @@ gpu_struct! {
         cloud_span: f32,
         cloud_drift: f32,
         world_shadow_texel: f32,
-
         overlay: u32,
         padding: u32,
- more_padding: [f32; 2],
+        more_padding: [f32; 2],
     }
 }
 
@@ -167,7 +166,6 @@ impl Frame {
             cloud_base: relief.range[1] + cloud_span * 0.045,
             cloud_span,
             cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
-
             overlay,
             ..Self::default()
         }

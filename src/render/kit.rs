@@ -19,6 +19,7 @@ pub(super) const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindin
 const FILTERED: wgpu::TextureSampleType = wgpu::TextureSampleType::Float { filterable: true };
 pub(super) const TEXTURE: BindingType = texture_binding(FILTERED, wgpu::TextureViewDimension::D2);
 pub(super) const TEXTURE_ARRAY: BindingType = texture_binding(FILTERED, wgpu::TextureViewDimension::D2Array);
+pub(super) const VOLUME: BindingType = texture_binding(FILTERED, wgpu::TextureViewDimension::D3);
 pub(super) const DEPTH_TEXTURE: BindingType =
     texture_binding(wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2);
 
@@ -214,6 +215,22 @@ impl Gpu {
             },
             wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: size[2] },
         );
+    }
+
+    /// A cube of bytes.
+    pub(super) fn volume(&self, label: &str, side: u32, bytes: &[u8]) -> wgpu::TextureView {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: side },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format: TextureFormat::R8Unorm,
+            usage: TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let texture = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), bytes);
+        texture.create_view(&Default::default())
     }
 
     /// An array texture from each layer's mip levels.

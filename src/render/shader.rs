@@ -11,9 +11,9 @@ macro_rules! embed {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("../../shaders/", $name, ".wgsl")))),*] };
 }
 
-const SOURCES: [(&str, &str); 15] = embed!(
-    "accumulate" "air" "chunks" "frame" "gbuffer" "grass" "impostors" "lighting" "meshes" "present" "props"
-    "shadow_space" "shadows" "surface" "terrain"
+const SOURCES: [(&str, &str); 17] = embed!(
+    "accumulate" "air" "chunks" "clouds" "frame" "gbuffer" "grass" "impostors" "lighting" "meshes" "nearby" "present"
+    "props" "shadow_space" "shadows" "surface" "terrain"
 );
 
 const STRUCTS: [Layout; 5] = [Frame::LAYOUT, Patch::LAYOUT, Prop::LAYOUT, MeshVertex::LAYOUT, grass::Lawn::LAYOUT];
@@ -52,6 +52,7 @@ fn prelude(budget: &Budget) -> String {
         ("FIRST_SOLID_MODEL", Kind::Rock as u32 * stream::VARIANTS),
         ("SKIRT_VERTICES", terrain::SKIRT_VERTICES.into()),
         ("SHADOW_TAPS", budget.shadow_taps),
+        ("OCCLUSION_TAPS", budget.occlusion_taps),
         ("CLOUD_STEPS", budget.cloud_steps),
         ("REFLECTION_STEPS", budget.reflection_steps),
     ];

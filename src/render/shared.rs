@@ -3,10 +3,10 @@
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::art::art;
+use super::art::{BILLOWS_SIZE, art};
 use super::atmosphere::{Daylight, SKY_SIZE};
 use super::frame::Frame;
-use super::kit::{HALF_FLOATS, SAMPLER, STORAGE, TEXTURE, TEXTURE_ARRAY, UNIFORM, view};
+use super::kit::{HALF_FLOATS, SAMPLER, STORAGE, TEXTURE, TEXTURE_ARRAY, UNIFORM, VOLUME, view};
 use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief};
 
 const SLOT_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
@@ -16,6 +16,7 @@ pub(super) struct Shared {
     uniform: wgpu::Buffer,
     samplers: [wgpu::Sampler; 2],
     art: [wgpu::TextureView; 3],
+    billows: wgpu::TextureView,
     sky: wgpu::TextureView,
     relief: wgpu::TextureView,
     atlas: wgpu::TextureView,
@@ -26,7 +27,7 @@ pub(super) struct Shared {
 impl Shared {
     pub fn new(gpu: &Gpu, budget: &Budget) -> Self {
         let sampler = |label, mode, mipmap_filter, anisotropy_clamp| {
-            let (address_mode_u, address_mode_v, linear) = (mode, mode, wgpu::FilterMode::Linear);
+            let ([address_mode_u, address_mode_v, address_mode_w], linear) = ([mode; 3], wgpu::FilterMode::Linear);
             let base = wgpu::SamplerDescriptor {
                 label: Some(label),
                 mag_filter: linear,
@@ -36,6 +37,7 @@ impl Shared {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u,
                 address_mode_v,
+                address_mode_w,
                 mipmap_filter,
                 anisotropy_clamp,
                 ..base
@@ -56,6 +58,7 @@ impl Shared {
             STORAGE,
             TEXTURE_ARRAY,
             TEXTURE_ARRAY,
+            VOLUME,
         ];
         let (atlas, heights) = atlas(gpu, 1);
         Self {
@@ -67,6 +70,7 @@ impl Shared {
             ],
             art: [("details", &art().details), ("foliage", &art().cards), ("impostors", &art().impostors)]
                 .map(|(label, layers)| gpu.pictures(label, layers)),
+            billows: gpu.volume("billows", BILLOWS_SIZE as u32, &art().billows),
             sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HALF_FLOATS, TextureUsages::COPY_DST),
             relief: gpu.texture("relief", [1; 4], HALF_FLOATS, TextureUsages::COPY_DST),
             atlas,
@@ -118,6 +122,7 @@ impl Shared {
                 heights,
                 foliage,
                 impostors,
+                view(&self.billows),
             ],
         )
     }

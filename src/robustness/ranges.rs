@@ -100,7 +100,7 @@ fn every_parameter_gives_finite_ground_within_its_range_and_is_refused_past_it()
             _ => {}
         }
         let loaded = World::from_text(&world.to_string(), &folder.path().join("world.json"));
-        match loaded.and_then(|world| Terrain::build(&world)) {
+        match loaded.and_then(|world| Ok(Terrain::build(&world)?)) {
             Ok(terrain) => {
                 assert!(is_within, "{case} was accepted");
                 assert_finite(&terrain, case);

@@ -33,7 +33,7 @@ impl Kind {
     pub const ALL: [Self; 6] = [Self::Spruce, Self::Pine, Self::Broadleaf, Self::Bush, Self::Rock, Self::Post];
 
     pub const fn color(self) -> Color {
-        Color::hex([0x33472b, 0x3e4f2e, 0x4a602b, 0x47592d, 0x74716b, 0xb8743c][self as usize])
+        Color::hex([0x33472b, 0x3e4f2e, 0x485b2e, 0x47592d, 0x74716b, 0xb8743c][self as usize])
     }
 }
 
@@ -121,7 +121,7 @@ pub(crate) fn dress(layer: &ScatterLayer) -> impl Fn(&Instance) -> Prop {
             height: own_height,
             radius: radius as f32 * instance.scale * wide * lerp(0.85, 1.15, unit(bits << 16)),
             reach: (own_height / LEAST_PIXELS).min(1.0 / (CROWD_PIXELS * instance.rank.sqrt())).min(crowded),
-            rotation: instance.rotation,
+            rotation: instance.rotation_radians,
             look: u32::from_le_bytes([(r * (1.0 + warmth)) as u8, g as u8, (b * (1.0 - warmth)) as u8, model as u8]),
         }
     }

@@ -34,6 +34,9 @@ pub(crate) struct Budget {
     pub grass: f32,
     /// Metres to which grass is drawn.
     pub grass_reach: f32,
+    /// Taps of the depth buffer in search of what hides the sky, and as many for the sun.
+    pub occlusion_taps: u32,
+    /// The most steps through the clouds. 1 draws them as a sheet.
     pub cloud_steps: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
     pub reflection_steps: u32,
@@ -66,7 +69,8 @@ impl Quality {
             mesh_triangles: [90_000, 90_000],
             grass: 260.0,
             grass_reach: 26.0,
-            cloud_steps: 1,
+            occlusion_taps: 0,
+            cloud_steps: 12,
             reflection_steps: 0,
             anisotropy: 1,
             samples: 10,
@@ -85,6 +89,7 @@ impl Quality {
                 mesh_triangles: [10_000, 15_000],
                 grass: 60.0,
                 grass_reach: 14.0,
+                cloud_steps: 1,
                 samples: 8,
                 ..medium
             },
@@ -100,7 +105,8 @@ impl Quality {
                 mesh_triangles: [550_000, 450_000],
                 grass: 900.0,
                 grass_reach: 55.0,
-                cloud_steps: 14,
+                occlusion_taps: 6,
+                cloud_steps: 56,
                 reflection_steps: 28,
                 anisotropy: 8,
                 samples: 12,

@@ -4,7 +4,7 @@
 //! both. The shader interlocks the coats by their close-up relief, so their colours never have to cross-fade.
 
 use crate::Terrain;
-use crate::terrain::math::{larger, lerp, saturate};
+use crate::terrain::math::{byte, larger, lerp};
 use crate::terrain::simd::vectorized;
 use crate::terrain::{Site, Water};
 use crate::world::{Material, Texture};
@@ -43,18 +43,12 @@ fn properties(material: &Material) -> [f32; 4] {
     [r, g, b, matches!(material.texture, Texture::Grass | Texture::Gravel).into()]
 }
 
-#[inline(always)]
-fn byte(value: f32) -> u32 {
-    // Adding 2²³ rounds into the low bits, which vectorises where a saturating cast does not.
-    (saturate(value) * 255.0 + 8_388_608.0).to_bits() & 255
-}
-
 fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
     let start = out.len();
     out.resize(start + r.len(), 0);
     vectorized!({
         for ((texel, (&r, &g)), (&b, &a)) in out[start..].iter_mut().zip(r.iter().zip(g)).zip(b.iter().zip(a)) {
-            *texel = (byte(r) | (byte(g) << 8) | (byte(b) << 16) | (byte(a) << 24)).to_le();
+            *texel = u32::from_ne_bytes([byte(r), byte(g), byte(b), byte(a)]);
         }
     });
 }

@@ -184,7 +184,7 @@ fn hints(heightmap: &Heightmap, document: &Document) -> Hints {
         size: heightmap.size,
         big_endian: heightmap.byte_order.map(|order| order == ByteOrder::Big),
         encoding: heightmap.encoding.map(|encoding| match encoding {
-            Encoding::Grey => ColorEncoding::Grey,
+            Encoding::Gray => ColorEncoding::Grey,
             Encoding::TerrainRgb => ColorEncoding::TerrainRgb,
             Encoding::Terrarium => ColorEncoding::Terrarium,
         }),

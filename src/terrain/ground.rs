@@ -13,7 +13,7 @@ use super::site::{Setting, bend};
 use super::stack::Stack;
 use super::stages::Stopwatch;
 use super::{Build, landform};
-use crate::world::{Document, Shape, World};
+use crate::world::{Document, Shape, Stage, World};
 
 /// The most samples in the survey. A world with no more than this is baked whole, once.
 const SURVEY_SAMPLES: usize = 1100 * 1100;
@@ -45,7 +45,7 @@ impl Ground {
         let document = &world.document;
         build.monitor.report("base", 0.0)?;
         let base = Base::new(world)?;
-        watch.lap("base", false);
+        watch.lap(Stage::Base, false);
         let (lattice, seed) = (&base.lattice, document.seed32());
         let layers =
             Stack::new(&document.layers, lattice, seed, document.altitude_range.map(|range| range.map(|v| v as f32)));
@@ -53,7 +53,7 @@ impl Ground {
         let whole = lattice.whole(lattice.level_within(SURVEY_SAMPLES));
         let mut survey =
             uneroded(document.hydrology.as_ref().map_or(whole, |params| Watershed::window(lattice, params)));
-        watch.lap("layers", false);
+        watch.lap(Stage::Layers, false);
 
         let mut watershed = None;
         if let Some(params) = &document.hydrology {
@@ -62,7 +62,7 @@ impl Ground {
                 .insert(Watershed::new(lattice, params, seed, survey, &fine, build)?)
                 .heights(whole, &uneroded);
         }
-        watch.lap("hydrology", watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
+        watch.lap(Stage::Hydrology, watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
         let altitudes = altitudes(document, survey.range());
         Ok(Self { base, layers, watershed, survey, altitudes, seed, curvature: OnceLock::new() })
     }

@@ -83,7 +83,7 @@ impl<'a> Nursery<'a> {
         });
         out.extend((0..std::mem::take(&mut self.count).min(TRAY)).map(|i| Instance {
             position: [self.position[0][i], self.position[1][i] - sink as f32, self.position[2][i]],
-            rotation: rotation[i],
+            rotation_radians: rotation[i],
             scale: scale[i],
             species: species[i] as u8,
             variety: (self.bits[i].wrapping_mul(0x9e37_79b9) >> 16) as u16,

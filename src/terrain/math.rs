@@ -82,6 +82,22 @@ pub(crate) fn fingerprint(value: &impl serde::Serialize) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(value).expect("documents have only string keys"))
 }
 
+/// Adding this leaves a small whole number in a float's lowest bits, with no conversion that could overflow.
+pub(crate) const INTEGER_BITS: f32 = 12_582_912.0;
+
+/// Rounds a number from 0 to 255.
+#[inline(always)]
+pub(crate) fn rounded(value: f32) -> u8 {
+    // Adding 2²³ leaves the rounded number in the low bits. Unlike a saturating cast, that vectorises.
+    (value + 8_388_608.0).to_bits() as u8
+}
+
+/// A fraction as a byte.
+#[inline(always)]
+pub(crate) fn byte(fraction: f32) -> u8 {
+    rounded(saturate(fraction) * 255.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

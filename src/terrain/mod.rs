@@ -58,11 +58,10 @@ use roads::Roads;
 pub use scatter::Instance;
 pub(crate) use site::{Site, Water, every_sample};
 use stack::Stack;
-pub(crate) use stages::StageTime;
-use stages::Stopwatch;
+use stages::{StageTimes, Stopwatch};
 use step::Step;
 
-use crate::world::{Document, Material, World};
+use crate::world::{Document, Forest, Material, Stage, World};
 
 /// Locks a mutex whose contents stay valid even if a holder panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -96,7 +95,7 @@ pub struct Terrain {
     materials: Vec<Material>,
     scatter: Vec<ScatterLayer>,
     blocks: sampling::Blocks,
-    stage_times: [StageTime; 6],
+    stage_times: StageTimes,
 }
 
 impl Terrain {
@@ -118,14 +117,14 @@ impl Terrain {
         };
         build.monitor.report("edits", 0.0)?;
         let edits = Stack::new(&document.edits, ground.lattice(), document.seed32(), Some(ground.altitudes));
-        watch.lap("edits", false);
+        watch.lap(Stage::Edits, false);
         let plans = Roads::plans(document, ground.lattice());
         let previous = previous.filter(|previous| previous.roads.plans == plans);
         let roads = match previous {
             Some(previous) => previous.roads.clone(),
             None => Arc::new(Roads::new(plans, &ground, &build.monitor)?),
         };
-        watch.lap("roads", previous.is_some());
+        watch.lap(Stage::Roads, previous.is_some());
         let (materials, scatter) = (document.effective_materials(), ScatterLayer::all(document));
         let mut terrain = Self {
             world: world.clone(),
@@ -146,7 +145,7 @@ impl Terrain {
                 None => terrain.density_for(&terrain.scatter[0], forest.count),
             };
         }
-        watch.lap("scatter", previous.is_some_and(|previous| previous.scatter == terrain.scatter));
+        watch.lap(Stage::Scatter, previous.is_some_and(|previous| previous.scatter == terrain.scatter));
         Ok(Self { stage_times: watch.times, ..terrain })
     }
 
@@ -156,8 +155,8 @@ impl Terrain {
     }
 
     /// The time that each stage took in this build, in the pipeline's order.
-    pub(crate) fn stage_times(&self) -> &[StageTime] {
-        &self.stage_times
+    pub(crate) fn stage_times(&self) -> StageTimes {
+        self.stage_times
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -189,10 +188,15 @@ impl Terrain {
         warnings.extend(stack::too_fine("layers", &document.layers, self.lattice()));
         warnings.extend(stack::too_fine("edits", &document.edits, self.lattice()));
         warnings.extend(self.roads.warnings.iter().cloned());
-        if document.forest.as_ref().is_some_and(|forest| forest.density.is_none() && forest.count > 0)
-            && self.scatter[0].density == 0.0
-        {
+        let is_barren = |forest: &Forest| match forest.density {
+            Some(density) => density > 0.0 && self.density_for(&self.scatter[0], 1) == 0.0,
+            None => forest.count > 0 && self.scatter[0].density == 0.0,
+        };
+        if document.forest.as_ref().is_some_and(is_barren) {
             warnings.push("forest: no ground suits trees; try a lower `altitudeMin` or `minSlope`".into());
+        }
+        if document.materials.first().is_some_and(|first| first.mask.is_some()) {
+            warnings.push("materials[0].mask has no effect, since the first material lies under everything".into());
         }
         warnings
     }

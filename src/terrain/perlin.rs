@@ -2,6 +2,8 @@
 
 use fearless_simd::prelude::*;
 
+use super::math::INTEGER_BITS;
+
 /// Perlin's published permutation.
 pub(super) const PERMUTATION: [u8; 256] = [
     151, 160, 137, 91, 90, 15, 131, 13, 201, 95, 96, 53, 194, 233, 7, 225, 140, 36, 103, 30, 69, 142, 8, 99, 37, 240,
@@ -28,9 +30,6 @@ pub(super) const GRADIENTS: [[f64; 3]; 16] = [
 
 /// The step of the forward differences that [`Slice::value_and_gradient`] stands for.
 pub(super) const GRADIENT_STEP: f32 = 0.004;
-
-/// Adding this leaves a small whole number in a float's lowest bits, with no conversion that could overflow.
-const INTEGER_BITS: f32 = 12_582_912.0;
 
 /// A plane through the noise. With the third coordinate fixed, the two cube corners above each lattice point blend
 /// into one linear function, so a sample needs four corners instead of eight.

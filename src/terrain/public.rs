@@ -1,11 +1,11 @@
 //! The library's ways to ask for a region of the world.
 
-use anyhow::{Result, ensure};
+use anyhow::anyhow;
 use rayon::prelude::*;
 
 use super::habitat::Population;
 use super::{Build, Instance, Rect, Terrain};
-use crate::World;
+use crate::{Error, World};
 
 /// The most samples that one call may bake: a gibibyte of heights.
 const MOST_SAMPLES: usize = 1 << 28;
@@ -28,10 +28,16 @@ pub struct HeightGrid {
     pub heights: Vec<f32>,
 }
 
+impl std::fmt::Debug for Terrain {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Terrain").field("bounds", &self.bounds()).finish_non_exhaustive()
+    }
+}
+
 impl Terrain {
     /// Does the work that needs the whole world. After this, any region costs only its own size.
-    pub fn build(world: &World) -> Result<Self> {
-        Self::build_with(world, &Build::default())
+    pub fn build(world: &World) -> Result<Self, Error> {
+        Self::build_with(world, &Build::default()).map_err(Error)
     }
 
     /// The ground that the world covers.
@@ -41,14 +47,17 @@ impl Terrain {
 
     /// The full-resolution samples that surround the part of `region` inside the world, missing tiles included.
     /// Fails for more than 2²⁸ samples.
-    pub fn bake(&self, region: Rect) -> Result<HeightGrid> {
+    pub fn bake(&self, region: Rect) -> Result<HeightGrid, Error> {
         let (lattice, window) = (self.lattice(), self.lattice().covering(region, 0));
-        ensure!(region.touches(self.bounds()) && !window.is_empty(), "the region {region:?} lies outside the world");
-        ensure!(
-            window.len() <= MOST_SAMPLES,
-            "the region has {} samples; bake at most {MOST_SAMPLES} at a time",
-            window.len()
-        );
+        if !region.touches(self.bounds()) || window.is_empty() {
+            return Err(Error(anyhow!("the region {region:?} lies outside the world")));
+        }
+        if window.len() > MOST_SAMPLES {
+            return Err(Error(anyhow!(
+                "the region has {} samples; bake at most {MOST_SAMPLES} at a time",
+                window.len()
+            )));
+        }
         let heights = self.heights(window).values;
         Ok(HeightGrid {
             origin: lattice.rect(window).min,

@@ -32,7 +32,7 @@ impl Region {
             rectangle: mask
                 .rectangle
                 .as_ref()
-                .map(|r| [narrow(r.center), r.size.map(|v| v as f32 / 2.0), heading(r.rotation)]),
+                .map(|r| [narrow(r.center), r.size.map(|v| v as f32 / 2.0), heading(-r.rotation)]),
             polygon: mask.polygon.iter().flatten().copied().map(narrow).collect(),
             feather: mask.feather as f32,
         })

@@ -26,8 +26,8 @@ const BATCH: usize = 16;
 pub struct Instance {
     /// Its foot, `[x, y, z]` in metres: the ground there, less the layer's `sink`.
     pub position: [f32; 3],
-    /// Radians about the vertical, anticlockwise seen from above.
-    pub rotation: f32,
+    /// About the vertical, anticlockwise seen from above.
+    pub rotation_radians: f32,
     /// Its size, as a multiple of the layer's.
     pub scale: f32,
     /// For trees, 0 is spruce, 1 pine and 2 broadleaf. Objects have 0.
@@ -128,7 +128,8 @@ impl Plot<'_> {
                         nursery.offer(Seedling { position, bits, rank: 0.0, wetness: 0.0 }, true, &mut out);
                         nursery.grow(&mut out);
                         if let Some(grown) = out.last_mut() {
-                            (grown.scale, grown.rotation) = (place.scale as f32, place.rotation.to_radians() as f32);
+                            (grown.scale, grown.rotation_radians) =
+                                (place.scale as f32, place.rotation.to_radians() as f32);
                         }
                     }
                 }

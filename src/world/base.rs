@@ -52,7 +52,7 @@ params! {
         size: Option<[u32; 2]> = None;
         /// The byte order of a raw file. Absent: whichever gives smoother ground.
         byte_order: Option<ByteOrder> = None;
-        /// How a PNG's colours stand for heights. Absent: `grey` if it has no colour, else `terrainRgb`.
+        /// How a PNG's colours stand for heights. Absent: guessed from the colours, with a warning if it has any.
         encoding: Option<Encoding> = None;
         /// A stored value that marks a missing sample, besides any that the file declares.
         no_data: Option<f64> = None, [-1e39, 1e39];
@@ -75,7 +75,7 @@ choice! {
     /// How a PNG's colours stand for heights.
     enum Encoding {
         /// Brightness, from black to white over `heightRange`.
-        Grey,
+        Gray,
         /// Mapbox Terrain-RGB: (65536 R + 256 G + B) / 10 − 10000 metres.
         TerrainRgb,
         /// Mapzen Terrarium: 256 R + G + B / 256 − 32768 metres.

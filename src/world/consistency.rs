@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::fault::{Checked, Fault, Under, closest, excerpt, require};
 use super::parse::from_value;
-use super::{Crater, Document, FOREST, Landform, Layer, MAX_TILES, Marker, Mask, Objects, Shape};
+use super::{Crater, Document, FOREST, Landform, Layer, LayerOptions, MAX_TILES, Marker, Mask, Objects, Shape};
 
 /// The most grid cells along a side of the world.
 pub(crate) const MAX_CELLS: u32 = 1 << 20;
@@ -129,6 +129,7 @@ impl LayerCheck<'_> {
             check_mask(Some(mask))?;
             check_layer_mask(mask).under("mask")?;
         }
+        check_unused_keys(layer)?;
         match &layer.shape {
             Shape::Crater(crater) => check_crater(crater),
             Shape::Scatter(scatter) => {
@@ -178,6 +179,25 @@ fn in_order(low_key: &str, low: f64, high_key: &str, high: f64) -> Checked {
 
 fn ascending(key: &str, [low, high]: [f64; 2]) -> Checked {
     require(low <= high, key, || format!("the smaller number comes first: [{high}, {low}]"))
+}
+
+/// Entries that leave the height alone have no use for some of the keys that all layers share.
+fn check_unused_keys(layer: &Layer) -> Checked {
+    let is_single = matches!(layer.shape, Shape::Place(_) | Shape::Remove(_));
+    if !is_single && !matches!(layer.shape, Shape::Paint(_) | Shape::Plant(_)) {
+        return Ok(());
+    }
+    let (options, usual) = (&layer.options, LayerOptions::default());
+    let given = [
+        ("blend", options.blend != usual.blend),
+        ("base", options.base != usual.base),
+        ("strength", options.strength != usual.strength),
+        ("mask", is_single && options.mask.is_some()),
+    ];
+    match given.into_iter().find(|(_, given)| *given) {
+        Some((key, _)) => Err(Fault::of_key(key, "this type does not use it; remove it")),
+        None => Ok(()),
+    }
 }
 
 fn check_crater(crater: &Crater) -> Checked {

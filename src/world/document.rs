@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::base::{Fractal, Heightmap};
 use super::grid::Grid;
 use super::layer::Layer;
+use super::marker::Marker;
 use super::material::Material;
 use super::params::params;
 use super::road::Road;
 use super::scatter::{Forest, Objects};
 use super::stage::Stage;
 use super::values::{MAX_HEIGHT, Point};
-use super::view::{Marker, View};
+use super::view::View;
 use super::water::Hydrology;
 
 /// The newest format version that this build reads, and the one it writes.
@@ -50,7 +51,7 @@ params! {
         /// Roads.
         #[schemars(length(max = 256))]
         roads: Vec<Road> = Vec::new();
-        /// The heights in metres that count as altitude 0 and 1. Absent: measured from the ground before `edits`.
+        /// The heights in metres that count as altitude 0 and 1. Absent: those of the ground before `edits`, but at least 250 m apart unless `terrain` makes mountains.
         #[schemars(inner(range(min = -MAX_HEIGHT, max = MAX_HEIGHT)))]
         altitude_range: Option<[f64; 2]> = None;
         /// Kinds of ground. Empty: meadow, forest floor, rock, scree and snow.

@@ -72,7 +72,7 @@ params! {
         /// Metres east to west and north to south, before rotation.
         #[schemars(inner(range(min = 0.001, max = MAX_LENGTH)))]
         size: [f64; 2] = [100.0, 100.0];
-        /// Degrees clockwise, seen from above.
+        /// Degrees anticlockwise, seen from above.
         rotation: f64 = 0.0, [-360.0, 360.0];
     }
 }

@@ -9,6 +9,8 @@ mod document;
 mod fault;
 mod grid;
 mod layer;
+mod lift;
+mod marker;
 mod mask;
 mod material;
 mod params;
@@ -23,17 +25,17 @@ mod schema;
 mod set;
 mod source;
 mod stage;
-mod strokes;
 #[cfg(test)]
 mod tests;
 mod text;
+mod three_js;
 mod values;
 mod view;
 mod water;
 
 pub use source::World;
+#[cfg(feature = "viewer")]
+pub(crate) use source::is_elevation_file;
 pub(crate) use {base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, source::sidecar_of, text::read_text};
-pub(crate) use {scatter::*, values::*, view::*, water::*};
-#[cfg(feature = "viewer")]
-pub(crate) use {source::is_elevation_file, stage::Stage};
+pub(crate) use {marker::*, scatter::*, stage::Stage, values::*, view::*, water::*};

@@ -8,9 +8,10 @@ use serde_json::{Map, Number, Value};
 
 use super::conform::conform;
 use super::fault::{Checked, Fault, Step, Under, excerpt};
-use super::rule::{Kind, Rule};
+use super::rule::Rule;
 use super::text::check_size;
-use super::{Document, VERSION, strokes};
+use super::three_js::{from_three_js, is_three_js};
+use super::{Document, VERSION, lift};
 
 const MAX_DEPTH: usize = 64;
 /// A parsed value takes many times the room of its text, so the size of the file alone does not bound memory.
@@ -20,7 +21,7 @@ const MAX_VALUES: usize = 6_000_000;
 pub(super) fn parse(text: &str, origin: &str) -> Result<Document> {
     let text = text.trim_start_matches('\u{feff}');
     check_limits(text, origin)?;
-    let (rest, points) = strokes::lift(text);
+    let (rest, points) = lift::lift(text);
     parse_whole(&rest, origin)
         .ok()
         .and_then(|document| points.restore(document))
@@ -120,39 +121,6 @@ pub(super) fn from_value(mut value: Value) -> Checked<Document> {
     let document: Document = serde_json::from_value(value).map_err(|error| Fault::new(error.to_string()))?;
     document.check_consistency()?;
     Ok(document)
-}
-
-/// The parameters of three.js's `TerrainGenerator`, under its names.
-fn three_js_rule() -> Rule {
-    let root = Rule::root();
-    let shared = [("seed", "seed"), ("size", "tileSize"), ("segments", "segments")];
-    let mut keys: Vec<_> = shared.iter().filter_map(|&(key, ours)| Some((key, root.child(ours)?.clone()))).collect();
-    if let Some(Kind::Block(fractal)) = root.child("terrain").map(|rule| &rule.kind) {
-        keys.extend_from_slice(fractal);
-    }
-    Rule { kind: Kind::Block(keys), help: "", default: None, optional: false }
-}
-
-/// Whether these top-level keys are bare three.js parameters. A misspelt one among them does not change the answer.
-pub(super) fn is_three_js<'a>(keys: impl Iterator<Item = &'a str>) -> bool {
-    let three_js = three_js_rule();
-    let kinds: Vec<_> = keys.map(|key| (three_js.child(key).is_some(), Rule::root().child(key).is_some())).collect();
-    let (only_theirs, only_ours, both) = ((true, false), (false, true), (true, true));
-    !kinds.is_empty()
-        && !kinds.contains(&only_ours)
-        && (kinds.contains(&only_theirs) || kinds.iter().all(|&kind| kind == both))
-}
-
-fn from_three_js(mut parameters: Value) -> Checked<Value> {
-    conform(&mut parameters, &three_js_rule())?;
-    let mut world = Value::Object(Map::new());
-    for (key, ours) in [("seed", "seed"), ("size", "tileSize"), ("segments", "segments")] {
-        if let Some(value) = parameters.as_object_mut().and_then(|map| map.shift_remove(key)) {
-            world[ours] = value;
-        }
-    }
-    world["terrain"] = parameters;
-    Ok(world)
 }
 
 /// The byte offset of what a fault blames, or of the nearest thing around it that is written in the file.

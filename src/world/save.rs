@@ -7,10 +7,11 @@ use jsonc_parser::Scanner;
 use jsonc_parser::tokens::Token;
 use serde_json::Value;
 
-use super::parse::{check_limits, is_three_js, parse, syntax};
+use super::parse::{check_limits, parse, syntax};
 use super::patch::patch;
 use super::print::Style;
 use super::rule::Rule;
+use super::three_js::is_three_js;
 use super::{Document, World};
 use crate::atomic;
 
@@ -19,7 +20,7 @@ impl World {
     ///
     /// `previous_text` is the text that the world was loaded from or last saved as, whose comments and layout are
     /// kept. The path of an elevation file is rewritten to be relative to the new file.
-    pub fn save(&self, path: impl AsRef<Path>, previous_text: Option<&str>) -> Result<String> {
+    pub(crate) fn save(&self, path: impl AsRef<Path>, previous_text: Option<&str>) -> Result<String> {
         let path = path.as_ref();
         let text = self.moved_to(atomic::folder_of(path)).to_text(previous_text);
         let text = text.with_context(|| format!("cannot save {}", path.display()))?;
@@ -29,7 +30,7 @@ impl World {
 
     /// The text of the world's file: `previous_text` with only the changes made, or else every key that does not have
     /// its default.
-    pub fn to_text(&self, previous_text: Option<&str>) -> Result<String> {
+    pub(crate) fn to_text(&self, previous_text: Option<&str>) -> Result<String> {
         let previous_text = previous_text.unwrap_or_default().trim_start_matches('\u{feff}');
         if let Some(text) = patched(previous_text, &self.document) {
             return Ok(text);

@@ -16,8 +16,8 @@ impl World {
     ///
     /// Steps of the path are keys and list indexes, as in `layers.0.height=12`. Absent blocks are created, the index
     /// one past the end adds an entry, and `null` removes a key or an entry.
-    pub fn set(&mut self, assignment: &str) -> Result<()> {
-        self.set_all(&[assignment])
+    pub fn set(&mut self, assignment: &str) -> Result<(), crate::Error> {
+        self.set_all(&[assignment]).map_err(crate::Error)
     }
 
     /// Makes several changes and then validates once, so that keys which constrain each other can change together.

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::fault::closest;
 use super::parse::parse;
 use super::{BUILT_IN, Document, Heightmap, built_in, read_text};
+use crate::Error;
 
 /// The extensions of the elevation files that open as worlds.
 pub(crate) const ELEVATION_EXTENSIONS: &[&str] = &["tif", "tiff", "hgt", "png", "exr", "r16", "raw", "f32", "r32"];
@@ -21,13 +22,13 @@ pub struct World {
 
 impl World {
     /// Opens a world file, an elevation file or a built-in world.
-    pub fn load(name: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::open(name.as_ref())?.0)
+    pub fn load(name: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::open(name.as_ref()).map_err(Error)?.0)
     }
 
     /// Reads the text of a world file. Paths in it are relative to the working folder.
-    pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { document: parse(text, "world")?, folder: PathBuf::new() })
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Ok(Self { document: parse(text, "world").map_err(Error)?, folder: PathBuf::new() })
     }
 
     /// Like `load`, and also gives the text to save over. An elevation file has none.

@@ -25,7 +25,6 @@ choice! {
     }
 }
 
-#[cfg(any(test, feature = "viewer"))]
 impl Stage {
     /// In the order that they run.
     pub const ALL: [Self; 7] =

@@ -129,7 +129,7 @@ const STROKES: &str = r#"{ "markers": [{ "data": { "edits": [{ "points": [[9, 9]
 
 #[test]
 fn the_short_cut_for_strokes_never_changes_what_is_read() {
-    let (rest, points) = strokes::lift(STROKES);
+    let (rest, points) = lift::lift(STROKES);
     assert_eq!(rest.matches("[[0,0]]").count(), 2);
     assert_eq!(points.restore(parse::parse_whole(&rest, "").unwrap()), Some(parse::parse_whole(STROKES, "").unwrap()));
     crate::robustness::mutator::fuzz(2000, |mutator| {

@@ -1,7 +1,5 @@
 //! How a world is shown, and its named places. Nothing here changes the ground.
 
-use serde_json::Value;
-
 use super::params::{choice, params};
 use super::values::{MAX_LENGTH, Point};
 
@@ -53,21 +51,5 @@ params! {
         /// The [x, y, z] in the middle of the picture.
         #[schemars(inner(range(min = -MAX_LENGTH, max = MAX_LENGTH)))]
         look_at: [f64; 3] = [0.0; 3];
-    }
-}
-
-params! {
-    /// A named place for a building or an event. It stands on the ground.
-    struct Marker {
-        /// The label on its pin. Roads can run to it by this name.
-        name: String = String::new();
-        /// Any word that means something to the game.
-        kind: String = String::new();
-        /// Its place in metres.
-        position: Option<Point> = None;
-        /// Its place as the middle of the tile at [column, row], counted from 0 in the north-west.
-        cell: Option<[u32; 2]> = None;
-        /// Any JSON, passed through to exports.
-        data: Value = Value::Null;
     }
 }

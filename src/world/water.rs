@@ -17,11 +17,11 @@ params! {
         /// Scales the gullies, crags and bumps that are finer than the skeleton.
         detail: f64 = 1.0, [0.0, 2.0];
         /// How many rivers there are. 0: none but `courses`.
-        rivers: f64 = 1.0, [0.0, 10.0];
+        river_density: f64 = 1.0, [0.0, 10.0];
         /// Scales the width of every river.
         river_width: f64 = 1.0, [0.1, 5.0];
         /// The largest fraction of the world that lakes may cover. Other hollows silt up.
-        lakes: f64 = 0.02, [0.0, 1.0];
+        lake_coverage: f64 = 0.02, [0.0, 1.0];
         /// The height of the sea in metres. Absent: no sea.
         sea_level: Option<f64> = None, [-MAX_HEIGHT, MAX_HEIGHT];
         /// Rivers given by points.

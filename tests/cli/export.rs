@@ -188,7 +188,7 @@ fn tiles_and_resolution_pick_the_worlds_own_samples() {
 fn tiles_exported_apart_equal_one_export_where_water_and_roads_cross_them() {
     let sandbox = Sandbox::new(
         "{tileSize: 256, segments: 128, tiles: [2, 2], terrain: {heightScale: 60, frequency: 0.004}, forest: {density: 200},
-          hydrology: {rivers: 1}, roads: [{waypoints: [[-200, -150], [200, 170]], maxGrade: 0.3}]}",
+          hydrology: {}, roads: [{waypoints: [[-200, -150], [200, 170]], maxGrade: 0.3}]}",
     );
     sandbox.run("export world.json --format lod -o whole");
     for tile in [3, 0, 2, 1] {

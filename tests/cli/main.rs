@@ -7,5 +7,6 @@ mod desktop;
 mod editing;
 mod export;
 mod sandbox;
+mod version_1;
 #[cfg(feature = "viewer")]
 mod window;

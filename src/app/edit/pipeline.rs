@@ -43,11 +43,8 @@ fn duration(time: Duration) -> String {
 impl Pipeline {
     /// A build that reuses a stage has no time for it, so each is remembered from the build that ran it.
     pub fn note_times(&mut self, workspace: &Workspace) {
-        for time in workspace.scene().into_iter().flat_map(|scene| scene.terrain.stage_times()) {
-            if let Some(stage) = Stage::ALL.into_iter().find(|stage| stage.name() == time.stage) {
-                self.times[stage as usize] = time.took.or(self.times[stage as usize]);
-            }
-        }
+        let latest = workspace.scene().into_iter().flat_map(|scene| scene.terrain.stage_times());
+        self.times.iter_mut().zip(latest).for_each(|(time, took)| *time = took.or(*time));
     }
 
     /// `shown` is the last stage on show. Says whether the export's card was clicked.

@@ -33,6 +33,8 @@ pub(super) struct GeoTags {
     pub transformation: Vec<f64>,
     pub keys: Vec<u16>,
     pub doubles: Vec<f64>,
+    /// The names of its coordinate systems.
+    pub citation: String,
     pub gdal_metadata: String,
 }
 
@@ -110,12 +112,17 @@ impl GeoTags {
             };
             return metres_per_degree((middle * degrees).clamp(-89.9, 89.9)).map(|metres| metres * degrees);
         }
-        if matches!(self.key(PROJECTION).map(|code| code as u16), Some(3857 | 3785 | 3395)) {
+        if matches!(self.key(PROJECTION).map(|code| code as u16), Some(3857 | 3785 | 3395))
+            || self.citation.contains("Web_Mercator")
+        {
             let shrink = 1.0 / libm::cosh(middle / EQUATOR_RADIUS);
             warnings.push(format!("Mercator stretches the ground, so its cells were scaled by {shrink:.3}; heightmap.cellSize changes that"));
             return [shrink; 2];
         }
-        [self.length_unit(LINEAR_UNITS).or(self.key(LINEAR_UNIT_SIZE)).unwrap_or(1.0); 2]
+        // GeoTIFF 1.1 leaves the unit to the projection's number, and then only its name tells of feet.
+        let projection = self.citation.split(['+', '|']).next().unwrap_or_default();
+        let named = [("(ftUS)", US_SURVEY_FOOT), ("(ft)", FOOT)].into_iter().find(|unit| projection.contains(unit.0));
+        [self.length_unit(LINEAR_UNITS).or(self.key(LINEAR_UNIT_SIZE)).or(named.map(|unit| unit.1)).unwrap_or(1.0); 2]
     }
 
     fn height_unit(&self, warnings: &mut Vec<String>) -> f64 {

@@ -23,8 +23,17 @@ pub(super) fn write<const N: usize>(
 
 /// `widths` are the bytes a sample may take, the likeliest first.
 pub(super) fn read(file: &mut dyn Source, length: u64, widths: &[u64], hints: &Hints) -> Result<Raster> {
-    let (size, width) = shape(length, widths, hints.size)?;
+    let (mut size, mut width) = shape(length, widths, hints.size)?;
     let bytes = contents(file, length)?;
+    // A square of bytes with an even side is as long as a square of floats.
+    let is_nonsense = |order| absurd_floats(&samples(&bytes, order)) * 16.0 > length as f64;
+    if width == 4
+        && widths.contains(&1)
+        && hints.size.is_none()
+        && [f32::from_le_bytes, f32::from_be_bytes].into_iter().all(is_nonsense)
+    {
+        (size, width) = (checked_size(2 * size[0] as u64, 2 * size[1] as u64, length)?, 1);
+    }
     let decode = |big_endian| -> Vec<f32> {
         match (width, big_endian) {
             (1, _) => samples(&bytes, |[byte]| byte.into()),

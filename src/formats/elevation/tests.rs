@@ -134,6 +134,12 @@ fn geotiff_units_and_directions_are_followed() {
 }
 
 #[test]
+fn a_square_of_bytes_is_not_taken_for_floats() {
+    let bytes: Vec<u8> = (0..32 * 32).map(|i| (i % 32 * 5 + i / 32 * 3) as u8).collect();
+    assert_eq!(load(&bytes, "a.raw", &Hints::default()).unwrap().size, [32, 32]);
+}
+
+#[test]
 fn truncated_files_are_errors() {
     for (format, name) in
         [(Format::Png16, "a.png"), (Format::Exr, "a.exr"), (Format::Tiff, "a.tif"), (Format::F32, "a.f32")]

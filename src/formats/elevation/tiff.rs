@@ -7,13 +7,14 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::encoder::colortype::Gray32Float;
 use tiff::encoder::{TiffEncoder, TiffKind};
 use tiff::tags::Tag;
-use tiff::{TiffError, TiffResult};
+use tiff::{ColorType, TiffError, TiffResult};
 
 use super::geokeys::{GeoTags, LOCAL_METRES};
 use super::{Layout, MAX_COMPRESSION, Raster, Rows, SIGNATURE, Source, checked_size};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const WHITE_IS_ZERO: u32 = 0;
+const PLANAR: u32 = 2;
 const CONVERSION: &str = "`gdal_translate -ot Float32 -co COMPRESS=DEFLATE`";
 
 pub(super) fn write(out: &mut (impl Write + Seek), layout: &Layout, rows: Rows) -> Result<()> {
@@ -61,7 +62,7 @@ pub(super) fn read(file: &mut dyn Source, length: u64) -> Result<Raster> {
     let tags = geo_tags(&mut decoder);
     let no_data = decoder.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse::<f64>().ok());
     let mut raster = Raster { size, ..Raster::default() };
-    read_values(&mut decoder.with_limits(limits), &mut raster, no_data.unwrap_or(f64::NAN))?;
+    read_values(&mut decoder.with_limits(limits), &mut raster, no_data)?;
     tags.apply_to(&mut raster);
     Ok(raster)
 }
@@ -74,12 +75,13 @@ fn geo_tags(decoder: &mut Decoder<&mut dyn Source>) -> GeoTags {
         transformation: decoder.get_tag_f64_vec(Tag::ModelTransformationTag).unwrap_or_default(),
         keys: decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default(),
         doubles: decoder.get_tag_f64_vec(Tag::GeoDoubleParamsTag).unwrap_or_default(),
+        citation: decoder.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default(),
         gdal_metadata: decoder.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default(),
     }
 }
 
 /// Reads the first band, a row of strips or tiles at a time, so that memory is only taken for data that is there.
-fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_data: f64) -> Result<()> {
+fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_data: Option<f64>) -> Result<()> {
     let [columns, rows] = raster.size;
     let (chunk_columns, chunk_rows) = decoder.chunk_dimensions();
     ensure!(chunk_columns > 0 && chunk_rows > 0, "the TIFF is damaged: its tiles have no size");
@@ -89,6 +91,15 @@ fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_d
     let lengths = explained(lengths)?;
     // The decoder turns such samples over for display, but the heights are the numbers as stored.
     let is_turned = decoder.get_tag_u32(Tag::PhotometricInterpretation).is_ok_and(|meaning| meaning == WHITE_IS_ZERO);
+    let color = explained(decoder.colortype())?;
+    ensure!(color.bit_depth() >= 8, "this kind of TIFF is not supported: its samples have fewer than 8 bits");
+    if matches!(color, ColorType::RGB(_) | ColorType::RGBA(_)) {
+        raster.warnings.push("only its red is read; convert Terrain-RGB with `gdal_translate -of PNG`".into());
+    }
+    let is_planar = decoder.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|layout| layout == PLANAR);
+    let bands = if is_planar { 1 } else { usize::from(color.num_samples()).max(1) };
+    let has_alpha =
+        bands > 1 && decoder.get_tag_u16_vec(Tag::ExtraSamples).is_ok_and(|extra| matches!(extra.last(), Some(1 | 2)));
     let mut index = 0;
     for top in (0..rows).step_by(chunk_rows) {
         let height = chunk_rows.min(rows - top);
@@ -96,9 +107,10 @@ fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_d
             let width = chunk_columns.min(columns - left);
             // GDAL leaves out tiles that hold no data.
             let is_sparse = lengths.get(index) == Some(&0);
-            let chunk = if is_sparse { None } else { Some(explained(decoder.read_chunk(index as u32))?) };
+            let row_bytes = chunk_columns * bands * usize::from(color.bit_depth() / 8);
+            let chunk = if is_sparse { None } else { Some(read_chunk(decoder, index, row_bytes)?) };
             index += 1;
-            raster.values.resize((top + height) * columns, if no_data.is_nan() { 0.0 } else { f32::NAN });
+            raster.values.resize((top + height) * columns, no_data.map_or(0.0, |_| f32::NAN));
             let Some(chunk) = chunk else { continue };
             let chunk = match chunk {
                 chunk if !is_turned => chunk,
@@ -107,16 +119,23 @@ fn read_values(decoder: &mut Decoder<&mut dyn Source>, raster: &mut Raster, no_d
                 _ => bail!("this kind of TIFF is not supported (white is zero); convert it with {CONVERSION}"),
             };
             let samples;
-            (samples, raster.white) = floats(chunk, no_data);
-            let bands = samples.len() / (width * height);
-            ensure!(bands > 0, "this kind of TIFF is not supported: its samples have fewer than 8 bits");
-            for (row, source) in samples.chunks_exact(width * bands).take(height).enumerate() {
+            (samples, raster.white) = floats(chunk, no_data.unwrap_or(f64::NAN));
+            for (row, source) in samples.chunks_exact(chunk_columns * bands).take(height).enumerate() {
                 let target = &mut raster.values[(top + row) * columns + left..][..width];
-                target.iter_mut().zip(source.iter().step_by(bands)).for_each(|(target, source)| *target = *source);
+                for (target, pixel) in target.iter_mut().zip(source.chunks_exact(bands)) {
+                    *target = if has_alpha && pixel[bands - 1] == 0.0 { f32::NAN } else { pixel[0] };
+                }
             }
         }
     }
     Ok(())
+}
+
+/// A strip or tile, with any padding past the image's edge. Asked to drop that, the decoder fails on some sound LZW data.
+fn read_chunk(decoder: &mut Decoder<&mut dyn Source>, index: usize, row_bytes: usize) -> Result<DecodingResult> {
+    let mut chunk = DecodingResult::U8(Vec::new());
+    explained(decoder.read_chunk_to_buffer(&mut chunk, index as u32, row_bytes))?;
+    Ok(chunk)
 }
 
 /// The samples, and the value of white if they could be a grey image.

@@ -116,12 +116,12 @@ fn tuft() -> Image {
 }
 
 fn leaves() -> Image {
-    spray(3, 14, 30, |canvas, dice, at, heading| {
+    spray(3, 11, 24, |canvas, dice, at, heading| {
         canvas.line(
             at,
-            at + heading * dice.between(0.04, 0.06),
-            [1.0, 6.5],
-            [dice.between(0.36, 0.64), 0.0, dice.between(0.0, 1.0)],
+            at + heading * dice.between(0.05, 0.072),
+            [0.8, 8.5],
+            [dice.between(0.32, 0.68), 0.0, dice.between(0.0, 1.0)],
         );
     })
 }

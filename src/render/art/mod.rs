@@ -1,5 +1,6 @@
 //! Every model and texture, generated once at start-up.
 
+mod billows;
 mod bridges;
 mod cards;
 mod detail;
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+pub(super) use billows::BILLOWS_SIZE;
 pub(super) use bridges::bridge;
 pub(super) use cards::Card;
 pub(super) use detail::{DETAIL_SIZE, DETAIL_SLOPE, DETAILS};
@@ -28,6 +30,7 @@ pub(super) struct Art {
     pub details: Vec<Vec<Image>>,
     pub cards: Vec<Vec<Image>>,
     pub impostors: Vec<Vec<Image>>,
+    pub billows: Vec<u8>,
     /// Each model's full and simple mesh, one unit in height and radius.
     pub models: Vec<[Mesh; 2]>,
 }
@@ -44,7 +47,7 @@ pub(super) fn art() -> &'static Art {
             variants.iter().map(|&(kind, variant)| [0, 1].map(|detail| model(kind, variant, detail))).collect();
         let impostors =
             models.par_iter().flat_map_iter(|[full, _]| impostors::views(full, &cards)).map(Image::with_mips).collect();
-        Art { details, cards, impostors, models }
+        Art { details, cards, impostors, billows: billows::billows(), models }
     })
 }
 

@@ -58,7 +58,7 @@ pub(super) fn spruce(mesh: &mut Mesh, dice: &mut Dice) {
     }
 }
 
-/// A plant whose foliage is clumps at the ends of branches, within an egg-shaped crown.
+/// A plant whose foliage is lobes at the ends of branches, within an egg-shaped crown.
 pub(super) struct Habit {
     card: Card,
     height: f32,
@@ -68,11 +68,12 @@ pub(super) struct Habit {
     crown: [f32; 2],
     branches: usize,
     clumps_per_branch: usize,
-    clump_radius: f32,
+    /// Of the lobe of clumps at the end of a branch, and of one clump.
+    radii: [f32; 2],
     /// How far below its tip a branch leaves the trunk, as a fraction of its length.
     upsweep: f32,
-    /// Below 1, clumps are flattened into layers.
-    clump_depth: f32,
+    /// Below 1, lobes are flattened into layers.
+    lobe_depth: f32,
 }
 
 pub(super) const PINE: Habit = Habit {
@@ -81,23 +82,23 @@ pub(super) const PINE: Habit = Habit {
     trunk_radius: 0.27,
     bark_brightness: 1.5,
     crown: [3.0, 0.46],
-    branches: 22,
-    clumps_per_branch: 4,
-    clump_radius: 1.15,
+    branches: 17,
+    clumps_per_branch: 6,
+    radii: [1.0, 0.95],
     upsweep: 0.3,
-    clump_depth: 0.65,
+    lobe_depth: 0.5,
 };
 pub(super) const BROADLEAF: Habit = Habit {
     card: Card::Leaves,
     height: 17.0,
     trunk_radius: 0.26,
     bark_brightness: 1.7,
-    crown: [4.4, 0.24],
-    branches: 26,
-    clumps_per_branch: 5,
-    clump_radius: 1.4,
+    crown: [4.3, 0.3],
+    branches: 19,
+    clumps_per_branch: 9,
+    radii: [1.45, 0.95],
     upsweep: 0.9,
-    clump_depth: 0.9,
+    lobe_depth: 0.62,
 };
 pub(super) const BUSH: Habit = Habit {
     card: Card::Leaves,
@@ -106,10 +107,10 @@ pub(super) const BUSH: Habit = Habit {
     bark_brightness: 1.0,
     crown: [0.7, 0.05],
     branches: 9,
-    clumps_per_branch: 2,
-    clump_radius: 0.5,
+    clumps_per_branch: 3,
+    radii: [0.22, 0.4],
     upsweep: 1.2,
-    clump_depth: 1.0,
+    lobe_depth: 0.9,
 };
 
 pub(super) fn crowned(mesh: &mut Mesh, dice: &mut Dice, habit: &Habit) {
@@ -121,7 +122,7 @@ pub(super) fn crowned(mesh: &mut Mesh, dice: &mut Dice, habit: &Habit) {
     for branch in 0..habit.branches {
         let t = (branch as f32 + 0.7) / habit.branches as f32;
         let reach =
-            habit.crown[0] * (4.0 * t.powf(0.8) * (1.0 - t.powf(0.8))).max(0.03).sqrt() * dice.between(0.65, 1.1);
+            habit.crown[0] * (4.0 * t.powf(0.8) * (1.0 - t.powf(0.8))).max(0.03).sqrt() * dice.between(0.5, 1.12);
         let level = lerp(bottom, 1.02, t);
         let root = axis((level - reach * habit.upsweep / habit.height).max(bottom * 0.8));
         let tip = axis(level) + outward(branch as f32 * GOLDEN_ANGLE + dice.between(-0.5, 0.5)) * reach;
@@ -130,25 +131,26 @@ pub(super) fn crowned(mesh: &mut Mesh, dice: &mut Dice, habit: &Habit) {
             let girth = habit.trunk_radius * 0.36 * (1.1 - t);
             mesh.limb(&[(root, girth), (elbow, girth * 0.7), (tip, girth * 0.2)], 3, habit.bark_brightness * 0.8);
         }
-        let shade = dice.between(0.85, 1.15);
-        for index in 0..habit.clumps_per_branch {
-            let squash = Vec3::new(1.0, habit.clump_depth, 1.0);
-            let centre = tip.lerp(elbow, index as f32 / habit.clumps_per_branch as f32)
-                + dice.direction() * squash * habit.clump_radius * 0.7;
-            let radius = habit.clump_radius * dice.between(0.75, 1.2);
+        let (shade, lobe) = (dice.between(0.85, 1.15), habit.radii[0] * dice.between(0.75, 1.2));
+        let squash = Vec3::new(1.0, habit.lobe_depth, 1.0);
+        let crown = Vec3::new(habit.crown[0], habit.height * (1.0 - bottom) * 0.55, habit.crown[0]);
+        for _ in 0..habit.clumps_per_branch {
+            let middle = tip.lerp(elbow, dice.between(0.0, 1.0).powi(3));
+            let centre = middle + dice.direction() * squash * lobe * dice.between(0.5, 1.0);
+            let radius = habit.radii[1] * dice.between(0.75, 1.2);
             let facing = (dice.direction() + (centre - heart).normalize() * 0.6).normalize();
             let (x, y) = facing.any_orthonormal_pair();
             // The simple mesh has two of the three crossed cards.
             for (u_axis, v_axis) in [(x, y), (y, facing), (facing, x)].into_iter().take(3 - mesh.detail) {
                 let first = mesh.vertices.len() as u32;
                 for (u, v) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
-                    let position = centre + (u_axis * u + v_axis * v) * squash * radius;
-                    let from_heart = (position - heart)
-                        / Vec3::new(habit.crown[0], habit.height * (1.0 - bottom) * 0.55, habit.crown[0]);
-                    let normal =
-                        from_heart.normalize() + (position - tip.lerp(elbow, 0.4)).normalize() * 0.7 + Vec3::Y * 0.35;
-                    let brightness =
-                        shade * lerp(0.45, 1.1, from_heart.length().min(1.1)) * (1.0 + 0.12 * from_heart.y);
+                    let position = centre + (u_axis * u + v_axis * v) * squash.powf(0.5) * radius;
+                    let (in_crown, in_lobe) = ((position - heart) / crown, (position - middle) / (squash * lobe));
+                    let normal = in_crown.normalize() * 0.7 + in_lobe.normalize() + Vec3::Y * 0.35;
+                    // Little light reaches the heart of a crown, or the underside of a lobe.
+                    let brightness = shade
+                        * lerp(0.3, 1.05, in_crown.length().min(1.1))
+                        * (1.0 + 0.1 * in_crown.y + 0.38 * in_lobe.y.clamp(-1.3, 1.0));
                     mesh.vertex(habit.card, position, normal, Vec2::new(u, v) * 0.5 + 0.5, [brightness, 0.8]);
                 }
                 mesh.join_rows(first, 2);

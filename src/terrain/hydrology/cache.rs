@@ -128,6 +128,18 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_entries() {
+        let (folder, eroded) = (tempfile::tempdir().unwrap(), entry());
+        write(folder.path(), 7, &eroded, 1000).unwrap();
+        let whole = fs::read(path(folder.path(), 7)).unwrap();
+        crate::robustness::mutator::fuzz(1000, |mutator| {
+            let bytes = mutator.damage(&whole);
+            fs::write(path(folder.path(), 7), &bytes).unwrap();
+            assert_eq!(read(folder.path(), 7, eroded.heights.window).is_some(), bytes == whole);
+        });
+    }
+
+    #[test]
     fn the_folder_stays_within_its_bound_and_keeps_other_files() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("mine.skeleton"), [0; 5000]).unwrap();

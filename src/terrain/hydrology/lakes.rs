@@ -53,8 +53,8 @@ impl Lakes {
             distance: Field::filled(window, 3.0 * REACH),
             level: Field::filled(window, 0.0),
         };
-        let mut budget = (land.params.lakes * window.len() as f64) as usize;
-        let most = 3 + (200.0 * land.params.lakes) as usize;
+        let mut budget = (land.params.lake_coverage * window.len() as f64) as usize;
+        let most = 3 + (200.0 * land.params.lake_coverage) as usize;
         for (_, mut cells) in hollows {
             if budget < LEAST_CELLS || lakes.basins.len() == most {
                 break;

@@ -130,7 +130,8 @@ impl Watershed {
         let land = Land { lattice, params, seed, scale };
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
-        let controls = (params.strength, params.age, params.hardness, params.relief, params.lakes, params.sea_level);
+        let controls =
+            (params.strength, params.age, params.hardness, params.relief, params.lake_coverage, params.sea_level);
         let key = xxh3_64_with_seed(bytemuck::cast_slice(&input.values), fingerprint(&(solved_from, controls)));
         let [factor, offset] = land.stretch([low, high]);
 

@@ -6,13 +6,11 @@
 
 use crate::terrain::field::Field;
 use crate::terrain::lattice::{Lattice, Window};
-use crate::terrain::math::{ease, hash, larger, lerp, smaller, smoothstep};
+use crate::terrain::math::{INTEGER_BITS, ease, hash, larger, lerp, smaller, smoothstep};
 use crate::terrain::simd::vectorized;
 
 /// Samples from one gully to the next.
 const WAVELENGTH: f32 = 6.0;
-/// Adding this leaves a small whole number in a float's lowest bits.
-const INTEGER_BITS: f32 = 12_582_912.0;
 
 /// The samples of the next coarser level that [`double`] reads.
 fn parent(window: Window) -> Window {

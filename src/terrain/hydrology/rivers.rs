@@ -13,7 +13,7 @@ use crate::terrain::math::{hash, larger, lerp, smaller, smoothstep, unit};
 use crate::terrain::ribbon::Piece;
 use crate::world::Course;
 
-/// The square metres that drain to a source, when `rivers` is 1.
+/// The square metres that drain to a source, when `riverDensity` is 1.
 const SOURCE_AREA: f32 = 700_000.0;
 /// The most rivers that are drawn; the smallest are left out.
 const MOST_RIVERS: usize = 4000;
@@ -113,7 +113,7 @@ impl<'a> Network<'a> {
     /// The cells of each river from source to mouth, every river after the one that it joins.
     fn stems(&self) -> Vec<Vec<usize>> {
         let (flow, scale) = (self.flow, self.land.scale / self.cell());
-        let least = larger(SOURCE_AREA * scale * scale / self.land.params.rivers as f32, 30.0);
+        let least = larger(SOURCE_AREA * scale * scale / self.land.params.river_density as f32, 30.0);
         let mut main_donors = HashMap::new();
         let streams = || flow.upstream().filter(|&(cell, receiver)| cell != receiver && flow.areas[cell] >= least);
         for (cell, receiver) in streams() {

@@ -5,6 +5,7 @@ use crate::terrain::features::Mouth;
 use crate::terrain::math::{hash, unit};
 use crate::terrain::{Terrain, every_sample};
 use crate::testing::terrain;
+use crate::world::Stage;
 use crate::{Instance, World};
 
 /// Two levels finer than its skeleton, with a layer too small for that to show.
@@ -13,7 +14,7 @@ fn text(seed: u32, hydrology: &str, rest: &str) -> String {
         r#"{{ "seed": {seed}, "tileSize": 1280, "segments": 320, "tiles": [2, 2], {rest}
             "terrain": {{ "frequency": 0.0006, "heightScale": 500, "octaves": 3, "talusPasses": 0 }},
             "layers": [{{ "type": "mountain", "center": [-1100, -1100], "radius": 20, "height": 9 }}],
-            "hydrology": {{ "resolution": 170, "rivers": 2, "riverWidth": 2.5, {hydrology} }} }}"#
+            "hydrology": {{ "resolution": 170, "riverDensity": 2, "riverWidth": 2.5, {hydrology} }} }}"#
     )
 }
 
@@ -21,8 +22,8 @@ fn rebuilt(text: &str, build: Build) -> Terrain {
     Terrain::build_with(&World::parse(text).unwrap(), &build).unwrap()
 }
 
-fn was_reused(terrain: &Terrain, stage: &str) -> bool {
-    terrain.stage_times().iter().find(|time| time.stage == stage).unwrap().took.is_none()
+fn was_reused(terrain: &Terrain, stage: Stage) -> bool {
+    terrain.stage_times()[stage as usize].is_none()
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn a_crater_holds_a_level_lake_with_no_trees_in_it() {
         terrain(&format!(
             r#"{{ "tileSize": 600, "segments": 400, "forest": {{ "density": 400, "altitudeMin": 0, "altitudeMax": 2, "densityFrequency": 0 }},
                 "layers": [{{ "type": "crater", "radius": 150, "depth": 30, "rimHeight": 8 }}],
-                "hydrology": {{ "strength": 0, "rivers": 0, "lakes": {lakes}, "resolution": 110 }} }}"#
+                "hydrology": {{ "strength": 0, "riverDensity": 0, "lakeCoverage": {lakes}, "resolution": 110 }} }}"#
         ))
     };
     let terrain = world(0.3);
@@ -162,7 +163,7 @@ fn a_designed_river_follows_its_points() {
 fn a_layer_finer_than_the_skeleton_survives() {
     let world = |layers| {
         format!(
-            r#"{{ "segments": 400, "layers": [{layers}], "hydrology": {{ "strength": 0, "rivers": 0, "resolution": 64 }} }}"#
+            r#"{{ "segments": 400, "layers": [{layers}], "hydrology": {{ "strength": 0, "riverDensity": 0, "resolution": 64 }} }}"#
         )
     };
     let terrain = terrain(&world(r#"{ "type": "mountain", "center": [2, 2], "radius": 1.5, "height": 3 }"#));
@@ -180,7 +181,7 @@ fn odd_worlds_build() {
     ] {
         for hydrology in [
             r#""relief": 1"#,
-            r#""strength": 2, "age": 0, "rivers": 10"#,
+            r#""strength": 2, "age": 0, "riverDensity": 10"#,
             r#""seaLevel": 1000"#,
             r#""courses": [{ "points": [[0, 0], [0, 0]] }]"#,
         ] {
@@ -199,7 +200,7 @@ fn later_stages_reuse_the_skeleton_and_a_preview_is_never_taken_for_it() {
     let text = |rest| text(77, "", rest).replace("170", "330");
     let preview = rebuilt(&text(""), Build { preview: true, ..Build::default() });
     let finished = rebuilt(&text(""), Build { previous: Some(&preview), ..Build::default() });
-    assert!(preview.is_preview() && !finished.is_preview() && !was_reused(&finished, "hydrology"));
+    assert!(preview.is_preview() && !finished.is_preview() && !was_reused(&finished, Stage::Hydrology));
     assert!(finished.differences(&preview).is_none());
     assert_ne!(finished.stamp(finished.bounds()), preview.stamp(preview.bounds()));
     let (a, b) = (&preview.survey().values, &finished.survey().values);
@@ -208,11 +209,13 @@ fn later_stages_reuse_the_skeleton_and_a_preview_is_never_taken_for_it() {
     let roads = r#""roads": [{ "waypoints": [{ "near": [-300, 0] }, { "near": [600, 0] }] }],"#;
     let routed = rebuilt(&text(roads), Build { previous: Some(&finished), ..Build::default() });
     assert!(
-        was_reused(&routed, "hydrology") && !was_reused(&routed, "roads") && routed.differences(&finished).is_none()
+        was_reused(&routed, Stage::Hydrology)
+            && !was_reused(&routed, Stage::Roads)
+            && routed.differences(&finished).is_none()
     );
     let edited = format!(r#"{roads} "edits": [{{ "type": "mountain" }}],"#);
     let edited = rebuilt(&text(&edited), Build { previous: Some(&routed), ..Build::default() });
-    assert!(was_reused(&edited, "roads") && edited.differences(&routed).unwrap().len() == 1);
+    assert!(was_reused(&edited, Stage::Roads) && edited.differences(&routed).unwrap().len() == 1);
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl Valleys {
 fn lake_sites(land: &Land, heights: &Field, flow: &Flow) -> Vec<(Vec<usize>, f32)> {
     let window = heights.window;
     let cell = land.cell(window) / land.scale;
-    let mut budget = smaller(land.params.lakes as f32, 0.08) * window.len() as f32 * cell * cell;
+    let mut budget = smaller(land.params.lake_coverage as f32, 0.08) * window.len() as f32 * cell * cell;
     let mut heads: Vec<usize> = (0..window.len()).filter(|&i| flow.areas[i] * cell * cell > 4.0 * LEAST_AREA).collect();
     let middling = |i: usize| flow.areas[i].sqrt() * (margin(window, i) as f32).min(1500.0 / cell);
     heads.sort_by(|&a, &b| middling(b).total_cmp(&middling(a)));

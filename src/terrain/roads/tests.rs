@@ -70,7 +70,7 @@ fn an_impossible_leg_is_named_and_the_others_are_built() {
 fn a_road_goes_round_a_lake_and_bridges_a_river() {
     let terrain = terrain(
         r#"{ "tileSize": 600, "segments": 600, "layers": [{ "type": "crater", "center": [-130, 0], "radius": 70, "depth": 12 }],
-            "hydrology": { "strength": 0, "rivers": 0, "lakes": 0.2, "resolution": 160, "courses": [{ "points": [[100, -300], [110, 300]], "width": 10 }] },
+            "hydrology": { "strength": 0, "riverDensity": 0, "lakeCoverage": 0.2, "resolution": 160, "courses": [{ "points": [[100, -300], [110, 300]], "width": 10 }] },
             "roads": [{ "waypoints": [[-270, 0], [270, 0]] }] }"#,
     );
     let features = terrain.features();

@@ -1,0 +1,22 @@
+//! The entries of `markers`.
+
+use serde_json::Value;
+
+use super::params::params;
+use super::values::Point;
+
+params! {
+    /// A named place for a building or an event. It stands on the ground.
+    struct Marker {
+        /// The label on its pin. Roads can run to it by this name.
+        name: String = String::new();
+        /// Any word that means something to the game.
+        kind: String = String::new();
+        /// Its place in metres.
+        position: Option<Point> = None;
+        /// Its place as the middle of the tile at [column, row], counted from 0 in the north-west.
+        cell: Option<[u32; 2]> = None;
+        /// Any JSON, passed through to exports.
+        data: Value = Value::Null;
+    }
+}
