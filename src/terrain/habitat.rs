@@ -230,8 +230,13 @@ impl Terrain {
         let inside = heights.window.intersect(lattice.whole(heights.window.level));
         let picked = corners.grow(1).intersect(lattice.whole(corners.level));
         // The last line of a coarse level may lie past the world's edge, and then takes the edge's heights.
-        let coarse =
-            if inside == heights.window { heights.decimate(picked) } else { heights.extract(inside).decimate(picked) };
+        let coarse = if inside == heights.window {
+            heights.decimate(picked)
+        } else {
+            let shift = picked.level - inside.level;
+            let (first, end) = (picked.first().map(|v| v << shift), picked.end().map(|v| ((v - 1) << shift) + 1));
+            heights.extract(inside.nearest_part(Window::between(first, end, inside.level))).decimate(picked)
+        };
         coarse.into_window(corners.grow(1))
     }
 }
