@@ -77,6 +77,11 @@ fn outside(xz: vec2f) -> f32 {
     return max(past.x, past.y);
 }
 
+// The place in the world that a place in one of its mirror images shows, but for the bending.
+fn unmirrored(xz: vec2f) -> vec2f {
+    return (abs(fract((xz / frame.world_size + 0.5) / 2.0 + 0.5) * 2.0 - 1.0) - 0.5) * frame.world_size;
+}
+
 // Bends the world's mirror images, so that they pass for other country. Zero in the world itself.
 fn image_warp(world: vec3f) -> vec3f {
     let amount = smoothstep(0.0, 0.55, outside(world.xz));

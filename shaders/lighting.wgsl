@@ -1,8 +1,8 @@
 // Lights each pixel once, and draws the sky. The output is the square root of the tone-mapped colour.
 #include air
-#include gbuffer
 #include nearby
 #include shadow_space
+#include surface
 
 @group(1) @binding(0) var color_texture: texture_2d<f32>;
 @group(1) @binding(1) var shape_texture: texture_2d<f32>;
@@ -29,15 +29,36 @@ fn filtered(map: texture_depth_2d, clip: vec3f, texels: f32, dither: f32) -> f32
     return lit / f32(SHADOW_TAPS);
 }
 
+// The world's mirror images are in no shadow map, so their shadows are looked for in the relief.
+fn image_shadow(world: vec3f, dither: f32) -> f32 {
+    let source = world - image_warp(world - image_warp(world));
+    let start = relief_at(unmirrored(source.xz)).height + frame.relief_spacing;
+    var steepest = -1.0;
+    for (var index = 0u; index < OCCLUSION_TAPS; index++) {
+        let run = frame.relief_half * 0.15 * exp2(6.0 * (f32(index) + dither) / f32(max(OCCLUSION_TAPS, 1u)));
+        steepest = max(steepest, (relief_at(unmirrored(source.xz + frame.light_direction.xz * run)).height - start) / run);
+    }
+    return 1.0 - smoothstep(-0.03, 0.01, steepest - frame.light_direction.y);
+}
+
 // `depth` moves the point toward the light, out of the flat picture that casts a tree's shadow.
 fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
     let world = frame.eye + relative;
     let toward = frame.light_direction;
-    // The world map's ground is coarser than the ground drawn, so points beneath it are lifted onto it.
-    let slack = frame.world_shadow_texel * 1.6 + frame.relief_spacing * 0.12;
-    let lift = select(max(relief.height - world.y, 0.0), 0.0, world.y < relief.height - 4.0 * frame.relief_spacing) + slack;
-    var lit = filtered(world_shadow_map, world_shadow_clip(relative + UP * lift + toward * (depth + slack)), 1.6, dither);
-    lit = mix(lit, 1.0, smoothstep(0.0, 0.06, outside(world.xz)));
+    let beyond = smoothstep(0.0, 0.06, outside(world.xz));
+    var lit = 1.0;
+    if beyond < 1.0 {
+        // The world map's ground is coarser than the ground drawn, so points beneath it are lifted onto it.
+        let slack = frame.world_shadow_texel * 1.6 + frame.relief_spacing * 0.12;
+        let lift = select(max(relief.height - world.y, 0.0), 0.0, world.y < relief.height - 4.0 * frame.relief_spacing) + slack;
+        lit = mix(filtered(world_shadow_map, world_shadow_clip(relative + UP * lift + toward * (depth + slack)), 1.6, dither), 1.0, beyond);
+    }
+    if OCCLUSION_TAPS > 0u && beyond > 0.0 && !HAS_MIST_SEA {
+        lit *= image_shadow(world, dither);
+    }
+    if lit == 0.0 {
+        return 0.0;
+    }
     if HAS_NEAR_SHADOWS {
         let place = (frame.near_shadow * vec4f(relative, 1.0)).xy;
         let rim = max(abs(place.x), abs(place.y));
@@ -76,63 +97,79 @@ fn untone(color: vec3f) -> vec3f {
     return (sqrt(b * b + 0.3 * a * color) - b) / (2.0 * a);
 }
 
-#early_depth
-@fragment
-fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(pixel.xy);
-    let stored = textureLoad(color_texture, texel, 0);
-    let color = vec4f(stored.rgb * stored.rgb, stored.a);
-    let shape = textureLoad(shape_texture, texel, 0);
-    let relative = view_ray(pixel.xy) * (NEAR / max(textureLoad(depth_texture, texel, 0), 1e-12));
-    let kind = round(shape.a * 3.0);
-    let normal = unpack_normal(shape);
+// What water mirrors.
+fn mirrored(relative: vec3f, normal: vec3f, dither: f32) -> vec3f {
+    let world = frame.eye + relative;
+    var bounce = reflect(normalize(relative), normal);
+    bounce.y = max(abs(bounce.y), 0.005);
+    let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5));
+    var mirror = mix(clear_sky(bounce), frame.cloud_light * 0.35 + frame.sky_light, 0.5 * cover * smoothstep(0.03, 0.2, bounce.y));
+    // Where the relief stands in the way, water mirrors the dark hillside instead of the sky.
+    let probe = frame.relief_half * (0.2 + 2.2 * dither * dither);
+    let hidden = smoothstep(-0.05, 0.05, (relief_at(world.xz + bounce.xz * probe).height - world.y) / probe - bounce.y);
+    mirror = mix(mirror, frame.ground_light * 0.9 + frame.sky_light * 0.12, hidden * 0.9);
+    if REFLECTION_STEPS > 0u {
+        let found = reflection(relative, bounce, dither);
+        mirror = mix(mirror, untone(found.rgb * found.rgb), found.a);
+    }
+    return mirror;
+}
+
+fn shade(surface: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
+    let normal = surface.normal;
     let distance = length(relative);
     let direction = relative / distance;
     let world = frame.eye + relative;
     let dither = pixel_noise(pixel.yx);
     let facing = dot(normal, frame.light_direction);
-    if HAS_OVERLAY && kind == CHART {
-        return vec4f(stored.rgb * (0.5 + 0.55 * saturate(dot(normal, vec3f(-0.5, 0.7, -0.5)))), 1.0);
-    }
+    let relief = relief_at(unmirrored(world.xz));
+    let leaf = surface.kind == FOLIAGE;
 
-    let mirrored = (abs(fract((world.xz / frame.world_size + 0.5) / 2.0 + 0.5) * 2.0 - 1.0) - 0.5) * frame.world_size;
-    let relief = relief_at(mirrored);
-    let leaf = kind == FOLIAGE;
-    var sun = frame.light_color * sunlight(relative, relief, select(0.35, shape.b * FOLIAGE_DEPTH, leaf), dither);
+    var sun = vec3f(0.0);
+    if leaf || facing > 0.0 {
+        sun = frame.light_color * sunlight(relative, relief, select(0.35, surface.parameter * FOLIAGE_DEPTH, leaf), dither);
+    }
     var open = 1.0;
-    if OCCLUSION_TAPS > 0u && kind != WATER {
+    if OCCLUSION_TAPS > 0u && surface.kind != WATER {
         // A leaf's normal is its crown's, which says little about its neighbours.
-        open = openness(pixel.xy, relative, normalize(normal - direction * select(0.0, 1.5, leaf)), dither);
-        sun *= mix(1.0, open, 0.35);
+        open = openness(pixel, relative, normalize(normal - direction * select(0.0, 1.5, leaf)), dither);
+        sun *= mix(1.0, open, 0.3);
         if leaf && sun.r > 0.0 {
-            sun *= contact_shadow(relative, dither);
+            sun *= 1.2 * contact_shadow(relative, dither);
         }
     }
     // Leaves pass light on: it wraps round a crown, and glows through it against the sun.
     let through = saturate(dot(direction, frame.light_direction));
     let diffuse = select(vec3f(saturate(facing)), saturate(facing * 0.72 + 0.28) + vec3f(0.36, 0.4, 0.1) * (through * through * through), leaf);
-    var light = color.rgb * (sun * diffuse + (ambient(normal) * color.a + frame.ground_light * (1.3 * (1.0 - color.a) + select(0.0, 0.9, leaf))) * open);
+    let bounced = frame.ground_light * (1.3 * (1.0 - surface.open_sky) + select(0.0, select(0.9, 1.9, OCCLUSION_TAPS > 0u), leaf));
+    var light = surface.albedo * (sun * diffuse + (ambient(normal) * surface.open_sky + bounced) * open);
 
-    if HAS_WATER && kind == WATER {
-        var bounce = reflect(direction, normal);
-        bounce.y = max(abs(bounce.y), 0.005);
-        var mirror = clear_sky(bounce);
-        let cover = smoothstep(0.05, 0.5, cloud_over(world, bounce, 2.0));
-        mirror = mix(mirror, frame.cloud_light * 0.5 + frame.sky_light, 0.6 * cover * smoothstep(0.03, 0.2, bounce.y));
-        // Where the relief stands in the way, water mirrors the dark hillside instead of the sky.
-        let probe = frame.relief_half * (0.2 + 2.2 * dither * dither);
-        let hidden = smoothstep(-0.05, 0.05, (relief_at(world.xz + bounce.xz * probe).height - world.y) / probe - bounce.y);
-        mirror = mix(mirror, frame.ground_light * 0.9 + frame.sky_light * 0.12, hidden * 0.9);
-        if REFLECTION_STEPS > 0u {
-            let found = reflection(relative, bounce, dither);
-            mirror = mix(mirror, untone(found.rgb * found.rgb), found.a);
-        }
-        let fresnel = (0.05 + 0.95 * fifth_power(1.0 - saturate(dot(normal, -direction)))) * shape.b;
-        light = mix(light, mirror, fresnel) + sun * min(specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), 0.02) * saturate(facing) * shape.b, 20.0);
-    } else if kind == SOLID {
-        light += sun * (specular(normal, -direction, shape.b, 0.03) * saturate(facing) * color.a * saturate(3.6 - 3.4 * shape.b));
+    if HAS_WATER && surface.kind == WATER {
+        let fresnel = (0.05 + 0.95 * fifth_power(1.0 - saturate(dot(normal, -direction)))) * surface.parameter;
+        let glint = specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), 0.02) * saturate(facing) * surface.parameter;
+        light = mix(light, mirrored(relative, normal, dither), fresnel) + sun * min(glint, 20.0);
+    } else if !leaf && sun.r > 0.0 {
+        light += sun * (specular(normal, -direction, surface.parameter, 0.03) * saturate(facing) * surface.open_sky * saturate(3.6 - 3.4 * surface.parameter));
     }
-    return vec4f(tone_map(through_air(light, world, direction, distance, relief.valley_floor)), 1.0);
+    return through_air(light, world, direction, distance, relief.valley_floor);
+}
+
+#early_depth
+@fragment
+fn surfaces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let texel = vec2i(pixel.xy);
+    let stored = GBuffer(textureLoad(color_texture, texel, 0), textureLoad(shape_texture, texel, 0));
+    let relative = view_ray(pixel.xy) * (NEAR / max(textureLoad(depth_texture, texel, 0), 1e-12));
+    var surface: Surface;
+    if stored.shape.a > 0.9 {
+        surface = ground_surface(unpack_footing(stored), relative, pixel_noise(pixel.xy));
+    } else {
+        surface = unpack_surface(stored);
+    }
+    if HAS_OVERLAY && surface.kind == CHART {
+        return vec4f(stored.color.rgb * (0.5 + 0.55 * saturate(dot(surface.normal, vec3f(-0.5, 0.7, -0.5)))), 1.0);
+    }
+    return vec4f(tone_map(shade(surface, pixel.xy, relative)), 1.0);
 }
 
 fn stars(direction: vec3f) -> f32 {

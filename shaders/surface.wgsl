@@ -59,7 +59,7 @@ fn strata(world: vec3f, broad: vec4f, fine: vec4f, blur: f32) -> vec3f {
     return 1.0 + beds.x * vec3f(0.12, 0.09, 0.06) + beds.y * 0.08 * saturate(0.5 - 0.5 * (blur - log2(frame.boldness)));
 }
 
-fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: f32, gusts: f32) -> GBuffer {
+fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: f32, gusts: f32) -> Surface {
     let depth = -ground.shore;
     let speed = length(ground.current);
     // Two copies of the ripples drift with the current, each fading out before it has stretched.
@@ -74,13 +74,34 @@ fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: 
     let clarity = exp(-depth * vec3f(0.95, 0.42, 0.42));
     let foam = smoothstep(0.3, 0.9, (speed - 1.6) * 0.3 + ripples.w * 1.5) * smoothstep(1.2, 2.2, speed);
     let albedo = mix(mix(vec3f(0.006, 0.036, 0.048), bed, clarity), vec3f(0.7), foam);
-    return pack_surface(albedo, open_sky, normalize(vec3f(-slope.x, 1.0, -slope.y)), WATER, smoothstep(0.0, 0.08, depth) * (1.0 - foam));
+    return Surface(albedo, open_sky, normalize(vec3f(-slope.x, 1.0, -slope.y)), WATER, smoothstep(0.0, 0.08, depth) * (1.0 - foam));
 }
 
-fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f32, dither: f32) -> GBuffer {
+// The ground under a footing, turned as its mirror image is; or the rock of a wall.
+fn ground_of(footing: Footing) -> Ground {
+    var ground = ground_at(footing.uv);
+    let signs = select(vec2f(1.0), vec2f(-1.0), (vec2u(footing.flags) & vec2u(1u, 2u)) != vec2u(0u));
+    ground.normal *= vec3f(signs.x, 1.0, signs.y);
+    ground.current *= signs;
+    if HAS_MIST_SEA && footing.flags >= 4u {
+        let side = (footing.flags >> 2u) - 1u;
+        let out = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), (side & 1u) == 1u) * sign(f32(side) - 1.5);
+        ground = Ground(ground.soft, 0.0, vec3f(0.17, 0.14, 0.11), 1.0, ground.snow, 0.0, out, 0.0, 0.95, 9.0, vec2f(0.0), 0.0);
+    }
+    return ground;
+}
+
+fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
+    let ground = ground_of(footing);
     let world = frame.eye + relative;
     let distance = length(relative);
-    let plane = project(world, select(ground.normal, UP, HAS_WATER && ground.shore < 0.0), dx, dy, dither);
+    let sky = footing.open_sky;
+    // Where the rays of the next pixels across and up meet the ground's plane.
+    let level = select(ground.normal, UP, HAS_WATER && ground.shore < 0.0);
+    let slant = relative / min(dot(relative, level), -0.03 * distance);
+    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.size.x);
+    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.size.y);
+    let plane = project(world, level, across - slant * dot(across, level), up - slant * dot(up, level), dither);
     let broad = tap(plane, DETAIL_NOISE, BROAD_NOISE, vec2f(0.0));
     let fine = tap(plane, DETAIL_NOISE, FINE_NOISE, vec2f(0.0));
     // Shifting each texture by slow waves keeps its repeats from lining up.
@@ -144,5 +165,5 @@ fn ground_surface(ground: Ground, relative: vec3f, dx: vec3f, dy: vec3f, sky: f3
     if HAS_WATER && ground.shore < 0.0 {
         return water(ground, albedo, world, plane, sky, broad.a);
     }
-    return pack_surface(albedo, open_sky, bumped(ground.normal, plane, slope), SOLID, ground.roughness);
+    return Surface(albedo, open_sky, bumped(ground.normal, plane, slope), SOLID, ground.roughness);
 }

@@ -1,5 +1,6 @@
 // Patches of ground, with skirts that hide gaps while chunks arrive and that wall the world's edge.
-#include surface
+#include chunks
+#include gbuffer
 #include shadow_space
 
 @group(1) @binding(0) var<storage> patches: array<Patch>;
@@ -11,8 +12,8 @@ struct Vertex {
     @location(1) uv: vec4f,
     // The place in quads; the morph; and the open sky.
     @location(2) grid: vec4f,
-    // The mirror signs, the level, and the wall's side or -1.
-    @location(3) @interpolate(flat) facts: vec4f,
+    // The footing's flags, and the level.
+    @location(3) @interpolate(flat) facts: vec2f,
 }
 
 fn patch_xz(ground: Patch, quad: vec2f) -> vec2f {
@@ -54,7 +55,7 @@ fn place(index: u32, ground: Patch) -> Vertex {
         chunk_uv(ground.parent.x, ground.parent.yz + at * ground.parent.w),
     );
     let open_sky = relief_at((ground.cell + at * abs(ground.step)) * frame.spacing - frame.world_size / 2.0).open_sky;
-    let facts = vec4f(sign(ground.step), ground.level, select(-1.0, f32(edge), wall));
+    let facts = vec2f(f32(ground.step.x < 0.0) + 2.0 * f32(ground.step.y < 0.0) + select(0.0, 4.0 * f32(edge + 1u), wall), ground.level);
     return Vertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, uv, vec4f(at, morph, min(open_sky, 1.0)), facts);
 }
 
@@ -86,7 +87,7 @@ fn overlay(in: Vertex, world: vec3f, span: vec3f, grid_span: vec2f) -> vec4f {
         return vec4f(1.0, 0.75, 0.05, lines((world.xzz + frame.world_size.xyy / 2.0) / frame.tile_size, span.xzz * 2.0 / frame.tile_size));
     }
     if frame.overlay == OVERLAY_LOD {
-        return vec4f(0.35 + 0.3 * cos((in.facts.z + in.grid.z) * 1.1 + vec3f(0.0, 2.1, 4.2)), 0.8);
+        return vec4f(0.35 + 0.3 * cos((in.facts.y + in.grid.z) * 1.1 + vec3f(0.0, 2.1, 4.2)), 0.8);
     }
     let cell = floor(in.grid.xy);
     let diagonal = select(in.grid.x - in.grid.y, in.grid.x + in.grid.y, fract((cell.x + cell.y) / 2.0) < 0.25);
@@ -96,25 +97,18 @@ fn overlay(in: Vertex, world: vec3f, span: vec3f, grid_span: vec2f) -> vec4f {
 #early_depth
 @fragment
 fn fragment(in: Vertex) -> GBuffer {
-    let dx = dpdx(in.relative);
-    let dy = dpdy(in.relative);
-    let grid_span = fwidth(in.grid.xy);
     let dither = pixel_noise(in.clip.xy);
     // Reading either chunk by chance blends the two over a few frames, for the price of one.
-    var ground = ground_at(select(in.uv.xy, in.uv.zw, fract(dither * 3.0) < in.grid.z));
-    ground.normal *= vec3f(in.facts.x, 1.0, in.facts.y);
-    ground.current *= in.facts.xy;
-    if HAS_MIST_SEA && in.facts.w >= 0.0 {
-        let out = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), (u32(in.facts.w) & 1u) == 1u) * sign(in.facts.w - 1.5);
-        ground = Ground(ground.soft, 0.0, vec3f(0.17, 0.14, 0.11), 1.0, ground.snow, 0.0, out, 0.0, 0.95, 9.0, vec2f(0.0), 0.0);
-    }
-    if HAS_OVERLAY && frame.overlay == OVERLAY_COLORS {
-        return pack_surface(ground.soft, 1.0, ground.normal, CHART, 0.0);
-    }
-    var surface = ground_surface(ground, in.relative, dx, dy, in.grid.w, dither);
+    let uv = select(in.uv.xy, in.uv.zw, fract(dither * 3.0) < in.grid.z);
     if HAS_OVERLAY {
-        let ink = overlay(in, frame.eye + in.relative, abs(dx) + abs(dy), grid_span);
-        surface.color = mix(surface.color, vec4f(sqrt(ink.rgb), 1.0), ink.a);
+        let ink = overlay(in, frame.eye + in.relative, fwidth(in.relative), fwidth(in.grid.xy));
+        let ground = ground_at(uv);
+        if frame.overlay == OVERLAY_COLORS {
+            return pack_surface(ground.soft, 1.0, ground.normal, CHART, 0.0);
+        }
+        if ink.a > dither {
+            return pack_surface(ink.rgb, 1.0, ground.normal, CHART, 0.0);
+        }
     }
-    return surface;
+    return pack_footing(Footing(uv, in.grid.w, u32(in.facts.x)));
 }
