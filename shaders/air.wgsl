@@ -15,7 +15,7 @@ fn haze_color(direction: vec3f) -> vec3f {
 
 fn mist_color(direction: vec3f) -> vec3f {
     let glow = 0.3 + 0.08 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.5), 5.0);
-    return frame.sky_light * 1.15 + frame.light_color * glow * saturate(0.3 + frame.light_direction.y * 1.5);
+    return frame.sky_light * 1.15 + frame.light_color * glow * saturate(0.04 + frame.light_direction.y * 2.0);
 }
 
 // The mean of exp(-h) as h runs from `a` to `b`.

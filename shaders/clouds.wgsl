@@ -34,7 +34,7 @@ fn billows(p: vec3f) -> f32 {
 // How deep inside a cloud a place is, before it is carved: a heap on a flat base.
 fn cloud_heap(p: vec3f) -> f32 {
     let height = p.y / CLOUD_DEPTH;
-    return min(cloud_cover(p.xz, 2.5) - height * (0.3 + 0.7 * height), height * 5.0 - 0.15);
+    return min(cloud_cover(p.xz, 2.5) - height * (0.3 + 0.7 * height), height * 3.2 - 0.14);
 }
 
 fn cloud_body(p: vec3f) -> f32 {
@@ -49,8 +49,8 @@ fn cloud_light(p: vec3f, direction: vec3f) -> vec3f {
         depth = 0.7 * depth + 2.0 * max(cloud_body(p + toward * 0.0065) + 0.03, 0.0);
     }
     let silver = min(henyey_greenstein(dot(direction, toward), 0.6), 9.0);
-    let direct = (0.95 + 0.2 * silver) * exp(-3.2 * depth) + 0.2 / (1.0 + 1.5 * depth);
-    return frame.cloud_light * direct + frame.sky_light * (0.75 + 0.6 * p.y / CLOUD_DEPTH);
+    let direct = (1.15 + 0.2 * silver) * exp(-3.0 * depth) + 0.3 / (1.0 + 3.0 * depth);
+    return frame.cloud_light * direct + frame.sky_light * (0.9 + 0.5 * p.y / CLOUD_DEPTH);
 }
 
 // The clouds' light along a direction, and how much of the sky behind them shows. The march only finds where and how
@@ -61,6 +61,10 @@ fn clouds(direction: vec3f, dither: f32) -> vec4f {
     let start = max((frame.cloud_base - frame.eye.y) / frame.cloud_span, 0.035) / ray.y;
     let base = cloud_uv(frame.eye.xz) + ray.xz * start;
     let entry = vec3f(base.x, 0.0, base.y);
+    let seen = exp(-start / 1.7) * smoothstep(0.02, 0.07, direction.y);
+    if seen < 0.01 {
+        return vec4f(0.0, 0.0, 0.0, 1.0);
+    }
     var through = 1.0;
     var surface = 0.0;
     if CLOUD_STEPS == 1u {
@@ -76,19 +80,19 @@ fn clouds(direction: vec3f, dither: f32) -> vec4f {
             if body > -0.1 {
                 body += 0.55 * billows(p * 11.0) - 0.2;
                 if CLOUD_STEPS > 20u && body > -0.1 {
-                    body += 0.2 * billows(p * 43.0);
+                    body += 0.22 * billows(p * 43.0) + 0.09 * billows(p * 131.0);
                 }
             }
             // Far outside a cloud, steps can be long.
             let stride = max(least * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), -body * 0.016);
-            let stopped = through * (1.0 - exp(-saturate(body * 7.0) * stride * 520.0));
+            let stopped = through * (1.0 - exp(-smoothstep(-0.03, 0.2 + stride * 12.0, body) * min(stride * 520.0, 2.5)));
             surface += stopped * along;
             through -= stopped;
             along += stride;
         }
         surface /= max(1.0 - through, 1e-4);
     }
-    let cover = saturate((1.0 - through) / 0.96) * exp(-(start + surface) / 1.7) * smoothstep(0.0, 0.04, direction.y);
+    let cover = saturate((1.0 - through) / 0.96) * seen;
     if cover < 0.003 {
         return vec4f(0.0, 0.0, 0.0, 1.0);
     }

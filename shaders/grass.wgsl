@@ -56,21 +56,21 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let flower = chance.z < 0.06 * smoothstep(0.5, 0.7, fine.a) * ground.turf * root.share;
 
     let row = (index % 6u) >> 1u;
-    let t = select(array(0.0, 0.55, 1.0)[row], array(0.0, 0.88, 1.0)[row], flower);
-    let height = (0.1 + 0.42 * tufts.b * tufts.b + 0.25 * fine.r * fine.r) * select(0.45 + 0.9 * root.random.x, 1.35, flower) * root.presence * f32(grows);
+    let t = select(array(0.0, 0.55, 1.0)[row], 1.0, flower);
+    let height = (0.1 + 0.42 * tufts.b * tufts.b + 0.25 * fine.r * fine.r) * select(0.45 + 0.9 * root.random.x, 0.75 + 0.4 * root.random.x, flower) * root.presence * f32(grows);
     let width = 0.17 * inverseSqrt(GRASS_DENSITY * root.share) * f32(height > 0.0);
-    let half_width = width * select(array(1.0, 0.8, 0.0)[row], array(0.25, 0.25, 1.9)[row], flower);
+    let half_width = width * select(array(1.0, 0.8, 0.0)[row], array(0.9, 1.9, 0.9)[row], flower);
     let angle = root.random.y * 2.0 * PI;
     let facing = vec3f(cos(angle), 0.0, sin(angle));
     let gust = sin(frame.time * 1.7 - dot(xz, vec2f(0.45, 0.26)) + fine.r * 9.0) + 0.4 * sin(frame.time * 4.3 + angle * 5.0);
     let bend = facing * select(0.15 + 0.75 * chance.w, 0.15, flower) + vec3f(0.85, 0.0, 0.5) * (frame.wind * (0.25 + 0.25 * gust));
     let across = normalize(mix(cross(facing, UP), frame.right, 0.5)) * (half_width * (f32(index & 1u) * 2.0 - 1.0));
-    let relative = root.relative + (UP * (t - 0.25 * t * t * dot(bend, bend)) + bend * (t * t)) * height + across;
+    let relative = root.relative + (UP * (t - 0.25 * t * t * dot(bend, bend)) + bend * (t * t)) * height + across + (UP + facing) * (width * f32(row) * f32(flower));
 
     var color = mottled(ground.soft, noise_at(xz / BROAD_NOISE, 0.0), fine) * (0.5 + 0.6 * t) * (0.8 + 0.4 * root.random.z);
     color *= mix(vec3f(1.0, 1.0, 0.95), vec3f(1.7, 1.3, 0.95), smoothstep(0.8, 1.0, root.random.w) * t);
     let petals = array(vec3f(0.8, 0.62, 0.04), vec3f(0.8, 0.8, 0.72), vec3f(0.3, 0.17, 0.62))[u32(fract(fine.r * 4.0 + chance.w * 0.3) * 2.999)];
-    color = select(color, petals, flower && row == 2u);
+    color = select(color, petals * (0.45 + 0.25 * f32(row)), flower);
     let normal = ground.normal + facing * 0.35 * root.share;
     return Vertex(frame.clip_from_relative * vec4f(relative, 1.0), vec4f(color, root.open_sky * (0.55 + 0.45 * t)), vec4f(normal, FOLIAGE));
 }

@@ -2,7 +2,7 @@
 #include frame
 #include gbuffer
 
-const BARK = vec3f(0.105, 0.075, 0.052);
+const BARK = vec3f(0.095, 0.072, 0.054);
 
 fn prop_model(prop: Prop) -> u32 {
     return prop.look >> 24u;

@@ -2,9 +2,10 @@
 #include chunks
 #include gbuffer
 
-// Where close-up relief starts to fade, and from where it is skipped, in metres.
-const BUMP_NEAR = 60.0;
-const BUMP_FAR = 420.0;
+// Where close-up relief starts to fade, and from where it is skipped, in the metres that a pixel covers. By then
+// its textures have blurred to grey.
+const BUMP_NEAR = 0.1;
+const BUMP_FAR = 0.36;
 
 // The axis plane that detail is projected from, so that nothing stretches on a cliff.
 struct Projection {
@@ -56,7 +57,14 @@ fn interlock(cover: f32, advantage: f32, softness: f32) -> f32 {
 fn strata(world: vec3f, broad: vec4f, fine: vec4f, blur: f32) -> vec3f {
     let level = (world.y + 0.13 * world.x + 0.07 * world.z) / frame.boldness + broad.r * 22.0 + fine.r * 1.5;
     let beds = wave(vec4f(level * 0.09, level * 0.37 + broad.a * 1.4, 0.0, 0.0));
-    return 1.0 + beds.x * vec3f(0.12, 0.09, 0.06) + beds.y * 0.08 * saturate(0.5 - 0.5 * (blur - log2(frame.boldness)));
+    return 1.0 + beds.x * vec3f(0.13, 0.11, 0.08) + beds.y * 0.13 * saturate(0.5 - 0.5 * (blur - log2(frame.boldness)));
+}
+
+// Dark where water has run down a face, and warm where rock has fallen from it.
+fn weathering(plane: Projection) -> vec3f {
+    let metres = 260.0 * frame.boldness;
+    let noise = noise_at(plane.at / metres * vec2f(1.0 + 1.5 * plane.v.y, 1.0 - 0.55 * plane.v.y), plane.blur + log2(DETAIL_SIZE * 1.5 / metres));
+    return mix(vec3f(1.22, 1.14, 1.03), vec3f(0.6, 0.63, 0.67), smoothstep(0.36, 0.68, 0.6 * noise.a + 0.4 * noise.g));
 }
 
 fn water(ground: Ground, bed: vec3f, world: vec3f, plane: Projection, open_sky: f32, gusts: f32) -> Surface {
@@ -107,6 +115,7 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     // Shifting each texture by slow waves keeps its repeats from lining up.
     let waves = wave(plane.at.yxxy / vec4f(83.0, 67.0, 13.1, 17.3) + plane.at.xyyx / vec4f(211.0, -173.0, 29.0, -23.0));
     let shift = waves.xy * 0.4;
+    let pixel_metres = distance * frame.footprint;
     let rocky = ground.stone_cover * (1.0 - ground.loose);
 
     var stone = vec4f(0.0);
@@ -114,16 +123,22 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     var snow = vec4f(0.0);
     if ground.stone_cover > 0.0 || ground.snow_cover > 0.0 {
         let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, vec2f(0.0));
-        stone = crags * mix(0.8, 0.1, ground.loose) + detail(plane, DETAIL_ROCK, 13.3 * sqrt(frame.boldness), shift * 0.12) * mix(0.7, 0.15, ground.loose);
+        // Cracks that are metres wide would look painted on, so from near only the facets of the crags show.
+        stone = crags * mix(0.8, 0.1, ground.loose) * vec4f(1.0, 1.0, saturate(pixel_metres * 2.0 / frame.boldness), 1.0);
+        let blocks = 13.3 * sqrt(frame.boldness);
+        let shown = saturate(2.0 - 16.0 * pixel_metres / blocks);
+        if shown > 0.0 {
+            stone += detail(plane, DETAIL_ROCK, blocks, shift * 0.12) * (mix(0.7, 0.15, ground.loose) * shown);
+        }
         snow = vec4f(crags.xy * 0.08, 0.0, 0.0);
     }
-    if ground.stone_cover < 1.0 {
-        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.15) * vec4f(0.3, 0.3, 0.35, 0.0);
+    if ground.stone_cover < 1.0 && pixel_metres < 2.0 {
+        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.15) * vec4f(0.25, 0.25, 0.3, 0.0) * saturate(2.0 - pixel_metres);
     }
     // Snow lies on ledges and slides off the steep facets of the rock beneath it.
     let ledge = (bumped(ground.normal, plane, stone.xy).y - ground.normal.y) * 1.3 - stone.w * 0.6;
-    if distance < BUMP_FAR {
-        let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, distance);
+    if pixel_metres < BUMP_FAR {
+        let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, pixel_metres);
         let jog = shift * 1.5 + waves.zw * 0.1;
         if ground.stone_cover > 0.0 {
             let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
@@ -146,7 +161,10 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     let stony = interlock(ground.stone_cover, stone.w * 0.9 + (fine.a - 0.5) * 0.7, softness);
     let earth = mottled(ground.soft, broad, fine);
     let bare = luminance(earth) * vec3f(1.3, 0.93, 0.58);
-    let rock_tint = mix(strata(world, broad, fine, plane.blur), vec3f(1.0), ground.loose) * (0.7 + 0.35 * broad.g + 0.25 * fine.g);
+    var rock_tint = vec3f(0.7 + 0.35 * broad.g + 0.25 * fine.g);
+    if rocky > 0.0 {
+        rock_tint *= mix(strata(world, broad, fine, plane.blur) * weathering(plane), vec3f(1.1), ground.loose);
+    }
     var albedo = mix(mix(earth, bare, -0.7 * soft.w) * (1.0 + soft.z), ground.stone * rock_tint * max(1.0 + stone.z, 0.15), stony);
     var slope = mix(soft.xy, stone.xy, stony);
 
@@ -156,7 +174,7 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     var open_sky = sky * (1.0 + clamp(stone.w, -0.6, 0.2) * 0.7 * rocky * (1.0 - snowy));
 
     // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
-    let tree_pixels = frame.tree_height / (distance * frame.footprint);
+    let tree_pixels = frame.tree_height / pixel_metres;
     let crowns = ground.canopy * (1.0 - smoothstep(8.0, 70.0, tree_pixels));
     albedo = mix(albedo, frame.canopy_color * vec3f(1.2, 1.05, 0.85) * (0.15 + 0.9 * fine.b + 0.3 * broad.g), saturate(crowns * 1.6));
     open_sky *= 1.0 - 0.5 * ground.canopy * (1.0 - crowns);

@@ -165,21 +165,23 @@ impl Daylight {
             });
             sum / total
         };
-        let sky = average(&|d| d.y + 0.15);
-        let glow = (average(&|d| d.x.max(0.0)) - average(&|d| (-d.x).max(0.0))).max(Vec3::ZERO) * 0.5;
+        let sky = average(&|d| d.y + 0.05);
+        let glow = (average(&|d| d.x.max(0.0)) - average(&|d| (-d.x).max(0.0))).max(Vec3::ZERO) * 0.25;
 
         // Peaks see the sun for a little after it has set for the valleys.
         let by_moon = degrees < MOONRISE;
         let (source, strength) =
             if by_moon { (moon, MOONLIGHT * smoothstep(MOONRISE, MOONRISE - 4.0, degrees)) } else { (sun, Vec3::ONE) };
-        let [direct, cloud] = [2.2, 5.0].map(|height| TRANSMITTANCE.at(height, source.y) * strength / PI);
+        let [direct, cloud] = [2.2, 3.2].map(|height| TRANSMITTANCE.at(height, source.y) * strength / PI);
         let brightness = |color: Vec3| color.dot(Vec3::new(0.2126, 0.7152, 0.0722));
         let on_ground = direct * (0.2 + 0.8 * source.y.max(0.0)) + sky * 1.4;
         // The eye adapts, but not all the way, so that dusk and night still look it.
-        let exposure =
-            1.5 * (brightness(on_ground) / 0.2).powf(0.19) / (brightness(on_ground) + 0.5 * brightness(glow));
+        let adapted = brightness(on_ground) + 0.5 * brightness(glow) + 0.22 * brightness(direct) * (1.0 - source.y).powi(4);
+        // White is the sun's colour in the middle of the day.
+        let white = TRANSMITTANCE.at(2.2, 0.75);
+        let exposure = 1.6 * (brightness(on_ground) / 0.2).powf(0.19) / adapted * brightness(white) / white;
         // Real skies are paler than clear air alone, and what they light is less blue.
-        let sky_light = sky.lerp(Vec3::splat(brightness(sky)), 0.3) * 1.5;
+        let sky_light = sky.lerp(Vec3::splat(brightness(sky)), 0.42 * smoothstep(0.0, 20.0, degrees.abs())) * 1.5;
         Self {
             sun: [azimuth, elevation],
             sun_heading,
@@ -193,7 +195,7 @@ impl Daylight {
             texels: table
                 .iter()
                 .map(|&color| {
-                    (color * exposure * 1.25).extend(1.0).to_array().map(|v| f16::from_f32(v.min(1e4)).to_bits())
+                    (color * exposure * 1.15).extend(1.0).to_array().map(|v| f16::from_f32(v.min(1e4)).to_bits())
                 })
                 .collect(),
         }

@@ -70,7 +70,7 @@ impl Quality {
             grass: 260.0,
             grass_reach: 26.0,
             occlusion_taps: 0,
-            cloud_steps: 12,
+            cloud_steps: 14,
             reflection_steps: 0,
             anisotropy: 1,
             samples: 10,
