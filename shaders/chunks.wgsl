@@ -52,9 +52,9 @@ fn ground_at(uv: vec2f) -> Ground {
 }
 
 // Broad patches of lighter, drier and darker growth and of heath, shared by the ground and the grass on it.
-fn mottled(color: vec3f, broad: vec4f, fine: vec4f) -> vec3f {
+fn mottled(color: vec3f, turf: f32, broad: vec4f, fine: vec4f) -> vec3f {
     let dryness = (broad.g - 0.5) * 0.9 + (fine.r - 0.5) * 0.5;
-    let heath = smoothstep(0.5, 0.58, 0.5 * broad.g + 0.2 * broad.r + 0.3 * fine.b);
+    let heath = turf * smoothstep(0.5, 0.58, 0.5 * broad.g + 0.2 * broad.r + 0.3 * fine.b);
     return color * (0.4 + 0.6 * broad.a + 0.6 * fine.g) * (1.0 + dryness * vec3f(0.55, 0.12, -0.1) - heath * vec3f(0.4, 0.36, 0.25));
 }
 

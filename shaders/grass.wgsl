@@ -67,7 +67,7 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let across = normalize(mix(cross(facing, UP), frame.right, 0.5)) * (half_width * (f32(index & 1u) * 2.0 - 1.0));
     let relative = root.relative + (UP * (t - 0.25 * t * t * dot(bend, bend)) + bend * (t * t)) * height + across + (UP + facing) * (width * f32(row) * f32(flower));
 
-    var color = mottled(ground.soft, noise_at(xz / BROAD_NOISE, 0.0), fine) * (0.5 + 0.6 * t) * (0.8 + 0.4 * root.random.z);
+    var color = mottled(ground.soft, ground.turf, noise_at(xz / BROAD_NOISE, 0.0), fine) * (0.5 + 0.6 * t) * (0.8 + 0.4 * root.random.z);
     color *= mix(vec3f(1.0, 1.0, 0.95), vec3f(1.7, 1.3, 0.95), smoothstep(0.8, 1.0, root.random.w) * t);
     let petals = array(vec3f(0.8, 0.62, 0.04), vec3f(0.8, 0.8, 0.72), vec3f(0.3, 0.17, 0.62))[u32(fract(fine.r * 4.0 + chance.w * 0.3) * 2.999)];
     color = select(color, petals * (0.45 + 0.25 * f32(row)), flower);

@@ -117,6 +117,7 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     let shift = waves.xy * 0.4;
     let pixel_metres = distance * frame.footprint;
     let rocky = ground.stone_cover * (1.0 - ground.loose);
+    let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
 
     var stone = vec4f(0.0);
     var soft = vec4f(0.0);
@@ -124,11 +125,13 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     if ground.stone_cover > 0.0 || ground.snow_cover > 0.0 {
         let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, vec2f(0.0));
         // Cracks that are metres wide would look painted on, so from near only the facets of the crags show.
-        stone = crags * mix(0.8, 0.1, ground.loose) * vec4f(1.0, 1.0, saturate(pixel_metres * 2.0 / frame.boldness), 1.0);
+        stone = crags * mix(0.8, 0.06, ground.loose) * vec4f(1.0, 1.0, saturate(pixel_metres * 2.0 / frame.boldness), 1.0);
         let blocks = 13.3 * sqrt(frame.boldness);
         let shown = saturate(2.0 - 16.0 * pixel_metres / blocks);
+        // Scree's larger stones, which give way to real ones near the eye.
+        let rubble = 1.2 * f32(ground.roughness > ROAD_ROUGHNESS) * smoothstep(12.0, 60.0, distance);
         if shown > 0.0 {
-            stone += detail(plane, DETAIL_ROCK, blocks, shift * 0.12) * (mix(0.7, 0.15, ground.loose) * shown);
+            stone += detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), blocks, shift * 0.12) * (select(0.7, rubble, loose) * shown);
         }
         snow = vec4f(crags.xy * 0.08, 0.0, 0.0);
     }
@@ -141,7 +144,6 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
         let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, pixel_metres);
         let jog = shift * 1.5 + waves.zw * 0.1;
         if ground.stone_cover > 0.0 {
-            let loose = ground.loose + 0.8 * (fine.a - 0.5) + 0.1 * (dither - 0.5) > 0.5;
             // Up close the coarse textures are only blur, and the fine one takes over.
             let close = 1.0 - smoothstep(4.0, 30.0, distance);
             stone *= vec4f(1.0, 1.0, 1.0 - 0.6 * close, 1.0 - 0.5 * close);
@@ -159,11 +161,11 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
 
     let softness = 0.05 + 0.03 * clamp(plane.blur + 1.0, 0.0, 5.0);
     let stony = interlock(ground.stone_cover, stone.w * 0.9 + (fine.a - 0.5) * 0.7, softness);
-    let earth = mottled(ground.soft, broad, fine);
+    let earth = mottled(ground.soft, ground.turf, broad, fine);
     let bare = luminance(earth) * vec3f(1.3, 0.93, 0.58);
     var rock_tint = vec3f(0.7 + 0.35 * broad.g + 0.25 * fine.g);
-    if rocky > 0.0 {
-        rock_tint *= mix(strata(world, broad, fine, plane.blur) * weathering(plane), vec3f(1.1), ground.loose);
+    if ground.stone_cover > 0.0 {
+        rock_tint *= mix(strata(world, broad, fine, plane.blur), vec3f(0.25 + 0.8 * fine.b + 0.7 * broad.r), ground.loose) * mix(weathering(plane), vec3f(1.0), 0.4 * ground.loose);
     }
     var albedo = mix(mix(earth, bare, -0.7 * soft.w) * (1.0 + soft.z), ground.stone * rock_tint * max(1.0 + stone.z, 0.15), stony);
     var slope = mix(soft.xy, stone.xy, stony);

@@ -16,9 +16,10 @@ pub(super) const SKY_SIZE: usize = 40;
 const GROUND: f32 = 6360.0;
 const THICKNESS: f32 = 100.0;
 const VIEWER: f32 = 1.2;
-const RAYLEIGH: Vec3 = Vec3::new(5.802e-3, 13.558e-3, 33.1e-3);
+/// For the bands of sRGB. The values at three single wavelengths would turn the evening sky violet.
+const RAYLEIGH: Vec3 = Vec3::new(6.6e-3, 13.0e-3, 31.5e-3);
 const MIE: f32 = 8e-3;
-const OZONE: Vec3 = Vec3::new(0.65e-3, 1.881e-3, 0.085e-3);
+const OZONE: Vec3 = Vec3::new(2.0e-3, 1.9e-3, 0.0);
 /// Far brighter than the real moon, and as blue as the eye makes it.
 const MOONLIGHT: Vec3 = Vec3::new(0.5e-4, 0.75e-4, 1.3e-4);
 /// The sun's elevation, in degrees, below which the moon casts the shadows.
@@ -172,16 +173,21 @@ impl Daylight {
         let by_moon = degrees < MOONRISE;
         let (source, strength) =
             if by_moon { (moon, MOONLIGHT * smoothstep(MOONRISE, MOONRISE - 4.0, degrees)) } else { (sun, Vec3::ONE) };
-        let [direct, cloud] = [2.2, 3.2].map(|height| TRANSMITTANCE.at(height, source.y) * strength / PI);
+        let [direct, cloud] = [2.0, 2.4].map(|height| TRANSMITTANCE.at(height, source.y) * strength / PI);
         let brightness = |color: Vec3| color.dot(Vec3::new(0.2126, 0.7152, 0.0722));
         let on_ground = direct * (0.2 + 0.8 * source.y.max(0.0)) + sky * 1.4;
         // The eye adapts, but not all the way, so that dusk and night still look it.
-        let adapted = brightness(on_ground) + 0.5 * brightness(glow) + 0.22 * brightness(direct) * (1.0 - source.y).powi(4);
+        let adapted =
+            brightness(on_ground) + 0.5 * brightness(glow) + 0.22 * brightness(direct) * (1.0 - source.y).powi(4);
         // White is the sun's colour in the middle of the day.
         let white = TRANSMITTANCE.at(2.2, 0.75);
-        let exposure = 1.6 * (brightness(on_ground) / 0.2).powf(0.19) / adapted * brightness(white) / white;
-        // Real skies are paler than clear air alone, and what they light is less blue.
-        let sky_light = sky.lerp(Vec3::splat(brightness(sky)), 0.42 * smoothstep(0.0, 20.0, degrees.abs())) * 1.5;
+        // At twilight the sky is all the light there is, so exposing for the ground would bleach it.
+        let twilight = 1.0 - 0.6 * smoothstep(7.0, -2.0, degrees) * (1.0 - night);
+        let exposure = twilight * 1.6 * (brightness(on_ground) / 0.2).powf(0.19) / adapted * brightness(white) / white;
+        // Real skies are paler than clear air alone, and what they light is less blue. Beside a red sun, shade looks bluer.
+        let daytime = smoothstep(0.0, 20.0, degrees.abs());
+        let sky_light = sky.lerp(Vec3::splat(brightness(sky)), 0.42 * daytime)
+            * Vec3::new(1.6, 2.1, 2.7).lerp(Vec3::splat(1.5), daytime);
         Self {
             sun: [azimuth, elevation],
             sun_heading,

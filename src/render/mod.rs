@@ -258,7 +258,7 @@ impl Renderer {
                 pass.set_bind_group(0, &shared, &[]);
                 draw(&mut pass);
             };
-            // The ground's shader is the dearest, so the ground goes last, and only where nothing hides it.
+            // Nearest first, so that the depth test spares what is hidden.
             let (gbuffer, keep) = (&targets.gbuffer.each_ref(), Depth::Keep(&targets.depth));
             pass("meshes", gbuffer, Depth::Clear(&targets.depth, 0.0), &|pass| self.meshes.draw(pass, &meshes));
             pass("grass", gbuffer, keep, &|pass| self.grass.draw(pass, &lawns));

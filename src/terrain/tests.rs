@@ -207,3 +207,11 @@ fn a_floor_between_samples_is_warned_of_with_the_segments_needed() {
     );
     assert!(terrain.warnings()[0].contains("`segments` to 100"), "{:?}", terrain.warnings());
 }
+
+#[test]
+fn keys_that_come_to_nothing_are_warned_of() {
+    let warnings = |keys| terrain(&format!("{{ segments: 32, terrain: {{}}, {keys} }}")).warnings().join("\n");
+    assert_eq!(warnings("forest: { density: 100 }"), "");
+    assert!(warnings("forest: { density: 100, mask: { height: { min: 9000 } } }").contains("no ground suits trees"));
+    assert!(warnings("materials: [{ mask: { slope: { min: 5 } } }]").contains("materials[0].mask has no effect"));
+}

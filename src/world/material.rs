@@ -75,6 +75,7 @@ impl Material {
             ..ragged()
         };
         let scree = Mask { altitude: above(0.38, 0.2), slope: above(31.0, 12.0), ..ragged() };
+        let fallen = Mask { sediment: above(0.9, 0.16), ..ragged() };
         let rock = Mask { altitude: above(0.56, 0.16), ..ragged() };
         let cliff = Mask { slope: above(43.0, 10.0), ..ragged() };
         let lichen = Mask {
@@ -96,11 +97,12 @@ impl Material {
             band(6, "scree", 0x7e786f, Gravel, scree),
             band(7, "cliff", 0x6c6862, Rock, cliff),
             band(8, "lichen", 0x6c7355, Rock, lichen),
-            band(9, "old snow", 0xdde3ea, Snow, couloirs),
-            band(10, "snow", 0xe9ecf0, Snow, snow),
-            band(11, "packed snow", 0xccd6e2, Snow, packed),
-            band(12, "shingle", 0x7d7565, Gravel, Mask { shore: below(0.25, 0.4), ..ragged() }),
-            Self::road(13),
+            band(9, "fresh scree", 0x797671, Gravel, fallen),
+            band(10, "old snow", 0xdde3ea, Snow, couloirs),
+            band(11, "snow", 0xe9ecf0, Snow, snow),
+            band(12, "packed snow", 0xccd6e2, Snow, packed),
+            band(13, "shingle", 0x7d7565, Gravel, Mask { shore: below(0.25, 0.4), ..ragged() }),
+            Self::road(14),
         ]
     }
 }

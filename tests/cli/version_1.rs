@@ -24,12 +24,12 @@ fn hashes(changes: &str) -> [String; 3] {
 
 #[test]
 fn the_world_with_every_feature_is_unchanged() {
-    assert_eq!(hashes(""), ["", "", ""]);
+    assert_eq!(hashes(""), ["60bb6f1a1db91413", "64745810deb03741", "9dba661dc14eb6af"]);
 }
 
 #[test]
 fn so_is_that_world_with_the_keys_and_defaults_that_its_own_keys_exclude() {
     let changes = "--set grid=null --set tiles=3,2 --set materials=[] --set altitudeRange=null --set forest={density:150} \
-                   --set hydrology={} --set skip=['edits']";
+                   --set hydrology={} --set edits=[]";
     assert_eq!(hashes(changes), ["", "", ""]);
 }

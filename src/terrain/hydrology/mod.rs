@@ -8,6 +8,7 @@ mod lakes;
 mod raster;
 mod refine;
 mod rivers;
+mod scree;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -36,7 +37,9 @@ use super::stack::Beneath;
 use crate::world::{Hydrology, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
-const SOLVER_VERSION: u32 = 2;
+const SOLVER_VERSION: u32 = 3;
+/// The `sediment` of settled ground, such as valley floors. Only fresh scree has more.
+const SETTLED: f32 = 0.8;
 /// A world less than this many metres across is treated as a model of one this size.
 const FULL_SIZE: f32 = 4000.0;
 
@@ -154,7 +157,7 @@ impl Watershed {
 
         let window = eroded.heights.window;
         let (cell, is_preview) = (land.cell(window), window != input.window);
-        let bare = tabulate(window, |i| 1.0 - eroded.sediment.values[i]);
+        let bare = tabulate(window, |i| saturate(1.0 - eroded.sediment.values[i] / SETTLED));
         let amount = (params.detail * params.strength.min(1.0)) as f32;
         let detail = Detail { seed, amount, hardness: params.hardness as f32, bare };
         let mut heights = detail.add(lattice, &eroded.heights.extract(window.grow(1)), window);
@@ -189,8 +192,7 @@ impl Watershed {
             for part in fine.iter().map(|rect| lattice.covering(rect.grow((3.0 * cell).into()), window.level)) {
                 (part.z..part.end()[1]).filter(|_| !part.is_empty()).for_each(|z| kept.row_mut(part, z).fill(factor));
             }
-            let buried =
-                |i: usize| larger(0.9 * eroded.sediment.values[i], saturate(2.0 - lakes.distance.values[i] / 2.0));
+            let buried = |i: usize| larger(eroded.sediment.values[i], saturate(2.0 - lakes.distance.values[i] / 2.0));
             [input, tabulate(window, |i| kept.values[i] * (1.0 - buried(i)))]
         });
         Ok(Self {

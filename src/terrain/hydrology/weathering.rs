@@ -2,8 +2,9 @@
 
 use super::erosion::Eroded;
 use super::raster::{blur, enlarge, mean, steepness, stencil, tabulate};
+use super::scree::{self, Scree};
 use super::valleys::Valleys;
-use super::{Land, refine};
+use super::{Land, SETTLED, refine};
 use crate::terrain::field::Field;
 use crate::terrain::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 
@@ -17,6 +18,7 @@ pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [
     }
     let rock = crags(land, &rounded(land, heights, range), range);
     let heights = aprons(land, &rock);
+    let Scree { depths, freshness } = scree::cones(land, &heights);
 
     let (floors, basins) = (enlarge(&valleys.steepest, window), refine::interpolate(&valleys.basins, window));
     let sediment = tabulate(window, |i| {
@@ -26,14 +28,17 @@ pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [
     let sediment = blur(sediment, 3);
     let [broad, middle, fine] =
         [(703, 230.0), (704, 85.0), (705, 38.0)].map(|(salt, size)| land.noise(window, salt, size));
+    let buried = |i: usize| smoothstep(0.0, 3.0 * land.scale, depths.values[i]);
     let size = 1.2 * carved * land.scale;
     let heights = tabulate(window, |i| {
         let basin = larger(basins.values[i], 0.0) * carved * (1.0 + 1.2 * broad[i] + 0.5 * middle[i]);
         // Moraines, old channels and lobes of debris keep the floors and aprons from being planes.
         let lumpy = size * sediment.values[i] * smaller(0.25 + 10.0 * floors.values[i], 1.2) / (1.0 + basin);
         let hummocks = lumpy * (4.0 * broad[i] + 3.2 * middle[i] + 1.7 * fine[i]);
-        heights.values[i] + hummocks - larger(basin, hollows.values[i])
+        heights.values[i] + depths.values[i] + hummocks * (1.0 - 0.7 * buried(i)) - larger(basin, hollows.values[i])
     });
+    let sediment =
+        tabulate(window, |i| lerp(SETTLED * larger(sediment.values[i], buried(i)), 1.0, freshness.values[i]));
     Eroded { heights, sediment }
 }
 

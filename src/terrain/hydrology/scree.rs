@@ -1,0 +1,94 @@
+//! Cones of fallen rock, where chutes leave the cliffs.
+
+use super::Land;
+use super::flow::{Flow, Routing};
+use super::raster::{blur, disc, place, steepness, stencil};
+use crate::terrain::field::Field;
+use crate::terrain::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
+
+/// The steepest that loose rock lies, as rise over run.
+const REPOSE: f32 = 0.64;
+/// Debris keeps falling on ground steeper than this.
+const CHUTE: f32 = 0.8;
+
+/// Scree over each sample of some ground.
+pub(super) struct Scree {
+    pub depths: Field,
+    /// From 0 where plants have settled to 1 where stones still fall.
+    pub freshness: Field,
+}
+
+pub(super) fn cones(land: &Land, ground: &Field) -> Scree {
+    let (window, cell) = (ground.window, land.cell(ground.window));
+    let (mut depths, mut freshness) = (Field::filled(window, 0.0), Field::filled(window, 0.0));
+    for (apex, rise) in apexes(land, ground) {
+        let (top, reach, [x, z]) = (ground.values[apex], 1.6 * rise / REPOSE, place(window, apex));
+        disc(window, [x, z], reach / cell, |index, cells| {
+            let above = top - REPOSE * cells * cell - ground.values[index];
+            // Where the ground falls away as fast as the cone, the debris thins out instead.
+            let depth = smaller(above, 0.45 * (reach - cells * cell));
+            if depth > depths.values[index] {
+                // Stones run farther along some lines than others, which leaves ribs, and tongues at the foot.
+                let [across, down] = place(window, index);
+                let ray = |offset: f32| (7.0 * offset / larger(cells, 1.0)).round() as i32;
+                let luck = unit(hash(apex as u32, ray(across - x), ray(down - z)));
+                let run = reach * lerp(0.4, 1.1, luck);
+                depths.values[index] = depth + smaller(depth, 0.04 * cells * cell) * (luck - 0.5);
+                freshness.values[index] = smoothstep(run, 0.55 * run, cells * cell) * saturate(depth / land.scale);
+            }
+        });
+    }
+    Scree { depths: blur(depths, 1), freshness: blur(freshness, 1) }
+}
+
+/// The sample at the top of each cone, and its height above the foot of its chute.
+fn apexes(land: &Land, ground: &Field) -> Vec<(usize, f32)> {
+    let (cell, heights) = (land.cell(ground.window), &ground.values);
+    let slopes = blur(stencil(ground, |_, _, around| steepness(around) / cell), 4).values;
+    let mut flow = Flow::default();
+    flow.route(ground, Routing { chance: 0.3, seed: land.seed, sea: land.sea() });
+
+    // Square metres of cliff whose debris passes each sample, and the neighbour that brings it the most.
+    let mut shed: Vec<f32> = slopes.iter().map(|&slope| smoothstep(0.9, 1.25, slope) * cell * cell).collect();
+    let mut feeders: Vec<Option<usize>> = vec![None; heights.len()];
+    let mut apexes = Vec::new();
+    for index in flow.order.iter().map(|&index| index as usize) {
+        let receiver = flow.receivers[index] as usize;
+        if slopes[index] > CHUTE && receiver != index {
+            if feeders[receiver].is_none_or(|other| shed[other] < shed[index]) {
+                feeders[receiver] = Some(index);
+            }
+            shed[receiver] += shed[index];
+            continue;
+        }
+        let rise = smaller(0.75 * shed[index].sqrt() - 25.0 * land.scale, 150.0 * land.scale) * land.carved();
+        if rise > cell && heights[index] > land.sea() {
+            let chute = std::iter::successors(Some(index), |&at| feeders[at]);
+            let apex = chute.take_while(|&at| heights[at] < heights[index] + rise).last().unwrap_or(index);
+            apexes.push((apex, heights[apex] - heights[index]));
+        }
+    }
+    apexes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::raster::tabulate;
+    use super::*;
+    use crate::World;
+    use crate::terrain::lattice::Lattice;
+    use crate::world::Hydrology;
+
+    #[test]
+    fn scree_lies_at_the_foot_of_a_cliff_and_nowhere_else() {
+        let lattice = Lattice::new(&World::parse("{ tileSize: 512, segments: 128 }").unwrap().document);
+        let land = Land { lattice: &lattice, params: &Hydrology::default(), seed: 1, scale: 1.0 };
+        let window = lattice.whole(0);
+        // A valley falls eastward, over a cliff from column 10 to 60.
+        let height = |[x, z]: [f32; 2]| -0.2 * x - 8.0 * x.clamp(10.0, 60.0) + 2.5 * (z - 64.0).abs();
+        let depths = cones(&land, &tabulate(window, |i| height(place(window, i)))).depths;
+        let deepest = |x: usize| depths.values.iter().skip(x).step_by(window.width).copied().fold(0.0, larger);
+        assert!(deepest(62) > 1.0, "{}", deepest(62));
+        assert_eq!([deepest(5), deepest(20), deepest(120)], [0.0; 3]);
+    }
+}
