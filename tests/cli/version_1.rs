@@ -31,5 +31,5 @@ fn the_world_with_every_feature_is_unchanged() {
 fn so_is_that_world_with_the_keys_and_defaults_that_its_own_keys_exclude() {
     let changes = "--set grid=null --set tiles=3,2 --set materials=[] --set altitudeRange=null --set forest={density:150} \
                    --set hydrology={} --set edits=[]";
-    assert_eq!(hashes(changes), ["", "", ""]);
+    assert_eq!(hashes(changes), ["89aab57732067bcc", "c1e3eee5e875ce8e", "6031475f27293649"]);
 }
