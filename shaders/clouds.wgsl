@@ -44,12 +44,12 @@ fn cloud_body(p: vec3f) -> f32 {
 // The light of a cloud's surface.
 fn cloud_light(p: vec3f, direction: vec3f) -> vec3f {
     let toward = frame.light_direction;
-    var depth = 1.6 * max(cloud_body(p + toward * 0.003) + 0.03, 0.0) + 1.3 * max(cloud_heap(p + toward * 0.012) + 0.05, 0.0);
+    var depth = 1.6 * max(cloud_body(p + toward * 0.003) + 0.03, 0.0) + 1.9 * max(cloud_heap(p + toward * 0.012) + 0.05, 0.0);
     if CLOUD_STEPS > 20u {
         depth = 0.7 * depth + 2.0 * max(cloud_body(p + toward * 0.0065) + 0.03, 0.0);
     }
     let silver = min(henyey_greenstein(dot(direction, toward), 0.6), 9.0);
-    let direct = (1.15 + 0.2 * silver) * exp(-3.0 * depth) + 0.3 / (1.0 + 3.0 * depth);
+    let direct = (1.0 + 0.2 * silver) * exp(-3.0 * depth) + 0.3 / (1.0 + 3.0 * depth);
     return frame.cloud_light * direct + frame.sky_light * (0.9 + 0.5 * p.y / CLOUD_DEPTH);
 }
 
@@ -85,7 +85,7 @@ fn clouds(direction: vec3f, dither: f32) -> vec4f {
             }
             // Far outside a cloud, steps can be long.
             let stride = max(least * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), -body * 0.016);
-            let stopped = through * (1.0 - exp(-smoothstep(-0.03, 0.2 + stride * 12.0, body) * min(stride * 520.0, 2.5)));
+            let stopped = through * (1.0 - exp(-smoothstep(-0.03, 0.3 + stride * 12.0, body) * min(stride * 380.0, 2.5)));
             surface += stopped * along;
             through -= stopped;
             along += stride;

@@ -50,14 +50,14 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let fine = noise_at(xz / FINE_NOISE, 0.0);
     let tufts = noise_at(xz / 5.3, 1.0);
     let chance = random4(number * 7919u + lawns[instance].seed);
-    let growth = (0.12 + 0.88 * ground.turf) * (1.0 - 0.7 * ground.canopy) + 0.8 * (fine.g - 0.5);
+    let growth = (0.12 + 0.88 * ground.turf) * (1.0 - 0.92 * ground.canopy) + 0.8 * (fine.g - 0.5);
     let covered = max(ground.stone_cover, ground.snow_cover * 1.5) + 0.5 * (fine.a - 0.5);
     let grows = chance.x < growth * 1.4 && chance.y * 0.3 + 0.25 > covered && ground.shore > 0.1;
     let flower = chance.z < 0.06 * smoothstep(0.5, 0.7, fine.a) * ground.turf * root.share;
 
     let row = (index % 6u) >> 1u;
     let t = select(array(0.0, 0.55, 1.0)[row], 1.0, flower);
-    let height = (0.1 + 0.42 * tufts.b * tufts.b + 0.25 * fine.r * fine.r) * select(0.45 + 0.9 * root.random.x, 0.75 + 0.4 * root.random.x, flower) * root.presence * f32(grows);
+    let height = (0.1 + 0.42 * tufts.b * tufts.b + 0.25 * fine.r * fine.r) * select(0.45 + 0.9 * root.random.x, 0.75 + 0.4 * root.random.x, flower) * (1.0 - 0.5 * ground.canopy) * root.presence * f32(grows);
     let width = 0.17 * inverseSqrt(GRASS_DENSITY * root.share) * f32(height > 0.0);
     let half_width = width * select(array(1.0, 0.8, 0.0)[row], array(0.9, 1.9, 0.9)[row], flower);
     let angle = root.random.y * 2.0 * PI;
@@ -67,7 +67,7 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let across = normalize(mix(cross(facing, UP), frame.right, 0.5)) * (half_width * (f32(index & 1u) * 2.0 - 1.0));
     let relative = root.relative + (UP * (t - 0.25 * t * t * dot(bend, bend)) + bend * (t * t)) * height + across + (UP + facing) * (width * f32(row) * f32(flower));
 
-    var color = mottled(ground.soft, ground.turf, noise_at(xz / BROAD_NOISE, 0.0), fine) * (0.5 + 0.6 * t) * (0.8 + 0.4 * root.random.z);
+    var color = mottled(ground.soft, ground.turf, noise_at(xz / BROAD_NOISE, 0.0), fine) * (0.35 + 0.75 * t) * (0.8 + 0.4 * root.random.z);
     color *= mix(vec3f(1.0, 1.0, 0.95), vec3f(1.7, 1.3, 0.95), smoothstep(0.8, 1.0, root.random.w) * t);
     let petals = array(vec3f(0.8, 0.62, 0.04), vec3f(0.8, 0.8, 0.72), vec3f(0.3, 0.17, 0.62))[u32(fract(fine.r * 4.0 + chance.w * 0.3) * 2.999)];
     color = select(color, petals * (0.45 + 0.25 * f32(row)), flower);
@@ -90,8 +90,8 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let top = f32(index % 10u >= 5u);
     let angle = (f32(index % 5u) + 0.5 * top + 0.5 * own.x) * (0.4 * PI) + chance.z * 6.0;
     let out = vec3f(cos(angle), 0.0, sin(angle)) * (0.7 + 0.6 * own.y) * (1.0 - 0.4 * top);
-    let offset = (out - UP * (dot(out, ground.normal) / ground.normal.y) + UP * (top * (0.5 + 0.4 * own.z) - 0.1)) * size;
-    let color = ground.stone * (0.7 + 0.7 * chance.w) * (0.6 + 0.4 * top);
+    let offset = (out - UP * (dot(out, ground.normal) / ground.normal.y) + UP * (top * (0.25 + 0.35 * chance.w + 0.3 * own.z) - 0.1)) * size;
+    let color = ground.stone * (0.55 + 0.9 * chance.z) * (0.75 + 0.5 * own.w) * (0.6 + 0.4 * top);
     return Vertex(frame.clip_from_relative * vec4f(root.relative + offset, 1.0), vec4f(color, root.open_sky), vec4f(out + UP * (0.2 + top), SOLID));
 }
 

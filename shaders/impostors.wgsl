@@ -89,7 +89,7 @@ fn fragment(in: Vertex) -> GBuffer {
     let normal = right * across.x + cross(in.facing.xyz, right) * across.y + in.facing.xyz * (1.0 - 0.7 * dot(across, across));
     let brightness = (stored.z - IMPOSTOR_BARK) * (1.0 / (1.0 - IMPOSTOR_BARK));
     let leafy = foliage_albedo(in.color.rgb, select(0.42, brightness, brightness > 0.0), f32(brightness <= 0.0));
-    let albedo = select(leafy * mix(1.0, 0.6, in.uv.y * (1.0 - abs(in.facing.y))), in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
+    let albedo = select(leafy * mix(1.05, 0.5, in.uv.y * (1.0 - abs(in.facing.y))), in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
     return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, select(FOLIAGE, SOLID, in.picture.w > 0.5), max(in.picture.z, in.picture.w));
 }
 

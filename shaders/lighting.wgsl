@@ -22,7 +22,7 @@ fn filtered(map: texture_depth_2d, clip: vec3f, texels: f32, dither: f32) -> f32
     var turn = wave(dither + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
     var lit = 0.0;
     for (var index = 0u; index < SHADOW_TAPS; index++) {
-        let offset = turn * (sqrt((f32(index) + fract(dither * 13.0)) / f32(SHADOW_TAPS)) * texels / SHADOW_SIZE);
+        let offset = turn * (sqrt((f32(index) + fract(dither * 12.0)) / f32(SHADOW_TAPS)) * texels / SHADOW_SIZE);
         lit += textureSampleCompareLevel(map, shadow_sampler, clip.xy * vec2f(0.5, -0.5) + 0.5 + offset, clip.z);
         turn = GOLDEN_TURN * turn;
     }
@@ -134,8 +134,8 @@ fn shade(surface: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
         // A leaf's normal is its crown's, which says little about its neighbours.
         open = openness(pixel, relative, normalize(normal - direction * select(0.0, 1.5, leaf)), dither);
         sun *= mix(1.0, open, 0.3);
-        if leaf && sun.r > 0.0 {
-            sun *= 1.2 * contact_shadow(relative, dither);
+        if (leaf || distance < 25.0) && sun.r > 0.0 {
+            sun *= select(1.0, 1.2, leaf) * contact_shadow(relative, dither);
         }
     }
     // Leaves pass light on: it wraps round a crown, and glows through it against the sun.

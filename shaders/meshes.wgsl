@@ -54,15 +54,13 @@ fn foliage(in: Vertex) -> GBuffer {
 
 @fragment
 fn solid(in: Vertex) -> GBuffer {
-    let dx = dpdx(in.relative);
-    let dy = dpdy(in.relative);
+    let facet = normalize(cross(dpdy(in.relative), dpdx(in.relative)));
     let dither = pixel_noise(in.clip.xy);
     if dither < in.shown.x || dither >= in.shown.y {
         discard;
     }
-    let facet = normalize(cross(dy, dx));
     let normal = normalize(normalize(in.normal.xyz) + facet * 0.5);
-    let plane = project(frame.eye + in.relative, normal, dx, dy, dither);
+    let plane = project(in.relative, normal, dither);
     let grain = detail(plane, DETAIL_ROCK, 3.1, vec2f(0.0));
     let stain = tap(plane, DETAIL_NOISE, 4.3, vec2f(0.0));
     let lichen = smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2) * in.uv.x;

@@ -40,5 +40,5 @@ fn lean(prop: Prop) -> vec3f {
 
 // Foliage textures hold brightness, bark instead of leaf, and coverage.
 fn foliage_albedo(color: vec3f, brightness: f32, bark: f32) -> vec3f {
-    return mix(color * mix(vec3f(0.85, 1.0, 1.1), vec3f(1.15, 1.0, 0.8), brightness), BARK, bark) * (2.0 * brightness);
+    return mix(color * mix(vec3f(0.9, 0.9, 0.92), vec3f(1.15, 0.92, 0.75), brightness), BARK, bark) * (2.0 * brightness);
 }

@@ -18,14 +18,22 @@ struct Projection {
     blur: f32,
 }
 
-fn project(world: vec3f, normal: vec3f, dx: vec3f, dy: vec3f, dither: f32) -> Projection {
-    let facing = abs(normal) * vec3f(0.93 + 0.14 * dither, 1.12 + 0.2 * fract(dither * 7.0), 1.0);
+fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
+    let facing = abs(normal) * vec3f(0.93 + 0.14 * dither, 1.12 + 0.2 * fract(dither * 6.0), 1.0);
     let from_above = facing.y > max(facing.x, facing.z);
     let u = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), !from_above && facing.x > facing.z);
     let v = select(UP, vec3f(0.0, 0.0, 1.0), from_above);
-    let spans = vec2f(dot(dx, dx), dot(dy, dy));
-    // Accumulating frames resolves what the sharper axis leaves aliased.
-    let blur = 0.5 * log2(max(min(spans.x, spans.y), max(spans.x, spans.y) / 9.0)) - 0.4;
+    // Where the rays of the next pixels across and up meet the surface. Its slant is understated, for sharpness:
+    // accumulating frames resolves what that leaves aliased.
+    let distance = length(relative);
+    let approach = clamp(2.5 * dot(relative, normal), -distance, -0.08 * distance);
+    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.size.x);
+    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.size.y);
+    let dx = across - relative * (dot(across, normal) / approach);
+    let dy = up - relative * (dot(up, normal) / approach);
+    // In steps, since neighbours that agree on a mip level are sampled four times as fast by software adapters.
+    let blur = 0.5 * floor(2.0 * log2(distance * frame.footprint)) + f32(approach > -0.35 * distance) + f32(approach > -0.12 * distance);
+    let world = frame.eye + relative;
     return Projection(u, v, vec2f(dot(world, u), dot(world, v)), vec2f(dot(dx, u), dot(dx, v)), vec2f(dot(dy, u), dot(dy, v)), blur);
 }
 
@@ -57,7 +65,7 @@ fn interlock(cover: f32, advantage: f32, softness: f32) -> f32 {
 fn strata(world: vec3f, broad: vec4f, fine: vec4f, blur: f32) -> vec3f {
     let level = (world.y + 0.13 * world.x + 0.07 * world.z) / frame.boldness + broad.r * 22.0 + fine.r * 1.5;
     let beds = wave(vec4f(level * 0.09, level * 0.37 + broad.a * 1.4, 0.0, 0.0));
-    return 1.0 + beds.x * vec3f(0.13, 0.11, 0.08) + beds.y * 0.13 * saturate(0.5 - 0.5 * (blur - log2(frame.boldness)));
+    return 1.0 + beds.x * vec3f(0.19, 0.165, 0.125) + beds.y * 0.13 * saturate(0.5 - 0.5 * (blur - log2(frame.boldness)));
 }
 
 // Dark where water has run down a face, and warm where rock has fallen from it.
@@ -104,12 +112,7 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     let world = frame.eye + relative;
     let distance = length(relative);
     let sky = footing.open_sky;
-    // Where the rays of the next pixels across and up meet the ground's plane.
-    let level = select(ground.normal, UP, HAS_WATER && ground.shore < 0.0);
-    let slant = relative / min(dot(relative, level), -0.03 * distance);
-    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.size.x);
-    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.size.y);
-    let plane = project(world, level, across - slant * dot(across, level), up - slant * dot(up, level), dither);
+    let plane = project(relative, select(ground.normal, UP, HAS_WATER && ground.shore < 0.0), dither);
     let broad = tap(plane, DETAIL_NOISE, BROAD_NOISE, vec2f(0.0));
     let fine = tap(plane, DETAIL_NOISE, FINE_NOISE, vec2f(0.0));
     // Shifting each texture by slow waves keeps its repeats from lining up.
@@ -125,7 +128,7 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
     if ground.stone_cover > 0.0 || ground.snow_cover > 0.0 {
         let crags = detail(plane, DETAIL_ROCK, 61.0 * frame.boldness, vec2f(0.0));
         // Cracks that are metres wide would look painted on, so from near only the facets of the crags show.
-        stone = crags * mix(0.8, 0.06, ground.loose) * vec4f(1.0, 1.0, saturate(pixel_metres * 2.0 / frame.boldness), 1.0);
+        stone = crags * mix(0.15 + 1.2 * broad.a, 0.1, ground.loose) * vec4f(1.0, 1.0, saturate(pixel_metres * 2.0 / frame.boldness), 1.0);
         let blocks = 13.3 * sqrt(frame.boldness);
         let shown = saturate(2.0 - 16.0 * pixel_metres / blocks);
         // Scree's larger stones, which give way to real ones near the eye.
@@ -136,10 +139,10 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
         snow = vec4f(crags.xy * 0.08, 0.0, 0.0);
     }
     if ground.stone_cover < 1.0 && pixel_metres < 2.0 {
-        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.15) * vec4f(0.25, 0.25, 0.3, 0.0) * saturate(2.0 - pixel_metres);
+        soft = detail(plane, DETAIL_SOIL, 41.0, shift * 0.15) * vec4f(0.55, 0.55, 0.5, 0.0) * saturate(2.0 - pixel_metres);
     }
     // Snow lies on ledges and slides off the steep facets of the rock beneath it.
-    let ledge = (bumped(ground.normal, plane, stone.xy).y - ground.normal.y) * 1.3 - stone.w * 0.6;
+    let ledge = (bumped(ground.normal, plane, stone.xy).y - ground.normal.y) * 0.85 - stone.w * 0.35;
     if pixel_metres < BUMP_FAR {
         let near = 1.0 - smoothstep(BUMP_NEAR, BUMP_FAR, pixel_metres);
         let jog = shift * 1.5 + waves.zw * 0.1;
@@ -147,10 +150,10 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
             // Up close the coarse textures are only blur, and the fine one takes over.
             let close = 1.0 - smoothstep(4.0, 30.0, distance);
             stone *= vec4f(1.0, 1.0, 1.0 - 0.6 * close, 1.0 - 0.5 * close);
-            stone += vec4f(1.0, 1.0, 1.0 + 1.3 * close, 1.0 + close) * detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 1.1 + 2.0 * f32(ground.roughness > ROAD_ROUGHNESS), loose), jog) * (near * select(0.8, 0.55, loose));
+            stone += vec4f(1.0, 1.0, 1.0 + 1.3 * close, 1.0 + close) * detail(plane, select(DETAIL_ROCK, DETAIL_GRAVEL, loose), select(2.9, 1.1 + 0.9 * f32(ground.roughness > ROAD_ROUGHNESS), loose), jog) * (near * select(0.8, 0.55, loose));
         }
         if ground.stone_cover < 1.0 {
-            let turf = ground.turf * (1.0 - 0.6 * ground.canopy) + 1.2 * (fine.g - 0.5) + 0.3 * (dither - 0.5) > 0.35;
+            let turf = ground.turf * (1.0 - 0.9 * ground.canopy) + 1.2 * (fine.g - 0.5) + 0.3 * (dither - 0.5) > 0.35;
             soft += detail(plane, select(DETAIL_SOIL, DETAIL_TURF, turf), 2.3, jog) * near;
             soft.w = select(-1.0, 0.0, turf) * near * (1.0 - smoothstep(15.0, 70.0, distance));
         }
@@ -159,15 +162,17 @@ fn ground_surface(footing: Footing, relative: vec3f, dither: f32) -> Surface {
         }
     }
 
-    let softness = 0.05 + 0.03 * clamp(plane.blur + 1.0, 0.0, 5.0);
+    let softness = 0.08 + 0.03 * clamp(plane.blur + 1.0, 0.0, 5.0);
     let stony = interlock(ground.stone_cover, stone.w * 0.9 + (fine.a - 0.5) * 0.7, softness);
     let earth = mottled(ground.soft, ground.turf, broad, fine);
     let bare = luminance(earth) * vec3f(1.3, 0.93, 0.58);
     var rock_tint = vec3f(0.7 + 0.35 * broad.g + 0.25 * fine.g);
     if ground.stone_cover > 0.0 {
-        rock_tint *= mix(strata(world, broad, fine, plane.blur), vec3f(0.25 + 0.8 * fine.b + 0.7 * broad.r), ground.loose) * mix(weathering(plane), vec3f(1.0), 0.4 * ground.loose);
+        rock_tint *= mix(strata(world, broad, fine, plane.blur), vec3f(0.15 + 0.7 * fine.b + 0.9 * broad.r), ground.loose) * mix(weathering(plane), vec3f(1.0), 0.15 * ground.loose);
     }
     var albedo = mix(mix(earth, bare, -0.7 * soft.w) * (1.0 + soft.z), ground.stone * rock_tint * max(1.0 + stone.z, 0.15), stony);
+    // Turf thins to dark soil round an outcrop.
+    albedo *= mix(vec3f(1.0), vec3f(0.74, 0.58, 0.52), saturate(4.0 * stony * (1.0 - stony) + 2.0 * ground.stone_cover * (1.0 - stony)));
     var slope = mix(soft.xy, stone.xy, stony);
 
     let snowy = interlock(ground.snow_cover, ledge - stone.w * 0.35 + (fine.r - 0.5) * 0.5, softness);
