@@ -105,8 +105,9 @@ fn mirrored(relative: vec3f, normal: vec3f, dither: f32) -> vec3f {
     let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5));
     var mirror = mix(clear_sky(bounce), frame.cloud_light * 0.35 + frame.sky_light, 0.5 * cover * smoothstep(0.03, 0.2, bounce.y));
     // Where the relief stands in the way, water mirrors the dark hillside instead of the sky.
-    let probe = frame.relief_half * (0.2 + 2.2 * dither * dither);
-    let hidden = smoothstep(-0.05, 0.05, (relief_at(world.xz + bounce.xz * probe).height - world.y) / probe - bounce.y);
+    let probes = frame.relief_half * (vec2f(0.15, 1.6) + vec2f(1.0, 1.4) * dither);
+    let rises = vec2f(relief_at(unmirrored(world.xz + bounce.xz * probes.x)).height, relief_at(unmirrored(world.xz + bounce.xz * probes.y)).height) - world.y;
+    let hidden = smoothstep(-0.05, 0.05, max(rises.x / probes.x, rises.y / probes.y) - bounce.y);
     mirror = mix(mirror, frame.ground_light * 0.9 + frame.sky_light * 0.12, hidden * 0.9);
     if REFLECTION_STEPS > 0u {
         let found = reflection(relative, bounce, dither);

@@ -1,7 +1,7 @@
 //! The `ridgeline` program.
 
-/// Baking frees and takes gigabytes a second in small grids. The system's allocator hands those pages back to the kernel
-/// each time, which doubles an export's time.
+/// Baking frees and takes gigabytes a second in small grids, whose pages the system's allocator hands back to the kernel
+/// each time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

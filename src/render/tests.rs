@@ -91,3 +91,23 @@ fn two_hundred_regenerations_leave_no_gpu_objects_behind() {
     assert_eq!(counts.next(), counts.last());
     assert!(first.upgrade().is_none());
 }
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_distant_forest_does_not_shimmer_as_the_camera_glides() {
+    let view = View::default();
+    let at = |frame: u32| {
+        let eye = DVec3::new(0.05 * f64::from(frame), 110.0, 200.0);
+        Shot::still(Camera::looking(eye, eye + DVec3::new(0.0, -0.4, -1.0)), &view)
+    };
+    let world = scene(r#"{ "terrain": {}, "forest": { "count": 30000 } }"#);
+    let mut still = Still::new(&Gpu::headless().unwrap(), world, &at(0), SIZE).unwrap();
+    let frames: Vec<_> = (0..32).map(|frame| still.draw(&at(frame)).and_then(|()| still.read()).unwrap()).collect();
+    // Steady motion changes a pixel at a steady rate, so what is left of the second difference is flicker.
+    let flicker = |run: &[Vec<u8>]| {
+        let bend = |i: usize| (f32::from(run[0][i]) - 2.0 * f32::from(run[1][i]) + f32::from(run[2][i])).abs();
+        (0..run[0].len()).map(bend).sum::<f32>() / run[0].len() as f32
+    };
+    let worst = frames[16..].windows(3).map(flicker).fold(0.0, f32::max);
+    assert!(worst < 2.5, "{worst} levels of 255");
+}

@@ -71,7 +71,7 @@ impl Quality {
             grass_reach: 26.0,
             occlusion_taps: 0,
             cloud_steps: 14,
-            reflection_steps: 0,
+            reflection_steps: 14,
             anisotropy: 1,
             samples: 10,
             needs: Needs { water: true, near_shadows: true, overlay: true, mist_sea: true },
@@ -90,6 +90,7 @@ impl Quality {
                 grass: 60.0,
                 grass_reach: 14.0,
                 cloud_steps: 1,
+                reflection_steps: 0,
                 samples: 8,
                 ..medium
             },
