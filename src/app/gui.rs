@@ -62,6 +62,7 @@ impl Gui {
         if let Some(pilot) = &workspace.pilot {
             pins::show(ui.painter(), ui.max_rect(), pilot);
         }
+        let mut covered = 0.0;
         if self.edit.active {
             egui::Panel::top("menu").show(ui, |ui| self.menu(ui, workspace));
             let blocked = captured || self.files.is_asking(&workspace.session);
@@ -72,21 +73,22 @@ impl Gui {
                 .corner_radius(8)
                 .inner_margin(10);
             let height = (ui.max_rect().height() - 110.0).max(40.0);
-            egui::Area::new(egui::Id::unique("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0)).show(
-                context,
-                |ui| {
-                    frame.show(ui, |ui| {
-                        ui.set_width(panel::WIDTH);
-                        ui.spacing_mut().slider_width = 96.0;
-                        self.menu(ui, workspace);
-                        let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-                        scroll.show(ui, |ui| self.panel.show(ui, workspace));
-                    });
-                },
-            );
+            let corner = egui::Area::new(egui::Id::unique("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0));
+            let shown = corner.show(context, |ui| {
+                frame.show(ui, |ui| {
+                    ui.set_width(panel::WIDTH);
+                    ui.spacing_mut().slider_width = 96.0;
+                    self.menu(ui, workspace);
+                    let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                    scroll.show(ui, |ui| self.panel.show(ui, workspace));
+                });
+            });
+            covered = shown.response.rect.right();
         }
-        self.picture = Some(ui.available_rect_before_wrap());
-        hud::show(context, ui.available_rect_before_wrap(), workspace, captured, self.edit.active);
+        let picture = ui.available_rect_before_wrap();
+        self.picture = Some(picture);
+        hud::keys(context, picture, workspace, captured, self.edit.active);
+        hud::status(context, picture.with_min_x(picture.left().max(covered).min(picture.right())), workspace);
     }
 
     fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {

@@ -22,8 +22,8 @@ fn float(context: &Context, area: egui::Rect, name: &str, anchor: Align2, body: 
     );
 }
 
-/// `area` is the part of the window that panels leave free.
-pub(super) fn show(context: &Context, area: egui::Rect, workspace: &Workspace, captured: bool, editing: bool) {
+/// Key help, along the bottom of `area`.
+pub(super) fn keys(context: &Context, area: egui::Rect, workspace: &Workspace, captured: bool, editing: bool) {
     if let Some(pilot) = &workspace.pilot {
         let look = if captured {
             "Esc frees the mouse"
@@ -41,7 +41,10 @@ pub(super) fn show(context: &Context, area: egui::Rect, workspace: &Workspace, c
             _ = ui.label(RichText::new(help).color(Color32::from_gray(225)))
         });
     }
+}
 
+/// Progress, notices and warnings, along the top of `area`.
+pub(super) fn status(context: &Context, area: egui::Rect, workspace: &Workspace) {
     let progress = workspace.builder.progress().filter(|(stage, _)| !matches!(*stage, "" | "edits"));
     let notice = workspace.notice();
     let errors: Vec<_> = workspace.alarm.iter().chain(&workspace.failure).collect();
