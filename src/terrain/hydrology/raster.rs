@@ -52,6 +52,11 @@ pub(super) fn blur(field: Field, passes: usize) -> Field {
     (0..passes).fold(field, |field, _| stencil(&field, |_, here, around| lerp(here, mean(around), 0.8)))
 }
 
+/// Rise over run at each sample, where samples are `cell` metres apart.
+pub(super) fn slopes(heights: &Field, cell: f32) -> Field {
+    stencil(heights, |_, _, around| steepness(around) / cell)
+}
+
 /// Interpolates a field bilinearly onto a window of the same or a finer level.
 pub(super) fn enlarge(field: &Field, window: Window) -> Field {
     Field { window, values: field.spread(window) }

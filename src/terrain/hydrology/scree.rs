@@ -2,7 +2,7 @@
 
 use super::Land;
 use super::flow::{Flow, Routing};
-use super::raster::{blur, disc, place, steepness, stencil};
+use super::raster::{blur, disc, place, slopes};
 use crate::terrain::field::Field;
 use crate::terrain::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
 
@@ -44,7 +44,7 @@ pub(super) fn cones(land: &Land, ground: &Field) -> Scree {
 /// The sample at the top of each cone, and its height above the foot of its chute.
 fn apexes(land: &Land, ground: &Field) -> Vec<(usize, f32)> {
     let (cell, heights) = (land.cell(ground.window), &ground.values);
-    let slopes = blur(stencil(ground, |_, _, around| steepness(around) / cell), 4).values;
+    let slopes = blur(slopes(ground, cell), 4).values;
     let mut flow = Flow::default();
     flow.route(ground, Routing { chance: 0.3, seed: land.seed, sea: land.sea() });
 

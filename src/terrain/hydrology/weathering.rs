@@ -1,7 +1,7 @@
 //! What frost and gravity do once the valleys are cut: crags, rounded foothills, scree and hummocks.
 
 use super::erosion::Eroded;
-use super::raster::{blur, enlarge, mean, steepness, stencil, tabulate};
+use super::raster::{blur, enlarge, mean, slopes, steepness, stencil, tabulate};
 use super::scree::{self, Scree};
 use super::valleys::Valleys;
 use super::{Land, SETTLED, refine};
@@ -72,7 +72,7 @@ fn rounded(land: &Land, heights: Field, [low, high]: [f32; 2]) -> Field {
 /// Breaks steep, high faces into buttresses and towers, and into the cliffs and ledges of tilted beds.
 fn crags(land: &Land, heights: &Field, [low, high]: [f32; 2]) -> Field {
     let (window, cell) = (heights.window, land.cell(heights.window));
-    let slopes = blur(stencil(heights, |_, _, around| steepness(around) / cell), 6);
+    let slopes = blur(slopes(heights, cell), 6);
     let [beds, large, middle, small] =
         [(706, 1900.0), (707, 260.0), (708, 115.0), (709, 52.0)].map(|(salt, size)| land.noise(window, salt, size));
     let amount = land.carved() * land.params.hardness as f32 * land.scale;
