@@ -15,7 +15,7 @@ use super::output::print;
 use crate::editor::{Session, Surface, Tool, Toolbox};
 use crate::stream::{Camera, Presentation, Quality, Scene, Streamer};
 use crate::terrain::Build;
-use crate::terrain::math::{hash, unit};
+use crate::terrain::kernels::math::{hash, unit};
 use crate::world::{Layer, Point, Sculpt, SculptTool, Shape};
 use crate::{Terrain, World};
 

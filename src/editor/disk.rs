@@ -40,7 +40,7 @@ impl Session {
 
     /// The elevation file that the world reads.
     pub fn elevation_file(&self) -> Option<PathBuf> {
-        self.document().heightmap.as_ref().map(|map| self.world().folder.join(&map.path))
+        self.document().heightmap.as_ref().map(|map| self.world().assets().resolve(&map.path))
     }
 
     /// Reads the file again and follows it, unless that would lose work.

@@ -288,7 +288,7 @@ fn kill_repeatedly(
         victim.args(["--exact", std::thread::current().name().unwrap()]).env(VICTIM, folder.path());
         let mut victim = victim.stdout(Stdio::null()).spawn().unwrap();
         wait_until(|| ready(folder.path()));
-        std::thread::sleep(Duration::from_micros(u64::from(crate::terrain::math::mix(round) % 12_000)));
+        std::thread::sleep(Duration::from_micros(u64::from(crate::terrain::kernels::math::mix(round) % 12_000)));
         victim.kill().unwrap();
         victim.wait().unwrap();
         check(folder.path());

@@ -15,7 +15,7 @@ use super::patch::{self, NO_RANGE, Patch};
 use super::store::{Facts, Finished, Store, Unit};
 use super::{Summary, godot, lod, manifest, unity, unreal};
 use crate::Terrain;
-use crate::terrain::math::fingerprint;
+use crate::terrain::kernels::math::fingerprint;
 use crate::terrain::{Lattice, Monitor, Window, lock};
 
 /// Pieces are worked on side by side only while their heights add up to fewer samples than this.

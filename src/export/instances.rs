@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::patch::{Grid, Patch, parts};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::math::byte;
+use crate::terrain::kernels::math::byte;
 use crate::terrain::{Population, ScatterLayer, Window};
 use crate::{Instance, Rect, Terrain};
 

@@ -16,7 +16,7 @@ use super::store::{Facts, Unit};
 use crate::Terrain;
 use crate::formats::elevation::Quantizer;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::simd::vectorized;
+use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::{Lattice, Window};
 
 const USUAL_CELLS: usize = 128;

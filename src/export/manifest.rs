@@ -106,7 +106,7 @@ fn scatter_layer(layer: &ScatterLayer) -> Value {
 
 /// A marker's `[x, y, z]` on the ground.
 pub(super) fn marker_position(terrain: &Terrain, marker: &Marker) -> [f64; 3] {
-    let Point([x, z]) = terrain.document().marker_position(marker, terrain.lattice().tile_size);
+    let Point([x, z]) = terrain.lattice().marker_position(marker);
     [x, terrain.height_at(x, z).into(), z]
 }
 

@@ -7,8 +7,8 @@ use super::patch::{Grid, Patch};
 use super::store::Unit;
 use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::math::{byte, rounded, saturate};
-use crate::terrain::{Site, Water};
+use crate::terrain::kernels::math::{byte, rounded, saturate};
+use crate::terrain::{GroundSamples, Water};
 
 /// The most bytes of weight maps held at once.
 const WEIGHT_BYTES: usize = 1 << 27;
@@ -20,9 +20,9 @@ pub(super) fn mask_names(terrain: &Terrain) -> Vec<&'static str> {
     water.chain((!document.roads.is_empty()).then_some("road")).collect()
 }
 
-fn mask(site: &Site, name: &str) -> Vec<u8> {
+fn mask(samples: &GroundSamples, name: &str) -> Vec<u8> {
     let bytes = |values: &[f32]| values.iter().map(|&value| byte(value)).collect();
-    match (name, &site.water, &site.road) {
+    match (name, &samples.water, &samples.road) {
         ("water", Some(Water { shore, .. }), _) => {
             shore.iter().map(|&above| if above < 0.0 { 255 } else { 0 }).collect()
         }
@@ -30,7 +30,7 @@ fn mask(site: &Site, name: &str) -> Vec<u8> {
         ("wetness", Some(water), _) => bytes(&water.wetness),
         ("sediment", Some(water), _) => bytes(&water.sediment),
         ("road", _, Some(road)) => bytes(road),
-        _ => vec![0; site.len()],
+        _ => vec![0; samples.len()],
     }
 }
 
@@ -47,12 +47,12 @@ pub(super) struct Surface {
 impl Surface {
     pub fn of(patch: &Patch, grid: &Grid) -> Result<Self> {
         let names = mask_names(patch.terrain);
-        let mut images = patch.images(grid, |site| {
-            let (ids, [red, green, blue]) = patch.terrain.ids_and_colors(site);
+        let mut images = patch.images(grid, |samples| {
+            let (ids, [red, green, blue]) = patch.terrain.ids_and_colors(samples);
             let colors = red.iter().zip(&green).zip(&blue).map(|((&r, &g), &b)| [r, g, b].map(rounded));
             [ids, colors.collect::<Vec<_>>().into_flattened()]
                 .into_iter()
-                .chain(names.iter().map(|name| mask(site, name)))
+                .chain(names.iter().map(|name| mask(samples, name)))
                 .collect()
         })?;
         let masks = names.into_iter().zip(images.split_off(2)).collect();
@@ -92,18 +92,18 @@ fn halved(colors: &[u8], width: usize) -> Vec<u8> {
     half.into_flattened()
 }
 
-/// How much of each material shows at each place of a site, in the order of the list. They add up to exactly 255.
-fn weights(terrain: &Terrain, site: &Site) -> Vec<Vec<u8>> {
+/// How much of each material shows at each sample, in the order of the list. They add up to exactly 255.
+fn weights(terrain: &Terrain, samples: &GroundSamples) -> Vec<Vec<u8>> {
     let materials = terrain.materials();
     let mut coats = Vec::new();
-    terrain.lay_materials(site, |material, opacity| {
+    terrain.lay_materials(samples, |material, opacity| {
         coats.extend(
             materials.iter().position(|listed| listed.id == material.id).map(|place| (place, opacity.to_vec())),
         );
     });
     // From the top down, each coat takes its share of what still shows. The bottom one is opaque, and takes the rest.
-    let mut weights = vec![vec![0; site.len()]; materials.len()];
-    let mut showing = vec![1.0; site.len()];
+    let mut weights = vec![vec![0; samples.len()]; materials.len()];
+    let mut showing = vec![1.0; samples.len()];
     for (place, opacity) in coats.into_iter().rev() {
         for ((weight, showing), opacity) in weights[place].iter_mut().zip(&mut showing).zip(opacity) {
             let left = *showing * (1.0 - saturate(opacity));
@@ -123,8 +123,8 @@ pub(super) fn for_each_weight_group(
 ) -> Result<()> {
     let at_once = (WEIGHT_BYTES / grid.len()).max(1).next_multiple_of(group);
     for first in (0..patch.terrain.materials().len()).step_by(at_once) {
-        let maps =
-            patch.images(grid, |site| weights(patch.terrain, site).into_iter().skip(first).take(at_once).collect())?;
+        let maps = patch
+            .images(grid, |samples| weights(patch.terrain, samples).into_iter().skip(first).take(at_once).collect())?;
         maps.par_chunks(group).enumerate().try_for_each(|(index, maps)| write(first + index * group, maps))?;
     }
     Ok(())

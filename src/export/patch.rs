@@ -6,9 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::meter::Meter;
-use crate::terrain::math::{larger, smaller};
-use crate::terrain::simd::vectorized;
-use crate::terrain::{Field, Lattice, Site, Window};
+use crate::terrain::kernels::math::{larger, smaller};
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::{Field, GroundSamples, Lattice, Window};
 use crate::{Rect, Terrain};
 
 /// Samples along the side of a block that is baked at once: large beside its halo, small enough to stay in cache.
@@ -181,13 +181,13 @@ impl<'a> Patch<'a> {
         heights
     }
 
-    /// Makes several images of a grid at once. `paint` gives their pixels, of any number of bytes, for one site.
-    pub fn images(&self, grid: &Grid, paint: impl Fn(&Site) -> Vec<Vec<u8>> + Sync) -> Result<Vec<Vec<u8>>> {
+    /// Makes several images of a grid at once. `paint` gives their pixels, of any number of bytes, for one square of samples.
+    pub fn images(&self, grid: &Grid, paint: impl Fn(&GroundSamples) -> Vec<Vec<u8>> + Sync) -> Result<Vec<Vec<u8>>> {
         let [width, height] = grid.size();
         let band = |rows: Range<usize>| {
             self.meter.check()?;
             let squares =
-                parts(width, SQUARE).into_iter().map(|columns| paint(&self.site(&grid.part(columns, rows.clone()))));
+                parts(width, SQUARE).into_iter().map(|columns| paint(&self.measure(&grid.part(columns, rows.clone()))));
             let squares: Vec<Vec<Vec<u8>>> = squares.collect();
             let image = |image: usize| {
                 let mut band = Vec::with_capacity(squares.len() * squares[0][image].len());
@@ -209,11 +209,11 @@ impl<'a> Patch<'a> {
     }
 
     /// The ground is that of the nearest samples, but regions and paint are tested at the grid's true places.
-    fn site(&self, grid: &Grid) -> Site<'a> {
+    fn measure(&self, grid: &Grid) -> GroundSamples<'a> {
         let nearest = [0, 1].map(|axis| grid.0[axis].iter().map(|line| line.round() as i32).collect());
-        let mut site = self.terrain.site(&self.field, &nearest);
-        [site.xs, site.zs] =
+        let mut samples = self.terrain.measure(&self.field, &nearest);
+        [samples.xs, samples.zs] =
             [0, 1].map(|axis| grid.metres(self.lattice(), axis).into_iter().map(|at| at as f32).collect());
-        site
+        samples
     }
 }

@@ -11,7 +11,7 @@ use super::patch::{self, Grid, NO_RANGE, Patch};
 use super::single::{Single, strips};
 use crate::formats::elevation::{self, Layout};
 use crate::terrain::Monitor;
-use crate::world::{ByteOrder, Document, Heightmap, read_text, sidecar_of};
+use crate::world::{AssetPath, ByteOrder, Document, Heightmap, read_text, sidecar_of};
 use crate::{World, atomic};
 
 /// The first line of the world file beside a headerless export.
@@ -93,7 +93,7 @@ pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
 /// A world file whose `heightmap` reads the export back at its true scale.
 fn write_sidecar(path: &Path, layout: &Layout, is_quantised: bool) -> Result<()> {
     let heightmap = Heightmap {
-        path: path.file_name().unwrap_or_default().to_string_lossy().into(),
+        path: AssetPath(path.file_name().unwrap_or_default().to_string_lossy().into()),
         cell_size: Some(layout.cell_size[0]),
         cell_aspect: layout.cell_size[1] / layout.cell_size[0],
         height_range: Some(layout.height_range).filter(|_| is_quantised),

@@ -84,7 +84,7 @@ impl<'a> Single<'a> {
             );
         }
         if let Some(source) = &self.terrain.document().heightmap {
-            let source = self.terrain.world().folder.join(&source.path).canonicalize().ok();
+            let source = self.terrain.world().assets().resolve(&source.path).canonicalize().ok();
             ensure!(
                 self.force || source.is_none() || source != self.path.canonicalize().ok(),
                 "{} is this world's own heightmap; choose another name, or add --force",

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3};
 use super::Gpu;
 use super::kit::{List, Output, Program, STORAGE};
 use crate::stream::{Budget, CHUNK_CELLS, ChunkKey, Lookout, Streamer, gpu_struct};
-use crate::terrain::math::hash;
+use crate::terrain::kernels::math::hash;
 
 /// Metres within which grass has its full density. Beyond, it thins and its blades widen.
 pub(super) const NEAR: f32 = 4.5;

@@ -71,7 +71,7 @@ fn assert_finite(terrain: &Terrain, case: &Value) {
     let middle = lattice.cells.map(|cells| cells / 2);
     let window = Window::between(middle, middle.map(|line| line + 1), 0).grow(8).intersect(lattice.whole(0));
     let heights = terrain.heights(window.grow(1));
-    let (_, colors) = terrain.ids_and_colors(&terrain.site(&heights, &every_sample(window)));
+    let (_, colors) = terrain.ids_and_colors(&terrain.measure(&heights, &every_sample(window)));
     assert!(heights.values.iter().chain(colors.iter().flatten()).all(|value| value.is_finite()), "{case}");
     let bounds = Rect { min: [-0.5; 2], max: [0.5; 2] };
     let heights = terrain.heights(terrain.plot_window(bounds, 0));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::props::{self, Prop};
 use super::{Presentation, texels};
 use crate::Terrain;
-use crate::terrain::math::larger;
+use crate::terrain::kernels::math::larger;
 use crate::terrain::{Field, Lattice, Population, Rect, Window, every_sample};
 
 /// Cells along a chunk's side. Neighbours share their border samples.
@@ -62,19 +62,19 @@ impl Chunk {
         let (lattice, window) = (terrain.lattice(), key.window());
         let bounds = lattice.rect(window);
         let heights = terrain.heights(window.grow(1).union(terrain.plot_window(bounds, key.level)));
-        let site = terrain.site(&heights, &every_sample(window));
-        let mut surface = Field { window, values: site.heights.clone() };
-        if let Some(water) = &site.water {
+        let samples = terrain.measure(&heights, &every_sample(window));
+        let mut surface = Field { window, values: samples.heights.clone() };
+        if let Some(water) = &samples.water {
             surface.values.iter_mut().zip(&water.shore).for_each(|(height, shore)| *height += larger(-shore, 0.0));
         }
 
-        let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &site));
+        let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples));
         let (props, canopy) = match flat {
             Some(_) => (Vec::new(), None),
             None => scatter(terrain, &heights, presentation.shown(lattice).intersect(bounds), footprint),
         };
-        let canopy =
-            canopy.map_or_else(|| vec![0.0; site.len()], |canopy| canopy.resample(lattice, &site.xs, &site.zs));
+        let canopy = canopy
+            .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
         let (props, groups) = grouped(props, bounds);
         let block = |index: usize| {
             let [x, z] = [index % BLOCKS, index / BLOCKS].map(|at| (at * BLOCK_CELLS) as i32);
@@ -89,7 +89,7 @@ impl Chunk {
                 .range()
         };
         let blocks = (0..BLOCKS * BLOCKS).map(block).collect();
-        Self { key, texels: texels::bake(terrain, &site, &canopy, flat), surface, props, groups, blocks }
+        Self { key, texels: texels::bake(terrain, &samples, &canopy, flat), surface, props, groups, blocks }
     }
 
     /// The lowest and highest surface in a square, given in cells from the chunk's corner.

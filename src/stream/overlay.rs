@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::Terrain;
-use crate::terrain::Site;
-use crate::terrain::math::{mix, saturate};
+use crate::terrain::GroundSamples;
+use crate::terrain::kernels::math::{mix, saturate};
 use crate::world::{Document, FOREST, Mask};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,18 +72,18 @@ impl Overlay {
     }
 
     /// The sRGB colour of each place. `None` for the overlays that are lines drawn over the materials.
-    pub fn colors(&self, terrain: &Terrain, site: &Site) -> Option<Vec<[u8; 3]>> {
+    pub fn colors(&self, terrain: &Terrain, samples: &GroundSamples) -> Option<Vec<[u8; 3]>> {
         let ramped = |values: &[f32], scale: f32| Some(values.iter().map(|value| ramp(value * scale)).collect());
-        let none = || Some(vec![ramp(0.0); site.len()]);
+        let none = || Some(vec![ramp(0.0); samples.len()]);
         match self {
-            Self::Height => ramped(site.altitude(), 1.0),
-            Self::Slope => ramped(site.slope(), 1.0 / 60.0),
-            Self::Flow => site.water.as_ref().map_or_else(none, |water| ramped(&water.flow, 1.0)),
-            Self::Material => Some(terrain.ids_and_colors(site).0.into_iter().map(id_color).collect()),
-            Self::Mask(mask) => ramped(&site.weights(mask), 1.0),
+            Self::Height => ramped(samples.altitude(), 1.0),
+            Self::Slope => ramped(samples.slope(), 1.0 / 60.0),
+            Self::Flow => samples.water.as_ref().map_or_else(none, |water| ramped(&water.flow, 1.0)),
+            Self::Material => Some(terrain.ids_and_colors(samples).0.into_iter().map(id_color).collect()),
+            Self::Mask(mask) => ramped(&samples.weights(mask), 1.0),
             Self::Density(name) => {
                 let layer = terrain.scatter_layers().iter().find(|layer| layer.name == *name);
-                layer.map_or_else(none, |layer| ramped(&terrain.scatter_mask(layer, site), 1.0))
+                layer.map_or_else(none, |layer| ramped(&terrain.scatter_mask(layer, samples), 1.0))
             }
             Self::Contours | Self::Tiles | Self::Lod | Self::Wireframe => None,
         }

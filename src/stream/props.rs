@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::gpu_struct;
-use crate::terrain::math::{lerp, mix, unit};
+use crate::terrain::kernels::math::{lerp, mix, unit};
 use crate::terrain::{Instance, Population, ScatterLayer};
 use crate::world::{Color, Forest};
 

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::props::Prop;
 use super::{Presentation, chunk};
 use crate::Terrain;
-use crate::terrain::math::larger;
-use crate::terrain::simd::vectorized;
+use crate::terrain::kernels::math::larger;
+use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::{Field, Lattice, Rect, Window, every_sample};
 
 /// Past this many metres across, one shadow map is too coarse for trees, and a second follows the camera.
@@ -137,27 +137,30 @@ impl Map {
     pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
         let lattice = terrain.lattice();
         let window = overall(lattice, samples);
-        let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
         let wet: Vec<bool> =
-            (0..site.len()).map(|i| site.water.as_ref().is_some_and(|water| water.shore[i] < 0.0)).collect();
+            (0..samples.len()).map(|i| samples.water.as_ref().is_some_and(|water| water.shore[i] < 0.0)).collect();
         let natural = || {
-            let planes = terrain.ids_and_colors(&site).1;
-            let forest =
-                terrain.document().forest.as_ref().map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &site));
+            let planes = terrain.ids_and_colors(&samples).1;
+            let forest = terrain
+                .document()
+                .forest
+                .as_ref()
+                .map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
             let color = |i: usize| {
                 let wooded = forest.as_ref().map_or(0.0, |forest| forest[i].sqrt() * 0.85);
                 let land = [0, 1, 2].map(|channel| {
-                    crate::terrain::math::lerp(planes[channel][i], [48.0, 76.0, 44.0][channel], wooded) as u8
+                    crate::terrain::kernels::math::lerp(planes[channel][i], [48.0, 76.0, 44.0][channel], wooded) as u8
                 });
                 if wet[i] { [62, 112, 150] } else { land }
             };
-            (0..site.len()).map(color).collect()
+            (0..samples.len()).map(color).collect()
         };
         let mut colors =
-            presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &site)).unwrap_or_else(natural);
+            presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples)).unwrap_or_else(natural);
         // Lit from the north-west, as maps are.
         for (i, color) in colors.iter_mut().enumerate().filter(|(i, _)| !wet[*i]) {
-            let (dx, dz) = (site.gradient[0][i], site.gradient[1][i]);
+            let (dx, dz) = (samples.gradient[0][i], samples.gradient[1][i]);
             let light = 0.45 + 0.75 * larger((1.0 + 0.8 * (dx + dz)) / (1.0 + dx * dx + dz * dz).sqrt(), 0.0).min(1.3);
             *color = color.map(|channel| (f32::from(channel) * light) as u8);
         }

@@ -4,9 +4,9 @@
 //! both. The shader interlocks the coats by their close-up relief, so their colours never have to cross-fade.
 
 use crate::Terrain;
-use crate::terrain::math::{byte, larger, lerp};
-use crate::terrain::simd::vectorized;
-use crate::terrain::{Site, Water};
+use crate::terrain::kernels::math::{byte, larger, lerp};
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::{GroundSamples, Water};
 use crate::world::{Material, Texture};
 
 /// The layers, each RGBA:
@@ -54,8 +54,8 @@ fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
 }
 
 /// All the layers, one after another. `flat` replaces the materials with plain colours.
-pub(crate) fn bake(terrain: &Terrain, site: &Site, canopy: &[f32], flat: Option<Vec<[u8; 3]>>) -> Vec<u32> {
-    let count = site.len();
+pub(crate) fn bake(terrain: &Terrain, samples: &GroundSamples, canopy: &[f32], flat: Option<Vec<[u8; 3]>>) -> Vec<u32> {
+    let count = samples.len();
     // Where a coat is absent it keeps a plausible colour, so that filtering never blends toward black.
     let mut coats = [0, 1, 2].map(|coat| {
         let first = terrain.materials().iter().find(|material| coat_of(material) == coat);
@@ -68,7 +68,7 @@ pub(crate) fn bake(terrain: &Terrain, site: &Site, canopy: &[f32], flat: Option<
         });
     } else {
         let mut shares = vec![0.0; count];
-        terrain.lay_materials(site, |material, weights| {
+        terrain.lay_materials(samples, |material, weights| {
             let (index, values) = (coat_of(material), properties(material));
             vectorized!({
                 for ((share, cover), &weight) in shares.iter_mut().zip(&mut coats[index].cover).zip(weights) {
@@ -89,12 +89,12 @@ pub(crate) fn bake(terrain: &Terrain, site: &Site, canopy: &[f32], flat: Option<
         });
     }
 
-    let [dx, dz] = &site.gradient;
+    let [dx, dz] = &samples.gradient;
     let normal = |along: &[f32]| -> Vec<f32> {
         along.iter().zip(dx.iter().zip(dz)).map(|(d, (x, z))| 0.5 - 0.5 * d / (1.0 + x * x + z * z).sqrt()).collect()
     };
     let squeeze = |shore: f32| 0.5 + 0.5 * shore / (shore.abs() + SHORE_SCALE);
-    let [shore, east, south] = match &site.water {
+    let [shore, east, south] = match &samples.water {
         Some(water) => {
             let current = |axis: usize| {
                 water.current.iter().map(|current| (128.0 + 127.0 * current[axis] / FASTEST_CURRENT) / 255.0).collect()

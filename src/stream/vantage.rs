@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Camera, Relief};
 use crate::Terrain;
-use crate::terrain::math::{hash, heading, unit};
+use crate::terrain::kernels::math::{hash, heading, unit};
 use crate::terrain::{Window, every_sample};
 use crate::world::Point;
 
@@ -95,11 +95,12 @@ pub(crate) fn spawn_point(terrain: &Terrain, camera: &Camera) -> DVec2 {
     let inner = lattice.bounds().grow(-0.03 * lattice.bounds().size()[0].min(lattice.bounds().size()[1]));
     let near = DVec2::new(camera.eye.x, camera.eye.z).clamp(inner.min.into(), inner.max.into());
     let window = lattice.whole(lattice.level_within(300 * 300));
-    let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
-    let forest = terrain.document().forest.as_ref().map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &site));
+    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+    let forest =
+        terrain.document().forest.as_ref().map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
     let cost = |index: usize| {
         let (column, row) = (index % window.width, index / window.width);
-        let at = DVec2::new(site.xs[column].into(), site.zs[row].into());
+        let at = DVec2::new(samples.xs[column].into(), samples.zs[row].into());
         let around =
             Window { x: column as i32, z: row as i32, width: 1, height: 1, ..window }.grow(2).intersect(window);
         let mut cost = at.distance(near) / lattice.extent() + 100.0 * f64::from(!inner.contains(at.x, at.y));
@@ -108,14 +109,14 @@ pub(crate) fn spawn_point(terrain: &Terrain, camera: &Camera) -> DVec2 {
         {
             let index = z * window.width + x;
             let wooded = forest.as_ref().is_some_and(|forest| forest[index] > 0.0);
-            let wet = site.water.as_ref().is_some_and(|water| water.shore[index] < 0.3);
-            let hole = lattice.has_holes() && !lattice.has_ground(site.xs[x].into(), site.zs[z].into());
+            let wet = samples.water.as_ref().is_some_and(|water| water.shore[index] < 0.3);
+            let hole = lattice.has_holes() && !lattice.has_ground(samples.xs[x].into(), samples.zs[z].into());
             cost += 0.05 * f64::from(wooded)
-                + 0.002 * f64::from(site.slope()[index] - 14.0).max(0.0)
+                + 0.002 * f64::from(samples.slope()[index] - 14.0).max(0.0)
                 + f64::from(wet)
                 + 1000.0 * f64::from(hole);
         }
         (cost, at)
     };
-    (0..site.len()).step_by(3).map(cost).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(near, |best| best.1)
+    (0..samples.len()).step_by(3).map(cost).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(near, |best| best.1)
 }

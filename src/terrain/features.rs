@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Terrain;
+use crate::terrain::Terrain;
 
 /// Everything in a world that is a line or an outline.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

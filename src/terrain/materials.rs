@@ -1,10 +1,10 @@
 //! Which material lies where. The viewer and the exporters both ask here.
 
-use super::Terrain;
-use super::mask;
-use super::math::lerp;
-use super::simd::vectorized;
-use super::site::Site;
+use crate::terrain::Terrain;
+use crate::terrain::kernels::math::lerp;
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::masks;
+use crate::terrain::masks::samples::GroundSamples;
 use crate::world::{Material, Shape};
 
 impl Terrain {
@@ -13,16 +13,16 @@ impl Terrain {
         &self.materials
     }
 
-    /// Lays the materials on a site from the bottom up, and paint on top: `lay` gets each one that shows anywhere,
+    /// Lays the materials on some samples from the bottom up, and paint on top: `lay` gets each one that shows anywhere,
     /// with its opacity at every place.
-    pub(crate) fn lay_materials(&self, site: &Site, mut lay: impl FnMut(&Material, &[f32])) {
-        let mut weights = vec![1.0; site.len()];
+    pub(crate) fn lay_materials(&self, samples: &GroundSamples, mut lay: impl FnMut(&Material, &[f32])) {
+        let mut weights = vec![1.0; samples.len()];
         for (index, material) in self.materials.iter().enumerate() {
             weights.fill(1.0);
             if let Some(mask) = material.mask.as_ref().filter(|_| index > 0) {
-                mask::apply(mask, site, &mut weights);
+                masks::apply(mask, samples, &mut weights);
             }
-            if !mask::is_all_zero(&weights) {
+            if !masks::is_all_zero(&weights) {
                 lay(material, &weights);
             }
         }
@@ -30,11 +30,11 @@ impl Terrain {
         // Each place keeps the last material painted on it, and how strongly.
         let mut paint: Vec<(u8, f32)> = Vec::new();
         let mut used = [false; 256];
-        for step in self.marks(site.bounds().grow(site.spacing.into())) {
-            let Shape::Paint(stroke) = &step.layer.shape else { continue };
-            paint.resize(site.len(), (0, 0.0));
+        for placed in self.marks(samples.bounds().grow(samples.spacing.into())) {
+            let Shape::Paint(stroke) = &placed.layer.shape else { continue };
+            paint.resize(samples.len(), (0, 0.0));
             stroke.material.inspect(|&id| used[usize::from(id)] = true);
-            step.cover(&stroke.points, stroke.radius, site, |index, cover| {
+            placed.cover(&stroke.points, stroke.radius, samples, |index, cover| {
                 let (id, opacity) = &mut paint[index];
                 match stroke.material {
                     None => *opacity = opacity.min(1.0 - cover),
@@ -53,12 +53,12 @@ impl Terrain {
         }
     }
 
-    /// For each place of a site: the id of the topmost material that is more than half opaque, and the sRGB colour
+    /// For each sample: the id of the topmost material that is more than half opaque, and the sRGB colour
     /// of all of them blended, one plane per channel, from 0 to 255.
-    pub(crate) fn ids_and_colors(&self, site: &Site) -> (Vec<u8>, [Vec<f32>; 3]) {
-        let mut ids = vec![0; site.len()];
-        let mut colors = [(); 3].map(|()| vec![0.0; site.len()]);
-        self.lay_materials(site, |material, weights| {
+    pub(crate) fn ids_and_colors(&self, samples: &GroundSamples) -> (Vec<u8>, [Vec<f32>; 3]) {
+        let mut ids = vec![0; samples.len()];
+        let mut colors = [(); 3].map(|()| vec![0.0; samples.len()]);
+        self.lay_materials(samples, |material, weights| {
             let new = material.id.unwrap_or_default();
             vectorized!({
                 for (id, &weight) in ids.iter_mut().zip(weights) {

@@ -5,38 +5,19 @@
 //! level 0 and [`Field::decimate`] it.
 
 mod base;
-mod buckets;
-mod copies;
-mod curve;
-mod elevation;
+mod build;
 pub(crate) mod features;
-mod field;
-mod fractal;
-mod ground;
-mod growth;
-mod habitat;
+mod grid;
 mod hydrology;
-mod landform;
-mod lattice;
-mod mask;
+pub(crate) mod kernels;
+mod layers;
+mod masks;
 mod materials;
-pub(crate) mod math;
-mod monitor;
-mod pattern;
-mod perlin;
+mod natural;
 mod public;
-mod region;
-mod ribbon;
 mod roads;
 mod sampling;
 mod scatter;
-pub(crate) mod simd;
-mod site;
-mod stack;
-mod stages;
-mod step;
-mod stroke;
-mod talus;
 #[cfg(test)]
 mod tests;
 
@@ -44,22 +25,23 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+pub(crate) use build::monitor::Monitor;
+use build::stopwatch::{StageTimes, Stopwatch};
 #[cfg(feature = "viewer")]
 pub(crate) use features::Bridge;
-pub(crate) use field::Field;
-use ground::Ground;
-pub(crate) use habitat::{Population, ScatterLayer};
+pub(crate) use grid::field::Field;
+pub use grid::lattice::Rect;
+pub(crate) use grid::lattice::{Lattice, Window};
 pub(crate) use hydrology::RisingBlock;
-pub use lattice::Rect;
-pub(crate) use lattice::{Lattice, Window};
-pub(crate) use monitor::Monitor;
+use kernels::math;
+use layers::placed::PlacedLayer;
+use layers::stack::{self, LayerStack};
+pub(crate) use masks::samples::{GroundSamples, Water, every_sample};
+use natural::NaturalGround;
 pub use public::HeightGrid;
 use roads::Roads;
 pub use scatter::Instance;
-pub(crate) use site::{Site, Water, every_sample};
-use stack::Stack;
-use stages::{StageTimes, Stopwatch};
-use step::Step;
+pub(crate) use scatter::habitat::{Population, ScatterLayer};
 
 use crate::world::{Document, Forest, Material, Stage, World};
 
@@ -71,7 +53,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// The ground that a layer can change.
 #[cfg(feature = "viewer")]
 pub(crate) fn reach_of(layer: &Arc<crate::world::Layer>, lattice: &Lattice) -> Rect {
-    Step::new(layer.clone(), lattice).bounds
+    PlacedLayer::new(layer.clone(), lattice).bounds
 }
 
 /// How to build a terrain.
@@ -89,8 +71,8 @@ pub(crate) struct Build<'a> {
 /// A built world: ask it for the ground anywhere. It can be shared between threads.
 pub struct Terrain {
     world: World,
-    ground: Arc<Ground>,
-    edits: Stack,
+    ground: Arc<NaturalGround>,
+    edits: LayerStack,
     roads: Arc<Roads>,
     materials: Vec<Material>,
     scatter: Vec<ScatterLayer>,
@@ -108,15 +90,15 @@ impl Terrain {
             !build.fresh
                 && (build.preview || !previous.is_preview())
                 && previous.world.folder == world.folder
-                && Ground::same_but_for_layers(old, document)
+                && NaturalGround::same_but_for_layers(old, document)
                 && old.layers == document.layers
         });
         let ground = match previous {
             Some(previous) => previous.ground.clone(),
-            None => Arc::new(Ground::new(world, build, &mut watch)?),
+            None => Arc::new(NaturalGround::new(world, build, &mut watch)?),
         };
         build.monitor.report("edits", 0.0)?;
-        let edits = Stack::new(&document.edits, ground.lattice(), document.seed32(), Some(ground.altitudes));
+        let edits = LayerStack::new(&document.edits, ground.lattice(), document.seed32(), Some(ground.altitudes));
         watch.lap(Stage::Edits, false);
         let plans = Roads::plans(document, ground.lattice());
         let previous = previous.filter(|previous| previous.roads.plans == plans);
@@ -210,16 +192,17 @@ impl Terrain {
     }
 
     /// Measures some columns and rows of final `heights`, which must reach one sample past them.
-    pub(crate) fn site(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> Site<'_> {
-        let mut site = Site::new(self.ground.setting(), heights, picks);
+    pub(crate) fn measure(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
+        let mut samples = GroundSamples::new(self.ground.context(), heights, picks);
         let blur = self.lattice().blur(heights.window.level);
-        site.road = self.roads.cover(&site, blur);
-        site.water = self.ground.watershed.as_ref().map(|water| water.water(&site.xs, &site.zs, &site.heights, blur));
-        site
+        samples.road = self.roads.cover(&samples, blur);
+        samples.water =
+            self.ground.watershed.as_ref().map(|water| water.water(&samples.xs, &samples.zs, &samples.heights, blur));
+        samples
     }
 
     /// The layers and edits that touch a rectangle, in order.
-    fn marks(&self, rect: Rect) -> impl Iterator<Item = &Step> {
+    fn marks(&self, rect: Rect) -> impl Iterator<Item = &PlacedLayer> {
         self.ground.layers.touching(rect).chain(self.edits.touching(rect))
     }
 
@@ -256,7 +239,9 @@ impl Terrain {
         let only_layers = || {
             let local =
                 new_document.hydrology.is_none() && new_document.roads.is_empty() && new_document.heightmap.is_none();
-            local && Ground::same_but_for_layers(new_document, old_document) && self.altitudes() == old.altitudes()
+            local
+                && NaturalGround::same_but_for_layers(new_document, old_document)
+                && self.altitudes() == old.altitudes()
         };
         let same_rules =
             (&self.materials, &self.scatter, &self.roads.plans) == (&old.materials, &old.scatter, &old.roads.plans);

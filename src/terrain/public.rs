@@ -3,8 +3,8 @@
 use anyhow::anyhow;
 use rayon::prelude::*;
 
-use super::habitat::Population;
-use super::{Build, Instance, Rect, Terrain};
+use crate::terrain::scatter::habitat::Population;
+use crate::terrain::{Build, Instance, Rect, Terrain};
 use crate::{Error, World};
 
 /// The most samples that one call may bake: a gibibyte of heights.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::field::Field;
-use super::lattice::Window;
-use super::{Terrain, lock};
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::Window;
+use crate::terrain::{Terrain, lock};
 
 /// Cells along a block's side: small enough to bake between two frames.
 const BLOCK: i32 = 32;

@@ -58,7 +58,7 @@ fn any_cut_and_thread_count_gives_the_same_heights_materials_and_trees() {
     let ids = |heights: &Field, window| Field {
         window,
         values: terrain
-            .ids_and_colors(&terrain.site(heights, &every_sample(window)))
+            .ids_and_colors(&terrain.measure(heights, &every_sample(window)))
             .0
             .into_iter()
             .map(f32::from)
@@ -193,7 +193,7 @@ fn a_low_hill_is_meadow_and_paint_overrides_the_rules_until_erased() {
         r#"{{ "segments": 200, "layers": [{{ "type": "mountain", "height": 10 }}], "edits": [{paint}] }}"#
     ));
     let window = terrain.lattice().whole(0);
-    let (ids, _) = terrain.ids_and_colors(&terrain.site(&terrain.heights(window.grow(1)), &every_sample(window)));
+    let (ids, _) = terrain.ids_and_colors(&terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window)));
     let id = |x: usize, z: usize| ids[(100 + z) * 201 + 100 + x];
     assert_eq!([id(20, 0), id(20, 9)], [5, 5]);
     assert!(id(20, 11) <= 2 && id(40, 0) <= 2);

@@ -1,5 +1,6 @@
 //! The ground that everything else is laid on: generated noise and imported elevation.
 
+use super::assets::AssetPath;
 use super::params::{choice, params};
 use super::values::{MAX_HEIGHT, MAX_LENGTH};
 
@@ -35,7 +36,7 @@ params! {
     /// Elevation read from a file. With `terrain` too, the two add.
     struct Heightmap {
         /// The elevation file, relative to the world file.
-        path: String = String::new();
+        path: AssetPath = AssetPath::default();
         /// Metres between the file's samples. Absent: what the file states; else it is fitted to `tileSize`; else a guess.
         cell_size: Option<f64> = None, [0.001, MAX_LENGTH / 100.0];
         /// For cells that are not square: their north-south size, as a multiple of `cellSize`.

@@ -29,7 +29,7 @@ impl Document {
     pub(super) fn check_consistency(&self) -> Checked {
         self.check_extent()?;
         if let Some(heightmap) = &self.heightmap {
-            require(!heightmap.path.is_empty(), "heightmap", || "needs a \"path\"".into())?;
+            require(!heightmap.path.0.is_empty(), "heightmap", || "needs a \"path\"".into())?;
         }
         if let Some([low, high]) = self.altitude_range {
             require(low < high, "altitudeRange", || format!("{low} must be less than {high}"))?;

@@ -15,7 +15,7 @@ use super::values::{MAX_HEIGHT, Point};
 use super::view::View;
 use super::water::Hydrology;
 
-/// The newest format version that this build reads, and the one it writes.
+/// The newest format version that this build reads.
 pub(crate) const VERSION: u32 = 1;
 /// The most grid cells along the side of a tile.
 pub(crate) const MAX_SEGMENTS: u32 = 16_384;
@@ -23,8 +23,8 @@ pub(crate) const MAX_SEGMENTS: u32 = 16_384;
 params! {
     /// A Ridgeline world. Metres throughout; Y is up, X is east and Z is south, and the world is centred on the origin.
     struct Document {
-        /// The format version.
-        version: u32 = VERSION, [1, VERSION];
+        /// The format version. Absent: 1, in every release.
+        version: u32 = 1, [1, VERSION];
         /// Picks the mountains, and everything else that is random. Taken modulo 2³²; 0 counts as 1.
         seed: i64 = 1;
         /// Metres per tile side. Absent: 200, or the size that `heightmap` states.

@@ -4,18 +4,18 @@ use std::fmt;
 
 /// One step down into a document.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Step {
+pub(super) enum PathSegment {
     Key(String),
     Index(usize),
 }
 
-impl From<&str> for Step {
+impl From<&str> for PathSegment {
     fn from(key: &str) -> Self {
         Self::Key(key.into())
     }
 }
 
-impl From<usize> for Step {
+impl From<usize> for PathSegment {
     fn from(index: usize) -> Self {
         Self::Index(index)
     }
@@ -24,7 +24,7 @@ impl From<usize> for Step {
 /// A refusal. It is made where the trouble is found, and gathers its path on the way out.
 #[derive(Debug)]
 pub(super) struct Fault {
-    pub path: Vec<Step>,
+    pub path: Vec<PathSegment>,
     pub message: String,
     /// Whether the last key is at fault, and not its value.
     pub blames_key: bool,
@@ -50,11 +50,11 @@ pub(super) fn require(holds: bool, key: &str, message: impl FnOnce() -> String) 
 
 /// Adds a step to the front of a fault's path.
 pub(super) trait Under {
-    fn under(self, step: impl Into<Step>) -> Self;
+    fn under(self, step: impl Into<PathSegment>) -> Self;
 }
 
 impl<T> Under for Checked<T> {
-    fn under(self, step: impl Into<Step>) -> Self {
+    fn under(self, step: impl Into<PathSegment>) -> Self {
         self.map_err(|mut fault| {
             fault.path.insert(0, step.into());
             fault
@@ -66,8 +66,8 @@ impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for (depth, step) in self.path.iter().enumerate() {
             match step {
-                Step::Key(key) => write!(out, "{}{}", if depth == 0 { "" } else { "." }, excerpt(key))?,
-                Step::Index(index) => write!(out, "[{index}]")?,
+                PathSegment::Key(key) => write!(out, "{}{}", if depth == 0 { "" } else { "." }, excerpt(key))?,
+                PathSegment::Index(index) => write!(out, "[{index}]")?,
             }
         }
         write!(out, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.message)

@@ -1,5 +1,6 @@
 //! The world document: its types, defaults, loading, validation, saving and schema.
 
+mod assets;
 mod base;
 mod brush;
 mod builtin;
@@ -36,6 +37,6 @@ mod water;
 pub use source::World;
 #[cfg(feature = "viewer")]
 pub(crate) use source::is_elevation_file;
-pub(crate) use {base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
+pub(crate) use {assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, source::sidecar_of, text::read_text};
 pub(crate) use {marker::*, scatter::*, stage::Stage, values::*, view::*, water::*};

@@ -7,7 +7,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::{Map, Number, Value};
 
 use super::conform::conform;
-use super::fault::{Checked, Fault, Step, Under, excerpt};
+use super::fault::{Checked, Fault, PathSegment, Under, excerpt};
 use super::rule::Rule;
 use super::text::check_size;
 use super::three_js::{from_three_js, is_three_js};
@@ -127,8 +127,8 @@ pub(super) fn from_value(mut value: Value) -> Checked<Document> {
 fn locate(mut syntax: &Syntax, fault: &Fault) -> usize {
     for (depth, step) in fault.path.iter().enumerate() {
         let child = match (syntax, step) {
-            (Syntax::Array(list), Step::Index(index)) => list.elements.get(*index),
-            (Syntax::Object(block), Step::Key(key)) => {
+            (Syntax::Array(list), PathSegment::Index(index)) => list.elements.get(*index),
+            (Syntax::Object(block), PathSegment::Key(key)) => {
                 match block.properties.iter().rfind(|p| p.name.as_str() == key) {
                     Some(property) if fault.blames_key && depth + 1 == fault.path.len() => return property.start(),
                     property => property.map(|property| &property.value),

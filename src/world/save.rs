@@ -12,7 +12,7 @@ use super::patch::patch;
 use super::print::Style;
 use super::rule::Rule;
 use super::three_js::is_three_js;
-use super::{Document, World};
+use super::{AssetStore, Document, World};
 use crate::atomic;
 
 impl World {
@@ -50,13 +50,13 @@ impl World {
     /// The same world with its paths relative to another folder, as it is after saving there.
     pub(crate) fn moved_to(&self, folder: &Path) -> Self {
         let mut document = self.document.clone();
-        if let Some(heightmap) = document.heightmap.as_mut().filter(|map| Path::new(&map.path).is_relative())
-            && let Some((from, to)) = real_folder(&self.folder).zip(real_folder(folder)).filter(|(from, to)| from != to)
-        {
-            let file = from.join(&heightmap.path);
-            let home = real_folder(atomic::folder_of(&file));
-            let file = home.zip(file.file_name()).map_or(file.clone(), |(home, name)| home.join(name));
-            heightmap.path = relative(&file, &to);
+        if let Some((from, to)) = real_folder(&self.folder).zip(real_folder(folder)).filter(|(from, to)| from != to) {
+            for asset in document.assets_mut().filter(|asset| Path::new(&asset.0).is_relative()) {
+                let file = AssetStore { folder: &from, ..self.assets() }.resolve(asset);
+                let home = real_folder(atomic::folder_of(&file));
+                let file = home.zip(file.file_name()).map_or(file.clone(), |(home, name)| home.join(name));
+                asset.0 = relative(&file, &to);
+            }
         }
         Self { document, folder: folder.into() }
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::fault::closest;
 use super::parse::parse;
-use super::{BUILT_IN, Document, Heightmap, built_in, read_text};
+use super::{AssetPath, AssetStore, BUILT_IN, Document, Heightmap, built_in, read_text};
 use crate::Error;
 
 /// The extensions of the elevation files that open as worlds.
@@ -54,7 +54,22 @@ impl World {
 
     /// Reads `text` as the contents of the world file at `path`.
     pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
-        Ok(Self { document: parse(text, &path.to_string_lossy())?, folder: path.parent().unwrap_or(path).into() })
+        let beside = |file: &Path| file.parent().unwrap_or(file).to_owned();
+        let mut world = Self { document: parse(text, &path.to_string_lossy())?, folder: beside(path) };
+        if path.is_symlink() {
+            // A linked world's files lie beside the real one, unless only the link's folder has them.
+            let real = Self { folder: beside(&path.canonicalize()?), ..world.clone() };
+            let is_whole = |world: &Self| world.assets().files().iter().all(|(_, file)| file.exists());
+            if is_whole(&real) || !is_whole(&world) {
+                world = real;
+            }
+        }
+        Ok(world)
+    }
+
+    /// The files that the world refers to.
+    pub(crate) fn assets(&self) -> AssetStore<'_> {
+        AssetStore { document: &self.document, folder: &self.folder }
     }
 
     /// Headerless exports have their size and scale in a small world file beside them.
@@ -63,7 +78,7 @@ impl World {
         let name = name.with_context(|| format!("the name of {} is not valid Unicode; rename it", path.display()))?;
         let sidecar = sidecar_of(path);
         let described = read_text(&sidecar).and_then(|text| parse(&text, "")).ok().and_then(|world| world.heightmap);
-        let heightmap = Heightmap { path: name.into(), ..described.unwrap_or_default() };
+        let heightmap = Heightmap { path: AssetPath(name.into()), ..described.unwrap_or_default() };
         let document = Document { heightmap: Some(heightmap), ..Document::default() };
         Ok(Self { document, folder: path.parent().unwrap_or(path).into() })
     }

@@ -199,7 +199,7 @@ fn save_as_keeps_the_elevation_file_in_reach() {
     [&from, &to].iter().for_each(|folder| fs::create_dir(folder).unwrap());
     fs::write(from.join("valley.TIF"), "").unwrap();
     World::load(from.join("valley.TIF")).unwrap().save(to.join("a.json"), None).unwrap();
-    assert_eq!(World::load(to.join("a.json")).unwrap().document.heightmap.unwrap().path, "../dém/valley.TIF");
+    assert_eq!(World::load(to.join("a.json")).unwrap().document.heightmap.unwrap().path.0, "../dém/valley.TIF");
 }
 
 const CHANGES: &[&str] = &[

@@ -10,7 +10,7 @@ use crate::app::path_field::{PathField, Wanted};
 use crate::app::workspace::Workspace;
 use crate::editor::{Figure, Grip, Item, List, Tool, Toolbox};
 use crate::stream::Camera;
-use crate::world::{Heightmap, Kind};
+use crate::world::{AssetPath, Heightmap, Kind};
 
 #[derive(Default)]
 pub(super) struct Lists {
@@ -85,7 +85,9 @@ impl Lists {
                 }
             } else if self.elevation_file.show(ui, Wanted::OldFile, &workspace.wake) | ui.button("Use").clicked() {
                 let path = self.elevation_file.path().to_string_lossy().into();
-                session.edit(|document| document.heightmap = Some(Heightmap { path, ..Heightmap::default() }));
+                session.edit(|document| {
+                    document.heightmap = Some(Heightmap { path: AssetPath(path), ..Heightmap::default() })
+                });
             }
         });
     }

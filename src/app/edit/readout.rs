@@ -17,18 +17,18 @@ fn describe(terrain: &Terrain, DVec3 { x, z, .. }: DVec3) -> String {
     let sample =
         [(0, x), (1, z)].map(|(axis, at)| (lattice.index(axis, at, 0).round() as i32).clamp(0, lattice.cells[axis]));
     let window = Window::between(sample, sample.map(|line| line + 1), 0);
-    let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
-    let id = terrain.ids_and_colors(&site).0[0];
+    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+    let id = terrain.ids_and_colors(&samples).0[0];
     let name =
         terrain.materials().iter().find(|material| material.id == Some(id)).map_or("", |material| &material.name);
-    let water = site.water.as_ref().map(|water| match water.shore[0] {
+    let water = samples.water.as_ref().map(|water| match water.shore[0] {
         shore if shore < 0.0 => format!(" · flow {:.2} · water {:.1} m deep", water.flow[0], -shore),
         _ => format!(" · flow {:.2}", water.flow[0]),
     });
     format!(
         "x {x:.1}, z {z:.1} · height {:.2} m · slope {:.0}° · tile {} · material {id} {name}{}",
         terrain.height_at(x, z),
-        site.slope()[0],
+        samples.slope()[0],
         lattice.tile_at(x, z),
         water.unwrap_or_default()
     )

@@ -97,8 +97,8 @@ fn draw(world: &World, previous: Option<&Terrain>, context: &Context) -> Result<
 fn time_materials(terrain: &Terrain) -> Duration {
     let middle = terrain.lattice().cells.map(|cells| cells / 2);
     let window = Window::between(middle, middle.map(|line| line + CHUNK_CELLS as i32), 0);
-    let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
+    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
     let start = Instant::now();
-    std::hint::black_box(terrain.ids_and_colors(&site));
+    std::hint::black_box(terrain.ids_and_colors(&samples));
     start.elapsed()
 }

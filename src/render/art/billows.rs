@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::terrain::math::{hash, unit};
+use crate::terrain::kernels::math::{hash, unit};
 
 pub(crate) const BILLOWS_SIZE: usize = 64;
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Mesh;
-use crate::terrain::math::{mix, unit};
+use crate::terrain::kernels::math::{mix, unit};
 
 const PLANK: f32 = 0.45;
 const POST_SPACING: f32 = 2.2;

@@ -7,7 +7,7 @@ use noise::{NoiseFn, Perlin};
 
 use super::Dice;
 use super::image::{Image, bytes};
-use crate::terrain::math::{ease, hash, lerp, smoothstep, unit};
+use crate::terrain::kernels::math::{ease, hash, lerp, smoothstep, unit};
 
 pub(crate) const DETAIL_SIZE: usize = 512;
 /// The steepest slope that a texture stores.

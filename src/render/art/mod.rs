@@ -23,7 +23,7 @@ pub(super) use impostors::{IMPOSTOR_BARK, IMPOSTOR_VIEWS, IMPOSTOR_WIDTH};
 pub(super) use mesh::{Mesh, MeshVertex};
 
 use crate::stream::{Kind, VARIANTS};
-use crate::terrain::math::{mix, unit};
+use crate::terrain::kernels::math::{mix, unit};
 
 pub(super) struct Art {
     /// Each texture layer's chain of mip levels.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Card, Dice, Mesh};
-use crate::terrain::math::lerp;
+use crate::terrain::kernels::math::lerp;
 
 /// Successive branches turn by the golden angle, so that none stands above another.
 const GOLDEN_ANGLE: f32 = 2.4;

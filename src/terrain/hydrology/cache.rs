@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::erosion::Eroded;
-use crate::terrain::field::Field;
-use crate::terrain::lattice::Window;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::Window;
 use crate::terrain::lock;
 
 const MOST_IN_MEMORY: usize = 3;

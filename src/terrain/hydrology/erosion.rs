@@ -11,10 +11,10 @@ use super::raster::{blur, enlarge, margin, mean, place, rough_power, steepness, 
 use super::valleys::Valleys;
 use super::{Land, refine, weathering};
 use crate::terrain::Monitor;
-use crate::terrain::field::Field;
-use crate::terrain::lattice::Window;
-use crate::terrain::math::{ease, hash, larger, lerp, saturate, smaller, unit};
-use crate::terrain::pattern::Pattern;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::Window;
+use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, unit};
+use crate::terrain::kernels::pattern::Pattern;
 
 /// The most samples in the first grid.
 const COARSEST_SAMPLES: usize = 50 * 50;

@@ -4,8 +4,8 @@ use super::Land;
 use super::erosion::LEAST_SLOPE;
 use super::flow::Flow;
 use super::raster::{disc, neighbours, place};
-use crate::terrain::field::Field;
-use crate::terrain::math::{larger, smaller};
+use crate::terrain::grid::field::Field;
+use crate::terrain::kernels::math::{larger, smaller};
 
 /// Cells from a lake's nearest sample beyond which it has no effect.
 pub(super) const REACH: f32 = 4.0;

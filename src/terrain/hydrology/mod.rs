@@ -26,14 +26,14 @@ use self::flow::{Flow, Routing};
 use self::lakes::Lakes;
 use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
 use self::refine::Detail;
-use super::Build;
-use super::features::{Lake, River};
-use super::field::Field;
-use super::lattice::{Lattice, Rect, Window};
-use super::math::{fingerprint, larger, saturate};
-use super::pattern::Pattern;
-use super::ribbon::Ribbons;
-use super::stack::Beneath;
+use crate::terrain::Build;
+use crate::terrain::features::{Lake, River};
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::grid::ribbon::Ribbons;
+use crate::terrain::kernels::math::{fingerprint, larger, saturate};
+use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::layers::stack::Beneath;
 use crate::world::{Hydrology, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
@@ -232,7 +232,7 @@ impl Watershed {
         let window = field.window;
         let Some([input, kept]) = self.fine.as_ref().filter(|fine| window.level < fine[0].window.level) else { return };
         let kept = kept.spread(window);
-        if !super::mask::is_all_zero(&kept) {
+        if !crate::terrain::masks::is_all_zero(&kept) {
             let (full, smooth) = (beneath(window).values, refine::interpolate(input, window).values);
             for ((height, kept), (full, smooth)) in field.values.iter_mut().zip(kept).zip(full.iter().zip(smooth)) {
                 *height += (full - smooth) * kept;

@@ -4,10 +4,10 @@
 //! branch as they get finer, all octaves together cost a third more than the last, and a coarse level is the fine
 //! one less what it could not show.
 
-use crate::terrain::field::Field;
-use crate::terrain::lattice::{Lattice, Window};
-use crate::terrain::math::{INTEGER_BITS, ease, hash, larger, lerp, smaller, smoothstep};
-use crate::terrain::simd::vectorized;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::kernels::math::{INTEGER_BITS, ease, hash, larger, lerp, smaller, smoothstep};
+use crate::terrain::kernels::simd::vectorized;
 
 /// Samples from one gully to the next.
 const WAVELENGTH: f32 = 6.0;

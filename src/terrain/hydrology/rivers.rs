@@ -6,11 +6,11 @@ use super::Land;
 use super::flow::Flow;
 use super::lakes::Lakes;
 use super::raster::{disc, place};
-use crate::terrain::curve::{self, distance};
 use crate::terrain::features::{Mouth, River};
-use crate::terrain::field::Field;
-use crate::terrain::math::{hash, larger, lerp, smaller, smoothstep, unit};
-use crate::terrain::ribbon::Piece;
+use crate::terrain::grid::curve::{self, distance};
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::ribbon::Piece;
+use crate::terrain::kernels::math::{hash, larger, lerp, smaller, smoothstep, unit};
 use crate::world::Course;
 
 /// The square metres that drain to a source, when `riverDensity` is 1.

@@ -3,8 +3,8 @@
 use super::Land;
 use super::flow::{Flow, Routing};
 use super::raster::{blur, disc, place, slopes};
-use crate::terrain::field::Field;
-use crate::terrain::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
+use crate::terrain::grid::field::Field;
+use crate::terrain::kernels::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
 
 /// The steepest that loose rock lies, as rise over run.
 const REPOSE: f32 = 0.64;
@@ -76,7 +76,7 @@ mod tests {
     use super::super::raster::tabulate;
     use super::*;
     use crate::World;
-    use crate::terrain::lattice::Lattice;
+    use crate::terrain::grid::lattice::Lattice;
     use crate::world::Hydrology;
 
     #[test]

@@ -2,11 +2,11 @@
 
 use super::Watershed;
 use super::lakes::REACH;
-use crate::terrain::field::Field;
-use crate::terrain::lattice::Rect;
-use crate::terrain::math::{ease, larger, lerp, saturate, smaller};
-use crate::terrain::simd::vectorized;
-use crate::terrain::site::Water;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::Rect;
+use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::masks::samples::Water;
 use crate::world::Point;
 
 /// Cells from a lake's nearest sample to the crest of the rim that holds it in.

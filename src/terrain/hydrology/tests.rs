@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::terrain::features::Mouth;
-use crate::terrain::math::{hash, unit};
+use crate::terrain::kernels::math::{hash, unit};
 use crate::terrain::{Terrain, every_sample};
 use crate::testing::terrain;
 use crate::world::Stage;
@@ -62,10 +62,10 @@ fn any_cut_and_thread_count_gives_the_same_ground_and_water() {
         [1, 3].map(|threads| pool(threads).install(|| rebuilt(&text, Build { fresh: true, ..Build::default() })));
     assert!(!one.features().roads.is_empty() && !one.features().rivers.is_empty());
     let measure = |terrain: &Terrain, window: Window| {
-        let site = terrain.site(&terrain.heights(window.grow(1)), &every_sample(window));
-        let (water, road) = (site.water.unwrap(), site.road.unwrap_or(vec![0.0; window.len()]));
+        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let (water, road) = (samples.water.unwrap(), samples.road.unwrap_or(vec![0.0; window.len()]));
         let current = water.current.iter().map(|current| current[0]).collect();
-        [site.heights, water.shore, water.wetness, current, road].map(|values| Field { window, values })
+        [samples.heights, water.shore, water.wetness, current, road].map(|values| Field { window, values })
     };
     let whole = three.lattice().whole(0);
     let expected = pool(3).install(|| measure(&three, whole));

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::terrain::curve::{self, between, distance};
 use crate::terrain::features::RoadLine;
-use crate::terrain::ground::Ground;
-use crate::terrain::math::{larger, smaller, smoothstep};
+use crate::terrain::grid::curve::{self, between, distance};
+use crate::terrain::kernels::math::{larger, smaller, smoothstep};
+use crate::terrain::natural::NaturalGround;
 use crate::world::Road;
 
 /// The share of the maximum grade that the profile uses. The rest is for sampling and the insides of bends.
@@ -28,7 +28,7 @@ pub(super) struct Alignment {
 }
 
 pub(super) struct Surveyor<'a> {
-    pub ground: &'a Ground,
+    pub ground: &'a NaturalGround,
     pub road: &'a Road,
     /// Metres between the cells that it was routed on.
     pub cell: f32,

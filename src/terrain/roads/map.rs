@@ -1,11 +1,11 @@
 //! The grid that roads are routed on, and the search for waypoints on it.
 
-use crate::terrain::curve::distance;
-use crate::terrain::field::Field;
-use crate::terrain::ground::Ground;
-use crate::terrain::lattice::{Lattice, Window};
-use crate::terrain::math::{heading, larger, smaller, smoothstep};
-use crate::terrain::site::{Site, every_sample};
+use crate::terrain::grid::curve::distance;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::kernels::math::{heading, larger, smaller, smoothstep};
+use crate::terrain::masks::samples::{GroundSamples, every_sample};
+use crate::terrain::natural::NaturalGround;
 use crate::world::{Search, Spot};
 
 /// The most cells in the grid, and in a preview's.
@@ -27,7 +27,7 @@ pub(super) struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    pub fn new(ground: &'a Ground, width: f64) -> Self {
+    pub fn new(ground: &'a NaturalGround, width: f64) -> Self {
         let lattice = ground.lattice();
         let mut level =
             lattice.level_within(MOST_CELLS[usize::from(ground.is_preview())]).max(ground.survey.window.level);
@@ -36,22 +36,29 @@ impl<'a> Map<'a> {
         }
         let window = lattice.whole(level);
         let heights = ground.survey.decimate(window);
-        let site = Site::new(ground.setting(), &heights.extract(window.grow(1)), &every_sample(window));
-        let flooded = ground.watershed.as_ref().map(|water| water.flooded(&site.xs, &site.zs, &site.heights));
+        let samples = GroundSamples::new(ground.context(), &heights.extract(window.grow(1)), &every_sample(window));
+        let flooded = ground.watershed.as_ref().map(|water| water.flooded(&samples.xs, &samples.zs, &samples.heights));
         let (world, holes) = (lattice.bounds(), lattice.has_holes());
         let toll = |i: usize| {
-            let (x, z) = (f64::from(site.xs[i % window.width]), f64::from(site.zs[i / window.width]));
+            let (x, z) = (f64::from(samples.xs[i % window.width]), f64::from(samples.zs[i / window.width]));
             if flooded.as_ref().is_some_and(|flooded| flooded[i]) || holes && !lattice.has_ground(x, z) {
                 return f32::INFINITY;
             }
             // A bench on a steep slope moves much rock, and a road along the world's edge looks like a fence.
-            let steepness = site.gradient[0][i] * site.gradient[0][i] + site.gradient[1][i] * site.gradient[1][i];
-            let rim = !world.grow(-3.0 * f64::from(site.spacing)).contains(x, z);
+            let steepness =
+                samples.gradient[0][i] * samples.gradient[0][i] + samples.gradient[1][i] * samples.gradient[1][i];
+            let rim = !world.grow(-3.0 * f64::from(samples.spacing)).contains(x, z);
             1.5 * steepness + 1.5 * steepness * steepness + if rim { 4.0 } else { 0.0 }
         };
         let tolls = (0..window.len()).map(toll).collect();
-        let mut map =
-            Self { lattice, heights, tolls, cell: site.spacing, gradient: site.gradient, altitudes: ground.altitudes };
+        let mut map = Self {
+            lattice,
+            heights,
+            tolls,
+            cell: samples.spacing,
+            gradient: samples.gradient,
+            altitudes: ground.altitudes,
+        };
         for river in ground.watershed.iter().flat_map(|watershed| &watershed.rivers) {
             for (&[x, _, z], river_width) in river.points.iter().zip(&river.widths) {
                 map.charge([x, z], river_width / 2.0 + width as f32 + 0.5 * map.cell, RIVER_TOLL);
@@ -94,7 +101,7 @@ impl<'a> Map<'a> {
 
     /// Keeps later legs and roads from running along this one.
     pub fn occupy(&mut self, line: &[[f32; 2]], width: f32) {
-        for point in crate::terrain::curve::respace(line, self.cell / 2.0) {
+        for point in crate::terrain::grid::curve::respace(line, self.cell / 2.0) {
             self.charge(point, 2.0 * width + 0.5 * self.cell, ROAD_TOLL);
         }
     }

@@ -10,15 +10,15 @@ use anyhow::Result;
 
 use self::align::{Alignment, Surveyor};
 use self::map::Map;
-use super::curve::distance;
-use super::features::{Bridge, RoadLine};
-use super::field::Field;
-use super::ground::Ground;
-use super::lattice::Lattice;
-use super::math::{ease, larger, lerp, saturate, smaller};
-use super::ribbon::{Piece, Ribbons};
-use super::simd::vectorized;
-use super::{Monitor, Site};
+use crate::terrain::features::{Bridge, RoadLine};
+use crate::terrain::grid::curve::distance;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::Lattice;
+use crate::terrain::grid::ribbon::{Piece, Ribbons};
+use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::natural::NaturalGround;
+use crate::terrain::{GroundSamples, Monitor};
 use crate::world::{Document, Point, Road, Waypoint};
 
 /// Metres from a road's edge to where its material ends.
@@ -54,14 +54,14 @@ impl Roads {
             if let Waypoint::Marker(name) = waypoint
                 && let Some(marker) = document.markers.iter().find(|marker| marker.name == *name)
             {
-                *waypoint = Waypoint::At(document.marker_position(marker, lattice.tile_size));
+                *waypoint = Waypoint::At(lattice.marker_position(marker));
             }
         }
         plans
     }
 
     /// A leg that cannot be built is left out, with a warning.
-    pub fn new(plans: Vec<Plan>, ground: &Ground, monitor: &Monitor) -> Result<Self> {
+    pub fn new(plans: Vec<Plan>, ground: &NaturalGround, monitor: &Monitor) -> Result<Self> {
         let (mut lines, mut bridges, mut warnings, mut beds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let narrowest = plans.iter().map(|(_, road)| road.width).reduce(f64::min);
         let mut map = narrowest.map(|width| Map::new(ground, width));
@@ -95,7 +95,7 @@ impl Roads {
     }
 
     /// Cuts and fills the ground.
-    pub fn carve(&self, ground: &Ground, field: &mut Field) {
+    pub fn carve(&self, ground: &NaturalGround, field: &mut Field) {
         if self.lines.is_empty() {
             return;
         }
@@ -128,9 +128,9 @@ impl Roads {
         });
     }
 
-    /// The measure for [`Site::road`].
-    pub fn cover(&self, site: &Site, blur: f32) -> Option<Vec<f32>> {
-        let mut outside = self.beds.nearby(&site.xs, &site.zs, blur)?.outside;
+    /// The measure for [`GroundSamples::road`].
+    pub fn cover(&self, samples: &GroundSamples, blur: f32) -> Option<Vec<f32>> {
+        let mut outside = self.beds.nearby(&samples.xs, &samples.zs, blur)?.outside;
         let fade = 0.5 / larger(SHOULDER, 0.5 * blur);
         outside.iter_mut().for_each(|outside| *outside = ease(0.5 - *outside * fade));
         Some(outside)
@@ -146,7 +146,7 @@ fn stops(map: &Map, road: &Road) -> Vec<[f32; 2]> {
     };
     let given: Vec<[f32; 2]> = road.waypoints.iter().map(|waypoint| given(waypoint).0.map(|v| v as f32)).collect();
     let stop = |(index, waypoint): (usize, &Waypoint)| match waypoint {
-        Waypoint::Search(search) => map.find(search, super::curve::tangent(&given, index)),
+        Waypoint::Search(search) => map.find(search, crate::terrain::grid::curve::tangent(&given, index)),
         _ => given[index],
     };
     road.waypoints.iter().enumerate().map(stop).collect()

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::map::Map;
-use crate::terrain::curve::distance;
-use crate::terrain::lattice::Window;
-use crate::terrain::math::larger;
+use crate::terrain::grid::curve::distance;
+use crate::terrain::grid::lattice::Window;
+use crate::terrain::kernels::math::larger;
 
 /// The longest step along an axis, in cells. A road across a steep slope must keep within a few degrees of its line.
 const LONGEST_STEP: i32 = 4;
@@ -21,7 +21,7 @@ const EARTHWORK_COST: f32 = 0.35;
 const TURN_COST: f32 = 11.0;
 const NO_STEP: u8 = u8::MAX;
 
-struct Step {
+struct Move {
     offset: [i32; 2],
     direction: [f32; 2],
     length: f32,
@@ -29,7 +29,7 @@ struct Step {
     crossed: Vec<(isize, [f32; 2], f32)>,
 }
 
-fn steps(map: &Map) -> Vec<Step> {
+fn steps(map: &Map) -> Vec<Move> {
     let coprime = |[x, z]: [i32; 2]| [x, z] != [0, 0] && (2..=LONGEST_STEP).all(|d| x % d != 0 || z % d != 0);
     let range = || -LONGEST_STEP..=LONGEST_STEP;
     let step = |offset: [i32; 2]| {
@@ -41,7 +41,7 @@ fn steps(map: &Map) -> Vec<Step> {
             let aside = [(cells[0] * along - x) * map.cell, (cells[1] * along - z) * map.cell];
             (z as isize * map.window().width as isize + x as isize, aside, along)
         });
-        Step { offset, direction: cells.map(|v| v / length), length: length * map.cell, crossed: crossed.collect() }
+        Move { offset, direction: cells.map(|v| v / length), length: length * map.cell, crossed: crossed.collect() }
     };
     range().flat_map(|z| range().map(move |x| [x, z])).filter(|&offset| coprime(offset)).map(step).collect()
 }

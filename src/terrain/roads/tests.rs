@@ -1,6 +1,6 @@
 //! What roads must do, measured on the final ground.
 
-use crate::terrain::curve::distance;
+use crate::terrain::grid::curve::distance;
 use crate::terrain::{Terrain, every_sample};
 use crate::testing::terrain;
 use crate::{Instance, World};
@@ -18,7 +18,8 @@ fn steepest(terrain: &Terrain) -> f32 {
     };
     let mut steepest = 0.0;
     for road in features.roads {
-        let line = crate::terrain::curve::respace(&road.points.iter().copied().map(flat).collect::<Vec<_>>(), 1.0);
+        let line =
+            crate::terrain::grid::curve::respace(&road.points.iter().copied().map(flat).collect::<Vec<_>>(), 1.0);
         for pair in line.windows(2).filter(|pair| !on_deck(pair[0]) && !on_deck(pair[1])) {
             let [a, b] = [pair[0], pair[1]].map(|[x, z]| terrain.height_at(x.into(), z.into()));
             steepest = f32::max(steepest, (a - b).abs() / distance(pair[0], pair[1]));
@@ -48,7 +49,7 @@ fn a_road_zigzags_over_a_ridge_within_its_grade_even_across_an_edit() {
     let trees = terrain.trees(terrain.bounds());
     assert!(trees.len() > 5000 && !trees.iter().any(near_road));
     let window = terrain.lattice().covering(crate::Rect { min: [-380.0, 0.0], max: [-380.0, 0.0] }, 0);
-    let (ids, _) = terrain.ids_and_colors(&terrain.site(&terrain.heights(window.grow(1)), &every_sample(window)));
+    let (ids, _) = terrain.ids_and_colors(&terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window)));
     assert_eq!(terrain.materials().iter().find(|material| material.id == Some(ids[0])).unwrap().name, "road");
 }
 
@@ -79,7 +80,7 @@ fn a_road_goes_round_a_lake_and_bridges_a_river() {
     for [x, y, z] in bridge.ends {
         assert!((terrain.height_at(x.into(), z.into()) - y).abs() < 0.1);
     }
-    let [x, y, z] = crate::terrain::curve::between(bridge.ends[0], bridge.ends[1], 0.5);
+    let [x, y, z] = crate::terrain::grid::curve::between(bridge.ends[0], bridge.ends[1], 0.5);
     assert!(y > terrain.water_at(x.into(), z.into()).unwrap().surface + 1.0);
     assert!(steepest(&terrain) <= 0.12, "{}", steepest(&terrain));
 }

@@ -4,15 +4,16 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::base::Base;
-use super::field::Field;
-use super::hydrology::Watershed;
-use super::lattice::{Lattice, Rect, Window};
-use super::math::smoothstep;
-use super::site::{Setting, bend};
-use super::stack::Stack;
-use super::stages::Stopwatch;
-use super::{Build, landform};
+use crate::terrain::Build;
+use crate::terrain::base::Base;
+use crate::terrain::build::stopwatch::Stopwatch;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::hydrology::Watershed;
+use crate::terrain::kernels::math::smoothstep;
+use crate::terrain::layers::landform;
+use crate::terrain::layers::stack::LayerStack;
+use crate::terrain::masks::samples::{MaskContext, bend};
 use crate::world::{Document, Shape, Stage, World};
 
 /// The most samples in the survey. A world with no more than this is baked whole, once.
@@ -20,9 +21,9 @@ const SURVEY_SAMPLES: usize = 1100 * 1100;
 /// Gentle worlds count as this many metres high, so that a hillock gets no snow cap.
 const LEAST_RELIEF: f32 = 250.0;
 
-pub(crate) struct Ground {
+pub(crate) struct NaturalGround {
     pub base: Base,
-    pub layers: Stack,
+    pub layers: LayerStack,
     pub watershed: Option<Watershed>,
     /// The whole world, at the finest level that fits.
     pub survey: Field,
@@ -32,7 +33,7 @@ pub(crate) struct Ground {
     curvature: OnceLock<Field>,
 }
 
-impl Ground {
+impl NaturalGround {
     /// Whether two documents have the same ground, `layers` aside.
     pub fn same_but_for_layers(a: &Document, b: &Document) -> bool {
         (a.seed32(), a.tile_size, a.segments, a.tiles, &a.grid)
@@ -47,8 +48,12 @@ impl Ground {
         let base = Base::new(world)?;
         watch.lap(Stage::Base, false);
         let (lattice, seed) = (&base.lattice, document.seed32());
-        let layers =
-            Stack::new(&document.layers, lattice, seed, document.altitude_range.map(|range| range.map(|v| v as f32)));
+        let layers = LayerStack::new(
+            &document.layers,
+            lattice,
+            seed,
+            document.altitude_range.map(|range| range.map(|v| v as f32)),
+        );
         let uneroded = |window| layers.heights(window, &|window| base.heights(window));
         let whole = lattice.whole(lattice.level_within(SURVEY_SAMPLES));
         let mut survey =
@@ -86,8 +91,8 @@ impl Ground {
         self.watershed.as_ref().is_some_and(|watershed| watershed.is_preview)
     }
 
-    pub fn setting(&self) -> Setting<'_> {
-        Setting {
+    pub fn context(&self) -> MaskContext<'_> {
+        MaskContext {
             lattice: self.lattice(),
             seed: self.seed,
             altitudes: self.altitudes,
@@ -119,7 +124,7 @@ impl Ground {
 }
 
 /// Where the ground has shapes too small for samples `spacing` apart to show.
-fn fine_shapes(document: &Document, layers: &Stack, spacing: f64) -> Vec<Rect> {
+fn fine_shapes(document: &Document, layers: &LayerStack, spacing: f64) -> Vec<Rect> {
     let shortest = |first: f64, ratio: f64, octaves: u32| first / libm::pow(ratio, f64::from(octaves - 1));
     let noise = document.terrain.as_ref().map(|noise| shortest(1.0 / noise.frequency, noise.lacunarity, noise.octaves));
     if document.heightmap.is_some() || noise.is_some_and(|wavelength| wavelength < 3.0 * spacing) {
@@ -131,7 +136,11 @@ fn fine_shapes(document: &Document, layers: &Stack, spacing: f64) -> Vec<Rect> {
             landform::finest_feature(shape).map_or(landform::changes_height(shape), |(_, size)| size < 4.0 * spacing)
         }
     };
-    layers.touching(Rect::EVERYWHERE).filter(|step| is_fine(&step.layer.shape)).map(|step| step.bounds).collect()
+    layers
+        .touching(Rect::EVERYWHERE)
+        .filter(|placed| is_fine(&placed.layer.shape))
+        .map(|placed| placed.bounds)
+        .collect()
 }
 
 fn altitudes(document: &Document, [low, high]: [f32; 2]) -> [f32; 2] {

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::field::{Field, PARALLEL_SAMPLES};
-use super::lattice::Window;
+use crate::terrain::grid::field::{Field, PARALLEL_SAMPLES};
+use crate::terrain::grid::lattice::Window;
 
 /// A talus setting, as it applies to one level of the grid.
 #[derive(Clone, Copy)]
@@ -191,9 +191,9 @@ impl Sheet {
 
 #[cfg(test)]
 mod tests {
-    use super::super::math::{hash, unit};
-    use super::super::simd;
     use super::*;
+    use crate::terrain::kernels::math::{hash, unit};
+    use crate::terrain::kernels::simd;
     use proptest::prelude::*;
 
     fn plain_pass(heights: &[f64], width: usize, drop: f64) -> Vec<f64> {

@@ -2,15 +2,15 @@
 
 use std::cell::OnceCell;
 
-use super::field::Field;
-use super::lattice::{Lattice, Rect, Window};
-use super::math::slope_degrees;
-use super::pattern::Pattern;
-use super::simd::vectorized;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::kernels::math::slope_degrees;
+use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::kernels::simd::vectorized;
 
 /// What holds for the whole world.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting<'a> {
+pub(crate) struct MaskContext<'a> {
     pub lattice: &'a Lattice,
     pub seed: u32,
     /// The heights of altitude 0 and 1.
@@ -19,7 +19,7 @@ pub(crate) struct Setting<'a> {
     pub curvature: Option<&'a Field>,
 }
 
-/// Water at each place of a site.
+/// Water at each sample.
 #[derive(Clone, Default)]
 pub(crate) struct Water {
     /// Metres above the surface of the nearest water, negative under it. It is continuous across a shore, and grows
@@ -41,8 +41,8 @@ impl Water {
 }
 
 /// Measures at every crossing of `xs` and `zs`, in rows from north to south.
-pub(crate) struct Site<'a> {
-    pub setting: Setting<'a>,
+pub(crate) struct GroundSamples<'a> {
+    pub context: MaskContext<'a>,
     pub xs: Vec<f32>,
     pub zs: Vec<f32>,
     /// Metres between the height samples that the measures come from.
@@ -65,10 +65,10 @@ pub(crate) fn every_sample(window: Window) -> [Vec<i32>; 2] {
     [0, 1].map(|axis| (window.first()[axis]..window.end()[axis]).collect())
 }
 
-impl<'a> Site<'a> {
+impl<'a> GroundSamples<'a> {
     /// Measures some columns and rows of `field`, which must reach one sample past them.
-    pub fn new(setting: Setting<'a>, field: &Field, [columns, rows]: &[Vec<i32>; 2]) -> Self {
-        let (window, lattice) = (field.window, setting.lattice);
+    pub fn new(context: MaskContext<'a>, field: &Field, [columns, rows]: &[Vec<i32>; 2]) -> Self {
+        let (window, lattice) = (field.window, context.lattice);
         let spacing = lattice.spacing(window.level) as f32;
         let count = columns.len() * rows.len();
         let (mut heights, mut dx, mut dz) =
@@ -89,7 +89,7 @@ impl<'a> Site<'a> {
                 dx.extend(offsets.iter().map(|&x| (here[x + 1] - here[x - 1]) * half));
                 dz.extend(offsets.iter().map(|&x| (south[x] - north[x]) * half));
             }
-            if setting.curvature.is_none() {
+            if context.curvature.is_none() {
                 bends.extend(
                     offsets.iter().map(|&x| bend(here[x], [here[x - 1], here[x + 1], north[x], south[x]], spacing)),
                 );
@@ -99,7 +99,7 @@ impl<'a> Site<'a> {
             indices.iter().map(|&i| lattice.line(axis, i64::from(i) << window.level) as f32).collect()
         };
         Self {
-            setting,
+            context,
             xs: positions(0, columns),
             zs: positions(1, rows),
             spacing,
@@ -109,7 +109,7 @@ impl<'a> Site<'a> {
             road: None,
             altitude: OnceCell::new(),
             slope: OnceCell::new(),
-            curvature: if setting.curvature.is_none() { bends.into() } else { OnceCell::new() },
+            curvature: if context.curvature.is_none() { bends.into() } else { OnceCell::new() },
             ragged: OnceCell::new(),
         }
     }
@@ -125,7 +125,7 @@ impl<'a> Site<'a> {
 
     /// 0 at the world's lowest ground and 1 at its highest.
     pub fn altitude(&self) -> &[f32] {
-        let [low, high] = self.setting.altitudes;
+        let [low, high] = self.context.altitudes;
         let scale = 1.0 / (high - low).max(1e-3);
         self.altitude.get_or_init(|| self.heights.iter().map(|height| (height - low) * scale).collect())
     }
@@ -144,18 +144,18 @@ impl<'a> Site<'a> {
     }
 
     pub fn curvature(&self) -> &[f32] {
-        let resample = |whole: &Field| whole.resample(self.setting.lattice, &self.xs, &self.zs);
-        self.curvature.get_or_init(|| self.setting.curvature.map(resample).unwrap_or_default())
+        let resample = |whole: &Field| whole.resample(self.context.lattice, &self.xs, &self.zs);
+        self.curvature.get_or_init(|| self.context.curvature.map(resample).unwrap_or_default())
     }
 
     /// Noise that breaks up the edges of bands, about -1 to 1: a broad mix for heights, and a fine one for the rest.
     pub fn ragged(&self) -> &[Vec<f32>; 2] {
         self.ragged.get_or_init(|| {
             // 80, 20 and 5 m suit 130 m of relief, and taller mountains need broader wobbles.
-            let [low, high] = self.setting.altitudes;
+            let [low, high] = self.context.altitudes;
             let broad = 80.0 * f64::from((high - low) / 130.0).max(1.0).sqrt();
             let octave = |salt, wavelength: f64| match wavelength > f64::from(self.spacing) {
-                true => Pattern::new(self.setting.seed, salt, wavelength).grid(&self.xs, &self.zs),
+                true => Pattern::new(self.context.seed, salt, wavelength).grid(&self.xs, &self.zs),
                 false => vec![0.0; self.len()],
             };
             let (mut large, mut middle, small) =

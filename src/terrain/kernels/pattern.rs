@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::math::{hash, smaller, unit};
-use super::perlin::Slice;
-use super::simd;
+use crate::terrain::kernels::math::{hash, smaller, unit};
+use crate::terrain::kernels::perlin::Slice;
+use crate::terrain::kernels::simd;
 
 static SLICE: LazyLock<Slice> = LazyLock::new(|| Slice::new([0.0, 0.0], 17.37));
 

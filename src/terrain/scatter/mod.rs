@@ -5,14 +5,17 @@
 //! rectangle can be filled alone, more density only adds instances, and the first few of each cell are an even
 //! sample of it for drawing from afar.
 
-use super::Terrain;
-use super::field::Field;
-use super::growth::{Nursery, Seedling};
-use super::habitat::{ScatterLayer, mask_level};
-use super::lattice::{Lattice, Rect, Window};
-use super::math::{hash, larger, lerp, mix, smaller, unit};
-use super::simd::vectorized;
-use super::site::{Site, every_sample};
+mod growth;
+pub(super) mod habitat;
+
+use crate::terrain::Terrain;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::kernels::math::{hash, larger, lerp, mix, smaller, unit};
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::masks::samples::{GroundSamples, every_sample};
+use crate::terrain::scatter::growth::{Nursery, Seedling};
+use crate::terrain::scatter::habitat::{ScatterLayer, mask_level};
 use crate::world::{Point, Shape};
 
 /// The R2 sequence's steps, in 32-bit fractions of a cell.
@@ -45,7 +48,7 @@ pub(crate) struct Plot<'a> {
     bounds: Rect,
     /// The samples at which masks are read.
     pub corners: Window,
-    pub site: Site<'a>,
+    pub samples: GroundSamples<'a>,
 }
 
 /// Turns metres into the cells of a window.
@@ -100,15 +103,15 @@ impl Terrain {
     /// true instances; a coarser one gives nearly the same, for drawing from afar.
     pub(crate) fn plot<'a>(&'a self, heights: &'a Field, bounds: Rect) -> Plot<'a> {
         let corners = self.plot_corners(bounds, heights.window.level);
-        let site = self.site(&self.mask_heights(heights, corners), &every_sample(corners));
-        Plot { terrain: self, heights, bounds: bounds.intersect(self.lattice().bounds()), corners, site }
+        let samples = self.measure(&self.mask_heights(heights, corners), &every_sample(corners));
+        Plot { terrain: self, heights, bounds: bounds.intersect(self.lattice().bounds()), corners, samples }
     }
 }
 
 impl Plot<'_> {
     /// The share of a layer's full density at each of [`Self::corners`].
     pub fn mask(&self, layer: &ScatterLayer) -> Field {
-        Field { window: self.corners, values: self.terrain.scatter_mask(layer, &self.site) }
+        Field { window: self.corners, values: self.terrain.scatter_mask(layer, &self.samples) }
     }
 
     /// A layer's instances, thinned to at most `most` per square metre.
@@ -117,14 +120,14 @@ impl Plot<'_> {
         if layer.density > 0.0 && !self.bounds.is_empty() {
             self.sow(layer, mask, most, &mut out);
         }
-        for step in self.terrain.marks(self.bounds) {
-            match &step.layer.shape {
+        for placed in self.terrain.marks(self.bounds) {
+            match &placed.layer.shape {
                 Shape::Place(place) if place.layer == layer.name => {
                     let [x, z] = place.position.0.map(|v| f64::from(v as f32));
                     if self.bounds.contains(x, z) && self.terrain.lattice().has_ground(x, z) {
                         let bits = hash(layer.seed, (x * 64.0) as i32, (z * 64.0) as i32);
                         let position = [x as f32, self.heights.sample(self.terrain.lattice(), x, z), z as f32];
-                        let mut nursery = Nursery::new(layer, self.site.setting.altitudes);
+                        let mut nursery = Nursery::new(layer, self.samples.context.altitudes);
                         nursery.offer(Seedling { position, bits, rank: 0.0, wetness: 0.0 }, true, &mut out);
                         nursery.grow(&mut out);
                         if let Some(grown) = out.last_mut() {
@@ -145,9 +148,9 @@ impl Plot<'_> {
     }
 
     fn sow(&self, layer: &ScatterLayer, mask: &Field, most: f64, out: &mut Vec<Instance>) {
-        let (lattice, nursery) = (self.terrain.lattice(), &mut Nursery::new(layer, self.site.setting.altitudes));
+        let (lattice, nursery) = (self.terrain.lattice(), &mut Nursery::new(layer, self.samples.context.altitudes));
         let [masks, heights] = [self.corners, self.heights.window].map(|window| Locator::new(lattice, window));
-        let (holes, wetness) = (lattice.has_holes(), self.site.water.as_ref().map(|water| &water.wetness));
+        let (holes, wetness) = (lattice.has_holes(), self.samples.water.as_ref().map(|water| &water.wetness));
         // A power of two with 32 to 128 candidates, so that a small change of density keeps the same cells.
         let side =
             (0..24).map(|power| f64::from(1 << power)).find(|side| side * side * layer.density >= 32.0).unwrap_or(1e7);

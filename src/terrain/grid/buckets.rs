@@ -1,6 +1,6 @@
 //! A spatial index of rectangles, so that a chunk pays only for what touches it.
 
-use super::lattice::Rect;
+use crate::terrain::grid::lattice::Rect;
 
 /// Buckets along each side of the world.
 const SIDE: usize = 64;

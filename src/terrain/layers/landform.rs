@@ -1,11 +1,12 @@
 //! What each type of layer does to the heights.
 
-use super::field::Field;
-use super::lattice::{Lattice, Rect, Window};
-use super::math::{ease, heading, larger, lerp, saturate, smaller, smoothstep};
-use super::pattern::Pattern;
-use super::talus::Slide;
-use super::{simd, stroke};
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::kernels::math::{ease, heading, larger, lerp, saturate, smaller, smoothstep};
+use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::kernels::simd;
+use crate::terrain::kernels::talus::Slide;
+use crate::terrain::layers::stroke;
 use crate::world::{Crater, Noise, NoiseKind, Point, Sculpt, SculptTool, Shape, Talus, Terrace, Waves};
 
 /// The ground that a shape can change.

@@ -1,11 +1,14 @@
-//! Turns a mask into a weight for each place of a site.
+//! Turns a mask into a weight for each sample.
 
-use super::lattice::Rect;
-use super::math::{ease, larger};
-use super::pattern::Pattern;
-use super::region::Region;
-use super::simd::vectorized;
-use super::site::{Site, Water};
+pub(super) mod region;
+pub(super) mod samples;
+
+use crate::terrain::grid::lattice::Rect;
+use crate::terrain::kernels::math::{ease, larger};
+use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::masks::region::Region;
+use crate::terrain::masks::samples::{GroundSamples, Water};
 use crate::world::{Band, Mask, Patches};
 
 /// The ground outside which a mask's weight is 0.
@@ -14,13 +17,13 @@ pub(crate) fn bounds(mask: &Mask) -> Rect {
 }
 
 /// Multiplies `weights` by the mask's.
-pub(crate) fn apply(mask: &Mask, site: &Site, weights: &mut [f32]) {
+pub(crate) fn apply(mask: &Mask, samples: &GroundSamples, weights: &mut [f32]) {
     if mask.invert {
         let mut inside = vec![1.0; weights.len()];
-        narrow(mask, site, &mut inside);
+        narrow(mask, samples, &mut inside);
         weights.iter_mut().zip(inside).for_each(|(weight, inside)| *weight *= 1.0 - inside);
     } else {
-        narrow(mask, site, weights);
+        narrow(mask, samples, weights);
     }
 }
 
@@ -29,34 +32,34 @@ pub(crate) fn is_all_zero(weights: &[f32]) -> bool {
 }
 
 /// Applies each condition in turn, cheapest first, and stops once nothing is left.
-fn narrow(mask: &Mask, site: &Site, weights: &mut [f32]) {
+fn narrow(mask: &Mask, samples: &GroundSamples, weights: &mut [f32]) {
     let region = Region::new(mask);
-    if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(site.bounds())) {
+    if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(samples.bounds())) {
         return weights.fill(0.0);
     }
     if mask.road {
-        let Some(road) = &site.road else { return weights.fill(0.0) };
+        let Some(road) = &samples.road else { return weights.fill(0.0) };
         weights.iter_mut().zip(road).for_each(|(weight, road)| *weight *= road);
     }
 
     let ragged = mask.ragged as f32;
-    type Measure = for<'a> fn(&'a Site) -> Option<&'a [f32]>;
-    // Each band, its measure, the value where the site lacks that measure, and which ragged noise it takes.
+    type Measure = for<'a> fn(&'a GroundSamples) -> Option<&'a [f32]>;
+    // Each band, its measure, the value where the samples lack that measure, and which ragged noise it takes.
     let bands: [(&Option<Band>, Measure, f32, usize); 8] = [
-        (&mask.shore, |site| Some(&site.water.as_ref()?.shore), Water::DRY, 1),
-        (&mask.flow, |site| Some(&site.water.as_ref()?.flow), 0.0, 1),
-        (&mask.wetness, |site| Some(&site.water.as_ref()?.wetness), 0.0, 1),
-        (&mask.sediment, |site| Some(&site.water.as_ref()?.sediment), 0.0, 1),
-        (&mask.height, |site| Some(&site.heights), 0.0, 0),
-        (&mask.altitude, |site| Some(site.altitude()), 0.0, 0),
-        (&mask.slope, |site| Some(site.slope()), 0.0, 1),
-        (&mask.curvature, |site| Some(site.curvature()), 0.0, 1),
+        (&mask.shore, |samples| Some(&samples.water.as_ref()?.shore), Water::DRY, 1),
+        (&mask.flow, |samples| Some(&samples.water.as_ref()?.flow), 0.0, 1),
+        (&mask.wetness, |samples| Some(&samples.water.as_ref()?.wetness), 0.0, 1),
+        (&mask.sediment, |samples| Some(&samples.water.as_ref()?.sediment), 0.0, 1),
+        (&mask.height, |samples| Some(&samples.heights), 0.0, 0),
+        (&mask.altitude, |samples| Some(samples.altitude()), 0.0, 0),
+        (&mask.slope, |samples| Some(samples.slope()), 0.0, 1),
+        (&mask.curvature, |samples| Some(samples.curvature()), 0.0, 1),
     ];
     for (band, measure, absent, noise) in bands {
         let Some(band) = band else { continue };
         let ramp = Ramp::new(band);
-        match measure(site) {
-            Some(values) => ramp.apply(values, (ragged > 0.0).then(|| (&site.ragged()[noise][..], ragged)), weights),
+        match measure(samples) {
+            Some(values) => ramp.apply(values, (ragged > 0.0).then(|| (&samples.ragged()[noise][..], ragged)), weights),
             None => weights.iter_mut().for_each(|weight| *weight *= ramp.weight(absent, 0.0)),
         }
         if is_all_zero(weights) {
@@ -65,22 +68,22 @@ fn narrow(mask: &Mask, site: &Site, weights: &mut [f32]) {
     }
 
     if let Some(patches) = &mask.noise {
-        apply_patches(patches, ragged, site, weights);
+        apply_patches(patches, ragged, samples, weights);
     }
     if let Some(region) = region {
-        for (row, &z) in weights.chunks_exact_mut(site.xs.len().max(1)).zip(&site.zs) {
-            row.iter_mut().zip(&site.xs).for_each(|(weight, &x)| *weight *= region.weight(x, z));
+        for (row, &z) in weights.chunks_exact_mut(samples.xs.len().max(1)).zip(&samples.zs) {
+            row.iter_mut().zip(&samples.xs).for_each(|(weight, &x)| *weight *= region.weight(x, z));
         }
     }
 }
 
-fn apply_patches(patches: &Patches, ragged: f32, site: &Site, weights: &mut [f32]) {
-    let mut values = Pattern::new(site.setting.seed, patches.seed, patches.size).grid(&site.xs, &site.zs);
+fn apply_patches(patches: &Patches, ragged: f32, samples: &GroundSamples, weights: &mut [f32]) {
+    let mut values = Pattern::new(samples.context.seed, patches.seed, patches.size).grid(&samples.xs, &samples.zs);
     // The noise is bell-shaped; an S-curve evens it out, so that the threshold is the coverage.
     values.iter_mut().for_each(|value| *value = ease(0.5 + *value * 1.05));
     let edge = (patches.coverage - 0.5) * (1.001 + patches.feather) + 0.5;
     let ramp = Ramp::new(&Band { min: None, max: Some(edge), feather: patches.feather });
-    ramp.apply(&values, (ragged > 0.0).then(|| (&site.ragged()[1][..], ragged * 0.6)), weights);
+    ramp.apply(&values, (ragged > 0.0).then(|| (&samples.ragged()[1][..], ragged * 0.6)), weights);
 }
 
 struct Ramp {
@@ -119,7 +122,7 @@ impl Ramp {
     }
 }
 
-impl Site<'_> {
+impl GroundSamples<'_> {
     /// A mask's weight at each place.
     pub fn weights(&self, mask: &Mask) -> Vec<f32> {
         let mut weights = vec![1.0; self.len()];

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, Weak};
 use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::field::Field;
-use super::lattice::{Lattice, Window};
-use super::math::fingerprint;
-use super::{Terrain, lock};
 use crate::formats::elevation::{self, ColorEncoding, Elevation, Hints};
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::kernels::math::fingerprint;
+use crate::terrain::{Terrain, lock};
 use crate::world::{ByteOrder, Document, Encoding, Heightmap, MAX_CELLS, MAX_SEGMENTS, World};
 
 /// A larger file becomes several tiles of at most this many cells a side.
@@ -30,12 +30,8 @@ impl Imported {
     pub fn of(world: &World) -> Result<Option<Arc<Self>>> {
         static LAST: Mutex<(String, Weak<Imported>)> = Mutex::new((String::new(), Weak::new()));
         let Some(heightmap) = &world.document.heightmap else { return Ok(None) };
-        // A world written on Windows may use its separator.
-        let literal = world.folder.join(&heightmap.path);
-        let path = if literal.exists() { literal } else { world.folder.join(heightmap.path.replace('\\', "/")) };
-        let hints = hints(heightmap, &world.document);
-        let version = path.metadata().and_then(|file| Ok((file.len(), file.modified()?)));
-        let key = format!("{:?} {version:?} {hints:?}", path.canonicalize());
+        let (path, hints) = (world.assets().resolve(&heightmap.path), hints(heightmap, &world.document));
+        let key = format!("{path:?} {:?} {hints:?}", world.assets().content_hash(&heightmap.path));
         if let Some(held) = Some(lock(&LAST)).filter(|last| last.0 == key).and_then(|last| last.1.upgrade()) {
             return Ok(Some(held));
         }

@@ -1,7 +1,7 @@
 //! The circle, rectangle and polygon of a mask.
 
-use super::lattice::Rect;
-use super::math::{ease, heading, larger, segment_distance_squared, smaller};
+use crate::terrain::grid::lattice::Rect;
+use crate::terrain::kernels::math::{ease, heading, larger, segment_distance_squared, smaller};
 use crate::world::{Mask, Point};
 
 pub(crate) fn narrow(Point(point): Point) -> [f32; 2] {

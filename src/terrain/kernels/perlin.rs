@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::math::INTEGER_BITS;
+use crate::terrain::kernels::math::INTEGER_BITS;
 
 /// Perlin's published permutation.
-pub(super) const PERMUTATION: [u8; 256] = [
+pub(crate) const PERMUTATION: [u8; 256] = [
     151, 160, 137, 91, 90, 15, 131, 13, 201, 95, 96, 53, 194, 233, 7, 225, 140, 36, 103, 30, 69, 142, 8, 99, 37, 240,
     21, 10, 23, 190, 6, 148, 247, 120, 234, 75, 0, 26, 197, 62, 94, 252, 219, 203, 117, 35, 11, 32, 57, 177, 33, 88,
     237, 149, 56, 87, 174, 20, 125, 136, 171, 168, 68, 175, 74, 165, 71, 134, 139, 48, 27, 166, 77, 146, 158, 231, 83,
@@ -21,7 +21,7 @@ pub(super) const PERMUTATION: [u8; 256] = [
 
 /// The twelve cube-edge directions, four of them twice, in the order that the hash picks them.
 #[rustfmt::skip]
-pub(super) const GRADIENTS: [[f64; 3]; 16] = [
+pub(crate) const GRADIENTS: [[f64; 3]; 16] = [
     [1., 1., 0.], [-1., 1., 0.], [1., -1., 0.], [-1., -1., 0.],
     [1., 0., 1.], [-1., 0., 1.], [1., 0., -1.], [-1., 0., -1.],
     [0., 1., 1.], [0., -1., 1.], [0., 1., -1.], [0., -1., -1.],
@@ -33,7 +33,7 @@ pub(super) const GRADIENT_STEP: f32 = 0.004;
 
 /// A plane through the noise. With the third coordinate fixed, the two cube corners above each lattice point blend
 /// into one linear function, so a sample needs four corners instead of eight.
-pub(super) struct Slice {
+pub(crate) struct Slice {
     /// The permutation, shifted by the whole part of the offset so that it never costs the floats precision.
     columns: [u8; 257],
     /// For each hash: the function's x slope, y slope and constant at that corner, then at the next one along y.

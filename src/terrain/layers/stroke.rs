@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::math::{ease, larger, segment_distance_squared, smaller};
-use super::region::narrow;
+use crate::terrain::kernels::math::{ease, larger, segment_distance_squared, smaller};
+use crate::terrain::masks::region::narrow;
 use crate::world::Point;
 
 /// The indices of the sorted `lines` from `low` to `high`.
@@ -52,7 +52,7 @@ pub(crate) fn dabs(
 }
 
 /// The columns and rows of a grid that lie in a rectangle.
-pub(crate) fn within(rect: super::Rect, xs: &[f32], zs: &[f32]) -> [Range<usize>; 2] {
+pub(crate) fn within(rect: crate::terrain::Rect, xs: &[f32], zs: &[f32]) -> [Range<usize>; 2] {
     [(xs, 0), (zs, 1)]
         .map(|(lines, axis)| span(lines, rect.min[axis] as f32, larger(rect.min[axis] as f32, rect.max[axis] as f32)))
 }

@@ -23,13 +23,13 @@ impl Monitor {
 
     /// Records how far a stage has got, from 0 to 1. Fails once the build is cancelled.
     pub fn report(&self, stage: &'static str, fraction: f32) -> Result<()> {
-        *super::lock(&self.progress) = (stage, fraction);
+        *crate::terrain::lock(&self.progress) = (stage, fraction);
         ensure!(!self.is_cancelled(), "cancelled");
         Ok(())
     }
 
     /// The stage last reported, and how far it had got.
     pub fn progress(&self) -> (&'static str, f32) {
-        *super::lock(&self.progress)
+        *crate::terrain::lock(&self.progress)
     }
 }

@@ -1,6 +1,6 @@
 //! The world's grid of samples, and rectangles of it in samples and in metres.
 
-use crate::world::{Document, Point};
+use crate::world::{Document, Marker, Point};
 
 /// A rectangle of ground in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -201,6 +201,19 @@ impl Lattice {
     pub fn tile_window(&self, index: u32) -> Window {
         let first = [index % self.tiles[0], index / self.tiles[0]].map(|tile| (tile * self.segments) as i32);
         Window::between(first, first.map(|line| line + self.segments as i32 + 1), 0).intersect(self.whole(0))
+    }
+
+    /// Where a marker stands. A `cell` means the middle of as much of that tile as the world has.
+    pub fn marker_position(&self, marker: &Marker) -> Point {
+        let middle = |cell: [u32; 2], axis: usize| {
+            if self.cells[axis] == (self.tiles[axis] * self.segments) as i32 {
+                return (f64::from(cell[axis]) + 0.5 - f64::from(self.tiles[axis]) / 2.0) * self.tile_size;
+            }
+            let edge =
+                |tile: u32| self.line(axis, (i64::from(tile) * i64::from(self.segments)).min(self.cells[axis].into()));
+            (edge(cell[axis]) + edge(cell[axis] + 1)) / 2.0
+        };
+        marker.position.or(marker.cell.map(|cell| Point([0, 1].map(|axis| middle(cell, axis))))).unwrap_or_default()
     }
 
     /// The index of the tile at a place, or of the nearest one.

@@ -1,15 +1,18 @@
 //! The first stage: noise with its talus, plus imported elevation.
 
+mod elevation;
+mod fractal;
+
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::elevation::Imported;
-use super::field::Field;
-use super::fractal::FractalNoise;
-use super::lattice::{Lattice, Window};
-use super::simd;
-use super::talus::Slide;
+use crate::terrain::base::elevation::Imported;
+use crate::terrain::base::fractal::FractalNoise;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::kernels::simd;
+use crate::terrain::kernels::talus::Slide;
 use crate::world::{Fractal, World};
 
 pub(crate) struct Base {

@@ -1,9 +1,9 @@
 //! Gives each placed instance its size, turn and species, a tray of them at a time.
 
-use super::habitat::{Population, ScatterLayer};
-use super::math::{ease, larger, lerp, mix};
-use super::scatter::Instance;
-use super::simd::vectorized;
+use crate::terrain::kernels::math::{ease, larger, lerp, mix};
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::scatter::Instance;
+use crate::terrain::scatter::habitat::{Population, ScatterLayer};
 
 const TRAY: usize = 64;
 /// The altitude below the tree line over which trees shrink to half their size.

@@ -7,7 +7,7 @@ use crate::world::Stage;
 /// Each stage's share of the work on the whole world. `None` if it was reused from an earlier build or a cache.
 pub(crate) type StageTimes = [Option<Duration>; Stage::ALL.len()];
 
-pub(super) struct Stopwatch {
+pub(crate) struct Stopwatch {
     pub times: StageTimes,
     since: Instant,
 }

@@ -2,13 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::field::Field;
-use super::lattice::{Lattice, Window};
-use super::math::{ease, hash, larger, lerp, smaller};
-use super::pattern::Pattern;
-use super::simd::vectorized;
-use super::site::{Site, every_sample};
-use super::{Terrain, mask};
+use crate::terrain::Terrain;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::kernels::math::{ease, hash, larger, lerp, smaller};
+use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::masks;
+use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::world::{Document, FOREST, Forest, Objects, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.
@@ -38,7 +39,7 @@ pub(crate) struct ScatterLayer {
 
 impl ScatterLayer {
     /// The layers of a document, the forest first. A forest given by `count` has no density yet.
-    pub(super) fn all(document: &Document) -> Vec<Self> {
+    pub(in crate::terrain) fn all(document: &Document) -> Vec<Self> {
         let layer = |name: &str, population, density| {
             let seed = hash(document.seed32(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as i32, 0);
             Self { name: name.into(), population, density, seed }
@@ -54,24 +55,24 @@ impl ScatterLayer {
     }
 
     /// The share of the full density that the rules give each place.
-    fn ruled(&self, site: &Site) -> Vec<f32> {
-        let mut weights = vec![1.0; site.len()];
+    fn ruled(&self, samples: &GroundSamples) -> Vec<f32> {
+        let mut weights = vec![1.0; samples.len()];
         let mask = match &self.population {
             Population::Objects(objects) => &objects.mask,
             Population::Forest(forest) => {
-                self.woodland(forest, site, &mut weights);
+                self.woodland(forest, samples, &mut weights);
                 &forest.mask
             }
         };
         if let Some(mask) = mask {
-            mask::apply(mask, site, &mut weights);
+            masks::apply(mask, samples, &mut weights);
         }
         weights
     }
 
-    fn woodland(&self, forest: &Forest, site: &Site, weights: &mut [f32]) {
+    fn woodland(&self, forest: &Forest, samples: &GroundSamples, weights: &mut [f32]) {
         let (low, high, least_up) = (forest.altitude_min as f32, forest.altitude_max as f32, forest.min_slope as f32);
-        let (altitude, [dx, dz]) = (site.altitude(), &site.gradient);
+        let (altitude, [dx, dz]) = (samples.altitude(), &samples.gradient);
         vectorized!({
             for (weight, (&altitude, (dx, dz))) in weights.iter_mut().zip(altitude.iter().zip(dx.iter().zip(dz))) {
                 let up = 1.0 / (1.0 + dx * dx + dz * dz).sqrt();
@@ -79,9 +80,9 @@ impl ScatterLayer {
                 *weight = allowed * ease((high - altitude) / THINNING) * ease(0.3 + (up - least_up) * 12.0);
             }
         });
-        if forest.density_frequency > 0.0 && !mask::is_all_zero(weights) {
+        if forest.density_frequency > 0.0 && !masks::is_all_zero(weights) {
             let noise = |salt, cycles: f64| {
-                Pattern::new(self.seed, salt, cycles / forest.density_frequency).grid(&site.xs, &site.zs)
+                Pattern::new(self.seed, salt, cycles / forest.density_frequency).grid(&samples.xs, &samples.zs)
             };
             let (broad, fine) = (noise(0, 1.0), noise(1, 0.27));
             vectorized!({
@@ -95,14 +96,14 @@ impl ScatterLayer {
 }
 
 /// Nothing stands in water or on a road, whatever was painted.
-fn clear_water_and_roads(site: &Site, weights: &mut [f32]) {
-    if let Some(water) = &site.water {
+fn clear_water_and_roads(samples: &GroundSamples, weights: &mut [f32]) {
+    if let Some(water) = &samples.water {
         weights
             .iter_mut()
             .zip(&water.shore)
             .for_each(|(weight, &shore)| *weight = if shore > FREEBOARD { *weight } else { 0.0 });
     }
-    if let Some(road) = &site.road {
+    if let Some(road) = &samples.road {
         weights.iter_mut().zip(road).for_each(|(weight, &road)| *weight = if road > 0.0 { 0.0 } else { *weight });
     }
 }
@@ -121,24 +122,24 @@ impl Terrain {
         &self.scatter
     }
 
-    /// The share of a layer's full density at each place of a site, brush strokes included.
-    pub(crate) fn scatter_mask(&self, layer: &ScatterLayer, site: &Site) -> Vec<f32> {
-        let mut weights = layer.ruled(site);
-        for step in self.marks(site.bounds().grow(site.spacing.into())) {
-            if let Shape::Plant(plant) = &step.layer.shape
+    /// The share of a layer's full density at each sample, brush strokes included.
+    pub(crate) fn scatter_mask(&self, layer: &ScatterLayer, samples: &GroundSamples) -> Vec<f32> {
+        let mut weights = layer.ruled(samples);
+        for placed in self.marks(samples.bounds().grow(samples.spacing.into())) {
+            if let Shape::Plant(plant) = &placed.layer.shape
                 && plant.layer == layer.name
             {
-                step.cover(&plant.points, plant.radius, site, |index, cover| {
+                placed.cover(&plant.points, plant.radius, samples, |index, cover| {
                     weights[index] = lerp(weights[index], plant.density as f32, smaller(2.0 * cover, 1.0));
                 });
             }
         }
-        clear_water_and_roads(site, &mut weights);
+        clear_water_and_roads(samples, &mut weights);
         weights
     }
 
     /// The density at which a forest has `count` trees on the natural ground.
-    pub(super) fn density_for(&self, layer: &ScatterLayer, count: u32) -> f64 {
+    pub(in crate::terrain) fn density_for(&self, layer: &ScatterLayer, count: u32) -> f64 {
         let (lattice, level) = (self.lattice(), mask_level(self.lattice()));
         let cells = lattice.whole(level).end().map(|end| end - 1);
         let area = if self.ground.survey.window.level == 0 {
@@ -159,9 +160,10 @@ impl Terrain {
         const PLOT_CELLS: i32 = 4;
         let coarse = self.ground.survey.window.level.max(level);
         let whole = self.lattice().whole(coarse);
-        let site = self.site(&self.ground.survey.decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
-        let mut weights = layer.ruled(&site);
-        clear_water_and_roads(&site, &mut weights);
+        let samples =
+            self.measure(&self.ground.survey.decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
+        let mut weights = layer.ruled(&samples);
+        clear_water_and_roads(&samples, &mut weights);
         let surveyed = Field { window: whole, values: weights };
         let plots = whole.end().map(|end| (end - 2) / PLOT_CELLS + 1);
         // The floor gives a chance to woodland that the survey is too coarse to see.
@@ -203,17 +205,17 @@ impl Terrain {
         }
         let (lattice, corners) = (self.lattice(), Window { width: cells.width + 1, height: cells.height + 1, ..cells });
         let fine = lattice.covering(lattice.rect(corners.grow(1)), 0);
-        let site = self.site(&self.mask_heights(&self.ground.heights(fine), corners), &every_sample(corners));
-        let mut weights = layer.ruled(&site);
-        clear_water_and_roads(&site, &mut weights);
+        let samples = self.measure(&self.mask_heights(&self.ground.heights(fine), corners), &every_sample(corners));
+        let mut weights = layer.ruled(&samples);
+        clear_water_and_roads(&samples, &mut weights);
         let (spacing, world, holes) = (lattice.spacing(cells.level), lattice.bounds(), lattice.has_holes());
         let inside = |axis: usize, at: f32| (world.max[axis] - f64::from(at)).clamp(0.0, spacing);
         let mut area = 0.0;
         for ((north, south), &z) in
-            weights.chunks_exact(corners.width).zip(weights.chunks_exact(corners.width).skip(1)).zip(&site.zs)
+            weights.chunks_exact(corners.width).zip(weights.chunks_exact(corners.width).skip(1)).zip(&samples.zs)
         {
             let mut row = 0.0;
-            for ((north, south), &x) in north.windows(2).zip(south.windows(2)).zip(&site.xs) {
+            for ((north, south), &x) in north.windows(2).zip(south.windows(2)).zip(&samples.xs) {
                 let open = smaller(smaller(north[0], north[1]), smaller(south[0], south[1])) > 0.0;
                 if open && (!holes || lattice.has_ground(f64::from(x) + spacing / 2.0, f64::from(z) + spacing / 2.0)) {
                     row += f64::from(larger(north[0] + north[1] + south[0] + south[1], 0.0)) * inside(0, x);

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::field::Field;
-use super::landform::{self, Canvas, Effect, blend};
-use super::lattice::{Lattice, Rect, Window};
-use super::math::{ease, fingerprint, larger, smaller};
-use super::site::{Setting, Site, every_sample};
-use super::{mask, stroke};
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::kernels::math::{ease, fingerprint, larger, smaller};
+use crate::terrain::layers::landform::{self, Canvas, Effect, blend};
+use crate::terrain::layers::stroke;
+use crate::terrain::masks;
+use crate::terrain::masks::samples::{GroundSamples, MaskContext, every_sample};
 use crate::world::{Blend, Layer, Point};
 
 /// The fraction of a tile over which a layer confined to it fades out.
@@ -17,29 +18,29 @@ const FORM_FEATHER: f32 = 0.15;
 
 /// What a layer needs to know of the ground beneath it, beyond its own window.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Footing {
+pub(crate) struct ReferenceHeights {
     pub anchor: f32,
     pub altitudes: [f32; 2],
 }
 
-pub(crate) struct Step {
+pub(crate) struct PlacedLayer {
     pub layer: Arc<Layer>,
     /// The ground that it can change.
     pub bounds: Rect,
     /// Found when first needed.
-    pub footing: OnceLock<Footing>,
+    pub reference: OnceLock<ReferenceHeights>,
     fingerprint: OnceLock<u64>,
 }
 
-impl Step {
+impl PlacedLayer {
     pub fn new(layer: Arc<Layer>, lattice: &Lattice) -> Self {
         let options = &layer.options;
         let limits = [
-            options.mask.as_deref().map(mask::bounds),
+            options.mask.as_deref().map(masks::bounds),
             options.tile.map(|tile| lattice.rect(lattice.tile_window(tile))),
         ];
         let bounds = limits.into_iter().flatten().fold(landform::bounds(&layer.shape), Rect::intersect);
-        Self { layer, bounds, footing: OnceLock::new(), fingerprint: OnceLock::new() }
+        Self { layer, bounds, reference: OnceLock::new(), fingerprint: OnceLock::new() }
     }
 
     pub fn fingerprint(&self) -> u64 {
@@ -72,15 +73,15 @@ impl Step {
         }
     }
 
-    /// Changes the heights of `window`. `field` must reach the step's halo past it, or to the world's edge.
-    pub fn apply(&self, lattice: &Lattice, seed: u32, footing: Footing, field: &mut Field, window: Window) {
+    /// Changes the heights of `window`. `field` must reach the layer's halo past it, or to the world's edge.
+    pub fn apply(&self, lattice: &Lattice, seed: u32, reference: ReferenceHeights, field: &mut Field, window: Window) {
         let ground = field.extract(window.grow(self.halo(lattice, window.level)).intersect(field.window));
         let rows = 64.max(8 * self.halo(lattice, window.level) as usize);
         field.in_bands(window, rows, |band, values| {
             let part = Window { z: band.z, height: band.height, ..window };
             let heights = self.heights(
-                Setting { lattice, seed, altitudes: footing.altitudes, curvature: None },
-                footing.anchor,
+                MaskContext { lattice, seed, altitudes: reference.altitudes, curvature: None },
+                reference.anchor,
                 &ground,
                 part,
             );
@@ -90,24 +91,24 @@ impl Step {
         });
     }
 
-    fn heights(&self, setting: Setting, anchor: f32, ground: &Field, window: Window) -> Vec<f32> {
-        let (options, lattice) = (&self.layer.options, setting.lattice);
+    fn heights(&self, context: MaskContext, anchor: f32, ground: &Field, window: Window) -> Vec<f32> {
+        let (options, lattice) = (&self.layer.options, context.lattice);
         let [xs, zs] = lattice.axes(window);
         let mut heights = ground.extract(window).values;
         let mut weights = vec![options.strength as f32; window.len()];
         self.confine(lattice, &xs, &zs, lattice.tile_size * TILE_FEATHER, &mut weights);
         if let Some(mask) = &options.mask {
-            mask::apply(
+            masks::apply(
                 mask,
-                &Site::new(setting, &ground.extract(window.grow(1)), &every_sample(window)),
+                &GroundSamples::new(context, &ground.extract(window.grow(1)), &every_sample(window)),
                 &mut weights,
             );
         }
-        if mask::is_all_zero(&weights) {
+        if masks::is_all_zero(&weights) {
             return heights;
         }
 
-        let canvas = Canvas { lattice, ground, window, xs: &xs, zs: &zs, seed: setting.seed, anchor };
+        let canvas = Canvas { lattice, ground, window, xs: &xs, zs: &zs, seed: context.seed, anchor };
         let targets = match canvas.effect(&self.layer.shape) {
             Effect::Heights(targets) => targets,
             Effect::Form { mut rise, level, .. } if options.blend == Blend::Add => {
@@ -137,21 +138,21 @@ impl Step {
         heights
     }
 
-    /// Calls `visit` with the index of each place of `site` near a stroke, and how far the stroke covers it: above
+    /// Calls `visit` with the index of each of the `samples` near a stroke, and how far the stroke covers it: above
     /// 0.5 within the brush's radius, fading over one sample.
-    pub fn cover(&self, points: &[Point], radius: f64, site: &Site, mut visit: impl FnMut(usize, f32)) {
-        let [columns, rows] = stroke::within(self.bounds.grow(site.spacing.into()), &site.xs, &site.zs);
+    pub fn cover(&self, points: &[Point], radius: f64, samples: &GroundSamples, mut visit: impl FnMut(usize, f32)) {
+        let [columns, rows] = stroke::within(self.bounds.grow(samples.spacing.into()), &samples.xs, &samples.zs);
         if columns.is_empty() {
             return;
         }
-        let (xs, zs) = (&site.xs[columns.clone()], &site.zs[rows.clone()]);
-        let mut weights = stroke::distances(points, radius as f32 + site.spacing, xs, zs);
+        let (xs, zs) = (&samples.xs[columns.clone()], &samples.zs[rows.clone()]);
+        let mut weights = stroke::distances(points, radius as f32 + samples.spacing, xs, zs);
         weights
             .iter_mut()
-            .for_each(|distance| *distance = ease(0.5 + (radius as f32 - *distance) / (1.9 * site.spacing)));
-        self.confine(site.setting.lattice, xs, zs, 1e-6, &mut weights);
-        let masked = self.layer.options.mask.as_ref().map(|mask| site.weights(mask));
-        let indices = rows.flat_map(|row| columns.clone().map(move |column| row * site.xs.len() + column));
+            .for_each(|distance| *distance = ease(0.5 + (radius as f32 - *distance) / (1.9 * samples.spacing)));
+        self.confine(samples.context.lattice, xs, zs, 1e-6, &mut weights);
+        let masked = self.layer.options.mask.as_ref().map(|mask| samples.weights(mask));
+        let indices = rows.flat_map(|row| columns.clone().map(move |column| row * samples.xs.len() + column));
         for (index, weight) in indices.zip(weights).filter(|(_, weight)| *weight > 0.0) {
             visit(index, weight * masked.as_ref().map_or(1.0, |mask| mask[index]));
         }

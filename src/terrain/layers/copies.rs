@@ -1,8 +1,8 @@
 //! Expands a `scatter` layer into the landforms that it stands for.
 
-use super::lattice::Rect;
-use super::math::{hash, unit};
-use super::region::Region;
+use crate::terrain::grid::lattice::Rect;
+use crate::terrain::kernels::math::{hash, unit};
+use crate::terrain::masks::region::Region;
 use crate::world::{Crater, Landform, Layer, LayerOptions, Mountain, Plateau, Point, Ridge, Scatter, Shape};
 
 /// Tries per copy at landing inside the mask's outline.

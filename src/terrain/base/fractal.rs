@@ -2,9 +2,9 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::field::Field;
-use super::lattice::{Lattice, Window};
-use super::perlin::Slice;
+use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::kernels::perlin::Slice;
 use crate::world::Fractal;
 
 /// Samples worked through one octave at a time. They fit the first-level cache, and give the processor independent
@@ -126,9 +126,9 @@ fn power<S: Simd>(base: S::f32s, exponent: f32) -> S::f32s {
 
 #[cfg(test)]
 mod tests {
-    use super::super::perlin::{GRADIENTS, PERMUTATION};
-    use super::super::simd;
     use super::*;
+    use crate::terrain::kernels::perlin::{GRADIENTS, PERMUTATION};
+    use crate::terrain::kernels::simd;
     use crate::world::Document;
     use proptest::prelude::*;
 
