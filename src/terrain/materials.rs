@@ -17,10 +17,10 @@ impl Terrain {
     /// with its opacity at every place.
     pub(crate) fn lay_materials(&self, samples: &GroundSamples, mut lay: impl FnMut(&Material, &[f32])) {
         let mut weights = vec![1.0; samples.len()];
-        for (index, material) in self.materials.iter().enumerate() {
+        for (index, (material, mask)) in self.materials.iter().zip(&self.material_masks).enumerate() {
             weights.fill(1.0);
-            if let Some(mask) = material.mask.as_ref().filter(|_| index > 0) {
-                masks::apply(mask, samples, &mut weights);
+            if let Some(mask) = mask.as_ref().filter(|_| index > 0) {
+                mask.apply(samples, &mut weights);
             }
             if !masks::is_all_zero(&weights) {
                 lay(material, &weights);
@@ -31,7 +31,7 @@ impl Terrain {
         let mut paint: Vec<(u8, f32)> = Vec::new();
         let mut used = [false; 256];
         for placed in self.marks(samples.bounds().grow(samples.spacing.into())) {
-            let Shape::Paint(stroke) = &placed.layer.shape else { continue };
+            let Shape::Paint(stroke) = &placed.layer().shape else { continue };
             paint.resize(samples.len(), (0, 0.0));
             stroke.material.inspect(|&id| used[usize::from(id)] = true);
             placed.cover(&stroke.points, stroke.radius, samples, |index, cover| {

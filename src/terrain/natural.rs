@@ -12,7 +12,7 @@ use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::hydrology::Watershed;
 use crate::terrain::kernels::math::smoothstep;
 use crate::terrain::layers::landform;
-use crate::terrain::layers::stack::LayerStack;
+use crate::terrain::layers::stack::{Foundation, LayerStack};
 use crate::terrain::masks::samples::{MaskContext, bend};
 use crate::world::{Document, Shape, Stage, World};
 
@@ -34,30 +34,23 @@ pub(crate) struct NaturalGround {
 }
 
 impl NaturalGround {
-    /// Whether two documents have the same ground, `layers` aside.
-    pub fn same_but_for_layers(a: &Document, b: &Document) -> bool {
-        (a.seed32(), a.tile_size, a.segments, a.tiles, &a.grid)
-            == (b.seed32(), b.tile_size, b.segments, b.tiles, &b.grid)
-            && (&a.terrain, &a.heightmap, &a.hydrology, a.altitude_range)
-                == (&b.terrain, &b.heightmap, &b.hydrology, b.altitude_range)
-    }
-
     pub fn new(world: &World, build: &Build, watch: &mut Stopwatch) -> Result<Self> {
         let document = &world.document;
         build.monitor.report("base", 0.0)?;
         let base = Base::new(world)?;
         watch.lap(Stage::Base, false);
         let (lattice, seed) = (&base.lattice, document.seed32());
-        let layers = LayerStack::new(
-            &document.layers,
-            lattice,
-            seed,
-            document.altitude_range.map(|range| range.map(|v| v as f32)),
-        );
-        let uneroded = |window| layers.heights(window, &|window| base.heights(window));
+        let monitor = &*build.monitor;
+        let beneath = &|window| base.heights_unless_cancelled(window, monitor);
+        let altitudes = document.altitude_range.map(|range| range.map(|v| v as f32));
+        monitor.report("layers", 0.0)?;
+        let layers =
+            LayerStack::new(&document.layers, Foundation { lattice, seed, beneath, altitudes }, None, monitor)?;
+        let uneroded = |window| layers.heights_unless_cancelled(window, beneath, monitor);
         let whole = lattice.whole(lattice.level_within(SURVEY_SAMPLES));
         let mut survey =
             uneroded(document.hydrology.as_ref().map_or(whole, |params| Watershed::window(lattice, params)));
+        monitor.check()?;
         watch.lap(Stage::Layers, false);
 
         let mut watershed = None;
@@ -68,7 +61,8 @@ impl NaturalGround {
                 .heights(whole, &uneroded);
         }
         watch.lap(Stage::Hydrology, watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
-        let altitudes = altitudes(document, survey.range());
+        monitor.check()?;
+        let altitudes = altitude_range(document, survey.range());
         Ok(Self { base, layers, watershed, survey, altitudes, seed, curvature: OnceLock::new() })
     }
 
@@ -100,12 +94,22 @@ impl NaturalGround {
         }
     }
 
+    /// How far away, in metres, the survey can affect a place's materials and instances.
+    pub fn survey_reach(&self) -> f64 {
+        (self.curvature_reach() + 1) as f64 * self.lattice().spacing(self.survey.window.level)
+    }
+
+    /// The survey's samples in about 5 m.
+    fn curvature_reach(&self) -> usize {
+        (5.0 / self.lattice().spacing(self.survey.window.level) as f32).clamp(1.0, 16.0).round() as usize
+    }
+
     /// Measured once, on the survey, so that it is the same at every level of detail.
     fn curvature(&self) -> &Field {
         self.curvature.get_or_init(|| {
             let window = self.survey.window;
             let spacing = self.lattice().spacing(window.level) as f32;
-            let reach = (5.0 / spacing).clamp(1.0, 16.0).round() as usize;
+            let reach = self.curvature_reach();
             let wide = self.survey.extract(window.grow(reach as i32));
             let mut values = Vec::with_capacity(window.len());
             for z in window.z..window.end()[1] {
@@ -136,14 +140,10 @@ fn fine_shapes(document: &Document, layers: &LayerStack, spacing: f64) -> Vec<Re
             landform::finest_feature(shape).map_or(landform::changes_height(shape), |(_, size)| size < 4.0 * spacing)
         }
     };
-    layers
-        .touching(Rect::EVERYWHERE)
-        .filter(|placed| is_fine(&placed.layer.shape))
-        .map(|placed| placed.bounds)
-        .collect()
+    layers.touching(Rect::EVERYWHERE).filter(|placed| is_fine(&placed.shape())).map(|placed| placed.bounds).collect()
 }
 
-fn altitudes(document: &Document, [low, high]: [f32; 2]) -> [f32; 2] {
+fn altitude_range(document: &Document, [low, high]: [f32; 2]) -> [f32; 2] {
     // Generated mountains are models of big ones, and get the full set of bands whatever their real height.
     let modelled = document.terrain.as_ref().map_or(0.0, |terrain| smoothstep(20.0, 45.0, terrain.height_scale as f32));
     let measured = [low, high.max(low + (LEAST_RELIEF * (1.0 - modelled)).max(1.0))];

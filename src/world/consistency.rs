@@ -10,6 +10,8 @@ use super::{Crater, Document, FOREST, Landform, Layer, LayerOptions, MAX_TILES, 
 pub(crate) const MAX_CELLS: u32 = 1 << 20;
 /// The most landforms that all `scatter` layers may make together.
 const MAX_COPIES: u64 = 1_000_000;
+/// The most points that all copies of ridges may have together.
+const MAX_COPIED_POINTS: u64 = 250_000_000;
 /// The most trees or objects that one layer's density may ask for.
 const MAX_INSTANCES: f64 = 2e9;
 
@@ -26,8 +28,21 @@ impl Document {
         Ok(self.check_consistency()?)
     }
 
+    /// Holds the document to the tiles and the square metres that the world really has.
+    pub fn check_fit(&self, tiles: [u32; 2], area: f64) -> anyhow::Result<()> {
+        Ok(self.check_within(Extent { tiles, area })?)
+    }
+
     pub(super) fn check_consistency(&self) -> Checked {
         self.check_extent()?;
+        let (tiles, side) = (self.tile_counts(), self.tile_size.unwrap_or(Self::DEFAULT_TILE_SIZE));
+        let area = f64::from(tiles[0] * tiles[1]) * side * side;
+        // An elevation file may bring tiles of its own, which are counted when it is read.
+        let has_own_tiles = self.heightmap.is_some() && self.tiles.is_none() && self.grid.is_none();
+        self.check_within(Extent { tiles: if has_own_tiles { [MAX_TILES; 2] } else { tiles }, area })
+    }
+
+    fn check_within(&self, extent: Extent) -> Checked {
         if let Some(heightmap) = &self.heightmap {
             require(!heightmap.path.0.is_empty(), "heightmap", || "needs a \"path\"".into())?;
         }
@@ -35,18 +50,16 @@ impl Document {
             require(low < high, "altitudeRange", || format!("{low} must be less than {high}"))?;
         }
         self.check_materials().under("materials")?;
-        self.check_forest().under("forest")?;
+        self.check_forest(extent).under("forest")?;
         let mut labels = HashSet::from([FOREST]);
-        each(&self.objects, |objects| self.check_objects(objects, &mut labels)).under("objects")?;
+        each(&self.objects, |objects| Self::check_objects(objects, extent, &mut labels)).under("objects")?;
         let material_ids = self.effective_materials().iter().filter_map(|material| material.id).collect();
-        // An elevation file may bring tiles of its own, which are counted when it is read.
-        let has_own_tiles = self.heightmap.is_some() && self.tiles.is_none() && self.grid.is_none();
-        let tiles = if has_own_tiles { MAX_TILES * MAX_TILES } else { self.tile_counts().iter().product() };
-        let mut layers = LayerCheck { tiles, material_ids, labels, copies: 0 };
+        let mut layers =
+            LayerCheck { tiles: extent.tiles.iter().product(), material_ids, labels, copies: 0, copied_points: 0 };
         each(&self.layers, |layer| layers.check(layer)).under("layers")?;
         each(&self.edits, |layer| layers.check(layer)).under("edits")?;
         each(&self.roads, |road| road.check(&self.markers)).under("roads")?;
-        each(&self.markers, |marker| self.check_marker(marker)).under("markers")
+        each(&self.markers, |marker| extent.check_marker(marker)).under("markers")
     }
 
     fn check_extent(&self) -> Checked {
@@ -58,15 +71,6 @@ impl Document {
         let cells = columns.max(rows) * self.segments.unwrap_or(Self::DEFAULT_SEGMENTS);
         require(cells <= MAX_CELLS, "segments", || {
             format!("{columns}×{rows} tiles would be {cells} cells a side; the limit is {MAX_CELLS}")
-        })
-    }
-
-    fn check_instances(&self, key: &str, per_square_metre: f64) -> Checked {
-        let tiles: u32 = self.tile_counts().iter().product();
-        let side = self.tile_size.unwrap_or(Self::DEFAULT_TILE_SIZE);
-        let count = f64::from(tiles) * side * side * per_square_metre;
-        require(count <= MAX_INSTANCES, key, || {
-            format!("this makes up to {count:.0} in the world; the limit is {MAX_INSTANCES}")
         })
     }
 
@@ -82,27 +86,44 @@ impl Document {
         Ok(())
     }
 
-    fn check_forest(&self) -> Checked {
+    fn check_forest(&self, extent: Extent) -> Checked {
         let Some(forest) = &self.forest else { return Ok(()) };
         in_order("altitudeMin", forest.altitude_min, "altitudeMax", forest.altitude_max)?;
         in_order("minScale", forest.min_scale, "maxScale", forest.max_scale)?;
-        self.check_instances("density", forest.density.unwrap_or(0.0) / 10_000.0)?;
+        extent.check_instances("density", forest.density.unwrap_or(0.0) / 10_000.0)?;
         check_mask(forest.mask.as_ref())
     }
 
-    fn check_objects<'a>(&self, objects: &'a Objects, labels: &mut HashSet<&'a str>) -> Checked {
+    fn check_objects<'a>(objects: &'a Objects, extent: Extent, labels: &mut HashSet<&'a str>) -> Checked {
         require(labels.insert(objects.label()), "name", || {
             format!("\"{}\" is taken; give this layer a name of its own", excerpt(objects.label()))
         })?;
         ascending("scale", objects.scale)?;
         ascending("rotation", objects.rotation)?;
-        self.check_instances("spacing", 1.0 / (objects.spacing * objects.spacing))?;
+        extent.check_instances("spacing", 1.0 / (objects.spacing * objects.spacing))?;
         check_mask(objects.mask.as_ref())
     }
+}
 
-    fn check_marker(&self, marker: &Marker) -> Checked {
+/// How large the world is.
+#[derive(Clone, Copy)]
+struct Extent {
+    tiles: [u32; 2],
+    /// In square metres.
+    area: f64,
+}
+
+impl Extent {
+    fn check_instances(self, key: &str, per_square_metre: f64) -> Checked {
+        let count = self.area * per_square_metre;
+        require(count <= MAX_INSTANCES, key, || {
+            format!("this makes up to {count:.0} in the world; the limit is {MAX_INSTANCES}")
+        })
+    }
+
+    fn check_marker(self, marker: &Marker) -> Checked {
         let Some([column, row]) = marker.cell else { return Ok(()) };
-        let [columns, rows] = self.tile_counts();
+        let [columns, rows] = self.tiles;
         require(marker.position.is_none(), "cell", || "give either \"position\" or \"cell\", not both".into())?;
         require(column < columns && row < rows, "cell", || {
             format!("[{column}, {row}] is outside the world; expected [0, 0] to [{}, {}]", columns - 1, rows - 1)
@@ -116,6 +137,7 @@ struct LayerCheck<'a> {
     material_ids: Vec<u8>,
     labels: HashSet<&'a str>,
     copies: u64,
+    copied_points: u64,
 }
 
 impl LayerCheck<'_> {
@@ -138,10 +160,18 @@ impl LayerCheck<'_> {
                     format!("the scatter layers make {} copies in all; the limit is {MAX_COPIES}", self.copies)
                 })?;
                 ascending("scale", scatter.scale)?;
-                if let Landform::Crater(crater) = &scatter.landform {
-                    check_crater(crater).under("landform")
-                } else {
-                    Ok(())
+                match &scatter.landform {
+                    Landform::Crater(crater) => check_crater(crater).under("landform"),
+                    Landform::Ridge(ridge) => {
+                        self.copied_points += u64::from(scatter.count) * ridge.points.len() as u64;
+                        require(self.copied_points <= MAX_COPIED_POINTS, "count", || {
+                            format!(
+                                "the copies of ridges have {} points in all; the limit is {MAX_COPIED_POINTS}",
+                                self.copied_points
+                            )
+                        })
+                    }
+                    Landform::Mountain(_) | Landform::Plateau(_) => Ok(()),
                 }
             }
             Shape::Paint(paint) => paint.material.map_or(Ok(()), |id| {

@@ -44,28 +44,6 @@ impl World {
         world.in_force().into_owned()
     }
 
-    /// The first stage that would give another result in `other`.
-    #[cfg(any(test, feature = "viewer"))]
-    pub(crate) fn first_difference(&self, other: &Self) -> Option<Stage> {
-        let (a, b) = (&self.document, &other.document);
-        let differs = |stage: &Stage| {
-            a.skip.contains(stage) != b.skip.contains(stage)
-                || match stage {
-                    Stage::Base => {
-                        (a.seed32(), a.tile_size, a.segments, a.tiles, &a.grid, &a.terrain, &a.heightmap)
-                            != (b.seed32(), b.tile_size, b.segments, b.tiles, &b.grid, &b.terrain, &b.heightmap)
-                    }
-                    Stage::Layers => (&a.layers, a.altitude_range) != (&b.layers, b.altitude_range),
-                    Stage::Hydrology => a.hydrology != b.hydrology,
-                    Stage::Edits => a.edits != b.edits,
-                    Stage::Roads => a.roads != b.roads || (!a.roads.is_empty() && a.markers != b.markers),
-                    Stage::Materials => a.materials != b.materials,
-                    Stage::Scatter => (&a.forest, &a.objects) != (&b.forest, &b.objects),
-                }
-        };
-        Stage::ALL.into_iter().find(differs)
-    }
-
     /// The world with the stages that it skips taken out.
     pub(crate) fn in_force(&self) -> Cow<'_, Self> {
         let mut world = Cow::Borrowed(self);

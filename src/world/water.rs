@@ -3,6 +3,9 @@
 use super::params::params;
 use super::values::{MAX_HEIGHT, Point};
 
+/// The most samples along the side of the skeleton.
+pub(crate) const MAX_RESOLUTION: u32 = 4200;
+
 params! {
     /// Erosion by running water, with the rivers and lakes that it leaves.
     struct Hydrology {
@@ -28,7 +31,7 @@ params! {
         #[schemars(length(max = 256))]
         courses: Vec<Course> = Vec::new();
         /// The skeleton has at most this number squared of samples.
-        resolution: u32 = 1100, [64, 4200];
+        resolution: u32 = 1100, [64, MAX_RESOLUTION];
     }
 }
 

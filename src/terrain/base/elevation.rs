@@ -4,12 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::{Context, Result, ensure};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::formats::elevation::{self, ColorEncoding, Elevation, Hints};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::fingerprint;
 use crate::terrain::{Terrain, lock};
 use crate::world::{ByteOrder, Document, Encoding, Heightmap, MAX_CELLS, MAX_SEGMENTS, World};
 
@@ -21,8 +19,6 @@ const ON_SAMPLE: f64 = 1e-6;
 /// An elevation file, centred on the origin.
 pub(crate) struct Imported {
     file: Elevation,
-    /// A hash of the heights and their scale, for cache keys.
-    pub fingerprint: u64,
 }
 
 impl Imported {
@@ -44,8 +40,7 @@ impl Imported {
         let mut file = elevation::read(path, hints)?;
         let name = path.file_name().unwrap_or_default().display();
         file.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
-        let scale = fingerprint(&(file.size, file.cell_size));
-        Ok(Self { fingerprint: xxh3_64_with_seed(bytemuck::cast_slice(&file.heights), scale), file })
+        Ok(Self { file })
     }
 
     /// Metres from the first sample to the last, along x and z.
@@ -82,14 +77,6 @@ impl Imported {
         if !is_tiled && document.tile_size.is_none_or(|size| (size / fitting - 1.0).abs() < 1e-9) {
             lattice.cells = extent.map(|metres| ((metres / lattice.spacing(0)).round() as i32).max(1));
         }
-        let last =
-            document.layers.iter().chain(&document.edits).filter_map(|layer| layer.options.tile).max().unwrap_or(0);
-        let count = lattice.ground.len();
-        ensure!(
-            (last as usize) < count,
-            "layers and edits: there is no tile {last}; the heightmap makes tiles 0 to {}",
-            count - 1
-        );
         Ok(lattice)
     }
 
@@ -256,7 +243,23 @@ mod tests {
         let terrain = build(1).unwrap();
         assert_eq!(terrain.lattice().tile_window(1), Window { x: 4096, z: 0, width: 905, height: 3, level: 0 });
         assert_eq!((terrain.bounds().size(), terrain.height_at(4999.0, 1.0)), ([10_000.0, 4.0], 7.0));
-        assert!(build(2).is_err_and(|error| error.to_string().contains("no tile 2")));
+        assert!(build(2).is_err_and(|error| error.to_string().contains("edits[0].tile: there is no tile 2")));
+    }
+
+    #[test]
+    fn cells_and_limits_are_those_of_the_tiles_that_a_file_brings() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.f32"), [7f32.to_le_bytes(); 5001 * 3].as_flattened()).unwrap();
+        let build = |cell: u32, keys: &str| {
+            let text = format!("{{ heightmap: {{ path: 'a.f32', size: [5001, 3], cellSize: {cell} }}, {keys} }}");
+            Terrain::build(&World::from_text(&text, &folder.path().join("a.json")).unwrap())
+        };
+        let terrain = build(2, "markers: [{ cell: [0, 0] }, { cell: [1, 0] }]").unwrap();
+        let place = |index: usize| terrain.lattice().marker_position(&terrain.document().markers[index]).0;
+        assert_eq!([place(0), place(1)], [[-904.0, 0.0], [4096.0, 0.0]]);
+        let refusal = |cell, keys| build(cell, keys).unwrap_err().to_string();
+        assert!(refusal(2, "markers: [{ cell: [2, 0] }]").contains("expected [0, 0] to [1, 0]"));
+        assert!(refusal(200, "objects: [{ spacing: 0.2 }]").starts_with("objects[0].spacing: this makes up to"));
     }
 
     #[test]

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::terrain::Monitor;
 use crate::terrain::base::elevation::Imported;
 use crate::terrain::base::fractal::FractalNoise;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::kernels::simd;
 use crate::terrain::kernels::talus::Slide;
-use crate::world::{Fractal, World};
+use crate::world::{Document, Fractal, World};
 
 pub(crate) struct Base {
     pub lattice: Arc<Lattice>,
@@ -38,6 +39,26 @@ impl Base {
         let mut field = self.generated(window);
         self.imported.iter().for_each(|file| file.add_to(&self.lattice, &mut field));
         field
+    }
+
+    /// The same, but once `monitor` is cancelled it soon ends, with heights that mean nothing.
+    pub fn heights_unless_cancelled(&self, window: Window, monitor: &Monitor) -> Field {
+        const STRIP_SAMPLES: usize = 1 << 21;
+        if window.len() <= STRIP_SAMPLES {
+            return self.heights(window);
+        }
+        let (mut field, rows) = (Field::filled(window, 0.0), STRIP_SAMPLES.div_ceil(window.width));
+        let strips = field.values.chunks_mut(rows * window.width).zip((window.z..).step_by(rows));
+        for (values, z) in strips.take_while(|_| !monitor.is_cancelled()) {
+            values.copy_from_slice(&self.heights(Window { z, height: values.len() / window.width, ..window }).values);
+        }
+        field
+    }
+
+    /// Holds a document to the size and the tiles that its elevation file turned out to give it.
+    pub fn check_fit(&self, document: &Document) -> Result<()> {
+        let [width, depth] = self.lattice.bounds().size();
+        self.imported.iter().try_for_each(|_| document.check_fit(self.lattice.tiles, width * depth))
     }
 
     fn generated(&self, window: Window) -> Field {

@@ -1,4 +1,88 @@
-//! Running the stages: what to reuse, progress, cancellation and timing.
+//! Runs the stages' work on the whole world, reusing what an earlier build has that still holds.
 
+pub(super) mod keys;
 pub(super) mod monitor;
 pub(super) mod stopwatch;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use self::keys::StageKeys;
+use self::stopwatch::Stopwatch;
+use super::layers::stack::{Foundation, LayerStack};
+use super::masks::PreparedMask;
+use super::natural::NaturalGround;
+use super::roads::Roads;
+use super::{Monitor, ScatterLayer, Terrain};
+use crate::world::{Stage, World};
+
+/// How to build a terrain.
+#[derive(Default)]
+pub(crate) struct Build<'a> {
+    /// An earlier build, whose stages are reused where their inputs are the same.
+    pub previous: Option<&'a Terrain>,
+    pub monitor: Arc<Monitor>,
+    /// Settles for a coarse skeleton, unless the finished one is at hand.
+    pub preview: bool,
+    /// Ignores `previous` and every cache.
+    pub fresh: bool,
+}
+
+impl Terrain {
+    pub(crate) fn build_with(world: &World, build: &Build) -> Result<Self> {
+        let (world, monitor) = (&*world.in_force(), &*build.monitor);
+        let (document, keys) = (&world.document, StageKeys::new(world));
+        let previous = build.previous.filter(|previous| !build.fresh && (build.preview || !previous.is_preview()));
+        let reusable = |stage| previous.filter(|previous| keys.can_reuse(&previous.keys, stage));
+        let [same_ground, same_roads, same_scatter] = [Stage::Hydrology, Stage::Roads, Stage::Scatter].map(reusable);
+        let mut watch = Stopwatch::start();
+
+        let ground = match same_ground {
+            Some(previous) => previous.ground.clone(),
+            None => Arc::new(NaturalGround::new(world, build, &mut watch)?),
+        };
+        ground.base.check_fit(document)?;
+
+        monitor.report("edits", 0.0)?;
+        let beneath = &|window| ground.heights(window);
+        let on = Foundation {
+            lattice: ground.lattice(),
+            seed: document.seed32(),
+            beneath,
+            altitudes: Some(ground.altitudes),
+        };
+        let edits = LayerStack::new(&document.edits, on, same_ground.map(|previous| &previous.edits), monitor)?;
+        watch.lap(Stage::Edits, false);
+
+        let roads = match same_roads {
+            Some(previous) => previous.roads.clone(),
+            None => Arc::new(Roads::new(document, &ground, monitor)?),
+        };
+        watch.lap(Stage::Roads, same_roads.is_some());
+
+        let materials = document.effective_materials();
+        let mut terrain = Self {
+            world: world.clone(),
+            keys,
+            ground,
+            edits,
+            roads,
+            material_masks: materials.iter().map(|material| material.mask.as_ref().map(PreparedMask::new)).collect(),
+            materials,
+            scatter: same_scatter.map_or_else(|| ScatterLayer::all(document), |previous| previous.scatter.clone()),
+            blocks: Default::default(),
+            stage_times: watch.times,
+        };
+        if let Some(forest) =
+            document.forest.as_ref().filter(|forest| forest.density.is_none() && same_scatter.is_none())
+        {
+            monitor.report("scatter", 0.0)?;
+            terrain.scatter[0].density = terrain.density_for(&terrain.scatter[0], forest.count, monitor);
+        }
+        watch.lap(Stage::Scatter, same_scatter.is_some());
+        monitor.check().map(|()| Self { stage_times: watch.times, ..terrain })
+    }
+}

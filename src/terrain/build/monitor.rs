@@ -24,6 +24,11 @@ impl Monitor {
     /// Records how far a stage has got, from 0 to 1. Fails once the build is cancelled.
     pub fn report(&self, stage: &'static str, fraction: f32) -> Result<()> {
         *crate::terrain::lock(&self.progress) = (stage, fraction);
+        self.check()
+    }
+
+    /// Fails once the build is cancelled.
+    pub fn check(&self) -> Result<()> {
         ensure!(!self.is_cancelled(), "cancelled");
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::world::Point;
 const GROUP: usize = 8;
 
 /// A straight piece of a strip. Each end is `[x, z, height, half width]`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Piece {
     pub ends: [[f32; 4]; 2],
     /// Metres past its edge at which it stops mattering.

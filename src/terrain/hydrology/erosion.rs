@@ -10,7 +10,6 @@ use super::flow::{Flow, Routing};
 use super::raster::{blur, enlarge, margin, mean, place, rough_power, steepness, stencil, tabulate};
 use super::valleys::Valleys;
 use super::{Land, refine, weathering};
-use crate::terrain::Monitor;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, unit};
@@ -79,7 +78,7 @@ struct Solver<'a> {
 }
 
 /// Erodes `input` down to `level`, which is no finer than its own.
-pub(super) fn erode(land: &Land, input: &Field, level: u32, monitor: &Monitor) -> Result<Eroded> {
+pub(super) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     let mut pyramid = vec![input.clone()];
     while let Some(finer) = pyramid.last().filter(|f| f.values.len() > COARSEST_SAMPLES || f.window.level < level) {
         pyramid.push(blur(finer.clone(), 1).decimate(land.lattice.whole(finer.window.level + 1)));
@@ -100,13 +99,14 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32, monitor: &Monitor) -
     for input in pyramid.iter().rev() {
         solver.relax(input, rounds(input), || {
             done += input.values.len();
-            monitor.report("hydrology", 0.9 * done as f32 / total as f32)
+            land.monitor.report("hydrology", 0.9 * done as f32 / total as f32)
         })?;
     }
     let Solver { heights, valleys, gain, .. } = solver;
     let valleys = valleys.expect("the coarsest grid is small enough to settle valleys on");
     let uplifted = tabulate(heights.window, |i| range[0] + (pyramid[0].values[i] - range[0]) * gain);
-    Ok(weathering::finish(land, heights, &uplifted, range, &valleys))
+    let eroded = weathering::finish(land, heights, &uplifted, range, &valleys);
+    land.monitor.check().map(|()| eroded)
 }
 
 impl Solver<'_> {

@@ -27,6 +27,8 @@ use self::lakes::Lakes;
 use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
 use self::refine::Detail;
 use crate::terrain::Build;
+use crate::terrain::Monitor;
+use crate::terrain::build::keys::erosion_settings;
 use crate::terrain::features::{Lake, River};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
@@ -34,7 +36,7 @@ use crate::terrain::grid::ribbon::Ribbons;
 use crate::terrain::kernels::math::{fingerprint, larger, saturate};
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::layers::stack::Beneath;
-use crate::world::{Hydrology, Point};
+use crate::world::{Hydrology, MAX_RESOLUTION, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
 const SOLVER_VERSION: u32 = 3;
@@ -53,6 +55,7 @@ struct Land<'a> {
     seed: u32,
     /// The size of landforms, as a multiple of their usual size.
     scale: f32,
+    monitor: &'a Monitor,
 }
 
 impl Land<'_> {
@@ -80,12 +83,31 @@ impl Land<'_> {
         noise
     }
 
+    /// Up to `count` rounds of some work, ending early if the build is cancelled.
+    fn rounds(&self, count: usize) -> impl Iterator<Item = usize> {
+        (0..count).take_while(|_| !self.monitor.is_cancelled())
+    }
+
     /// The factor and offset that give the land its `relief`.
     fn stretch(&self, [low, high]: [f32; 2]) -> [f32; 2] {
         let factor =
             self.params.relief.filter(|_| high - low > 1e-3).map_or(1.0, |relief| relief as f32 / (high - low));
         [factor, low - low * factor]
     }
+}
+
+/// Warns when the skeleton's samples are so far apart that its grid shows, and a finer one is to be had.
+fn too_coarse(lattice: &Lattice, params: &Hydrology, skeleton: Window) -> Option<String> {
+    const WIDEST_CELL: f64 = 50.0;
+    let cell = lattice.spacing(skeleton.level);
+    (cell > WIDEST_CELL && skeleton.level > 0 && params.strength > 0.0).then(|| {
+        let level = (0..skeleton.level).rfind(|&level| lattice.spacing(level) <= WIDEST_CELL).unwrap_or(0);
+        let advice = match lattice.whole(level).len().isqrt() as u32 + 1 {
+            needed if needed <= MAX_RESOLUTION => format!("set `resolution` to {needed} or more"),
+            _ => format!("`resolution` goes up to {MAX_RESOLUTION}, and a smaller world would do better still"),
+        };
+        format!("hydrology: erosion is solved on samples {cell:.0} m apart, so ridges will follow the grid; {advice}")
+    })
 }
 
 /// A solved landscape.
@@ -105,7 +127,8 @@ pub(crate) struct Watershed {
     channels: Ribbons,
     pub rivers: Vec<River>,
     pub outlines: Vec<Lake>,
-    /// A hash of everything that the skeleton was made from.
+    pub warning: Option<String>,
+    /// A hash of all that it took from the ground before erosion.
     pub key: u64,
     pub is_preview: bool,
     /// Whether the erosion came from a cache.
@@ -130,12 +153,13 @@ impl Watershed {
         let [low, high] = input.range();
         let relief = params.relief.map_or(high - low, |relief| relief as f32);
         let scale = libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2).min(lattice.extent() as f32 / FULL_SIZE);
-        let land = Land { lattice, params, seed, scale };
+        let land = Land { lattice, params, seed, scale, monitor: &build.monitor };
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
-        let controls =
-            (params.strength, params.age, params.hardness, params.relief, params.lake_coverage, params.sea_level);
-        let key = xxh3_64_with_seed(bytemuck::cast_slice(&input.values), fingerprint(&(solved_from, controls)));
+        let key = xxh3_64_with_seed(
+            bytemuck::cast_slice(&input.values),
+            fingerprint(&(solved_from, erosion_settings(params))),
+        );
         let [factor, offset] = land.stretch([low, high]);
 
         let cached = if build.fresh { None } else { cache::find(key, input.window) };
@@ -145,8 +169,7 @@ impl Watershed {
             None => {
                 let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
                 let stretched = tabulate(input.window, |i| input.values[i] * factor + offset);
-                let eroded =
-                    Arc::new(erosion::erode(&land, &stretched, coarse.max(input.window.level), &build.monitor)?);
+                let eroded = Arc::new(erosion::erode(&land, &stretched, coarse.max(input.window.level))?);
                 if eroded.heights.window == input.window && !build.fresh {
                     cache::keep(key, &eroded);
                 }
@@ -162,13 +185,16 @@ impl Watershed {
         let detail = Detail { seed, amount, hardness: params.hardness as f32, bare };
         let mut heights = detail.add(lattice, &eroded.heights.extract(window.grow(1)), window);
         rivers::cut_courses(&land, &mut heights);
+        build.monitor.check()?;
 
         let (mut flow, routing) = (Flow::default(), Routing { chance: 0.5, seed, sea: land.sea() });
         flow.route(&heights, routing);
+        build.monitor.check()?;
         let lakes = Lakes::settle(&land, &mut heights, &flow);
         build.monitor.report("hydrology", 0.95)?;
         let (rivers, channels) = rivers::Network::draw(&land, &heights, &flow, &lakes);
 
+        build.monitor.check()?;
         // Doublings of the drained area above a hundred square metres.
         let unit = cell * cell / (100.0 * land.scale * land.scale);
         let drained = blur(tabulate(window, |i| rough_log2(larger(flow.areas[i] * unit, 1.0))), 1);
@@ -187,6 +213,8 @@ impl Watershed {
                 cells.iter().map(|&i| Point(in_metres(raster::place(window, i)).map(f64::from))).collect();
             Rect::around(&points, ((lakes::REACH + 2.0) * cell).into())
         };
+        let key = fingerprint(&(key, is_preview, fine.iter().map(|rect| [rect.min, rect.max]).collect::<Vec<_>>()));
+        let warning = too_coarse(lattice, params, input.window);
         let fine = (!fine.is_empty() && !is_preview && window.level > 0).then(|| {
             let mut kept = Field::filled(window, 0.0);
             for part in fine.iter().map(|rect| lattice.covering(rect.grow((3.0 * cell).into()), window.level)) {
@@ -203,7 +231,8 @@ impl Watershed {
             flow: tabulate(window, |i| (drained.values[i] - least) / larger(most - least, 1.0)),
             wetness: blur(wetness, 2),
             sea: land.sea(),
-            key: fingerprint(&(key, is_preview)),
+            key,
+            warning,
             eroded,
             heights,
             detail,

@@ -43,7 +43,7 @@ fn course_line(land: &Land, course: &Course, step: f32) -> Vec<[f32; 2]> {
 /// Cuts a valley that only ever falls along each of the designer's courses.
 pub(super) fn cut_courses(land: &Land, heights: &mut Field) {
     let (window, cell) = (heights.window, land.cell(heights.window));
-    for course in &land.params.courses {
+    for course in land.params.courses.iter().take_while(|_| !land.monitor.is_cancelled()) {
         let line = course_line(land, course, cell);
         let ground: Vec<f32> = line.iter().map(|&[x, z]| heights.sample(land.lattice, x.into(), z.into())).collect();
         let mut bed = f32::MAX;

@@ -21,7 +21,7 @@ pub(super) struct Scree {
 pub(super) fn cones(land: &Land, ground: &Field) -> Scree {
     let (window, cell) = (ground.window, land.cell(ground.window));
     let (mut depths, mut freshness) = (Field::filled(window, 0.0), Field::filled(window, 0.0));
-    for (apex, rise) in apexes(land, ground) {
+    for (apex, rise) in apexes(land, ground).into_iter().take_while(|_| !land.monitor.is_cancelled()) {
         let (top, reach, [x, z]) = (ground.values[apex], 1.6 * rise / REPOSE, place(window, apex));
         disc(window, [x, z], reach / cell, |index, cells| {
             let above = top - REPOSE * cells * cell - ground.values[index];
@@ -82,7 +82,13 @@ mod tests {
     #[test]
     fn scree_lies_at_the_foot_of_a_cliff_and_nowhere_else() {
         let lattice = Lattice::new(&World::parse("{ tileSize: 512, segments: 128 }").unwrap().document);
-        let land = Land { lattice: &lattice, params: &Hydrology::default(), seed: 1, scale: 1.0 };
+        let land = Land {
+            lattice: &lattice,
+            params: &Hydrology::default(),
+            seed: 1,
+            scale: 1.0,
+            monitor: &Default::default(),
+        };
         let window = lattice.whole(0);
         // A valley falls eastward, over a cliff from column 10 to 60.
         let height = |[x, z]: [f32; 2]| -0.2 * x - 8.0 * x.clamp(10.0, 60.0) + 2.5 * (z - 64.0).abs();

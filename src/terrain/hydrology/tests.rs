@@ -241,3 +241,13 @@ fn the_solver_version_names_one_result() {
         "if the change is meant, raise SOLVER_VERSION so that old caches are not read"
     );
 }
+
+#[test]
+fn a_skeleton_so_coarse_that_its_grid_shows_is_warned_of() {
+    let warnings = |size: u32| {
+        terrain(&format!("{{ tileSize: {size}, segments: 256, terrain: {{}}, hydrology: {{ resolution: 65 }} }}"))
+            .warnings()
+    };
+    assert!(warnings(3200).is_empty());
+    assert!(warnings(6400)[0].contains("100 m apart") && warnings(6400)[0].ends_with("`resolution` to 130 or more"));
+}

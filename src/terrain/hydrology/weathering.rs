@@ -61,7 +61,7 @@ fn rounded(land: &Land, heights: Field, [low, high]: [f32; 2]) -> Field {
     let rate = 0.8 * land.carved() * smaller(3.0 * reach * reach / passes, 1.0);
     let line = low + (high - low) * lerp(1.0, 0.2, land.params.hardness as f32);
     let per_metre = 1.0 / larger(0.7 * (line - low), 1e-3);
-    (0..passes as usize).fold(heights, |heights, _| {
+    land.rounds(passes as usize).fold(heights, |heights, _| {
         stencil(&heights, |_, here, around| {
             let soil = if here > land.sea() { ease((line - here) * per_metre) } else { 0.0 };
             here + smaller(mean(around) - here, 0.0) * soil * rate
@@ -94,7 +94,7 @@ fn crags(land: &Land, heights: &Field, [low, high]: [f32; 2]) -> Field {
 fn aprons(land: &Land, rock: &Field) -> Field {
     let (cell, carved, sea) = (land.cell(rock.window), land.carved(), land.sea());
     let reach = 44.0 * land.scale * land.params.age as f32 / cell;
-    (0..((4.0 * reach * reach) as usize).clamp(2, 120)).fold(rock.clone(), |heights, _| {
+    land.rounds(((4.0 * reach * reach) as usize).clamp(2, 120)).fold(rock.clone(), |heights, _| {
         stencil(&heights, |_, here, around| {
             let rests = if here > sea { smoothstep(0.8, 0.6, steepness(around) / cell) } else { 0.0 };
             here + larger(mean(around) - here, 0.0) * rests * carved

@@ -1,15 +1,21 @@
 //! One layer, ready to apply: its reach, its mask and its blend.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use rayon::iter::Either;
+use serde::Serialize;
+
+use crate::terrain::Monitor;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::kernels::math::{ease, fingerprint, larger, smaller};
+use crate::terrain::layers::copies::{self, Placement};
 use crate::terrain::layers::landform::{self, Canvas, Effect, blend};
 use crate::terrain::layers::stroke;
-use crate::terrain::masks;
 use crate::terrain::masks::samples::{GroundSamples, MaskContext, every_sample};
-use crate::world::{Blend, Layer, Point};
+use crate::terrain::masks::{self, PreparedMask};
+use crate::world::{Blend, Layer, Point, Scatter, Shape};
 
 /// The fraction of a tile over which a layer confined to it fades out.
 const TILE_FEATHER: f64 = 0.06;
@@ -17,53 +23,123 @@ const TILE_FEATHER: f64 = 0.06;
 const FORM_FEATHER: f32 = 0.15;
 
 /// What a layer needs to know of the ground beneath it, beyond its own window.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct ReferenceHeights {
+    /// The height at the layer's anchor.
     pub anchor: f32,
+    /// The heights of altitude 0 and 1, if its mask asks.
     pub altitudes: [f32; 2],
 }
 
-pub(crate) struct PlacedLayer {
-    pub layer: Arc<Layer>,
-    /// The ground that it can change.
-    pub bounds: Rect,
-    /// Found when first needed.
-    pub reference: OnceLock<ReferenceHeights>,
+/// What the copies of one entry of a list share.
+struct Entry {
+    layer: Arc<Layer>,
+    mask: Option<PreparedMask>,
     fingerprint: OnceLock<u64>,
 }
 
-impl PlacedLayer {
-    pub fn new(layer: Arc<Layer>, lattice: &Lattice) -> Self {
-        let options = &layer.options;
-        let limits = [
-            options.mask.as_deref().map(masks::bounds),
-            options.tile.map(|tile| lattice.rect(lattice.tile_window(tile))),
-        ];
-        let bounds = limits.into_iter().flatten().fold(landform::bounds(&layer.shape), Rect::intersect);
-        Self { layer, bounds, reference: OnceLock::new(), fingerprint: OnceLock::new() }
+/// An entry of `layers` or `edits`, or one copy of a `scatter` entry.
+pub(crate) struct PlacedLayer {
+    entry: Arc<Entry>,
+    copy: Option<Placement>,
+    /// The ground that it can change.
+    pub bounds: Rect,
+    /// The place whose height its level floor or top is measured from.
+    pub anchor: Option<Point>,
+    pub reference: ReferenceHeights,
+}
+
+/// The ground that an entry of `layers` or `edits` can change.
+#[cfg(feature = "viewer")]
+pub(crate) fn reach_of(layer: &Arc<Layer>, lattice: &Lattice) -> Rect {
+    PlacedLayer::new(Entry::new(layer.clone(), prepared_mask(layer)), None, lattice).bounds
+}
+
+fn prepared_mask(layer: &Layer) -> Option<PreparedMask> {
+    layer.options.mask.as_deref().map(PreparedMask::new)
+}
+
+impl Entry {
+    fn new(layer: Arc<Layer>, mask: Option<PreparedMask>) -> Arc<Self> {
+        Arc::new(Self { layer, mask, fingerprint: OnceLock::new() })
     }
 
-    pub fn fingerprint(&self) -> u64 {
+    fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| fingerprint(&self.layer))
     }
+}
 
-    pub fn anchor(&self) -> Option<Point> {
-        landform::anchor(&self.layer.shape)
+impl PlacedLayer {
+    /// An entry itself, or each of its copies.
+    pub fn all<'a>(layer: &'a Arc<Layer>, lattice: &'a Lattice, seed: u32) -> impl Iterator<Item = Self> + 'a {
+        let mut mask = prepared_mask(layer);
+        let Shape::Scatter(scatter) = &layer.shape else {
+            return Either::Left(std::iter::once(Self::new(Entry::new(layer.clone(), mask), None, lattice)));
+        };
+        // The outline picks the places. Applied to samples too, it would slice the copies that straddle it.
+        let region = mask.as_mut().and_then(PreparedMask::take_region);
+        let area = layer.options.tile.map_or(lattice.bounds(), |tile| lattice.rect(lattice.tile_window(tile)));
+        // A copy stays the same copy when there are more of them.
+        let shape = Shape::Scatter(Scatter { count: 0, ..scatter.clone() });
+        let entry = Entry::new(Arc::new(Layer { shape, options: layer.options.clone() }), mask);
+        let placements = copies::placements(scatter, region, area, seed);
+        Either::Right(placements.map(move |copy| Self::new(entry.clone(), Some(copy), lattice)))
+    }
+
+    fn new(entry: Arc<Entry>, copy: Option<Placement>, lattice: &Lattice) -> Self {
+        let limits = [
+            entry.mask.as_ref().map(PreparedMask::bounds),
+            entry.layer.options.tile.map(|tile| lattice.rect(lattice.tile_window(tile))),
+        ];
+        let placed = Self { entry, copy, bounds: Rect::NOWHERE, anchor: None, reference: ReferenceHeights::default() };
+        let shape = placed.shape();
+        let bounds = limits.into_iter().flatten().fold(landform::bounds(&shape), Rect::intersect);
+        Self { bounds, anchor: landform::anchor(&shape), ..placed }
+    }
+
+    /// The entry that it comes from.
+    pub fn layer(&self) -> &Layer {
+        &self.entry.layer
+    }
+
+    pub fn shape(&self) -> Cow<'_, Shape> {
+        match (&self.layer().shape, self.copy) {
+            (Shape::Scatter(scatter), Some(copy)) => Cow::Owned(copies::placed(&scatter.landform, copy)),
+            (shape, _) => Cow::Borrowed(shape),
+        }
+    }
+
+    pub fn changes_height(&self) -> bool {
+        landform::changes_height(&self.layer().shape)
+    }
+
+    /// Whether it is the same layer in the same place, whatever ground it rests on.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let (a, b) = (&self.entry, &other.entry);
+        self.copy == other.copy
+            && (Arc::ptr_eq(&a.layer, &b.layer)
+                || if self.copy.is_some() { a.fingerprint() == b.fingerprint() } else { a.layer == b.layer })
+    }
+
+    /// A hash of all that it does to the ground that it is given.
+    pub fn fingerprint(&self) -> u64 {
+        fingerprint(&(self.entry.fingerprint(), self.copy, self.reference))
     }
 
     pub fn uses_altitude(&self) -> bool {
-        self.layer.options.mask.as_ref().is_some_and(|mask| mask.altitude.is_some() || mask.ragged > 0.0)
+        self.changes_height() && self.entry.mask.as_ref().is_some_and(PreparedMask::uses_altitude)
     }
 
     /// How many samples away it reads.
     pub fn halo(&self, lattice: &Lattice, level: u32) -> i32 {
-        landform::halo(&self.layer.shape, lattice, level).max(self.layer.options.mask.is_some().into())
+        let for_mask = self.entry.mask.as_ref().is_some_and(PreparedMask::reads_neighbours);
+        landform::halo(&self.layer().shape, lattice, level).max(for_mask.into())
     }
 
     /// Multiplies a grid of weights by the fade toward the border of the layer's tile. The fade starts a cell
     /// inside, so that the normals on the border stay as they were too.
     fn confine(&self, lattice: &Lattice, xs: &[f32], zs: &[f32], feather: f64, weights: &mut [f32]) {
-        let Some(tile) = self.layer.options.tile else { return };
+        let Some(tile) = self.layer().options.tile else { return };
         let inner = lattice.rect(lattice.tile_window(tile)).grow(-1.001 * lattice.spacing(0));
         let fade = |axis: usize, at: f32| {
             ease(((f64::from(at) - inner.min[axis]).min(inner.max[axis] - f64::from(at)) / feather) as f32)
@@ -73,33 +149,32 @@ impl PlacedLayer {
         }
     }
 
-    /// Changes the heights of `window`. `field` must reach the layer's halo past it, or to the world's edge.
-    pub fn apply(&self, lattice: &Lattice, seed: u32, reference: ReferenceHeights, field: &mut Field, window: Window) {
-        let ground = field.extract(window.grow(self.halo(lattice, window.level)).intersect(field.window));
-        let rows = 64.max(8 * self.halo(lattice, window.level) as usize);
-        field.in_bands(window, rows, |band, values| {
+    /// Changes the heights of `window`, unless cancelled. `field` must reach the layer's halo past it, or to the
+    /// world's edge.
+    pub fn apply(&self, lattice: &Lattice, seed: u32, field: &mut Field, window: Window, monitor: &Monitor) {
+        let halo = self.halo(lattice, window.level);
+        let ground = field.extract(window.grow(halo).intersect(field.window));
+        let context = MaskContext { lattice, seed, altitudes: self.reference.altitudes, curvature: None };
+        field.in_bands(window, 32.max(8 * halo as usize), |band, values| {
+            if monitor.is_cancelled() {
+                return;
+            }
             let part = Window { z: band.z, height: band.height, ..window };
-            let heights = self.heights(
-                MaskContext { lattice, seed, altitudes: reference.altitudes, curvature: None },
-                reference.anchor,
-                &ground,
-                part,
-            );
+            let heights = self.heights(context, &ground, part);
             for (row, new) in values.chunks_exact_mut(band.width).zip(heights.chunks_exact(part.width)) {
                 row[(part.x - band.x) as usize..][..part.width].copy_from_slice(new);
             }
         });
     }
 
-    fn heights(&self, context: MaskContext, anchor: f32, ground: &Field, window: Window) -> Vec<f32> {
-        let (options, lattice) = (&self.layer.options, context.lattice);
+    fn heights(&self, context: MaskContext, ground: &Field, window: Window) -> Vec<f32> {
+        let (options, lattice, anchor) = (&self.layer().options, context.lattice, self.reference.anchor);
         let [xs, zs] = lattice.axes(window);
         let mut heights = ground.extract(window).values;
         let mut weights = vec![options.strength as f32; window.len()];
         self.confine(lattice, &xs, &zs, lattice.tile_size * TILE_FEATHER, &mut weights);
-        if let Some(mask) = &options.mask {
-            masks::apply(
-                mask,
+        if let Some(mask) = &self.entry.mask {
+            mask.apply(
                 &GroundSamples::new(context, &ground.extract(window.grow(1)), &every_sample(window)),
                 &mut weights,
             );
@@ -109,7 +184,7 @@ impl PlacedLayer {
         }
 
         let canvas = Canvas { lattice, ground, window, xs: &xs, zs: &zs, seed: context.seed, anchor };
-        let targets = match canvas.effect(&self.layer.shape) {
+        let targets = match canvas.effect(&self.shape()) {
             Effect::Heights(targets) => targets,
             Effect::Form { mut rise, level, .. } if options.blend == Blend::Add => {
                 if level.is_empty() {
@@ -151,7 +226,7 @@ impl PlacedLayer {
             .iter_mut()
             .for_each(|distance| *distance = ease(0.5 + (radius as f32 - *distance) / (1.9 * samples.spacing)));
         self.confine(samples.context.lattice, xs, zs, 1e-6, &mut weights);
-        let masked = self.layer.options.mask.as_ref().map(|mask| samples.weights(mask));
+        let masked = self.entry.mask.as_ref().map(|mask| mask.weights(samples));
         let indices = rows.flat_map(|row| columns.clone().map(move |column| row * samples.xs.len() + column));
         for (index, weight) in indices.zip(weights).filter(|(_, weight)| *weight > 0.0) {
             visit(index, weight * masked.as_ref().map_or(1.0, |mask| mask[index]));

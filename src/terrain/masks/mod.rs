@@ -1,5 +1,6 @@
 //! Turns a mask into a weight for each sample.
 
+mod polygon;
 pub(super) mod region;
 pub(super) mod samples;
 
@@ -11,19 +12,54 @@ use crate::terrain::masks::region::Region;
 use crate::terrain::masks::samples::{GroundSamples, Water};
 use crate::world::{Band, Mask, Patches};
 
-/// The ground outside which a mask's weight is 0.
-pub(crate) fn bounds(mask: &Mask) -> Rect {
-    Region::new(mask).filter(|_| !mask.invert).map_or(Rect::EVERYWHERE, |region| region.bounds)
+/// A mask with its outline indexed, ready to be applied many times.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PreparedMask {
+    /// Every condition but the outline.
+    rules: Mask,
+    region: Option<Region>,
 }
 
-/// Multiplies `weights` by the mask's.
-pub(crate) fn apply(mask: &Mask, samples: &GroundSamples, weights: &mut [f32]) {
-    if mask.invert {
-        let mut inside = vec![1.0; weights.len()];
-        narrow(mask, samples, &mut inside);
-        weights.iter_mut().zip(inside).for_each(|(weight, inside)| *weight *= 1.0 - inside);
-    } else {
-        narrow(mask, samples, weights);
+impl PreparedMask {
+    pub fn new(mask: &Mask) -> Self {
+        Self { rules: Mask { circle: None, rectangle: None, polygon: None, ..mask.clone() }, region: Region::new(mask) }
+    }
+
+    /// The ground outside which its weight is 0.
+    pub fn bounds(&self) -> Rect {
+        self.region.as_ref().filter(|_| !self.rules.invert).map_or(Rect::EVERYWHERE, |region| region.bounds)
+    }
+
+    /// Takes out the outline, unless the mask is what lies outside it.
+    pub fn take_region(&mut self) -> Option<Region> {
+        self.region.take_if(|_| !self.rules.invert)
+    }
+
+    pub fn uses_altitude(&self) -> bool {
+        self.rules.altitude.is_some() || self.rules.ragged > 0.0
+    }
+
+    /// Whether a sample's weight depends on the heights beside it.
+    pub fn reads_neighbours(&self) -> bool {
+        self.rules.slope.is_some() || self.rules.curvature.is_some()
+    }
+
+    /// Multiplies `weights` by the mask's.
+    pub fn apply(&self, samples: &GroundSamples, weights: &mut [f32]) {
+        if self.rules.invert {
+            let mut inside = vec![1.0; weights.len()];
+            narrow(self, samples, &mut inside);
+            weights.iter_mut().zip(inside).for_each(|(weight, inside)| *weight *= 1.0 - inside);
+        } else {
+            narrow(self, samples, weights);
+        }
+    }
+
+    /// Its weight at each sample.
+    pub fn weights(&self, samples: &GroundSamples) -> Vec<f32> {
+        let mut weights = vec![1.0; samples.len()];
+        self.apply(samples, &mut weights);
+        weights
     }
 }
 
@@ -32,8 +68,7 @@ pub(crate) fn is_all_zero(weights: &[f32]) -> bool {
 }
 
 /// Applies each condition in turn, cheapest first, and stops once nothing is left.
-fn narrow(mask: &Mask, samples: &GroundSamples, weights: &mut [f32]) {
-    let region = Region::new(mask);
+fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundSamples, weights: &mut [f32]) {
     if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(samples.bounds())) {
         return weights.fill(0.0);
     }
@@ -72,7 +107,7 @@ fn narrow(mask: &Mask, samples: &GroundSamples, weights: &mut [f32]) {
     }
     if let Some(region) = region {
         for (row, &z) in weights.chunks_exact_mut(samples.xs.len().max(1)).zip(&samples.zs) {
-            row.iter_mut().zip(&samples.xs).for_each(|(weight, &x)| *weight *= region.weight(x, z));
+            region.apply(&samples.xs, z, row);
         }
     }
 }
@@ -125,8 +160,6 @@ impl Ramp {
 impl GroundSamples<'_> {
     /// A mask's weight at each place.
     pub fn weights(&self, mask: &Mask) -> Vec<f32> {
-        let mut weights = vec![1.0; self.len()];
-        apply(mask, self, &mut weights);
-        weights
+        PreparedMask::new(mask).weights(self)
     }
 }

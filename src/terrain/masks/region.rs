@@ -1,7 +1,8 @@
 //! The circle, rectangle and polygon of a mask.
 
+use super::polygon::Polygon;
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{ease, heading, larger, segment_distance_squared, smaller};
+use crate::terrain::kernels::math::{ease, heading, larger, smaller};
 use crate::world::{Mask, Point};
 
 pub(crate) fn narrow(Point(point): Point) -> [f32; 2] {
@@ -9,11 +10,12 @@ pub(crate) fn narrow(Point(point): Point) -> [f32; 2] {
 }
 
 /// The ground inside all of a mask's outlines.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Region {
     circle: Option<([f32; 2], f32)>,
     /// The middle, the half size, and the direction of the rectangle's own north.
     rectangle: Option<[[f32; 2]; 3]>,
-    polygon: Vec<[f32; 2]>,
+    polygon: Option<Polygon>,
     feather: f32,
     pub bounds: Rect,
 }
@@ -33,16 +35,37 @@ impl Region {
                 .rectangle
                 .as_ref()
                 .map(|r| [narrow(r.center), r.size.map(|v| v as f32 / 2.0), heading(-r.rotation)]),
-            polygon: mask.polygon.iter().flatten().copied().map(narrow).collect(),
+            polygon: mask
+                .polygon
+                .as_ref()
+                .map(|corners| Polygon::new(&corners.iter().copied().map(narrow).collect::<Vec<_>>())),
             feather: mask.feather as f32,
         })
     }
 
     /// 0 outside, rising to 1 a feather's width inside.
     pub fn weight(&self, x: f32, z: f32) -> f32 {
-        if !self.bounds.grow(1.0).contains(x.into(), z.into()) {
-            return 0.0;
+        let mut weight = [1.0];
+        self.apply(&[x], z, &mut weight);
+        weight[0]
+    }
+
+    /// Multiplies a row of weights by the region's.
+    pub fn apply(&self, xs: &[f32], z: f32, weights: &mut [f32]) {
+        let (bounds, feather) = (self.bounds.grow(1.0), larger(self.feather, 1e-6));
+        let polygon = self.polygon.as_ref().map(|polygon| (polygon, polygon.crossings(z)));
+        for (weight, &x) in weights.iter_mut().zip(xs) {
+            let mut depth = if bounds.contains(x.into(), z.into()) { self.depth(x, z) } else { 0.0 };
+            if let Some((polygon, crossings)) = polygon.as_ref().filter(|_| depth > 0.0) {
+                let is_inside = (crossings.len() - crossings.partition_point(|&at| at <= x)) % 2 == 1;
+                depth = if is_inside { smaller(depth, polygon.distance([x, z], 1.01 * feather)) } else { 0.0 };
+            }
+            *weight *= ease(depth / feather);
         }
+    }
+
+    /// Metres inside the circle and the rectangle.
+    fn depth(&self, x: f32, z: f32) -> f32 {
         let mut depth = f32::MAX;
         if let Some((center, radius)) = self.circle {
             let to = [x - center[0], z - center[1]];
@@ -53,16 +76,6 @@ impl Region {
             let (east, north) = (to[1] * north[0] - to[0] * north[1], to[0] * north[0] + to[1] * north[1]);
             depth = smaller(depth, smaller(half[0] - east.abs(), half[1] - north.abs()));
         }
-        if let Some(&last) = self.polygon.last() {
-            let (mut from, mut inside, mut nearest) = (last, false, f32::MAX);
-            for &to in &self.polygon {
-                nearest = smaller(nearest, segment_distance_squared([x, z], from, to));
-                inside ^=
-                    (from[1] > z) != (to[1] > z) && x < from[0] + (z - from[1]) / (to[1] - from[1]) * (to[0] - from[0]);
-                from = to;
-            }
-            depth = smaller(depth, if inside { nearest.sqrt() } else { -nearest.sqrt() });
-        }
-        ease(depth / larger(self.feather, 1e-6))
+        depth
     }
 }

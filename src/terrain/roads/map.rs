@@ -1,5 +1,6 @@
 //! The grid that roads are routed on, and the search for waypoints on it.
 
+use crate::terrain::Monitor;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
@@ -17,6 +18,7 @@ const ROAD_TOLL: f32 = 12.0;
 
 pub(super) struct Map<'a> {
     pub lattice: &'a Lattice,
+    pub monitor: &'a Monitor,
     pub heights: Field,
     pub gradient: [Vec<f32>; 2],
     /// The extra cost of a metre of road at each cell. Infinite in lakes, the sea and missing tiles.
@@ -27,7 +29,7 @@ pub(super) struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    pub fn new(ground: &'a NaturalGround, width: f64) -> Self {
+    pub fn new(ground: &'a NaturalGround, width: f64, monitor: &'a Monitor) -> Self {
         let lattice = ground.lattice();
         let mut level =
             lattice.level_within(MOST_CELLS[usize::from(ground.is_preview())]).max(ground.survey.window.level);
@@ -53,6 +55,7 @@ impl<'a> Map<'a> {
         let tolls = (0..window.len()).map(toll).collect();
         let mut map = Self {
             lattice,
+            monitor,
             heights,
             tolls,
             cell: samples.spacing,

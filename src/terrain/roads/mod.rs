@@ -15,7 +15,7 @@ use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Lattice;
 use crate::terrain::grid::ribbon::{Piece, Ribbons};
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
+use crate::terrain::kernels::math::{ease, fingerprint, larger, lerp, saturate, smaller};
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::natural::NaturalGround;
 use crate::terrain::{GroundSamples, Monitor};
@@ -33,7 +33,8 @@ const GRADE_SOUGHT: [f32; 2] = [0.8, 0.6];
 type Plan = (usize, Road);
 
 pub(crate) struct Roads {
-    pub plans: Vec<Plan>,
+    /// A hash of the result.
+    pub key: u64,
     pub lines: Vec<RoadLine>,
     pub bridges: Vec<Bridge>,
     pub warnings: Vec<String>,
@@ -46,8 +47,7 @@ fn verge(lattice: &Lattice, half_width: f32) -> f32 {
 }
 
 impl Roads {
-    /// All that the roads depend on but the ground.
-    pub fn plans(document: &Document, lattice: &Lattice) -> Vec<Plan> {
+    fn plans(document: &Document, lattice: &Lattice) -> Vec<Plan> {
         let mut plans: Vec<Plan> =
             document.roads.iter().cloned().enumerate().filter(|(_, road)| road.enabled).collect();
         for waypoint in plans.iter_mut().flat_map(|(_, road)| &mut road.waypoints) {
@@ -61,10 +61,11 @@ impl Roads {
     }
 
     /// A leg that cannot be built is left out, with a warning.
-    pub fn new(plans: Vec<Plan>, ground: &NaturalGround, monitor: &Monitor) -> Result<Self> {
+    pub fn new(document: &Document, ground: &NaturalGround, monitor: &Monitor) -> Result<Self> {
+        let plans = Self::plans(document, ground.lattice());
         let (mut lines, mut bridges, mut warnings, mut beds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let narrowest = plans.iter().map(|(_, road)| road.width).reduce(f64::min);
-        let mut map = narrowest.map(|width| Map::new(ground, width));
+        let mut map = narrowest.map(|width| Map::new(ground, width, monitor));
         for (done, (index, road)) in plans.iter().enumerate() {
             let Some(map) = &mut map else { break };
             let half = road.width as f32 / 2.0;
@@ -90,8 +91,9 @@ impl Roads {
                 lines.push(RoadLine { name: road.name.clone(), width: 2.0 * half, points });
             }
         }
+        let key = fingerprint(&(&lines, &bridges, &beds));
         let beds = Ribbons::new(ground.lattice().bounds(), beds.iter().map(Vec::as_slice), 0.7);
-        Ok(Self { plans, lines, bridges, warnings, beds })
+        Ok(Self { key, lines, bridges, warnings, beds })
     }
 
     /// Cuts and fills the ground.

@@ -62,7 +62,7 @@ pub(super) fn route(map: &Map, [from, to]: [[f32; 2]; 2], grade: f32, width: f32
     let mut open = BinaryHeap::from([Reverse((0, 2 * start as u32))]);
     costs[2 * start] = 0.0;
     let mut state = loop {
-        let state = open.pop()?.0.1 as usize;
+        let state = open.pop().filter(|_| !map.monitor.is_cancelled())?.0.1 as usize;
         let cell = state / 2;
         if cell == goal {
             break state;

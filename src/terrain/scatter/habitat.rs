@@ -2,14 +2,15 @@
 
 use rayon::prelude::*;
 
+use crate::terrain::Monitor;
 use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, smaller};
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
-use crate::terrain::masks;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
+use crate::terrain::masks::{self, PreparedMask};
 use crate::world::{Document, FOREST, Forest, Objects, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.
@@ -35,6 +36,7 @@ pub(crate) struct ScatterLayer {
     /// Instances per square metre where the mask is full.
     pub density: f64,
     pub(super) seed: u32,
+    mask: Option<PreparedMask>,
 }
 
 impl ScatterLayer {
@@ -42,7 +44,8 @@ impl ScatterLayer {
     pub(in crate::terrain) fn all(document: &Document) -> Vec<Self> {
         let layer = |name: &str, population, density| {
             let seed = hash(document.seed32(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as i32, 0);
-            Self { name: name.into(), population, density, seed }
+            let (Population::Forest(Forest { mask, .. }) | Population::Objects(Objects { mask, .. })) = &population;
+            Self { name: name.into(), mask: mask.as_ref().map(PreparedMask::new), population, density, seed }
         };
         let forest = document
             .forest
@@ -57,16 +60,10 @@ impl ScatterLayer {
     /// The share of the full density that the rules give each place.
     fn ruled(&self, samples: &GroundSamples) -> Vec<f32> {
         let mut weights = vec![1.0; samples.len()];
-        let mask = match &self.population {
-            Population::Objects(objects) => &objects.mask,
-            Population::Forest(forest) => {
-                self.woodland(forest, samples, &mut weights);
-                &forest.mask
-            }
-        };
-        if let Some(mask) = mask {
-            masks::apply(mask, samples, &mut weights);
+        if let Population::Forest(forest) = &self.population {
+            self.woodland(forest, samples, &mut weights);
         }
+        self.mask.iter().for_each(|mask| mask.apply(samples, &mut weights));
         weights
     }
 
@@ -126,7 +123,7 @@ impl Terrain {
     pub(crate) fn scatter_mask(&self, layer: &ScatterLayer, samples: &GroundSamples) -> Vec<f32> {
         let mut weights = layer.ruled(samples);
         for placed in self.marks(samples.bounds().grow(samples.spacing.into())) {
-            if let Shape::Plant(plant) = &placed.layer.shape
+            if let Shape::Plant(plant) = &placed.layer().shape
                 && plant.layer == layer.name
             {
                 placed.cover(&plant.points, plant.radius, samples, |index, cover| {
@@ -139,23 +136,27 @@ impl Terrain {
     }
 
     /// The density at which a forest has `count` trees on the natural ground.
-    pub(in crate::terrain) fn density_for(&self, layer: &ScatterLayer, count: u32) -> f64 {
+    pub(in crate::terrain) fn density_for(&self, layer: &ScatterLayer, count: u32, monitor: &Monitor) -> f64 {
         let (lattice, level) = (self.lattice(), mask_level(self.lattice()));
         let cells = lattice.whole(level).end().map(|end| end - 1);
         let area = if self.ground.survey.window.level == 0 {
             let band = |z: i32| {
-                self.wooded_area(layer, Window::between([0, z * 32], [cells[0], (z * 32 + 32).min(cells[1])], level))
+                self.wooded_area(
+                    layer,
+                    Window::between([0, z * 32], [cells[0], (z * 32 + 32).min(cells[1])], level),
+                    monitor,
+                )
             };
             (0..(cells[1] + 31) / 32).into_par_iter().map(band).collect::<Vec<_>>().iter().sum()
         } else {
-            self.estimate_wooded_area(layer, cells, level)
+            self.estimate_wooded_area(layer, cells, level, monitor)
         };
         if area > 0.0 { (f64::from(count) / area).min(MOST_TREES) } else { 0.0 }
     }
 
     /// For a world too large to bake whole: the survey's wooded area, corrected by baking plots at full resolution.
     /// The plots are picked in proportion to their surveyed woodland.
-    fn estimate_wooded_area(&self, layer: &ScatterLayer, cells: [i32; 2], level: u32) -> f64 {
+    fn estimate_wooded_area(&self, layer: &ScatterLayer, cells: [i32; 2], level: u32, monitor: &Monitor) -> f64 {
         const PLOTS: usize = 500;
         const PLOT_CELLS: i32 = 4;
         let coarse = self.ground.survey.window.level.max(level);
@@ -193,14 +194,14 @@ impl Terrain {
             let first = [0, 1]
                 .map(|axis| first[axis] + (hash(0, number as i32, axis as i32) % (side / baked) as u32) as i32 * baked);
             let window = Window::between(first, [0, 1].map(|axis| (first[axis] + baked).min(cells[axis])), level);
-            self.wooded_area(layer, window) * f64::from(side / baked).powi(2) * total / guess(plot)
+            self.wooded_area(layer, window, monitor) * f64::from(side / baked).powi(2) * total / guess(plot)
         };
         (0..PLOTS).into_par_iter().map(measure).collect::<Vec<_>>().iter().sum::<f64>() / PLOTS as f64
     }
 
     /// Square metres at full density that the given cells of the mask level add up to.
-    fn wooded_area(&self, layer: &ScatterLayer, cells: Window) -> f64 {
-        if cells.is_empty() {
+    fn wooded_area(&self, layer: &ScatterLayer, cells: Window, monitor: &Monitor) -> f64 {
+        if cells.is_empty() || monitor.is_cancelled() {
             return 0.0;
         }
         let (lattice, corners) = (self.lattice(), Window { width: cells.width + 1, height: cells.height + 1, ..cells });

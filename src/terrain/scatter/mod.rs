@@ -121,7 +121,7 @@ impl Plot<'_> {
             self.sow(layer, mask, most, &mut out);
         }
         for placed in self.terrain.marks(self.bounds) {
-            match &placed.layer.shape {
+            match &placed.layer().shape {
                 Shape::Place(place) if place.layer == layer.name => {
                     let [x, z] = place.position.0.map(|v| f64::from(v as f32));
                     if self.bounds.contains(x, z) && self.terrain.lattice().has_ground(x, z) {

@@ -1,0 +1,147 @@
+//! Stage keys: what each stage reads and how far it reaches, declared once.
+//!
+//! Reuse between builds, the skeleton's cache, the pipeline view, the window's dirty rectangles and an export's
+//! "up to date" all come from here.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::terrain::kernels::math::fingerprint;
+use crate::terrain::{Rect, Terrain, Window};
+use crate::world::{Document, Hydrology, Layer, Stage, Waypoint, World};
+
+/// What one stage reads.
+#[derive(Clone, PartialEq)]
+struct Inputs {
+    /// A hash of the settings and files that reach the whole world.
+    settings: u64,
+    /// Entries that each reach only their own bounds and halo.
+    entries: Vec<Arc<Layer>>,
+    /// The stage whose result its work on the whole world starts from.
+    after: Option<Stage>,
+}
+
+fn inputs(world: &World, stage: Stage) -> Inputs {
+    // No `..`, so that a new key does not compile until it has a stage, or is said to have none.
+    let Document {
+        version,
+        seed: _,
+        tile_size,
+        segments,
+        tiles,
+        grid,
+        terrain,
+        heightmap,
+        layers,
+        hydrology,
+        edits,
+        roads,
+        altitude_range,
+        materials,
+        forest,
+        objects,
+        markers,
+        skip,
+        view: _,
+    } = &world.document;
+    let (settings, entries, after): (_, &[_], _) = match stage {
+        Stage::Base => {
+            let file = heightmap.as_ref().map(|map| world.assets().content_hash(&map.path).ok());
+            let grid = (tile_size, segments, tiles, grid);
+            (fingerprint(&(version, world.document.seed32(), grid, terrain, heightmap, file)), &[], None)
+        }
+        Stage::Layers => (fingerprint(altitude_range), layers, Some(Stage::Base)),
+        Stage::Hydrology => (fingerprint(hydrology), &[], Some(Stage::Layers)),
+        Stage::Edits => (0, edits, Some(Stage::Hydrology)),
+        Stage::Roads => {
+            let waypoints = roads.iter().flat_map(|road| &road.waypoints);
+            let named: HashSet<_> = waypoints
+                .filter_map(|stop| if let Waypoint::Marker(name) = stop { Some(name) } else { None })
+                .collect();
+            let stops = markers.iter().filter(|marker| named.contains(&marker.name));
+            let stops: Vec<_> = stops.map(|marker| (&marker.name, marker.position, marker.cell)).collect();
+            (fingerprint(&(roads, stops)), &[], Some(Stage::Hydrology))
+        }
+        Stage::Materials => (fingerprint(materials), &[], None),
+        Stage::Scatter => (fingerprint(&(forest, objects)), &[], Some(Stage::Roads)),
+    };
+    Inputs { settings: fingerprint(&(settings, skip.contains(&stage))), entries: entries.into(), after }
+}
+
+/// The settings that the cached skeleton is solved from: all but those that are known to act on it afterwards.
+pub(crate) fn erosion_settings(params: &Hydrology) -> Hydrology {
+    let Hydrology { detail, river_density, river_width, courses, resolution, .. } = Hydrology::default();
+    Hydrology { detail, river_density, river_width, courses, resolution, ..params.clone() }
+}
+
+/// Every stage's inputs, as they were when a world was built.
+pub(crate) struct StageKeys([Inputs; Stage::ALL.len()]);
+
+impl StageKeys {
+    pub fn new(world: &World) -> Self {
+        Self(Stage::ALL.map(|stage| inputs(world, stage)))
+    }
+
+    /// Whether a stage's work on the whole world would come out as it did with `old`.
+    pub fn can_reuse(&self, old: &Self, stage: Stage) -> bool {
+        let inputs = &self.0[stage as usize];
+        *inputs == old.0[stage as usize] && inputs.after.is_none_or(|earlier| self.can_reuse(old, earlier))
+    }
+}
+
+impl World {
+    /// The first stage that would give another result in `other`.
+    #[cfg(any(test, feature = "viewer"))]
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<Stage> {
+        Stage::ALL.into_iter().find(|&stage| inputs(self, stage) != inputs(other, stage))
+    }
+}
+
+impl Terrain {
+    /// A hash of all that reaches the whole world: every stage's settings, and the results of its work on the whole.
+    /// The results are how a local entry reaches far, as when a hill turns a river or a road.
+    fn everywhere(&self) -> u64 {
+        let settings = self.keys.0.each_ref().map(|inputs| inputs.settings);
+        let (ground, densities) = (&self.ground, self.scatter.iter().map(|layer| layer.density).collect::<Vec<_>>());
+        let watershed = ground.watershed.as_ref().map(|watershed| watershed.key);
+        fingerprint(&(settings, ground.altitudes, watershed, self.roads.key, densities))
+    }
+
+    /// A hash of everything that affects the heights, materials and instances in a rectangle. A change elsewhere
+    /// leaves it as it was.
+    pub(crate) fn stamp(&self, rect: Rect) -> u64 {
+        let (lattice, survey) = (self.lattice(), self.survey());
+        let window = self.plot_window(rect.grow(lattice.spacing(0)), 0);
+        let (edits, natural) = self.edits.stamp(window);
+        let (layers, _) = self.ground.layers.stamp(natural);
+        let surveyed = lattice.covering(lattice.rect(window).grow(self.ground.survey_reach()), survey.window.level);
+        let surveyed = xxh3_64(bytemuck::cast_slice(&survey.extract(surveyed).values));
+        fingerprint(&(self.everywhere(), edits, layers, surveyed))
+    }
+
+    /// The rectangles outside which this terrain is the same as `old`, or `None` if it may differ anywhere.
+    pub(crate) fn differences(&self, old: &Self) -> Option<Vec<Rect>> {
+        if self.everywhere() != old.everywhere() {
+            return None;
+        }
+        if Arc::ptr_eq(&self.ground, &old.ground) {
+            return Some(self.edits.differences(&old.edits, Vec::new()));
+        }
+        let mut changed =
+            self.edits.differences(&old.edits, self.ground.layers.differences(&old.ground.layers, Vec::new()));
+        let (window, pairs) = (self.survey().window, self.survey().values.iter().zip(&old.survey().values));
+        let sample = |i: usize| Window {
+            x: (i % window.width) as i32,
+            z: (i / window.width) as i32,
+            width: 1,
+            height: 1,
+            ..window
+        };
+        let surveyed =
+            pairs.enumerate().filter(|(_, (new, old))| new != old).map(|(i, _)| sample(i)).reduce(Window::union);
+        changed.extend(surveyed.map(|part| self.lattice().rect(part).grow(self.ground.survey_reach())));
+        Some(changed)
+    }
+}
