@@ -30,21 +30,6 @@ fn icon() -> Option<Icon> {
     Icon::from_rgba(pixels, frame.width, frame.height).ok()
 }
 
-/// Text, then symbols, then a face with more of the world's letters.
-fn fonts() -> egui::FontDefinitions {
-    use epaint_default_fonts::{EGUI_ICONS, EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
-    let mut fonts = egui::FontDefinitions::empty();
-    for (name, bytes) in
-        [("text", UBUNTU_LIGHT), ("icons", EGUI_ICONS), ("symbols", EMOJI_ICON), ("letters", HACK_REGULAR)]
-    {
-        fonts.font_data.insert(name.into(), Arc::new(egui::FontData::from_static(bytes)));
-        for family in [egui::FontFamily::Proportional, egui::FontFamily::Monospace] {
-            fonts.families.entry(family).or_default().push(name.into());
-        }
-    }
-    fonts
-}
-
 impl Display {
     pub fn new(events: &ActiveEventLoop, [width, height]: [u32; 2]) -> Result<Self> {
         let attributes = Window::default_attributes().with_title("Ridgeline").with_window_icon(icon());
@@ -71,7 +56,7 @@ impl Display {
 
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
-        context.set_fonts(fonts());
+        super::fonts::install(&context);
         context.global_style_mut(|style| {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(190)
         });

@@ -1,11 +1,15 @@
 //! Widgets for any part of the document, laid out from its schema, so that every key has its range and tooltip.
 
-use egui::{CollapsingHeader, ComboBox, DragValue, Slider, SliderClamping, Ui};
+use egui::{CollapsingHeader, ComboBox, DragValue, Slider, SliderClamping, Ui, UiBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::editor::Referents;
 use crate::world::{Color, Kind, Rule};
+
+/// Tall enough for every type of layer.
+const MENU_HEIGHT: f32 = 400.0;
 
 /// The rule of a top-level key.
 pub(super) fn rule(key: &str) -> &'static Rule {
@@ -20,7 +24,42 @@ pub(super) fn block<T: Serialize + DeserializeOwned>(
     shown: impl Fn(&str) -> bool,
 ) -> Option<T> {
     let mut value = serde_json::to_value(block).ok()?;
-    fields(ui, rule, &mut value, &shown).then(|| serde_json::from_value(value).ok()).flatten()
+    fields(ui, rule, &mut value, &shown, Scope::default()).then(|| serde_json::from_value(value).ok()).flatten()
+}
+
+/// Shows every key of a list's entry, and says whether it changed. Keys with `referents` get a menu of them.
+pub(super) fn entry(ui: &mut Ui, rule: &Rule, entry: &mut Value, referents: &[Referents]) -> bool {
+    fields(ui, rule, entry, &|_| true, Scope { referents, key: "" })
+}
+
+/// One key with its label; says whether it changed.
+pub(super) fn field(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) -> bool {
+    group(ui, name, |ui| labelled(ui, name, rule, value, Scope::default()))
+}
+
+/// Holds the widgets of one key together under its name, for screen readers and tests.
+pub(super) fn group<R>(ui: &mut Ui, name: &str, body: impl FnOnce(&mut Ui) -> R) -> R {
+    let builder = UiBuilder::new().id_salt(name).accessibility_role(egui::accesskit::Role::Group);
+    ui.scope_builder(builder.accessibility_label(name), body).inner
+}
+
+/// The key being shown, and what the keys of its entry may refer to.
+#[derive(Clone, Copy, Default)]
+struct Scope<'a> {
+    referents: &'a [Referents],
+    key: &'a str,
+}
+
+impl<'a> Scope<'a> {
+    /// The only values that a number or a text may have here, if it refers to other entries.
+    fn menu(self, rule: &Rule) -> Option<&'a [(Value, String)]> {
+        let can_refer = matches!(rule.kind, Kind::Text | Kind::Number { whole: true, .. });
+        self.referents.iter().find(|(key, _)| can_refer && *key == self.key).map(|(_, values)| values.as_slice())
+    }
+
+    fn fresh(self, rule: &Rule) -> Value {
+        self.menu(rule).and_then(<[_]>::first).map_or_else(|| fresh(rule), |(value, _)| value.clone())
+    }
 }
 
 /// `heightScale` as "Height scale".
@@ -55,55 +94,113 @@ pub(super) fn fresh(rule: &Rule) -> Value {
     }
 }
 
-/// A new value of one variant, with whatever keys it shares with `old`.
+/// A new value of one variant, with whatever keys it can take over from `old`.
 fn tagged((name, rule): &(&str, Rule), old: &Value) -> Value {
     let mut value = fresh(rule);
     for (key, new) in value.as_object_mut().into_iter().flatten() {
-        *new = old.get(key).filter(|old| !old.is_null()).unwrap_or(new).clone();
+        if rule.child(key).is_some_and(|rule| fits(rule, &old[key])) {
+            *new = old[key].clone();
+        }
     }
     value["type"] = (*name).into();
     value
+}
+
+/// Whether a value that is valid under some rule is of this one's kind, and within its limits.
+fn fits(rule: &Rule, value: &Value) -> bool {
+    match (&rule.kind, value) {
+        (&Kind::Number { min, max, whole }, Value::Number(number)) => {
+            number.as_f64().is_some_and(|number| (min..=max).contains(&number)) && !(whole && number.is_f64())
+        }
+        (Kind::List { item, min, max }, Value::Array(items)) => {
+            (*min..=*max).contains(&items.len()) && items.iter().all(|value| fits(item, value))
+        }
+        (Kind::Choice(options), Value::String(chosen)) => options.iter().any(|(name, _)| name == chosen),
+        (Kind::Either(forms), _) => forms.iter().any(|form| fits(form, value)),
+        (Kind::Switch, Value::Bool(_))
+        | (Kind::Text | Kind::Color, Value::String(_))
+        | (Kind::Block(_) | Kind::Tagged(_), Value::Object(_)) => true,
+        _ => false,
+    }
 }
 
 fn number(value: f64, whole: bool) -> Value {
     if whole { (value as i64).into() } else { value.into() }
 }
 
-fn fields(ui: &mut Ui, rule: &Rule, value: &mut Value, shown: &dyn Fn(&str) -> bool) -> bool {
+/// A menu that shows `current`, and the index of the option picked from it.
+fn pick<'a>(ui: &mut Ui, name: &str, current: &str, options: impl Iterator<Item = (String, &'a str)>) -> Option<usize> {
+    let mut picked = None;
+    let menu = ComboBox::from_id_salt(name).selected_text(current).height(MENU_HEIGHT).show_ui(ui, |ui| {
+        for (index, (text, help)) in options.enumerate() {
+            let option = ui.selectable_label(text == current, &text);
+            let option = if help.is_empty() { option } else { option.on_hover_text(help) };
+            picked = picked.or((option.clicked() && text != current).then_some(index));
+        }
+    });
+    menu.response.accessible_name(name);
+    picked
+}
+
+fn fields(ui: &mut Ui, rule: &Rule, value: &mut Value, shown: &dyn Fn(&str) -> bool, scope: Scope) -> bool {
     let mut changed = false;
     if let Kind::Tagged(variants) = &rule.kind {
-        ComboBox::from_id_salt("type").selected_text(label(value["type"].as_str().unwrap_or_default())).show_ui(
-            ui,
-            |ui| {
-                for variant in variants {
-                    if ui
-                        .selectable_label(value["type"] == variant.0, label(variant.0))
-                        .on_hover_text(variant.1.help)
-                        .clicked()
-                    {
-                        (*value, changed) = (tagged(variant, value), true);
-                    }
-                }
-            },
-        );
+        let options = variants.iter().map(|(name, rule)| (label(name), rule.help));
+        if let Some(index) = pick(ui, "Type", &label(value["type"].as_str().unwrap_or_default()), options) {
+            (*value, changed) = (tagged(&variants[index], value), true);
+        }
     }
     if let Kind::Block(keys) = &rule.resolve(value).kind {
         for (key, rule) in keys.iter().filter(|(key, _)| shown(key)) {
-            changed |= ui.push_id(key, |ui| field(ui, &label(key), rule, &mut value[key])).inner;
+            let name = label(key);
+            changed |= group(ui, &name, |ui| labelled(ui, &name, rule, &mut value[key], Scope { key, ..scope }));
         }
     }
     changed
+}
+
+/// A value that takes one of several forms: a menu of those, and the widgets of the one that it has.
+fn either(ui: &mut Ui, name: &str, forms: &[Rule], value: &mut Value, scope: Scope) -> bool {
+    let title = |form: &Rule| match &form.kind {
+        Kind::Block(keys) => keys.first().map_or("Keys".into(), |(key, _)| label(key)),
+        Kind::List { .. } if is_tuple(form) => "Point".into(),
+        Kind::List { .. } => "List".into(),
+        Kind::Number { .. } => "Number".into(),
+        _ => "Name".to_owned(),
+    };
+    let Some(current) = forms.iter().find(|form| fits(form, value)) else { return false };
+    let offered: Vec<_> = forms.iter().filter(|form| scope.menu(form).is_none_or(|menu| !menu.is_empty())).collect();
+    let body = |ui: &mut Ui| match pick(ui, "Form", &title(current), offered.iter().map(|f| (title(f), f.help))) {
+        Some(index) => {
+            *value = scope.fresh(offered[index]);
+            true
+        }
+        None if is_nested(current) => nested(ui, current, value, scope),
+        None => ui.horizontal(|ui| widget(ui, name, current, value, scope)).inner,
+    };
+    ui.vertical(body).inner
 }
 
 fn is_tuple(rule: &Rule) -> bool {
     matches!(&rule.kind, Kind::List { item, min, max } if min == max && matches!(item.kind, Kind::Number { .. }))
 }
 
-/// One key with its label; says whether it changed.
-pub(super) fn field(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) -> bool {
-    let nested = matches!(rule.kind, Kind::Block(_) | Kind::Tagged(_) | Kind::List { .. }) && !is_tuple(rule);
+fn is_nested(rule: &Rule) -> bool {
+    matches!(rule.kind, Kind::Block(_) | Kind::Tagged(_) | Kind::List { .. }) && !is_tuple(rule)
+}
+
+/// The widgets of a value that takes several lines.
+fn nested(ui: &mut Ui, rule: &Rule, value: &mut Value, scope: Scope) -> bool {
+    match rule.kind {
+        Kind::List { .. } => list(ui, rule, value, scope),
+        _ => fields(ui, rule, value, &|_| true, scope),
+    }
+}
+
+fn labelled(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope) -> bool {
+    let is_nested = is_nested(rule);
     let mut changed = false;
-    if rule.optional || !nested {
+    if rule.optional || !is_nested {
         ui.horizontal(|ui| {
             let layout = egui::Layout::left_to_right(egui::Align::Center);
             ui.allocate_ui_with_layout(egui::vec2(100.0, 18.0), layout, |ui| {
@@ -111,22 +208,16 @@ pub(super) fn field(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) -> 
                 let mut given = !value.is_null();
                 let response = if rule.optional { ui.checkbox(&mut given, name) } else { ui.label(name) };
                 if response.on_hover_text(rule.help).changed() {
-                    (*value, changed) = (if given { fresh(rule) } else { Value::Null }, true);
+                    (*value, changed) = (if given { scope.fresh(rule) } else { Value::Null }, true);
                 }
             });
-            if !(nested || rule.optional && value.is_null()) {
-                changed |= widget(ui, rule, value);
+            if !(is_nested || rule.optional && value.is_null()) {
+                changed |= widget(ui, name, rule, value, scope);
             }
         });
     }
-    if nested && !value.is_null() {
-        let body = |ui: &mut Ui| {
-            changed |= if matches!(rule.kind, Kind::List { .. }) {
-                list(ui, rule, value)
-            } else {
-                fields(ui, rule, value, &|_| true)
-            }
-        };
+    if is_nested && !value.is_null() {
+        let body = |ui: &mut Ui| changed |= nested(ui, rule, value, scope);
         if rule.optional {
             ui.indent(name, body);
         } else {
@@ -136,11 +227,12 @@ pub(super) fn field(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) -> 
     changed
 }
 
-fn list(ui: &mut Ui, rule: &Rule, value: &mut Value) -> bool {
+fn list(ui: &mut Ui, rule: &Rule, value: &mut Value, scope: Scope) -> bool {
     let (Kind::List { item, min, max }, Value::Array(items)) = (&rule.kind, value) else { return false };
     let (mut changed, mut removed, mut raised, count) = (false, None, None, items.len());
     for (index, value) in items.iter_mut().enumerate() {
-        ui.push_id(index, |ui| {
+        let number = (index + 1).to_string();
+        group(ui, &number, |ui| {
             ui.horizontal_top(|ui| {
                 removed = removed.or(ui
                     .add_enabled(count > *min, egui::Button::new("×").small())
@@ -152,17 +244,16 @@ fn list(ui: &mut Ui, rule: &Rule, value: &mut Value) -> bool {
                     .on_hover_text("Move up")
                     .clicked()
                     .then_some(index));
-                let title = value["name"]
-                    .as_str()
-                    .filter(|name| !name.is_empty())
-                    .map_or(format!("{}", index + 1), str::to_owned);
+                let title =
+                    value["name"].as_str().filter(|name| !name.is_empty()).map_or(number.clone(), str::to_owned);
                 changed |= match item.kind {
                     Kind::Block(_) | Kind::Tagged(_) => {
                         let header = CollapsingHeader::new(title).id_salt(index);
-                        ui.vertical(|ui| header.show(ui, |ui| fields(ui, item, value, &|_| true)).body_returned).inner
+                        ui.vertical(|ui| header.show(ui, |ui| fields(ui, item, value, &|_| true, scope)).body_returned)
+                            .inner
                             == Some(true)
                     }
-                    _ => widget(ui, item, value),
+                    _ => widget(ui, &number, item, value, scope),
                 };
             });
         });
@@ -175,10 +266,15 @@ fn list(ui: &mut Ui, rule: &Rule, value: &mut Value) -> bool {
 }
 
 /// The widget for a value that fits on one line.
-fn widget(ui: &mut Ui, rule: &Rule, value: &mut Value) -> bool {
+fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope) -> bool {
+    if let Some(menu) = scope.menu(rule) {
+        let current = menu.iter().find(|(option, _)| option == value).map_or("", |(_, text)| text);
+        let picked = pick(ui, name, current, menu.iter().map(|(_, text)| (text.clone(), "")));
+        return picked.inspect(|&index| *value = menu[index].0.clone()).is_some();
+    }
     let mut new = value.clone();
     match (&rule.kind, &mut new) {
-        (Kind::Switch, Value::Bool(on)) => _ = ui.checkbox(on, "").on_hover_text(rule.help),
+        (Kind::Switch, Value::Bool(on)) => _ = ui.checkbox(on, "").accessible_name(name).on_hover_text(rule.help),
         (&Kind::Number { min, max, whole }, new) => {
             let mut amount = new.as_f64().unwrap_or_default();
             let usual = rule
@@ -207,42 +303,47 @@ fn widget(ui: &mut Ui, rule: &Rule, value: &mut Value) -> bool {
                 });
                 ui.add(if whole { slider.integer() } else { slider.max_decimals(6) }.clamping(SliderClamping::Edits))
             };
-            if response.on_hover_text(rule.help).changed() && amount.is_finite() {
+            if response.accessible_name(name).on_hover_text(rule.help).changed() && amount.is_finite() {
                 *new = number(amount, whole);
             }
         }
         (Kind::Color, Value::String(text)) => {
             let Color(mut rgb) = text.clone().try_into().unwrap_or(Color([128; 3]));
-            if ui.color_edit_button_srgb(&mut rgb).on_hover_text(rule.help).changed() {
+            if ui.color_edit_button_srgb(&mut rgb).accessible_name(name).on_hover_text(rule.help).changed() {
                 *text = Color(rgb).into();
             }
         }
         (Kind::Text, Value::String(text)) => {
-            _ = ui.add(egui::TextEdit::singleline(text).desired_width(150.0)).on_hover_text(rule.help)
+            _ = ui
+                .add(egui::TextEdit::singleline(text).desired_width(150.0))
+                .accessible_name(name)
+                .on_hover_text(rule.help)
         }
         (Kind::Choice(options), Value::String(chosen)) => {
-            let menu = ComboBox::from_id_salt("choice").selected_text(label(chosen)).show_ui(ui, |ui| {
-                for (name, help) in options {
-                    ui.selectable_value(chosen, name.to_string(), label(name)).on_hover_text(*help);
-                }
-            });
-            menu.response.on_hover_text(rule.help);
+            let picked = pick(ui, name, &label(chosen), options.iter().map(|(option, help)| (label(option), *help)));
+            picked.inspect(|&index| *chosen = options[index].0.into());
         }
         (Kind::List { item, .. }, Value::Array(items)) => {
-            items.iter_mut().for_each(|value| _ = widget(ui, item, value))
+            items.iter_mut().for_each(|value| _ = widget(ui, name, item, value, Scope::default()))
         }
-        (_, new) => free_json(ui, rule, new),
+        (Kind::Either(forms), new) => _ = either(ui, name, forms, new, scope),
+        (_, new) => free_json(ui, name, rule, new),
     }
     new != std::mem::replace(value, new.clone())
 }
 
 /// A line of JSON. Half-typed text is kept aside until it parses.
-fn free_json(ui: &mut Ui, rule: &Rule, value: &mut Value) {
+fn free_json(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) {
     let id = ui.next_auto_id();
     let mut text = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| value.to_string());
-    let response = ui.add(egui::TextEdit::singleline(&mut text).desired_width(150.0)).on_hover_text(rule.help);
+    let response = ui
+        .add(egui::TextEdit::singleline(&mut text).desired_width(150.0))
+        .accessible_name(name)
+        .on_hover_text(rule.help);
     if let (true, Ok(parsed)) = (response.changed(), serde_json::from_str(&text)) {
         *value = parsed;
     }
-    ui.data_mut(|data| if response.has_focus() { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
+    // Asked first, since a response reads the context that `data_mut` holds locked.
+    let is_typing = response.has_focus();
+    ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
 }

@@ -1,6 +1,8 @@
 //! Lays out the GUI, and acts on its keys.
 
-use egui::{Align2, Color32, Ui, vec2};
+use std::path::Path;
+
+use egui::{Align2, Color32, Context, Ui, vec2};
 use winit::keyboard::KeyCode;
 
 use super::edit::EditMode;
@@ -10,7 +12,6 @@ use super::workspace::Workspace;
 use super::{hud, pins};
 use crate::stream::Camera;
 
-#[derive(Default)]
 pub(super) struct Gui {
     pub panel: Panel,
     pub files: Files,
@@ -21,6 +22,22 @@ pub(super) struct Gui {
 }
 
 impl Gui {
+    /// `state` is the user's state folder.
+    pub fn new(state: &Path) -> Self {
+        Self {
+            panel: Panel::default(),
+            files: Files::new(state),
+            edit: EditMode::default(),
+            picture: None,
+            hidden: false,
+        }
+    }
+
+    /// R lies next to E, which flies up, so it is only for worlds that nobody has shaped to suit their seed.
+    fn reseeds_by_key(&self, workspace: &Workspace) -> bool {
+        !self.edit.active && !workspace.session.is_hand_edited()
+    }
+
     pub fn key(&mut self, key: KeyCode, workspace: &mut Workspace) {
         use KeyCode::{Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9};
         let bookmark = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
@@ -28,8 +45,13 @@ impl Gui {
             .position(|&digit| digit == key);
         let bookmark = bookmark.and_then(|index| workspace.document().view.bookmarks.get(index));
         let bookmark = bookmark.map(|bookmark| Camera::looking(bookmark.camera.into(), bookmark.look_at.into()));
+        let reseeds = self.reseeds_by_key(workspace);
         match (key, &mut workspace.pilot) {
-            (KeyCode::KeyR, _) => workspace.regenerate(),
+            (KeyCode::KeyR, _) if reseeds => workspace.regenerate(),
+            (KeyCode::KeyR, _) => {
+                let place = if self.edit.active { "World tab" } else { "panel" };
+                workspace.notify(format!("R keeps the seed of a world that you edit. Regenerate is in the {place}."));
+            }
             (KeyCode::KeyH, _) => self.hidden = !self.hidden,
             (KeyCode::KeyP, _) => workspace.settings.animate = Some(!workspace.animates()),
             (KeyCode::F2, _) => self.edit.active = !self.edit.active,
@@ -54,6 +76,15 @@ impl Gui {
         }
         // Last, so that a save includes what was done earlier in the same frame.
         self.files.update(context, workspace);
+        // A drag, or what is typed in one field, is one step to undo.
+        if !context.text_edit_focused() && !is_dragging(context) {
+            workspace.session.commit();
+        }
+    }
+
+    /// Asks for the world that should be on show to be built.
+    pub fn request_world(&self, context: &Context, workspace: &mut Workspace) {
+        workspace.request(is_dragging(context), self.edit.variant(), |world| self.edit.shown(world));
     }
 
     fn show_panels(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
@@ -87,7 +118,7 @@ impl Gui {
         }
         let picture = ui.available_rect_before_wrap();
         self.picture = Some(picture);
-        hud::keys(context, picture, workspace, captured, self.edit.active);
+        hud::keys(context, picture, workspace, captured, self.edit.active, self.reseeds_by_key(workspace));
         hud::status(context, picture.with_min_x(picture.left().max(covered).min(picture.right())), workspace);
     }
 
@@ -102,4 +133,8 @@ impl Gui {
             }
         });
     }
+}
+
+fn is_dragging(context: &Context) -> bool {
+    context.input(|input| input.pointer.any_down())
 }

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use egui::{Align2, Area, Color32, Context, Frame, Id, ProgressBar, RichText, Ui, vec2};
 
+use super::colors::{ERROR, WARNING};
 use super::workspace::Workspace;
 
-pub(super) const ERROR: Color32 = Color32::from_rgb(255, 140, 120);
-const WARNING: Color32 = Color32::from_rgb(255, 205, 110);
 const WARNINGS_SHOWN: usize = 3;
 
 fn float(context: &Context, area: egui::Rect, name: &str, anchor: Align2, body: impl FnOnce(&mut Ui)) {
@@ -23,7 +22,14 @@ fn float(context: &Context, area: egui::Rect, name: &str, anchor: Align2, body: 
 }
 
 /// Key help, along the bottom of `area`.
-pub(super) fn keys(context: &Context, area: egui::Rect, workspace: &Workspace, captured: bool, editing: bool) {
+pub(super) fn keys(
+    context: &Context,
+    area: egui::Rect,
+    workspace: &Workspace,
+    captured: bool,
+    editing: bool,
+    reseeds: bool,
+) {
     if let Some(pilot) = &workspace.pilot {
         let look = if captured {
             "Esc frees the mouse"
@@ -36,7 +42,8 @@ pub(super) fn keys(context: &Context, area: egui::Rect, workspace: &Workspace, c
             true => "WASD walk · Space jump · Shift run · F fly".into(),
             false => format!("WASD fly · E/Q up, down · Shift fast · Wheel {:.0} m/s · F walk", pilot.speed),
         };
-        let help = format!("{look} · {moving} · R new seed · H hide · F12 screenshot");
+        let seed = if reseeds { " · R new seed" } else { "" };
+        let help = format!("{look} · {moving}{seed} · H hide · F12 screenshot");
         float(context, area, "keys", Align2::CENTER_BOTTOM, |ui| {
             _ = ui.label(RichText::new(help).color(Color32::from_gray(225)))
         });

@@ -12,7 +12,7 @@ const LONGEST_MOTION: f32 = 200.0;
 
 /// What the GUI has claimed.
 #[derive(Clone, Copy)]
-pub(super) struct Claims {
+pub(super) struct GuiClaims {
     pub keyboard: bool,
     pub pointer: bool,
     /// A tool in edit mode has the left button.
@@ -49,7 +49,7 @@ impl Input {
         self.cursor
     }
 
-    pub fn event(&mut self, event: &WindowEvent, claims: Claims) {
+    pub fn event(&mut self, event: &WindowEvent, claims: GuiClaims) {
         match event {
             WindowEvent::Focused(false) => {
                 (self.held, self.drag, self.captured, self.command_held) = Default::default()

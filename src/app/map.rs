@@ -18,12 +18,12 @@ pub(super) struct Overview {
 }
 
 /// A map as it was drawn.
-pub(super) struct Drawn {
+pub(super) struct DrawnMap {
     pub response: Response,
     world: Rect,
 }
 
-impl Drawn {
+impl DrawnMap {
     pub fn on_screen(&self, [x, z]: [f64; 2]) -> Pos2 {
         let fraction = |axis: usize, at: f64| ((at - self.world.min[axis]) / self.world.size()[axis]) as f32;
         self.response.rect.lerp_inside(vec2(fraction(0, x), fraction(1, z)))
@@ -46,7 +46,7 @@ impl Drawn {
 
 impl Overview {
     /// Draws the map with its longer side `side` points long.
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, camera: &Camera, side: f32) -> Drawn {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, camera: &Camera, side: f32) -> DrawnMap {
         let (lattice, map) = (scene.terrain.lattice(), &scene.relief.map);
         self.texture.take_if(|(shown, _)| !std::ptr::eq(shown.as_ptr(), Arc::as_ptr(&scene.relief)));
         let load =
@@ -57,7 +57,8 @@ impl Overview {
             egui::Vec2::from(world.size().map(|v| (v / lattice.extent()) as f32)) * side,
             Sense::click(),
         );
-        let drawn = Drawn { response, world };
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Map of the world"));
+        let drawn = DrawnMap { response, world };
         let covered = lattice.rect(map.window).grow(lattice.spacing(map.window.level) / 2.0);
         painter.image(
             texture,
@@ -82,7 +83,7 @@ impl Overview {
         let document = scene.terrain.document();
         for marker in &document.markers {
             painter.circle(
-                drawn.on_screen(document.marker_position(marker, lattice.tile_size).0),
+                drawn.on_screen(lattice.marker_position(marker).0),
                 2.5,
                 super::pins::color(&marker.kind),
                 Stroke::new(1.0, Color32::BLACK),

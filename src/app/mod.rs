@@ -1,11 +1,14 @@
 //! The window: its event loop, and the order of work in a frame.
 
 mod builder;
+mod colors;
 mod daytime;
 mod display;
 mod edit;
 mod files;
+mod fonts;
 mod form;
+mod graphics;
 mod gui;
 mod hud;
 mod input;
@@ -16,8 +19,11 @@ mod panel;
 mod path_field;
 mod pilot;
 mod pins;
+mod screenshot;
 mod settings;
 mod stats;
+#[cfg(test)]
+mod tests;
 mod workspace;
 
 use std::sync::Arc;
@@ -30,8 +36,9 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::display::Display;
+use self::graphics::Graphics;
 use self::gui::Gui;
-use self::input::{Claims, Input};
+use self::input::{GuiClaims, Input};
 use self::settings::Settings;
 use self::workspace::Workspace;
 use crate::editor::Session;
@@ -143,8 +150,8 @@ impl App {
         let display = Display::new(events, settings.window_size)?;
         let now = Instant::now();
         Ok(Self {
-            workspace: Workspace::new(session, settings, display.gpu.clone(), display.format, wake),
-            gui: Gui::default(),
+            workspace: Workspace::new(session, settings, Some(Graphics::new(&display.gpu, display.format)), wake),
+            gui: Gui::new(&crate::editor::state_folder()),
             input: Input::default(),
             display,
             title: String::new(),
@@ -196,7 +203,7 @@ impl App {
             self.gui.picture.is_some_and(|picture| !picture.contains(at))
                 || context.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background)
         });
-        let claims = Claims {
+        let claims = GuiClaims {
             keyboard: context.egui_wants_keyboard_input() || self.gui.files.is_asking(&self.workspace.session),
             pointer: over_gui && !self.input.captured,
             left_button: self.gui.edit.active,
@@ -230,21 +237,18 @@ impl App {
         let context = display.egui.egui_ctx().clone();
         let output =
             context.run_ui(display.egui.take_egui_input(&display.window), |ui| gui.show(ui, workspace, input.captured));
-        let dragging = context.input(|input| input.pointer.any_down());
         if gui.files.is_asking(&workspace.session) {
             input.captured = false;
             input.update_grab(&display.window);
         }
         if context.text_edit_focused() {
             input.release_keys();
-        } else if !dragging {
-            workspace.session.commit();
         }
-        workspace.request(dragging, gui.edit.variant(), |world| gui.edit.shown(world));
+        gui.request_world(&context, workspace);
 
         let watched =
             self.last_input.elapsed() < ATTENTION || workspace.pilot.as_ref().is_some_and(|pilot| pilot.is_moving());
-        let animating = workspace.animates() && watched && frame.is_some() && workspace.renderer.is_some();
+        let animating = workspace.animates() && watched && frame.is_some() && workspace.pilot.is_some();
         workspace.time += if animating { seconds.min(0.25) } else { 0.0 };
         let (visible, scale) = (frame.is_some(), workspace.render_scale());
         let repaint = output
@@ -252,7 +256,14 @@ impl App {
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
         display.present(frame, output, |target| {
-            let Workspace { session, renderer: Some(renderer), pilot: Some(pilot), time, .. } = workspace else {
+            let Workspace {
+                session,
+                graphics: Some(Graphics { renderer: Some(renderer), .. }),
+                pilot: Some(pilot),
+                time,
+                ..
+            } = workspace
+            else {
                 return false;
             };
             renderer.draw(
@@ -280,7 +291,7 @@ impl App {
             display.window.set_title(&title);
             self.title = title;
         }
-        let unfinished = workspace.renderer.as_ref().is_some_and(|renderer| !renderer.is_finished());
+        let unfinished = workspace.graphics.as_ref().is_some_and(Graphics::is_unfinished);
         let busy = visible
             && (animating
                 || unfinished

@@ -24,15 +24,7 @@ impl Panel {
             if ui.button("Regenerate").on_hover_text("New mountains from a new seed (R)").clicked() {
                 workspace.regenerate();
             }
-            let mut seed = workspace.document().seed;
-            ui.label("Seed");
-            if ui
-                .add(DragValue::new(&mut seed).speed(0.1).update_while_editing(false))
-                .on_hover_text(form::rule("seed").help)
-                .changed()
-            {
-                workspace.session.edit(|document| document.seed = seed);
-            }
+            form::group(ui, "Seed", |ui| seed(ui, workspace));
         });
         if let Some(pilot) = &mut workspace.pilot {
             ui.horizontal(|ui| {
@@ -71,11 +63,7 @@ impl Panel {
             optional_block(ui, workspace, "forest", "Trees", |document| &mut document.forest)
         });
         section(ui, "Sun and weather", false, &mut |ui| {
-            if let Some(view) = form::block(ui, form::rule("view"), &workspace.document().view, |key| {
-                !matches!(key, "bookmarks" | "spawn")
-            }) {
-                workspace.session.edit(|document| document.view = view);
-            }
+            view_keys(ui, workspace, |key| !matches!(key, "bookmarks" | "spawn"))
         });
         section(ui, "Places", false, &mut |ui| places(ui, workspace));
         section(ui, "Picture", false, &mut |ui| self.picture(ui, workspace));
@@ -114,12 +102,31 @@ impl Panel {
                 self.screenshot(workspace);
             }
             let mut size = self.screenshot_size.unwrap_or(workspace.size);
-            let changed =
-                size.each_mut().map(|side| ui.add(DragValue::new(side).range(1..=8192).suffix(" px")).changed());
+            let changed = size.each_mut().map(|side| {
+                ui.add(DragValue::new(side).range(1..=8192).suffix(" px"))
+                    .on_hover_text("Pixels along a side")
+                    .changed()
+            });
             if changed.contains(&true) {
                 self.screenshot_size = Some(size);
             }
         });
+    }
+}
+
+fn seed(ui: &mut Ui, workspace: &mut Workspace) {
+    let (mut seed, label) = (workspace.document().seed, ui.label("Seed"));
+    let field = ui.add(DragValue::new(&mut seed).speed(0.1).update_while_editing(false));
+    if field.labelled_by(label.id).on_hover_text(form::rule("seed").help).changed() {
+        workspace.session.edit(|document| document.seed = seed);
+    }
+}
+
+/// The keys of `view` that `shown` picks.
+pub(super) fn view_keys(ui: &mut Ui, workspace: &mut Workspace, shown: impl Fn(&str) -> bool) {
+    let view = form::group(ui, "View", |ui| form::block(ui, form::rule("view"), &workspace.document().view, shown));
+    if let Some(view) = view {
+        workspace.session.edit(|document| document.view = view);
     }
 }
 
@@ -172,11 +179,13 @@ fn optional_block<T>(
 {
     let (rule, block) = (form::rule(key), part(&mut workspace.document().clone()).take());
     let mut present = block.is_some();
-    if ui.checkbox(&mut present, title).on_hover_text(rule.help).changed() {
-        workspace.session.edit(|document| *part(document) = present.then(T::default));
-    } else if let Some(changed) = block.and_then(|block| form::block(ui, rule, &block, |_| true)) {
-        workspace.session.edit(|document| *part(document) = Some(changed));
-    }
+    form::group(ui, &form::label(key), |ui| {
+        if ui.checkbox(&mut present, title).on_hover_text(rule.help).changed() {
+            workspace.session.edit(|document| *part(document) = present.then(T::default));
+        } else if let Some(changed) = block.and_then(|block| form::block(ui, rule, &block, |_| true)) {
+            workspace.session.edit(|document| *part(document) = Some(changed));
+        }
+    });
 }
 
 fn places(ui: &mut Ui, workspace: &mut Workspace) {
@@ -197,7 +206,8 @@ fn places(ui: &mut Ui, workspace: &mut Workspace) {
             if ui.button("Go").clicked() {
                 pilot.show(Camera::looking(bookmark.camera.into(), bookmark.look_at.into()));
             }
-            ui.add(egui::TextEdit::singleline(&mut bookmark.name).desired_width(190.0));
+            ui.add(egui::TextEdit::singleline(&mut bookmark.name).desired_width(190.0))
+                .accessible_name("Bookmark name");
             !ui.button("×").on_hover_text("Remove").clicked()
         });
         row.inner
@@ -206,13 +216,13 @@ fn places(ui: &mut Ui, workspace: &mut Workspace) {
         session.edit(|document| document.view.bookmarks = bookmarks);
     }
 
-    let (document, tile_size) = (&session.world().document, pilot.land.scene.terrain.lattice().tile_size);
+    let document = session.document();
     egui::ScrollArea::vertical().max_height(160.0).show_rows(ui, 18.0, document.markers.len(), |ui, rows| {
         for marker in &document.markers[rows] {
             let text = egui::RichText::new(format!("{}  ({})", marker.name, marker.kind).replace("  ()", ""))
                 .color(super::pins::color(&marker.kind));
             if ui.button(text).on_hover_text("Go to this marker").clicked() {
-                pilot.visit(document.marker_position(marker, tile_size).0.into());
+                pilot.visit(pilot.land.scene.terrain.lattice().marker_position(marker).0.into());
             }
         }
     });

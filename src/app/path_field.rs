@@ -12,7 +12,7 @@ use crate::world::is_elevation_file;
 const MOST_ENTRIES: usize = 200;
 
 #[derive(Clone, Copy)]
-pub(super) enum Wanted {
+pub(super) enum PathKind {
     OldFile,
     NewFile,
     Folder,
@@ -50,10 +50,11 @@ impl PathField {
     }
 
     /// Says whether the user has settled on the path, by Enter or in the system's dialog.
-    pub fn show(&mut self, ui: &mut Ui, wanted: Wanted, wake: &Waker) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, wanted: PathKind, wake: &Waker) -> bool {
         let mut settled = false;
         ui.horizontal(|ui| {
             let mut edit = TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - 84.0).show(ui);
+            egui::Response::clone(&edit.response).accessible_name("Path");
             settled = edit.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if let Some(first) = self.focus.take_if(|_| !ui.is_sizing_pass()) {
                 let [first, end] = [first, self.text.chars().count()].map(CCursor::new);
@@ -124,12 +125,12 @@ impl PathField {
     }
 }
 
-fn browse(start: &Path, wanted: Wanted) -> Option<PathBuf> {
+fn browse(start: &Path, wanted: PathKind) -> Option<PathBuf> {
     let start = std::path::absolute(start).unwrap_or_default();
     let dialog = rfd::FileDialog::new().set_directory(start.ancestors().find(|at| at.is_dir()).unwrap_or(&start));
     match wanted {
-        Wanted::OldFile => dialog.pick_file(),
-        Wanted::NewFile => dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file(),
-        Wanted::Folder => dialog.pick_folder(),
+        PathKind::OldFile => dialog.pick_file(),
+        PathKind::NewFile => dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file(),
+        PathKind::Folder => dialog.pick_folder(),
     }
 }

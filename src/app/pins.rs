@@ -26,7 +26,7 @@ pub(super) fn show(painter: &Painter, screen: egui::Rect, pilot: &Pilot) {
     let mut pins: Vec<_> = document
         .markers
         .iter()
-        .map(|marker| (glam::DVec2::from(document.marker_position(marker, terrain.lattice().tile_size).0), marker))
+        .map(|marker| (glam::DVec2::from(terrain.lattice().marker_position(marker).0), marker))
         .collect();
     pins.sort_by(|a, b| a.0.distance_squared(level(eye)).total_cmp(&b.0.distance_squared(level(eye))));
     for &(at, marker) in pins.iter().take(MOST_PINS).rev() {

@@ -1,9 +1,14 @@
 //! The statistics table.
 
+use super::graphics::Graphics;
 use super::workspace::Workspace;
 
 pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) {
-    let (Some(renderer), Some(pilot)) = (&mut workspace.renderer, &workspace.pilot) else { return };
+    let (Some(Graphics { gpu, renderer: Some(renderer), .. }), Some(pilot)) =
+        (&mut workspace.graphics, &workspace.pilot)
+    else {
+        return;
+    };
     let (stats, cache, eye) = (&renderer.stats, &renderer.streamer().cache, pilot.camera.eye);
     let mut rows: Vec<(String, String)> = vec![
         ("Frame".into(), format!("{frame_ms:.1} ms")),
@@ -31,5 +36,5 @@ pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) 
             ui.end_row();
         }
     });
-    ui.weak(workspace.gpu.name());
+    ui.weak(gpu.name());
 }

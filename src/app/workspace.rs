@@ -1,14 +1,16 @@
 //! The open world and how it is being looked at: everything that the panels read and change.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use super::builder::{Builder, Delivery, Request};
+use super::graphics::Graphics;
+use super::job::Job;
 use super::pilot::Pilot;
+use super::screenshot;
 use super::settings::Settings;
 use crate::World;
 use crate::editor::Session;
-use crate::render::{self, Gpu, Renderer, Shot};
+use crate::render::Shot;
 use crate::stream::{Presentation, Quality, Scene, Waker};
 use crate::world::Document;
 
@@ -28,11 +30,11 @@ pub(super) struct Workspace {
     pub session: Session,
     pub settings: Settings,
     pub presentation: Presentation,
-    /// Both are absent until the first world is built.
+    /// Absent until the first world is built.
     pub pilot: Option<Pilot>,
-    pub renderer: Option<Renderer>,
     pub builder: Builder,
-    pub gpu: Gpu,
+    /// Absent where the panels run with no picture behind them.
+    pub graphics: Option<Graphics>,
     pub wake: Waker,
     /// Why the document, as it stands, could not be built.
     pub failure: Option<String>,
@@ -47,17 +49,16 @@ pub(super) struct Workspace {
     pub time: f64,
     /// Makes the next build ignore every cache.
     pub rebuild: bool,
-    format: wgpu::TextureFormat,
     requested: Option<Requested>,
     /// The session and seed that the camera was placed for.
     placed_for: (u64, i64),
     wants_opening: bool,
     notice: Option<(String, Instant)>,
-    notices: (Sender<String>, Receiver<String>),
+    screenshot: Job<String>,
 }
 
 impl Workspace {
-    pub fn new(session: Session, settings: Settings, gpu: Gpu, format: wgpu::TextureFormat, wake: Waker) -> Self {
+    pub fn new(session: Session, settings: Settings, graphics: Option<Graphics>, wake: Waker) -> Self {
         Self {
             placed_for: (session.identity(), session.world().document.seed),
             session,
@@ -65,9 +66,8 @@ impl Workspace {
             settings,
             presentation: Presentation::default(),
             pilot: None,
-            renderer: None,
             builder: Builder::new(wake.clone()),
-            gpu,
+            graphics,
             wake,
             failure: None,
             alarm: None,
@@ -75,11 +75,10 @@ impl Workspace {
             bake_time: Duration::ZERO,
             time: 0.0,
             rebuild: false,
-            format,
             requested: None,
             wants_opening: true,
             notice: None,
-            notices: channel(),
+            screenshot: Job::default(),
         }
     }
 
@@ -89,28 +88,25 @@ impl Workspace {
 
     /// The world on show, which may be a moment behind the document.
     pub fn scene(&self) -> Option<&Scene> {
-        self.renderer.as_ref().map(Renderer::scene)
+        self.pilot.as_ref().map(|pilot| &pilot.land.scene)
     }
 
     pub fn quality(&self) -> Quality {
-        let integrated = self.gpu.adapter.get_info().device_type != wgpu::DeviceType::DiscreteGpu;
-        self.settings.quality.unwrap_or(if self.gpu.is_software() {
-            Quality::Low
-        } else if integrated {
-            Quality::Medium
-        } else {
-            Quality::High
-        })
+        self.settings.quality.or(self.graphics.as_ref().map(Graphics::usual_quality)).unwrap_or(Quality::Low)
+    }
+
+    fn is_software(&self) -> bool {
+        self.graphics.as_ref().is_none_or(|graphics| graphics.gpu.is_software())
     }
 
     pub fn render_scale(&self) -> f32 {
         // A software adapter gets about 640 by 360 pixels, whatever the window's size.
         let affordable = (640.0 * 360.0 / (self.size[0] * self.size[1]).max(1) as f32).sqrt().clamp(0.25, 0.75);
-        self.settings.render_scale.unwrap_or(if self.gpu.is_software() { affordable } else { 1.0 })
+        self.settings.render_scale.unwrap_or(if self.is_software() { affordable } else { 1.0 })
     }
 
     pub fn animates(&self) -> bool {
-        self.settings.animate.unwrap_or(!self.gpu.is_software())
+        self.settings.animate.unwrap_or(!self.is_software())
     }
 
     /// Whether the finished world on show is the session's, give or take the last moment's changes.
@@ -165,7 +161,7 @@ impl Workspace {
 
     /// Takes in whatever has been built.
     pub fn collect(&mut self) {
-        if let Some(text) = self.notices.1.try_iter().last() {
+        if let Some(text) = self.screenshot.collect() {
             self.notify(text);
         }
         while let Some(delivery) = self.builder.collect() {
@@ -174,17 +170,17 @@ impl Workspace {
                 Delivery::Failure(why) => self.failure = Some(why),
                 Delivery::Change { scene, changed } => {
                     self.pilot.iter_mut().for_each(|pilot| pilot.change_world(scene.clone(), None));
-                    self.renderer.iter_mut().for_each(|renderer| renderer.amend(scene.clone(), changed.clone()));
+                    self.graphics.iter_mut().for_each(|graphics| graphics.amend(scene.clone(), changed.clone()));
                 }
                 Delivery::World { streamer, opening, use_opening, spawn, took } => {
                     let scene = streamer.scene().clone();
+                    self.session.set_lattice(scene.terrain.lattice());
                     match self.pilot.as_mut().filter(|_| !use_opening) {
                         Some(pilot) => pilot.change_world(scene, Some((opening, spawn))),
                         None => (self.pilot, self.wants_opening) = (Some(Pilot::new(scene, opening, spawn)), false),
                     }
-                    match &mut self.renderer {
-                        Some(renderer) => renderer.replace(*streamer),
-                        None => self.renderer = Some(Renderer::new(&self.gpu, *streamer, self.format)),
+                    if let Some(graphics) = &mut self.graphics {
+                        graphics.replace(*streamer);
                     }
                     self.bake_time = took;
                 }
@@ -195,20 +191,14 @@ impl Workspace {
 
     /// Saves the view, finished and without the GUI, in the background.
     pub fn screenshot(&mut self, size: [u32; 2]) {
-        let (Some(scene), Some(pilot)) = (self.scene().cloned(), &self.pilot) else { return };
-        let (gpu, camera, view, time) = (self.gpu.clone(), pilot.camera, self.document().view.clone(), self.time);
-        let (notices, wake) = (self.notices.0.clone(), self.wake.clone());
-        let pictures =
-            directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(std::path::Path::to_owned));
-        let folder =
-            pictures.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let milliseconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let path = folder.join(format!("ridgeline-{}-{milliseconds}.png", self.document().seed));
+        let Some(pilot) = &self.pilot else { return };
+        // One at a time, since a large one takes gigabytes.
+        if !self.screenshot.is_running() {
+            let (scene, camera, time) = (pilot.land.scene.clone(), pilot.camera, self.time);
+            let (view, path) = (self.document().view.clone(), screenshot::new_path(self.document().seed));
+            let save = move || screenshot::save(scene, &Shot { time, ..Shot::still(camera, &view) }, size, &path);
+            self.screenshot.start(&self.wake, save);
+        }
         self.notify("Drawing the screenshot…".into());
-        std::thread::spawn(move || {
-            let saved = render::save_picture(&gpu, scene, &Shot { time, ..Shot::still(camera, &view) }, size, &path);
-            _ = notices.send(saved.map_or_else(|error| format!("{error:#}"), |()| format!("Saved {}", path.display())));
-            wake();
-        });
     }
 }

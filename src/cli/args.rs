@@ -52,16 +52,39 @@ impl WorldArgs {
 
     /// Like `load`, with the text that the world was read from.
     pub fn open(&self) -> Result<(World, Option<String>)> {
+        let (world, text) = self.open_as_written()?;
+        Ok((self.overridden(world)?, text))
+    }
+
+    /// Opens the world for the window, where the changes asked for last for the run and stay out of its file.
+    #[cfg(feature = "viewer")]
+    pub fn session(&self) -> Result<crate::editor::Session> {
+        use crate::editor::{Overrides, Session};
+        let (written, text) = self.open_as_written()?;
+        let assignments: Vec<_> =
+            self.set.iter().cloned().chain(self.seed.map(|seed| format!("seed={seed}"))).collect();
+        let session = Session::new(self.overridden(written.clone())?, &self.world, text);
+        if assignments.is_empty() {
+            return Ok(session);
+        }
+        let overrides = Overrides::between(&written, session.world(), assignments)?;
+        Ok(session.with_overrides(overrides))
+    }
+
+    fn open_as_written(&self) -> Result<(World, Option<String>)> {
         if let Some(threads) = self.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
             pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
         }
-        let (mut world, text) = World::open(&self.world)?;
+        World::open(&self.world)
+    }
+
+    fn overridden(&self, mut world: World) -> Result<World> {
         if !self.set.is_empty() {
             world.set_all(&self.set).with_context(|| WrongCall("--set".into()))?;
         }
         world.document.seed = self.seed.unwrap_or(world.document.seed);
-        Ok((world, text))
+        Ok(world)
     }
 }
 

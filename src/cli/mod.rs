@@ -2,13 +2,6 @@
 
 mod args;
 mod bench;
-#[cfg(feature = "viewer")]
-mod bench_edit;
-mod bench_erosion;
-#[cfg(feature = "viewer")]
-mod bench_frame;
-#[cfg(feature = "viewer")]
-mod bench_stream;
 mod check;
 mod export;
 mod new;
@@ -81,8 +74,7 @@ impl CommandLine {
 
 #[cfg(feature = "viewer")]
 fn open_window(arguments: &WorldArgs) -> Result<()> {
-    let (world, text) = arguments.open()?;
-    crate::app::run(crate::editor::Session::new(world, &arguments.world, text))
+    crate::app::run(arguments.session()?)
 }
 
 #[cfg(not(feature = "viewer"))]

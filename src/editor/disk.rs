@@ -1,24 +1,17 @@
 //! Keeping a session and its file in step, while other programs and other windows write to it too.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::Session;
 use super::history::same;
-use super::session::absolute;
+use super::overrides::Overrides;
+use super::session::{FileProblem, Session, absolute};
 use crate::World;
 use crate::world::{is_elevation_file, read_text};
-
-/// Why the session does not show what its file holds.
-pub(crate) enum Trouble {
-    /// The file cannot be read as a world, for this reason.
-    Broken(String),
-    /// The file was changed to this world and text while there was unsaved work.
-    Conflict(Box<World>, String),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
@@ -26,6 +19,8 @@ pub(crate) enum Saved {
     Done,
     /// Nothing was written, because it would replace what this session has not seen.
     WouldOverwrite,
+    /// Nothing was written, because the work builds on the command line's overrides and cannot be saved without them.
+    NeedsOverrides,
 }
 
 impl Session {
@@ -34,13 +29,8 @@ impl Session {
         Ok(Self::new(world, origin, text))
     }
 
-    pub fn trouble(&self) -> Option<&Trouble> {
-        self.trouble.as_ref()
-    }
-
-    /// The elevation file that the world reads.
-    pub fn elevation_file(&self) -> Option<PathBuf> {
-        self.document().heightmap.as_ref().map(|map| self.world().assets().resolve(&map.path))
+    pub fn problem(&self) -> Option<&FileProblem> {
+        self.problem.as_ref()
     }
 
     /// Reads the file again and follows it, unless that would lose work.
@@ -51,13 +41,15 @@ impl Session {
             false => Ok(Some((World::from_text(&text, path)?, text))),
         });
         match changed {
-            Err(error) => self.trouble = Some(Trouble::Broken(format!("{error:#}"))),
-            Ok(None) => self.trouble = None,
-            Ok(Some((world, text))) if same(&world, &self.saved) || same(&world, self.world()) => {
-                self.set_saved(world, &text);
-            }
-            Ok(Some((world, text))) => {
-                self.trouble = Some(Trouble::Conflict(Box::new(world), text));
+            Err(error) => self.problem = Some(FileProblem::Broken(format!("{error:#}"))),
+            Ok(None) => self.problem = None,
+            Ok(Some((written, text))) => {
+                let (world, overrides) = self.overridden(&written);
+                if same(&world, &self.saved) || same(&world, self.world()) {
+                    self.overrides = overrides;
+                    return self.set_saved(world, &text);
+                }
+                self.problem = Some(FileProblem::Conflict(Box::new(written), text));
                 if !self.has_unsaved_work() {
                     self.take_theirs();
                 }
@@ -65,37 +57,68 @@ impl Session {
         }
     }
 
+    /// What this run makes of a version of the file. One that the overrides no longer fit is taken as written.
+    fn overridden(&self, written: &World) -> (World, Option<Arc<Overrides>>) {
+        match self.overrides.as_ref().and_then(|overrides| overrides.reapply(written).ok()) {
+            Some((world, overrides)) => (world, Some(Arc::new(overrides))),
+            None => (written.clone(), self.overrides.clone()),
+        }
+    }
+
     /// Ends a conflict by loading the file. Undo brings the unsaved work back.
     pub fn take_theirs(&mut self) {
-        if let Some(Trouble::Conflict(world, text)) = self.trouble.take() {
+        if let Some(FileProblem::Conflict(written, text)) = self.problem.take() {
+            let (world, overrides) = self.overridden(&written);
             self.commit();
-            self.change_to((*world).clone());
+            self.change_to(world.clone());
             self.commit();
-            self.set_saved(*world, &text);
+            self.overrides = overrides;
+            self.set_saved(world, &text);
         }
     }
 
     /// Ends a conflict by letting the next save replace the file.
     pub fn keep_mine(&mut self) {
-        if let Some(Trouble::Conflict(world, text)) = self.trouble.take() {
-            self.set_saved(*world, &text);
+        if let Some(FileProblem::Conflict(written, text)) = self.problem.take() {
+            self.set_saved(self.overridden(&written).0, &text);
         }
     }
 
+    /// Lets the next save write the command line's overrides too.
+    pub fn adopt_overrides(&mut self) {
+        self.overrides = None;
+    }
+
     /// Saves to `path`, which becomes the session's file. `state` is the user's state folder.
+    ///
+    /// The world's own file is saved without the command line's overrides. Any other gets the world as it is shown.
     pub fn save(&mut self, path: &Path, overwrite: bool, state: &Path) -> Result<Saved> {
         ensure!(!is_elevation_file(path), "{} is named like an elevation file; end it in .json", path.display());
         let path = absolute(path);
+        if let Some((key, _)) = self.world().assets().files().iter().find(|(_, file)| is_same_file(file, &path)) {
+            bail!("the world reads {} as its {key}; save under another name", path.display());
+        }
+        let is_own = self.file().is_some_and(|file| is_same_file(file, &path));
+        let overrides = self.overrides.clone().filter(|_| is_own);
+        let world = match &overrides {
+            Some(overrides) => overrides.take_out_of(self.world()),
+            None => Some(self.world().clone()),
+        };
+        let Some(world) = world else { return Ok(Saved::NeedsOverrides) };
         let _turn = wait_for_turn(state);
-        let is_known = || self.origin == path && read_text(&path).ok().as_deref() == self.text.as_deref();
+        let is_known = || is_own && read_text(&path).ok().as_deref() == self.text.as_deref();
         if !overwrite && path.is_file() && !is_known() {
             return Ok(Saved::WouldOverwrite);
         }
-        let text = self.world().save(&path, self.text.as_deref())?;
-        self.origin = path;
+        let text = world.save(&path, self.text.as_deref())?;
+        (self.origin, self.overrides) = (path, overrides);
         self.set_saved(self.world().clone(), &text);
         Ok(Saved::Done)
     }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    absolute(a) == absolute(b) || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Keeps two windows from both finding a file unchanged and then both writing it. A save matters more than this

@@ -4,8 +4,12 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::{Item, List};
+use super::list::{Item, List};
+use crate::terrain::Lattice;
 use crate::world::{Document, Layer, MAX_LENGTH, Mask, Point, Shape, Waypoint};
+
+/// The most points in a drawn line: as many as a road may have.
+pub(super) const MOST_POINTS: usize = 256;
 
 /// A part of a figure that can be dragged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +22,7 @@ pub(crate) enum Grip {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Form {
+enum Geometry {
     /// One place, with a circle around it if it has a reach.
     Spot,
     Line,
@@ -31,7 +35,7 @@ enum Form {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Figure {
-    form: Form,
+    geometry: Geometry,
     points: Vec<DVec2>,
     /// A radius, or half a width.
     reach: Option<f64>,
@@ -47,26 +51,28 @@ pub(super) fn point(at: DVec2) -> Point {
 }
 
 impl Figure {
-    fn new(form: Form, points: &[Point], reach: Option<f64>) -> Self {
-        Self { form, points: points.iter().map(|point| point.0.into()).collect(), reach }
+    fn new(geometry: Geometry, points: &[Point], reach: Option<f64>) -> Self {
+        Self { geometry, points: points.iter().map(|point| point.0.into()).collect(), reach }
     }
 
     pub fn circle(center: DVec2, radius: f64) -> Self {
-        Self { form: Form::Spot, points: vec![center], reach: Some(radius) }
+        Self { geometry: Geometry::Spot, points: vec![center], reach: Some(radius) }
     }
 
     /// `None` for an entry that has no place of its own.
-    pub fn of(item: Item, document: &Document, tile_size: f64) -> Option<Self> {
+    pub fn of(item: Item, document: &Document, lattice: &Lattice) -> Option<Self> {
         let figure = match item.list {
             List::Layers | List::Edits => Self::of_layer(item.layer(document)?)?,
-            List::Rivers => Self::new(Form::Line, &document.hydrology.as_ref()?.courses.get(item.index)?.points, None),
+            List::Rivers => {
+                Self::new(Geometry::Line, &document.hydrology.as_ref()?.courses.get(item.index)?.points, None)
+            }
             List::Roads => {
                 let places = document.roads.get(item.index)?.waypoints.iter();
-                let places: Vec<_> = places.map(|waypoint| place_of(waypoint, document, tile_size)).collect();
-                Self::new(Form::Line, &places, None)
+                let places: Vec<_> = places.map(|waypoint| place_of(waypoint, document, lattice)).collect();
+                Self::new(Geometry::Line, &places, None)
             }
             List::Markers => {
-                Self::new(Form::Spot, &[document.marker_position(document.markers.get(item.index)?, tile_size)], None)
+                Self::new(Geometry::Spot, &[lattice.marker_position(document.markers.get(item.index)?)], None)
             }
             List::Materials => Self::of_mask(document.materials.get(item.index)?.mask.as_ref()?)?,
             List::Objects => Self::of_mask(document.objects.get(item.index)?.mask.as_ref()?)?,
@@ -76,34 +82,34 @@ impl Figure {
     }
 
     fn of_layer(layer: &Layer) -> Option<Self> {
-        let spot = |center, radius| Self::new(Form::Spot, &[center], radius);
+        let spot = |center, radius| Self::new(Geometry::Spot, &[center], radius);
         Some(match &layer.shape {
             Shape::Mountain(mountain) => spot(mountain.center, Some(mountain.radius)),
             Shape::Crater(crater) => spot(crater.center, Some(crater.radius)),
             Shape::Plateau(plateau) => spot(plateau.center, Some(plateau.radius)),
             Shape::Flatten(flatten) if flatten.radius.is_some() => spot(flatten.center, flatten.radius),
-            Shape::Ridge(ridge) => Self::new(Form::Line, &ridge.points, Some(ridge.width / 2.0)),
+            Shape::Ridge(ridge) => Self::new(Geometry::Line, &ridge.points, Some(ridge.width / 2.0)),
             Shape::Place(place) => spot(place.position, None),
             Shape::Remove(remove) => spot(remove.position, None),
-            Shape::Sculpt(stroke) => Self::new(Form::Stroke, &stroke.points, None),
-            Shape::Paint(stroke) => Self::new(Form::Stroke, &stroke.points, None),
-            Shape::Plant(stroke) => Self::new(Form::Stroke, &stroke.points, None),
+            Shape::Sculpt(stroke) => Self::new(Geometry::Stroke, &stroke.points, None),
+            Shape::Paint(stroke) => Self::new(Geometry::Stroke, &stroke.points, None),
+            Shape::Plant(stroke) => Self::new(Geometry::Stroke, &stroke.points, None),
             _ => Self::of_mask(layer.options.mask.as_ref()?)?,
         })
     }
 
     fn of_mask(mask: &Mask) -> Option<Self> {
-        let polygon = mask.polygon.as_ref().map(|corners| Self::new(Form::Polygon, corners, None));
+        let polygon = mask.polygon.as_ref().map(|corners| Self::new(Geometry::Polygon, corners, None));
         let circle = mask.circle.as_ref().map(|circle| Self::circle(circle.center.0.into(), circle.radius));
         let rectangle = mask.rectangle.as_ref().map(|shape| {
-            let form = Form::Rectangle(shape.size[1] / shape.size[0], -shape.rotation);
-            Self::new(form, &[shape.center], Some(shape.size[0] / 2.0))
+            let geometry = Geometry::Rectangle(shape.size[1] / shape.size[0], -shape.rotation);
+            Self::new(geometry, &[shape.center], Some(shape.size[0] / 2.0))
         });
         polygon.or(circle).or(rectangle)
     }
 
     /// Gives an entry this figure, which was made from its own.
-    pub fn store(&self, item: Item, document: &mut Document, tile_size: f64) -> Option<()> {
+    pub fn store(&self, item: Item, document: &mut Document, lattice: &Lattice) -> Option<()> {
         let points: Vec<_> = self.points.iter().copied().map(point).collect();
         match item.list {
             List::Layers | List::Edits => self.store_in_layer(item.layer_mut(document)?, points)?,
@@ -112,7 +118,7 @@ impl Figure {
                 let old = &document.roads.get(item.index)?.waypoints;
                 // Waypoints that stay put remain markers and searches, and a search that is dragged remains one.
                 let waypoint = |(index, &at): (usize, &Point)| {
-                    let unmoved = old.iter().find(|old| point(place_of(old, document, tile_size).0.into()) == at);
+                    let unmoved = old.iter().find(|old| point(place_of(old, document, lattice).0.into()) == at);
                     match (unmoved, old.get(index).filter(|_| old.len() == points.len())) {
                         (Some(waypoint), _) => waypoint.clone(),
                         (None, Some(Waypoint::Search(search))) => {
@@ -136,6 +142,7 @@ impl Figure {
 
     fn store_in_layer(&self, layer: &mut Layer, points: Vec<Point>) -> Option<()> {
         let (first, reach) = (points[0], self.reach.unwrap_or(1.0));
+        let old = Self::of_layer(layer)?;
         match &mut layer.shape {
             Shape::Mountain(mountain) => (mountain.center, mountain.radius) = (first, reach),
             Shape::Crater(crater) => {
@@ -147,6 +154,14 @@ impl Figure {
             Shape::Plateau(plateau) => (plateau.center, plateau.radius) = (first, reach),
             Shape::Flatten(flatten) if flatten.radius.is_some() => {
                 (flatten.center, flatten.radius) = (first, self.reach)
+            }
+            Shape::Flatten(flatten) => {
+                // A level taken from within the region goes on being taken from within it.
+                if flatten.center == point(old.inner_point()) {
+                    let stored = Self::new(self.geometry, &points, self.reach);
+                    flatten.center = point(stored.inner_point());
+                }
+                self.store_in_mask(layer.options.mask.as_mut()?, points)
             }
             Shape::Ridge(ridge) => (ridge.points, ridge.width) = (points, reach * 2.0),
             Shape::Place(place) => place.position = first,
@@ -161,10 +176,10 @@ impl Figure {
 
     fn store_in_mask(&self, mask: &mut Mask, points: Vec<Point>) {
         let reach = self.reach.unwrap_or(1.0);
-        match (self.form, &mut mask.circle, &mut mask.rectangle) {
-            (Form::Polygon, ..) => mask.polygon = Some(points),
-            (Form::Spot, Some(circle), _) => (circle.center, circle.radius) = (points[0], reach),
-            (Form::Rectangle(depth, _), _, Some(rectangle)) => {
+        match (self.geometry, &mut mask.circle, &mut mask.rectangle) {
+            (Geometry::Polygon, ..) => mask.polygon = Some(points),
+            (Geometry::Spot, Some(circle), _) => (circle.center, circle.radius) = (points[0], reach),
+            (Geometry::Rectangle(depth, _), _, Some(rectangle)) => {
                 let size = [reach * 2.0, tidy(reach * 2.0 * depth).max(0.01)];
                 (rectangle.center, rectangle.size) = (points[0], size);
             }
@@ -174,14 +189,30 @@ impl Figure {
 
     /// A place on the figure that stands for all of it.
     pub fn anchor(&self) -> DVec2 {
-        match self.form {
-            Form::Polygon => self.points.iter().sum::<DVec2>() / self.points.len() as f64,
-            Form::Line if self.points.len() > 1 => {
+        match self.geometry {
+            Geometry::Polygon => self.points.iter().sum::<DVec2>() / self.points.len() as f64,
+            Geometry::Line if self.points.len() > 1 => {
                 let middle = (self.points.len() - 1) / 2;
                 self.points[middle].lerp(self.points[middle + 1], 0.25)
             }
             _ => self.points[self.points.len() / 2],
         }
+    }
+
+    /// A place within the figure. The anchor of a bent polygon may lie outside it, so this is the middle of the widest
+    /// stretch of the polygon due east and west of the anchor.
+    pub fn inner_point(&self) -> DVec2 {
+        let anchor = self.anchor();
+        if self.geometry != Geometry::Polygon {
+            return anchor;
+        }
+        let outline = self.outline();
+        let crossing = outline.windows(2).filter(|edge| (edge[0].y > anchor.y) != (edge[1].y > anchor.y));
+        let at = |edge: &[DVec2]| edge[0].lerp(edge[1], (anchor.y - edge[0].y) / (edge[1].y - edge[0].y)).x;
+        let mut crossings: Vec<_> = crossing.map(at).collect();
+        crossings.sort_by(f64::total_cmp);
+        let widest = crossings.chunks_exact(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+        widest.map_or(anchor, |ends| anchor.with_x(ends[0].midpoint(ends[1])))
     }
 
     /// How far the figure reaches from its anchor.
@@ -192,8 +223,8 @@ impl Figure {
 
     /// The way from the first point to the handle that resizes.
     fn outward(&self) -> DVec2 {
-        match (self.form, &self.points[..]) {
-            (Form::Rectangle(_, degrees), _) => DVec2::from_angle(degrees.to_radians()),
+        match (self.geometry, &self.points[..]) {
+            (Geometry::Rectangle(_, degrees), _) => DVec2::from_angle(degrees.to_radians()),
             (_, [first, second, ..]) => (*second - *first).perp().normalize_or(DVec2::X),
             _ => DVec2::X,
         }
@@ -201,9 +232,9 @@ impl Figure {
 
     pub fn grips(&self) -> Vec<(Grip, DVec2)> {
         let mut grips = vec![(Grip::Whole, self.anchor())];
-        if matches!(self.form, Form::Line | Form::Polygon) {
+        if matches!(self.geometry, Geometry::Line | Geometry::Polygon) {
             let (count, at) = (self.points.len(), |index: usize| self.points[index % self.points.len()]);
-            let gaps = if self.form == Form::Polygon { count } else { count - 1 };
+            let gaps = if self.geometry == Geometry::Polygon { count } else { count - 1 };
             grips.extend((0..count).map(|index| (Grip::Point(index), at(index))));
             grips.extend((0..gaps).map(|index| (Grip::After(index), at(index).midpoint(at(index + 1)))));
         }
@@ -217,7 +248,7 @@ impl Figure {
         match grip {
             Grip::Whole => figure.points.iter_mut().for_each(|point| *point += to - from),
             Grip::Point(index) => figure.points[index] += to - from,
-            Grip::After(index) if self.points.len() < super::tools::MOST_POINTS => figure.points.insert(index + 1, to),
+            Grip::After(index) if self.points.len() < MOST_POINTS => figure.points.insert(index + 1, to),
             Grip::After(_) => {}
             Grip::Size => figure.reach = Some(tidy(to.distance(self.points[0]).min(MAX_LENGTH / 2.0)).max(0.1)),
         }
@@ -226,7 +257,7 @@ impl Figure {
 
     /// `None` if too few points would be left.
     pub fn without_point(&self, index: usize) -> Option<Self> {
-        let (mut figure, least) = (self.clone(), if self.form == Form::Polygon { 3 } else { 2 });
+        let (mut figure, least) = (self.clone(), if self.geometry == Geometry::Polygon { 3 } else { 2 });
         (index < self.points.len() && self.points.len() > least).then(|| {
             figure.points.remove(index);
             figure
@@ -236,29 +267,29 @@ impl Figure {
     /// The line that draws it.
     pub fn outline(&self) -> Vec<DVec2> {
         const SIDES: u32 = 48;
-        match (self.form, self.reach) {
-            (Form::Spot, Some(radius)) => {
+        match (self.geometry, self.reach) {
+            (Geometry::Spot, Some(radius)) => {
                 let turn = |side| DVec2::from_angle(TAU * f64::from(side) / f64::from(SIDES));
                 (0..=SIDES).map(|side| self.points[0] + turn(side) * radius).collect()
             }
-            (Form::Rectangle(depth, _), Some(half)) => {
+            (Geometry::Rectangle(depth, _), Some(half)) => {
                 let corner =
                     |(x, z): (f64, f64)| self.points[0] + self.outward().rotate(DVec2::new(x, z * depth) * half);
                 [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)].map(corner).into()
             }
-            (Form::Polygon, _) => self.points.iter().chain(self.points.first()).copied().collect(),
+            (Geometry::Polygon, _) => self.points.iter().chain(self.points.first()).copied().collect(),
             _ => self.points.clone(),
         }
     }
 }
 
-fn place_of(waypoint: &Waypoint, document: &Document, tile_size: f64) -> Point {
+fn place_of(waypoint: &Waypoint, document: &Document, lattice: &Lattice) -> Point {
     match waypoint {
         Waypoint::At(point) => *point,
         Waypoint::Search(search) => search.near,
         Waypoint::Marker(name) => {
             let marker = document.markers.iter().find(|marker| marker.name == *name);
-            marker.map(|marker| document.marker_position(marker, tile_size)).unwrap_or_default()
+            marker.map(|marker| lattice.marker_position(marker)).unwrap_or_default()
         }
     }
 }

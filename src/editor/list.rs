@@ -72,7 +72,7 @@ impl List {
     ];
 
     /// The keys that lead to it.
-    fn path(self) -> &'static [&'static str] {
+    pub fn path(self) -> &'static [&'static str] {
         match self {
             Self::Layers => &["layers"],
             Self::Rivers => &["hydrology", "courses"],

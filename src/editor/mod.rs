@@ -1,16 +1,18 @@
 //! Working on a world, with no window in sight: undo, files, and tools as changes to the document.
 
 mod disk;
+mod entry;
 mod figure;
 mod history;
 mod list;
-mod mend;
+mod overrides;
+mod picker;
 mod recent;
 mod recovery;
+mod references;
 mod session;
-mod surface;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tiles;
 mod toolbox;
 mod tools;
@@ -18,14 +20,16 @@ mod watch;
 
 use std::path::PathBuf;
 
-pub(crate) use disk::{Saved, Trouble};
+pub(crate) use disk::Saved;
+pub(crate) use entry::Referents;
 pub(crate) use figure::{Figure, Grip};
 pub(crate) use list::{Item, List};
+pub(crate) use overrides::Overrides;
+pub(crate) use picker::GroundPicker;
 pub(crate) use recent::Recent;
-pub(crate) use recovery::{Autosave, Orphan};
-pub(crate) use session::Session;
-pub(crate) use surface::Surface;
-pub(crate) use tiles::{edits_by_tile, grow_world, set_ground};
+pub(crate) use recovery::{AbandonedWork, Autosave};
+pub(crate) use session::{FileProblem, Session};
+pub(crate) use tiles::{edits_by_tile, grow_world, set_ground, stated_tiles};
 pub(crate) use toolbox::Toolbox;
 pub(crate) use tools::{Brush, Tool};
 pub(crate) use watch::Watcher;

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Session;
-use super::session::absolute;
+use super::overrides::Overrides;
+use super::session::{Session, absolute};
 use crate::terrain::lock;
 use crate::{World, atomic};
 
@@ -28,6 +28,8 @@ struct Record {
     /// The text of the file that the work started from.
     saved: Option<Arc<str>>,
     world: String,
+    /// The part of `world` that came from the command line.
+    overrides: Option<Arc<Overrides>>,
 }
 
 /// Unsaved work, before it is turned into text.
@@ -35,6 +37,7 @@ struct Snapshot {
     origin: PathBuf,
     saved: Option<Arc<str>>,
     world: World,
+    overrides: Option<Arc<Overrides>>,
 }
 
 /// A window's place in the autosave folder.
@@ -45,7 +48,7 @@ struct Slot {
 
 impl Slot {
     fn store(&mut self, work: Option<Snapshot>) -> Result<()> {
-        let Some(Snapshot { origin, saved, world }) = work else {
+        let Some(Snapshot { origin, saved, world, overrides }) = work else {
             self.clear();
             return Ok(());
         };
@@ -56,7 +59,8 @@ impl Slot {
             _ = self.lock.insert(file).lock();
         }
         let (origin, folder) = (origin.to_string_lossy().into(), absolute(&world.folder.join(".")));
-        let record = Record { origin, folder: folder.to_string_lossy().into(), saved, world: world.to_text(None)? };
+        let record =
+            Record { origin, folder: folder.to_string_lossy().into(), saved, world: world.to_text(None)?, overrides };
         atomic::write(&self.path, &serde_json::to_vec(&record)?)
     }
 
@@ -114,6 +118,7 @@ impl Autosave {
                 origin: session.origin.clone(),
                 saved: session.text.clone(),
                 world: session.world().clone(),
+                overrides: session.overrides.clone(),
             }));
         }
     }
@@ -150,13 +155,13 @@ impl Drop for Autosave {
 }
 
 /// Work that a window left behind. No other window is offered it while this exists.
-pub(crate) struct Orphan {
+pub(crate) struct AbandonedWork {
     slot: Slot,
     record: Record,
     pub written: SystemTime,
 }
 
-impl Orphan {
+impl AbandonedWork {
     /// The latest first.
     pub fn all(state: &Path) -> Vec<Self> {
         let claim = |path: PathBuf| {
@@ -167,9 +172,9 @@ impl Orphan {
             Some(Self { slot: Slot { path, lock: Some(lock) }, record, written })
         };
         let entries = fs::read_dir(state.join(FOLDER)).into_iter().flatten().flatten();
-        let mut orphans: Vec<_> = entries.filter_map(|entry| claim(entry.path())).collect();
-        orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.written));
-        orphans
+        let mut abandoned: Vec<_> = entries.filter_map(|entry| claim(entry.path())).collect();
+        abandoned.sort_by_key(|work| std::cmp::Reverse(work.written));
+        abandoned
     }
 
     pub fn origin(&self) -> &Path {
@@ -183,7 +188,7 @@ impl Orphan {
         let saved =
             self.record.saved.as_deref().map_or_else(|| Ok(World::load(self.origin())?), read).unwrap_or_default();
         let mut session = Session::new(saved, self.origin(), self.record.saved.as_deref().map(String::from));
-        session.deliberate = true;
+        (session.deliberate, session.overrides) = (true, self.record.overrides.clone());
         session.change_to(world);
         session.commit();
         session.check_disk();

@@ -4,11 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::disk::Trouble;
 use super::history::{History, same};
-use super::mend::mend;
+use super::overrides::Overrides;
+use super::references::follow_change;
+use super::watch::Watcher;
 use crate::World;
+use crate::terrain::Lattice;
 use crate::world::{Document, is_elevation_file};
+
+/// Why the session does not show what its file holds.
+pub(crate) enum FileProblem {
+    /// The file cannot be read as a world, for this reason.
+    Broken(String),
+    /// The file was changed to this world, as written, and this text while there was unsaved work.
+    Conflict(Box<World>, String),
+}
 
 pub(crate) struct Session {
     world: World,
@@ -18,7 +28,13 @@ pub(crate) struct Session {
     pub(super) text: Option<Arc<str>>,
     /// The world as last opened or saved.
     pub(super) saved: World,
-    pub(super) trouble: Option<Trouble>,
+    pub(super) problem: Option<FileProblem>,
+    /// What the command line changed, which is part of `world` and `saved` but not of the file.
+    pub(super) overrides: Option<Arc<Overrides>>,
+    /// The grid that the world was last built on.
+    lattice: Option<Lattice>,
+    assets: Watcher,
+    asset_changes: u64,
     modified: bool,
     /// Whether changes are made in edit mode now, and whether any ever was.
     editing: bool,
@@ -46,7 +62,11 @@ impl Session {
             world,
             origin: if origin.is_file() { absolute(origin) } else { origin.into() },
             text: text.map(Arc::from),
-            trouble: None,
+            problem: None,
+            overrides: None,
+            lattice: None,
+            assets: Watcher::default(),
+            asset_changes: 0,
             modified: false,
             editing: false,
             deliberate: false,
@@ -57,6 +77,16 @@ impl Session {
         }
     }
 
+    /// Keeps what the command line changed in the session's world out of its file.
+    pub fn with_overrides(self, overrides: Overrides) -> Self {
+        Self { overrides: Some(Arc::new(overrides)), ..self }
+    }
+
+    /// The command line's changes, each as `KEY=VALUE`.
+    pub fn overrides(&self) -> &[String] {
+        self.overrides.as_ref().map_or(&[], |overrides| &overrides.assignments)
+    }
+
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -65,9 +95,28 @@ impl Session {
         &self.world.document
     }
 
-    /// Changes whenever the world does. No two sessions share a value.
+    /// Changes whenever the world does, or a file that it reads. No two sessions share a value.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Looks at the files that the world reads, and says whether one has changed.
+    pub fn check_assets(&mut self) -> bool {
+        let changed = self.assets.has_changed(self.world.assets().files().into_iter().map(|(_, file)| file));
+        if changed {
+            (self.revision, self.asset_changes) = (unique(), self.asset_changes + 1);
+        }
+        changed
+    }
+
+    /// How often a file that the world reads has been found changed.
+    pub fn asset_changes(&self) -> u64 {
+        self.asset_changes
+    }
+
+    /// Takes note of the grid that the world has been built on.
+    pub fn set_lattice(&mut self, lattice: &Lattice) {
+        self.lattice = Some(lattice.clone());
     }
 
     /// Changes only when another world is opened.
@@ -97,7 +146,7 @@ impl Session {
         if same(&world, &self.world) {
             return;
         }
-        mend(&mut world.document, &self.world.document);
+        follow_change(&mut world.document, &self.world.document, self.lattice.as_ref());
         match world.document.check_relations() {
             Ok(()) => {
                 self.deliberate |= self.editing;
@@ -150,12 +199,17 @@ impl Session {
     /// Takes `text`, which describes `world`, as what the file holds.
     pub(super) fn set_saved(&mut self, world: World, text: &str) {
         self.modified = !same(&world, &self.world);
-        (self.saved, self.text, self.trouble) = (world, Some(text.into()), None);
+        (self.saved, self.text, self.problem) = (world, Some(text.into()), None);
     }
 
     /// Whether closing would lose something. Trying seeds and sliders on a world that has no file is only play.
     pub fn has_unsaved_work(&self) -> bool {
         self.modified && (self.deliberate || self.file().is_some())
+    }
+
+    /// Whether someone has worked on the world by hand, to suit the ground that its seed gives.
+    pub fn is_hand_edited(&self) -> bool {
+        self.deliberate || !self.document().edits.is_empty()
     }
 
     pub fn name(&self) -> String {

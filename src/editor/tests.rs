@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 use serde_json::json;
 
 use super::*;
+use crate::terrain::Lattice;
 use crate::world::{SculptTool, Waypoint};
 use crate::{Terrain, World};
 
@@ -25,6 +26,15 @@ fn on_disk(text: &str) -> (tempfile::TempDir, PathBuf, Session) {
     (folder, path, session)
 }
 
+/// A session on a file, as if opened with `--set` for each assignment.
+pub(crate) fn overridden(path: &Path, assignments: &[&str]) -> Session {
+    let (written, text) = World::open(path).unwrap();
+    let mut world = written.clone();
+    world.set_all(assignments).unwrap();
+    let overrides = Overrides::between(&written, &world, assignments.iter().map(|&text| text.into()).collect());
+    Session::new(world, path, text).with_overrides(overrides.unwrap())
+}
+
 fn built(session: &Session) -> Terrain {
     session.document().validate().unwrap();
     Terrain::build(session.world()).unwrap()
@@ -33,11 +43,11 @@ fn built(session: &Session) -> Terrain {
 /// Uses a tool as the pointer would: a line is clicked out, and anything else dragged through the places.
 fn apply(toolbox: &mut Toolbox, session: &mut Session, tool: Tool, places: &[[f64; 2]]) {
     let terrain = built(session);
-    let surface = Surface { terrain: &terrain, coarse: terrain.survey(), eye: DVec3::Y * 300.0 };
+    let picker = GroundPicker { terrain: &terrain, coarse: terrain.survey(), eye: DVec3::Y * 300.0 };
     toolbox.choose(session, tool);
     for (index, &place) in places.iter().enumerate() {
         if index == 0 || tool.is_line() {
-            toolbox.press(session, &surface, surface.lift(place.into(), 0.0));
+            toolbox.press(session, &picker, picker.lift(place.into(), 0.0));
         } else {
             toolbox.drag(session, place.into());
         }
@@ -101,7 +111,7 @@ fn handles_move_resize_and_add_points() {
     let mut session = session(r#"{layers: [{type: "crater", floorRadius: 10}, {type: "ridge"}]}"#);
     let mut drag = |index, grip, from: [f64; 2], to: [f64; 2]| {
         let (mut toolbox, item) = (Toolbox::new(1.0), Item { list: List::Layers, index });
-        toolbox.grab(&mut session, item, grip, from.into(), 200.0);
+        toolbox.grab(&mut session, item, grip, from.into(), &Lattice::new(&Default::default()));
         toolbox.drag(&mut session, DVec2::splat(77.0));
         toolbox.drag(&mut session, to.into());
         item.get(session.document()).unwrap()
@@ -117,11 +127,11 @@ fn handles_move_resize_and_add_points() {
 #[test]
 fn rays_meet_the_nearest_ground_and_pass_through_holes() {
     let terrain = crate::testing::terrain(r#"{tileSize: 100, grid: ["gg."], layers: [{type: "mountain"}]}"#);
-    let surface = Surface { terrain: &terrain, coarse: terrain.survey(), eye: DVec3::new(-400.0, 20.0, 0.0) };
-    let toward = |x: f64| surface.pick((DVec3::X * x - surface.eye).normalize());
+    let picker = GroundPicker { terrain: &terrain, coarse: terrain.survey(), eye: DVec3::new(-400.0, 20.0, 0.0) };
+    let toward = |x: f64| picker.pick((DVec3::X * x - picker.eye).normalize());
     assert!(toward(-100.0).unwrap().distance(DVec3::X * -100.0) < 0.1);
     assert!((-40.0..0.0).contains(&toward(45.0).unwrap().x));
-    let above = Surface { eye: DVec3::new(100.0, 50.0, 0.0), ..surface };
+    let above = GroundPicker { eye: DVec3::new(100.0, 50.0, 0.0), ..picker };
     assert_eq!((above.pick(DVec3::NEG_Y), above.pick(DVec3::Y)), (None, None));
 }
 
@@ -181,7 +191,7 @@ fn the_file_is_followed_unless_it_is_broken_or_work_would_be_lost() {
     };
     assert_eq!(write(&mut session, "{version: 1, seed: 2}"), 2);
     assert_eq!(write(&mut session, "{version: 1, sede: 3}"), 2);
-    assert!(matches!(session.trouble(), Some(Trouble::Broken(error)) if error.contains("seed")));
+    assert!(matches!(session.problem(), Some(FileProblem::Broken(error)) if error.contains("seed")));
     session.edit(|document| document.seed = 4);
     assert_eq!(write(&mut session, "{version: 1, seed: 5}"), 4);
     session.take_theirs();
@@ -225,6 +235,125 @@ fn a_failed_save_says_why_and_loses_nothing() {
     assert_eq!(fs::read_to_string(&path).unwrap(), MEADOW);
 }
 
+const TUNED: &str = r#"{
+  "seed": 3, "tileSize": 64, "segments": 32, "terrain": {},
+  "layers": [{ "type": "mountain" }, { "type": "crater" }],
+  // hand-tuned forest
+  "forest": { "density": 333 }
+}"#;
+
+fn stroke(session: &mut Session) {
+    apply(&mut Toolbox::new(8.0), session, Tool::Sculpt(SculptTool::Raise), &[[0.0, 0.0]]);
+}
+
+#[test]
+fn overrides_last_for_the_run_and_stay_out_of_the_file() {
+    let (folder, path, mut plain) = on_disk(TUNED);
+    let assignments = ["forest=null", "seed=9", "terrain.warp=2", "layers.0.height=3", "edits.0={type:'crater'}"];
+    let mut session = overridden(&path, &assignments);
+    for _ in 0..2 {
+        for session in [&mut session, &mut plain] {
+            stroke(session);
+            session.edit(|document| document.terrain.as_mut().unwrap().octaves += 1);
+        }
+        assert_eq!(session.save(&path, false, folder.path()).unwrap(), Saved::Done);
+        assert_eq!(World::load(&path).unwrap().document, *plain.document());
+        assert!(!session.has_unsaved_work() && session.document().seed == 9 && session.document().forest.is_none());
+    }
+    let text = fs::read_to_string(&path).unwrap();
+    assert!(text.contains("// hand-tuned forest"));
+
+    fs::write(&path, text.replace("\"tileSize\": 64", "\"tileSize\": 80")).unwrap();
+    session.check_disk();
+    assert_eq!((session.document().tile_size, session.document().seed), (Some(80.0), 9));
+
+    // A key that the user sets is theirs, and another file gets all that is shown.
+    session.edit(|document| document.seed = 5);
+    assert_eq!(session.save(&path, false, folder.path()).unwrap(), Saved::Done);
+    let saved = World::load(&path).unwrap().document;
+    assert!(saved.seed == 5 && saved.forest.is_some());
+    let copy = folder.path().join("copy.json");
+    assert_eq!(session.save(&copy, false, folder.path()).unwrap(), Saved::Done);
+    assert_eq!(World::load(&copy).unwrap().document, *session.document());
+}
+
+#[test]
+fn work_that_builds_on_an_override_is_not_saved_unasked() {
+    type Work = fn(&mut crate::world::Document);
+    let cases: [(&str, Work); 4] = [
+        ("forest=null", |document| document.forest = Some(Default::default())),
+        ("layers.1.depth=1", |document| _ = document.layers.remove(0)),
+        ("objects.0={name:'a'}", |document| _ = List::Edits.add(document, json!({ "type": "place", "layer": "a" }))),
+        ("tiles=3,3", |document| _ = List::Edits.add(document, json!({ "type": "crater", "tile": 0 }))),
+    ];
+    for (assignment, work) in cases {
+        let (folder, path, _) = on_disk(TUNED);
+        let mut session = overridden(&path, &[assignment]);
+        session.edit(work);
+        assert_eq!(session.save(&path, true, folder.path()).unwrap(), Saved::NeedsOverrides, "{assignment}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), TUNED);
+    }
+}
+
+#[test]
+fn recovered_work_still_leaves_the_overrides_out() {
+    let (folder, path, _) = on_disk(TUNED);
+    let mut session = overridden(&path, &["forest=null"]);
+    stroke(&mut session);
+    Autosave::new(folder.path(), Duration::ZERO).follow(&session);
+    let mut recovered = None;
+    wait_until(|| {
+        recovered = AbandonedWork::all(folder.path()).first().map(|work| work.recover().unwrap());
+        recovered.is_some()
+    });
+    assert_eq!(recovered.unwrap().save(&path, false, folder.path()).unwrap(), Saved::Done);
+    let saved = World::load(&path).unwrap().document;
+    assert!(saved.forest.is_some() && saved.edits.len() == 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_world_watches_and_guards_the_file_beside_the_real_one() {
+    let (folder, real, _) = on_disk(r#"{ "heightmap": { "path": "maps\\h.f32" } }"#);
+    let [heights, link, disguised] = ["maps/h.f32", "a/b/w.json", "a/h.json"].map(|name| folder.path().join(name));
+    [&heights, &link].iter().for_each(|file| fs::create_dir_all(file.parent().unwrap()).unwrap());
+    fs::write(&heights, [0; 16]).unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    std::os::unix::fs::symlink(&heights, &disguised).unwrap();
+
+    let mut session = Session::open(&link).unwrap();
+    assert!(!session.check_assets());
+    fs::write(&heights, [0; 36]).unwrap();
+    assert!(session.check_assets() && !session.check_assets());
+    assert!(format!("{:#}", session.save(&disguised, true, folder.path()).unwrap_err()).contains("heightmap"));
+    assert_eq!(fs::read(&heights).unwrap(), [0; 36]);
+
+    session.edit(|document| document.seed = 2);
+    assert_eq!(session.save(&link, false, folder.path()).unwrap(), Saved::Done);
+    assert!(link.is_symlink() && World::load(&real).unwrap().document == *session.document());
+}
+
+#[test]
+fn a_marker_in_a_tile_of_an_elevation_file_keeps_its_place() {
+    let (folder, _, mut session) = on_disk(
+        r#"{ heightmap: { path: "h.f32", size: [6001, 3], cellSize: 1 },
+            markers: [{ name: "inn", cell: [0, 0] }], roads: [{ waypoints: ["inn", [9, 0]] }] }"#,
+    );
+    fs::write(folder.path().join("h.f32"), [0; 6001 * 3 * 4]).unwrap();
+    let (terrain, marker) = (built(&session), Item { list: List::Markers, index: 0 });
+    session.set_lattice(terrain.lattice());
+    assert_eq!(Figure::of(marker, session.document(), terrain.lattice()).unwrap().anchor(), DVec2::new(-952.0, 0.0));
+    session.edit(|document| marker.remove(document));
+    assert_eq!(session.document().roads[0].waypoints[0], Waypoint::At(crate::world::Point([-952.0, 0.0])));
+}
+
+#[test]
+fn paint_follows_a_material_to_its_new_id() {
+    let mut session = session(r#"{ materials: [{}, { id: 4 }], edits: [{ type: "paint", material: 4 }] }"#);
+    session.edit(|document| document.materials[1].id = Some(9));
+    assert_eq!(json!(session.document().edits[0])["material"], 9);
+}
+
 #[test]
 fn only_abandoned_work_is_offered_and_only_to_one_window() {
     let (folder, path, mut session) = on_disk(MEADOW);
@@ -233,20 +362,22 @@ fn only_abandoned_work_is_offered_and_only_to_one_window() {
     let mut autosave = Autosave::new(state, Duration::ZERO);
     autosave.follow(&session);
     wait_until(|| autosaves(state) == 1);
-    assert!(Orphan::all(state).is_empty());
+    assert!(AbandonedWork::all(state).is_empty());
     drop(autosave);
 
     fs::write(&path, "{version: 1, seed: 3}").unwrap();
     // A process that another test is starting holds copies of this one's locks for a moment.
-    let mut orphans = Vec::new();
+    let mut abandoned = Vec::new();
     wait_until(|| {
-        orphans = Orphan::all(state);
-        !orphans.is_empty()
+        abandoned = AbandonedWork::all(state);
+        !abandoned.is_empty()
     });
-    assert!(Orphan::all(state).is_empty());
-    let mut recovered = orphans[0].recover().unwrap();
-    assert!(recovered.document() == session.document() && matches!(recovered.trouble(), Some(Trouble::Conflict(..))));
-    let mut autosave = orphans.remove(0).resume(Duration::ZERO);
+    assert!(AbandonedWork::all(state).is_empty());
+    let mut recovered = abandoned[0].recover().unwrap();
+    assert!(
+        recovered.document() == session.document() && matches!(recovered.problem(), Some(FileProblem::Conflict(..)))
+    );
+    let mut autosave = abandoned.remove(0).resume(Duration::ZERO);
     recovered.keep_mine();
     assert_eq!(recovered.save(&path, false, state).unwrap(), Saved::Done);
     autosave.follow(&recovered);
@@ -320,11 +451,11 @@ fn a_killed_autosave_can_be_recovered() {
         },
         |folder| autosaves(folder) == 1,
         |folder| {
-            let [orphan] = Orphan::all(folder).try_into().ok().unwrap();
-            let session = orphan.recover().unwrap();
+            let [work] = AbandonedWork::all(folder).try_into().ok().unwrap();
+            let session = work.recover().unwrap();
             assert!(session.has_unsaved_work() && session.document().seed > 1);
             assert_eq!(session.document().layers.len(), 100);
-            orphan.discard();
+            work.discard();
         },
     );
 }

@@ -1,8 +1,15 @@
 //! Changes to whole tiles.
 
-use super::{Figure, Item, List};
+use super::figure::Figure;
+use super::list::{Item, List};
 use crate::terrain::Lattice;
 use crate::world::{Document, Grid, MAX_TILES};
+
+/// The columns and rows of tiles. `None` where the elevation file decides.
+pub(crate) fn stated_tiles(document: &Document) -> Option<[u32; 2]> {
+    let is_stated = document.heightmap.is_none() || document.tiles.is_some() || document.grid.is_some();
+    is_stated.then(|| document.tile_counts())
+}
 
 fn rows(document: &Document) -> Vec<Vec<bool>> {
     let [columns, rows] = document.tile_counts();
@@ -48,7 +55,7 @@ pub(crate) fn edits_by_tile(document: &Document, lattice: &Lattice) -> Vec<Vec<u
         let mut add = |tile: u32| lists.get_mut(tile as usize).map_or((), |list: &mut Vec<_>| list.push(index));
         if let Some(tile) = edit.options.tile {
             add(tile);
-        } else if Figure::of(Item { list: List::Edits, index }, document, lattice.tile_size).is_some() {
+        } else if Figure::of(Item { list: List::Edits, index }, document, lattice).is_some() {
             let reach = crate::terrain::reach_of(edit, lattice);
             if reach.touches(lattice.bounds()) {
                 let [first, last] = [reach.min, reach.max].map(|[x, z]| lattice.tile_at(x, z));

@@ -2,9 +2,12 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::figure::point;
-use super::tools::MOST_POINTS;
-use super::{Brush, Figure, Grip, Item, Session, Surface, Tool};
+use super::figure::{Figure, Grip, MOST_POINTS, point};
+use super::list::Item;
+use super::picker::GroundPicker;
+use super::session::Session;
+use super::tools::{Brush, Tool};
+use crate::terrain::Lattice;
 use crate::world::{FOREST, Forest, Mask, Shape};
 
 /// The way between dabs, in radii.
@@ -30,7 +33,7 @@ enum Gesture {
         figure: Figure,
         grip: Grip,
         from: DVec2,
-        tile_size: f64,
+        lattice: Lattice,
     },
 }
 
@@ -65,13 +68,13 @@ impl Toolbox {
     }
 
     /// Presses the tool on the ground. Returns false if it found nothing to act on.
-    pub fn press(&mut self, session: &mut Session, surface: &Surface, at: DVec3) -> bool {
+    pub fn press(&mut self, session: &mut Session, picker: &GroundPicker, at: DVec3) -> bool {
         session.commit();
         match self.tool {
             Tool::Select => self.selection = None,
             Tool::Remove => {
-                let reach = (at.distance(surface.eye) * 0.05).max(6.0);
-                let Some(found) = surface.nearest_instance(&self.brush.layer, at.xz(), reach) else { return false };
+                let reach = (at.distance(picker.eye) * 0.05).max(6.0);
+                let Some(found) = picker.nearest_instance(&self.brush.layer, at.xz(), reach) else { return false };
                 self.add(session, &[glam::Vec3::from(found.position).as_dvec3()]);
             }
             tool if tool.is_line() => {
@@ -91,18 +94,18 @@ impl Toolbox {
     }
 
     /// Selects an entry and takes hold of one of its handles.
-    pub fn grab(&mut self, session: &mut Session, item: Item, grip: Grip, from: DVec2, tile_size: f64) {
+    pub fn grab(&mut self, session: &mut Session, item: Item, grip: Grip, from: DVec2, lattice: &Lattice) {
         session.commit();
         self.selection = Some(item);
-        let figure = Figure::of(item, session.document(), tile_size);
-        self.gesture = figure.map(|figure| Gesture::Grip { item, figure, grip, from, tile_size });
+        let figure = Figure::of(item, session.document(), lattice);
+        self.gesture = figure.map(|figure| Gesture::Grip { item, figure, grip, from, lattice: lattice.clone() });
     }
 
     pub fn drag(&mut self, session: &mut Session, to: DVec2) {
         match &self.gesture {
             None => {}
-            Some(Gesture::Grip { item, figure, grip, from, tile_size }) => {
-                session.edit(|document| _ = figure.dragged(*grip, *from, to).store(*item, document, *tile_size));
+            Some(Gesture::Grip { item, figure, grip, from, lattice }) => {
+                session.edit(|document| _ = figure.dragged(*grip, *from, to).store(*item, document, lattice));
             }
             Some(Gesture::Sizing { item, center }) => {
                 let brush = Brush { radius: center.xz().distance(to).max(0.5), ..self.brush.clone() };

@@ -3,12 +3,9 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use super::List;
 use super::figure::{point, tidy};
+use super::list::List;
 use crate::world::{FOREST, MAX_HEIGHT, SculptTool};
-
-/// The most points in a drawn line: as many as a road may have.
-pub(super) const MOST_POINTS: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Tool {
@@ -47,7 +44,7 @@ pub(crate) struct Brush {
     pub layer: String,
     /// Confines new edits to this tile.
     pub tile: Option<u32>,
-    /// Puts new landforms in `layers`, where water erodes them, and not in `edits`.
+    /// Puts new landforms in `layers`, where water erodes them, and not in `edits`. See [`Self::erodes`].
     pub eroded: bool,
 }
 
@@ -58,6 +55,11 @@ impl Brush {
         let radius = radius.clamp(*Self::RADII.start(), *Self::RADII.end());
         let layer = FOREST.into();
         Self { radius, strength: 0.5, falloff: 0.8, density: 1.0, material: 0, layer, tile: None, eroded: false }
+    }
+
+    /// Water would carry a landform's effect over its tile's border, so a confined one is never eroded.
+    pub fn erodes(&self) -> bool {
+        self.eroded && self.tile.is_none()
     }
 }
 
@@ -145,6 +147,6 @@ impl Tool {
             Self::Remove => json!({ "type": "remove", "layer": layer, "position": first }),
         };
         entry["tile"] = brush.tile.filter(|_| self.can_be_confined()).into();
-        Some((if brush.eroded && self.is_landform() { List::Layers } else { List::Edits }, entry))
+        Some((if brush.erodes() && self.is_landform() { List::Layers } else { List::Edits }, entry))
     }
 }

@@ -211,20 +211,26 @@ fn ascending(key: &str, [low, high]: [f64; 2]) -> Checked {
     require(low <= high, key, || format!("the smaller number comes first: [{high}, {low}]"))
 }
 
-/// Entries that leave the height alone have no use for some of the keys that all layers share.
-fn check_unused_keys(layer: &Layer) -> Checked {
-    let is_single = matches!(layer.shape, Shape::Place(_) | Shape::Remove(_));
-    if !is_single && !matches!(layer.shape, Shape::Paint(_) | Shape::Plant(_)) {
-        return Ok(());
+impl Shape {
+    /// Entries that leave the height alone have no use for some of the keys that all layers share.
+    pub fn unused_keys(&self) -> &'static [&'static str] {
+        match self {
+            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask"],
+            Self::Paint(_) | Self::Plant(_) => &["blend", "base", "strength"],
+            _ => &[],
+        }
     }
+}
+
+fn check_unused_keys(layer: &Layer) -> Checked {
     let (options, usual) = (&layer.options, LayerOptions::default());
     let given = [
         ("blend", options.blend != usual.blend),
         ("base", options.base != usual.base),
         ("strength", options.strength != usual.strength),
-        ("mask", is_single && options.mask.is_some()),
+        ("mask", options.mask.is_some()),
     ];
-    match given.into_iter().find(|(_, given)| *given) {
+    match given.into_iter().find(|(key, given)| *given && layer.shape.unused_keys().contains(key)) {
         Some((key, _)) => Err(Fault::of_key(key, "this type does not use it; remove it")),
         None => Ok(()),
     }
@@ -256,16 +262,14 @@ fn check_mask(mask: Option<&Mask>) -> Checked {
     Ok(())
 }
 
-/// Water and roads are laid after the layers, which therefore cannot depend on them.
+impl Mask {
+    /// Water and roads are laid after the layers, whose masks therefore cannot have these keys.
+    pub const LATE_KEYS: [&str; 5] = ["flow", "wetness", "sediment", "shore", "road"];
+}
+
 fn check_layer_mask(mask: &Mask) -> Checked {
-    let late = [
-        ("flow", mask.flow.is_some()),
-        ("wetness", mask.wetness.is_some()),
-        ("sediment", mask.sediment.is_some()),
-        ("shore", mask.shore.is_some()),
-        ("road", mask.road),
-    ];
-    match late.into_iter().find(|(_, used)| *used) {
+    let used = [mask.flow.is_some(), mask.wetness.is_some(), mask.sediment.is_some(), mask.shore.is_some(), mask.road];
+    match Mask::LATE_KEYS.into_iter().zip(used).find(|(_, used)| *used) {
         Some((key, _)) => Err(Fault::of_key(key, "only the masks of materials, the forest and objects can use this")),
         None => Ok(()),
     }

@@ -11,7 +11,7 @@ use super::params::params;
 use super::road::Road;
 use super::scatter::{Forest, Objects};
 use super::stage::Stage;
-use super::values::{MAX_HEIGHT, Point};
+use super::values::MAX_HEIGHT;
 use super::view::View;
 use super::water::Hydrology;
 
@@ -93,15 +93,6 @@ impl Document {
     pub fn has_ground(&self, column: u32, row: u32) -> bool {
         let cell = |Grid(rows): &Grid| rows.get(row as usize).and_then(|cells| cells.get(column as usize)).copied();
         self.grid.as_ref().is_none_or(|grid| cell(grid) == Some(true))
-    }
-
-    /// Where a marker stands, given the tile size in force.
-    pub fn marker_position(&self, marker: &Marker, tile_size: f64) -> Point {
-        let counts = self.tile_counts();
-        let middle = |cell: [u32; 2]| {
-            Point([0, 1].map(|axis| (f64::from(cell[axis]) + 0.5 - f64::from(counts[axis]) / 2.0) * tile_size))
-        };
-        marker.position.or(marker.cell.map(middle)).unwrap_or_default()
     }
 
     /// The materials in force, each with its id filled in.

@@ -146,6 +146,22 @@ fn the_window_follows_its_file_and_opens_another() {
 }
 
 #[test]
+#[ignore = "needs an adapter, Xvfb and xdotool"]
+fn a_marker_is_placed_and_saved_without_the_overrides_or_a_new_seed() {
+    let sandbox = Sandbox::new(WORLD);
+    let desktop = Desktop::launch(&sandbox, "world.json --set forest=null --seed 9", SIZE);
+    keys(&desktop, "F2");
+    keys(&desktop, "r g g g g");
+    desktop.xdotool(&format!("{} click 1", on_screen([0, 0])));
+    wait_for_title(&desktop, "*world.json, seed 9 ");
+    desktop.xdotool("key ctrl+s");
+    wait_for_title(&desktop, "world.json, seed 9 ");
+    desktop.quit();
+    let saved = String::from_utf8(sandbox.read("world.json")).unwrap();
+    assert!(saved.contains("marker 1") && saved.contains(r#""density": 150"#) && !saved.contains("seed"), "{saved}");
+}
+
+#[test]
 #[ignore = "needs an adapter"]
 fn render_takes_stages_and_overlays_and_bench_edit_gives_its_figures() {
     let sandbox = Sandbox::new(WORLD);

@@ -43,6 +43,22 @@ fn launch_move_walk_regenerate_resize_and_quit() {
 }
 
 #[test]
+#[ignore = "needs an adapter, Xvfb and xdotool"]
+fn the_window_can_be_resized_while_a_screenshot_is_drawn() {
+    let sandbox = Sandbox::new(WORLD);
+    let mut desktop = Desktop::launch(&sandbox, "world.json", [640, 400]);
+    desktop.xdotool("key F12");
+    let mut widths = (600..700).step_by(7).cycle();
+    wait_for("the screenshot", || {
+        desktop.xdotool(&format!("windowsize {} {} 400", desktop.window, widths.next().unwrap()));
+        assert_eq!(desktop.program.0.try_wait().unwrap(), None, "the program ended");
+        let mut files = std::fs::read_dir(sandbox.path("")).unwrap().flatten();
+        files.find(|file| file.path().extension().is_some_and(|extension| extension == "png"))
+    });
+    desktop.quit();
+}
+
+#[test]
 #[ignore = "needs an adapter"]
 fn render_gives_the_same_picture_each_time_and_bench_frame_its_figures() {
     let sandbox = Sandbox::new(WORLD);

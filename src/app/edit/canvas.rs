@@ -6,10 +6,11 @@ use egui::{Color32, CursorIcon, Event, Key, Painter, PointerButton, Pos2, Ui};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::palette;
-use super::sketch::{self, SELECTED, Sketch};
-use crate::app::pilot::Pilot;
+use super::projection::{self, GroundProjection};
+use super::undo::undo_key;
+use crate::app::colors::{SELECTED, SELECTED_TILE};
 use crate::app::workspace::Workspace;
-use crate::editor::{Brush, Figure, Grip, Item, List, Session, Surface, Tool, Toolbox};
+use crate::editor::{Brush, Figure, Grip, GroundPicker, Item, List, Session, Tool, Toolbox};
 use crate::stream::Scene;
 use crate::world::{Document, Shape};
 
@@ -38,19 +39,6 @@ pub(super) struct Canvas {
     press: Option<Press>,
 }
 
-/// The ground in the middle of the picture, or else under the camera.
-pub(super) fn focus(pilot: &Pilot) -> DVec3 {
-    let (scene, camera) = (&pilot.land.scene, &pilot.camera);
-    let surface = Surface { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
-    surface.pick(camera.axes()[2].as_dvec3()).unwrap_or_else(|| surface.lift(camera.eye.xz(), 0.0))
-}
-
-/// A brush radius that is easy to see from where the camera is.
-pub(super) fn fitting_radius(pilot: &Pilot) -> f64 {
-    let lattice = pilot.land.scene.terrain.lattice();
-    (focus(pilot).distance(pilot.camera.eye) / 20.0).min(lattice.tile_size / 8.0).max(3.0 * lattice.spacing(0)).ceil()
-}
-
 /// Whatever a press would take hold of.
 struct Target {
     item: Item,
@@ -59,8 +47,8 @@ struct Target {
 }
 
 /// The selected entry first, and with the Select tool the nearest others too.
-fn figures(document: &Document, toolbox: &Toolbox, surface: &Surface) -> Vec<(Item, Figure)> {
-    let with_figure = |item| Some((item, Figure::of(item, document, surface.terrain.lattice().tile_size)?));
+fn figures(document: &Document, toolbox: &Toolbox, picker: &GroundPicker) -> Vec<(Item, Figure)> {
+    let with_figure = |item| Some((item, Figure::of(item, document, picker.terrain.lattice())?));
     let mut others = Vec::new();
     if toolbox.tool() == Tool::Select {
         let is_stroke = |item: &Item| {
@@ -72,21 +60,21 @@ fn figures(document: &Document, toolbox: &Toolbox, surface: &Surface) -> Vec<(It
         let items = lists.into_iter().flat_map(|list| list.items(document));
         others
             .extend(items.filter(|item| Some(*item) != toolbox.selection && !is_stroke(item)).filter_map(with_figure));
-        others.sort_by_cached_key(|(_, figure)| figure.anchor().distance(surface.eye.xz()) as u64);
+        others.sort_by_cached_key(|(_, figure)| figure.anchor().distance(picker.eye.xz()) as u64);
     }
     let selected = toolbox.selection.filter(|_| !toolbox.tool().is_brush()).and_then(with_figure);
     selected.into_iter().chain(others.into_iter().take(MOST_FIGURES)).collect()
 }
 
-fn target(at: Pos2, document: &Document, toolbox: &Toolbox, sketch: &Sketch) -> Option<Target> {
+fn target(at: Pos2, document: &Document, toolbox: &Toolbox, projection: &GroundProjection) -> Option<Target> {
     let mut nearest = (GRASP, None);
-    for (item, figure) in figures(document, toolbox, &sketch.surface) {
+    for (item, figure) in figures(document, toolbox, &projection.picker) {
         let is_selected = Some(item) == toolbox.selection;
         let grips = figure.grips().into_iter().filter(|(grip, _)| is_selected || *grip == Grip::Whole);
-        let grips = grips.filter_map(|(grip, place)| Some((sketch.place(place)?.distance(at), grip)));
+        let grips = grips.filter_map(|(grip, place)| Some((projection.place(place)?.distance(at), grip)));
         // A handle wins over the line that runs through it.
         let outline =
-            || (GRASP * 0.9 + sketch::distance(at, &sketch.drape(&figure.outline(), true)) / 6.0, Grip::Whole);
+            || (GRASP * 0.9 + projection::distance(at, &projection.drape(&figure.outline(), true)) / 6.0, Grip::Whole);
         for (distance, grip) in grips.chain((toolbox.tool() == Tool::Select).then(outline)).collect::<Vec<_>>() {
             if distance < nearest.0 {
                 nearest = (distance, Some(Target { item, figure: figure.clone(), grip }));
@@ -115,14 +103,14 @@ impl Canvas {
             let on_top = context.layer_id_at(*at).is_some_and(|layer| layer.order != egui::Order::Background);
             !blocked && !on_top && picture.contains(*at)
         };
-        let sketch = Sketch::new(&scene, camera, screen);
+        let projection = GroundProjection::new(&scene, camera, screen);
         let pointer = context.input(|input| input.pointer.latest_pos());
 
         // One by one and in order, so that nothing is lost between slow frames.
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } if is_free(&pos) => {
-                    press(pos, &sketch, workspace, toolbox);
+                    press(pos, &projection, workspace, toolbox);
                     self.press =
                         Some(Press { scene: scene.clone(), last: pos, has_moved: false, still_since: Instant::now() });
                 }
@@ -142,9 +130,9 @@ impl Canvas {
                     if key == Key::Z && modifiers.command && toolbox.draft.pop().is_some() {
                         continue;
                     }
-                    if !super::undo_key(&event, workspace) && !modifiers.command {
-                        let aimed = pointer.and_then(|at| target(at, workspace.document(), toolbox, &sketch));
-                        press_key(key, aimed, &sketch, &mut workspace.session, toolbox);
+                    if !undo_key(&event, workspace) && !modifiers.command {
+                        let aimed = pointer.and_then(|at| target(at, workspace.document(), toolbox, &projection));
+                        press_key(key, aimed, &projection, &mut workspace.session, toolbox);
                     }
                 }
                 _ => {}
@@ -161,14 +149,14 @@ impl Canvas {
         let is_looking = context.input(|input| input.pointer.secondary_down());
         let pointer = pointer.filter(|at| !is_looking && (self.press.is_some() || is_free(at)));
         let picked_from = self.press.as_ref().map_or(&scene, |press| &press.scene);
-        self.hover = pointer.and_then(|at| Sketch::new(picked_from, camera, screen).pick(at));
-        let aimed = pointer.and_then(|at| target(at, workspace.document(), toolbox, &sketch));
+        self.hover = pointer.and_then(|at| GroundProjection::new(picked_from, camera, screen).pick(at));
+        let aimed = pointer.and_then(|at| target(at, workspace.document(), toolbox, &projection));
         if aimed.is_some() {
             context.set_cursor_icon(if toolbox.is_dragging() { CursorIcon::Grabbing } else { CursorIcon::Grab });
         }
         let painter = ui.painter().with_clip_rect(picture);
-        draw_figures(&painter, &sketch, workspace.document(), toolbox, aimed.as_ref());
-        draw_tool(&painter, &sketch, toolbox, self.hover.filter(|_| aimed.is_none()));
+        draw_figures(&painter, &projection, workspace.document(), toolbox, aimed.as_ref());
+        draw_tool(&painter, &projection, toolbox, self.hover.filter(|_| aimed.is_none()));
     }
 }
 
@@ -181,31 +169,31 @@ impl Press {
         session: &mut Session,
         toolbox: &mut Toolbox,
     ) {
-        let (from, sketch) = (self.last, Sketch::new(&self.scene, camera, screen));
+        let (from, projection) = (self.last, GroundProjection::new(&self.scene, camera, screen));
         if !self.has_moved && from.distance(to) < STEP {
             return;
         }
         let steps = if toolbox.tool().is_brush() { (from.distance(to) / STEP).ceil().clamp(1.0, 400.0) } else { 1.0 };
-        for at in (1..=steps as u16).filter_map(|step| sketch.pick(from.lerp(to, f32::from(step) / steps))) {
+        for at in (1..=steps as u16).filter_map(|step| projection.pick(from.lerp(to, f32::from(step) / steps))) {
             toolbox.drag(session, at.xz());
         }
         (self.last, self.has_moved, self.still_since) = (to, true, Instant::now());
     }
 }
 
-fn press(at: Pos2, sketch: &Sketch, workspace: &mut Workspace, toolbox: &mut Toolbox) {
-    let (session, ground) = (&mut workspace.session, sketch.pick(at));
-    let is_near = |point: &DVec3| sketch.project(*point).is_some_and(|point| point.distance(at) < GRASP);
+fn press(at: Pos2, projection: &GroundProjection, workspace: &mut Workspace, toolbox: &mut Toolbox) {
+    let (session, ground) = (&mut workspace.session, projection.pick(at));
+    let is_near = |point: &DVec3| projection.project(*point).is_some_and(|point| point.distance(at) < GRASP);
     let closes = toolbox.tool() == Tool::Region && toolbox.draft.first().is_some_and(is_near);
     if closes || toolbox.draft.last().is_some_and(is_near) {
         toolbox.finish_line(session);
-    } else if let Some(Target { item, figure, grip }) = target(at, session.document(), toolbox, sketch) {
+    } else if let Some(Target { item, figure, grip }) = target(at, session.document(), toolbox, projection) {
         let from = ground.map_or(figure.anchor(), |ground| ground.xz());
-        toolbox.grab(session, item, grip, from, sketch.surface.terrain.lattice().tile_size);
+        toolbox.grab(session, item, grip, from, projection.picker.terrain.lattice());
     } else if let Some(ground) = ground {
-        let tile = sketch.surface.terrain.lattice().tile_at(ground.x, ground.z);
+        let tile = projection.picker.terrain.lattice().tile_at(ground.x, ground.z);
         let is_outside = toolbox.brush.tile.filter(|&only| only != tile && toolbox.tool().can_be_confined());
-        if !toolbox.press(session, &sketch.surface, ground) {
+        if !toolbox.press(session, &projection.picker, ground) {
             workspace.notify(format!("Nothing of the {} layer stands there", toolbox.brush.layer));
         } else if let Some(only) = is_outside {
             workspace.notify(format!("That is tile {tile}, and edits are confined to tile {only}"));
@@ -215,7 +203,13 @@ fn press(at: Pos2, sketch: &Sketch, workspace: &mut Workspace, toolbox: &mut Too
     }
 }
 
-fn press_key(key: Key, aimed: Option<Target>, sketch: &Sketch, session: &mut Session, toolbox: &mut Toolbox) {
+fn press_key(
+    key: Key,
+    aimed: Option<Target>,
+    projection: &GroundProjection,
+    session: &mut Session,
+    toolbox: &mut Toolbox,
+) {
     let resized = |factor: f64| (toolbox.brush.radius * factor).clamp(*Brush::RADII.start(), *Brush::RADII.end());
     match key {
         Key::OpenBracket => toolbox.brush.radius = resized(0.8),
@@ -226,10 +220,10 @@ fn press_key(key: Key, aimed: Option<Target>, sketch: &Sketch, session: &mut Ses
         Key::Escape => toolbox.choose(session, Tool::Select),
         Key::Delete | Key::Backspace if !toolbox.draft.is_empty() => _ = toolbox.draft.pop(),
         Key::Delete | Key::Backspace => {
-            let tile_size = sketch.surface.terrain.lattice().tile_size;
+            let lattice = projection.picker.terrain.lattice();
             if let Some(Target { item, figure, grip: Grip::Point(index) }) = aimed {
                 let shorter = figure.without_point(index);
-                session.edit(|document| _ = shorter.and_then(|figure| figure.store(item, document, tile_size)));
+                session.edit(|document| _ = shorter.and_then(|figure| figure.store(item, document, lattice)));
             } else if let Some(item) = toolbox.selection.take() {
                 session.edit(|document| item.remove(document));
             }
@@ -239,44 +233,50 @@ fn press_key(key: Key, aimed: Option<Target>, sketch: &Sketch, session: &mut Ses
     }
 }
 
-fn draw_figures(painter: &Painter, sketch: &Sketch, document: &Document, toolbox: &Toolbox, aimed: Option<&Target>) {
-    for (item, figure) in figures(document, toolbox, &sketch.surface).into_iter().rev() {
+fn draw_figures(
+    painter: &Painter,
+    projection: &GroundProjection,
+    document: &Document,
+    toolbox: &Toolbox,
+    aimed: Option<&Target>,
+) {
+    for (item, figure) in figures(document, toolbox, &projection.picker).into_iter().rev() {
         let (is_selected, aimed) = (Some(item) == toolbox.selection, aimed.filter(|aimed| aimed.item == item));
         let color =
             if is_selected { SELECTED } else { Color32::from_white_alpha(if aimed.is_some() { 255 } else { 150 }) };
-        sketch::line(
+        projection::line(
             painter,
-            &sketch.drape(&figure.outline(), !is_selected),
+            &projection.drape(&figure.outline(), !is_selected),
             if is_selected { 2.0 } else { 1.0 },
             color,
         );
         for (grip, place) in figure.grips().into_iter().filter(|(grip, _)| is_selected || *grip == Grip::Whole) {
-            if let Some(at) = sketch.place(place) {
-                sketch::handle(painter, at, grip, color, aimed.is_some_and(|aimed| aimed.grip == grip));
+            if let Some(at) = projection.place(place) {
+                projection::handle(painter, at, grip, color, aimed.is_some_and(|aimed| aimed.grip == grip));
             }
         }
     }
 }
 
-fn draw_tool(painter: &Painter, sketch: &Sketch, toolbox: &Toolbox, hover: Option<DVec3>) {
-    let (tool, brush, lattice) = (toolbox.tool(), &toolbox.brush, sketch.surface.terrain.lattice());
+fn draw_tool(painter: &Painter, projection: &GroundProjection, toolbox: &Toolbox, hover: Option<DVec3>) {
+    let (tool, brush, lattice) = (toolbox.tool(), &toolbox.brush, projection.picker.terrain.lattice());
     if let Some(tile) = brush.tile {
         let crate::Rect { min, max } = lattice.rect(lattice.tile_window(tile));
         let corners = [min, [max[0], min[1]], max, [min[0], max[1]], min].map(DVec2::from);
-        sketch::line(painter, &sketch.drape(&corners, true), 1.5, super::tiles::CHOSEN);
+        projection::line(painter, &projection.drape(&corners, true), 1.5, SELECTED_TILE);
     }
     if let Some(first) = toolbox.draft.first() {
         let closing = (tool == Tool::Region).then_some(first);
         let course: Vec<_> = toolbox.draft.iter().chain(&hover).chain(closing).map(|point| point.xz()).collect();
-        sketch::line(painter, &sketch.drape(&course, false), 2.0, SELECTED);
-        for at in toolbox.draft.iter().filter_map(|&point| sketch.project(point)) {
-            sketch::handle(painter, at, Grip::Point(0), SELECTED, false);
+        projection::line(painter, &projection.drape(&course, false), 2.0, SELECTED);
+        for at in toolbox.draft.iter().filter_map(|&point| projection.project(point)) {
+            projection::handle(painter, at, Grip::Point(0), SELECTED, false);
         }
     }
     let Some(at) = hover.filter(|_| tool != Tool::Select) else { return };
     let ring = |radius: f64, width: f32, alpha: u8| {
-        let runs = sketch.drape(&Figure::circle(at.xz(), radius).outline(), false);
-        sketch::line(painter, &runs, width, Color32::from_white_alpha(alpha));
+        let runs = projection.drape(&Figure::circle(at.xz(), radius).outline(), false);
+        projection::line(painter, &runs, width, Color32::from_white_alpha(alpha));
     };
     if tool.is_brush() || (tool.is_landform() && tool != Tool::Region && !toolbox.is_dragging()) {
         ring(brush.radius, 1.8, 255);
@@ -284,5 +284,5 @@ fn draw_tool(painter: &Painter, sketch: &Sketch, toolbox: &Toolbox, hover: Optio
     if matches!(tool, Tool::Sculpt(_)) && brush.falloff < 1.0 {
         ring(brush.radius * (1.0 - brush.falloff), 1.0, 170);
     }
-    sketch.place(at.xz()).map(|at| painter.circle_filled(at, 2.0, Color32::WHITE));
+    projection.place(at.xz()).map(|at| painter.circle_filled(at, 2.0, Color32::WHITE));
 }

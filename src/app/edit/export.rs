@@ -9,18 +9,18 @@ use clap::ValueEnum;
 use egui::{Button, Checkbox, ComboBox, DragValue, ProgressBar, Ui};
 use indicatif::{HumanBytes, HumanDuration};
 
-use super::pipeline::State;
+use super::card::State;
 use crate::Terrain;
+use crate::app::colors::ERROR;
 use crate::app::files::home_of;
-use crate::app::hud::ERROR;
 use crate::app::job::Job;
-use crate::app::path_field::{PathField, Wanted};
+use crate::app::path_field::{PathField, PathKind};
 use crate::app::workspace::Workspace;
 use crate::export::{Estimate, Export, Format, HeightRange, Options, Summary};
 use crate::terrain::{Build, Monitor};
 
 /// What a survey was asked about: a revision of the world, exported in this way to this place.
-type Question = (u64, Options, PathBuf);
+type ExportRequest = (u64, Options, PathBuf);
 
 /// What an export would have to do.
 struct Survey {
@@ -31,7 +31,7 @@ struct Survey {
 
 struct Running {
     monitor: Arc<Monitor>,
-    question: Question,
+    request: ExportRequest,
     began: Instant,
     /// The stage that it is in, and since when.
     stage: (&'static str, Instant),
@@ -44,14 +44,14 @@ pub(super) struct Exporter {
     destination: PathField,
     /// The destination last suggested, which follows the format and the world's name until the user changes it.
     suggestion: String,
-    asked: Option<Question>,
+    asked: Option<ExportRequest>,
     surveyor: Job<Result<Survey>>,
     survey: Option<Result<Survey>>,
     job: Job<Result<Summary>>,
     running: Option<Running>,
     outcome: Option<Result<String, String>>,
     /// The last export that finished, and how long it took.
-    finished: Option<(Question, Duration)>,
+    finished: Option<(ExportRequest, Duration)>,
 }
 
 /// Builds the session's finished world, whatever stage the window is showing.
@@ -83,7 +83,7 @@ impl Exporter {
         (state, detail, self.finished.as_ref().map(|(_, took)| *took))
     }
 
-    fn question(&mut self, workspace: &Workspace, selection: Vec<u32>) -> Question {
+    fn request(&mut self, workspace: &Workspace, selection: Vec<u32>) -> ExportRequest {
         let (session, format) = (&workspace.session, self.options.format);
         let stem = Path::new(&session.name()).with_extension("").display().to_string();
         let ending = format.extensions().first().map_or(format.name(), |extension| format!("export.{extension}"));
@@ -99,13 +99,13 @@ impl Exporter {
     /// Finds out in the background what an export would have to do, if that may have changed.
     pub fn survey(&mut self, workspace: &Workspace, selection: Vec<u32>) {
         self.survey = self.surveyor.collect().or(self.survey.take());
-        let question = self.question(workspace, selection);
-        if self.surveyor.is_running() || self.running.is_some() || self.asked.as_ref() == Some(&question) {
+        let request = self.request(workspace, selection);
+        if self.surveyor.is_running() || self.running.is_some() || self.asked.as_ref() == Some(&request) {
             return;
         }
         // A single file keeps no record of what it was made from.
-        let is_done = !question.1.format.is_folder() && self.finished.as_ref().is_some_and(|done| done.0 == question);
-        let (build, (_, options, path)) = (builder(workspace, Arc::default()), self.asked.insert(question).clone());
+        let is_done = !request.1.format.is_folder() && self.finished.as_ref().is_some_and(|done| done.0 == request);
+        let (build, (_, options, path)) = (builder(workspace, Arc::default()), self.asked.insert(request).clone());
         self.surveyor.start(&workspace.wake, move || {
             let terrain = build()?;
             let estimate = Export::new(&terrain, &options, &path)?.estimate();
@@ -120,7 +120,7 @@ impl Exporter {
         let Some((result, running)) = self.job.collect().and_then(|result| Some((result, self.running.take()?))) else {
             return;
         };
-        let (took, (_, options, path)) = (running.began.elapsed(), &running.question);
+        let (took, (_, options, path)) = (running.began.elapsed(), &running.request);
         let outcome = match result {
             Ok(Summary { built, kept, bytes, notes, .. }) => {
                 let pieces = if options.format.is_folder() {
@@ -134,7 +134,7 @@ impl Exporter {
                     HumanBytes(bytes),
                     took.as_secs_f64()
                 );
-                self.finished = Some((running.question, took));
+                self.finished = Some((running.request, took));
                 Ok([vec![line], notes].concat().join("\n"))
             }
             Err(_) if running.monitor.is_cancelled() && options.format.is_folder() => {
@@ -180,16 +180,20 @@ impl Exporter {
             }
         });
         ui.weak(help(format).unwrap_or_default());
-        self.destination.show(ui, if format.is_folder() { Wanted::Folder } else { Wanted::NewFile }, &workspace.wake);
+        self.destination.show(
+            ui,
+            if format.is_folder() { PathKind::Folder } else { PathKind::NewFile },
+            &workspace.wake,
+        );
         ui.add_enabled(
             count > 0,
             Checkbox::new(&mut self.only_selection, format!("Only the selected tiles ({count})")),
         )
         .on_disabled_hover_text("Select tiles in the Tiles tab");
 
-        let question = self.question(workspace, selection);
+        let request = self.request(workspace, selection);
         if ui.add_enabled(self.running.is_none(), Button::new("Export").min_size(egui::vec2(110.0, 26.0))).clicked() {
-            self.start(workspace, question);
+            self.start(workspace, request);
         }
         match &self.survey {
             Some(Ok(Survey { estimate: Estimate { needed, free }, .. })) => {
@@ -209,11 +213,11 @@ impl Exporter {
         ui.collapsing("Options", |ui| options(ui, &mut self.options));
     }
 
-    fn start(&mut self, workspace: &Workspace, question: Question) {
-        let (monitor, began, (_, options, path)) = (Arc::<Monitor>::default(), Instant::now(), question.clone());
+    fn start(&mut self, workspace: &Workspace, request: ExportRequest) {
+        let (monitor, began, (_, options, path)) = (Arc::<Monitor>::default(), Instant::now(), request.clone());
         let (build, watcher) = (builder(workspace, monitor.clone()), monitor.clone());
         self.job.start(&workspace.wake, move || Export::new(&build()?, &options, &path)?.run(&watcher));
-        (self.running, self.outcome) = (Some(Running { monitor, question, began, stage: ("", began) }), None);
+        (self.running, self.outcome) = (Some(Running { monitor, request, began, stage: ("", began) }), None);
     }
 }
 
@@ -223,7 +227,9 @@ fn optional<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut Optio
         let mut given = value.is_some();
         ui.checkbox(&mut given, label);
         *value = given.then(|| value.unwrap_or(usual));
-        value.as_mut().map(|value| ui.add(DragValue::new(value).range(1.0..=1e6).update_while_editing(false)));
+        value.as_mut().map(|value| {
+            ui.add(DragValue::new(value).range(1.0..=1e6).update_while_editing(false)).accessible_name(label)
+        });
     });
 }
 
@@ -250,7 +256,11 @@ fn options(ui: &mut Ui, options: &mut Options) {
             ui.selectable_value(&mut options.range, fixed.or(Some(HeightRange::Fixed([0.0, 1000.0]))), "a range");
         });
         if let Some(HeightRange::Fixed(range)) = &mut options.range {
-            ui.horizontal(|ui| range.iter_mut().for_each(|height| _ = ui.add(DragValue::new(height).suffix(" m"))));
+            ui.horizontal(|ui| {
+                range.iter_mut().for_each(|height| {
+                    _ = ui.add(DragValue::new(height).suffix(" m")).accessible_name("End of the range")
+                })
+            });
         }
     }
     ui.checkbox(&mut options.force, "Replace files that no export wrote");

@@ -1,17 +1,23 @@
 //! Edit mode: a panel of tabs beside the picture, and tools that work on the ground in it.
 
 mod canvas;
+mod card;
+mod entries;
 mod export;
+mod framing;
 mod lists;
-mod palette;
+pub(super) mod palette;
 mod pipeline;
+mod projection;
 mod readout;
-mod sketch;
 mod thumbnails;
 mod tiles;
+mod undo;
+mod world_keys;
 
-use egui::{Button, ComboBox, Context, Key, Modifiers, Ui};
+use egui::{Button, ComboBox, Context, Ui};
 
+use self::undo::undo_key;
 use super::panel::Panel;
 use super::workspace::Workspace;
 use crate::World;
@@ -48,6 +54,7 @@ pub(super) struct EditMode {
     pipeline: pipeline::Pipeline,
     lists: lists::Lists,
     tiles: tiles::Tiles,
+    world_keys: world_keys::WorldKeys,
     export: export::Exporter,
 }
 
@@ -86,14 +93,15 @@ impl EditMode {
             session.redo();
         }
         ui.separator();
-        ui.label("Overlay");
+        let label = ui.label("Overlay");
         let menu = ComboBox::from_id_salt("overlay").height(420.0);
-        menu.selected_text(self.overlay.as_deref().unwrap_or("none")).show_ui(ui, |ui| {
+        let menu = menu.selected_text(self.overlay.as_deref().unwrap_or("none")).show_ui(ui, |ui| {
             ui.selectable_value(&mut self.overlay, None, "none");
             for (name, _) in Overlay::all(session.document()).into_iter().take(500) {
                 ui.selectable_value(&mut self.overlay, Some(name.clone()), name);
             }
         });
+        menu.response.labelled_by(label.id);
         if let Some(stage) = self.stage {
             let button = Button::new(format!("After {}  ×", stage.name())).selected(true);
             if ui.add(button).on_hover_text("Show the finished world again").clicked() {
@@ -107,7 +115,7 @@ impl EditMode {
         let (screen, blocked) = (ui.ctx().viewport_rect(), blocked || ui.ctx().any_popup_open());
         let is_built = workspace.is_settled();
         if let (None, Some(pilot), true) = (&self.toolbox, &workspace.pilot, is_built) {
-            self.toolbox = Some(Toolbox::new(canvas::fitting_radius(pilot)));
+            self.toolbox = Some(Toolbox::new(framing::fitting_radius(pilot)));
         }
         let mut taken = self.toolbox.take();
         let stand_in = &mut Toolbox::new(10.0);
@@ -158,7 +166,7 @@ impl EditMode {
         match self.tab {
             Tab::Tools => {
                 palette::show(ui, workspace, toolbox, &mut self.tiles);
-                lists::inspector(ui, workspace, toolbox);
+                entries::inspector(ui, workspace, toolbox);
             }
             Tab::Pipeline => {
                 if self.pipeline.show(ui, workspace, &mut self.stage, &self.export) {
@@ -173,7 +181,7 @@ impl EditMode {
             }
             Tab::World => {
                 panel.show(ui, workspace);
-                self.lists.show_other_keys(ui, workspace);
+                self.world_keys.show(ui, workspace);
             }
             Tab::Export => self.export.show(ui, workspace, self.tiles.selection()),
         }
@@ -187,25 +195,5 @@ impl EditMode {
     /// The world to build and draw.
     pub fn shown(&self, world: &World) -> World {
         self.stage.filter(|_| self.active).map_or_else(|| world.clone(), |stage| world.after(stage))
-    }
-}
-
-/// Acts on the keys for undo and redo, and says whether the event was one.
-fn undo_key(event: &egui::Event, workspace: &mut Workspace) -> bool {
-    match *event {
-        egui::Event::Key {
-            key: key @ (Key::Z | Key::Y),
-            pressed: true,
-            modifiers: Modifiers { command: true, shift, .. },
-            ..
-        } => {
-            if key == Key::Z && !shift {
-                workspace.session.undo()
-            } else {
-                workspace.session.redo()
-            }
-            true
-        }
-        _ => false,
     }
 }

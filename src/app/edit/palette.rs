@@ -1,14 +1,15 @@
 //! The Tools tab: the tools and their settings.
 
-use egui::{Button, Color32, ComboBox, Key, RichText, Slider, Ui};
+use egui::{Button, Checkbox, Color32, ComboBox, Key, RichText, Slider, Ui};
 
 use super::tiles::Tiles;
+use crate::app::colors::SELECTED;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Tool, Toolbox};
 use crate::world::{Document, FOREST, SculptTool};
 
 /// Each row's title, the key that steps through it, and its tools.
-const ROWS: [(&str, Key, &[Tool]); 6] = {
+pub(in crate::app) const ROWS: [(&str, Key, &[Tool]); 6] = {
     use SculptTool::{Flatten, Lower, Raise, Roughen, Smooth};
     use Tool::{Clear, Crater, Erase, Marker, Mountain, Paint, Place, Plant, Plateau, Region, Remove};
     use Tool::{Ridge, River, Road, Sculpt, Select, Valley};
@@ -28,7 +29,7 @@ pub(super) fn tool_for(key: Key, current: Tool) -> Option<Tool> {
     Some(tools[tools.iter().position(|&tool| tool == current).map_or(0, |index| (index + 1) % tools.len())])
 }
 
-fn name(tool: Tool) -> String {
+pub(in crate::app) fn name(tool: Tool) -> String {
     match tool {
         Tool::Sculpt(tool) => format!("{tool:?}"),
         Tool::Paint => "Material".into(),
@@ -112,7 +113,14 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
     }
     if tool.is_landform() {
         let help = "Puts it in `layers`, before erosion. Each change then solves the water again.";
-        ui.checkbox(&mut brush.eroded, "Let water erode it").on_hover_text(help);
+        let mut erodes = brush.erodes();
+        let switch = ui.add_enabled(brush.tile.is_none(), Checkbox::new(&mut erodes, "Let water erode it"));
+        if switch.on_hover_text(help).changed() {
+            brush.eroded = erodes;
+        }
+        if brush.tile.is_some() {
+            ui.weak("Not while edits are confined: water would carry the change into the neighbouring tiles.");
+        }
     }
     if tool.is_scatter() {
         let layers: Vec<_> = std::iter::once(FOREST).chain(document.objects.iter().map(|o| o.label())).collect();
@@ -137,7 +145,7 @@ fn swatches(ui: &mut Ui, brush: &mut Brush, document: &Document) {
         for material in materials {
             let (id, [r, g, b]) = (material.id.unwrap_or_default(), material.color.0);
             let ink = if g > 150 { Color32::BLACK } else { Color32::WHITE };
-            let edge = if id == brush.material { super::sketch::SELECTED } else { Color32::TRANSPARENT };
+            let edge = if id == brush.material { SELECTED } else { Color32::TRANSPARENT };
             let button = Button::new(RichText::new(format!("{id} {}", material.name)).color(ink)).truncate();
             let button = button.fill(Color32::from_rgb(r, g, b)).stroke(egui::Stroke::new(2.0, edge));
             if ui.add_sized([90.0, 20.0], button).clicked() {

@@ -3,26 +3,17 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use egui::{Align2, Color32, FontId, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
+use super::card::{State, card};
 use super::export::Exporter;
-use super::sketch::SELECTED;
 use super::thumbnails::Thumbnails;
 use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::stream::Relief;
 use crate::world::{Kind, Stage};
 
-const THUMBNAIL: f32 = 52.0;
 const BINS: usize = 64;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum State {
-    Cached,
-    Stale,
-    Running,
-    Off,
-}
 
 #[derive(Default)]
 pub(super) struct Pipeline {
@@ -76,7 +67,7 @@ impl Pipeline {
             let title = form::label(stage.name());
             let response = card(ui, &title, self.thumbnails.texture(stage), state, &time.unwrap_or_default(), is_shown);
             let switch = Rect::from_center_size(response.rect.right_center() - vec2(18.0, 0.0), vec2(20.0, 20.0));
-            let switch = ui.place(switch, egui::Checkbox::without_text(&mut enabled));
+            let switch = ui.place(switch, egui::Checkbox::without_text(&mut enabled)).accessible_name(title);
             if switch.on_hover_text("Switches the stage on or off, in exports too").changed() {
                 workspace.session.edit(|document| match enabled {
                     true => document.skip.retain(|&skipped| skipped != stage),
@@ -146,40 +137,4 @@ fn help(stage: Stage) -> &'static str {
         Some(Kind::Choice(stages)) => stages[stage as usize].1,
         _ => "",
     }
-}
-
-fn card(
-    ui: &mut Ui,
-    title: &str,
-    picture: Option<&TextureHandle>,
-    state: State,
-    detail: &str,
-    selected: bool,
-) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), THUMBNAIL + 4.0), Sense::click());
-    let (painter, visuals) = (ui.painter(), ui.visuals());
-    let fill = if response.hovered() { visuals.widgets.hovered.weak_bg_fill } else { Color32::from_gray(38) };
-    painter.rect_filled(rect, 4.0, if selected { visuals.selection.bg_fill.gamma_multiply(0.6) } else { fill });
-    let frame = Rect::from_min_size(rect.min + vec2(2.0, 2.0), egui::Vec2::splat(THUMBNAIL));
-    if let Some(picture) = picture {
-        let fitted = Rect::from_center_size(
-            frame.center(),
-            picture.resolution_vec2() * THUMBNAIL / picture.resolution_vec2().max_elem(),
-        );
-        let tint = if state == State::Cached { Color32::WHITE } else { Color32::from_gray(140) };
-        painter.image(picture.id(), fitted, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint);
-    }
-    let (word, color) = match state {
-        State::Cached => ("cached", Color32::from_rgb(140, 210, 140)),
-        State::Stale => ("stale", SELECTED),
-        State::Running => ("running", super::tiles::CHOSEN),
-        State::Off => ("off", Color32::GRAY),
-    };
-    let write = |offset, text: &str, size, color| {
-        painter.text(frame.right_top() + offset, Align2::LEFT_TOP, text, FontId::proportional(size), color);
-    };
-    write(vec2(10.0, 8.0), title, 15.0, Color32::WHITE);
-    write(vec2(10.0, 30.0), word, 12.5, color);
-    write(vec2(64.0, 30.0), detail, 12.5, visuals.text_color());
-    response
 }

@@ -31,6 +31,8 @@ pub(super) struct Thumbnails {
     stages: [Option<Thumbnail>; Stage::ALL.len()],
     /// The session's world, and its revision.
     current: (u64, Arc<World>),
+    /// How often the files that the world reads had changed when these were drawn.
+    asset_changes: u64,
     job: Job<Drawing>,
     pub material_time: Option<Duration>,
 }
@@ -52,6 +54,9 @@ impl Thumbnails {
 
     /// Draws one stale stage at a time, and only while the picture itself is not being built.
     pub fn refresh(&mut self, context: &Context, workspace: &Workspace) {
+        if self.asset_changes != workspace.session.asset_changes() {
+            *self = Self { asset_changes: workspace.session.asset_changes(), ..Self::default() };
+        }
         if self.current.0 != workspace.session.revision() {
             self.current = (workspace.session.revision(), Arc::new(workspace.session.world().clone()));
         }

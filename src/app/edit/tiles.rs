@@ -5,15 +5,12 @@ use std::collections::BTreeSet;
 use egui::{Button, Checkbox, Color32, RichText, Stroke, StrokeKind, Ui, vec2};
 use glam::DVec2;
 
-use super::lists;
-use super::sketch::SELECTED;
-use crate::app::map::{Drawn, Overview};
+use super::{entries, framing};
+use crate::app::colors::{AWAITING_EXPORT, SELECTED, SELECTED_TILE};
+use crate::app::map::{DrawnMap, Overview};
 use crate::app::workspace::Workspace;
 use crate::editor::{Item, List, Toolbox, edits_by_tile, grow_world, set_ground};
 use crate::terrain::Lattice;
-
-pub(super) const CHOSEN: Color32 = Color32::from_rgb(110, 220, 255);
-const AWAITING: Color32 = Color32::from_rgb(240, 120, 230);
 
 #[derive(Default)]
 pub(super) struct Tiles {
@@ -86,7 +83,7 @@ impl Tiles {
         self.mark(ui, &map, lattice, awaiting);
         ui.horizontal(|ui| {
             ui.label(RichText::new("● has edits").color(SELECTED));
-            ui.label(RichText::new("■ awaits export").color(AWAITING));
+            ui.label(RichText::new("■ awaits export").color(AWAITING_EXPORT));
         });
         ui.label(match (self.single(), self.selection.len()) {
             (Some(tile), _) => {
@@ -106,7 +103,7 @@ impl Tiles {
             let go = ui.add_enabled(bounds.is_some(), Button::new("Go there")).on_hover_text("Or double-click a tile");
             if let Some(bounds) = bounds.filter(|_| go.clicked() || map.response.double_clicked()) {
                 let middle = DVec2::from(bounds.min).midpoint(bounds.max.into());
-                pilot.show(lists::overlook(pilot, middle, DVec2::from(bounds.size()).max_element() * 0.55));
+                pilot.show(framing::overlook(pilot, middle, DVec2::from(bounds.size()).max_element() * 0.55));
             }
             for (label, ground) in [("Add ground", true), ("Remove ground", false)] {
                 if ui.add_enabled(is_listed && has_ground(!ground), Button::new(label)).clicked() {
@@ -127,13 +124,13 @@ impl Tiles {
         if let Some(edits) = self.single().map(|tile| &self.edits.1[tile as usize]) {
             ui.separator();
             ui.strong(if edits.is_empty() { "No edits on this tile" } else { "Edits on this tile" });
-            lists::rows(ui, workspace, toolbox, edits.len(), |row| Item { list: List::Edits, index: edits[row] });
-            lists::inspector(ui, workspace, toolbox);
+            entries::rows(ui, workspace, toolbox, edits.len(), |row| Item { list: List::Edits, index: edits[row] });
+            entries::inspector(ui, workspace, toolbox);
         }
         export
     }
 
-    fn mark(&self, ui: &Ui, map: &Drawn, lattice: &Lattice, awaiting: &[u32]) {
+    fn mark(&self, ui: &Ui, map: &DrawnMap, lattice: &Lattice, awaiting: &[u32]) {
         let (painter, edge) = (ui.painter_at(map.response.rect), Stroke::new(0.5, Color32::BLACK));
         let rect = |tile: u32| map.rect_on_screen(lattice.rect(lattice.tile_window(tile)));
         let size = (rect(0).width() * 0.12).clamp(1.0, 4.0);
@@ -143,10 +140,16 @@ impl Tiles {
         for &tile in awaiting.iter().filter(|&&tile| (tile as usize) < lattice.ground.len()) {
             let square =
                 egui::Rect::from_center_size(rect(tile).right_top() + vec2(-size, size) * 1.8, vec2(size, size) * 1.5);
-            painter.rect(square, 0.0, AWAITING, edge, StrokeKind::Middle);
+            painter.rect(square, 0.0, AWAITING_EXPORT, edge, StrokeKind::Middle);
         }
         for &tile in &self.selection {
-            painter.rect(rect(tile), 0.0, CHOSEN.gamma_multiply(0.15), Stroke::new(2.0, CHOSEN), StrokeKind::Inside);
+            painter.rect(
+                rect(tile),
+                0.0,
+                SELECTED_TILE.gamma_multiply(0.15),
+                Stroke::new(2.0, SELECTED_TILE),
+                StrokeKind::Inside,
+            );
         }
     }
 }

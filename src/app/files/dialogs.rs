@@ -1,13 +1,52 @@
 //! The questions that opening and saving raise. Enter gives the answer that loses nothing, and Escape backs out.
 
+use std::path::PathBuf;
+
 use egui::{Button, Context, Id, Key, Modal, Ui};
 use indicatif::HumanDuration;
 
-use super::{Dialog, Files, Intent, built_in_worlds};
-use crate::app::hud::ERROR;
-use crate::app::path_field::Wanted;
+use crate::app::colors::ERROR;
+use crate::app::path_field::{PathField, PathKind};
 use crate::app::workspace::Workspace;
-use crate::editor::Trouble;
+use crate::editor::{AbandonedWork, FileProblem, Session};
+use crate::world::BUILT_IN;
+
+/// What the user set out to do, which may have to wait for a save.
+#[derive(Clone)]
+pub(super) enum Intent {
+    Stay,
+    Quit,
+    Open(PathBuf),
+    /// An index into the abandoned work.
+    Recover(usize),
+}
+
+pub(super) enum Dialog {
+    Open(PathField),
+    SaveAs(PathField, Intent),
+    Unsaved(Intent),
+    Overwrite(PathBuf, Intent),
+    Overrides(Intent),
+    Recovery,
+}
+
+/// What the user answered.
+pub(super) enum Reply {
+    Cancel,
+    Open(PathBuf),
+    Save(Intent),
+    SaveTo {
+        path: PathBuf,
+        overwrite: bool,
+        then: Intent,
+    },
+    SaveElsewhere(Intent),
+    /// Saves the command line's overrides with the work.
+    SaveOverrides(Intent),
+    DoNotSave(Intent),
+    Recover,
+    Discard,
+}
 
 /// Shows a dialog, and says whether the user backed out of it.
 fn modal(context: &Context, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
@@ -29,92 +68,97 @@ fn answers(ui: &mut Ui, labels: &[&str], by_enter: bool) -> Option<usize> {
     clicked.or_else(|| (by_enter && entered()).then_some(0))
 }
 
-impl Files {
-    pub(super) fn show_dialog(&mut self, context: &Context, workspace: &mut Workspace) {
-        let Some(mut dialog) = self.dialog.take() else { return conflict(context, workspace) };
-        let (name, wake, error) = (workspace.session.name(), workspace.wake.clone(), self.error.clone());
-        let explain = |ui: &mut Ui| error.iter().for_each(|error| _ = ui.colored_label(ERROR, error));
-        let (mut answer, mut built_in) = (None, None);
-        let backed_out = match &mut dialog {
-            Dialog::Open(field) => modal(context, "Open a world", |ui| {
+/// Like [`answers`], with the reply that each stands for. Enter gives the first.
+fn replies(ui: &mut Ui, choices: [(&str, Reply); 3]) -> Option<Reply> {
+    let index = answers(ui, &choices.each_ref().map(|choice| choice.0), true)?;
+    choices.into_iter().nth(index).map(|choice| choice.1)
+}
+
+/// A button for each built-in world, and the name of the one clicked.
+pub(super) fn built_in_worlds(ui: &mut Ui) -> Option<PathBuf> {
+    BUILT_IN.iter().filter(|(name, _)| ui.button(*name).clicked()).last().map(|(name, _)| name.into())
+}
+
+impl Dialog {
+    /// `None` until there is an answer. `error` is why the last one failed, and `work` what there is to recover.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        workspace: &Workspace,
+        error: Option<&str>,
+        work: Option<&AbandonedWork>,
+    ) -> Option<Reply> {
+        let (session, wake, mut reply) = (&workspace.session, &workspace.wake, None);
+        let explain = |ui: &mut Ui| error.iter().for_each(|error| _ = ui.colored_label(ERROR, *error));
+        let cancel = ("Cancel", Reply::Cancel);
+        let backed_out = match self {
+            Self::Open(field) => modal(context, "Open a world", |ui| {
                 ui.label("A world file or an elevation file. You can also drop one on the window.");
-                let settled = field.show(ui, Wanted::OldFile, &wake) | field.show_entries(ui);
-                ui.horizontal_wrapped(|ui| {
+                let settled = field.show(ui, PathKind::OldFile, wake) | field.show_entries(ui);
+                let built_in = ui.horizontal_wrapped(|ui| {
                     ui.label("Built in:");
-                    built_in = built_in_worlds(ui);
+                    built_in_worlds(ui)
                 });
                 explain(ui);
-                answer = answers(ui, &["Open", "Cancel"], false).or((settled || built_in.is_some()).then_some(0));
+                reply = match answers(ui, &["Open", "Cancel"], false).or(settled.then_some(0)) {
+                    Some(0) => Some(Reply::Open(field.path())),
+                    Some(_) => Some(Reply::Cancel),
+                    None => built_in.inner.map(Reply::Open),
+                };
             }),
-            Dialog::SaveAs(field, _) => modal(context, "Save the world as", |ui| {
-                let settled = field.show(ui, Wanted::NewFile, &wake);
+            Self::SaveAs(field, then) => modal(context, "Save the world as", |ui| {
+                let settled = field.show(ui, PathKind::NewFile, wake);
                 field.show_entries(ui);
                 explain(ui);
-                answer = answers(ui, &["Save", "Cancel"], false).or(settled.then_some(0));
+                reply = answers(ui, &["Save", "Cancel"], false).or(settled.then_some(0)).map(|answer| {
+                    let path = field.path();
+                    let is_bare = path.extension().is_none() && !path.is_dir();
+                    let path = if is_bare { path.with_extension("json") } else { path };
+                    if answer == 0 {
+                        Reply::SaveTo { path, overwrite: false, then: then.clone() }
+                    } else {
+                        Reply::Cancel
+                    }
+                });
             }),
-            Dialog::Unsaved(_) => modal(context, "Save your changes?", |ui| {
-                ui.label(format!("{name} has changes that are not saved."));
-                answer = answers(ui, &["Save", "Don't save", "Cancel"], true);
+            Self::Unsaved(then) => modal(context, "Save your changes?", |ui| {
+                ui.label(format!("{} has changes that are not saved.", session.name()));
+                let (save, leave) = (Reply::Save(then.clone()), Reply::DoNotSave(then.clone()));
+                reply = replies(ui, [("Save", save), ("Don't save", leave), cancel]);
             }),
-            Dialog::Overwrite(path, _) => modal(context, "Replace the file?", |ui| {
-                let is_ours = workspace.session.file() == Some(path);
-                let state = if is_ours { "was changed by another program" } else { "already exists" };
+            Self::Overwrite(path, then) => modal(context, "Replace the file?", |ui| {
+                let state =
+                    if session.file() == Some(path) { "was changed by another program" } else { "already exists" };
                 ui.label(format!("{} {state}.", path.display()));
-                answer = answers(ui, &["Save elsewhere…", "Replace it", "Cancel"], true);
+                let replace = Reply::SaveTo { path: path.clone(), overwrite: true, then: then.clone() };
+                let elsewhere = Reply::SaveElsewhere(then.clone());
+                reply = replies(ui, [("Save elsewhere…", elsewhere), ("Replace it", replace), cancel]);
             }),
-            Dialog::Recovery => return self.offer_recovery(context, workspace),
+            Self::Overrides(then) => modal(context, "Save the overrides too?", |ui| {
+                let (overrides, name) = (session.overrides().join(", "), session.name());
+                ui.label(format!("This run has {overrides}, which {name} does not."));
+                ui.label("Your changes build on that, and cannot be saved without it.");
+                let (elsewhere, all) = (Reply::SaveElsewhere(then.clone()), Reply::SaveOverrides(then.clone()));
+                reply = replies(ui, [("Save elsewhere…", elsewhere), ("Save it all here", all), cancel]);
+            }),
+            Self::Recovery => work.is_none_or(|work| {
+                modal(context, "Recover unsaved work?", |ui| {
+                    let name = work.origin().display();
+                    let age = HumanDuration(work.written.elapsed().unwrap_or_default());
+                    ui.label(format!("Ridgeline ended with unsaved changes to {name}. They were autosaved {age} ago."));
+                    explain(ui);
+                    let later = ("Later", Reply::Cancel);
+                    reply = replies(ui, [("Recover", Reply::Recover), ("Discard them", Reply::Discard), later]);
+                })
+            }),
         };
         context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
-        if answer.is_some() || backed_out {
-            context.request_repaint();
-        }
-        match (dialog, answer) {
-            _ if backed_out => {}
-            (dialog, None) => self.dialog = Some(dialog),
-            (Dialog::Open(field), Some(0)) if built_in.is_none() && field.path().is_dir() => {
-                self.ask(Dialog::Open(super::PathField::focused(&field.path(), "")));
-            }
-            (Dialog::Open(field), Some(0)) => self.open(built_in.unwrap_or_else(|| field.path()), workspace),
-            (Dialog::SaveAs(field, then), Some(0)) => {
-                let path = field.path();
-                let is_bare = path.extension().is_none() && !path.is_dir();
-                self.save_to(if is_bare { path.with_extension("json") } else { path }, false, then, workspace);
-            }
-            (Dialog::Unsaved(then), Some(0)) => self.save(then, workspace),
-            (Dialog::Unsaved(then), Some(1)) => self.proceed(then, workspace),
-            (Dialog::Overwrite(_, then), Some(0)) => self.ask_where_to_save(then, &workspace.session),
-            (Dialog::Overwrite(path, then), Some(1)) => self.save_to(path, true, then, workspace),
-            _ => {}
-        }
-    }
-
-    fn offer_recovery(&mut self, context: &Context, workspace: &mut Workspace) {
-        let mut answer = None;
-        // Work on the world that is open comes first.
-        let own = self.orphans.iter().position(|orphan| orphan.origin() == workspace.session.origin());
-        let Some(orphan) = self.orphans.get(own.unwrap_or(0)) else { return };
-        let backed_out = modal(context, "Recover unsaved work?", |ui| {
-            let (name, age) = (orphan.origin().display(), HumanDuration(orphan.written.elapsed().unwrap_or_default()));
-            ui.label(format!("Ridgeline ended with unsaved changes to {name}. They were autosaved {age} ago."));
-            self.error.iter().for_each(|error| _ = ui.colored_label(ERROR, error));
-            answer = answers(ui, &["Recover", "Discard them", "Later"], true);
-        });
-        match answer {
-            Some(0) => self.request(Intent::Recover(own.unwrap_or(0)), workspace),
-            Some(1) => {
-                self.orphans.remove(own.unwrap_or(0)).discard();
-                self.ask(Dialog::Recovery);
-            }
-            None if !backed_out => return self.dialog = Some(Dialog::Recovery),
-            _ => {}
-        }
-        context.request_repaint();
+        if backed_out { Some(Reply::Cancel) } else { reply }
     }
 }
 
-fn conflict(context: &Context, workspace: &mut Workspace) {
-    let session = &mut workspace.session;
-    if !matches!(session.trouble(), Some(Trouble::Conflict(..))) {
+pub(super) fn conflict(context: &Context, session: &mut Session) {
+    if !matches!(session.problem(), Some(FileProblem::Conflict(..))) {
         return;
     }
     let mut answer = None;

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
+use self::dialogs::{Dialog, Intent, Reply, built_in_worlds};
 use super::path_field::PathField;
 use super::workspace::Workspace;
-use crate::editor::{Autosave, Orphan, Recent, Saved, Session, Trouble, Watcher, state_folder};
-use crate::world::BUILT_IN;
+use crate::editor::{AbandonedWork, Autosave, FileProblem, Recent, Saved, Session, Watcher};
 
 const AUTOSAVE_PAUSE: Duration = Duration::from_secs(1);
 
@@ -30,24 +30,6 @@ const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
     (Command::Quit, "Quit", KeyboardShortcut::new(Modifiers::COMMAND, Key::Q)),
 ];
 
-/// What the user set out to do, which may have to wait for a save.
-#[derive(Clone)]
-enum Intent {
-    Stay,
-    Quit,
-    Open(PathBuf),
-    /// An index into the orphans.
-    Recover(usize),
-}
-
-enum Dialog {
-    Open(PathField),
-    SaveAs(PathField, Intent),
-    Unsaved(Intent),
-    Overwrite(PathBuf, Intent),
-    Recovery,
-}
-
 pub(super) struct Files {
     pub quit: bool,
     state: PathBuf,
@@ -58,28 +40,8 @@ pub(super) struct Files {
     /// The file last put on the recent list.
     listed: PathBuf,
     autosave: Autosave,
-    orphans: Vec<Orphan>,
+    abandoned: Vec<AbandonedWork>,
     world_file: Watcher,
-    elevation_file: Watcher,
-}
-
-impl Default for Files {
-    fn default() -> Self {
-        let state = state_folder();
-        let orphans = Orphan::all(&state);
-        Self {
-            quit: false,
-            dialog: (!orphans.is_empty()).then_some(Dialog::Recovery),
-            error: None,
-            recent: Recent::new(&state),
-            listed: PathBuf::new(),
-            autosave: Autosave::new(&state, AUTOSAVE_PAUSE),
-            orphans,
-            world_file: Watcher::default(),
-            elevation_file: Watcher::default(),
-            state,
-        }
-    }
 }
 
 /// Where to look first for files that go with a world.
@@ -89,6 +51,22 @@ pub(super) fn home_of(session: &Session) -> PathBuf {
 }
 
 impl Files {
+    /// `state` is the user's state folder.
+    pub fn new(state: &Path) -> Self {
+        let abandoned = AbandonedWork::all(state);
+        Self {
+            quit: false,
+            state: state.into(),
+            dialog: (!abandoned.is_empty()).then_some(Dialog::Recovery),
+            error: None,
+            recent: Recent::new(state),
+            listed: PathBuf::new(),
+            autosave: Autosave::new(state, AUTOSAVE_PAUSE),
+            abandoned,
+            world_file: Watcher::default(),
+        }
+    }
+
     /// The menu's button.
     pub fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.menu_button("File", |ui| {
@@ -103,7 +81,7 @@ impl Files {
             ui.menu_button("Built-in worlds", |ui| chosen = built_in_worlds(ui));
             ui.menu_button("Recent worlds", |ui| chosen = recent_worlds(ui, &self.recent.list()));
             chosen.into_iter().for_each(|path| self.open(path, workspace));
-            if !self.orphans.is_empty() && ui.button("Recover unsaved work…").clicked() {
+            if !self.abandoned.is_empty() && ui.button("Recover unsaved work…").clicked() {
                 self.ask(Dialog::Recovery);
             }
             ui.separator();
@@ -115,7 +93,7 @@ impl Files {
 
     /// Whether a dialog has the keyboard and mouse.
     pub fn is_asking(&self, session: &Session) -> bool {
-        self.dialog.is_some() || matches!(session.trouble(), Some(Trouble::Conflict(..)))
+        self.dialog.is_some() || matches!(session.problem(), Some(FileProblem::Conflict(..)))
     }
 
     /// Shortcuts, dropped files and dialogs. Runs every frame, even with the GUI hidden.
@@ -148,14 +126,14 @@ impl Files {
         if changed {
             session.check_disk();
         }
-        workspace.rebuild |= self.elevation_file.has_changed(session.elevation_file().as_deref());
-        let broken = match session.trouble() {
-            Some(Trouble::Broken(why)) => Some(format!("{why}\nThis is the last good world.")),
+        let assets_changed = session.check_assets();
+        let broken = match session.problem() {
+            Some(FileProblem::Broken(why)) => Some(format!("{why}\nThis is the last good world.")),
             _ => None,
         };
         let alarm = broken.or_else(|| self.autosave.failure().map(|why| format!("Autosave failed: {why}")));
         let alarm_changed = std::mem::replace(&mut workspace.alarm, alarm) != workspace.alarm;
-        changed || alarm_changed || workspace.rebuild
+        changed || assets_changed || alarm_changed
     }
 
     /// The user asked to close the window.
@@ -174,6 +152,36 @@ impl Files {
 
     fn ask(&mut self, dialog: Dialog) {
         (self.dialog, self.error) = (Some(dialog), None);
+    }
+
+    fn show_dialog(&mut self, context: &Context, workspace: &mut Workspace) {
+        let Some(mut dialog) = self.dialog.take() else { return dialogs::conflict(context, &mut workspace.session) };
+        // Work on the world that is open is offered first.
+        let work = self.abandoned.iter().position(|work| work.origin() == workspace.session.origin()).unwrap_or(0);
+        let Some(reply) = dialog.show(context, workspace, self.error.as_deref(), self.abandoned.get(work)) else {
+            return self.dialog = Some(dialog);
+        };
+        context.request_repaint();
+        match reply {
+            Reply::Cancel => {}
+            Reply::Open(folder) if folder.is_dir() && !is_built_in(&folder) => {
+                self.ask(Dialog::Open(PathField::focused(&folder, "")))
+            }
+            Reply::Open(path) => self.open(path, workspace),
+            Reply::Save(then) => self.save(then, workspace),
+            Reply::SaveTo { path, overwrite, then } => self.save_to(path, overwrite, then, workspace),
+            Reply::SaveElsewhere(then) => self.ask_where_to_save(then, &workspace.session),
+            Reply::SaveOverrides(then) => {
+                workspace.session.adopt_overrides();
+                self.save(then, workspace);
+            }
+            Reply::DoNotSave(then) => self.proceed(then, workspace),
+            Reply::Recover => self.request(Intent::Recover(work), workspace),
+            Reply::Discard => {
+                self.abandoned.remove(work).discard();
+                self.ask(Dialog::Recovery);
+            }
+        }
     }
 
     fn run(&mut self, command: Command, workspace: &mut Workspace) {
@@ -211,10 +219,10 @@ impl Files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 self.dialog = Some(Dialog::Open(PathField::focused(path.parent().unwrap_or(&path), &name)));
             }),
-            Intent::Recover(index) => match self.orphans[index].recover() {
+            Intent::Recover(index) => match self.abandoned[index].recover() {
                 Ok(session) => {
                     self.autosave.discard();
-                    self.autosave = self.orphans.remove(index).resume(AUTOSAVE_PAUSE);
+                    self.autosave = self.abandoned.remove(index).resume(AUTOSAVE_PAUSE);
                     Ok(session)
                 }
                 failure => {
@@ -244,9 +252,12 @@ impl Files {
     fn save_to(&mut self, path: PathBuf, overwrite: bool, then: Intent, workspace: &mut Workspace) {
         match workspace.session.save(&path, overwrite, &self.state) {
             Ok(Saved::Done) => {
-                workspace.notify(format!("Saved {}", workspace.session.origin().display()));
+                let overrides = Some(workspace.session.overrides().join(", ")).filter(|list| !list.is_empty());
+                let left_out = overrides.map(|list| format!(", without this run's {list}")).unwrap_or_default();
+                workspace.notify(format!("Saved {}{left_out}", workspace.session.origin().display()));
                 self.proceed(then, workspace);
             }
+            Ok(Saved::NeedsOverrides) => self.ask(Dialog::Overrides(then)),
             Ok(Saved::WouldOverwrite) => self.ask(Dialog::Overwrite(path, then)),
             Err(error) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -257,8 +268,8 @@ impl Files {
     }
 }
 
-fn built_in_worlds(ui: &mut Ui) -> Option<PathBuf> {
-    BUILT_IN.iter().filter(|(name, _)| ui.button(*name).clicked()).last().map(|(name, _)| name.into())
+fn is_built_in(path: &Path) -> bool {
+    path.to_str().and_then(crate::world::built_in).is_some()
 }
 
 fn recent_worlds(ui: &mut Ui, paths: &[PathBuf]) -> Option<PathBuf> {

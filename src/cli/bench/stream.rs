@@ -8,9 +8,9 @@ use clap::Args;
 use glam::DVec2;
 use serde_json::json;
 
-use super::args::WorldArgs;
-use super::bench::median_ms;
-use super::output::print;
+use super::median::median_ms;
+use crate::cli::args::WorldArgs;
+use crate::cli::output::print;
 use crate::motion::at_height;
 use crate::render::{Gpu, Shot, Still};
 use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer};
@@ -26,7 +26,7 @@ const FLYING_HEIGHT: f64 = 80.0;
 /// Prints JSON. Memory is the process's resident size after each quarter of the flight, where the system tells.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline bench stream plains --quality low")]
-pub(super) struct BenchStream {
+pub(in crate::cli) struct Stream {
     #[command(flatten)]
     world: WorldArgs,
     /// How much detail to draw
@@ -49,7 +49,7 @@ fn resident_mib() -> Option<u64> {
         .map(|kib: u64| kib / 1024)
 }
 
-impl BenchStream {
+impl Stream {
     /// What the window does between a document and its first frame.
     fn open(&self, world: &World, preview: bool) -> Result<(Streamer, Camera)> {
         let terrain = Terrain::build_with(world, &Build { preview, fresh: preview, ..Build::default() })?;

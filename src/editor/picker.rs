@@ -10,13 +10,13 @@ const NEAR_SAMPLES: f64 = 30.0;
 
 /// Exact ground near the eye, and a coarse copy of the whole world farther off.
 #[derive(Clone, Copy)]
-pub(crate) struct Surface<'a> {
+pub(crate) struct GroundPicker<'a> {
     pub terrain: &'a Terrain,
     pub coarse: &'a Field,
     pub eye: DVec3,
 }
 
-impl Surface<'_> {
+impl GroundPicker<'_> {
     fn coarse_spacing(&self) -> f64 {
         self.terrain.lattice().spacing(self.coarse.window.level)
     }

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 
-use super::args::WorldArgs;
-use super::bench::median_ms;
-use super::output::print;
+use super::median::median_ms;
 use crate::Terrain;
+use crate::cli::args::WorldArgs;
+use crate::cli::output::print;
 use crate::terrain::{Build, RisingBlock};
 
 /// The first steps are spent leading the water out of random ground's countless pits.
@@ -20,7 +20,7 @@ const WARM_UP_STEPS: usize = 10;
 /// Prints medians as JSON. The step is timed on a square grid, and again on one of ten times the cells.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline bench erosion highlands --threads 2")]
-pub(super) struct Erosion {
+pub(in crate::cli) struct Erosion {
     #[command(flatten)]
     world: WorldArgs,
     /// Samples along a side of the smaller grid

@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, json};
 
-use super::bench::median_ms;
-use super::output::print;
-use super::render::ViewArgs;
+use super::median::median_ms;
+use crate::cli::output::print;
+use crate::cli::render::ViewArgs;
 use crate::render::{Shot, Still};
 
 /// Time drawing a view, until the GPU is done
@@ -16,7 +16,7 @@ use crate::render::{Shot, Still};
 /// Prints medians as JSON. Wind and water move, so every frame is drawn in full, as in a moving window.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline bench frame alpine --camera 0,220,430 --look-at 0,30,0 --quality high")]
-pub(super) struct BenchFrame {
+pub(in crate::cli) struct Frame {
     #[command(flatten)]
     view: ViewArgs,
     /// How many frames to measure, after two that compile shaders and draw the shadow maps
@@ -24,7 +24,7 @@ pub(super) struct BenchFrame {
     runs: u16,
 }
 
-impl BenchFrame {
+impl Frame {
     pub fn run(self) -> Result<()> {
         const WARM_UP: u16 = 2;
         let (gpu, scene, camera, view) = self.view.stage()?;

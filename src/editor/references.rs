@@ -2,15 +2,30 @@
 
 use std::sync::Arc;
 
-use crate::world::{Document, FOREST, Layer, Shape, Waypoint};
+use super::tiles::stated_tiles;
+use crate::terrain::Lattice;
+use crate::world::{Document, FOREST, Layer, Point, Shape, Waypoint};
 
-/// Carries the change from `old` to `new` through to everything that refers to what changed.
-pub(super) fn mend(new: &mut Document, old: &Document) {
+/// Metres between the ends of an altitude range that has just been switched on.
+const FIRST_ALTITUDE_SPAN: f64 = 250.0;
+
+/// Carries the change from `old` to `new` through to everything that refers to what changed. `built` is the grid that
+/// the world was last built on, which alone knows the tiles of an elevation file.
+pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&Lattice>) {
+    let lattice = || built.filter(|_| old.heightmap.is_some()).cloned().unwrap_or_else(|| Lattice::new(old));
     if new.grid.is_some() && new.tiles.is_some() {
         if old.grid.is_some() { new.grid = None } else { new.tiles = None }
     }
-    if new.tile_counts() != old.tile_counts() {
-        follow_tiles(new, old);
+    if let Some([low, high]) = new.altitude_range.as_mut().filter(|_| old.altitude_range.is_none())
+        && low == high
+    {
+        *high += FIRST_ALTITUDE_SPAN;
+    }
+    if let Some(to) = stated_tiles(new).filter(|&to| Some(to) != stated_tiles(old)) {
+        follow_tiles(new, stated_tiles(old).unwrap_or_else(|| lattice().tiles), to, &lattice());
+    }
+    if new.materials != old.materials {
+        follow_material_id(new, old);
     }
     if new.materials != old.materials || new.roads.is_empty() != old.roads.is_empty() {
         let ids: Vec<_> = new.effective_materials().iter().map(|material| material.id).collect();
@@ -23,7 +38,9 @@ pub(super) fn mend(new: &mut Document, old: &Document) {
         follow_objects(new, old);
     }
     if new.markers != old.markers {
-        follow_markers(new, old);
+        let lattice = lattice();
+        settle_marker_places(new, old, &lattice);
+        follow_markers(new, old, &lattice);
     }
 }
 
@@ -37,8 +54,7 @@ fn retain(document: &mut Document, keep: impl Fn(&Layer) -> bool) {
 }
 
 /// The world stays centred as it grows, so the same ground has another tile index.
-fn follow_tiles(new: &mut Document, old: &Document) {
-    let (from, to) = (old.tile_counts(), new.tile_counts());
+fn follow_tiles(new: &mut Document, from: [u32; 2], to: [u32; 2], lattice: &Lattice) {
     let moved = |cell: [u32; 2]| {
         let along = |axis: usize| cell[axis].checked_add_signed((to[axis] as i32 - from[axis] as i32) / 2);
         along(0).zip(along(1)).filter(|&(column, row)| column < to[0] && row < to[1])
@@ -51,15 +67,24 @@ fn follow_tiles(new: &mut Document, old: &Document) {
     }
     for marker in &mut new.markers {
         if let Some(cell) = marker.cell {
-            let position = old.marker_position(marker, tile_size(old));
+            let position = lattice.marker_position(marker);
             marker.cell = moved(cell).map(<[u32; 2]>::from);
             marker.position = marker.cell.is_none().then_some(position);
         }
     }
 }
 
-fn tile_size(document: &Document) -> f64 {
-    document.tile_size.unwrap_or(Document::DEFAULT_TILE_SIZE)
+/// Paint goes with a material that is given another id.
+fn follow_material_id(new: &mut Document, old: &Document) {
+    let ids = |document: &Document| document.effective_materials().iter().map(|kind| kind.id).collect::<Vec<_>>();
+    let (before, after) = (ids(old), ids(new));
+    let renumbered = before.iter().zip(&after).find(|(from, _)| before.len() == after.len() && !after.contains(from));
+    let Some((&from, &to)) = renumbered else { return };
+    for layer in layers(new).filter(|layer| matches!(&layer.shape, Shape::Paint(paint) if paint.material == from)) {
+        if let Shape::Paint(paint) = &mut Arc::make_mut(layer).shape {
+            paint.material = to;
+        }
+    }
 }
 
 /// What a name that is gone has become: the new name at its place in a list of the same length.
@@ -95,7 +120,21 @@ fn follow_objects(new: &mut Document, old: &Document) {
     }
 }
 
-fn follow_markers(new: &mut Document, old: &Document) {
+/// A marker has a position or a cell, so the one just given takes over from the other, at the same place.
+fn settle_marker_places(new: &mut Document, old: &Document, lattice: &Lattice) {
+    for (marker, old) in new.markers.iter_mut().zip(&old.markers) {
+        if marker.position.is_some() && marker.cell.is_some() {
+            let place @ Point([x, z]) = lattice.marker_position(old);
+            let (tile, columns) = (lattice.tile_at(x, z), lattice.tiles[0]);
+            (marker.position, marker.cell) = match old.cell {
+                Some(_) => (Some(place), None),
+                None => (None, Some([tile % columns, tile / columns])),
+            };
+        }
+    }
+}
+
+fn follow_markers(new: &mut Document, old: &Document, lattice: &Lattice) {
     let [before, after] = [&old.markers, &new.markers].map(|list| list.iter().map(|m| &*m.name).collect::<Vec<_>>());
     for waypoint in new.roads.iter_mut().flat_map(|road| &mut road.waypoints) {
         if let Waypoint::Marker(name) = waypoint
@@ -104,7 +143,7 @@ fn follow_markers(new: &mut Document, old: &Document) {
         {
             *waypoint = match renamed(name, &before, &after) {
                 Some(successor) => Waypoint::Marker(successor.into()),
-                None => Waypoint::At(old.marker_position(marker, tile_size(old))),
+                None => Waypoint::At(lattice.marker_position(marker)),
             };
         }
     }

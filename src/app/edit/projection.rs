@@ -3,25 +3,24 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{DVec2, DVec3, Vec2};
 
-use crate::editor::{Grip, Surface};
+use crate::editor::{Grip, GroundPicker};
 use crate::stream::{Camera, Scene};
 
-pub(super) const SELECTED: Color32 = Color32::from_rgb(255, 196, 64);
 /// About how many pieces a line is cut into, so that it follows the ground.
 const PIECES: f64 = 96.0;
 
 /// The ground as it appears on the screen.
-pub(super) struct Sketch<'a> {
-    pub surface: Surface<'a>,
+pub(super) struct GroundProjection<'a> {
+    pub picker: GroundPicker<'a>,
     camera: Camera,
     /// The whole window, which the picture fills behind the panels.
     screen: egui::Rect,
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> GroundProjection<'a> {
     pub fn new(scene: &'a Scene, camera: Camera, screen: egui::Rect) -> Self {
         Self {
-            surface: Surface { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye },
+            picker: GroundPicker { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye },
             camera,
             screen,
         }
@@ -34,7 +33,7 @@ impl<'a> Sketch<'a> {
     /// The ground under a place on the screen.
     pub fn pick(&self, at: Pos2) -> Option<DVec3> {
         let fraction = (at - self.screen.min) / self.screen.size();
-        self.surface.pick(self.camera.ray(self.size(), Vec2::new(fraction.x, fraction.y)).as_dvec3())
+        self.picker.pick(self.camera.ray(self.size(), Vec2::new(fraction.x, fraction.y)).as_dvec3())
     }
 
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
@@ -43,7 +42,7 @@ impl<'a> Sketch<'a> {
     }
 
     pub fn place(&self, at: DVec2) -> Option<Pos2> {
-        self.project(self.surface.lift(at, 0.0))
+        self.project(self.picker.lift(at, 0.0))
     }
 
     /// A line draped over the ground, in the runs that are in front of the camera. A `rough` one costs no baking.
@@ -56,7 +55,7 @@ impl<'a> Sketch<'a> {
         };
         let size = if rough { f64::MAX } else { length };
         let places = points.windows(2).flat_map(cut).chain(points.last().copied());
-        let projected: Vec<_> = places.map(|at| self.project(self.surface.lift(at, size))).collect();
+        let projected: Vec<_> = places.map(|at| self.project(self.picker.lift(at, size))).collect();
         projected.split(Option::is_none).map(|run| run.iter().flatten().copied().collect()).collect()
     }
 }

@@ -1,14 +1,15 @@
-//! `ridgeline bench`.
+//! `ridgeline bench bake`.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use clap::{Args, Subcommand};
+use clap::Args;
 use serde_json::json;
 
-use super::args::WorldArgs;
-use super::output::print;
+use super::median::median_ms;
+use crate::cli::args::WorldArgs;
+use crate::cli::output::print;
 use crate::terrain::Build;
 use crate::{Rect, Terrain};
 
@@ -18,40 +19,12 @@ const MOST_CELLS: f64 = 4096.0;
 const PATIENCE: Duration = Duration::from_secs(3);
 const RUNS: [usize; 2] = [3, 21];
 
-/// Time a part of the program
-#[derive(Subcommand)]
-pub(super) enum Bench {
-    Bake(Bake),
-    #[cfg(feature = "viewer")]
-    Frame(super::bench_frame::BenchFrame),
-    #[cfg(feature = "viewer")]
-    Stream(super::bench_stream::BenchStream),
-    #[cfg(feature = "viewer")]
-    Edit(super::bench_edit::BenchEdit),
-    Erosion(super::bench_erosion::Erosion),
-}
-
-impl Bench {
-    pub fn run(self) -> Result<()> {
-        match self {
-            Self::Bake(command) => command.run(),
-            #[cfg(feature = "viewer")]
-            Self::Frame(command) => command.run(),
-            #[cfg(feature = "viewer")]
-            Self::Stream(command) => command.run(),
-            #[cfg(feature = "viewer")]
-            Self::Edit(command) => command.run(),
-            Self::Erosion(command) => command.run(),
-        }
-    }
-}
-
 /// Time baking a world's heights and placing its trees, from the document and with no cache
 ///
 /// Prints medians as JSON. Of a world over 4096 cells a side, the middle 4096 are baked.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline bench bake alpine --threads 2")]
-pub(super) struct Bake {
+pub(in crate::cli) struct Bake {
     #[command(flatten)]
     world: WorldArgs,
     /// How many times to measure [default: 3 to 21, for about three seconds]
@@ -60,7 +33,7 @@ pub(super) struct Bake {
 }
 
 impl Bake {
-    fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let world = self.world.load()?;
         let mut treeless = world.clone();
         treeless.document.forest = None;
@@ -89,10 +62,4 @@ impl Bake {
             "runs": terrain_times.len(),
         }))
     }
-}
-
-/// The median of at least one time, in milliseconds to three places.
-pub(super) fn median_ms(times: &mut [Duration]) -> f64 {
-    times.sort_unstable();
-    ((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2).as_micros() as f64 / 1000.0
 }

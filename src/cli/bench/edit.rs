@@ -9,10 +9,10 @@ use clap::Args;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use super::args::WorldArgs;
-use super::bench::median_ms;
-use super::output::print;
-use crate::editor::{Session, Surface, Tool, Toolbox};
+use super::median::median_ms;
+use crate::cli::args::WorldArgs;
+use crate::cli::output::print;
+use crate::editor::{GroundPicker, Session, Tool, Toolbox};
 use crate::stream::{Camera, Presentation, Quality, Scene, Streamer};
 use crate::terrain::Build;
 use crate::terrain::kernels::math::{hash, unit};
@@ -32,7 +32,7 @@ const DABS: u32 = 41;
 /// coarser ones over them catch up once the brush pauses.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline bench edit plains --threads 2")]
-pub(super) struct BenchEdit {
+pub(in crate::cli) struct Edit {
     #[command(flatten)]
     world: WorldArgs,
     /// How many strokes of ten dabs to add
@@ -40,7 +40,7 @@ pub(super) struct BenchEdit {
     strokes: u32,
 }
 
-impl BenchEdit {
+impl Edit {
     pub fn run(self) -> Result<()> {
         let terrain = self.world.build()?;
         let mut marked = terrain.world().clone();
@@ -104,8 +104,8 @@ fn measure(world: &World, camera: &Camera, middle: DVec2, radius: f64) -> Result
         let at = middle + DVec2::new(f64::from(dab) - f64::from(DABS / 2), 1.0) * radius * 0.251;
         let (start, scene) = (Instant::now(), streamer.scene().clone());
         if dab == 0 {
-            let surface = Surface { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
-            toolbox.press(&mut session, &surface, surface.lift(at, 0.0));
+            let picker = GroundPicker { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
+            toolbox.press(&mut session, &picker, picker.lift(at, 0.0));
         } else {
             toolbox.drag(&mut session, at);
         }

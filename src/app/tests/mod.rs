@@ -1,0 +1,7 @@
+//! The panels with no window and no GPU, worked by their labels as a user would.
+
+mod files;
+mod forms;
+mod panels;
+mod tabs;
+mod tools;

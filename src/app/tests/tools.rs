@@ -1,0 +1,148 @@
+//! The tools, taken from the palette and used on the picture.
+
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::NodeT;
+use serde_json::json;
+use winit::keyboard::KeyCode;
+
+use super::panels::{MEADOW, Panels, within_time};
+use crate::Terrain;
+use crate::app::edit::palette::{ROWS, name};
+use crate::editor::Tool;
+
+const PLACES: [[f64; 2]; 3] = [[-40.0, -30.0], [30.0, -20.0], [0.0, 40.0]];
+
+fn use_tool(panels: &mut Panels, tool: Tool) {
+    if tool.is_line() { panels.draw(&PLACES) } else { panels.drag(&PLACES.map(|place| panels.on_screen(place))) }
+}
+
+#[test]
+fn every_tool_is_used_and_undone() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Tools");
+        for tool in ROWS.iter().flat_map(|row| row.2).copied().filter(|&tool| tool != Tool::Select) {
+            panels.click(&name(tool));
+            panels.changes(&name(tool), |panels| {
+                use_tool(panels, tool);
+                panels.settle();
+                panels.harness.check_accessibility();
+            });
+            panels.settle();
+        }
+    });
+}
+
+#[test]
+fn the_settings_of_the_tools_reach_their_entries() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Tools");
+        let mut last_edit = |tool: Tool, sliders: &[(&str, f64)], clicks: &[&str]| {
+            panels.click(&name(tool));
+            sliders.iter().for_each(|&(slider, value)| panels.control(slider).set_value_accesskit(value));
+            panels.catch_up();
+            clicks.iter().for_each(|label| panels.click(label));
+            use_tool(&mut panels, tool);
+            json!(panels.document().edits.last())
+        };
+        let raise = Tool::Sculpt(crate::world::SculptTool::Raise);
+        let stroke = last_edit(raise, &[("Radius", 20.0), ("Strength", 0.25), ("Falloff", 0.5)], &[]);
+        assert_eq!(["radius", "amount", "falloff"].map(|key| stroke[key].as_f64().unwrap()), [20.0, 0.5, 0.5]);
+        let stroke = last_edit(Tool::Plant, &[("Density", 0.3)], &["Layer", "stones"]);
+        assert_eq!((&stroke["density"], &stroke["layer"]), (&json!(0.3), &json!("stones")));
+        assert_eq!(last_edit(Tool::Paint, &[], &["5 rock"])["material"], 5);
+    });
+}
+
+#[test]
+fn a_marker_is_selected_on_the_ground_dragged_and_deleted() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Tools");
+        panels.click_at(panels.on_screen([80.0, 80.0]));
+        assert!(panels.says("Markers: mill"));
+        panels.changes("dragging", |panels| {
+            panels.drag(&[[80.0, 80.0], [20.0, 30.0]].map(|place| panels.on_screen(place)));
+            assert_eq!(panels.document().markers[1].position.unwrap().0.map(f64::round), [20.0, 30.0]);
+        });
+        panels.changes("Delete", |panels| panels.shortcut(Modifiers::NONE, Key::Delete));
+    });
+}
+
+#[test]
+fn a_region_changed_to_flatten_levels_to_its_own_ground() {
+    within_time(|| {
+        // A hill stands at the origin, and another in the region's notch, around the mean of its corners.
+        let hills = r#"{ "layers": [{ "type": "mountain", "radius": 15 }, { "type": "mountain", "center": [55, -55], "radius": 12 },
+            { "type": "flatten", "center": [0, 0], "height": 7, "mask": { "polygon": [[10, -100], [100, -100], [100, -10], [10, -10]],
+            "height": { "max": 0.01 } } }],"#;
+        let mut panels = Panels::editing(&MEADOW.replacen('{', hills, 1), "Tools");
+        panels.click("Region");
+        let corners = [[15, -90], [95, -90], [95, -20], [75, -20], [75, -72], [38, -72], [38, -20], [15, -20]];
+        panels.draw(&corners.map(|corner| corner.map(f64::from)));
+        panels.click("Type");
+        panels.click("Flatten");
+        let level =
+            |panels: &mut Panels, x, z| Terrain::build(panels.workspace().session.world()).unwrap().height_at(x, z);
+        assert_eq!(json!(panels.document().edits[0])["type"], "flatten");
+        assert_eq!([level(&mut panels, 25.0, -50.0), level(&mut panels, 87.5, -50.0)], [7.0; 2]);
+
+        // Moved onto the plain, it takes its level from there.
+        panels.click("Select");
+        panels.drag(&[[55.75, -50.5], [55.75, 55.0]].map(|place| panels.on_screen(place)));
+        assert!(json!(panels.document().edits[0])["center"][1].as_f64().unwrap() > 40.0);
+        assert_eq!(level(&mut panels, 25.0, 56.25), 0.0);
+    });
+}
+
+#[test]
+fn a_confined_landform_is_not_eroded_and_leaves_its_neighbours_alone() {
+    within_time(|| {
+        let world = MEADOW.replacen('{', r#"{ "terrain": {}, "hydrology": {},"#, 1);
+        let mut panels = Panels::editing(&world, "Tools");
+        panels.click("Mountain");
+        panels.click("Let water erode it");
+        panels.click("Tiles");
+        panels.click_map(0.25, 0.25);
+        panels.click("Confine edits to tile 0");
+        panels.click("Tools");
+        assert!(
+            panels.control("Let water erode it").accesskit_node().is_disabled() && panels.says("neighbouring tiles")
+        );
+        let heights = |panels: &mut Panels| {
+            let terrain = Terrain::build(panels.workspace().session.world()).unwrap();
+            [0, 1, 2, 3].map(|tile| terrain.heights(terrain.lattice().tile_window(tile)).values)
+        };
+        let before = heights(&mut panels);
+        panels.drag(&[[-30.0, -30.0], [10.0, 10.0]].map(|place| panels.on_screen(place)));
+        let after = heights(&mut panels);
+        assert!(after[0] != before[0] && after[1..] == before[1..]);
+
+        panels.click("Confine edits to tile 0");
+        panels.click_at(panels.on_screen([60.0, -60.0]));
+        assert_eq!((panels.document().layers.len(), panels.says("neighbours of its tile")), (1, false));
+        panels.click("Tile");
+        assert!(panels.says("neighbours of its tile"));
+    });
+}
+
+#[test]
+fn r_reseeds_only_a_world_that_nobody_has_edited() {
+    within_time(|| {
+        let mut panels = Panels::open(MEADOW);
+        let reseeds = |panels: &mut Panels| {
+            let (before, (gui, workspace)) = (panels.document().seed, panels.harness.state_mut());
+            gui.key(KeyCode::KeyR, workspace);
+            panels.catch_up();
+            assert_eq!(panels.says("R new seed"), panels.document().seed != before);
+            panels.document().seed != before
+        };
+        assert!(reseeds(&mut panels));
+        panels.click("Edit");
+        assert!(!reseeds(&mut panels) && panels.says("Regenerate is in the World tab"));
+        panels.click("Mountain");
+        panels.click_at(panels.on_screen([0.0, 0.0]));
+        panels.click("World");
+        panels.changes("Regenerate", |panels| panels.click("Regenerate"));
+        panels.click("Edit");
+        assert!(!reseeds(&mut panels));
+    });
+}

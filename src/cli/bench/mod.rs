@@ -1,0 +1,42 @@
+//! `ridgeline bench`: one file for each part that it times.
+
+mod bake;
+#[cfg(feature = "viewer")]
+mod edit;
+mod erosion;
+#[cfg(feature = "viewer")]
+mod frame;
+mod median;
+#[cfg(feature = "viewer")]
+mod stream;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+/// Time a part of the program
+#[derive(Subcommand)]
+pub(super) enum Bench {
+    Bake(bake::Bake),
+    #[cfg(feature = "viewer")]
+    Frame(frame::Frame),
+    #[cfg(feature = "viewer")]
+    Stream(stream::Stream),
+    #[cfg(feature = "viewer")]
+    Edit(edit::Edit),
+    Erosion(erosion::Erosion),
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Bake(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Frame(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Stream(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Edit(command) => command.run(),
+            Self::Erosion(command) => command.run(),
+        }
+    }
+}
