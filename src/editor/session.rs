@@ -34,7 +34,6 @@ pub(crate) struct Session {
     /// The grid that the world was last built on.
     lattice: Option<Lattice>,
     assets: Watcher,
-    asset_changes: u64,
     modified: bool,
     /// Whether changes are made in edit mode now, and whether any ever was.
     editing: bool,
@@ -66,7 +65,6 @@ impl Session {
             overrides: None,
             lattice: None,
             assets: Watcher::default(),
-            asset_changes: 0,
             modified: false,
             editing: false,
             deliberate: false,
@@ -104,14 +102,9 @@ impl Session {
     pub fn check_assets(&mut self) -> bool {
         let changed = self.assets.has_changed(self.world.assets().files().into_iter().map(|(_, file)| file));
         if changed {
-            (self.revision, self.asset_changes) = (unique(), self.asset_changes + 1);
+            self.revision = unique();
         }
         changed
-    }
-
-    /// How often a file that the world reads has been found changed.
-    pub fn asset_changes(&self) -> u64 {
-        self.asset_changes
     }
 
     /// Takes note of the grid that the world has been built on.

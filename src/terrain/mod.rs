@@ -24,7 +24,7 @@ mod tests;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use build::Build;
-use build::keys::StageKeys;
+pub(crate) use build::keys::StageKeys;
 pub(crate) use build::monitor::Monitor;
 use build::stopwatch::StageTimes;
 #[cfg(feature = "viewer")]

@@ -87,6 +87,7 @@ mod tests {
         assert_eq!(Stage::ALL.map(|stage| summit(&world.after(stage))), [0.0, 25.0, 25.0, 30.0, 30.0, 30.0, 30.0]);
         world.set(r#"skip=["layers"]"#).unwrap();
         assert_eq!(summit(&world), 5.0);
-        assert_eq!(world.first_difference(&World::parse(text).unwrap()).map(Stage::name), Some("layers"));
+        let [new, old] = [&world, &World::parse(text).unwrap()].map(crate::terrain::StageKeys::new);
+        assert_eq!(new.first_difference(&old).map(Stage::name), Some("layers"));
     }
 }

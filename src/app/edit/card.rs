@@ -23,7 +23,6 @@ pub(super) fn card(
     selected: bool,
 ) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), THUMBNAIL + 4.0), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("{title} stage")));
     let (painter, visuals) = (ui.painter(), ui.visuals());
     let fill = if response.hovered() { visuals.widgets.hovered.weak_bg_fill } else { Color32::from_gray(38) };
     painter.rect_filled(rect, 4.0, if selected { visuals.selection.bg_fill.gamma_multiply(0.6) } else { fill });
@@ -42,6 +41,10 @@ pub(super) fn card(
         State::Running => ("running", SELECTED_TILE),
         State::Off => ("off", Color32::GRAY),
     };
+    response.widget_info(|| WidgetInfo {
+        current_text_value: Some(word.into()),
+        ..WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("{title} stage"))
+    });
     let write = |offset, text: &str, size, color| {
         painter.text(frame.right_top() + offset, Align2::LEFT_TOP, text, FontId::proportional(size), color);
     };

@@ -18,7 +18,7 @@ pub(super) fn select(workspace: &mut Workspace, toolbox: &mut Toolbox, item: Opt
 
 /// The selection, if it has changed since `ui` was last shown.
 fn newly_selected(ui: &Ui, selection: Option<Item>) -> Option<Item> {
-    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), selection));
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), selection));
     selection.filter(|_| selection != before)
 }
 

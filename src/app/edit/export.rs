@@ -55,9 +55,9 @@ pub(super) struct Exporter {
 }
 
 /// Builds the session's finished world, whatever stage the window is showing.
-fn builder(workspace: &Workspace, monitor: Arc<Monitor>) -> impl FnOnce() -> Result<Terrain> + Send + use<> {
+fn builder(workspace: &Workspace) -> impl FnOnce(Arc<Monitor>) -> Result<Terrain> + Send + use<> {
     let (world, shown) = (workspace.session.world().clone(), workspace.scene().map(|scene| scene.terrain.clone()));
-    move || Terrain::build_with(&world, &Build { previous: shown.as_deref(), monitor, ..Build::default() })
+    move |monitor| Terrain::build_with(&world, &Build { previous: shown.as_deref(), monitor, ..Build::default() })
 }
 
 impl Exporter {
@@ -100,14 +100,20 @@ impl Exporter {
     pub fn survey(&mut self, workspace: &Workspace, selection: Vec<u32>) {
         self.survey = self.surveyor.collect().or(self.survey.take());
         let request = self.request(workspace, selection);
-        if self.surveyor.is_running() || self.running.is_some() || self.asked.as_ref() == Some(&request) {
+        if self.running.is_some() || self.asked.as_ref() == Some(&request) {
+            return;
+        }
+        // The picture's own build goes first, and this one then reuses it.
+        self.surveyor.cancel();
+        if !workspace.is_settled() && workspace.failure.is_none() {
+            self.asked = None;
             return;
         }
         // A single file keeps no record of what it was made from.
         let is_done = !request.1.format.is_folder() && self.finished.as_ref().is_some_and(|done| done.0 == request);
-        let (build, (_, options, path)) = (builder(workspace, Arc::default()), self.asked.insert(request).clone());
-        self.surveyor.start(&workspace.wake, move || {
-            let terrain = build()?;
+        let (build, (_, options, path)) = (builder(workspace), self.asked.insert(request).clone());
+        self.surveyor.start_build(&workspace.wake, move |monitor| {
+            let terrain = build(monitor)?;
             let estimate = Export::new(&terrain, &options, &path)?.estimate();
             let everything = Export::new(&terrain, &Options { tiles: None, ..options }, &path)?;
             Ok(Survey { estimate, awaiting: if is_done { Vec::new() } else { everything.awaiting() } })
@@ -215,8 +221,8 @@ impl Exporter {
 
     fn start(&mut self, workspace: &Workspace, request: ExportRequest) {
         let (monitor, began, (_, options, path)) = (Arc::<Monitor>::default(), Instant::now(), request.clone());
-        let (build, watcher) = (builder(workspace, monitor.clone()), monitor.clone());
-        self.job.start(&workspace.wake, move || Export::new(&build()?, &options, &path)?.run(&watcher));
+        let (build, watcher) = (builder(workspace), monitor.clone());
+        self.job.start(&workspace.wake, move || Export::new(&build(watcher.clone())?, &options, &path)?.run(&watcher));
         (self.running, self.outcome) = (Some(Running { monitor, request, began, stage: ("", began) }), None);
     }
 }

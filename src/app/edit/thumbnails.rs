@@ -10,15 +10,17 @@ use crate::app::job::Job;
 use crate::app::map;
 use crate::app::workspace::Workspace;
 use crate::stream::{CHUNK_CELLS, Map, Presentation};
-use crate::terrain::{Build, Window, every_sample};
+use crate::terrain::{Build, StageKeys, Window, every_sample};
 use crate::world::Stage;
 use crate::{Terrain, World};
 
 const SAMPLES: usize = 130 * 130;
 
 struct Thumbnail {
-    /// The session's whole world when this was drawn, or last found to hold.
-    world: Arc<World>,
+    /// Those of the session's whole world when this was drawn.
+    keys: Arc<StageKeys>,
+    /// Whether its stage would still give the same.
+    is_current: bool,
     /// Absent if the stage could not be built.
     picture: Option<(Arc<Terrain>, TextureHandle)>,
 }
@@ -29,10 +31,8 @@ type Drawing = (Stage, Thumbnail, Option<Duration>);
 #[derive(Default)]
 pub(super) struct Thumbnails {
     stages: [Option<Thumbnail>; Stage::ALL.len()],
-    /// The session's world, and its revision.
-    current: (u64, Arc<World>),
-    /// How often the files that the world reads had changed when these were drawn.
-    asset_changes: u64,
+    /// The session's revision, and the keys of its world.
+    current: Option<(u64, Arc<StageKeys>)>,
     job: Job<Drawing>,
     pub material_time: Option<Duration>,
 }
@@ -44,7 +44,7 @@ impl Thumbnails {
 
     /// Whether a stage's result is known for the world as it is now.
     pub fn is_current(&self, stage: Stage) -> bool {
-        self.stages[stage as usize].as_ref().is_some_and(|drawn| Arc::ptr_eq(&drawn.world, &self.current.1))
+        self.stages[stage as usize].as_ref().is_some_and(|drawn| drawn.is_current)
     }
 
     /// The stage being drawn.
@@ -54,24 +54,20 @@ impl Thumbnails {
 
     /// Draws one stale stage at a time, and only while the picture itself is not being built.
     pub fn refresh(&mut self, context: &Context, workspace: &Workspace) {
-        if self.asset_changes != workspace.session.asset_changes() {
-            *self = Self { asset_changes: workspace.session.asset_changes(), ..Self::default() };
-        }
-        if self.current.0 != workspace.session.revision() {
-            self.current = (workspace.session.revision(), Arc::new(workspace.session.world().clone()));
-        }
         if let Some((stage, thumbnail, took)) = self.job.collect() {
             self.stages[stage as usize] = Some(thumbnail);
             self.material_time = took.or(self.material_time);
         }
-        let world = self.current.1.clone();
-        for (stage, drawn) in Stage::ALL.into_iter().zip(&mut self.stages) {
-            if let Some(drawn) = drawn.as_mut().filter(|drawn| !Arc::ptr_eq(&drawn.world, &world))
-                && world.first_difference(&drawn.world).is_none_or(|first| first as u8 > stage as u8)
-            {
-                drawn.world = world.clone();
+        let (world, revision) = (workspace.session.world(), workspace.session.revision());
+        if self.current.as_ref().is_none_or(|current| current.0 != revision) {
+            let keys = &self.current.insert((revision, Arc::new(StageKeys::new(world)))).1;
+            for (stage, drawn) in Stage::ALL.into_iter().zip(&mut self.stages) {
+                let Some(drawn) = drawn else { continue };
+                drawn.is_current = keys.first_difference(&drawn.keys).is_none_or(|first| first as u8 > stage as u8);
             }
+            self.job.cancel();
         }
+        let Some((_, keys)) = self.current.clone() else { return };
         let is_free = !self.job.is_running() && workspace.is_settled();
         let Some(stage) = Stage::ALL.into_iter().find(|&stage| is_free && !self.is_current(stage)) else { return };
         let built = |index: usize| Some(self.stages.get(index)?.as_ref()?.picture.as_ref()?.0.clone());
@@ -79,11 +75,13 @@ impl Thumbnails {
         let shown = workspace.scene().map(|scene| scene.terrain.clone());
         let shown = shown.filter(|shown| stage as u8 >= Stage::Hydrology as u8 && shown.document().hydrology.is_some());
         let (previous, context) = (shown.or_else(|| built((stage as usize).wrapping_sub(1))), context.clone());
-        self.job.start(&workspace.wake, move || {
-            let picture = draw(&world.after(stage), previous.as_deref(), &context).ok();
+        let world = world.after(stage);
+        self.job.start_build(&workspace.wake, move |monitor| {
+            let picture =
+                draw(&world, &Build { previous: previous.as_deref(), monitor, ..Build::default() }, &context).ok();
             let took =
                 picture.as_ref().filter(|_| stage == Stage::Materials).map(|(terrain, _)| time_materials(terrain));
-            (stage, Thumbnail { world, picture }, took)
+            (stage, Thumbnail { keys, is_current: true, picture }, took)
         });
     }
 
@@ -92,8 +90,8 @@ impl Thumbnails {
     }
 }
 
-fn draw(world: &World, previous: Option<&Terrain>, context: &Context) -> Result<(Arc<Terrain>, TextureHandle)> {
-    let terrain = Terrain::build_with(world, &Build { previous, ..Build::default() })?;
+fn draw(world: &World, build: &Build, context: &Context) -> Result<(Arc<Terrain>, TextureHandle)> {
+    let terrain = Terrain::build_with(world, build)?;
     let image = map::image(&Map::new(&terrain, &Presentation::default(), SAMPLES));
     Ok((Arc::new(terrain), context.load_texture("stage", image, TextureOptions::LINEAR)))
 }

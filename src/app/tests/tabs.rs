@@ -76,6 +76,34 @@ fn stages_are_shown_and_switched_off_and_overlays_chosen() {
 }
 
 #[test]
+fn a_change_makes_its_own_stage_stale_and_those_after_it() {
+    within_time(|| {
+        let mut panels =
+            Panels::editing(&MEADOW.replacen('{', r#"{ "heightmap": { "path": "ramp.f32" },"#, 1), "Pipeline");
+        let first_stale_after = |panels: &mut Panels, change: &dyn Fn(&mut Panels)| {
+            let is_cached = |panels: &Panels, stage: Stage| {
+                let state = panels.control(&format!("{} stage", label(stage.name()))).value();
+                state.is_some_and(|state| state == "cached")
+            };
+            panels.wait_until(|panels| Stage::ALL.iter().all(|&stage| is_cached(panels, stage)));
+            change(panels);
+            panels.harness.step();
+            Stage::ALL.into_iter().find(|&stage| !is_cached(panels, stage))
+        };
+        let rename =
+            |panels: &mut Panels| panels.workspace().session.edit(|document| document.markers[0].name = "x".into());
+        assert_eq!(first_stale_after(&mut panels, &rename), None);
+        let fell = |panels: &mut Panels| panels.workspace().session.edit(|document| document.forest = None);
+        assert_eq!(first_stale_after(&mut panels, &fell), Some(Stage::Scatter));
+        let repaint = |panels: &mut Panels| {
+            std::fs::write(panels.path("ramp.f32"), [0; 33 * 33 * 4]).unwrap();
+            assert!(panels.workspace().session.check_assets());
+        };
+        assert_eq!(first_stale_after(&mut panels, &repaint), Some(Stage::Base));
+    });
+}
+
+#[test]
 fn entries_are_reordered_switched_off_and_visited() {
     within_time(|| {
         let edits =

@@ -89,13 +89,11 @@ impl StageKeys {
         let inputs = &self.0[stage as usize];
         *inputs == old.0[stage as usize] && inputs.after.is_none_or(|earlier| self.can_reuse(old, earlier))
     }
-}
 
-impl World {
-    /// The first stage that would give another result in `other`.
+    /// The first stage that would give another result than it did with `old`.
     #[cfg(any(test, feature = "viewer"))]
-    pub(crate) fn first_difference(&self, other: &Self) -> Option<Stage> {
-        Stage::ALL.into_iter().find(|&stage| inputs(self, stage) != inputs(other, stage))
+    pub fn first_difference(&self, old: &Self) -> Option<Stage> {
+        Stage::ALL.into_iter().find(|&stage| self.0[stage as usize] != old.0[stage as usize])
     }
 }
 
