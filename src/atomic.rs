@@ -11,6 +11,15 @@ const DRAFT_SUFFIX: &str = ".part";
 
 /// Replaces the file at `path` with what `fill` writes. On any failure the old file is left as it was.
 pub(crate) fn write_with<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
+    write_checked(path, fill, |_, _| Ok(()))
+}
+
+/// Like `write_with`, and gives `check` the last word. It is shown the finished draft, and where that is to go.
+pub(crate) fn write_checked<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
+    check: impl FnOnce(&File, &Path) -> Result<()>,
+) -> Result<T> {
     let write = || {
         // Renaming over a symbolic link would replace the link instead of the file that it points to.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -37,6 +46,7 @@ pub(crate) fn write_with<T>(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>
         writer.flush()?;
         drop(writer);
         draft.as_file().sync_all()?;
+        check(draft.as_file(), &target)?;
         draft.persist(&target).map_err(|failure| failure.error)?;
         // Makes the new name durable where folders can be synced, which Windows' cannot.
         _ = File::open(folder).and_then(|folder| folder.sync_all());

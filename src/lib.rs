@@ -31,6 +31,7 @@ mod editor;
 mod error;
 mod export;
 mod formats;
+mod guard;
 #[cfg(feature = "viewer")]
 mod motion;
 #[cfg(feature = "viewer")]
@@ -42,6 +43,7 @@ mod stream;
 mod terrain;
 #[cfg(test)]
 mod testing;
+mod user;
 mod world;
 
 #[doc(hidden)]

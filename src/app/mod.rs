@@ -151,7 +151,7 @@ impl App {
         let now = Instant::now();
         Ok(Self {
             workspace: Workspace::new(session, settings, Some(Graphics::new(&display.gpu, display.format)), wake),
-            gui: Gui::new(&crate::editor::state_folder()),
+            gui: Gui::new(&crate::user::state_folder()),
             input: Input::default(),
             display,
             title: String::new(),

@@ -24,7 +24,7 @@ impl Default for Settings {
 }
 
 fn path() -> PathBuf {
-    crate::editor::state_folder().join("settings.json")
+    crate::user::state_folder().join("settings.json")
 }
 
 impl Settings {

@@ -57,7 +57,7 @@ pub(super) struct Export {
     /// Texels along a tile's material maps, also for unity [default: one for each cell, up to 2048]
     #[arg(long, value_name = "N", help_heading = "Format lod")]
     splat_size: Option<u32>,
-    /// Replace files that no export wrote, and start even if the disk looks too small
+    /// Replace files that no export wrote, unless the world reads them, and start even if the disk looks too small
     #[arg(long)]
     force: bool,
 }
@@ -114,12 +114,14 @@ impl Export {
             }
             handler.cancel();
         });
-        let summary =
-            with_progress(&monitor, || export.run(&monitor)).map_err(|error| match monitor.is_cancelled() {
-                true if options.format.is_folder() => anyhow!("interrupted; run the same command again to resume"),
-                true => anyhow!("interrupted; nothing was written"),
-                false => error,
-            })?;
+        let guard = export.guard(&self.world.world);
+        let outcome = with_progress(&monitor, || export.run(&guard, &monitor));
+        guard.take_notes().iter().for_each(note);
+        let summary = outcome.map_err(|error| match monitor.is_cancelled() {
+            true if options.format.is_folder() => anyhow!("interrupted; run the same command again to resume"),
+            true => anyhow!("interrupted; nothing was written"),
+            false => error,
+        })?;
 
         let (path, size, seconds) = (self.output.display(), HumanBytes(summary.bytes), start.elapsed().as_secs_f64());
         if options.format.is_folder() {

@@ -9,7 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
 use super::args::{WorldArgs, WrongCall, build, numbers};
-use crate::render::{self, Gpu, Shot};
+use super::output::note;
+use crate::World;
+use crate::formats::image::write_picture;
+use crate::guard::{Command, Guard};
+use crate::render::{Gpu, Shot, Still};
 use crate::stream::{self, Camera, Overlay, Presentation, Quality, Scene};
 use crate::world::{Document, MAX_LENGTH, Stage, View};
 
@@ -101,11 +105,18 @@ fn sun(text: &str) -> Result<[f64; 2], String> {
 impl ViewArgs {
     /// An adapter to draw with, and the scene, camera and light asked for.
     pub fn stage(&self) -> Result<(Gpu, Scene, Camera, View)> {
+        self.stage_world(&self.load()?)
+    }
+
+    fn load(&self) -> Result<World> {
         ensure!(
             self.camera.is_none() || self.camera != self.look_at,
             WrongCall("--camera and --look-at must differ".into())
         );
-        let world = self.world.load()?;
+        self.world.load()
+    }
+
+    fn stage_world(&self, world: &World) -> Result<(Gpu, Scene, Camera, View)> {
         let overlay = self.overlay.as_ref().map(|name| overlay(name, &world.document)).transpose()?;
         let terrain = build(&self.stage.map_or_else(|| world.clone(), |stage| world.after(stage)))?;
         let mut view = terrain.document().view.clone();
@@ -131,7 +142,16 @@ impl Render {
             is_png,
             WrongCall(format!("pictures are PNG files; name it like {}", self.output.with_extension("png").display()))
         );
-        let (gpu, scene, camera, view) = self.view.stage()?;
-        render::save_picture(&gpu, scene, &Shot::still(camera, &view), self.view.size, &self.output)
+        let world = self.view.load()?;
+        let guard = Guard::new(Command::Render, &world, &self.view.world.world, false);
+        guard.ensure_unread(&self.output)?;
+        let (gpu, scene, camera, view) = self.view.stage_world(&world)?;
+        let (shot, size) = (Shot::still(camera, &view), self.view.size);
+        // Our pictures bear no mark, so any file may be one.
+        let written = guard.write_with(&self.output, true, |file| {
+            write_picture(file, size, &Still::new(&gpu, scene, &shot, size)?.finish(&shot)?)
+        });
+        guard.take_notes().iter().for_each(note);
+        written
     }
 }

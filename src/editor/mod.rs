@@ -18,8 +18,6 @@ mod toolbox;
 mod tools;
 mod watch;
 
-use std::path::PathBuf;
-
 pub(crate) use disk::Saved;
 pub(crate) use entry::Referents;
 pub(crate) use figure::{Figure, Grip};
@@ -33,13 +31,3 @@ pub(crate) use tiles::{edits_by_tile, grow_world, set_ground, stated_tiles};
 pub(crate) use toolbox::Toolbox;
 pub(crate) use tools::{Brush, Tool};
 pub(crate) use watch::Watcher;
-
-/// Where this user's autosaves and recent list are kept.
-pub(crate) fn state_folder() -> PathBuf {
-    let usual = || {
-        let folders = directories::ProjectDirs::from("", "", "ridgeline")?;
-        Some(folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned())
-    };
-    let chosen = std::env::var_os("RIDGELINE_STATE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    chosen.or_else(usual).unwrap_or_else(|| std::env::temp_dir().join("ridgeline"))
-}

@@ -7,69 +7,30 @@ use std::sync::{Mutex, Once};
 
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
-use serde_json::Value;
 
 use super::meter::Meter;
 use super::options::{Format, HeightRange, Options, ensure_within};
+use super::pack::{Pack, Piece};
 use super::patch::{self, NO_RANGE, Patch};
 use super::store::{Facts, Finished, Store, Unit};
-use super::{Summary, godot, lod, manifest, unity, unreal};
+use super::summary::Summary;
+use super::{manifest, maps};
 use crate::Terrain;
+use crate::guard::Guard;
 use crate::terrain::kernels::math::fingerprint;
-use crate::terrain::{Lattice, Monitor, Window, lock};
+use crate::terrain::{Monitor, lock};
 
 /// Pieces are worked on side by side only while their heights add up to fewer samples than this.
 const SAMPLES_IN_HAND: usize = 70_000_000;
 const INDEX: &str = "index";
+const PIECE: &str = "piece_";
 
-/// A part of the world that is exported on its own.
-#[derive(Clone)]
-pub(super) struct Piece {
-    /// Its number among the format's pieces: the tile index, if pieces are tiles.
-    pub index: u32,
-    pub window: Window,
-    /// The tiles with ground that it overlaps.
-    pub tiles: Vec<u32>,
+fn unit_of(piece: &Piece) -> String {
+    format!("{PIECE}{}", piece.index)
 }
 
-impl Piece {
-    pub fn for_each_tile(lattice: &Lattice) -> Vec<Self> {
-        let with_ground = (0..lattice.ground.len() as u32).filter(|&tile| lattice.ground[tile as usize]);
-        with_ground.map(|index| Self { index, window: lattice.tile_window(index), tiles: vec![index] }).collect()
-    }
-
-    fn unit(&self) -> String {
-        format!("piece_{}", self.index)
-    }
-}
-
-/// A folder format.
-pub(super) trait Pack: Sync {
-    /// The manifest's keys that describe this format's files. Pieces made with other values are rebuilt.
-    fn layout(&self) -> Value;
-
-    fn pieces(&self, lattice: &Lattice) -> Vec<Piece> {
-        Piece::for_each_tile(lattice)
-    }
-
-    /// About how much disk a piece's images take.
-    fn bytes(&self, terrain: &Terrain, piece: &Piece) -> f64;
-
-    /// Writes a piece's files. `range` is the height range that all pieces share, if they do.
-    fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts>;
-
-    /// The name of the file that goes with the manifest.
-    fn companion(&self) -> &'static str {
-        "README.txt"
-    }
-
-    /// Writes that file, about the pieces that are in the folder.
-    fn write_companion(
-        &self,
-        terrain: &Terrain,
-        pieces: &[(&Piece, Facts)],
-        out: &mut dyn std::io::Write,
-    ) -> Result<()>;
+fn range_unit_of(piece: &Piece) -> String {
+    format!("range_{}", piece.index)
 }
 
 pub(super) struct Folder<'a> {
@@ -82,24 +43,21 @@ pub(super) struct Folder<'a> {
     tiles: BTreeSet<u32>,
     /// A hash of everything but the ground that decides the bytes of a piece.
     layout: u64,
+    /// A hash of the lists that give each piece its files, and the order within them.
+    lists: u64,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(terrain: &'a Terrain, options: &Options, path: &Path) -> Result<Self> {
-        let (lattice, format) = (terrain.lattice(), options.format);
-        let (pack, usual_range): (Box<dyn Pack>, _) = match format {
-            Format::Unity => (Box::new(unity::Unity::new(lattice, options)), HeightRange::World),
-            Format::Unreal => (Box::new(unreal::Unreal::new(lattice)), HeightRange::World),
-            Format::Godot => (Box::new(godot::Godot::new(terrain)?), HeightRange::Tile),
-            _ => (Box::new(lod::Lod::new(lattice, options)?), HeightRange::Tile),
-        };
-        let range = options.range.unwrap_or(usual_range);
+    pub fn new(terrain: &'a Terrain, pack: Box<dyn Pack>, options: &Options, path: &Path) -> Self {
+        let (lattice, format, range) = (terrain.lattice(), options.format, options.height_range());
         let grid = (lattice.tile_size, lattice.segments, lattice.cells);
         let layout =
             fingerprint(&(env!("CARGO_PKG_VERSION"), format.name(), pack.layout(), grid, format!("{range:?}")));
+        let materials: Vec<_> = terrain.materials().iter().map(|material| material.id).collect();
+        let layers: Vec<_> = terrain.scatter_layers().iter().map(|layer| (&layer.name, layer.density)).collect();
+        let lists = fingerprint(&(materials, layers, maps::mask_names(terrain)));
         let (pieces, tiles) = (pack.pieces(lattice), options.chosen_tiles(lattice).into_iter().collect());
-        let store = Store::new(path, &format.name(), options.force);
-        Ok(Self { terrain, format, pack, range, store, pieces, tiles, layout })
+        Self { terrain, format, pack, range, store: Store::new(path, &format.name()), pieces, tiles, layout, lists }
     }
 
     fn chosen(&self) -> impl Iterator<Item = &Piece> {
@@ -107,12 +65,26 @@ impl<'a> Folder<'a> {
     }
 
     fn stamp(&self, piece: &Piece) -> u64 {
-        fingerprint(&(self.terrain.stamp(self.terrain.lattice().rect(piece.window)), self.layout))
+        let ground = self.terrain.stamp(self.terrain.lattice().rect(piece.window));
+        fingerprint(&(ground, &piece.tiles, self.layout, self.lists))
     }
 
+    /// A hash of what all the pieces in one manifest must share.
+    fn settings(&self, range: Option<[f64; 2]>) -> u64 {
+        fingerprint(&(self.layout, range))
+    }
+
+    /// The chosen pieces that are known to need work. A change that may move the world's range counts where it was
+    /// made, until the new range has been measured.
     fn pending(&self) -> impl Iterator<Item = &Piece> {
-        self.chosen()
-            .filter(|piece| self.store.record(&piece.unit()).is_none_or(|done| done.stamp != self.stamp(piece)))
+        let measured = || self.pieces.iter().map(|piece| self.measured(piece)).collect::<Option<Vec<_>>>();
+        let range = (self.range == HeightRange::World).then(measured).flatten().map(shared_range);
+        let settings = range.map(|range| self.settings(Some(range)));
+        self.chosen().filter(move |piece| {
+            self.store.record(&unit_of(piece)).is_none_or(|done| {
+                done.stamp != self.stamp(piece) || settings.is_some_and(|settings| settings != done.settings)
+            })
+        })
     }
 
     pub fn awaiting(&self) -> Vec<u32> {
@@ -129,45 +101,52 @@ impl<'a> Folder<'a> {
             .sum::<f64>() as u64
     }
 
-    pub fn run(&self, pool: &ThreadPool, monitor: &Monitor) -> Result<Summary> {
-        self.run_in(pool, monitor).with_context(|| format!("cannot export to {}", self.store.root().display()))
+    pub fn run(&self, pool: &ThreadPool, guard: &Guard, monitor: &Monitor) -> Result<Summary> {
+        self.run_in(pool, guard, monitor).with_context(|| format!("cannot export to {}", self.store.root().display()))
     }
 
-    fn run_in(&self, pool: &ThreadPool, monitor: &Monitor) -> Result<Summary> {
+    fn run_in(&self, pool: &ThreadPool, guard: &Guard, monitor: &Monitor) -> Result<Summary> {
         let waiting = Meter::new(monitor, "preparing", 1);
-        let job = fingerprint(&(self.terrain.stamp(self.terrain.bounds()), self.layout));
+        let job = fingerprint(&(self.terrain.stamp(self.terrain.bounds()), self.layout, self.lists));
         let _presence = self.store.enter(job, &waiting)?;
+        let displaced = self.displaced(guard)?;
         // Folders from a build farm may have been merged without their records, but our manifest is recognisable.
-        let index_store =
-            if manifest::is_ours(self.store.root(), self.format) { self.store.forced() } else { self.store.clone() };
-        let index = || index_store.begin(INDEX, &waiting);
+        let is_ours = manifest::is_ours(self.store.root(), self.format);
+        let index = || anyhow::Ok(self.store.begin(INDEX, guard, &waiting)?.presuming(is_ours));
         let unit = index()?;
-        manifest::names(self.terrain)
-            .into_iter()
-            .chain([self.pack.companion()])
-            .try_for_each(|name| unit.ensure_free(name))?;
+        let mut names = manifest::names(self.terrain).into_iter().chain([self.pack.companion()]);
+        names.try_for_each(|name| unit.admit(name))?;
         drop(unit);
 
         let range = match self.range {
             HeightRange::Tile => None,
-            HeightRange::World => Some(self.measure(pool, monitor)?),
+            HeightRange::World => Some(self.measure(pool, guard, monitor)?),
             HeightRange::Fixed(range) => Some(range),
         };
-        let settings = fingerprint(&(self.layout, range));
+        let settings = self.settings(range);
         let summary = Mutex::new(Summary::default());
         let add = |finished: Finished| {
             let mut summary = lock(&summary);
             summary.files += finished.files;
             summary.bytes += finished.bytes;
-            summary.notes.extend(finished.notes);
         };
+        if !displaced.is_empty() {
+            index()?.clear()?;
+        }
+        for name in displaced {
+            let unit = self.store.begin(&name, guard, &waiting)?;
+            // Another run of this job may have got there first.
+            if self.is_displaced(&name, unit.files()) {
+                unit.clear()?;
+            }
+        }
         let chosen: Vec<_> = self.chosen().collect();
         // Each sample counts once when it is baked, and once when its files are written.
         let meter = Meter::new(monitor, "exporting", chosen.iter().map(|piece| 2 * piece.window.len() as u64).sum());
         let withdrawal = Once::new();
         side_by_side(pool, &chosen, |piece| {
-            let (unit, stamp) = (self.store.begin(&piece.unit(), &meter)?, self.stamp(piece));
-            let done = self.store.record(&piece.unit());
+            let (unit, stamp) = (self.store.begin(&unit_of(piece), guard, &meter)?, self.stamp(piece));
+            let done = self.store.record(&unit_of(piece));
             let is_current = done.as_ref().map(|done| (done.stamp, done.settings) == (stamp, settings));
             if is_current == Some(true) && done.is_some_and(|done| self.store.is_intact(&done)) {
                 meter.skip(2 * piece.window.len());
@@ -179,7 +158,7 @@ impl<'a> Folder<'a> {
             // The old manifest would decode the new heights wrongly if this run were killed.
             let mut withdrawn = Ok(());
             if is_current != Some(true) && unit.has_history() {
-                withdrawal.call_once(|| withdrawn = index().and_then(Unit::clear).map(add));
+                withdrawal.call_once(|| withdrawn = index().and_then(Unit::clear));
             }
             withdrawn?;
             let facts = pool.install(|| self.pack.write(piece, &patch, range, &unit))?;
@@ -188,10 +167,6 @@ impl<'a> Folder<'a> {
             meter.add(piece.window.len())
         })?;
 
-        let current: BTreeSet<_> = self.pieces.iter().map(Piece::unit).collect();
-        for gone in self.store.units().difference(&current).filter(|unit| unit.starts_with("piece_")) {
-            add(self.store.begin(gone, &waiting)?.clear()?);
-        }
         let unit = index()?;
         let outdated = self.write_index(&unit, settings)?;
         add(unit.finish(0, settings, Facts::default())?);
@@ -204,29 +179,54 @@ impl<'a> Folder<'a> {
         Ok(summary)
     }
 
+    /// The units whose files must go before any piece is written. Fails if this run would replace or remove a file
+    /// that the world reads.
+    fn displaced(&self, guard: &Guard) -> Result<Vec<String>> {
+        let chosen: BTreeSet<_> = self.chosen().map(unit_of).chain([INDEX.into()]).collect();
+        let mut displaced = Vec::new();
+        for unit in self.store.units() {
+            let files = self.store.files(&unit);
+            let is_displaced = self.is_displaced(&unit, files.iter());
+            if is_displaced || chosen.contains(&unit) {
+                files.iter().try_for_each(|path| guard.ensure_unread(&self.store.root().join(path)))?;
+            }
+            displaced.extend(is_displaced.then_some(unit));
+        }
+        Ok(displaced)
+    }
+
+    /// Whether a unit has files of a piece that is gone, or under names that are no longer its own.
+    fn is_displaced<'f>(&self, unit: &str, mut files: impl Iterator<Item = &'f String>) -> bool {
+        let Some(index) = unit.strip_prefix(PIECE).and_then(|index| index.parse().ok()) else { return false };
+        let piece = self.pieces.binary_search_by_key(&index, |piece| piece.index).map(|place| &self.pieces[place]);
+        files.any(|path| !piece.is_ok_and(|piece| self.pack.is_named_for(piece, self.terrain.lattice(), path)))
+    }
+
     /// The whole world's height range. Each piece's share is remembered, so a change costs only what it reaches.
-    fn measure(&self, pool: &ThreadPool, monitor: &Monitor) -> Result<[f64; 2]> {
+    fn measure(&self, pool: &ThreadPool, guard: &Guard, monitor: &Monitor) -> Result<[f64; 2]> {
         let pieces: Vec<_> = self.pieces.iter().collect();
         let meter = Meter::new(monitor, "measuring", pieces.iter().map(|piece| piece.window.len() as u64).sum());
-        let ranges = Mutex::new(NO_RANGE);
+        let ranges = Mutex::new(Vec::new());
         side_by_side(pool, &pieces, |piece| {
-            let (name, stamp) = (format!("range_{}", piece.index), self.stamp(piece));
-            let unit = self.store.begin(&name, &meter)?;
-            let known = self.store.record(&name).filter(|done| done.stamp == stamp);
-            let range = if let Some(&range) = known.as_ref().and_then(|done| done.facts.bounds.first()) {
+            let unit = self.store.begin(&range_unit_of(piece), guard, &meter)?;
+            let range = if let Some(range) = self.measured(piece) {
                 meter.skip(piece.window.len());
                 range
             } else {
                 let range = pool.install(|| patch::measure(self.terrain, piece.window, &meter))?;
-                unit.finish(stamp, 0, Facts { bounds: vec![range], ..Facts::default() })?;
+                unit.finish(self.stamp(piece), 0, Facts { bounds: vec![range], ..Facts::default() })?;
                 range
             };
-            let mut all = lock(&ranges);
-            *all = patch::union(*all, range);
+            lock(&ranges).push(range);
             Ok(())
         })?;
-        // Adding zero turns -0 into 0, so the order in which the pieces finished cannot show.
-        Ok(lock(&ranges).map(|height| f64::from(height) + 0.0))
+        Ok(shared_range(std::mem::take(&mut lock(&ranges))))
+    }
+
+    /// A piece's lowest and highest ground, if that is on record.
+    fn measured(&self, piece: &Piece) -> Option<[f32; 2]> {
+        let done = self.store.record(&range_unit_of(piece)).filter(|done| done.stamp == self.stamp(piece))?;
+        done.facts.bounds.first().copied()
     }
 
     /// Describes every piece in the folder that these settings can decode, whichever run wrote it. Returns how many
@@ -234,7 +234,7 @@ impl<'a> Folder<'a> {
     fn write_index(&self, out: &Unit, settings: u64) -> Result<usize> {
         let (mut listed, mut outdated) = (Vec::new(), 0);
         for piece in &self.pieces {
-            let Some(done) = self.store.record(&piece.unit()).filter(|done| !done.facts.entry.is_null()) else {
+            let Some(done) = self.store.record(&unit_of(piece)).filter(|done| !done.facts.entry.is_null()) else {
                 continue;
             };
             outdated += usize::from((done.stamp, done.settings) != (self.stamp(piece), settings));
@@ -249,6 +249,11 @@ impl<'a> Folder<'a> {
         manifest::write(self.terrain, self.format, self.pack.layout(), entries, out)?;
         Ok(outdated)
     }
+}
+
+fn shared_range(ranges: Vec<[f32; 2]>) -> [f64; 2] {
+    // Adding zero turns -0 into 0, so the order in which the pieces finished cannot show.
+    ranges.into_iter().fold(NO_RANGE, patch::union).map(|height| f64::from(height) + 0.0)
 }
 
 /// Works through the pieces in order, several at a time, and starts no more after a failure. The workers are plain

@@ -2,14 +2,15 @@
 //! are squares of regions on the world's samples, whatever its tiles are.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::engine::{material_lines, typed};
-use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
 use super::maps::{self, Surface};
+use super::pack::{Pack, Piece};
 use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
 use crate::formats::elevation::{self, Layout};
@@ -90,6 +91,11 @@ impl Godot {
     }
 }
 
+fn folder(piece: &Piece) -> String {
+    let [column, row] = piece.window.first().map(|line| line as usize / PIECE);
+    format!("piece_x{column}_y{row}")
+}
+
 impl Pack for Godot {
     fn layout(&self) -> Value {
         json!({ "regionSize": self.region, "vertexSpacing": self.spacing, "godotOffset": self.offset() })
@@ -109,6 +115,10 @@ impl Pack for Godot {
         (0..columns * rows).map(piece).filter(|piece| !piece.tiles.is_empty()).collect()
     }
 
+    fn is_named_for(&self, piece: &Piece, _: &Lattice, path: &str) -> bool {
+        Path::new(path).starts_with(folder(piece))
+    }
+
     fn bytes(&self, terrain: &Terrain, piece: &Piece) -> f64 {
         let pixels = self.size(piece.window).iter().product();
         pixels as f64 * 4.0 + maps::rough_bytes(terrain, pixels)
@@ -116,7 +126,7 @@ impl Pack for Godot {
 
     fn write(&self, piece: &Piece, patch: &Patch, _: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
         let (first, size) = (piece.window.first(), self.size(piece.window));
-        let folder = format!("piece_x{}_y{}", first[0] as usize / PIECE, first[1] as usize / PIECE);
+        let folder = folder(piece);
         let lines = |axis: usize| {
             (first[axis]..).take(size[axis]).map(move |line| f64::from(line.min(piece.window.end()[axis] - 1)))
         };

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
 use super::manifest::{merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::{HeightRange, Options};
+use super::pack::{Pack, Piece};
 use super::patch::{Grid, NO_RANGE, Patch, union};
 use super::store::{Facts, Unit};
 use crate::Terrain;
@@ -85,7 +85,7 @@ impl Lod {
         let most = across.next_power_of_two().ilog2() + 1;
         let levels = options.levels.unwrap_or(most);
         ensure!((1..=most).contains(&levels), "--levels must be 1 to {most}: by then one node covers a whole tile");
-        let range = options.range.unwrap_or(HeightRange::Tile);
+        let range = options.height_range();
         Ok(Self { cells, stride: span / cells, levels, spacing, splat: options.splat_side(lattice), range })
     }
 
@@ -175,6 +175,11 @@ impl Pack for Lod {
             "densitySize": self.diffuse_side(),
             "instanceRecord": "20 bytes, little-endian: f32 x, y, z, scale; u16 rotation in 65536ths of a turn, anticlockwise seen from above; u16 species",
         })
+    }
+
+    fn is_named_for(&self, _: &Piece, _: &Lattice, _: &str) -> bool {
+        // Its names go by the tile's index, which never passes to another piece.
+        true
     }
 
     fn bytes(&self, terrain: &Terrain, piece: &Piece) -> f64 {

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::folder::Piece;
 use super::instances::file_stem;
 use super::options::Format;
+use super::pack::Piece;
 use super::store::Unit;
 use crate::Terrain;
 use crate::formats::elevation::SIGNATURE;

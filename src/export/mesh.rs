@@ -10,19 +10,18 @@ use super::manifest::marker_position;
 use super::maps::Surface;
 use super::meter::Meter;
 use super::patch::{Patch, parts};
-use super::single::{Single, strips};
+use super::single::{MOST_INSTANCES, Single, strips};
+use crate::Instance;
 use crate::formats::glb::{Copies, Mesh, Scene};
+use crate::guard::Guard;
 use crate::terrain::{Field, Monitor, Population, ScatterLayer, Window};
 use crate::world::{Color, Objects};
-use crate::{Instance, atomic};
 
-/// Programs that open glTF files struggle beyond this, so more than this are thinned.
-pub(super) const MOST_INSTANCES: f64 = 2e6;
 /// Cells along the side of the squares whose instances are placed at once.
 const SQUARE: usize = 2048;
 
 /// Writes the file, and returns what the user should know about it.
-pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
+pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Vec<String>> {
     let (terrain, lattice, window) = (job.terrain, job.terrain.lattice(), job.grid.window());
     let (strips, layers) = (strips(&job.grid), terrain.scatter_layers());
     let work = strips.iter().map(|strip| strip.window().len()).sum::<usize>() + window.len() * layers.len().min(1);
@@ -61,7 +60,7 @@ pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
             scene.add_point(&marker.name, position, json!({ "kind": marker.kind, "data": marker.data }));
         }
     }
-    atomic::write_with(&job.path, |file| scene.write(file))?;
+    job.write_with(guard, |file| scene.write(file))?;
     Ok(notes)
 }
 

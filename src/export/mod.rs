@@ -1,7 +1,7 @@
 //! Whole-world exports: single files, and folders for an engine.
 //!
-//! A folder is made of pieces, usually tiles. Its format is a [`folder::Pack`], which says what a piece's files are;
-//! `folder` and `store` do the rest: order, threads, resuming, and keeping clear of other people's files.
+//! A folder is made of pieces, usually tiles. Its format is a [`Pack`], which says what a piece's files are;
+//! `folder` and `store` do the rest: order, threads and resuming. Every file is replaced through a [`Guard`].
 
 mod engine;
 mod folder;
@@ -13,10 +13,15 @@ mod maps;
 mod mesh;
 mod meter;
 mod options;
+mod pack;
 mod patch;
 mod raster;
+mod sidecar;
 mod single;
 mod store;
+mod summary;
+#[cfg(test)]
+mod tests;
 mod unity;
 mod unreal;
 
@@ -26,13 +31,18 @@ use anyhow::{Result, ensure};
 
 use self::folder::Folder;
 pub(crate) use self::options::{Format, HeightRange, Options};
+use self::pack::Pack;
 use self::single::Single;
+pub(crate) use self::summary::{Estimate, Summary};
 use crate::Terrain;
+use crate::guard::{Command, Guard};
 use crate::terrain::Monitor;
 
 /// An export whose options have been checked against its world. Making one touches no file.
 pub(crate) struct Export<'a> {
+    terrain: &'a Terrain,
     path: PathBuf,
+    force: bool,
     target: Target<'a>,
 }
 
@@ -41,39 +51,27 @@ enum Target<'a> {
     Folder(Folder<'a>),
 }
 
-/// The room that an export needs.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
-    /// About how many bytes are still to be written.
-    pub needed: u64,
-    /// The bytes free on the disk, if it says.
-    pub free: Option<u64>,
-}
-
-/// What an export did.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Summary {
-    /// Pieces that were baked. A single file is one piece.
-    pub built: usize,
-    /// Pieces that were already up to date.
-    pub kept: usize,
-    /// The files of the pieces that were baked, and their size.
-    pub files: usize,
-    pub bytes: u64,
-    /// What the user should know: numbers to type in, and warnings.
-    pub notes: Vec<String>,
-}
-
 impl<'a> Export<'a> {
     /// Fails if the options do not suit the format or the world.
     pub fn new(terrain: &'a Terrain, options: &Options, path: &Path) -> Result<Self> {
         options.check(terrain.lattice())?;
-        let target = if options.format.is_folder() {
-            Target::Folder(Folder::new(terrain, options, path)?)
-        } else {
-            Target::File(Single::new(terrain, options, path)?)
+        let lattice = terrain.lattice();
+        let folder = |pack: Box<dyn Pack>| Target::Folder(Folder::new(terrain, pack, options, path));
+        let target = match options.format {
+            Format::Lod => folder(Box::new(lod::Lod::new(lattice, options)?)),
+            Format::Unity => folder(Box::new(unity::Unity::new(lattice, options))),
+            Format::Unreal => folder(Box::new(unreal::Unreal::new(lattice))),
+            Format::Godot => folder(Box::new(godot::Godot::new(terrain)?)),
+            Format::F32 | Format::Png16 | Format::R16 | Format::Exr | Format::Tiff | Format::Glb => {
+                Target::File(Single::new(terrain, options, path)?)
+            }
         };
-        Ok(Self { path: path.into(), target })
+        Ok(Self { terrain, path: path.into(), force: options.force, target })
+    }
+
+    /// The guard to run with, for a world that was opened by the name `origin`.
+    pub fn guard(&self, origin: &Path) -> Guard {
+        Guard::new(Command::Export, self.terrain.world(), origin, self.force)
     }
 
     /// The chosen tiles whose files are missing from the folder, or were made from a different world. This reads one
@@ -96,14 +94,22 @@ impl<'a> Export<'a> {
     }
 
     /// Writes the export, reporting to `monitor`, which can cancel it. No half-written file ever has a final name,
-    /// and running a folder's export again carries on from where it stopped.
-    pub fn run(&self, monitor: &Monitor) -> Result<Summary> {
+    /// and running a folder's export again carries on from where it stopped. After a failure, `guard` still has its
+    /// notes of the files that were set aside.
+    pub fn run(&self, guard: &Guard, monitor: &Monitor) -> Result<Summary> {
         ensure!(!self.path.as_os_str().is_empty(), "no file or folder was named to export to");
         // A pool of its own, so that the window's chunks never queue behind a whole tile.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
-        match &self.target {
-            Target::File(file) => pool.install(|| file.run(monitor)),
-            Target::Folder(folder) => folder.run(&pool, monitor),
-        }
+        let mut summary = match &self.target {
+            Target::File(file) => {
+                file.admit(guard)?;
+                let write = if file.format == Format::Glb { mesh::write } else { raster::write };
+                let notes = pool.install(|| write(file, guard, monitor))?;
+                Summary { built: 1, kept: 0, files: 1, bytes: self.path.metadata()?.len(), notes }
+            }
+            Target::Folder(folder) => folder.run(&pool, guard, monitor)?,
+        };
+        summary.notes.extend(guard.take_notes());
+        Ok(summary)
     }
 }

@@ -125,6 +125,11 @@ impl Options {
         tiles
     }
 
+    pub(super) fn height_range(&self) -> HeightRange {
+        let is_for_engine = matches!(self.format, Format::Unity | Format::Unreal);
+        self.range.unwrap_or(if is_for_engine { HeightRange::World } else { HeightRange::Tile })
+    }
+
     /// Texels along a tile's material maps.
     pub(super) fn splat_side(&self, lattice: &Lattice) -> usize {
         self.splat_size.unwrap_or(lattice.segments.next_power_of_two().clamp(16, 2048)) as usize

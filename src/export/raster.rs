@@ -1,21 +1,18 @@
 //! The single-file height formats.
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::meter::Meter;
 use super::options::{Format, HeightRange, ensure_within};
 use super::patch::{self, Grid, NO_RANGE, Patch};
+use super::sidecar;
 use super::single::{Single, strips};
 use crate::formats::elevation::{self, Layout};
+use crate::guard::Guard;
 use crate::terrain::Monitor;
-use crate::world::{AssetPath, ByteOrder, Document, Heightmap, read_text, sidecar_of};
-use crate::{World, atomic};
 
-/// The first line of the world file beside a headerless export.
-pub(super) const SIDECAR_HEAD: &str = "// Exported by Ridgeline.";
 /// A 16-bit file needs its range first. One with at most this many samples is held; a larger one is baked twice.
 const MOST_HELD: usize = 1 << 27;
 
@@ -24,7 +21,7 @@ fn range_of(heights: &[f32]) -> [f32; 2] {
 }
 
 /// Writes the file, and returns the numbers that its reader needs.
-pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
+pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Vec<String>> {
     let (terrain, lattice, strips) = (job.terrain, job.terrain.lattice(), strips(&job.grid));
     let format = match job.format {
         Format::Png16 => elevation::Format::Png16,
@@ -75,12 +72,12 @@ pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
         }
         meter.check()
     };
-    atomic::write_with(&job.path, |file| {
+    job.write_with(guard, |file| {
         elevation::write(file, format, &layout, &mut rows)?;
         file.flush()?;
         // The description is what makes the raw file ours to replace. Syncing now lets the two change a moment apart.
         file.get_ref().sync_all()?;
-        if job.is_raw() { write_sidecar(&job.path, &layout, is_quantised) } else { Ok(()) }
+        if job.is_raw() { sidecar::write(&job.path, &layout, is_quantised, guard) } else { Ok(()) }
     })?;
 
     let ([columns, rows], [east, south], [low, high]) = (size, cell_size, height_range);
@@ -88,30 +85,4 @@ pub(super) fn write(job: &Single, monitor: &Monitor) -> Result<Vec<String>> {
         vec![format!("{columns} × {rows} samples, {} × {} m apart, north first", east as f32, south as f32)];
     notes.extend(is_quantised.then(|| format!("0 is {low} m and 65535 is {high} m")));
     Ok(notes)
-}
-
-/// A world file whose `heightmap` reads the export back at its true scale.
-fn write_sidecar(path: &Path, layout: &Layout, is_quantised: bool) -> Result<()> {
-    let heightmap = Heightmap {
-        path: AssetPath(path.file_name().unwrap_or_default().to_string_lossy().into()),
-        cell_size: Some(layout.cell_size[0]),
-        cell_aspect: layout.cell_size[1] / layout.cell_size[0],
-        height_range: Some(layout.height_range).filter(|_| is_quantised),
-        size: Some(layout.size.map(|samples| samples as u32)),
-        byte_order: Some(ByteOrder::Little),
-        ..Heightmap::default()
-    };
-    let world = World { document: Document { heightmap: Some(heightmap), ..Document::default() }, ..World::default() };
-    let text = format!("{SIDECAR_HEAD} This gives the size and scale of the file beside it.\n{}", world.to_text(None)?);
-    atomic::write(&sidecar_of(path), text.as_bytes())
-}
-
-/// Whether `sidecar` is one of ours, for a file of the length that `path` has.
-pub(super) fn describes(sidecar: &Path, path: &Path) -> bool {
-    let world =
-        read_text(sidecar).ok().filter(|text| text.starts_with(SIDECAR_HEAD)).and_then(|text| World::parse(&text).ok());
-    let samples = world
-        .and_then(|world| world.document.heightmap?.size)
-        .map(|[columns, rows]| u64::from(columns) * u64::from(rows));
-    samples.zip(path.metadata().ok()).is_some_and(|(samples, file)| [2 * samples, 4 * samples].contains(&file.len()))
 }

@@ -1,21 +1,23 @@
 //! Exports to one file: its grid, and whether its name is free.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufWriter, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::options::{Format, HeightRange, Options};
 use super::patch::Grid;
-use super::{Summary, instances, mesh, raster};
+use super::{instances, sidecar};
 use crate::Terrain;
 use crate::formats::elevation::{Elevation, SIGNATURE};
-use crate::terrain::{Monitor, Window};
-use crate::world::sidecar_of;
+use crate::guard::Guard;
+use crate::terrain::Window;
 
 /// Samples along the longer side of a mesh: the most by default, and the most allowed.
 const MESH_SIDE: [usize; 2] = [1025, 4097];
+/// Programs that open glTF files struggle beyond this many instances, so more are thinned.
+pub(super) const MOST_INSTANCES: f64 = 2e6;
 const MOST_SAMPLES: usize = (1 << 20) + 1;
 
 pub(super) struct Single<'a> {
@@ -27,7 +29,6 @@ pub(super) struct Single<'a> {
     pub range: HeightRange,
     /// The file that the world consists of, when this export is that file's own grid.
     pub own_file: Option<&'a Elevation>,
-    force: bool,
 }
 
 impl<'a> Single<'a> {
@@ -47,8 +48,8 @@ impl<'a> Single<'a> {
         let own_file = terrain.bare_elevation().filter(|_| is_whole);
         let size =
             own_file.map_or([window.width, window.height].map(|samples| cells(samples).max(1) + 1), |file| file.size);
-        let (grid, range) = (Grid::corners(window, size), options.range.unwrap_or(HeightRange::Tile));
-        Ok(Self { terrain, format, path: path.into(), tiles, grid, range, own_file, force: options.force })
+        let (grid, range) = (Grid::corners(window, size), options.height_range());
+        Ok(Self { terrain, format, path: path.into(), tiles, grid, range, own_file })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -57,9 +58,7 @@ impl<'a> Single<'a> {
         (match self.format {
             Format::Png16 => samples * 1.4,
             Format::R16 => samples * 2.0,
-            Format::Glb => {
-                samples * 60.0 + (instances::rough_count(self.terrain) * share).min(mesh::MOST_INSTANCES) * 40.0
-            }
+            Format::Glb => samples * 60.0 + (instances::rough_count(self.terrain) * share).min(MOST_INSTANCES) * 40.0,
             _ => samples * 4.0,
         }) as u64
     }
@@ -69,35 +68,23 @@ impl<'a> Single<'a> {
         matches!(self.format, Format::F32 | Format::R16)
     }
 
-    pub fn run(&self, monitor: &Monitor) -> Result<Summary> {
-        let sidecar = sidecar_of(&self.path);
-        let is_free =
-            |path: &Path| !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) || is_signed(path);
-        let is_described = raster::describes(&sidecar, &self.path);
-        let taken =
-            [(&self.path, is_free(&self.path) || is_described), (&sidecar, !self.is_raw() || is_free(&sidecar))];
-        for (path, is_ours) in taken {
-            ensure!(
-                is_ours || self.force,
-                "{} exists, and no export wrote it; choose another name, or add --force",
-                path.display()
-            );
-        }
-        if let Some(source) = &self.terrain.document().heightmap {
-            let source = self.terrain.world().assets().resolve(&source.path).canonicalize().ok();
-            ensure!(
-                self.force || source.is_none() || source != self.path.canonicalize().ok(),
-                "{} is this world's own heightmap; choose another name, or add --force",
-                self.path.display()
-            );
-        }
-        let notes =
-            if self.format == Format::Glb { mesh::write(self, monitor)? } else { raster::write(self, monitor)? };
-        Ok(Summary { built: 1, kept: 0, files: 1, bytes: self.path.metadata()?.len(), notes })
+    fn seems_ours(&self) -> bool {
+        self.path.is_file() && (is_signed(&self.path) || sidecar::describes(&self.path))
+    }
+
+    /// Fails if the file, or its sidecar, may not be written.
+    pub fn admit(&self, guard: &Guard) -> Result<()> {
+        guard.admit(&self.path, self.seems_ours())?;
+        if self.is_raw() { sidecar::admit(&self.path, guard) } else { Ok(()) }
+    }
+
+    /// Replaces the file with what `fill` writes.
+    pub fn write_with(&self, guard: &Guard, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
+        guard.write_with(&self.path, self.seems_ours(), fill)
     }
 }
 
-/// Every file that we export names us near its start or, in a TIFF, near its end.
+/// Every file with a header that we export names us near its start or, in a TIFF, near its end.
 fn is_signed(path: &Path) -> bool {
     const NEAR: u64 = 1024;
     let ends = || -> std::io::Result<Vec<u8>> {
@@ -107,7 +94,7 @@ fn is_signed(path: &Path) -> bool {
         (&file).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
-    let marks = [format!("{SIGNATURE}\0"), format!("\"generator\":\"{SIGNATURE}\""), raster::SIDECAR_HEAD.into()];
+    let marks = [format!("{SIGNATURE}\0"), format!("\"generator\":\"{SIGNATURE}\"")];
     ends().is_ok_and(|bytes| marks.iter().any(|mark| bytes.windows(mark.len()).any(|window| window == mark.as_bytes())))
 }
 

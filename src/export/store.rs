@@ -2,10 +2,10 @@
 //!
 //! Work comes in named units. Each has, under `.ridgeline/FORMAT/`:
 //! - `NAME.done`: the record of its last complete run, with a hash of every file;
-//! - `NAME.log`: its lock, and the files that an unfinished run has claimed, each written down before it appears;
+//! - `NAME.log`: its lock, and the files that an unfinished run has claimed, each with its hash, before it appears;
 //! - `NAME.drafts/`: files being written, which get their final names by being renamed.
 //!
-//! So after a kill at any moment, every file in the folder is whole, and is known to be ours.
+//! So after a kill at any moment, every file in the folder is whole, and is known to be ours and unchanged.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
@@ -15,20 +15,17 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::meter::Meter;
+use crate::guard::{Digest, Guard, History, OWN_FOLDER};
 use crate::terrain::lock;
 
-const STATE: &str = ".ridgeline";
 /// No record or log of ours comes near this size.
 const MAX_STATE_BYTES: u64 = 1 << 27;
-
-/// A file's length and hash.
-type Digest = (u64, u64);
 
 /// What the folder's index needs to know about a finished piece.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,13 +46,13 @@ pub(super) struct Record {
     files: BTreeMap<String, Digest>,
 }
 
-#[derive(Clone)]
 pub(super) struct Store {
     root: PathBuf,
     state: PathBuf,
-    /// Whether to replace files that are not ours.
-    force: bool,
 }
+
+/// The files that a unit's earlier runs may have left, each with the contents that they are known to have given it.
+type Owned = BTreeMap<String, Vec<Digest>>;
 
 /// A line that shows whether it is whole.
 fn sealed(text: &str) -> String {
@@ -79,21 +76,6 @@ fn is_plain(path: &str) -> bool {
     path.split('/').all(|name| !name.is_empty() && !name.starts_with('.') && is_name(name))
 }
 
-fn digest(path: &Path) -> io::Result<Digest> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("something that is not a file has that name"));
-    }
-    let (mut file, mut hash, mut length, mut buffer) = (File::open(path)?, Xxh3::new(), 0, [0; 1 << 15]);
-    loop {
-        let count = file.read(&mut buffer)?;
-        if count == 0 {
-            return Ok((length, hash.digest()));
-        }
-        hash.update(&buffer[..count]);
-        length += count as u64;
-    }
-}
-
 fn open_for_locking(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
@@ -112,23 +94,18 @@ fn wait_for_lock(file: &File, meter: &Meter) -> Result<()> {
 }
 
 impl Store {
-    pub fn new(root: &Path, format: &str, force: bool) -> Self {
-        Self { root: root.into(), state: root.join(STATE).join(format), force }
+    pub fn new(root: &Path, format: &str) -> Self {
+        Self { root: root.into(), state: root.join(OWN_FOLDER).join(format) }
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The same store, replacing even the files that it has no record of.
-    pub fn forced(&self) -> Self {
-        Self { force: true, ..self.clone() }
-    }
-
     /// Enters the folder, for as long as the result is held. Runs of the same `job` share it; any other is refused.
     pub fn enter(&self, job: u64, meter: &Meter) -> Result<File> {
         fs::create_dir_all(&self.state)?;
-        let shared = self.root.join(STATE);
+        let shared = self.root.join(OWN_FOLDER);
         let mut gate = open_for_locking(&shared.join("job"))?;
         wait_for_lock(&gate, meter)?;
         let (presence, job) = (open_for_locking(&shared.join("running"))?, format!("{job:016x}"));
@@ -165,7 +142,7 @@ impl Store {
 
     /// Whether a record's files are all there, as they were written.
     pub fn is_intact(&self, record: &Record) -> bool {
-        record.files.iter().all(|(path, &written)| digest(&self.root.join(path)).ok() == Some(written))
+        record.files.iter().all(|(path, &written)| Digest::read(&self.root.join(path)).ok() == Some(written))
     }
 
     /// Every unit that has ever been begun here.
@@ -175,39 +152,55 @@ impl Store {
         fs::read_dir(&self.state).into_iter().flatten().filter_map(name).collect()
     }
 
+    fn owned(&self, unit: &str, log: Option<&File>) -> Owned {
+        let finished = self.last_record(unit).unwrap_or_default().files;
+        let mut owned: Owned = finished.into_iter().map(|(path, contents)| (path, vec![contents])).collect();
+        for claim in log.map(unsealed).unwrap_or_default() {
+            // Version 1 claimed a name without saying what it wrote there.
+            let (path, contents) = claim.split_once(' ').unwrap_or((&claim, ""));
+            if is_plain(path) {
+                owned.entry(path.into()).or_default().extend(serde_json::from_str::<Digest>(contents).ok());
+            }
+        }
+        owned
+    }
+
+    /// The files that a unit's runs so far may have left.
+    pub fn files(&self, unit: &str) -> BTreeSet<String> {
+        self.owned(unit, File::open(self.state_file(unit, "log")).ok().as_ref()).into_keys().collect()
+    }
+
     /// Begins a unit, once no other process is working on it.
-    pub fn begin(&self, name: &str, meter: &Meter) -> Result<Unit> {
+    pub fn begin<'a>(&'a self, name: &str, guard: &'a Guard, meter: &Meter) -> Result<Unit<'a>> {
         let log = open_for_locking(&self.state_file(name, "log"))?;
         wait_for_lock(&log, meter)?;
         let drafts = self.state_file(name, "drafts");
         _ = fs::remove_dir_all(&drafts);
         Ok(Unit {
-            store: self.clone(),
+            store: self,
+            guard,
             name: name.into(),
-            old: self.last_record(name).unwrap_or_default().files,
-            claimed: unsealed(&log).into_iter().filter(|path| is_plain(path)).collect(),
+            owned: self.owned(name, Some(&log)),
+            is_presumed_ours: false,
             log: log.into(),
             drafts,
             next_draft: 0.into(),
             written: Mutex::default(),
-            set_aside: Mutex::default(),
         })
     }
 }
 
 /// A unit being written. Its methods may be called from many threads.
-pub(super) struct Unit {
-    store: Store,
+pub(super) struct Unit<'a> {
+    store: &'a Store,
+    guard: &'a Guard,
     name: String,
-    /// The files of its last complete run.
-    old: BTreeMap<String, Digest>,
-    /// The files that unfinished runs since then may have written.
-    claimed: BTreeSet<String>,
+    owned: Owned,
+    is_presumed_ours: bool,
     log: Mutex<File>,
     drafts: PathBuf,
     next_draft: AtomicUsize,
     written: Mutex<BTreeMap<String, Digest>>,
-    set_aside: Mutex<Vec<String>>,
 }
 
 /// A file being written, which has no final name yet.
@@ -220,7 +213,6 @@ pub(super) struct Draft {
 pub(super) struct Finished {
     pub files: usize,
     pub bytes: u64,
-    pub notes: Vec<String>,
 }
 
 /// Runs `attempt`, and again if `path`'s folder had to be made first.
@@ -233,18 +225,35 @@ fn in_folder<T>(path: &Path, attempt: impl Fn() -> io::Result<T>) -> io::Result<
     }
 }
 
-impl Unit {
-    /// Whether an earlier run wrote any of its files.
-    pub fn has_history(&self) -> bool {
-        !self.old.is_empty() || !self.claimed.is_empty()
+impl Unit<'_> {
+    /// Says whether files with the unit's names seem to be ours, though there be no record of them.
+    pub fn presuming(mut self, is_ours: bool) -> Self {
+        self.is_presumed_ours = is_ours;
+        self
     }
 
-    /// Fails if something that is not ours has this name.
-    pub fn ensure_free(&self, path: &str) -> Result<()> {
-        let is_ours = self.store.force || self.old.contains_key(path) || self.claimed.contains(path);
+    /// Whether an earlier run wrote any of its files.
+    pub fn has_history(&self) -> bool {
+        !self.owned.is_empty()
+    }
+
+    /// The files that earlier runs may have left.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.owned.keys()
+    }
+
+    fn history(&self, path: &str) -> History {
+        let written = self.owned.get(path).cloned();
+        History { seems_ours: written.is_some() || self.is_presumed_ours, written: written.unwrap_or_default() }
+    }
+
+    /// Fails if the unit may not write a file of this name.
+    pub fn admit(&self, path: &str) -> Result<()> {
         let target = self.store.root.join(path);
-        if !is_ours && target.symlink_metadata().is_ok() {
-            bail!(
+        if target.symlink_metadata().is_ok() {
+            self.guard.ensure_unread(&target)?;
+            ensure!(
+                self.history(path).seems_ours || self.guard.force,
                 "{} is in the way, and this export did not write it; move it, choose another folder, or add --force",
                 target.display()
             );
@@ -260,11 +269,11 @@ impl Unit {
     /// Gives a draft its final name: a path inside the folder, with forward slashes.
     pub fn publish(&self, draft: Draft, path: &str) -> Result<()> {
         drop(draft.file.into_inner().map_err(io::IntoInnerError::into_error)?);
-        self.place(path, digest(&draft.path)?, || Ok(draft.path))
+        self.place(path, Digest::read(&draft.path)?, || Ok(draft.path))
     }
 
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
-        self.place(path, (bytes.len() as u64, xxh3_64(bytes)), || {
+        self.place(path, Digest::of(bytes), || {
             let mut draft = self.draft()?;
             draft.file.get_mut().write_all(bytes)?;
             Ok(draft.path)
@@ -275,46 +284,49 @@ impl Unit {
     fn place(&self, path: &str, contents: Digest, draft: impl FnOnce() -> Result<PathBuf>) -> Result<()> {
         debug_assert!(is_plain(path), "{path}");
         let target = self.store.root.join(path);
-        let found = digest(&target).ok();
-        if found != Some(contents) {
-            self.ensure_free(path)?;
-            let replace = || -> Result<()> {
-                let draft = draft()?;
-                self.set_aside_if_edited(path, found)?;
-                self.claim(path)?;
-                Ok(in_folder(&target, || fs::rename(&draft, &target))?)
-            };
-            replace().with_context(|| format!("cannot write {path}"))?;
-        }
+        let place = || -> Result<()> {
+            let found = Digest::find(&target)?;
+            if found == Some(contents) {
+                return self.guard.ensure_unread(&target);
+            }
+            self.admit(path)?;
+            let draft = draft()?;
+            found.map_or(Ok(()), |found| self.release(path, found))?;
+            self.claim(path, contents)?;
+            Ok(in_folder(&target, || fs::rename(&draft, &target))?)
+        };
+        place().with_context(|| format!("cannot write {path}"))?;
         lock(&self.written).insert(path.into(), contents);
         Ok(())
     }
 
-    fn claim(&self, path: &str) -> io::Result<()> {
-        lock(&self.log).write_all(sealed(path).as_bytes())
+    fn release(&self, path: &str, found: Digest) -> Result<()> {
+        self.guard.release(&self.store.root, Path::new(path), found, &self.history(path))
     }
 
-    /// One of our files that someone has changed is now their work too.
-    fn set_aside_if_edited(&self, path: &str, found: Option<Digest>) -> io::Result<()> {
-        let is_edited = |found: &Digest| found.0 > 0 && self.old.get(path).is_some_and(|written| written != found);
-        let Some((_, hash)) = found.filter(is_edited).filter(|_| !self.claimed.contains(path)) else { return Ok(()) };
-        let (from, to) =
-            (self.store.root.join(path), self.store.root.join(STATE).join(format!("edited/{hash:016x}/{path}")));
-        in_folder(&to, || fs::rename(&from, &to))?;
-        lock(&self.set_aside)
-            .push(format!("{path} was changed after it was exported; that version is now {}", to.display()));
+    fn claim(&self, path: &str, contents: Digest) -> Result<()> {
+        Ok(lock(&self.log).write_all(sealed(&format!("{path} {}", serde_json::to_string(&contents)?)).as_bytes())?)
+    }
+
+    fn remove(&self, path: &str, target: &Path) -> Result<()> {
+        self.admit(path)?;
+        let found = Digest::read(target)?;
+        self.release(path, found)?;
+        // It is still there, unless it was set aside.
+        if target.exists() {
+            self.claim(path, found)?;
+            fs::remove_file(target)?;
+        }
         Ok(())
     }
 
     /// Removes the files of earlier runs that this one has not written.
     fn remove_leftovers(&self) -> Result<()> {
         let written = lock(&self.written);
-        for path in self.old.keys().chain(&self.claimed).filter(|path| !written.contains_key(*path)) {
+        for path in self.files().filter(|path| !written.contains_key(*path)) {
             let target = self.store.root.join(path);
-            self.set_aside_if_edited(path, digest(&target).ok())?;
             if target.is_file() {
-                self.claim(path)?;
-                fs::remove_file(&target).with_context(|| format!("cannot remove {path}"))?;
+                self.remove(path, &target).with_context(|| format!("cannot remove {path}"))?;
             }
             // This only succeeds on folders that are now empty.
             for folder in target.ancestors().skip(1).take(path.matches('/').count()) {
@@ -327,8 +339,7 @@ impl Unit {
     pub fn finish(self, stamp: u64, settings: u64, facts: Facts) -> Result<Finished> {
         self.remove_leftovers()?;
         let files = std::mem::take(&mut *lock(&self.written));
-        let notes = std::mem::take(&mut *lock(&self.set_aside));
-        let finished = Finished { files: files.len(), bytes: files.values().map(|digest| digest.0).sum(), notes };
+        let finished = Finished { files: files.len(), bytes: files.values().map(|digest| digest.len()).sum() };
         let mut draft = self.draft()?;
         draft
             .file
@@ -343,12 +354,12 @@ impl Unit {
     }
 
     /// Removes the unit's files.
-    pub fn clear(self) -> Result<Finished> {
-        self.finish(0, 0, Facts::default())
+    pub fn clear(self) -> Result<()> {
+        self.finish(0, 0, Facts::default()).map(drop)
     }
 }
 
-impl Drop for Unit {
+impl Drop for Unit<'_> {
     fn drop(&mut self) {
         _ = fs::remove_dir_all(&self.drafts);
     }

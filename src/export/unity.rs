@@ -1,16 +1,17 @@
 //! A pack for Unity: one terrain for each tile.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::engine::{engine_range, material_lines, typed_xyz};
-use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
 use super::manifest::{column_and_row, merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::Options;
+use super::pack::{Pack, Piece};
 use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
 use crate::formats::elevation::Quantizer;
@@ -34,6 +35,11 @@ impl Unity {
     }
 }
 
+fn folder(lattice: &Lattice, tile: &Piece) -> String {
+    let [column, row] = column_and_row(lattice, tile);
+    format!("tile_x{column}_y{row}")
+}
+
 impl Pack for Unity {
     fn layout(&self) -> Value {
         json!({
@@ -43,14 +49,18 @@ impl Pack for Unity {
         })
     }
 
+    fn is_named_for(&self, piece: &Piece, lattice: &Lattice, path: &str) -> bool {
+        Path::new(path).starts_with(folder(lattice, piece))
+    }
+
     fn bytes(&self, terrain: &Terrain, _: &Piece) -> f64 {
         let texels = self.splat * self.splat;
         (2 * self.resolution * self.resolution + 2 * texels) as f64 + maps::rough_bytes(terrain, texels)
     }
 
     fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
-        let ([column, row], rect) = (column_and_row(patch.lattice(), piece), patch.rect());
-        let (folder, (range, height)) = (format!("tile_x{column}_y{row}"), engine_range(patch, range));
+        let (folder, rect) = (folder(patch.lattice(), piece), patch.rect());
+        let (range, height) = engine_range(patch, range);
         let (heights, quantizer) =
             (patch.heights(&Grid::corners(piece.window, [self.resolution; 2])), Quantizer::new(range));
         let south_first = heights.chunks_exact(self.resolution).rev().flatten();

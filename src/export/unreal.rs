@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::engine::{engine_range, material_lines, typed_xyz};
-use super::folder::{Pack, Piece};
 use super::instances::{self, Encoding};
 use super::manifest::{column_and_row, merged, tile_entry};
 use super::maps::{self, Surface};
+use super::pack::{Pack, Piece};
 use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
 use crate::formats::elevation::Quantizer;
@@ -36,9 +36,20 @@ impl Unreal {
     }
 }
 
+/// What ends the names of a tile's files.
+fn suffix(lattice: &Lattice, tile: &Piece) -> String {
+    let [column, row] = column_and_row(lattice, tile);
+    if lattice.tiles == [1, 1] { String::new() } else { format!("_x{column}_y{row}") }
+}
+
 impl Pack for Unreal {
     fn layout(&self) -> Value {
         json!({ "heightmapResolution": self.resolution, "heightmapFormat": "16-bit grey PNG whose first row is the north edge" })
+    }
+
+    fn is_named_for(&self, piece: &Piece, lattice: &Lattice, path: &str) -> bool {
+        let suffix = suffix(lattice, piece);
+        path.split(['/', '.']).take(2).any(|name| name.ends_with(&suffix))
     }
 
     fn bytes(&self, terrain: &Terrain, _: &Piece) -> f64 {
@@ -47,8 +58,7 @@ impl Pack for Unreal {
     }
 
     fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
-        let ([column, row], rect) = (column_and_row(patch.lattice(), piece), patch.rect());
-        let suffix = if patch.lattice().tiles == [1, 1] { String::new() } else { format!("_x{column}_y{row}") };
+        let (suffix, rect) = (suffix(patch.lattice(), piece), patch.rect());
         let (grid, (range, height)) = (Grid::corners(piece.window, [self.resolution; 2]), engine_range(patch, range));
         let quantizer = Quantizer::new(range);
         let pixels: Vec<_> = patch.heights(&grid).iter().map(|&height| quantizer.value(height).to_be_bytes()).collect();

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use png::{BitDepth, ColorType, Compression, Encoder, Filter};
+use png::{BitDepth, ColorType, Compression, Encoder, Filter, SrgbRenderingIntent};
 
 /// What a pixel holds. 16-bit samples are big-endian.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,16 @@ pub(crate) fn encode_png(size: [usize; 2], pixel: Pixel, data: &[u8]) -> Result<
     writer.write_image_data(data)?;
     writer.finish()?;
     Ok(file)
+}
+
+/// Writes sRGB pixels as a PNG that is meant to be looked at and shared, and so is compressed with more care.
+pub(crate) fn write_picture(out: impl Write, [width, height]: [u32; 2], rgb: &[u8]) -> Result<()> {
+    let mut encoder = Encoder::new(out, width, height);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(rgb)?;
+    Ok(writer.finish()?)
 }
 
 /// An encoder tuned for speed, since an export writes gigabytes of these.

@@ -89,11 +89,6 @@ impl Still {
 pub(crate) fn save_picture(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2], path: &std::path::Path) -> Result<()> {
     crate::atomic::write_with(path, |file| {
         let pixels = Still::new(gpu, scene, shot, size)?.finish(shot)?;
-        let mut encoder = png::Encoder::new(file, size[0], size[1]);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&pixels)?;
-        Ok(writer.finish()?)
+        crate::formats::image::write_picture(file, size, &pixels)
     })
 }

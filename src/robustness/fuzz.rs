@@ -26,8 +26,10 @@ fn world_files() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.json");
     let mut seeds: Vec<Vec<u8>> = BUILT_IN.iter().map(|(_, text)| *text).chain([WORLD; 6]).map(Into::into).collect();
-    seeds
-        .extend([b"{ size: 900, heightScale: 150 }".into(), WORLD.encode_utf16().flat_map(u16::to_le_bytes).collect()]);
+    seeds.extend([
+        b"{ size: 900, heightScale: 150 }".into(),
+        format!("\u{feff}{WORLD}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ]);
     fuzz(1500, |mutator| {
         let seed = mutator.pick(&seeds);
         fs::write(&path, mutator.damage(seed)).unwrap();
@@ -125,7 +127,7 @@ fn damage_state(mutator: &mut Mutator, folder: &Path) {
     let (path, contents) = match mutator.below(3) {
         0 => (state("done"), mutator.damage(&record)),
         1 => (state("done"), sealed(&mutator.damage(record[18..].trim_ascii_end()))),
-        _ => (state("log"), [sealed(b"../outside"), sealed(&mutator.damage(b"splat/tile_0.png"))].concat()),
+        _ => (state("log"), [sealed(b"../outside"), sealed(&mutator.damage(b"splat/tile_0.png [9,9]"))].concat()),
     };
     fs::write(path, contents).unwrap();
 }
@@ -140,11 +142,12 @@ fn resume_state() {
         let images =
             || ["splat/tile_0.png", "height/tile_1/lod0/x0_z0.png"].map(|name| fs::read(folder.join(name)).unwrap());
         fs::write(&outside, "mine").unwrap();
-        export.run(&Monitor::default()).unwrap();
+        let run = || export.run(&export.guard(Path::new("")), &Monitor::default()).unwrap();
+        run();
         let before = images();
         damage_state(mutator, &folder);
         // A forged record may claim another piece's file and remove it, which the next run puts right.
-        (0..2).for_each(|_| _ = export.run(&Monitor::default()).unwrap());
+        (0..2).for_each(|_| _ = run());
         assert!(images() == before && outside.exists() && export.awaiting().is_empty());
     });
 }

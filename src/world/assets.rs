@@ -84,7 +84,7 @@ impl AssetStore<'_> {
             return Ok(hash);
         }
         let is_settled = version.1.elapsed().unwrap_or_else(|ahead| ahead.duration()) > CLOCK_TICK;
-        let hash = hash_file(&path)?;
+        let hash = hash_contents(&File::open(&path)?)?;
         if is_settled {
             known().insert(path, (version, hash));
         }
@@ -92,9 +92,9 @@ impl AssetStore<'_> {
     }
 }
 
-/// The XXH3 hash of a file's bytes.
-pub(crate) fn hash_file(path: &Path) -> io::Result<u64> {
-    let (mut file, mut hash) = (BufReader::with_capacity(1 << 16, File::open(path)?), Xxh3::new());
+/// The XXH3 hash of the rest of a file's bytes.
+pub(crate) fn hash_contents(file: &File) -> io::Result<u64> {
+    let (mut file, mut hash) = (BufReader::with_capacity(1 << 16, file), Xxh3::new());
     loop {
         let bytes = file.fill_buf()?;
         if bytes.is_empty() {
@@ -103,5 +103,50 @@ pub(crate) fn hash_file(path: &Path) -> io::Result<u64> {
         hash.update(bytes);
         let count = bytes.len();
         file.consume(count);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::World;
+
+    fn world(folder: &Path, name: &str) -> (World, AssetPath) {
+        let text = serde_json::json!({ "heightmap": { "path": name } }).to_string();
+        (World::from_text(&text, &folder.join("world.json")).unwrap(), AssetPath(name.into()))
+    }
+
+    #[test]
+    fn either_slash_leads_to_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["maps/h.tif", "maps\\h.tif"] {
+            let (world, _) = world(folder.path(), name);
+            assert_eq!(world.assets().files(), [("heightmap", folder.path().join("maps/h.tif"))]);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_backslash_may_be_part_of_a_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let ((world, asset), file) = (world(folder.path(), "a\\b.tif"), folder.path().join("a\\b.tif"));
+        fs::write(&file, "").unwrap();
+        assert_eq!(world.assets().resolve(&asset), file);
+    }
+
+    #[test]
+    fn the_hash_follows_the_contents() {
+        let folder = tempfile::tempdir().unwrap();
+        let ((world, asset), path) = (world(folder.path(), "h.r16"), folder.path().join("h.r16"));
+        assert!(world.assets().content_hash(&asset).is_err());
+        let (now, minute) = (SystemTime::now(), Duration::from_secs(60));
+        // The last two have one length and one date, as two writes within a tick of the clock do.
+        for (contents, date) in [("one", now - 2 * minute), ("two", now - minute), ("six", now), ("ten", now)] {
+            fs::write(&path, contents).unwrap();
+            File::options().write(true).open(&path).unwrap().set_modified(date).unwrap();
+            assert_eq!(world.assets().content_hash(&asset).unwrap(), xxhash_rust::xxh3::xxh3_64(contents.as_bytes()));
+        }
     }
 }

@@ -10,7 +10,6 @@ mod document;
 mod fault;
 mod grid;
 mod layer;
-mod lift;
 mod marker;
 mod mask;
 mod material;
@@ -35,8 +34,7 @@ mod view;
 mod water;
 
 pub use source::World;
-#[cfg(feature = "viewer")]
-pub(crate) use source::is_elevation_file;
+pub(crate) use source::{description_of, is_elevation_file, sidecar_of};
 pub(crate) use {assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
-pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, source::sidecar_of, text::read_text};
+pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, text::read_text};
 pub(crate) use {marker::*, scatter::*, stage::Stage, values::*, view::*, water::*};

@@ -11,7 +11,7 @@ use super::fault::{Checked, Fault, PathSegment, Under, excerpt};
 use super::rule::Rule;
 use super::text::check_size;
 use super::three_js::{from_three_js, is_three_js};
-use super::{Document, VERSION, lift};
+use super::{Document, VERSION};
 
 const MAX_DEPTH: usize = 64;
 /// A parsed value takes many times the room of its text, so the size of the file alone does not bound memory.
@@ -21,14 +21,6 @@ const MAX_VALUES: usize = 6_000_000;
 pub(super) fn parse(text: &str, origin: &str) -> Result<Document> {
     let text = text.trim_start_matches('\u{feff}');
     check_limits(text, origin)?;
-    let (rest, points) = lift::lift(text);
-    parse_whole(&rest, origin)
-        .ok()
-        .and_then(|document| points.restore(document))
-        .map_or_else(|| parse_whole(text, origin), Ok)
-}
-
-pub(super) fn parse_whole(text: &str, origin: &str) -> Result<Document> {
     let syntax = syntax(text, origin)?;
     plain(&syntax, 0).and_then(document).map_err(|fault| {
         let (line, column) = line_and_column(text, locate(&syntax, &fault));

@@ -1,6 +1,6 @@
 //! Saving a world.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use jsonc_parser::Scanner;
@@ -22,10 +22,19 @@ impl World {
     /// kept. The path of an elevation file is rewritten to be relative to the new file.
     pub(crate) fn save(&self, path: impl AsRef<Path>, previous_text: Option<&str>) -> Result<String> {
         let path = path.as_ref();
-        let text = self.moved_to(atomic::folder_of(path)).to_text(previous_text);
-        let text = text.with_context(|| format!("cannot save {}", path.display()))?;
+        let text = self.text_for(path, previous_text)?;
         atomic::write(path, text.as_bytes())?;
         Ok(text)
+    }
+
+    /// What `save` would write.
+    pub(crate) fn text_for(&self, path: &Path, previous_text: Option<&str>) -> Result<String> {
+        // Saving to a link writes the real file, whose paths start from its own folder, unless they were found to
+        // start from the link's.
+        let is_beside = real_folder(&self.folder) == real_folder(atomic::folder_of(path));
+        let file = path.canonicalize().ok().filter(|_| !is_beside).unwrap_or_else(|| path.into());
+        let text = self.moved_to(atomic::folder_of(&file)).to_text(previous_text);
+        text.with_context(|| format!("cannot save {}", path.display()))
     }
 
     /// The text of the world's file: `previous_text` with only the changes made, or else every key that does not have
@@ -102,12 +111,10 @@ fn real_folder(folder: &Path) -> Option<PathBuf> {
 
 /// The way from `folder` to `file`, with forward slashes so that it works on every system.
 fn relative(file: &Path, folder: &Path) -> String {
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return file.to_string_lossy().into();
+    // There is no way from one of Windows' drives to another.
+    let is_on_one_drive = file.components().next() == folder.components().next();
+    match pathdiff::diff_paths(file, folder).filter(|_| is_on_one_drive) {
+        Some(way) => way.to_string_lossy().replace(MAIN_SEPARATOR, "/"),
+        None => file.to_string_lossy().into(),
     }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let steps: Vec<_> =
-        up.chain(file.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy()).collect();
-    steps.join("/")
 }

@@ -72,12 +72,20 @@ impl World {
         AssetStore { document: &self.document, folder: &self.folder }
     }
 
+    /// Every file that went into the world when it was opened as `origin`, each with what it is to the world.
+    pub(crate) fn files_read(&self, origin: &Path) -> Vec<(&'static str, PathBuf)> {
+        let mut files = self.assets().files();
+        files.push(if is_elevation_file(origin) { ("heightmap", origin.into()) } else { ("file", origin.into()) });
+        files.extend(is_elevation_file(origin).then(|| ("description", description_of(origin))));
+        files
+    }
+
     /// Headerless exports have their size and scale in a small world file beside them.
     fn of_elevation_file(path: &Path) -> Result<Self> {
         let name = path.file_name().and_then(|name| name.to_str());
         let name = name.with_context(|| format!("the name of {} is not valid Unicode; rename it", path.display()))?;
-        let sidecar = sidecar_of(path);
-        let described = read_text(&sidecar).and_then(|text| parse(&text, "")).ok().and_then(|world| world.heightmap);
+        let description = read_text(&description_of(path)).and_then(|text| parse(&text, ""));
+        let described = description.ok().and_then(|world| world.heightmap);
         let heightmap = Heightmap { path: AssetPath(name.into()), ..described.unwrap_or_default() };
         let document = Document { heightmap: Some(heightmap), ..Document::default() };
         Ok(Self { document, folder: path.parent().unwrap_or(path).into() })
@@ -92,4 +100,10 @@ pub(crate) fn is_elevation_file(path: &Path) -> bool {
 /// Where the world file that describes an elevation file is looked for: `valley.r16.json` for `valley.r16`.
 pub(crate) fn sidecar_of(path: &Path) -> PathBuf {
     path.with_added_extension("json")
+}
+
+/// The sidecar that an elevation file is opened with. A link that has none of its own takes the real file's.
+pub(crate) fn description_of(path: &Path) -> PathBuf {
+    let own = sidecar_of(path);
+    path.canonicalize().ok().filter(|_| !own.exists()).map_or(own, |real| sidecar_of(&real))
 }

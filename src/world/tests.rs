@@ -17,18 +17,51 @@ fn untidy_files_load_like_clean_ones() {
     let clean = r#"{"segments": 512, "layers": [{"type": "noise", "kind": "ridged", "name": "Côte – 1"}]}"#;
     let untidy = "// hills\r\n{ $schema: 'x', segments: 512.0, /* one */ layers: [{type: 'NOISE', kind: 'Ridged', name: 'Côte – 1'},],}";
     let untidy = untidy.replace("$schema", "\"$schema\"");
-    let wide =
-        |mark: &str, bytes: fn(u16) -> [u8; 2]| format!("{mark}{untidy}").encode_utf16().flat_map(bytes).collect();
-    let ansi = untidy.chars().map(|letter| if letter == '–' { 0x96 } else { letter as u8 }).collect();
+    let wide = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{untidy}").encode_utf16().flat_map(bytes).collect();
     let marked = format!("\u{feff}{untidy}").into_bytes();
-    for bytes in [
-        marked,
-        ansi,
-        wide("\u{feff}", u16::to_le_bytes),
-        wide("\u{feff}", u16::to_be_bytes),
-        wide("", u16::to_le_bytes),
+    for bytes in [marked, wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        assert_eq!(World::parse(&decode(&bytes).unwrap()).unwrap(), World::parse(clean).unwrap());
+    }
+}
+
+#[test]
+fn text_in_any_common_encoding_is_read_and_saved_unharmed() {
+    use encoding_rs::{EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_1252};
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.json");
+    // In Shift-JIS, the second byte of 表 is a backslash.
+    for (encoding, comment, name) in [
+        (SHIFT_JIS, "山の上にある宿", "宿の表"),
+        (GBK, "这是山上的客栈", "龙门客栈"),
+        (EUC_KR, "산 위에 있는 여관", "여관"),
+        (WINDOWS_1252, "l’auberge près du col – 5 €", "Côte dorée"),
+        (WINDOWS_1252, "", "Höhe"),
+        (UTF_8, "", "é"),
     ] {
-        assert_eq!(World::parse(&decode(bytes).unwrap()).unwrap(), World::parse(clean).unwrap());
+        let text =
+            |seed: u32| format!("// {comment}\n{{ version: 1, seed: {seed}, markers: [{{ name: \"{name}\" }}] }}");
+        let wide = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{}", text(2)).encode_utf16().flat_map(bytes).collect();
+        for bytes in [encoding.encode(&text(2)).0.into_owned(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+            fs::write(&path, bytes).unwrap();
+            let (mut world, old_text) = World::open(&path).unwrap();
+            assert_eq!(world.document.markers[0].name, name, "{}", encoding.name());
+            world.set("seed=3").unwrap();
+            world.save(&path, old_text.as_deref()).unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), text(3));
+        }
+    }
+}
+
+#[test]
+fn bytes_that_are_not_text_are_refused_with_the_remedy() {
+    for (bytes, cause) in [
+        (&b"{\0}\0"[..], "UTF-16 with no byte order mark"),
+        (b"\xff\xfe\0\0{\0\0\0}\0\0\0", "UTF-32"),
+        (b"\xff\xfe{\0}", "line 1 is not valid UTF-16LE"),
+        (b"\xef\xbb\xbf{\n// \xe9\n}", "line 2 is not valid UTF-8"),
+    ] {
+        let message = decode(bytes).unwrap_err().to_string();
+        assert!(message.contains(cause) && message.contains("as UTF-8"), "{message}");
     }
 }
 
@@ -121,27 +154,6 @@ fn fresh_text_has_only_what_differs_and_a_line_for_each_stroke() {
     assert_eq!(world.unwrap().to_text(None).unwrap(), expected);
 }
 
-/// Things that look like strokes' points, beside real ones.
-const STROKES: &str = r#"{ "markers": [{ "data": { "edits": [{ "points": [[9, 9]] }] }, "name": "\", \"points\": [" }],
-  "edits": [ // "points": [[8, 8]], {
-    { "type": "talus", "name": 'it\'s ]' }, /* , */ { "type": "paint", "points": [[1, 2.5], [-3e1, 4]] },
-    { "type": "sculpt", "points": [[5, 6], /* by hand */] }, { "points": [[7, 7]], "type": "ridge" },
-  ] }"#;
-
-#[test]
-fn the_short_cut_for_strokes_never_changes_what_is_read() {
-    let (rest, points) = lift::lift(STROKES);
-    assert_eq!(rest.matches("[[0,0]]").count(), 2);
-    assert_eq!(points.restore(parse::parse_whole(&rest, "").unwrap()), Some(parse::parse_whole(STROKES, "").unwrap()));
-    crate::robustness::mutator::fuzz(2000, |mutator| {
-        let damaged = mutator.damage(STROKES.as_bytes());
-        let text = String::from_utf8_lossy(&damaged);
-        let [quick, whole] =
-            [parse::parse, parse::parse_whole].map(|read| read(&text, "").map_err(|error| error.to_string()));
-        assert_eq!(quick, whole, "{text}");
-    });
-}
-
 const HAND_WRITTEN: &str = "// #1 My valley
 { // #2
     version: 1,
@@ -200,6 +212,14 @@ fn save_as_keeps_the_elevation_file_in_reach() {
     fs::write(from.join("valley.TIF"), "").unwrap();
     World::load(from.join("valley.TIF")).unwrap().save(to.join("a.json"), None).unwrap();
     assert_eq!(World::load(to.join("a.json")).unwrap().document.heightmap.unwrap().path.0, "../dém/valley.TIF");
+}
+
+#[test]
+fn save_as_follows_a_path_written_on_windows() {
+    let root = tempfile::tempdir().unwrap();
+    ["maps", "worlds"].iter().for_each(|folder| fs::create_dir(root.path().join(folder)).unwrap());
+    let world = World::from_text(r"{heightmap: {path: 'maps\\h.tif'}}", &root.path().join("a.json")).unwrap();
+    assert_eq!(world.moved_to(&root.path().join("worlds")).document.heightmap.unwrap().path.0, "../maps/h.tif");
 }
 
 const CHANGES: &[&str] = &[

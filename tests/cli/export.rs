@@ -146,8 +146,8 @@ fn other_peoples_files_are_never_lost() {
         sandbox.says(&format!("{LOD} -o {}", &name[..1]), 1, "did not write it");
         assert_eq!(sandbox.read(name), b"mine");
     }
-    sandbox.says("export world.json --format f32 -o world.json", 1, "no export wrote it");
-    sandbox.says("export world.json --format f32 -o world", 1, "world.json exists");
+    sandbox.says("export alpine --format f32 -o world.json", 1, "no export wrote it");
+    sandbox.says("export alpine --format f32 -o world", 1, "world.json exists");
 
     sandbox.run(&format!("{LOD} -o out"));
     sandbox.write("out/splat/tile_0.png", "painted over");

@@ -6,6 +6,7 @@ mod desktop;
 #[cfg(feature = "viewer")]
 mod editing;
 mod export;
+mod guard;
 mod sandbox;
 mod version_1;
 #[cfg(feature = "viewer")]

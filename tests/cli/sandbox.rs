@@ -40,7 +40,8 @@ impl Sandbox {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
-            .env("RIDGELINE_CACHE_DIR", self.path("cache"));
+            .env("RIDGELINE_CACHE_DIR", self.path("cache"))
+            .env("RIDGELINE_STATE_DIR", self.path("state"));
         command
     }
 

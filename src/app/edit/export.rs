@@ -222,7 +222,12 @@ impl Exporter {
     fn start(&mut self, workspace: &Workspace, request: ExportRequest) {
         let (monitor, began, (_, options, path)) = (Arc::<Monitor>::default(), Instant::now(), request.clone());
         let (build, watcher) = (builder(workspace), monitor.clone());
-        self.job.start(&workspace.wake, move || Export::new(&build(watcher.clone())?, &options, &path)?.run(&watcher));
+        let origin = workspace.session.origin().to_owned();
+        self.job.start(&workspace.wake, move || {
+            let terrain = build(watcher.clone())?;
+            let export = Export::new(&terrain, &options, &path)?;
+            export.run(&export.guard(&origin), &watcher)
+        });
         (self.running, self.outcome) = (Some(Running { monitor, request, began, stage: ("", began) }), None);
     }
 }

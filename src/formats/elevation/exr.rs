@@ -11,7 +11,8 @@ use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{Compression, f16};
 
-use super::{Layout, Raster, Rows, SIGNATURE, Source, checked_size};
+use super::layout::{Layout, Rows, SIGNATURE};
+use super::raster::{Raster, Source, checked_size};
 
 /// Writes metres to R, G and B alike, because Godot cannot read a grey EXR.
 pub(super) fn write(out: &mut (impl Write + Seek), layout: &Layout, rows: Rows) -> Result<()> {

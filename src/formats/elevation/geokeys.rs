@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::Raster;
+use super::raster::Raster;
 
 const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
@@ -162,9 +162,11 @@ impl GeoTags {
         }
     }
 
-    /// The text of the first `<Item … role="ROLE">` of GDAL's metadata.
-    fn gdal_item(&self, role: &str) -> Option<&str> {
-        let (_, rest) = self.gdal_metadata.split_once(&format!("role=\"{role}\""))?;
-        Some(rest.split_once('>')?.1.split_once('<')?.0.trim())
+    /// What GDAL's metadata says of the first band, in its `<Item role="ROLE">`.
+    fn gdal_item(&self, role: &str) -> Option<String> {
+        let metadata = roxmltree::Document::parse(&self.gdal_metadata).ok()?;
+        let mut items = metadata.descendants().filter(|item| item.attribute("role") == Some(role));
+        let item = items.find(|item| item.attribute("sample").is_none_or(|band| band == "0"))?;
+        Some(item.text()?.trim().into())
     }
 }

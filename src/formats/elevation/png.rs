@@ -5,7 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use png::{BitDepth, Decoder, Transformations};
 
-use super::{ColorEncoding, Hints, Layout, Quantizer, Raster, Rows, SIGNATURE, Source, checked_size, raw};
+use super::layout::{Layout, Quantizer, Rows, SIGNATURE};
+use super::raster::{ColorEncoding, Hints, Raster, Source, checked_size};
+use super::raw;
 use crate::formats::image::{Pixel, png_encoder};
 
 pub(super) fn write(out: &mut dyn Write, layout: &Layout, rows: Rows) -> Result<()> {

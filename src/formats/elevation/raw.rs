@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::{Context, Result, bail};
 
 use super::geokeys::metres_per_degree;
-use super::{Hints, Raster, Rows, Source, checked_size};
+use super::layout::Rows;
+use super::raster::{Hints, Raster, Source, checked_size};
 
 pub(super) fn write<const N: usize>(
     out: &mut dyn Write,

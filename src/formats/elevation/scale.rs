@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Elevation, Hints, Raster, fill};
+use super::fill;
+use super::raster::{Elevation, Hints, Raster};
 
 const MAX_HEIGHT: f32 = 100_000.0;
 const CELL_SIZES: std::ops::RangeInclusive<f64> = 0.001..=1e6;

@@ -134,6 +134,21 @@ fn geotiff_units_and_directions_are_followed() {
 }
 
 #[test]
+fn gdal_metadata_scales_the_first_band() {
+    let scale = |items: &str| {
+        let mut raster = raster::Raster::default();
+        let gdal_metadata = format!("<GDALMetadata>{items}</GDALMetadata>\n");
+        geokeys::GeoTags { gdal_metadata, ..Default::default() }.apply_to(&mut raster);
+        raster.to_metres
+    };
+    let first = r#"<Item name="SCALE" sample="0" role="scale">0.5</Item><Item role = 'offset'> &#45;20 </Item>"#;
+    let second = r#"<Item name="SCALE" sample="1" role="scale">9</Item>"#;
+    assert_eq!(scale(&format!("{second}{first}")), Some([0.5, -20.0]));
+    assert_eq!(scale(&format!(r#"<Item role="unittype">ft</Item>{first}"#)), Some([0.1524, -20.0 * 0.3048]));
+    assert_eq!(scale(&format!("<!-- {first} -->")), None);
+}
+
+#[test]
 fn a_square_of_bytes_is_not_taken_for_floats() {
     let bytes: Vec<u8> = (0..32 * 32).map(|i| (i % 32 * 5 + i / 32 * 3) as u8).collect();
     assert_eq!(load(&bytes, "a.raw", &Hints::default()).unwrap().size, [32, 32]);

@@ -10,7 +10,8 @@ use tiff::tags::Tag;
 use tiff::{ColorType, TiffError, TiffResult};
 
 use super::geokeys::{GeoTags, LOCAL_METRES};
-use super::{Layout, MAX_COMPRESSION, Raster, Rows, SIGNATURE, Source, checked_size};
+use super::layout::{Layout, Rows, SIGNATURE};
+use super::raster::{MAX_COMPRESSION, Raster, Source, checked_size};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const WHITE_IS_ZERO: u32 = 0;
