@@ -1,8 +1,14 @@
-// Distant props, and all props in the shadow maps: a quad with a picture of the model.
-#include props
-#include shadow_space
+// Distant props and their shadows: a quad with a picture of the model.
+#include common/props
+#include common/shadow_space
 
-@group(1) @binding(0) var<storage> props: array<Prop>;
+// The most that a thinned forest's trees broaden, to hide as much ground as they all did.
+const MOST_BROADENING = 1.7;
+// Specks are too small to show the shade that they cast on each other, so they are simply this much as
+// bright, between these sizes in pixels.
+const SPECK_SHADE = 0.55;
+const SPECK_PIXELS = vec2f(3.0, 22.0);
+const BARK_BRIGHTNESS = 0.42;
 
 struct Vertex {
     @builtin(position) clip: vec4f,
@@ -11,10 +17,11 @@ struct Vertex {
     @location(1) @interpolate(flat) color: vec4f,
     // The direction that it faces, and its share as a mesh.
     @location(2) @interpolate(flat) facing: vec4f,
-    // The picture's own right, which is level.
-    @location(3) @interpolate(flat) right: vec2f,
     // The picture's layer, between two views; its mip level; the depth of its crown; and whether it is solid.
-    @location(4) @interpolate(flat) picture: vec4f,
+    @location(3) @interpolate(flat) picture: vec4f,
+    // The picture's own right, which is level; and the bark's colour, as bytes.
+    @location(4) @interpolate(flat) right: vec2f,
+    @location(5) @interpolate(flat) bark: u32,
 }
 
 struct Corner {
@@ -29,18 +36,21 @@ fn right_of(toward: vec3f) -> vec3f {
 
 // A corner of the quad that frames a prop seen from `toward`, relative to its foot.
 fn corner(prop: Prop, index: u32, toward: vec3f) -> Corner {
+    let model = models[prop_model(prop)];
     let rise = max(toward.y, 0.0);
+    let level = sqrt(max(1.0 - rise * rise, 0.0));
     let right = right_of(toward);
     let top = f32(index >> 1u & 1u);
-    // A spruce seen from the side needs no upper corners.
-    let taper = select(1.0, mix(0.22, 1.0, saturate(rise * 1.5)), prop_model(prop) < VARIANTS);
-    let x = (f32(index & 1u) * 2.0 - 1.0) * mix(1.0, taper, top);
-    let level = sqrt(max(1.0 - rise * rise, 0.0));
-    let half_height = 0.5 * prop.height * level + prop.radius * rise;
-    let offset = UP * (0.5 * prop.height) + right * (x * prop.radius) + cross(toward, right) * ((top * 2.0 - 1.0) * half_height);
+    // A spire seen from the side needs no upper corners.
+    let x = (f32(index & 1u) * 2.0 - 1.0) * mix(1.0, model.top_width, top * saturate(1.0 - rise * 1.5));
+    let y = (top * 2.0 - 1.0) * (0.5 * prop.height * level + prop.radius * rise);
+    let middle = (UP * 0.5 + lean(prop) * top) * prop.height;
     // The elevation in quarter turns, near enough.
-    let view = (0.5 + (rise - level) * (0.5 - 0.1 * rise * level)) * (IMPOSTOR_VIEWS - 1.0);
-    return Corner(offset + lean(prop) * (top * prop.height), vec2f(0.5 + 0.5 * x, 1.0 - top), f32(prop_model(prop)) * IMPOSTOR_VIEWS + min(view, IMPOSTOR_VIEWS - 1.001));
+    let elevation = 0.5 + (rise - level) * (0.5 - 0.1 * rise * level);
+    let view = min(elevation * (IMPOSTOR_VIEWS - 1.0), IMPOSTOR_VIEWS - 1.001);
+    let layer = model.impostor_layer + f32(prop_variant(prop) % VARIANTS) * IMPOSTOR_VIEWS + view;
+    let offset = middle + right * (x * prop.radius) + cross(toward, right) * y;
+    return Corner(offset, vec2f(0.5 + 0.5 * x, 1.0 - top), layer);
 }
 
 // The instance index says which of the world's mirror images the props are in.
@@ -57,10 +67,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let world = foot(prop, instance);
     let distance = length(world - frame.eye);
     let share = mesh_share(prop, distance).y;
-    let size = presence(prop, distance * (1.0 + MIRROR_THINNING * max(outside(world.xz), 0.0))) * f32(share < 1.0);
-    // A thinned forest's trees broaden, to hide as much ground as they all did.
+    let thinning = 1.0 + MIRROR_THINNING * max(outside(world.xz), 0.0);
+    let size = presence(prop, distance * thinning) * f32(share < 1.0);
     let sparse = distance * frame.prop_footprint * CROWD_PIXELS / prop.radius;
-    prop.radius *= size * clamp(sparse * 0.75, 1.0, 1.7);
+    prop.radius *= size * clamp(sparse * 0.75, 1.0, MOST_BROADENING);
     prop.height *= size;
 
     let relative = world + image_warp(world) - frame.eye;
@@ -68,17 +78,24 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let at = corner(prop, index, toward);
     let pixels = sqrt(prop.height * prop.radius * 2.0) / (distance * frame.footprint);
     let level = log2(IMPOSTOR_WIDTH * 1.1 / max(pixels, 1.0));
-    let clip = frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0);
-    // Specks are too small to show the shade that they cast on each other, so they are simply darker.
-    let shaded = mix(0.55, 1.0, max(smoothstep(3.0, 22.0, pixels), f32(is_solid(prop))));
-    let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0);
-    return Vertex(clip, at.uv, vec4f(prop_color(prop) * shaded, open_sky), vec4f(toward, share), right_of(toward).xz, vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, f32(is_solid(prop))));
+    let solid = f32(is_solid(prop));
+    let shade = mix(SPECK_SHADE, 1.0, max(smoothstep(SPECK_PIXELS.x, SPECK_PIXELS.y, pixels), solid));
+    return Vertex(
+        frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0),
+        at.uv,
+        vec4f(prop_color(prop) * shade, relief_at(prop.position.xz).open_sky),
+        vec4f(toward, share),
+        vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, solid),
+        right_of(toward).xz,
+        pack4x8unorm(vec4f(models[prop_model(prop)].bark, 0.0)),
+    );
 }
 
 @fragment
 fn fragment(in: Vertex) -> GBuffer {
     let dither = pixel_noise(in.clip.xy);
-    let texel = textureSampleLevel(impostor_texture, clamped, in.uv, i32(in.picture.x + dither * 0.999), in.picture.y);
+    let layer = i32(in.picture.x + dither * 0.999);
+    let texel = textureSampleLevel(impostor_texture, clamped, in.uv, layer, in.picture.y);
     if texel.a < 0.12 + 0.5 * fract(dither * 5.0) || dither < in.facing.w {
         discard;
     }
@@ -86,11 +103,19 @@ fn fragment(in: Vertex) -> GBuffer {
     let stored = texel.rgb * (1.0 / texel.a);
     let across = stored.xy * 2.0 - 1.0;
     let right = vec3f(in.right.x, 0.0, in.right.y);
-    let normal = right * across.x + cross(in.facing.xyz, right) * across.y + in.facing.xyz * (1.0 - 0.7 * dot(across, across));
+    let outward = in.facing.xyz * (1.0 - 0.7 * dot(across, across));
+    let normal = right * across.x + cross(in.facing.xyz, right) * across.y + outward;
     let brightness = (stored.z - IMPOSTOR_BARK) * (1.0 / (1.0 - IMPOSTOR_BARK));
-    let leafy = foliage_albedo(in.color.rgb, select(0.42, brightness, brightness > 0.0), f32(brightness <= 0.0));
-    let albedo = select(leafy * mix(1.05, 0.5, in.uv.y * (1.0 - abs(in.facing.y))), in.color.rgb * (2.0 * brightness), in.picture.w > 0.5);
-    return pack_surface(albedo, in.color.a * (1.0 - 0.55 * in.uv.y), normal, select(FOLIAGE, SOLID, in.picture.w > 0.5), max(in.picture.z, in.picture.w));
+    let is_bark = brightness <= 0.0;
+    let bark = unpack4x8unorm(in.bark).rgb;
+    let shade = select(brightness, BARK_BRIGHTNESS, is_bark);
+    let leafy = foliage_albedo(in.color.rgb, bark, shade, f32(is_bark));
+    let low_in_crown = in.uv.y * (1.0 - abs(in.facing.y));
+    let solid = in.picture.w > 0.5;
+    let albedo = select(leafy * mix(1.05, 0.5, low_in_crown), in.color.rgb * (2.0 * brightness), solid);
+    let open_sky = in.color.a * (1.0 - 0.55 * in.uv.y);
+    let parameter = max(in.picture.z, in.picture.w);
+    return pack_sample(GBufferSample(albedo, open_sky, normal, select(FOLIAGE, SOLID, solid), parameter));
 }
 
 struct Caster {
@@ -103,7 +128,8 @@ struct Caster {
 fn world_shadow(@builtin(vertex_index) index: u32) -> Caster {
     let prop = props[index >> 2u];
     let at = corner(prop, index, frame.light_direction);
-    return Caster(vec4f(world_shadow_clip(prop.position - frame.eye + at.offset), 1.0), at.uv, i32(at.layer + 0.5));
+    let clip = world_shadow_clip(prop.position - frame.eye + at.offset);
+    return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5));
 }
 
 @vertex
@@ -111,7 +137,9 @@ fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
     let prop = props[index >> 2u];
     let world = foot(prop, instance);
     let at = corner(prop, index, frame.light_direction);
-    return Caster(vec4f(near_shadow_clip(world + image_warp(world) - frame.eye + at.offset), 1.0), at.uv, i32(at.layer + 0.5));
+    let has_mesh = apparent_size(prop, length(world - frame.eye)) > frame.mesh_shadow_from;
+    let clip = near_shadow_clip(world + image_warp(world) - frame.eye + at.offset * f32(!has_mesh));
+    return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5));
 }
 
 @fragment

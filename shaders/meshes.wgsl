@@ -1,9 +1,18 @@
-// Near trees, bushes, rocks and bridges.
-#include props
-#include surface
+// Near trees, bushes, rocks and bridges, and their shadows.
+#include common/patterns
+#include common/props
+#include common/shadow_space
 
-@group(1) @binding(0) var<storage> props: array<Prop>;
-@group(1) @binding(1) var<storage> vertices: array<MeshVertex>;
+// The `detail` of a vertex.
+const SIMPLE_MESH = 1.0;
+const ALWAYS_SHOWN = 2.0;
+// How far the wind shakes leaves, in radii of their crown.
+const FLUTTER = 0.03;
+// Metres toward the sun that a leaf's shadow is read.
+const LEAF_DEPTH = 0.72;
+// Metres over which a solid's grain and its stains repeat.
+const GRAIN_SPAN = 3.1;
+const STAIN_SPAN = 4.3;
 
 struct Vertex {
     @builtin(position) clip: vec4f,
@@ -12,58 +21,101 @@ struct Vertex {
     @location(1) normal: vec4f,
     // The texture coordinates, and the brightness.
     @location(2) uv: vec3f,
-    // The colour, and the material.
+    // The colour; and the card, or a solid's grain.
     @location(3) @interpolate(flat) color: vec4f,
+    // The colour of the bark, or a solid's lichen.
+    @location(4) @interpolate(flat) trim: vec3f,
     // The range of the dither in which this level of detail shows.
-    @location(4) @interpolate(flat) shown: vec2f,
+    @location(5) @interpolate(flat) shown: vec2f,
+}
+
+fn spun(prop: Prop, v: vec3f) -> vec3f {
+    let turn = vec2f(cos(prop.rotation), sin(prop.rotation));
+    return vec3f(v.x * turn.x + v.z * turn.y, v.y, v.z * turn.x - v.x * turn.y);
+}
+
+fn placed(prop: Prop, source: MeshVertex) -> vec3f {
+    var offset = spun(prop, source.position * vec3f(prop.radius, prop.height, prop.radius));
+    offset += lean(prop) * (prop.height * source.position.y * abs(source.position.y));
+    let flutter = sin(frame.time * vec3f(2.9, 3.7, 2.3) + dot(offset + prop.position, vec3f(0.9, 0.6, 0.7)));
+    offset += flutter * (source.sway * frame.wind * FLUTTER * prop.radius);
+    let foot = prop.position - frame.eye;
+    return foot + image_warp(prop.position) + offset * presence(prop, length(foot));
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
     let prop = props[instance];
     let source = vertices[index];
-    let turn = vec2f(cos(prop.rotation), sin(prop.rotation));
-    let spin = mat3x3f(vec3f(turn.x, 0.0, -turn.y), UP, vec3f(turn.y, 0.0, turn.x));
-    let distance = length(prop.position - frame.eye);
-    var offset = spin * (source.position * vec3f(prop.radius, prop.height, prop.radius));
-    offset += lean(prop) * (prop.height * source.position.y * abs(source.position.y));
-    let flutter = sin(frame.time * vec3f(2.9, 3.7, 2.3) + dot(offset + prop.position, vec3f(0.9, 0.6, 0.7)));
-    offset += flutter * (source.sway * frame.wind * 0.03 * prop.radius);
-    let relative = prop.position + image_warp(prop.position) - frame.eye + offset * presence(prop, distance);
+    let model = models[prop_model(prop)];
+    let relative = placed(prop, source);
+    let share = mesh_share(prop, length(prop.position - frame.eye));
+    let always = source.detail == ALWAYS_SHOWN;
+    let shown = select(vec2f(0.0, min(share.x, share.y)), share, source.detail == SIMPLE_MESH);
+    let exposed = mix(0.6, 1.0, saturate(source.position.y + f32(always)));
+    return Vertex(
+        frame.clip_from_relative * vec4f(relative, 1.0),
+        relative,
+        vec4f(spun(prop, source.normal), relief_at(prop.position.xz).open_sky * exposed),
+        vec3f(source.uv, source.brightness),
+        vec4f(prop_color(prop), select(source.card, model.grain_layer, is_solid(prop))),
+        select(model.bark, select(model.lichen, vec3f(1.0), always), is_solid(prop)),
+        select(shown, vec2f(0.0, 1.0), always),
+    );
+}
 
-    let share = mesh_share(prop, distance);
-    var shown = select(vec2f(0.0, min(share.x, share.y)), share, source.detail == 1.0);
-    shown = select(shown, vec2f(0.0, 1.0), source.detail == 2.0);
-    let open_sky = min(relief_at(prop.position.xz).open_sky, 1.0) * mix(0.6, 1.0, saturate(source.position.y + f32(source.detail == 2.0)));
-    let normal = vec4f(spin * source.normal, open_sky);
-    return Vertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec3f(source.uv, source.brightness), vec4f(prop_color(prop), source.material), shown);
+fn is_dissolved(in: Vertex, dither: f32) -> bool {
+    return dither < in.shown.x || dither >= in.shown.y;
 }
 
 @fragment
 fn foliage(in: Vertex) -> GBuffer {
-    let texel = textureSampleBias(foliage_texture, repeating, in.uv.xy, i32(in.color.a), -1.0);
+    let texel = textureSampleBias(card_texture, repeating, in.uv.xy, i32(in.color.a), -1.0);
     let dither = pixel_noise(in.clip.xy);
-    if texel.a < 0.3 + 0.35 * fract(dither * 5.0) || dither < in.shown.x || dither >= in.shown.y {
+    if texel.a < 0.3 + 0.35 * fract(dither * 5.0) || is_dissolved(in, dither) {
         discard;
     }
     let stored = texel.rgb / texel.a;
-    let albedo = foliage_albedo(in.color.rgb, stored.r * in.uv.z, stored.g) * 0.82;
+    let albedo = foliage_albedo(in.color.rgb, in.trim, stored.r * in.uv.z, stored.g) * 0.82;
     let normal = normalize(in.normal.xyz) + UP * ((stored.b - 0.5) * 0.9);
-    return pack_surface(albedo, in.normal.w, normal, select(FOLIAGE, SOLID, in.color.a == BARK_CARD), select(0.06, 1.0, in.color.a == BARK_CARD));
+    if in.color.a == BARK_CARD {
+        return pack_sample(GBufferSample(albedo, in.normal.w, normal, SOLID, 1.0));
+    }
+    return pack_sample(GBufferSample(albedo, in.normal.w, normal, FOLIAGE, LEAF_DEPTH / FOLIAGE_DEPTH));
 }
 
 @fragment
 fn solid(in: Vertex) -> GBuffer {
     let facet = normalize(cross(dpdy(in.relative), dpdx(in.relative)));
     let dither = pixel_noise(in.clip.xy);
-    if dither < in.shown.x || dither >= in.shown.y {
+    if is_dissolved(in, dither) {
         discard;
     }
     let normal = normalize(normalize(in.normal.xyz) + facet * 0.5);
     let plane = project(in.relative, normal, dither);
-    let grain = detail(plane, DETAIL_ROCK, 3.1, vec2f(0.0));
-    let stain = tap(plane, DETAIL_NOISE, 4.3, vec2f(0.0));
-    let lichen = smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2) * in.uv.x;
-    let albedo = in.color.rgb * (in.uv.z * 2.0) * (0.75 + 0.5 * stain.a + 0.5 * grain.z) * mix(vec3f(1.0), vec3f(0.72, 0.85, 0.45), lichen);
-    return pack_surface(albedo, in.normal.w, bumped(normal, plane, grain.xy * 0.45), SOLID, 1.0);
+    let grain = pattern(plane, vec3f(in.color.a, GRAIN_SPAN, 1.0), vec2f(0.0));
+    let stain = tap(plane, NOISE_LAYER, STAIN_SPAN, vec2f(0.0));
+    let lichen = mix(vec3f(1.0), in.trim, smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2));
+    let albedo = in.color.rgb * lichen * (in.uv.z * 2.0 * (0.75 + 0.5 * stain.a + 0.5 * grain.z));
+    let grained = bumped(normal, plane, grain.xy * 0.45);
+    return pack_sample(GBufferSample(albedo, in.normal.w, grained, SOLID, 1.0));
+}
+
+struct Caster {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat) card: i32,
+}
+
+@vertex
+fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
+    let source = vertices[index];
+    return Caster(vec4f(near_shadow_clip(placed(props[instance], source)), 1.0), source.uv, i32(source.card));
+}
+
+@fragment
+fn cut_out(in: Caster) {
+    if textureSample(card_texture, repeating, in.uv, in.card).a < 0.45 {
+        discard;
+    }
 }

@@ -1,22 +1,43 @@
-// Scales the picture to the target, sharpens it, encodes it as sRGB, and dithers it so that the sky shows no bands.
-#include frame
+// Turns linear light into the target's pixels: scaled or sharpened, tone-mapped, encoded and dithered.
+#include common/frame
 
-@group(1) @binding(0) var picture: texture_2d<f32>;
+const SHARPENING = 0.3;
+// The most that sharpening changes a pixel by, as a share of it.
+const SHARPENING_LIMIT = 0.25;
+// At night the eye sees little colour, and what it sees is blue.
+const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
+const NIGHT_DESATURATION = 0.6;
+
+fn picture_at(pixel: vec2f) -> vec4f {
+    if any(frame.size != frame.target_size) {
+        return textureSampleLevel(picture, clamped, pixel / frame.target_size, 0.0);
+    }
+    let texel = vec2i(pixel);
+    let own = textureLoad(picture, texel, 0);
+    let before = textureLoad(picture, max(texel - 1, vec2i(0)), 0).rgb;
+    let after = textureLoad(picture, min(texel + 1, vec2i(frame.size) - 1), 0).rgb;
+    let limit = own.rgb * SHARPENING_LIMIT;
+    return vec4f(own.rgb + clamp((own.rgb - 0.5 * (before + after)) * SHARPENING, -limit, limit), own.a);
+}
+
+// A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
+fn tone_map(light: vec3f) -> vec3f {
+    let x = mix(light, luminance(light) * NIGHT_TINT, NIGHT_DESATURATION * frame.night);
+    return x * (1.04 * x + 0.055) / (x * (x + 0.5) + 0.075);
+}
+
+// The sRGB curve is a short series in repeated square roots.
+fn srgb_from_linear(color: vec3f) -> vec3f {
+    let root = sqrt(color);
+    let series = 0.585122 * root + 0.783140 * sqrt(root) - 0.368263 * sqrt(sqrt(root));
+    return select(series, color * 12.92, color < vec3f(0.0031));
+}
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    var color: vec3f;
-    if all(frame.size == frame.target_size) {
-        let texel = vec2i(pixel.xy);
-        color = textureLoad(picture, texel, 0).rgb;
-        let around = textureLoad(picture, max(texel - 1, vec2i(0)), 0).rgb + textureLoad(picture, min(texel + 1, vec2i(frame.size) - 1), 0).rgb;
-        color += clamp((color - 0.5 * around) * 0.3, color * -0.12, color * 0.12);
-    } else {
-        color = textureSampleLevel(picture, clamped, pixel.xy / frame.target_size, 0.0).rgb;
-    }
-    // The picture holds square roots, and the sRGB curve is a short series in their further roots.
-    let root = sqrt(color);
-    let encoded = select(0.585122 * color + 0.783140 * root - 0.368263 * sqrt(root), color * color * 12.92, color < vec3f(0.056));
+    let light = max(picture_at(pixel.xy), vec4f(0.0));
+    let shown = mix(light.rgb, tone_map(light.rgb), saturate(light.a));
+    // Without this grain the sky would show bands.
     let grain = fract(dot(pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(encoded + grain / 255.0, 1.0);
+    return vec4f(srgb_from_linear(shown) + grain / 255.0, 1.0);
 }

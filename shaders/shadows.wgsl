@@ -1,8 +1,9 @@
 // The whole world's ground, as it casts shadows: one instance for each row of the relief.
-#include shadow_space
+#include common/shadow_space
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) -> @builtin(position) vec4f {
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32)
+    -> @builtin(position) vec4f {
     let texel = vec2u(index >> 1u, row + (index & 1u));
     let xz = min(vec2f(texel) * frame.relief_spacing, frame.world_size) - frame.world_size / 2.0;
     let stored = textureLoad(relief_texture, texel, 0);

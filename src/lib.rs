@@ -25,6 +25,7 @@
 #[cfg(feature = "viewer")]
 mod app;
 mod atomic;
+mod catalogue;
 mod cli;
 #[cfg(feature = "viewer")]
 mod editor;

@@ -6,14 +6,15 @@ use crate::terrain::Rect;
 
 pub(super) struct Graphics {
     pub gpu: Gpu,
-    /// Absent until the first world is built.
+    /// Both are absent until the first world is built.
+    pub streamer: Option<Streamer>,
     pub renderer: Option<Renderer>,
     format: wgpu::TextureFormat,
 }
 
 impl Graphics {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { gpu: gpu.clone(), renderer: None, format }
+        Self { gpu: gpu.clone(), streamer: None, renderer: None, format }
     }
 
     /// The quality that suits the adapter.
@@ -27,21 +28,22 @@ impl Graphics {
 
     /// Moves on to another world.
     pub fn replace(&mut self, streamer: Streamer) {
-        match &mut self.renderer {
-            Some(renderer) => renderer.replace(streamer),
-            None => self.renderer = Some(Renderer::new(&self.gpu, streamer, self.format)),
-        }
+        self.renderer.get_or_insert_with(|| Renderer::new(&self.gpu, streamer.scene(), self.format));
+        self.streamer = Some(streamer);
     }
 
     /// Moves on to a scene that differs only within `changed`, or in its relief.
     pub fn amend(&mut self, scene: Scene, changed: Vec<Rect>) {
-        if let Some(renderer) = &mut self.renderer {
-            renderer.amend(scene, changed);
+        if let Some(streamer) = &mut self.streamer {
+            streamer.amend(scene, changed);
         }
     }
 
     /// Whether drawing the same shot again would improve it.
     pub fn is_unfinished(&self) -> bool {
-        self.renderer.as_ref().is_some_and(|renderer| !renderer.is_finished())
+        self.renderer
+            .as_ref()
+            .zip(self.streamer.as_ref())
+            .is_some_and(|(renderer, streamer)| !renderer.is_finished(streamer))
     }
 }

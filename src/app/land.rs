@@ -44,15 +44,22 @@ impl Surroundings {
         // On a very fine grid, baking that far would stall the frame.
         let affordable = !bounds.is_empty() && terrain.plot_window(bounds, 0).len() < 20_000;
         let props = if affordable {
-            stream::scatter(terrain, &terrain.heights(terrain.plot_window(bounds, 0)), bounds, 0.0).0
+            stream::scatter(
+                terrain,
+                &self.scene.catalogue,
+                &terrain.heights(terrain.plot_window(bounds, 0)),
+                bounds,
+                0.0,
+            )
+            .0
         } else {
             Vec::new()
         };
         let obstacle = |prop: &stream::Prop| {
             let foot = Vec3::from(prop.position).as_dvec3();
-            (prop.girth() > 0.0).then(|| Obstacle {
+            prop.collider_radius(&self.scene.catalogue).map(|radius| Obstacle {
                 at: level(foot),
-                radius: prop.girth().into(),
+                radius: radius.into(),
                 top: foot.y + f64::from(prop.height),
             })
         };

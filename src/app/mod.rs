@@ -60,7 +60,7 @@ pub(crate) fn run(session: Session) -> Result<()> {
     let events = builder.build().map_err(|_| {
         anyhow!("there is no display to open a window on. Start Ridgeline from a desktop, or draw a picture instead with `ridgeline render WORLD -o shot.png`")
     })?;
-    std::thread::spawn(crate::render::prepare_art);
+    std::thread::spawn(crate::render::prepare_noises);
     let proxy = events.create_proxy();
     let mut launcher = Launcher {
         session: Some(session),
@@ -258,7 +258,7 @@ impl App {
         display.present(frame, output, |target| {
             let Workspace {
                 session,
-                graphics: Some(Graphics { renderer: Some(renderer), .. }),
+                graphics: Some(Graphics { renderer: Some(renderer), streamer: Some(streamer), .. }),
                 pilot: Some(pilot),
                 time,
                 ..
@@ -267,6 +267,7 @@ impl App {
                 return false;
             };
             renderer.draw(
+                streamer,
                 &Shot {
                     camera: pilot.camera,
                     view: &session.world().document.view,

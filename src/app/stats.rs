@@ -4,12 +4,12 @@ use super::graphics::Graphics;
 use super::workspace::Workspace;
 
 pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) {
-    let (Some(Graphics { gpu, renderer: Some(renderer), .. }), Some(pilot)) =
+    let (Some(Graphics { gpu, renderer: Some(renderer), streamer: Some(streamer), .. }), Some(pilot)) =
         (&mut workspace.graphics, &workspace.pilot)
     else {
         return;
     };
-    let (stats, cache, eye) = (&renderer.stats, &renderer.streamer().cache, pilot.camera.eye);
+    let (stats, cache, eye) = (&renderer.stats, &streamer.cache, pilot.camera.eye);
     let mut rows: Vec<(String, String)> = vec![
         ("Frame".into(), format!("{frame_ms:.1} ms")),
         ("Bake".into(), format!("{:.1} ms", workspace.bake_time.as_secs_f64() * 1e3)),
@@ -17,10 +17,7 @@ pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) 
         ("Triangles".into(), stats.triangles.to_string()),
         ("Trees and objects".into(), stats.props.to_string()),
         ("Shadow renders".into(), format!("{} world, {} near", stats.shadow_renders[0], stats.shadow_renders[1])),
-        (
-            "Chunks".into(),
-            format!("{} of {}, {} to come", cache.len(), cache.capacity(), renderer.streamer().pending()),
-        ),
+        ("Chunks".into(), format!("{} of {}, {} to come", cache.len(), cache.capacity(), streamer.pending())),
         ("Position".into(), format!("{:.1}, {:.1}, {:.1}", eye.x, eye.y, eye.z)),
     ];
     rows.extend(

@@ -70,6 +70,23 @@ pub(super) fn rough_count(terrain: &Terrain) -> f64 {
     terrain.scatter_layers().iter().map(|layer| rough_layer_count(terrain, layer)).sum()
 }
 
+/// About how many instances stand in a window, from their masks on a coarse grid.
+pub(super) fn expected_count(terrain: &Terrain, window: Window) -> f64 {
+    const SAMPLES: usize = 257 * 257;
+    let (rect, layers) = (terrain.lattice().rect(window), terrain.scatter_layers());
+    if layers.is_empty() {
+        return 0.0;
+    }
+    let coarse = terrain.plot_window(rect, (window.len() / SAMPLES).max(1).ilog(4));
+    let (heights, area) = (terrain.heights(coarse), rect.size().iter().product::<f64>());
+    let plot = terrain.plot(&heights, rect);
+    let count = |layer: &ScatterLayer| {
+        let mask = plot.mask(layer).values;
+        layer.density * area * mask.iter().map(|&cover| f64::from(cover)).sum::<f64>() / mask.len() as f64
+    };
+    layers.iter().map(count).sum()
+}
+
 /// The rectangles that a window's instances are placed in, from north to south.
 pub(super) fn plots(terrain: &Terrain, window: Window) -> Vec<Rect> {
     let lattice = terrain.lattice();

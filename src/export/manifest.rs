@@ -97,7 +97,8 @@ fn scatter_layer(layer: &ScatterLayer) -> Value {
         json!({ "name": layer.name, "fileStem": file_stem(&layer.name), "fullDensityPerHectare": layer.density * 1e4 });
     let own = match &layer.population {
         Population::Forest(forest) => {
-            json!({ "kind": "tree", "height": forest.height, "radius": forest.radius, "species": ["spruce", "pine", "broadleaf"] })
+            let species = json!(crate::catalogue::Catalogue::built_in().species_names());
+            json!({ "kind": "tree", "height": forest.height, "radius": forest.radius, "species": species })
         }
         Population::Objects(objects) => json!({ "kind": objects.kind, "size": objects.size }),
     };

@@ -10,6 +10,7 @@ use super::options::{Format, HeightRange, Options};
 use super::patch::Grid;
 use super::{instances, sidecar};
 use crate::Terrain;
+use crate::catalogue::Catalogue;
 use crate::formats::elevation::{Elevation, SIGNATURE};
 use crate::guard::Guard;
 use crate::terrain::Window;
@@ -54,11 +55,10 @@ impl<'a> Single<'a> {
 
     pub fn bytes(&self) -> u64 {
         let samples = self.grid.len() as f64;
-        let share = self.grid.window().len() as f64 / self.terrain.lattice().whole(0).len() as f64;
         (match self.format {
             Format::Png16 => samples * 1.4,
             Format::R16 => samples * 2.0,
-            Format::Glb => samples * 60.0 + (instances::rough_count(self.terrain) * share).min(MOST_INSTANCES) * 40.0,
+            Format::Glb => glb_bytes(self.terrain, self.grid.window(), self.grid.len()),
             _ => samples * 4.0,
         }) as u64
     }
@@ -82,6 +82,17 @@ impl<'a> Single<'a> {
     pub fn write_with(&self, guard: &Guard, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
         guard.write_with(&self.path, self.seems_ours(), fill)
     }
+}
+
+/// About the size of a glb with this many vertices over a window.
+pub(super) fn glb_bytes(terrain: &Terrain, window: Window, vertices: usize) -> f64 {
+    const VERTEX: f64 = 68.0;
+    const INSTANCE: f64 = 40.0;
+    /// The meshes and textures of a model, or the texture of a surface.
+    const ENTRY: [f64; 2] = [300e3, 40e3];
+    let inventory = Catalogue::built_in().inventory(terrain.document());
+    let art = inventory.models.len() as f64 * ENTRY[0] + inventory.patterns.len() as f64 * ENTRY[1];
+    vertices as f64 * VERTEX + instances::expected_count(terrain, window).min(MOST_INSTANCES) * INSTANCE + art
 }
 
 /// Every file with a header that we export names us near its start or, in a TIFF, near its end.

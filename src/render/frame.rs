@@ -1,10 +1,10 @@
 //! The numbers that every shader can read in a frame.
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2};
 
 use super::Shot;
 use super::atmosphere::Daylight;
-use crate::stream::{self, Kind, Overlay, Scene, gpu_struct};
+use crate::stream::{self, Overlay, Scene, gpu_struct};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
@@ -42,8 +42,6 @@ gpu_struct! {
         haze: f32,
         ground_light: [f32; 3],
         haze_height: f32,
-        canopy_color: [f32; 3],
-        tree_height: f32,
         sun_heading: [f32; 2],
         /// Pixels drawn, and pixels shown.
         size: [f32; 2],
@@ -74,8 +72,11 @@ gpu_struct! {
         cloud_drift: f32,
         world_shadow_texel: f32,
         overlay: u32,
-        padding: u32,
-        more_padding: [f32; 2],
+        tree_height: f32,
+        /// The fraction of the near shadow map's width that is used. 0 if none is.
+        near_shadow_rim: f32,
+        /// The height over distance from which props cast their meshes' shadows.
+        mesh_shadow_from: f32,
     }
 }
 
@@ -135,7 +136,6 @@ impl Frame {
             mist: (view.mist * view.mist * 3.0) as f32,
             haze: (0.03 + view.haze * (0.3 + view.haze)) as f32 / stage,
             haze_height: (rise * 2.0).max(stage * 0.2),
-            canopy_color: Vec3::from(Kind::Spruce.color().0.map(|v| (f32::from(v) / 255.0).powf(2.2))).into(),
             tree_height: scene.terrain.document().forest.as_ref().map_or(1.0, |forest| forest.height as f32),
             size: pixels.into(),
             jitter: jitter.into(),

@@ -1,43 +1,40 @@
-//! The wgpu renderer. Each pass is a file here and a shader of the same name; [`Renderer::draw`] is the frame.
+//! The wgpu renderer. [`Renderer::draw`] is the frame, and each of its `passes` has a shader of the same name.
 //!
-//! Geometry writes a thin G-buffer, so foliage can overlap cheaply and each pixel is lit once. Frames are jittered
-//! and accumulated, which anti-aliases them and lets blends be made by chance instead of by extra samples.
+//! Geometry writes a thin G-buffer, so foliage can overlap cheaply and each pixel is lit once. Light stays linear
+//! until the last pass. Frames are jittered and accumulated, which anti-aliases them and lets blends be made by
+//! chance instead of by extra samples.
 
-mod accumulate;
-mod art;
 mod atmosphere;
+mod device;
 mod frame;
-mod gpu;
-mod grass;
-mod impostors;
-mod kit;
-mod lighting;
-mod meshes;
-mod present;
-mod shader;
-mod shadows;
+mod looks;
+mod noises;
+mod passes;
+mod prelude;
 mod shared;
 mod still;
 mod targets;
-mod terrain;
 #[cfg(test)]
 mod tests;
-mod timer;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use glam::{Mat4, Vec2};
 
 use self::atmosphere::Daylight;
+pub(crate) use self::device::Gpu;
+use self::device::recorder::{Attach, Depth, Recorder};
+use self::device::timer::Timer;
 use self::frame::Frame;
-pub(crate) use self::gpu::Gpu;
-use self::impostors::{ImpostorPass, Purpose};
-use self::kit::Depth;
+use self::looks::Looks;
+use self::passes::meshes::MeshLibrary;
+use self::passes::*;
+use self::prelude::prelude;
 pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
-use crate::stream::{Camera, Lookout, Needs, Quality, Scene, Streamer};
-use crate::terrain::Rect;
+use crate::Terrain;
+use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Streamer, Viewpoint};
 use crate::world::View;
 
 /// The weight of earlier frames while the picture is changing.
@@ -77,24 +74,36 @@ pub(crate) struct Stats {
     pub shadow_renders: [u32; 2],
     /// Time spent selecting, ordering and uploading chunks.
     pub streaming_ms: f32,
+    /// Time spent on the CPU choosing the props to draw.
+    pub culling_ms: f32,
+}
+
+/// What the GPU's copies were made from, so that a change can be seen.
+#[derive(Default)]
+struct Uploaded {
+    streamer: Option<u64>,
+    terrain: Weak<Terrain>,
+    relief: Weak<Relief>,
 }
 
 pub(crate) struct Renderer {
     gpu: Gpu,
-    streamer: Streamer,
     quality: Quality,
-    needs: Needs,
+    features: ShaderFeatures,
     format: wgpu::TextureFormat,
+    uploaded: Uploaded,
+    looks: Looks,
     shared: shared::Shared,
-    terrain: terrain::TerrainPass,
-    impostors: ImpostorPass,
+    shadows: shadows::ShadowMaps,
     meshes: meshes::MeshPass,
     grass: grass::GrassPass,
-    shadows: shadows::ShadowMaps,
+    impostors: impostors::ImpostorPass,
+    terrain: terrain::TerrainPass,
     lighting: lighting::LightingPass,
+    water: water::WaterPass,
     accumulate: accumulate::AccumulatePass,
     present: present::PresentPass,
-    timer: timer::Timer,
+    timer: Timer,
     targets: Targets,
     daylight: Option<Daylight>,
     /// The last frame's camera, and its numbers less those that change by themselves.
@@ -105,90 +114,50 @@ pub(crate) struct Renderer {
     pub stats: Stats,
 }
 
-/// Generates the models and textures, so that the first renderer finds them ready.
-pub(crate) fn prepare_art() {
-    art::art();
+/// Generates the textures that any world needs, so that the first renderer finds them ready.
+pub(crate) fn prepare_noises() {
+    noises::noises();
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, streamer: Streamer, format: wgpu::TextureFormat) -> Self {
-        let (quality, budget) = (streamer.scene().quality, &streamer.scene().budget());
-        let shared = shared::Shared::new(gpu, budget);
-        let shadows = shadows::ShadowMaps::new(gpu, budget, &shared.layout);
-        let mut renderer = Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, format: wgpu::TextureFormat) -> Self {
+        let (budget, inventory) = (&scene.budget(), scene.catalogue.inventory(scene.terrain.document()));
+        let library = MeshLibrary::new(gpu, &scene.catalogue, &inventory, scene.terrain.features().bridges);
+        let prelude = &prelude(budget);
+        Self {
             gpu: gpu.clone(),
-            streamer,
-            quality,
-            needs: budget.needs,
+            quality: scene.quality,
+            features: budget.features,
             format,
-            terrain: terrain::TerrainPass::new(gpu, budget, &shared.layout),
-            impostors: ImpostorPass::new(gpu, budget, &shared.layout),
-            meshes: meshes::MeshPass::new(gpu, budget, &shared.layout),
-            grass: grass::GrassPass::new(gpu, budget, &shared.layout),
-            lighting: lighting::LightingPass::new(gpu, budget, &shared.layout, &shadows),
-            accumulate: accumulate::AccumulatePass::new(gpu, budget, &shared.layout),
-            present: present::PresentPass::new(gpu, budget, &shared.layout, format),
-            timer: timer::Timer::new(gpu),
+            uploaded: Uploaded::default(),
+            looks: Looks::new(gpu, &scene.catalogue, inventory),
+            shared: shared::Shared::new(gpu, budget),
+            shadows: shadows::ShadowMaps::new(gpu, budget, prelude),
+            meshes: meshes::MeshPass::new(gpu, prelude, library),
+            grass: grass::GrassPass::new(gpu, prelude),
+            impostors: impostors::ImpostorPass::new(gpu, prelude),
+            terrain: terrain::TerrainPass::new(gpu, prelude),
+            lighting: lighting::LightingPass::new(gpu, prelude),
+            water: water::WaterPass::new(gpu, prelude),
+            accumulate: accumulate::AccumulatePass::new(gpu, prelude),
+            present: present::PresentPass::new(gpu, prelude, format),
+            timer: Timer::new(gpu),
             targets: Targets::new(gpu, [1, 1]),
-            shared,
-            shadows,
             daylight: None,
             last: None,
             frames: 0,
             rested: 0,
             stats: Stats::default(),
-        };
-        renderer.take_in_world();
-        renderer
-    }
-
-    pub fn scene(&self) -> &Scene {
-        self.streamer.scene()
-    }
-
-    pub fn streamer(&self) -> &Streamer {
-        &self.streamer
-    }
-
-    /// Moves on to another world.
-    pub fn replace(&mut self, streamer: Streamer) {
-        if streamer.scene().quality == self.quality {
-            self.streamer = streamer;
-            self.take_in_world();
-        } else {
-            *self = Self::new(&self.gpu.clone(), streamer, self.format);
         }
-    }
-
-    /// Moves on to a scene that differs only within `changed`, or in its relief.
-    pub fn amend(&mut self, scene: Scene, changed: Vec<Rect>) {
-        let new_relief = !Arc::ptr_eq(&scene.relief, &self.scene().relief);
-        self.streamer.amend(scene, changed);
-        if new_relief {
-            self.take_in_relief();
-        }
-    }
-
-    fn take_in_world(&mut self) {
-        self.shared.fit(&self.gpu, self.streamer.cache.capacity());
-        self.impostors.clear();
-        self.take_in_relief();
-        self.last = None;
-    }
-
-    fn take_in_relief(&mut self) {
-        self.shared.upload_relief(&self.gpu, &self.streamer.scene().relief);
-        self.shadows.invalidate();
-    }
-
-    /// Shows the chunks that are still morphing in as they will be.
-    pub fn skip_arrivals(&mut self) {
-        self.streamer.cache.residents().iter_mut().for_each(|resident| resident.arrival = 0.0);
     }
 
     /// Whether drawing the same shot again would change nothing.
-    pub fn is_finished(&self) -> bool {
-        self.rested >= self.quality.budget().samples && self.streamer.pending() == 0
+    pub fn is_finished(&self, streamer: &Streamer) -> bool {
+        self.is_sharp() && streamer.pending() == 0 && self.uploaded.streamer == Some(streamer.serial)
+    }
+
+    fn is_sharp(&self) -> bool {
+        self.rested >= self.quality.budget().samples
     }
 
     /// Each pass's milliseconds on the GPU in a recent frame. Empty where the adapter cannot tell.
@@ -198,91 +167,135 @@ impl Renderer {
     }
 
     /// Draws a frame into `target` and submits it. A finished picture is only copied.
-    pub fn draw(&mut self, shot: &Shot, target: &wgpu::TextureView) {
-        let gpu = &self.gpu.clone();
-        let target_size = [target.texture().width(), target.texture().height()];
-        let size = shot.size(target_size);
-        if size != self.targets.size {
-            (self.targets, self.last) = (Targets::new(gpu, size), None);
+    ///
+    /// A streamer hands each chunk over once, so it serves only one renderer.
+    pub fn draw(&mut self, streamer: &mut Streamer, shot: &Shot, target: &wgpu::TextureView) {
+        self.catch_up(streamer);
+        let (gpu, target_size) = (&self.gpu.clone(), [target.texture().width(), target.texture().height()]);
+        if shot.size(target_size) != self.targets.size {
+            (self.targets, self.last) = (Targets::new(gpu, shot.size(target_size)), None);
         }
-        let sun = [shot.view.sun_azimuth, shot.view.sun_elevation];
-        let daylight = self.daylight.take().filter(|light| light.sun == sun).unwrap_or_else(|| {
-            let light = Daylight::new(sun);
-            self.shared.upload_sky(gpu, &light);
-            light
-        });
+        let (selection, arrived) = self.stream(streamer, shot);
+        let (steady, mut frame) = self.numbers(streamer.scene(), shot, target_size);
+        let settled = streamer.pending() == 0 && selection.complete;
+        let due = self.shadows.prepare(gpu, streamer.scene(), settled, &mut frame);
+        let moving =
+            self.follow(shot.camera, steady, arrived || due.world || due.near || !selection.complete, &mut frame);
+        let redraw = !self.is_sharp();
+        if redraw {
+            self.choose(streamer, &selection, &shot.camera, due.near, &mut frame);
+            (self.frames, self.rested) = (self.frames.wrapping_add(1), self.rested + 1);
+        }
+        self.shared.update(gpu, &frame, &self.looks);
 
+        let mut recorder = Recorder::new(gpu, &mut self.timer, &self.shared.group);
+        if due.world {
+            let pass = &mut recorder.pass("world shadow", &[], Depth::Clear(&self.shadows.world, 1.0));
+            self.shadows.draw_ground(gpu, pass, streamer.scene());
+            self.impostors.draw_world_shadow(gpu, pass, &streamer.scene().relief.casters);
+        }
+        if due.near {
+            let pass = &mut recorder.pass("near shadow", &[], Depth::Clear(&self.shadows.near, 1.0));
+            self.terrain.draw_shadow(pass);
+            self.meshes.draw_shadow(pass);
+            self.impostors.draw_near_shadow(pass);
+        }
+        if redraw {
+            // Nearest first, so that the depth test spares what is hidden.
+            let (gbuffer, depth) = (self.targets.gbuffer.each_ref(), &self.targets.depth);
+            let (cleared, kept) = (&gbuffer.map(Attach::Clear), &gbuffer.map(Attach::Keep));
+            self.meshes.draw(&mut recorder.pass("meshes", cleared, Depth::Clear(depth, 0.0)));
+            self.grass.draw(&mut recorder.pass("grass", kept, Depth::Keep(depth)));
+            self.impostors.draw(&mut recorder.pass("impostors", kept, Depth::Keep(depth)));
+            self.terrain.draw(&mut recorder.pass("terrain", kept, Depth::Keep(depth)));
+            self.lighting.draw(&mut recorder, &self.targets, &self.shadows);
+            self.water.draw(&mut recorder, &self.targets, &self.shadows);
+            self.accumulate.draw(&mut recorder, &mut self.targets, moving);
+        }
+        self.present.draw(&mut recorder, &self.targets, target);
+        recorder.submit();
+    }
+
+    /// Replaces whatever on the GPU was made for another streamer, scene or quality.
+    fn catch_up(&mut self, streamer: &Streamer) {
+        let (gpu, scene) = (&self.gpu.clone(), streamer.scene());
+        if scene.quality != self.quality {
+            *self = Self::new(gpu, scene, self.format);
+        }
+        let budget = &scene.budget();
+        if std::mem::replace(&mut self.features, budget.features) != budget.features {
+            let prelude = &prelude(budget);
+            self.terrain = terrain::TerrainPass::new(gpu, prelude);
+            self.lighting = lighting::LightingPass::new(gpu, prelude);
+            self.water = water::WaterPass::new(gpu, prelude);
+            self.last = None;
+        }
+        let now = Uploaded {
+            streamer: Some(streamer.serial),
+            terrain: Arc::downgrade(&scene.terrain),
+            relief: Arc::downgrade(&scene.relief),
+        };
+        let is_new = now.streamer != self.uploaded.streamer;
+        if is_new {
+            self.shared.fit(gpu, streamer.cache.capacity());
+            self.impostors.clear();
+            self.last = None;
+        }
+        if !now.terrain.ptr_eq(&self.uploaded.terrain) {
+            self.upload_looks(scene, is_new);
+        }
+        if is_new || !now.relief.ptr_eq(&self.uploaded.relief) {
+            self.shared.upload_relief(gpu, &scene.relief);
+            self.shadows.invalidate();
+        }
+        self.uploaded = now;
+    }
+
+    fn upload_looks(&mut self, scene: &Scene, is_new: bool) {
+        let (gpu, bridges) = (&self.gpu, scene.terrain.features().bridges);
+        let mut inventory = scene.catalogue.inventory(scene.terrain.document());
+        if !is_new {
+            // Chunks from before the change are drawn until they are baked again.
+            inventory.models.extend(&self.looks.inventory.models);
+            inventory.patterns.extend(&self.looks.inventory.patterns);
+        }
+        if inventory != self.looks.inventory || bridges != self.meshes.library.bridges {
+            self.meshes.library = MeshLibrary::new(gpu, &scene.catalogue, &inventory, bridges);
+        }
+        if inventory != self.looks.inventory {
+            self.looks = Looks::new(gpu, &scene.catalogue, inventory);
+        }
+        self.looks.upload_materials(gpu, scene);
+    }
+
+    /// Uploads the chunks that have been baked, and selects from them. Also says whether there were any.
+    fn stream(&mut self, streamer: &mut Streamer, shot: &Shot) -> (Selection, bool) {
         let started = Instant::now();
-        let (selection, arrived) = self.streamer.advance(&shot.camera, size, shot.elapsed);
-        self.streamer.cache.drain_fresh(|slot, chunk| {
-            self.shared.upload_chunk(gpu, slot, chunk);
-            self.impostors.upload(gpu, slot, &chunk.props);
+        let (selection, arrived) = streamer.advance(&shot.camera, self.targets.size, shot.elapsed);
+        streamer.cache.drain_fresh(|slot, chunk| {
+            self.shared.upload_chunk(&self.gpu, slot, chunk);
+            self.impostors.upload(&self.gpu, slot, &chunk.props);
         });
         self.stats.streaming_ms = started.elapsed().as_secs_f32() * 1e3;
         if arrived {
             self.shadows.chunks_arrived();
         }
+        (selection, arrived)
+    }
 
-        let scene = &self.streamer.scene().clone();
-        let budget = &scene.budget();
-        if std::mem::replace(&mut self.needs, budget.needs) != budget.needs {
-            self.terrain = terrain::TerrainPass::new(gpu, budget, &self.shared.layout);
-            self.lighting = lighting::LightingPass::new(gpu, budget, &self.shared.layout, &self.shadows);
-            self.last = None;
-        }
-        let [steady, mut frame] = [0, self.frames].map(|number| Frame::new(scene, shot, &daylight, size, number));
-        self.daylight = Some(daylight);
-        frame.target_size = target_size.map(|side| side as f32);
-        frame.atlas_side = self.shared.atlas_side as f32;
-        let streaming = self.streamer.pending() > 0 || !selection.complete;
-        let due = self.shadows.prepare(gpu, scene, !streaming, &mut frame);
-        let moving =
-            self.follow(shot.camera, steady, arrived || due.world || due.near || !selection.complete, &mut frame);
-
-        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        self.timer.collect(gpu);
-        let shared = if self.rested >= budget.samples {
-            self.shared.bind(gpu, &frame)
-        } else {
-            let lookout = self.streamer.lookout(&shot.camera, size);
-            let patches = self.terrain.prepare(gpu, &selection, false);
-            let meshes = self.meshes.prepare(gpu, &self.streamer, &selection, lookout.frustum, &mut frame);
-            let lawns = self.grass.prepare(gpu, &self.streamer, lookout);
-            let runs = ImpostorPass::runs(&self.streamer, &selection, frame.prop_footprint);
-            let shared = self.shared.bind(gpu, &frame);
-            self.draw_shadows(&mut encoder, &shared, &due, lookout, frame.prop_footprint);
-
-            let (targets, timer) = (&self.targets, &mut self.timer);
-            let mut pass = |name, colors: &[&wgpu::TextureView], depth, draw: &dyn Fn(&mut wgpu::RenderPass)| {
-                let mut pass = kit::begin(&mut encoder, name, colors, depth, timer.pass(name));
-                pass.set_bind_group(0, &shared, &[]);
-                draw(&mut pass);
-            };
-            // Nearest first, so that the depth test spares what is hidden.
-            let (gbuffer, keep) = (&targets.gbuffer.each_ref(), Depth::Keep(&targets.depth));
-            pass("meshes", gbuffer, Depth::Clear(&targets.depth, 0.0), &|pass| self.meshes.draw(pass, &meshes));
-            pass("grass", gbuffer, keep, &|pass| self.grass.draw(pass, &lawns));
-            pass("impostors", gbuffer, keep, &|pass| self.impostors.draw(pass, Purpose::Picture, &runs));
-            pass("terrain", gbuffer, keep, &|pass| self.terrain.draw(pass, &patches));
-            pass("lighting", &[&targets.lit], Depth::ReadOnly(&targets.depth), &|pass| {
-                self.lighting.draw(gpu, pass, targets, &self.shadows)
-            });
-            pass("accumulate", &[&targets.history[1]], Depth::None, &|pass| {
-                self.accumulate.draw(gpu, pass, targets, moving)
-            });
-            self.targets.history.swap(0, 1);
-
-            self.stats.props = runs.iter().map(|run| run.props.len()).sum();
-            self.stats.triangles = patches.triangles() + meshes.triangles() + lawns.triangles() + 2 * self.stats.props;
-            self.stats.shadow_renders = self.shadows.renders;
-            (self.frames, self.rested) = (self.frames.wrapping_add(1), self.rested + 1);
-            shared
-        };
-        let mut pass = kit::begin(&mut encoder, "present", &[target], Depth::None, self.timer.pass("present"));
-        pass.set_bind_group(0, &shared, &[]);
-        self.present.draw(gpu, &mut pass, &self.targets.history[0]);
-        drop(pass);
-        self.timer.submit(gpu, encoder);
+    /// The shot's numbers as they are in any frame, and as they are in this one.
+    fn numbers(&mut self, scene: &Scene, shot: &Shot, target_size: [u32; 2]) -> (Frame, Frame) {
+        let sun = [shot.view.sun_azimuth, shot.view.sun_elevation];
+        self.daylight.take_if(|light| light.sun != sun);
+        let daylight = self.daylight.get_or_insert_with(|| {
+            let light = Daylight::new(sun);
+            self.shared.upload_sky(&self.gpu, &light);
+            light
+        });
+        let [steady, frame] =
+            [0, self.frames].map(|number| Frame::new(scene, shot, daylight, self.targets.size, number));
+        let (target_size, atlas_side) = (target_size.map(|side| side as f32), self.shared.atlas_side as f32);
+        (steady, Frame { target_size, atlas_side, ..frame })
     }
 
     /// Relates this frame to the last, and says whether the history has to be followed through motion.
@@ -299,46 +312,34 @@ impl Renderer {
         moved
     }
 
-    fn draw_shadows(
+    /// Fills each pass's list of what to draw.
+    fn choose(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        shared: &wgpu::BindGroup,
-        due: &shadows::Due,
-        lookout: Lookout,
-        footprint: f32,
+        streamer: &Streamer,
+        selection: &Selection,
+        camera: &Camera,
+        near_shadow: bool,
+        frame: &mut Frame,
     ) {
-        let (gpu, scene) = (&self.gpu, self.streamer.scene());
-        if due.world {
-            let mut pass = kit::begin(
-                encoder,
-                "world shadow",
-                &[],
-                Depth::Clear(&self.shadows.world, 1.0),
-                self.timer.pass("world shadow"),
-            );
-            pass.set_bind_group(0, shared, &[]);
-            self.shadows.draw_ground(gpu, &mut pass, scene);
-            self.impostors.draw_world_shadow(gpu, &mut pass, &scene.relief.casters);
+        let (gpu, viewpoint) = (&self.gpu, streamer.viewpoint(camera, self.targets.size));
+        if near_shadow {
+            let around =
+                &streamer.select(Viewpoint { horizon: shadows::NEAR_REACH * 1.6, ..streamer.all_round(viewpoint) });
+            self.terrain.prepare_shadow(gpu, around);
+            self.meshes.prepare_shadow(gpu, streamer, around, frame);
+            self.impostors.prepare_shadow(streamer, around, frame.prop_footprint);
         }
-        if due.near {
-            let selection = self
-                .streamer
-                .select(Lookout { horizon: shadows::NEAR_REACH * 1.6, ..self.streamer.all_round(lookout) });
-            let patches = self.terrain.prepare(gpu, &selection, true);
-            let mut pass = kit::begin(
-                encoder,
-                "near shadow",
-                &[],
-                Depth::Clear(&self.shadows.near, 1.0),
-                self.timer.pass("near shadow"),
-            );
-            pass.set_bind_group(0, shared, &[]);
-            self.terrain.draw(&mut pass, &patches);
-            self.impostors.draw(
-                &mut pass,
-                Purpose::NearShadow,
-                &ImpostorPass::runs(&self.streamer, &selection, footprint),
-            );
-        }
+        self.terrain.prepare(gpu, selection);
+        self.water.prepare(gpu, if streamer.scene().presentation.hides_props() { &[] } else { &selection.water });
+        self.grass.prepare(gpu, streamer, viewpoint);
+        let started = Instant::now();
+        self.meshes.prepare(gpu, streamer, selection, viewpoint.frustum, frame);
+        self.impostors.prepare(streamer, selection, frame.prop_footprint);
+        self.stats.culling_ms = started.elapsed().as_secs_f32() * 1e3;
+
+        let patches = self.terrain.patches.triangles() + self.water.patches.triangles();
+        self.stats.props = self.impostors.count();
+        self.stats.triangles = patches + self.meshes.triangles() + self.grass.triangles() + 2 * self.stats.props;
+        self.stats.shadow_renders = self.shadows.renders;
     }
 }

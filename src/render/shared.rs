@@ -1,21 +1,44 @@
-//! The bind group that every pass has: the frame's numbers, the generated textures, and the chunk cache.
+//! The bind group that every pass has: the frame's numbers, the catalogue's looks, and the chunk cache.
 
-use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{AddressMode, BufferUsages, MipmapFilterMode, TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::art::{BILLOWS_SIZE, art};
 use super::atmosphere::{Daylight, SKY_SIZE};
+use super::device::bindings::{CachedGroup, Slot, bindings};
+use super::device::pipeline::HDR;
 use super::frame::Frame;
-use super::kit::{HALF_FLOATS, SAMPLER, STORAGE, TEXTURE, TEXTURE_ARRAY, UNIFORM, VOLUME, view};
+use super::looks::Looks;
+use super::noises::{BILLOWS_SIZE, noises};
 use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief};
 
-const SLOT_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
+const PLANE_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
+
+bindings! {
+    pub(super) struct SharedBindings {
+        frame: Buffer = Slot::uniform("Frame"),
+        land: Buffer = Slot::uniform("LandLook"),
+        /// By material id.
+        surfaces: Buffer = Slot::uniform("array<SurfaceLook, WALL_MATERIAL + 1u>"),
+        models: Buffer = Slot::uniform("array<ModelLook, MOST_MODELS>"),
+        clamped: Sampler = Slot::SAMPLER,
+        repeating: Sampler = Slot::SAMPLER,
+        sky_texture: TextureView = Slot::TEXTURE,
+        relief_texture: TextureView = Slot::TEXTURE,
+        chunk_texture: TextureView = Slot::LAYERS,
+        /// For each slot of the cache, the ground's and then the water's.
+        chunk_heights: Buffer = Slot::storage("array<f32>"),
+        pattern_texture: TextureView = Slot::LAYERS,
+        card_texture: TextureView = Slot::LAYERS,
+        impostor_texture: TextureView = Slot::LAYERS,
+        billows_texture: TextureView = Slot::VOLUME,
+    }
+}
 
 pub(super) struct Shared {
-    pub layout: wgpu::BindGroupLayout,
-    uniform: wgpu::Buffer,
-    samplers: [wgpu::Sampler; 2],
-    art: [wgpu::TextureView; 3],
+    pub group: CachedGroup,
+    frame: wgpu::Buffer,
+    clamped: wgpu::Sampler,
+    repeating: wgpu::Sampler,
     billows: wgpu::TextureView,
     sky: wgpu::TextureView,
     relief: wgpu::TextureView,
@@ -26,53 +49,30 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn new(gpu: &Gpu, budget: &Budget) -> Self {
-        let sampler = |label, mode, mipmap_filter, anisotropy_clamp| {
-            let ([address_mode_u, address_mode_v, address_mode_w], linear) = ([mode; 3], wgpu::FilterMode::Linear);
-            let base = wgpu::SamplerDescriptor {
-                label: Some(label),
-                mag_filter: linear,
-                min_filter: linear,
-                ..Default::default()
-            };
+        let sampler = |label, mode, anisotropy_clamp| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u,
-                address_mode_v,
-                address_mode_w,
-                mipmap_filter,
+                label: Some(label),
+                address_mode_u: mode,
+                address_mode_v: mode,
+                address_mode_w: mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: if budget.anisotropy > 1 { MipmapFilterMode::Linear } else { MipmapFilterMode::Nearest },
                 anisotropy_clamp,
-                ..base
+                ..Default::default()
             })
         };
-        let between_mips =
-            if budget.anisotropy > 1 { wgpu::MipmapFilterMode::Linear } else { wgpu::MipmapFilterMode::Nearest };
         // Lavapipe can take minutes over one anisotropic sample at a grazing angle.
         let anisotropy = if gpu.is_software() { 1 } else { budget.anisotropy };
-        let types = [
-            UNIFORM,
-            SAMPLER,
-            SAMPLER,
-            TEXTURE,
-            TEXTURE_ARRAY,
-            TEXTURE,
-            TEXTURE_ARRAY,
-            STORAGE,
-            TEXTURE_ARRAY,
-            TEXTURE_ARRAY,
-            VOLUME,
-        ];
         let (atlas, heights) = atlas(gpu, 1);
         Self {
-            layout: gpu.layout("frame", &types),
-            uniform: gpu.empty_buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST),
-            samplers: [
-                sampler("clamped", wgpu::AddressMode::ClampToEdge, between_mips, 1),
-                sampler("repeating", wgpu::AddressMode::Repeat, between_mips, anisotropy),
-            ],
-            art: [("details", &art().details), ("foliage", &art().cards), ("impostors", &art().impostors)]
-                .map(|(label, layers)| gpu.pictures(label, layers)),
-            billows: gpu.volume("billows", BILLOWS_SIZE as u32, &art().billows),
-            sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HALF_FLOATS, TextureUsages::COPY_DST),
-            relief: gpu.texture("relief", [1; 4], HALF_FLOATS, TextureUsages::COPY_DST),
+            group: CachedGroup::default(),
+            frame: gpu.empty_buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST),
+            clamped: sampler("clamped", AddressMode::ClampToEdge, 1),
+            repeating: sampler("repeating", AddressMode::Repeat, anisotropy),
+            billows: gpu.volume("billows", BILLOWS_SIZE as u32, &noises().billows),
+            sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HDR, TextureUsages::COPY_DST),
+            relief: gpu.texture("relief", [1; 4], TextureFormat::Rgba16Float, TextureUsages::COPY_DST),
             atlas,
             heights,
             atlas_side: 1,
@@ -90,12 +90,14 @@ impl Shared {
     pub fn upload_chunk(&self, gpu: &Gpu, slot: usize, chunk: &Chunk) {
         let [x, y, side] = [slot % self.atlas_side, slot / self.atlas_side, 1].map(|at| (at * CHUNK_SAMPLES) as u32);
         gpu.write(&self.atlas, 0, [x, y, 0], [side, side, LAYERS as u32], &chunk.texels);
-        gpu.queue.write_buffer(&self.heights, (slot * SLOT_BYTES) as u64, bytemuck::cast_slice(&chunk.surface.values));
+        for (plane, heights) in (2 * slot..).zip([&chunk.ground, chunk.water.as_ref().unwrap_or(&chunk.ground)]) {
+            gpu.queue.write_buffer(&self.heights, (plane * PLANE_BYTES) as u64, bytemuck::cast_slice(&heights.values));
+        }
     }
 
     pub fn upload_relief(&mut self, gpu: &Gpu, relief: &Relief) {
         let [width, height] = [relief.heights.window.width, relief.heights.window.height].map(|v| v as u32);
-        self.relief = gpu.texture("relief", [width, height, 1, 1], HALF_FLOATS, TextureUsages::COPY_DST);
+        self.relief = gpu.texture("relief", [width, height, 1, 1], TextureFormat::Rgba16Float, TextureUsages::COPY_DST);
         gpu.write(&self.relief, 0, [0; 3], [width, height, 1], &relief.texels);
     }
 
@@ -103,35 +105,32 @@ impl Shared {
         gpu.write(&self.sky, 0, [0; 3], [SKY_SIZE as u32, SKY_SIZE as u32, 1], &light.texels);
     }
 
-    pub fn bind(&self, gpu: &Gpu, frame: &Frame) -> wgpu::BindGroup {
-        gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(frame));
-        let ([clamped, repeating], [details, foliage, impostors]) =
-            (self.samplers.each_ref().map(BindingResource::Sampler), self.art.each_ref().map(view));
-        let (uniform, heights) = (self.uniform.as_entire_binding(), self.heights.as_entire_binding());
-        gpu.group(
-            "frame",
-            &self.layout,
-            [
-                uniform,
-                clamped,
-                repeating,
-                view(&self.relief),
-                details,
-                view(&self.sky),
-                view(&self.atlas),
-                heights,
-                foliage,
-                impostors,
-                view(&self.billows),
-            ],
-        )
+    pub fn update(&mut self, gpu: &Gpu, frame: &Frame, looks: &Looks) {
+        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(frame));
+        let bindings = SharedBindings {
+            frame: &self.frame,
+            land: &looks.land,
+            surfaces: &looks.surfaces,
+            models: &looks.models,
+            clamped: &self.clamped,
+            repeating: &self.repeating,
+            sky_texture: &self.sky,
+            relief_texture: &self.relief,
+            chunk_texture: &self.atlas,
+            chunk_heights: &self.heights,
+            pattern_texture: &looks.patterns,
+            card_texture: &looks.cards,
+            impostor_texture: &looks.impostors,
+            billows_texture: &self.billows,
+        };
+        self.group.update(gpu, &bindings);
     }
 }
 
 fn atlas(gpu: &Gpu, side: usize) -> (wgpu::TextureView, wgpu::Buffer) {
-    let texels = (side * CHUNK_SAMPLES) as u32;
+    let (texels, bytes) = ((side * CHUNK_SAMPLES) as u32, 2 * side * side * PLANE_BYTES);
     (
         gpu.texture("chunks", [texels, texels, LAYERS as u32, 1], TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST),
-        gpu.empty_buffer("chunk heights", side * side * SLOT_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_DST),
+        gpu.empty_buffer("chunk heights", bytes, BufferUsages::STORAGE | BufferUsages::COPY_DST),
     )
 }

@@ -6,12 +6,13 @@ use super::{Gpu, Renderer, Shot};
 use crate::stream::{Scene, Streamer};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// The most pixels in a picture, whose targets then take about 3 GiB.
+/// The most pixels in a picture, whose targets then take about 2.5 GiB.
 const MOST_PIXELS: u64 = 8192 * 8192;
 
 /// A renderer with everything that one view needs already baked.
 pub(crate) struct Still {
     pub renderer: Renderer,
+    pub streamer: Streamer,
     target: wgpu::TextureView,
 }
 
@@ -32,19 +33,19 @@ impl Still {
     pub fn of(gpu: &Gpu, streamer: Streamer, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.texture("picture", [size[0], size[1], 1, 1], FORMAT, usage);
-        Self { renderer: Renderer::new(gpu, streamer, FORMAT), target }
+        Self { renderer: Renderer::new(gpu, streamer.scene(), FORMAT), streamer, target }
     }
 
     /// Draws one frame, and waits until the GPU is done.
     pub fn draw(&mut self, shot: &Shot) -> Result<()> {
-        self.renderer.draw(shot, &self.target);
+        self.renderer.draw(&mut self.streamer, shot, &self.target);
         self.renderer.gpu.wait()
     }
 
     /// Draws until the picture is finished, and returns its RGB bytes.
     pub fn finish(&mut self, shot: &Shot) -> Result<Vec<u8>> {
         self.draw(shot)?;
-        while !self.renderer.is_finished() {
+        while !self.renderer.is_finished(&self.streamer) {
             self.draw(shot)?;
         }
         self.read()

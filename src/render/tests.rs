@@ -40,7 +40,7 @@ fn shadows_are_drawn_only_for_a_new_world_or_sun() {
             still.draw(&Shot::still(camera, &evening)).unwrap();
             assert_eq!(still.renderer.stats.shadow_renders, [renders, 0]);
         }
-        still.renderer.replace(filled(world(2), &camera));
+        still.streamer = filled(world(2), &camera);
     }
 }
 
@@ -81,14 +81,15 @@ fn two_hundred_regenerations_leave_no_gpu_objects_behind() {
     };
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 300.0, 500.0), DVec3::ZERO), &view);
     let mut still = Still::new(&gpu, world(1), &shot, [32, 18]).unwrap();
-    let first = Arc::downgrade(&still.renderer.scene().terrain);
+    let first = Arc::downgrade(&still.streamer.scene().terrain);
     let mut counts = (2..202).map(|seed| {
-        still.renderer.replace(filled(world(seed), &shot.camera));
+        still.streamer = filled(world(seed), &shot.camera);
         still.draw(&shot).unwrap();
         let hub = instance.generate_report().unwrap().hub;
         [hub.buffers, hub.textures, hub.texture_views, hub.bind_groups].map(|objects| objects.num_allocated)
     });
-    assert_eq!(counts.next(), counts.last());
+    // The second frame makes the bind groups for the other turn of the histories.
+    assert_eq!(counts.nth(1), counts.last());
     assert!(first.upgrade().is_none());
 }
 
@@ -110,4 +111,26 @@ fn a_distant_forest_does_not_shimmer_as_the_camera_glides() {
     };
     let worst = frames[16..].windows(3).map(flicker).fold(0.0, f32::max);
     assert!(worst < 2.5, "{worst} levels of 255");
+}
+
+/// A finished picture's pixels.
+fn picture(scene: Scene, shot: &Shot) -> Vec<[f32; 3]> {
+    let bytes = Still::new(&Gpu::headless().unwrap(), scene, shot, SIZE).unwrap().finish(shot).unwrap();
+    bytes.as_chunks::<3>().0.iter().map(|pixel| pixel.map(f32::from)).collect()
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_new_species_rock_and_surface_appear_in_the_window() {
+    let (catalogue, terrain) = crate::catalogue::tests::extended();
+    let scene = Scene::with_catalogue(Arc::new(terrain), catalogue, Presentation::default(), Quality::Low);
+    let view = View { sun_elevation: 60.0, clouds: 0.0, mist: 0.0, haze: 0.0, ..View::default() };
+    let pixels = picture(scene, &Shot::still(Camera::looking(DVec3::new(0.0, 40.0, 35.0), DVec3::ZERO), &view));
+    let count = |strong: [bool; 3]| {
+        let has_hue =
+            |pixel: &&[f32; 3]| pixel.map(|level| level > 0.55 * pixel.iter().fold(60.0, |a, &b| b.max(a))) == strong;
+        pixels.iter().filter(has_hue).count()
+    };
+    let counts = [[true, false, true], [false, false, true], [true, false, false]].map(count);
+    assert!(counts.iter().all(|&count| count > 50), "magenta, blue and red pixels: {counts:?}");
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::props::{self, Prop};
-use super::{Presentation, texels};
+use super::{Scene, texels};
 use crate::Terrain;
+use crate::catalogue::{Catalogue, LayerModels};
 use crate::terrain::kernels::math::larger;
 use crate::terrain::{Field, Lattice, Population, Rect, Window, every_sample};
 
@@ -47,87 +48,110 @@ pub(crate) struct Group {
 
 pub(crate) struct Chunk {
     pub key: ChunkKey,
-    /// The visible surface: the ground, or the water over it.
-    pub surface: Field,
+    pub ground: Field,
+    /// The water's surface, and the ground where that is dry. Absent if all of it is.
+    pub water: Option<Field>,
     /// See [`texels::LAYERS`]. Emptied once the renderer has them.
     pub texels: Vec<u32>,
     pub props: Vec<Prop>,
     pub groups: Vec<Group>,
-    blocks: Vec<[f32; 2]>,
+    blocks: Vec<Block>,
+}
+
+struct Block {
+    /// The lowest ground, and the highest ground or water.
+    range: [f32; 2],
+    has_water: bool,
 }
 
 impl Chunk {
     /// `footprint` is the fewest metres that a pixel will cover on this chunk; props too small for that are left out.
-    pub fn bake(terrain: &Terrain, presentation: &Presentation, key: ChunkKey, footprint: f32) -> Self {
+    pub fn bake(scene: &Scene, key: ChunkKey, footprint: f32) -> Self {
+        let Scene { terrain, catalogue, presentation, .. } = scene;
         let (lattice, window) = (terrain.lattice(), key.window());
         let bounds = lattice.rect(window);
         let heights = terrain.heights(window.grow(1).union(terrain.plot_window(bounds, key.level)));
         let samples = terrain.measure(&heights, &every_sample(window));
-        let mut surface = Field { window, values: samples.heights.clone() };
-        if let Some(water) = &samples.water {
-            surface.values.iter_mut().zip(&water.shore).for_each(|(height, shore)| *height += larger(-shore, 0.0));
-        }
+        let ground = Field { window, values: samples.heights.clone() };
+        let shore = samples.water.as_ref().map(|water| &water.shore).filter(|shore| shore.iter().any(|&m| m < 0.0));
+        let water = shore.map(|shore| {
+            let values = ground.values.iter().zip(shore).map(|(height, shore)| height + larger(-shore, 0.0)).collect();
+            Field { window, values }
+        });
 
         let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples));
         let (props, canopy) = match flat {
             Some(_) => (Vec::new(), None),
-            None => scatter(terrain, &heights, presentation.shown(lattice).intersect(bounds), footprint),
+            None => scatter(terrain, catalogue, &heights, presentation.shown(lattice).intersect(bounds), footprint),
         };
         let canopy = canopy
             .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
         let (props, groups) = grouped(props, bounds);
         let block = |index: usize| {
             let [x, z] = [index % BLOCKS, index / BLOCKS].map(|at| (at * BLOCK_CELLS) as i32);
-            surface
-                .extract(Window {
-                    x: window.x + x,
-                    z: window.z + z,
-                    width: BLOCK_CELLS + 1,
-                    height: BLOCK_CELLS + 1,
-                    ..window
-                })
-                .range()
+            let side = BLOCK_CELLS + 1;
+            let square = Window { x: window.x + x, z: window.z + z, width: side, height: side, ..window };
+            let (bed, top) = (ground.extract(square), water.as_ref().map(|water| water.extract(square)));
+            let ([low, high], top) = (bed.range(), top.filter(|top| top.values != bed.values));
+            Block { has_water: top.is_some(), range: [low, top.map_or(high, |top| top.range()[1])] }
         };
         let blocks = (0..BLOCKS * BLOCKS).map(block).collect();
-        Self { key, texels: texels::bake(terrain, &samples, &canopy, flat), surface, props, groups, blocks }
+        let texels = texels::bake(terrain, catalogue, &samples, &canopy, flat);
+        Self { key, ground, water, texels, props, groups, blocks }
     }
 
-    /// The lowest and highest surface in a square, given in cells from the chunk's corner.
+    /// The blocks that a square lies on, given in cells from the chunk's corner.
+    fn blocks(&self, corner: [f64; 2], side: f64) -> impl Iterator<Item = &Block> {
+        let ([x, z], count) = (corner.map(|at| at as usize / BLOCK_CELLS), (side as usize / BLOCK_CELLS).max(1));
+        (z..z + count).flat_map(move |row| &self.blocks[row * BLOCKS + x..][..count])
+    }
+
+    /// Whether there may be water in such a square.
+    pub fn has_water(&self, corner: [f64; 2], side: f64) -> bool {
+        self.water.is_some() && self.blocks(corner, side).any(|block| block.has_water)
+    }
+
+    /// The lowest ground in such a square, and the highest ground or water.
     pub fn range(&self, corner: [f64; 2], side: f64) -> [f32; 2] {
         let widen = |[low, high]: [f32; 2], [a, b]: [f32; 2]| [low.min(a), high.max(b)];
         let square = |count: usize| (0..count).flat_map(move |z| (0..count).map(move |x| (x, z)));
         if side >= BLOCK_CELLS as f64 {
-            let [x0, z0] = corner.map(|at| at as usize / BLOCK_CELLS);
-            return square(side as usize / BLOCK_CELLS)
-                .map(|(x, z)| self.blocks[(z0 + z) * BLOCKS + x0 + x])
-                .fold([f32::MAX, f32::MIN], widen);
+            return self.blocks(corner, side).map(|block| block.range).fold([f32::MAX, f32::MIN], widen);
         }
-        let (step, window) = (side.min(1.0), self.surface.window);
+        let (step, window) = (side.min(1.0), self.ground.window);
         let at = |(x, z): (usize, usize)| {
-            self.surface.bilinear(
-                f64::from(window.x) + corner[0] + x as f64 * step,
-                f64::from(window.z) + corner[1] + z as f64 * step,
-            )
+            let x = f64::from(window.x) + corner[0] + x as f64 * step;
+            let z = f64::from(window.z) + corner[1] + z as f64 * step;
+            let ground = self.ground.bilinear(x, z);
+            [ground, self.water.as_ref().map_or(ground, |water| water.bilinear(x, z))]
         };
-        square((side / step) as usize + 1).map(|point| [at(point); 2]).fold([f32::MAX, f32::MIN], widen)
+        square((side / step) as usize + 1).map(at).fold([f32::MAX, f32::MIN], widen)
     }
 }
 
 /// The props in `bounds`, and the fraction of the sky that trees hide.
-pub(crate) fn scatter(terrain: &Terrain, heights: &Field, bounds: Rect, footprint: f32) -> (Vec<Prop>, Option<Field>) {
+pub(crate) fn scatter(
+    terrain: &Terrain,
+    catalogue: &Catalogue,
+    heights: &Field,
+    bounds: Rect,
+    footprint: f32,
+) -> (Vec<Prop>, Option<Field>) {
     let (mut props, mut canopy) = (Vec::new(), None);
     if terrain.scatter_layers().is_empty() || bounds.intersect(terrain.bounds()).is_empty() {
         return (props, canopy);
     }
     let plot = terrain.plot(heights, bounds);
     for layer in terrain.scatter_layers() {
-        let most = props::most_drawn(layer, footprint);
+        let models = LayerModels::new(catalogue, &layer.population);
+        let most = props::most_drawn(layer, &models, footprint);
         if most == 0.0 && !matches!(layer.population, Population::Forest(_)) {
             continue;
         }
         let mut mask = plot.mask(layer);
         if most > 0.0 {
-            props.extend(plot.instances(layer, &mask, most).iter().map(props::dress(layer)));
+            let instances = plot.instances(layer, &mask, most);
+            props.extend(instances.iter().map(|instance| props::prop_of(catalogue, layer, &models, instance)));
         }
         if let Population::Forest(forest) = &layer.population {
             let crowns = layer.density as f32 * props::crown_area(forest);

@@ -15,6 +15,7 @@ wgsl_names! {
     [f32; 2] => "vec2f",
     [f32; 3] => "vec3f",
     [f32; 4] => "vec4f",
+    [[f32; 4]; 3] => "array<vec4f, 3>",
     glam::Mat4 => "mat4x4f",
 }
 

@@ -1,6 +1,6 @@
 //! Everything between a terrain and the GPU: what to draw for a camera, baked in the background and cached.
 
-mod bakery;
+mod baker;
 mod cache;
 mod camera;
 mod chunk;
@@ -21,12 +21,13 @@ pub(crate) use camera::{Camera, Frustum, NEAR};
 pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, Chunk, ChunkKey, scatter};
 pub(crate) use layout::{Layout, Wgsl, gpu_struct};
 pub(crate) use overlay::Overlay;
-pub(crate) use props::{CROWD_PIXELS, Kind, Prop, VARIANTS};
-pub(crate) use quality::{Budget, Needs, Quality};
+pub(crate) use props::{CROWD_PIXELS, Prop};
+pub(crate) use quality::{Budget, Quality, ShaderFeatures};
 pub(crate) use relief::{Map, Relief};
 pub(crate) use scene::{Presentation, Scene, has_surround};
 pub(crate) use select::{
-    Image, Lookout, MIRROR_THINNING, MIRROR_WARP, MIRRORS, PATCH_QUADS, Patch, Selection, Stand, eye_cell,
+    MIRROR_THINNING, MIRROR_WARP, MIRRORS, MirrorImage, PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup,
+    eye_cell,
 };
 pub(crate) use streamer::Streamer;
 pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};

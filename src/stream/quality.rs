@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::Detail;
+
 /// How much detail to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "camelCase")]
@@ -30,6 +32,10 @@ pub(crate) struct Budget {
     pub mesh_pixels: [f32; 2],
     /// The most triangles in full meshes and in simple ones.
     pub mesh_triangles: [usize; 2],
+    /// The most triangles in the meshes that cast shadows near the camera, and their level of detail. Other props
+    /// cast the shadows of their impostors.
+    pub shadow_mesh_triangles: usize,
+    pub shadow_mesh_detail: Detail,
     /// Blades of grass per square metre at the walker's feet.
     pub grass: f32,
     /// Metres to which grass is drawn.
@@ -43,14 +49,14 @@ pub(crate) struct Budget {
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
     pub samples: u32,
-    pub needs: Needs,
+    pub features: ShaderFeatures,
 }
 
 /// The parts of the dearest shaders that a scene uses. The rest are compiled out.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Needs {
-    pub water: bool,
+pub(crate) struct ShaderFeatures {
     pub near_shadows: bool,
+    pub large_world: bool,
     pub overlay: bool,
     pub mist_sea: bool,
 }
@@ -67,6 +73,8 @@ impl Quality {
             prop_reach: 0.88,
             mesh_pixels: [330.0, 130.0],
             mesh_triangles: [90_000, 90_000],
+            shadow_mesh_triangles: 250_000,
+            shadow_mesh_detail: Detail::Simple,
             grass: 260.0,
             grass_reach: 26.0,
             occlusion_taps: 0,
@@ -74,7 +82,7 @@ impl Quality {
             reflection_steps: 14,
             anisotropy: 1,
             samples: 10,
-            needs: Needs { water: true, near_shadows: true, overlay: true, mist_sea: true },
+            features: ShaderFeatures { near_shadows: true, large_world: true, overlay: true, mist_sea: true },
         };
         match self {
             Self::Low => Budget {
@@ -87,6 +95,7 @@ impl Quality {
                 prop_reach: 0.7,
                 mesh_pixels: [500.0, 160.0],
                 mesh_triangles: [10_000, 15_000],
+                shadow_mesh_triangles: 0,
                 grass: 60.0,
                 grass_reach: 14.0,
                 cloud_steps: 1,
@@ -104,6 +113,8 @@ impl Quality {
                 prop_reach: 1.35,
                 mesh_pixels: [200.0, 90.0],
                 mesh_triangles: [550_000, 450_000],
+                shadow_mesh_triangles: 1_500_000,
+                shadow_mesh_detail: Detail::Full,
                 grass: 900.0,
                 grass_reach: 55.0,
                 occlusion_taps: 6,

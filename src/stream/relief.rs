@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::props::Prop;
 use super::{Presentation, chunk};
 use crate::Terrain;
+use crate::catalogue::Catalogue;
 use crate::terrain::kernels::math::larger;
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::{Field, Lattice, Rect, Window, every_sample};
@@ -39,7 +40,7 @@ pub(crate) struct Relief {
 }
 
 impl Relief {
-    pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
+    pub fn new(terrain: &Terrain, catalogue: &Catalogue, presentation: &Presentation, samples: usize) -> Self {
         let lattice = terrain.lattice();
         let heights = terrain.heights(overall(lattice, samples));
         let (range, large) = (heights.range(), lattice.extent() > LARGE_WORLD);
@@ -61,7 +62,11 @@ impl Relief {
             (0..heights.window.len()).into_par_iter().map(texel).collect()
         };
         let casters = || {
-            if large || presentation.hides_props() { Vec::new() } else { casters(terrain, presentation.shown(lattice)) }
+            if large || presentation.hides_props() {
+                Vec::new()
+            } else {
+                casters(terrain, catalogue, presentation.shown(lattice))
+            }
         };
         let (texels, (map, casters)) =
             rayon::join(texels, || rayon::join(|| Map::new(terrain, presentation, MAP_SAMPLES), casters));
@@ -77,10 +82,10 @@ fn overall(lattice: &Lattice, samples: usize) -> Window {
 }
 
 /// A thick forest's shadow is the same from a part of its trees.
-fn casters(terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
+fn casters(terrain: &Terrain, catalogue: &Catalogue, bounds: Rect) -> Vec<Prop> {
     let lattice = terrain.lattice();
     let heights = terrain.heights(terrain.plot_window(bounds, lattice.level_within(1100 * 1100)));
-    chunk::scatter(terrain, &heights, bounds, lattice.extent() as f32 / 5000.0).0
+    chunk::scatter(terrain, catalogue, &heights, bounds, lattice.extent() as f32 / 5000.0).0
 }
 
 /// The cosine-weighted share of the sky that the horizon leaves open, over what the slope itself hides.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Budget, Needs, Overlay, Quality, Relief};
+use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
-use crate::terrain::{Lattice, Population, Rect};
+use crate::catalogue::{Catalogue, LayerModels};
+use crate::terrain::{Lattice, Rect, ScatterLayer};
 use crate::world::Horizon;
 
 /// The least size, in metres, of a world that gets distant country by default.
@@ -34,6 +35,7 @@ impl Presentation {
 #[derive(Clone)]
 pub(crate) struct Scene {
     pub terrain: Arc<Terrain>,
+    pub catalogue: Arc<Catalogue>,
     /// May lag behind the terrain while a brush is moving.
     pub relief: Arc<Relief>,
     pub presentation: Presentation,
@@ -55,25 +57,35 @@ pub(crate) fn has_surround(terrain: &Terrain) -> bool {
 
 impl Scene {
     pub fn new(terrain: Arc<Terrain>, presentation: Presentation, quality: Quality) -> Self {
-        let relief = Arc::new(Relief::new(&terrain, &presentation, quality.budget().relief_samples));
-        let height = |population: &Population| match population {
-            Population::Forest(forest) => forest.height.max(forest.radius * 3.0) * forest.max_scale,
-            Population::Objects(objects) => objects.size * objects.scale[1] * 2.5,
-        };
-        let tallest_prop =
-            terrain.scatter_layers().iter().map(|layer| height(&layer.population)).fold(0.5, f64::max) as f32;
+        Self::with_catalogue(terrain, Catalogue::built_in(), presentation, quality)
+    }
+
+    pub fn with_catalogue(
+        terrain: Arc<Terrain>,
+        catalogue: Arc<Catalogue>,
+        presentation: Presentation,
+        quality: Quality,
+    ) -> Self {
+        let (relief, ()) = rayon::join(
+            || Arc::new(Relief::new(&terrain, &catalogue, &presentation, quality.budget().relief_samples)),
+            // Scenes are made in the background, so the first frame does not wait for this.
+            || catalogue.generate(&catalogue.inventory(terrain.document())),
+        );
+        let largest = |layer: &ScatterLayer| props::largest(layer, &LayerModels::new(&catalogue, &layer.population));
+        let tallest_prop = terrain.scatter_layers().iter().map(largest).fold(0.5, f32::max);
         let has_holes = terrain.lattice().has_holes() || presentation.only_tile.is_some();
-        Self { terrain, relief, presentation, quality, has_holes, tallest_prop }
+        Self { terrain, catalogue, relief, presentation, quality, has_holes, tallest_prop }
     }
 
     pub fn budget(&self) -> Budget {
-        let needs = Needs {
-            water: self.terrain.document().hydrology.is_some(),
-            near_shadows: self.relief.large,
+        let budget = self.quality.budget();
+        let features = ShaderFeatures {
+            near_shadows: self.relief.large || budget.shadow_mesh_triangles > 0,
+            large_world: self.relief.large,
             overlay: self.presentation.overlay.is_some(),
             mist_sea: !self.has_surround(),
         };
-        Budget { needs, ..self.quality.budget() }
+        Budget { features, ..budget }
     }
 
     pub fn has_surround(&self) -> bool {

@@ -56,9 +56,9 @@ gpu_struct! {
 
 /// Which image of the world something is in: 0 is the world itself, and odd numbers are mirrored.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Image(pub [i32; 2]);
+pub(crate) struct MirrorImage(pub [i32; 2]);
 
-impl Image {
+impl MirrorImage {
     pub fn signs(self) -> DVec2 {
         DVec2::from(self.0.map(|image| if image % 2 == 0 { 1.0 } else { -1.0 }))
     }
@@ -71,10 +71,10 @@ impl Image {
 
 /// A group of props in view.
 #[derive(Clone, Copy)]
-pub(crate) struct Stand {
+pub(crate) struct VisibleGroup {
     pub slot: usize,
     pub group: usize,
-    pub image: Image,
+    pub image: MirrorImage,
     /// Metres from the eye to its nearest part, or more in a mirror image.
     pub distance: f32,
 }
@@ -83,8 +83,10 @@ pub(crate) struct Stand {
 pub(crate) struct Selection {
     /// Nearest first, each with its distance.
     pub patches: Vec<(f32, Patch)>,
+    /// The quarters of those patches that have water on them.
+    pub water: Vec<(f32, Patch)>,
     /// Nearest first.
-    pub stands: Vec<Stand>,
+    pub prop_groups: Vec<VisibleGroup>,
     /// The chunks that were read or looked for, each with its distance.
     pub wanted: Vec<(f32, ChunkKey)>,
     /// Whether all the ground is at its proper level, and so meets without skirts.
@@ -93,7 +95,7 @@ pub(crate) struct Selection {
 
 /// What to select for.
 #[derive(Clone, Copy)]
-pub(crate) struct Lookout {
+pub(crate) struct Viewpoint {
     pub eye: DVec3,
     pub frustum: Frustum,
     /// The range of each level, in patches.
@@ -163,13 +165,13 @@ struct Walk<'a> {
     scene: &'a Scene,
     lattice: &'a Lattice,
     cache: &'a Cache,
-    lookout: Lookout,
-    image: Image,
+    viewpoint: Viewpoint,
+    image: MirrorImage,
     finest: i32,
     out: Selection,
 }
 
-pub(crate) fn select(scene: &Scene, cache: &Cache, lookout: Lookout) -> Selection {
+pub(crate) fn select(scene: &Scene, cache: &Cache, viewpoint: Viewpoint) -> Selection {
     let lattice = scene.terrain.lattice();
     let root = ChunkKey::root(lattice);
     let Some(resident) = cache.get(root) else {
@@ -177,10 +179,10 @@ pub(crate) fn select(scene: &Scene, cache: &Cache, lookout: Lookout) -> Selectio
     };
     let finest = (FINEST_QUAD / lattice.spacing(0)).log2().floor().clamp(-9.0, -2.0) as i32;
     let out = Selection { wanted: vec![(f32::MAX, root)], complete: true, ..Selection::default() };
-    let mut walk = Walk { scene, lattice, cache, lookout, image: Image::default(), finest, out };
+    let mut walk = Walk { scene, lattice, cache, viewpoint, image: MirrorImage::default(), finest, out };
     let images = if scene.has_surround() { -MIRRORS..=MIRRORS } else { 0..=0 };
     for (x, z) in images.clone().flat_map(|x| images.clone().map(move |z| (x, z))) {
-        walk.image = Image([x, z]);
+        walk.image = MirrorImage([x, z]);
         for node in (Node { level: root.level as i32 + TEXTURE_LEVELS + 1, corner: DVec2::ZERO }).children() {
             if let Some(distance) = walk.sight(node, resident) {
                 walk.visit(node, distance, Sources { own: resident, parent: resident });
@@ -188,7 +190,7 @@ pub(crate) fn select(scene: &Scene, cache: &Cache, lookout: Lookout) -> Selectio
         }
     }
     walk.out.patches.sort_by(|a, b| a.0.total_cmp(&b.0));
-    walk.out.stands.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    walk.out.prop_groups.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     walk.out
 }
 
@@ -203,7 +205,7 @@ impl<'a> Walk<'a> {
         let [low, high] = source.chunk.range(corner.into(), side);
         let far = (node.corner + node.side()).min(cells);
         let middle = self.image.place(((node.corner + far) - cells) / 2.0, cells) * lattice.spacing(0);
-        let middle = (DVec3::new(middle.x, f64::from(low + high) / 2.0, middle.y) - self.lookout.eye).as_vec3();
+        let middle = (DVec3::new(middle.x, f64::from(low + high) / 2.0, middle.y) - self.viewpoint.eye).as_vec3();
         let half = ((far - node.corner) * lattice.spacing(0) / 2.0).as_vec2();
         let half = Vec3::new(half.x, (high - low) / 2.0, half.y);
         let distance = (middle.abs() - half).max(Vec3::ZERO).length();
@@ -212,8 +214,8 @@ impl<'a> Walk<'a> {
         let mut slack =
             Vec3::splat(self.scene.tallest_prop * 0.4) + Vec3::Y * (self.scene.tallest_prop * 0.6 + half.x * 0.1);
         let rise = self.scene.relief.range[1] - self.scene.relief.range[0];
-        if self.image != Image::default() {
-            let outside = ((middle + self.lookout.eye.as_vec3()).abs() + half).as_dvec3();
+        if self.image != MirrorImage::default() {
+            let outside = ((middle + self.viewpoint.eye.as_vec3()).abs() + half).as_dvec3();
             let warp = ((DVec2::new(outside.x, outside.z) / (cells * lattice.spacing(0)) - 0.5).max_element() * 2.0)
                 .min(1.0) as f32;
             slack += Vec3::new(1.0, 0.0, 1.0) * (warp * MIRROR_WARP[0] * lattice.extent() as f32)
@@ -225,12 +227,12 @@ impl<'a> Walk<'a> {
             low - self.scene.wall_foot()
         };
         let drop = Vec3::Y * wall / 2.0;
-        (distance < self.lookout.horizon && self.lookout.frustum.sees(middle - drop, half + slack + drop))
+        (distance < self.viewpoint.horizon && self.viewpoint.frustum.sees(middle - drop, half + slack + drop))
             .then_some(distance)
     }
 
     fn visit(&mut self, node: Node, distance: f32, sources: Sources<'a>) {
-        let child_range = range(self.lattice, self.lookout.reach, node.level - 1);
+        let child_range = range(self.lattice, self.viewpoint.reach, node.level - 1);
         let children = node.children();
         let mut finer = None;
         if node.level > self.finest && distance < child_range {
@@ -243,9 +245,9 @@ impl<'a> Walk<'a> {
             // Levels morph in one after another.
             finer = finer.filter(|_| sources.own.arrival == 0.0);
         }
-        let smallest_stand = node.side() == GROUP_CELLS as f64;
-        if smallest_stand || (finer.is_none() && node.side() > GROUP_CELLS as f64) {
-            self.gather_stands(node, sources.own);
+        let smallest_group = node.side() == GROUP_CELLS as f64;
+        if smallest_group || (finer.is_none() && node.side() > GROUP_CELLS as f64) {
+            self.gather_groups(node, sources.own);
         }
         let Some(finer) = finer else { return self.draw(node, node.level, distance, sources) };
         for child in children {
@@ -256,7 +258,7 @@ impl<'a> Walk<'a> {
                 Some(distance) => {
                     self.draw(child, node.level, distance, sources);
                     if child.side() >= GROUP_CELLS as f64 {
-                        self.gather_stands(child, sources.own);
+                        self.gather_groups(child, sources.own);
                     }
                 }
                 None => {}
@@ -264,10 +266,10 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn gather_stands(&mut self, node: Node, source: &Resident) {
+    fn gather_groups(&mut self, node: Node, source: &Resident) {
         let (corner, side) = node.within(source.chunk.key);
         if side > GROUP_CELLS as f64 {
-            return node.children().into_iter().for_each(|child| self.gather_stands(child, source));
+            return node.children().into_iter().for_each(|child| self.gather_groups(child, source));
         }
         let group = corner.y as usize / GROUP_CELLS * GROUPS + corner.x as usize / GROUP_CELLS;
         if !source.chunk.groups[group].props.is_empty()
@@ -278,7 +280,7 @@ impl<'a> Walk<'a> {
             let middle = self.image.place(node.corner + (node.side() - cells) / 2.0, cells);
             let outside = ((middle.abs() - node.side() / 2.0) / cells - 0.5).max_element().max(0.0) as f32;
             let distance = distance * (1.0 + MIRROR_THINNING * outside);
-            self.out.stands.push(Stand { slot: source.slot, group, image: self.image, distance });
+            self.out.prop_groups.push(VisibleGroup { slot: source.slot, group, image: self.image, distance });
         }
     }
 
@@ -310,15 +312,33 @@ impl<'a> Walk<'a> {
 
     /// Draws `area` with the vertices of `level`: a whole patch, or a quarter of its parent's.
     fn draw(&mut self, area: Node, level: i32, distance: f32, sources: Sources) {
+        let ground = self.patches(area, level, sources);
+        self.out.patches.extend(ground.into_iter().map(|patch| (distance, patch)));
+
+        let is_wet = |quarter: &Node| {
+            [sources.own, sources.parent].iter().any(|resident| {
+                let (corner, side) = quarter.within(resident.chunk.key);
+                resident.chunk.has_water(corner.into(), side)
+            })
+        };
+        let quarters = if area.level == level { &area.children()[..] } else { &[area] };
+        for &quarter in quarters.iter().filter(|quarter| is_wet(quarter)) {
+            let water = self.patches(quarter, level, sources);
+            self.out.water.extend(water.into_iter().map(|patch| (distance, patch)));
+        }
+    }
+
+    /// A patch for each rectangle of `area` that has ground.
+    fn patches(&self, area: Node, level: i32, sources: Sources) -> Vec<Patch> {
         let (stride, cells) = (f64::from(level).exp2(), DVec2::from(self.lattice.cells.map(f64::from)));
         let source = |resident: &Resident| {
             let (corner, side) = area.within(resident.chunk.key);
             [resident.slot as f64, corner.x, corner.y, side * stride / area.side()].map(|v| v as f32)
         };
-        let [start, end] = MORPH.map(|fraction| fraction * range(self.lattice, self.lookout.reach, level));
+        let [start, end] = MORPH.map(|fraction| fraction * range(self.lattice, self.viewpoint.reach, level));
         let is_top = level >= ChunkKey::root(self.lattice).level as i32 + TEXTURE_LEVELS;
-        let origin =
-            self.image.place(area.corner - cells / 2.0, cells) + cells / 2.0 - eye_cell(self.lattice, self.lookout.eye);
+        let origin = self.image.place(area.corner - cells / 2.0, cells) + cells / 2.0
+            - eye_cell(self.lattice, self.viewpoint.eye);
         let patch = Patch {
             origin: origin.as_vec2().into(),
             step: (self.image.signs() * stride).as_vec2().into(),
@@ -330,11 +350,11 @@ impl<'a> Walk<'a> {
             quads: (area.side() / stride) as f32,
             ..Patch::default()
         };
-        let pieces: Vec<_> = self.pieces(area).collect();
-        for (piece, walls) in pieces {
+        let clipped = |(piece, walls): (Rect, u32)| {
             let [min, max] = [piece.min, piece.max].map(|at| ((DVec2::from(at) - area.corner) / stride).as_vec2());
             let walls = if self.scene.has_surround() { 0 } else { walls };
-            self.out.patches.push((distance, Patch { clip: [min.x, min.y, max.x, max.y], walls, ..patch }));
-        }
+            Patch { clip: [min.x, min.y, max.x, max.y], walls, ..patch }
+        };
+        self.pieces(area).filter(|(piece, _)| !piece.is_empty()).map(clipped).collect()
     }
 }

@@ -2,26 +2,29 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::bakery::{Bakery, Recipe};
+use super::baker::{Baker, Recipe};
 use super::cache::Cache;
 use super::camera::Frustum;
 use super::chunk::ChunkKey;
-use super::select::{self, LEAST_REACH, Lookout, PATCH_QUADS, Selection};
+use super::select::{self, LEAST_REACH, PATCH_QUADS, Selection, Viewpoint};
 use super::{Camera, Scene, Waker};
 use crate::terrain::Rect;
 
 /// The most new chunks taken in per frame at 60 frames a second, which bounds the time spent uploading.
 const CHUNKS_PER_FRAME: f32 = 3.0;
-/// Changes remembered for chunks that were in the oven when they happened.
+/// Changes remembered for chunks that were being baked when they happened.
 const CHANGES_KEPT: usize = 256;
 
 pub(crate) struct Streamer {
+    /// Unlike that of any other streamer, so that a renderer can tell when it is given a new one.
+    pub serial: u64,
     recipe: Recipe,
     pub cache: Cache,
-    bakery: Bakery,
+    baker: Baker,
     changes: VecDeque<(u64, Vec<Rect>)>,
     /// Chunks wanted in the last frame that were missing or out of date.
     pending: usize,
@@ -46,10 +49,12 @@ impl Streamer {
             .sum::<usize>()
             .min(scene.quality.budget().atlas_side.pow(2));
         let recipe = Recipe { scene, revision: 1, footprint: f32::MAX };
+        static MADE: AtomicU64 = AtomicU64::new(0);
         Self {
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
             recipe,
             cache: Cache::new(capacity),
-            bakery: Bakery::new(wake),
+            baker: Baker::new(wake),
             changes: VecDeque::new(),
             pending: 0,
             defers_coarse: false,
@@ -63,6 +68,11 @@ impl Streamer {
 
     pub fn pending(&self) -> usize {
         self.pending
+    }
+
+    /// Shows the chunks that are still morphing in as they will be.
+    pub fn skip_arrivals(&mut self) {
+        self.cache.residents().iter_mut().for_each(|resident| resident.arrival = 0.0);
     }
 
     /// Moves on to a scene that differs only within `changed`. Old chunks are drawn until their successors are baked.
@@ -97,40 +107,40 @@ impl Streamer {
     }
 
     /// What a camera needs, on a picture of `size` pixels.
-    pub fn lookout(&self, camera: &Camera, size: [u32; 2]) -> Lookout {
+    pub fn viewpoint(&self, camera: &Camera, size: [u32; 2]) -> Viewpoint {
         let budget = self.scene().quality.budget();
         let reach =
             (camera.focal(size) / (PATCH_QUADS as f32 * budget.quad_pixels)).clamp(LEAST_REACH, budget.most_reach);
         // Rounded as the shaders get it.
-        Lookout { eye: camera.eye.as_vec3().as_dvec3(), frustum: camera.frustum(size), reach, horizon: f32::MAX }
+        Viewpoint { eye: camera.eye.as_vec3().as_dvec3(), frustum: camera.frustum(size), reach, horizon: f32::MAX }
     }
 
     /// The ground on every side, in less detail: for casting shadows, and for when the camera turns.
-    pub fn all_round(&self, lookout: Lookout) -> Lookout {
-        Lookout {
+    pub fn all_round(&self, viewpoint: Viewpoint) -> Viewpoint {
+        Viewpoint {
             frustum: Frustum::ALL_ROUND,
             reach: LEAST_REACH,
             horizon: self.scene().terrain.lattice().extent() as f32 * 1.5,
-            ..lookout
+            ..viewpoint
         }
     }
 
-    pub fn select(&self, lookout: Lookout) -> Selection {
-        select::select(self.scene(), &self.cache, lookout)
+    pub fn select(&self, viewpoint: Viewpoint) -> Selection {
+        select::select(self.scene(), &self.cache, viewpoint)
     }
 
     /// Selects for a camera, and lists the chunks that it lacks, most wanted first.
     fn survey(&mut self, camera: &Camera, size: [u32; 2]) -> (Selection, Vec<ChunkKey>) {
-        let lookout = self.lookout(camera, size);
-        let nearest = select::nearest_use(self.scene().terrain.lattice(), lookout.reach, 1);
+        let viewpoint = self.viewpoint(camera, size);
+        let nearest = select::nearest_use(self.scene().terrain.lattice(), viewpoint.reach, 1);
         let footprint = nearest / (camera.focal(size) * self.scene().quality.budget().prop_reach);
         if !(0.9..1.6).contains(&(footprint / self.recipe.footprint)) {
             self.recipe.footprint = footprint;
             self.amend(self.scene().clone(), vec![Rect::EVERYWHERE]);
         }
 
-        let mut seen = self.select(lookout);
-        let mut around = self.select(self.all_round(lookout)).wanted;
+        let mut seen = self.select(viewpoint);
+        let mut around = self.select(self.all_round(viewpoint)).wanted;
         let mut lacking = Vec::new();
         let mut listed = HashSet::new();
         for wanted in [&mut seen.wanted, &mut around] {
@@ -163,7 +173,7 @@ impl Streamer {
         self.cache.next_frame(seconds);
         let (mut oldest, mut arrived) = (self.recipe.revision, false);
         for _ in 0..(CHUNKS_PER_FRAME * seconds * 60.0).clamp(CHUNKS_PER_FRAME, 48.0) as usize {
-            let Some((chunk, revision)) = self.bakery.collect() else { break };
+            let Some((chunk, revision)) = self.baker.collect() else { break };
             (oldest, arrived) = (oldest.min(revision), true);
             self.cache.insert(chunk, revision, 1.0);
         }
@@ -171,7 +181,7 @@ impl Streamer {
             self.mark_changed(oldest);
         }
         let (selection, lacking) = self.survey(camera, size);
-        self.bakery.order(&self.recipe, lacking);
+        self.baker.order(&self.recipe, lacking);
         (selection, arrived)
     }
 

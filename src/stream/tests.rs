@@ -33,7 +33,7 @@ fn vertex(streamer: &Streamer, eye: DVec3, patch: &Patch, quad: [u32; 2]) -> Vec
     let place = |quad: [u32; 2], [slot, x, z, step]: [f32; 4]| {
         let at =
             Vec2::from(quad.map(|v| v as f32)).clamp(Vec2::from_slice(&patch.clip), Vec2::from_slice(&patch.clip[2..]));
-        let surface = &streamer.cache.slot(slot as usize).surface;
+        let surface = &streamer.cache.slot(slot as usize).ground;
         let height = surface.bilinear(
             f64::from(surface.window.x) + f64::from(x + at.x * step),
             f64::from(surface.window.z) + f64::from(z + at.y * step),
@@ -53,8 +53,8 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
     let mut streamer = streamer(terrain(json), Quality::Low);
     let camera = standing(&streamer, -130.0, -55.0);
     streamer.fill(&camera, SIZE, |_| true);
-    let lookout = streamer.all_round(streamer.lookout(&camera, SIZE));
-    let selection = streamer.select(lookout);
+    let viewpoint = streamer.all_round(streamer.viewpoint(&camera, SIZE));
+    let selection = streamer.select(viewpoint);
     assert!(selection.complete);
     let area = |patch: &Patch| {
         f64::from((patch.clip[2] - patch.clip[0]) * (patch.clip[3] - patch.clip[1]) * patch.step[0] * patch.step[1])
@@ -71,7 +71,7 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
         {
             let quad = |along: u32| [[0, along], [along, 0], [last, along], [along, last]][side];
             let ends = [along, along + 1].map(|along| {
-                vertex(&streamer, lookout.eye, patch, quad(along))
+                vertex(&streamer, viewpoint.eye, patch, quad(along))
                     .to_array()
                     .map(|v| (f64::from(v) * 50.0 + 0.37).floor() as i64)
             });
@@ -100,7 +100,7 @@ fn the_drawn_ground_is_within_six_centimetres_of_the_walkers_feet() {
         let camera = standing(&streamer, x, z);
         streamer.fill(&camera, SIZE, |_| true);
         let mut checked = 0;
-        for (_, patch) in &streamer.select(streamer.all_round(streamer.lookout(&camera, SIZE))).patches[..8] {
+        for (_, patch) in &streamer.select(streamer.all_round(streamer.viewpoint(&camera, SIZE))).patches[..8] {
             for (column, row) in
                 (0..patch.quads as u32).flat_map(|row| (0..patch.quads as u32).map(move |column| (column, row)))
             {
@@ -122,9 +122,9 @@ fn the_frustum_culls_and_a_flight_stays_within_the_cache() {
     for step in 0..4 {
         let camera = standing(&streamer, f64::from(step) * 6000.0 - 9000.0, 9500.0);
         streamer.fill(&camera, SIZE, |_| true);
-        let lookout = streamer.lookout(&camera, SIZE);
+        let viewpoint = streamer.viewpoint(&camera, SIZE);
         let (seen, all) =
-            (streamer.select(lookout), streamer.select(Lookout { frustum: Frustum::ALL_ROUND, ..lookout }));
+            (streamer.select(viewpoint), streamer.select(Viewpoint { frustum: Frustum::ALL_ROUND, ..viewpoint }));
         assert!(seen.complete && seen.patches[0].1.level < 0.0 && seen.patches.len() * 2 < all.patches.len());
         assert!(streamer.cache.len() <= Quality::Low.budget().atlas_side.pow(2));
     }

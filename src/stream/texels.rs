@@ -1,46 +1,116 @@
-//! Packs a chunk's materials into the textures that the terrain shader reads.
+//! Packs a chunk's materials into the textures that shaders read.
 //!
-//! However many materials a world has, each sample keeps three coats: soft ground, stone over it, and snow over
-//! both. The shader interlocks the coats by their close-up relief, so their colours never have to cross-fade.
+//! Each sample keeps the ids of the materials that lead there, and shading looks up their surfaces in a table. Ids
+//! cannot be filtered, so what has to be smooth goes beside them: the blended colour of each [`Family`], and how much
+//! of the ground it covers. The shader interlocks the families by their relief, so rock never fades into snow.
 
 use crate::Terrain;
+use crate::catalogue::{Catalogue, Family};
 use crate::terrain::kernels::math::{byte, larger, lerp};
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::{GroundSamples, Water};
-use crate::world::{Material, Texture};
+use crate::world::Material;
 
-/// The layers, each RGBA:
+/// The layers, each RGBA. The last two are never filtered.
 ///
 /// | Layer | RGB | A |
 /// |---|---|---|
-/// | 0 | soft ground's sRGB | how much of it is turf |
-/// | 1 | stone's sRGB | its cover |
+/// | 0 | soil's sRGB | metres above water, squeezed |
+/// | 1 | rock's sRGB | its cover |
 /// | 2 | snow's sRGB | its cover |
-/// | 3 | the normal's x and z; how much of the stone is loose | roughness |
-/// | 4 | metres above water, squeezed; the current's x and z | tree cover |
-pub(crate) const LAYERS: usize = 5;
+/// | 3 | the normal's x and z; the current's x | the current's z |
+/// | 4 | the two leading soils' ids; the second one's share | tree cover |
+/// | 5 | the two leading rocks' ids; the second one's share | the leading snow's id |
+pub(crate) const LAYERS: usize = 6;
 /// The height above water that is stored halfway between the shore and infinitely dry.
 pub(crate) const SHORE_SCALE: f32 = 1.5;
 /// The fastest current that is stored, in metres a second.
 pub(crate) const FASTEST_CURRENT: f32 = 4.0;
 
-/// One coat: red, green, blue and a fourth property, then its cover.
-struct Coat {
-    planes: [Vec<f32>; 4],
+/// The materials of one family, laid so far.
+struct Blend<'a> {
+    colors: [Vec<f32>; 3],
     cover: Vec<f32>,
+    /// Each one's share of the family. Materials that differ only in colour count as the first of them.
+    shares: Vec<(&'a Material, Vec<f32>)>,
 }
 
-fn coat_of(material: &Material) -> usize {
-    match material.texture {
-        Texture::Grass | Texture::Soil => 0,
-        Texture::Rock | Texture::Gravel => 1,
-        Texture::Snow => 2,
+impl<'a> Blend<'a> {
+    /// Where the family is absent it keeps the look of `first`, so that filtering never blends toward black.
+    fn new(first: &'a Material, count: usize) -> Self {
+        let colors = first.color.0.map(|channel| vec![f32::from(channel) / 255.0; count]);
+        Self { colors, cover: vec![0.0; count], shares: vec![(first, vec![1.0; count])] }
+    }
+
+    fn lay(&mut self, material: &Material, alike: &'a Material, weights: &[f32], taken: &mut [f32]) {
+        if self.shares.iter().all(|(member, _)| member.id != alike.id) {
+            let place = self.shares.partition_point(|(member, _)| member.id < alike.id);
+            self.shares.insert(place, (alike, vec![0.0; weights.len()]));
+        }
+        vectorized!({
+            for ((taken, cover), &weight) in taken.iter_mut().zip(&mut self.cover).zip(weights) {
+                *cover = lerp(*cover, 1.0, weight);
+                *taken = weight / larger(*cover, 1e-9);
+            }
+            let colors = self.colors.iter_mut().zip(material.color.0.map(|channel| f32::from(channel) / 255.0));
+            let shares = self.shares.iter_mut().map(|(member, plane)| (plane, f32::from(member.id == alike.id)));
+            for (plane, value) in colors.chain(shares) {
+                plane.iter_mut().zip(&*taken).for_each(|(old, &taken)| *old = lerp(*old, value, taken));
+            }
+        });
+    }
+
+    /// At a sample, the two leading materials and the second one's share. They are in the order of their ids, so
+    /// that the share runs smoothly from one sample to the next.
+    fn leaders(&self, sample: usize) -> [u8; 3] {
+        let mut top = [(0, 0.0); 2];
+        for (member, shares) in &self.shares {
+            let entry = (member.id.unwrap_or_default(), shares[sample]);
+            if entry.1 > top[0].1 {
+                top = [entry, top[0]];
+            } else if entry.1 > top[1].1 {
+                top[1] = entry;
+            }
+        }
+        let [a, b] = if top[1].1 == 0.0 {
+            [top[0]; 2]
+        } else if top[0].0 < top[1].0 {
+            top
+        } else {
+            [top[1], top[0]]
+        };
+        [a.0, b.0, byte(b.1 / (a.1 + b.1))]
     }
 }
 
-fn properties(material: &Material) -> [f32; 4] {
-    let [r, g, b] = material.color.0.map(|channel| f32::from(channel) / 255.0);
-    [r, g, b, matches!(material.texture, Texture::Grass | Texture::Gravel).into()]
+/// Soil, rock and snow. `flat` replaces the materials with plain colours.
+fn blends<'a>(
+    catalogue: &Catalogue,
+    samples: &GroundSamples,
+    terrain: &'a Terrain,
+    flat: Option<Vec<[u8; 3]>>,
+) -> [Blend<'a>; 3] {
+    let (materials, family) = (terrain.materials(), |material: &Material| catalogue.surface_of(material).family);
+    let mut blends = [Family::Soil, Family::Rock, Family::Snow].map(|wanted| {
+        Blend::new(materials.iter().find(|material| family(material) == wanted).unwrap_or(&materials[0]), samples.len())
+    });
+    if let Some(colors) = flat {
+        blends[0].colors =
+            [0, 1, 2].map(|channel| colors.iter().map(|color| f32::from(color[channel]) / 255.0).collect());
+        return blends;
+    }
+    let mut taken = vec![0.0; samples.len()];
+    terrain.lay_materials(samples, |material, weights| {
+        let alike = materials.iter().find(|other| other.differs_only_in_color(material)).expect("it is in the list");
+        let (own, above) = blends[family(material) as usize..].split_first_mut().expect("each family has a blend");
+        own.lay(material, alike, weights, &mut taken);
+        vectorized!({
+            for blend in above.iter_mut() {
+                blend.cover.iter_mut().zip(weights).for_each(|(cover, weight)| *cover *= 1.0 - weight);
+            }
+        });
+    });
+    blends
 }
 
 fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
@@ -53,43 +123,15 @@ fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
     });
 }
 
-/// All the layers, one after another. `flat` replaces the materials with plain colours.
-pub(crate) fn bake(terrain: &Terrain, samples: &GroundSamples, canopy: &[f32], flat: Option<Vec<[u8; 3]>>) -> Vec<u32> {
-    let count = samples.len();
-    // Where a coat is absent it keeps a plausible colour, so that filtering never blends toward black.
-    let mut coats = [0, 1, 2].map(|coat| {
-        let first = terrain.materials().iter().find(|material| coat_of(material) == coat);
-        Coat { planes: first.map_or([0.5; 4], properties).map(|value| vec![value; count]), cover: vec![0.0; count] }
-    });
-    let mut roughness = vec![1.0; count];
-    if let Some(colors) = flat {
-        coats[0].planes = [0, 1, 2, 3].map(|channel| {
-            colors.iter().map(|color| color.get(channel).map_or(0.0, |&v| f32::from(v) / 255.0)).collect()
-        });
-    } else {
-        let mut shares = vec![0.0; count];
-        terrain.lay_materials(samples, |material, weights| {
-            let (index, values) = (coat_of(material), properties(material));
-            vectorized!({
-                for ((share, cover), &weight) in shares.iter_mut().zip(&mut coats[index].cover).zip(weights) {
-                    *cover = lerp(*cover, 1.0, weight);
-                    *share = weight / larger(*cover, 1e-9);
-                }
-                for (plane, value) in coats[index].planes.iter_mut().zip(values) {
-                    plane.iter_mut().zip(&shares).for_each(|(old, &share)| *old = lerp(*old, value, share));
-                }
-                for above in &mut coats[index + 1..] {
-                    above.cover.iter_mut().zip(weights).for_each(|(cover, weight)| *cover *= 1.0 - weight);
-                }
-                roughness
-                    .iter_mut()
-                    .zip(weights)
-                    .for_each(|(old, &weight)| *old = lerp(*old, material.roughness as f32, weight));
-            });
-        });
-    }
-
-    let [dx, dz] = &samples.gradient;
+/// All the layers, one after another.
+pub(crate) fn bake(
+    terrain: &Terrain,
+    catalogue: &Catalogue,
+    samples: &GroundSamples,
+    canopy: &[f32],
+    flat: Option<Vec<[u8; 3]>>,
+) -> Vec<u32> {
+    let (count, [dx, dz]) = (samples.len(), &samples.gradient);
     let normal = |along: &[f32]| -> Vec<f32> {
         along.iter().zip(dx.iter().zip(dz)).map(|(d, (x, z))| 0.5 - 0.5 * d / (1.0 + x * x + z * z).sqrt()).collect()
     };
@@ -103,14 +145,15 @@ pub(crate) fn bake(terrain: &Terrain, samples: &GroundSamples, canopy: &[f32], f
         }
         None => [squeeze(Water::DRY), 0.5, 0.5].map(|value| vec![value; count]),
     };
+    let [soil, rock, snow] = &blends(catalogue, samples, terrain, flat);
     let mut out = Vec::with_capacity(count * LAYERS);
-    let [soft, stone, snow] = &coats;
-    for (Coat { planes: [r, g, b, _], .. }, alpha) in
-        [(soft, &soft.planes[3]), (stone, &stone.cover), (snow, &snow.cover)]
-    {
+    for (Blend { colors: [r, g, b], .. }, alpha) in [(soil, &shore), (rock, &rock.cover), (snow, &snow.cover)] {
         pack(&mut out, [r, g, b, alpha]);
     }
-    pack(&mut out, [&normal(dx), &normal(dz), &stone.planes[3], &roughness]);
-    pack(&mut out, [&shore, &east, &south, canopy]);
+    pack(&mut out, [&normal(dx), &normal(dz), &east, &south]);
+    let texel = |[a, b, share]: [u8; 3], alpha| u32::from_ne_bytes([a, b, share, alpha]);
+    let leader = |[a, b, share]: [u8; 3]| if share > 127 { b } else { a };
+    out.extend((0..count).map(|i| texel(soil.leaders(i), byte(canopy[i]))));
+    out.extend((0..count).map(|i| texel(rock.leaders(i), leader(snow.leaders(i)))));
     out
 }

@@ -1,22 +1,32 @@
 //! The entries of `materials`, and the bands used when there are none.
 
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
 use super::mask::{Band, Mask, Patches};
-use super::params::{choice, params};
+use super::params::params;
 use super::values::Color;
 
-choice! {
-    /// The close-up detail that the viewer draws on a material.
-    enum Texture {
-        /// Turf, with grass and flowers growing from it.
-        Grass,
-        /// Earth and litter.
-        Soil,
-        /// Fractured, layered rock.
-        Rock,
-        /// Loose stones.
-        Gravel,
-        /// Snow.
-        Snow,
+/// The name of one of the catalogue's surfaces.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Texture(pub String);
+
+impl JsonSchema for Texture {
+    fn schema_name() -> Cow<'static, str> {
+        "Texture".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let surfaces: Vec<Value> = serde_json::from_str(include_str!("../../assets/catalogue/surfaces.json"))
+            .expect("a test loads the catalogue");
+        let choice = |surface: &Value| json!({ "description": surface["description"], "type": "string", "const": surface["name"] });
+        json_schema!({
+            "description": "The close-up detail that the viewer draws on a material.",
+            "oneOf": surfaces.iter().map(choice).collect::<Value>(),
+        })
     }
 }
 
@@ -32,30 +42,37 @@ params! {
         /// 0 is a mirror and 1 fully matt.
         roughness: f64 = 0.95, [0.0, 1.0];
         /// The close-up detail that the viewer draws.
-        texture: Texture = Texture::Soil;
+        texture: Texture = Texture("soil".into());
         /// Where it lies. Absent: everywhere.
         mask: Option<Mask> = None;
     }
 }
 
-fn band(id: u8, name: &str, color: u32, texture: Texture, mask: Mask) -> Material {
-    let roughness = if texture == Texture::Snow { 0.72 } else { 0.95 };
+fn band(id: u8, name: &str, color: u32, surface: &str, mask: Mask) -> Material {
+    let roughness = if surface == "snow" { 0.72 } else { 0.95 };
+    let texture = Texture(surface.into());
     Material { id: Some(id), name: name.into(), color: Color::hex(color), roughness, texture, mask: Some(mask) }
 }
 
 impl Material {
-    /// Loose stones lie only on ground rougher than this, which keeps roads swept.
-    pub const ROAD_ROUGHNESS: f64 = 0.85;
+    /// Whether it lies only on roads.
+    pub fn is_road(&self) -> bool {
+        self.mask.as_ref().is_some_and(|mask| mask.road)
+    }
+
+    /// Whether the two are shaded alike.
+    pub fn differs_only_in_color(&self, other: &Self) -> bool {
+        (&self.texture, self.roughness, self.is_road()) == (&other.texture, other.roughness, other.is_road())
+    }
 
     /// The surface of roads, for lists that give them none.
     pub fn road(id: u8) -> Self {
         let mask = Mask { road: true, ..Mask::default() };
-        Self { roughness: Self::ROAD_ROUGHNESS, ..band(id, "road", 0x857d70, Texture::Gravel, mask) }
+        Self { roughness: 0.85, ..band(id, "road", 0x857d70, "road", mask) }
     }
 
     /// The mountain bands, from meadow to snow.
     pub fn defaults() -> Vec<Self> {
-        use Texture::{Grass, Gravel, Rock, Snow, Soil};
         let ragged = || Mask { ragged: 1.0, ..Mask::default() };
         let patches = |size, coverage, feather, seed| Some(Patches { size, coverage, feather, seed });
         let (above, below, between) = (Band::above, Band::below, Band::between);
@@ -88,20 +105,20 @@ impl Material {
             Mask { altitude: above(0.56, 0.2), curvature: below(-0.12, 0.3), slope: below(66.0, 14.0), ..ragged() };
         let packed = Mask { noise: patches(25.0, 0.3, 0.7, 5), ..snow.clone() };
         vec![
-            Material { mask: None, ..band(0, "meadow", 0x5e6b3e, Grass, ragged()) },
-            band(1, "dry grass", 0x8a8550, Grass, dry),
-            band(2, "damp meadow", 0x55653c, Grass, damp),
-            band(3, "forest floor", 0x4a5433, Soil, floor),
-            band(4, "lush grass", 0x566a39, Grass, lush),
-            band(5, "rock", 0x716e68, Rock, rock),
-            band(6, "scree", 0x7e786f, Gravel, scree),
-            band(7, "cliff", 0x6c6862, Rock, cliff),
-            band(8, "lichen", 0x6c7355, Rock, lichen),
-            band(9, "fresh scree", 0x797671, Gravel, fallen),
-            band(10, "old snow", 0xdde3ea, Snow, couloirs),
-            band(11, "snow", 0xe9ecf0, Snow, snow),
-            band(12, "packed snow", 0xccd6e2, Snow, packed),
-            band(13, "shingle", 0x7d7565, Gravel, Mask { shore: below(0.25, 0.4), ..ragged() }),
+            Material { mask: None, ..band(0, "meadow", 0x5e6b3e, "grass", ragged()) },
+            band(1, "dry grass", 0x8a8550, "grass", dry),
+            band(2, "damp meadow", 0x55653c, "grass", damp),
+            band(3, "forest floor", 0x4a5433, "soil", floor),
+            band(4, "lush grass", 0x566a39, "grass", lush),
+            band(5, "rock", 0x716e68, "rock", rock),
+            band(6, "scree", 0x7e786f, "gravel", scree),
+            band(7, "cliff", 0x6c6862, "rock", cliff),
+            band(8, "lichen", 0x6c7355, "rock", lichen),
+            band(9, "fresh scree", 0x797671, "gravel", fallen),
+            band(10, "old snow", 0xdde3ea, "snow", couloirs),
+            band(11, "snow", 0xe9ecf0, "snow", snow),
+            band(12, "packed snow", 0xccd6e2, "snow", packed),
+            band(13, "shingle", 0x7d7565, "gravel", Mask { shore: below(0.25, 0.4), ..ragged() }),
             Self::road(14),
         ]
     }

@@ -41,7 +41,7 @@ params! {
     struct Objects {
         /// The layer's name in edits and exported files. Absent: its `kind`.
         name: String = String::new();
-        /// What they are. The viewer draws `rock`, `bush` and `tree` as such, and any other kind as a post.
+        /// What they are. The name of a model in the catalogue, such as `rock`, `bush` or `pine`; any other is a post.
         kind: String = "rock".into();
         /// Switches the layer on or off.
         enabled: bool = true;

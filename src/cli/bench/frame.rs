@@ -30,14 +30,16 @@ impl Frame {
         let (gpu, scene, camera, view) = self.view.stage()?;
         let mut shot = Shot::still(camera, &view);
         let mut still = Still::new(&gpu, scene, &shot, self.view.size)?;
-        let (mut frames, mut passes) = (Vec::new(), Vec::<(&str, Vec<Duration>)>::new());
+        let (mut frames, mut culling, mut passes) = (Vec::new(), Vec::new(), Vec::<(&str, Vec<Duration>)>::new());
         for frame in 0..u32::from(self.runs) + u32::from(WARM_UP) {
             shot.time = f64::from(frame) / 60.0;
             let start = Instant::now();
             still.draw(&shot)?;
-            let (took, times) = (start.elapsed(), still.renderer.pass_times());
+            let (took, culling_ms) = (start.elapsed(), still.renderer.stats.culling_ms);
+            let times = still.renderer.pass_times();
             if frame >= WARM_UP.into() {
                 frames.push(took);
+                culling.push(Duration::from_secs_f32(culling_ms / 1e3));
                 passes.resize(times.len(), ("", Vec::new()));
                 for ((name, runs), &(pass, milliseconds)) in passes.iter_mut().zip(times) {
                     *name = pass;
@@ -52,6 +54,7 @@ impl Frame {
             "trees": stats.props,
             "shadowRenders": stats.shadow_renders[0],
             "nearShadowRenders": stats.shadow_renders[1],
+            "cullingMs": median_ms(&mut culling),
             "adapter": gpu.name(),
             "passMs": passes.iter_mut().map(|(name, runs)| (name.to_string(), median_ms(runs).into())).collect::<Map<_, _>>(),
         }))

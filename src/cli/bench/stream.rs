@@ -72,11 +72,11 @@ impl Stream {
         let start = Instant::now();
         let (preview, camera) = self.open(&world, true)?;
         let ready = start.elapsed();
-        still.renderer.replace(preview);
+        still.streamer = preview;
         still.draw(&Shot::still(camera, view))?;
         let first_picture = start.elapsed();
 
-        still.renderer.replace(Streamer::new(scene.clone(), Arc::new(|| {})));
+        still.streamer = Streamer::new(scene.clone(), Arc::new(|| {}));
         let (mut times, mut memory, corner) = (Vec::new(), Vec::new(), DVec2::from(scene.terrain.bounds().max));
         for frame in 1..=self.frames {
             let at = corner * (2.0 * f64::from(frame) / f64::from(self.frames) - 1.0);
@@ -86,7 +86,7 @@ impl Stream {
             );
             let camera = Camera::looking(eye, eye + at_height(corner.normalize(), -0.15));
             // As if at 60 frames a second, except that chunks appear at once, since the flight is so fast.
-            still.renderer.skip_arrivals();
+            still.streamer.skip_arrivals();
             still.draw(&Shot { elapsed: 1.0 / 60.0, ..Shot::still(camera, view) })?;
             times.push(Duration::from_secs_f32(still.renderer.stats.streaming_ms / 1e3));
             memory.extend((frame % (self.frames / 4) == 0).then(resident_mib));

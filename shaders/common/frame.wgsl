@@ -1,0 +1,103 @@
+// What every pass shares. Bindings, and the structs and upper-case constants that no shader defines, come
+// from the Rust side: see `render/shared.rs` and `render/prelude.rs`.
+
+const PI = 3.14159265;
+const UP = vec3f(0.0, 1.0, 0.0);
+const DOWNWIND = vec3f(0.85, 0.0, 0.5);
+// Turns by the golden angle, which spreads any number of taps evenly.
+const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+// Within 1% of the sRGB curve, with no `pow`.
+fn linear_from_srgb(c: vec3f) -> vec3f {
+    return c * (c * (c * 0.305306 + 0.682171) + 0.012523);
+}
+
+fn scramble(seed: u32) -> u32 {
+    var bits = (seed ^ (seed >> 16u)) * 0x7feb352du;
+    bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;
+    return bits ^ (bits >> 16u);
+}
+
+// Like a sine with a period of 1, for a fraction of the work.
+fn wave(turns: vec4f) -> vec4f {
+    let x = fract(turns) - 0.5;
+    return x * (16.0 * abs(x) - 8.0);
+}
+
+// Four numbers from 0 to 1.
+fn random4(seed: u32) -> vec4f {
+    return unpack4x8unorm(scramble(seed));
+}
+
+// Even over any few pixels and over any few frames, so that choices made by it average out (Jimenez 2014).
+fn pixel_noise(pixel: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))) + frame.noise_phase);
+}
+
+// Four smooth noises that repeat once per unit.
+fn noise_at(uv: vec2f, level: f32) -> vec4f {
+    return textureSampleLevel(pattern_texture, repeating, uv, i32(NOISE_LAYER), level);
+}
+
+// Toward a pixel, scaled to 1 along the view direction.
+fn view_ray(pixel: vec2f) -> vec3f {
+    let clip = (pixel / frame.size * 2.0 - 1.0) * vec2f(1.0, -1.0) - frame.jitter;
+    return frame.forward + frame.right * clip.x + frame.up * clip.y;
+}
+
+// From 0 to 1 from the top left.
+fn uv_from_clip(clip: vec4f) -> vec2f {
+    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
+}
+
+// Metres along the view direction, from a value in the depth buffer.
+fn view_depth(stored: f32) -> f32 {
+    return NEAR / max(stored, 1e-12);
+}
+
+struct Relief {
+    height: f32,
+    valley_floor: f32,
+    open_sky: f32,
+}
+
+// The coarse whole-world relief, at a place inside the world.
+fn relief_at(xz: vec2f) -> Relief {
+    let uv = xz * frame.relief_scale + frame.relief_offset;
+    let texel = textureSampleLevel(relief_texture, clamped, uv, 0.0);
+    let heights = frame.relief_middle + texel.rg * frame.relief_half;
+    return Relief(heights.x, heights.y, min(texel.b, 1.0));
+}
+
+// How far past the world's edge a place is, in world widths. Negative inside.
+fn outside(xz: vec2f) -> f32 {
+    let past = abs(xz) / frame.world_size - 0.5;
+    return max(past.x, past.y);
+}
+
+// The place in the world that a place in one of its mirror images shows, but for the bending.
+fn unmirrored(xz: vec2f) -> vec2f {
+    return (abs(fract((xz / frame.world_size + 0.5) / 2.0 + 0.5) * 2.0 - 1.0) - 0.5) * frame.world_size;
+}
+
+// Bends the world's mirror images, so that they pass for other country. Zero in the world itself.
+fn image_warp(world: vec3f) -> vec3f {
+    let amount = smoothstep(0.0, 0.55, outside(world.xz));
+    let extent = max(frame.world_size.x, frame.world_size.y);
+    let p = world.xz / extent;
+    let turns = p.x * vec4f(1.9, 4.7, 3.1, 2.3) + p.y * vec4f(5.3, -2.3, 2.9, -4.1);
+    let waves = sin(turns + vec4f(1.0, 2.5, 0.0, 0.7));
+    let height = world.y - frame.relief_middle + frame.relief_half;
+    let rise = height * MIRROR_WARP_HEIGHT * (0.45 * (waves.z + waves.w) - 0.1);
+    return amount * vec3f(waves.x * MIRROR_WARP_SIZE * extent, rise, waves.y * MIRROR_WARP_SIZE * extent);
+}
+
+// One triangle over the whole target, at the far plane.
+@vertex
+fn whole_screen(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}

@@ -1,0 +1,76 @@
+// The vertices of a patch of ground or water. Skirts hide gaps while chunks arrive, and wall the world.
+#include common/chunks
+
+// How far a skirt hangs, in quads.
+const SKIRT_DEPTH = 6.0;
+
+struct PatchVertex {
+    @builtin(position) clip: vec4f,
+    @location(0) relative: vec3f,
+    // In the patch's own chunk, and in its parent's.
+    @location(1) uv: vec4f,
+    // The place in quads; the morph; and the open sky.
+    @location(2) grid: vec4f,
+    // The flags of its `TerrainAddress`, and the level.
+    @location(3) @interpolate(flat) facts: vec2f,
+}
+
+fn patch_xz(square: Patch, quad: vec2f) -> vec2f {
+    return (square.origin + quad * square.step) * frame.spacing - frame.eye_offset;
+}
+
+// The west, north, east or south side.
+fn skirt_side(index: u32) -> u32 {
+    return (index >> 6u) & 3u;
+}
+
+// A vertex's column and row. In a mirror image their order is turned, which restores the winding.
+fn patch_quad(index: u32, mirrored: bool) -> vec2u {
+    let last = u32(PATCH_QUADS);
+    if index >= SKIRT_VERTICES {
+        let along = select(index & 31u, last - (index & 31u), mirrored);
+        let across = (skirt_side(index) >> 1u) * last;
+        return select(vec2u(across, along), vec2u(along, across), (skirt_side(index) & 1u) == 1u);
+    }
+    let quad = vec2u(index % (last + 1u), index / (last + 1u));
+    return select(quad, quad.yx, mirrored);
+}
+
+// `source` is a patch's `own` or `parent`.
+fn source_cell(source: vec4f, quad: vec2f) -> vec2f {
+    return source.yz + quad * source.w;
+}
+
+fn patch_vertex(index: u32, square: Patch, plane: u32) -> PatchVertex {
+    let quad = patch_quad(index, square.step.x * square.step.y < 0.0);
+    // Odd vertices slide toward a multiple of four, which turns the diamond pattern into its parent's.
+    let slid = quad - (quad & vec2u(1u)) + (quad & (quad << vec2u(1u)) & vec2u(2u));
+    let own = clamp(vec2f(quad), square.clip.xy, square.clip.zw);
+    let parent = clamp(vec2f(slid), square.clip.xy, square.clip.zw);
+    let own_height = chunk_height(square.own.x, plane, source_cell(square.own, own)) - frame.eye.y;
+    let old_height = chunk_height(square.parent.x, plane, source_cell(square.parent, parent)) - frame.eye.y;
+    let distance = length(vec3f(patch_xz(square, own), own_height));
+    let morph = max(saturate((distance - square.morph.x) * square.morph.y), square.morph.z);
+    let at = own + (parent - own) * morph;
+    let xz = patch_xz(square, at);
+    var relative = vec3f(xz.x, own_height * (1.0 - morph) + old_height * morph, xz.y);
+
+    let wall = index >= SKIRT_VERTICES && ((square.walls >> skirt_side(index)) & 1u) == 1u;
+    if index >= SKIRT_VERTICES && (index & 32u) != 0u {
+        let hem = relative.y - SKIRT_DEPTH * abs(square.step.x) * frame.spacing;
+        relative.y = select(hem, frame.wall_foot - frame.eye.y, wall);
+    }
+    relative += image_warp(frame.eye + relative);
+    let own_uv = chunk_uv(square.own.x, source_cell(square.own, at));
+    let uv = vec4f(own_uv, chunk_uv(square.parent.x, source_cell(square.parent, at)));
+    let in_world = (square.cell + at * abs(square.step)) * frame.spacing - frame.world_size / 2.0;
+    let mirrors = f32(square.step.x < 0.0) + 2.0 * f32(square.step.y < 0.0);
+    let facts = vec2f(mirrors + select(0.0, 4.0 * f32(skirt_side(index) + 1u), wall), square.level);
+    let grid = vec4f(at, morph, relief_at(in_world).open_sky);
+    return PatchVertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, uv, grid, facts);
+}
+
+// Reading either chunk by chance blends the two over a few frames, for the price of one.
+fn patch_uv(in: PatchVertex, dither: f32) -> vec2f {
+    return select(in.uv.xy, in.uv.zw, fract(dither * 3.0) < in.grid.z);
+}

@@ -1,0 +1,64 @@
+// Lays the catalogue's patterns over a surface of any slope.
+#include common/frame
+
+// Metres over which the two mottling noises repeat.
+const BROAD_NOISE = 311.0;
+const FINE_NOISE = 23.7;
+// Accumulating frames resolves what a sharper mip level leaves aliased.
+const SHARPNESS = 0.7;
+
+// The axis plane that patterns are projected from, so that nothing stretches on a cliff.
+struct Projection {
+    u: vec3f,
+    v: vec3f,
+    at: vec2f,
+    per_pixel_x: vec2f,
+    per_pixel_y: vec2f,
+    // The base-2 logarithm of the metres that a pixel covers.
+    blur: f32,
+}
+
+fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
+    let facing = abs(normal) * vec3f(0.93 + 0.14 * dither, 1.12 + 0.2 * fract(dither * 6.0), 1.0);
+    let from_above = facing.y > max(facing.x, facing.z);
+    let u = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), !from_above && facing.x > facing.z);
+    let v = select(UP, vec3f(0.0, 0.0, 1.0), from_above);
+    // Where the next pixels' rays meet the surface. Its slant is understated, for sharpness.
+    let distance = length(relative);
+    let approach = clamp(2.5 * dot(relative, normal), -distance, -0.08 * distance);
+    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.size.x);
+    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.size.y);
+    let dx = across - relative * (dot(across, normal) / approach);
+    let dy = up - relative * (dot(up, normal) / approach);
+    // In steps: software adapters sample four times as fast where neighbours agree on a mip level.
+    let slant = f32(approach > -0.35 * distance) + f32(approach > -0.12 * distance);
+    let blur = 0.5 * floor(2.0 * log2(distance * frame.footprint)) + slant;
+    let onto = mat2x3f(u, v);
+    return Projection(u, v, (frame.eye + relative) * onto, dx * onto, dy * onto, blur);
+}
+
+// Derivatives are passed in, so this is safe inside a branch.
+fn tap(plane: Projection, layer: f32, metres: f32, shift: vec2f) -> vec4f {
+    let uv = plane.at / metres + shift;
+    if ANISOTROPIC {
+        let scale = SHARPNESS / metres;
+        let across = plane.per_pixel_x * scale;
+        let up = plane.per_pixel_y * scale;
+        return textureSampleGrad(pattern_texture, repeating, uv, i32(layer), across, up);
+    }
+    let level = plane.blur + log2(PATTERN_SIZE / metres);
+    return textureSampleLevel(pattern_texture, repeating, uv, i32(layer), level);
+}
+
+// A pattern's slope (xy), its change of brightness (z) and its height (w), all about 0. A tiling is its
+// layer, the metres over which it repeats, and its strength.
+fn pattern(plane: Projection, tiling: vec3f, shift: vec2f) -> vec4f {
+    let scale = vec4f(2.0 * PATTERN_SLOPE, 2.0 * PATTERN_SLOPE, 2.0, 1.0) * tiling.z;
+    return (tap(plane, tiling.x, tiling.y, shift) - 0.5) * scale;
+}
+
+// Mikkelsen's surface gradient: the part of a height's gradient that lies in the surface tilts the normal.
+fn bumped(normal: vec3f, plane: Projection, slope: vec2f) -> vec3f {
+    let gradient = plane.u * slope.x + plane.v * slope.y;
+    return normalize(normal - (gradient - normal * dot(gradient, normal)));
+}

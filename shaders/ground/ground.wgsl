@@ -1,0 +1,84 @@
+// The look of the ground at one pixel: soil, rock over it and snow over both, interlocked by their relief.
+#include common/gbuffer
+#include ground/rock
+#include ground/snow
+#include ground/soil
+
+// What tints turf into the dark soil round an outcrop.
+const OUTCROP_RIM = vec3f(0.74, 0.58, 0.52);
+// The heights of a tree, in pixels, between which the ground stops standing in for its crown.
+const CROWN_PIXELS = vec2f(8.0, 70.0);
+const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
+// Wet ground is this much as bright, up to this many metres above the water.
+const WET_ALBEDO = 0.55;
+const WET_MARGIN = 0.14;
+
+fn is_wall(address: TerrainAddress) -> bool {
+    return HAS_MIST_SEA && address.flags >= 4u;
+}
+
+// The ground at an address, turned as its mirror image is; or the rock of a wall.
+fn terrain_of(address: TerrainAddress) -> TerrainSample {
+    var terrain = terrain_at(address.uv);
+    let signs = mirror_signs(address.flags);
+    terrain.normal *= vec3f(signs.x, 1.0, signs.y);
+    if is_wall(address) {
+        let side = (address.flags >> 2u) - 1u;
+        let axis = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), (side & 1u) == 1u);
+        let color = land.wall_color.rgb;
+        terrain = TerrainSample(color, WET_MARGIN, color, 1.0, color, 0.0, axis * sign(f32(side) - 1.5));
+    }
+    return terrain;
+}
+
+// Where two materials of a family mingle, noise sorts them into patches.
+fn materials_of(address: TerrainAddress, spot: Spot) -> Materials {
+    let patches = 0.5 + 0.8 * (spot.fine.ga - 0.5) + 0.1 * (spot.dither - 0.5);
+    var materials = materials_at(address.uv, vec4f(fract(spot.dither * vec2f(2.0, 7.0)), patches));
+    if is_wall(address) {
+        materials = Materials(WALL_MATERIAL, WALL_MATERIAL, WALL_MATERIAL, 0.0);
+    }
+    return materials;
+}
+
+// As trees shrink to specks and thin out, the ground takes on the look of their crowns.
+fn under_canopy(ground: GBufferSample, spot: Spot, canopy: f32) -> GBufferSample {
+    let tree_pixels = frame.tree_height / spot.pixel_metres;
+    let crowns = canopy * (1.0 - smoothstep(CROWN_PIXELS.x, CROWN_PIXELS.y, tree_pixels));
+    let color = land.canopy_color.rgb * CROWN_TINT * (0.15 + 0.9 * spot.fine.b + 0.3 * spot.broad.g);
+    var shaded = ground;
+    shaded.albedo = mix(ground.albedo, color, saturate(crowns * 1.6));
+    shaded.open_sky *= 1.0 - 0.5 * canopy * (1.0 - crowns);
+    return shaded;
+}
+
+fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3f, dither: f32)
+    -> GBufferSample {
+    let spot = spot_at(relative, terrain.normal, dither);
+    let materials = materials_of(address, spot);
+    var coat: Coat;
+    var open_sky = address.open_sky;
+    if terrain.rock_cover < 1.0 {
+        coat = soil_coat(spot, terrain.soil_color, materials);
+    }
+    if terrain.rock_cover > 0.0 || terrain.snow_cover > 0.0 {
+        let crags = crags(spot, materials.rock);
+        let relief = rock_relief(spot, materials.rock, crags);
+        let rock = interlock(spot, terrain.rock_cover, relief.w * 0.9 + (spot.fine.a - 0.5) * 0.7);
+        coat = mix_coats(coat, rock_coat(spot, terrain.rock_color, materials.rock, relief), rock);
+        let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
+        coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim);
+        var bedrock = terrain.rock_cover * (1.0 - surfaces[materials.rock].loose);
+        if terrain.snow_cover > 0.0 {
+            let advantage = snow_advantage(spot, terrain.normal, crags, relief.w);
+            let snow = interlock(spot, terrain.snow_cover, advantage);
+            coat = mix_coats(coat, snow_coat(spot, terrain.snow_color, materials.snow, crags), snow);
+            bedrock *= 1.0 - snow;
+        }
+        open_sky *= 1.0 + clamp(relief.w, -0.6, 0.2) * 0.7 * bedrock;
+    }
+    let albedo = coat.albedo * mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, terrain.shore));
+    let normal = bumped(terrain.normal, spot.plane, coat.slope);
+    let ground = GBufferSample(albedo, open_sky, normal, SOLID, coat.roughness);
+    return under_canopy(ground, spot, materials.canopy);
+}

@@ -1,0 +1,62 @@
+// Bedrock and loose stones.
+#include ground/spot
+
+// Beds per metre, thick and thin, on a small mountain.
+const BEDS = vec2f(0.09, 0.37);
+// The metres over which stains repeat, likewise.
+const STAIN_SPAN = 260.0;
+// The metres between which the fine pattern hands over to the coarse, which up close is only blur.
+const CLOSE_ROCK = vec2f(4.0, 30.0);
+// The metres between which scree's larger stones take over from the real ones near the eye.
+const RUBBLE = vec2f(12.0, 60.0);
+
+// The relief that shows from afar, and that snow settles in. See `pattern`.
+fn crags(spot: Spot, id: u32) -> vec4f {
+    let tiling = surfaces[id].crags * vec3f(1.0, frame.boldness, 0.15 + 1.2 * spot.broad.a);
+    // Cracks that are metres wide would look painted on, so from near only the facets show.
+    let cracks = saturate(spot.pixel_metres * 2.0 / frame.boldness);
+    var relief = pattern(spot.plane, tiling, vec2f(0.0)) * vec4f(1.0, 1.0, cracks, 1.0);
+
+    let coarse = surfaces[id].coarse * vec3f(1.0, sqrt(frame.boldness), 1.0);
+    let rubble = mix(1.0, smoothstep(RUBBLE.x, RUBBLE.y, spot.distance), surfaces[id].loose);
+    let shown = saturate(2.0 - 16.0 * spot.pixel_metres / coarse.y) * rubble;
+    if shown > 0.0 {
+        relief += pattern(spot.plane, coarse, spot.coarse_shift) * shown;
+    }
+    return relief;
+}
+
+fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
+    if spot.nearness == 0.0 {
+        return crags;
+    }
+    let close = 1.0 - smoothstep(CLOSE_ROCK.x, CLOSE_ROCK.y, spot.distance);
+    let fine = pattern(spot.plane, surfaces[id].fine, spot.fine_shift) * spot.nearness;
+    let subdued = crags * (1.0 - vec4f(0.0, 0.0, 0.6, 0.5) * close);
+    return subdued + fine * (1.0 + vec4f(0.0, 0.0, 1.3, 1.0) * close);
+}
+
+fn strata(spot: Spot, swing: vec3f) -> vec3f {
+    let level = (spot.world.y + dot(spot.world.xz, land.bedding_dip)) / frame.boldness;
+    let folded = level + spot.broad.r * 22.0 + spot.fine.r * 1.5;
+    let beds = wave(vec4f(folded * BEDS + vec2f(0.0, spot.broad.a * 1.4), 0.0, 0.0));
+    let thin_shown = saturate(0.5 - 0.5 * (spot.plane.blur - log2(frame.boldness)));
+    return 1.0 + beds.x * swing + beds.y * swing.b * thin_shown;
+}
+
+// 1 where water has run down a face, and 0 where rock has lately fallen from it.
+fn staining(plane: Projection) -> f32 {
+    let metres = STAIN_SPAN * frame.boldness;
+    let streaked = plane.at / metres * (1.0 + vec2f(1.5, -0.55) * plane.v.y);
+    let noise = noise_at(streaked, plane.blur + log2(PATTERN_SIZE * 1.5 / metres));
+    return smoothstep(0.36, 0.68, 0.6 * noise.a + 0.4 * noise.g);
+}
+
+fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
+    let blotches = 0.7 + 0.35 * spot.broad.g + 0.25 * spot.fine.g;
+    let fans = mix(1.0, 0.15 + 0.7 * spot.fine.b + 0.9 * spot.broad.r, surfaces[id].loose);
+    let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot.plane));
+    let tint = strata(spot, surfaces[id].strata) * weathering;
+    let brightness = blotches * fans * max(1.0 + relief.z, 0.15);
+    return Coat(color * tint * brightness, surfaces[id].roughness, relief.xy);
+}

@@ -1,0 +1,40 @@
+// Turf, earth and litter.
+#include ground/spot
+
+// What tints the brightness of turf into the earth under it.
+const BARE_EARTH = vec3f(1.3, 0.93, 0.58);
+// The growth below which turf is worn through.
+const WORN_GROWTH = 0.35;
+// The metres that a pixel covers from where the coarse pattern is skipped.
+const COARSE_SOIL_FAR = 2.0;
+
+// Broad patches of lighter, drier and darker growth and of heath, shared by the ground and its grass.
+fn mottled(color: vec3f, material: u32, broad: vec4f, fine: vec4f) -> vec3f {
+    let dryness = (broad.g - 0.5) * 0.9 + (fine.r - 0.5) * 0.5;
+    let heath = smoothstep(0.5, 0.58, 0.5 * broad.g + 0.2 * broad.r + 0.3 * fine.b);
+    let tint = 1.0 + dryness * surfaces[material].drying.rgb - heath * surfaces[material].heath.rgb;
+    return color * (0.4 + 0.6 * broad.a + 0.6 * fine.g) * tint;
+}
+
+// How thickly grass grows, about 0 to 1. Trees shade it out.
+fn growth(materials: Materials, fine: vec4f) -> f32 {
+    return surfaces[materials.soil].growth * (1.0 - 0.92 * materials.canopy) + fine.g - 0.5;
+}
+
+fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
+    let id = materials.soil;
+    var albedo = mottled(color, id, spot.broad, spot.fine);
+    var relief = vec4f(0.0);
+    if spot.pixel_metres < COARSE_SOIL_FAR {
+        let shown = saturate(COARSE_SOIL_FAR - spot.pixel_metres);
+        relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * shown;
+    }
+    if spot.nearness > 0.0 {
+        let worn = growth(materials, spot.fine) + 0.3 * (spot.dither - 0.5) < WORN_GROWTH;
+        let tiling = vec3f(select(surfaces[id].fine.x, surfaces[id].worn_layer, worn), surfaces[id].fine.yz);
+        relief += pattern(spot.plane, tiling, spot.fine_shift) * spot.nearness;
+        let bare = 0.7 * f32(worn) * spot.nearness * (1.0 - smoothstep(15.0, 70.0, spot.distance));
+        albedo = mix(albedo, luminance(albedo) * BARE_EARTH, bare);
+    }
+    return Coat(albedo * (1.0 + relief.z), surfaces[id].roughness, relief.xy);
+}

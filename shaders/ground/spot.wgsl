@@ -1,0 +1,57 @@
+// What soil, rock and snow all know about the pixel being shaded.
+#include common/chunks
+#include common/patterns
+
+// Where fine patterns start to fade, and from where they are skipped, in the metres that a pixel covers.
+// By then they have blurred to grey.
+const FINE_NEAR = 0.1;
+const FINE_FAR = 0.36;
+
+struct Spot {
+    world: vec3f,
+    distance: f32,
+    pixel_metres: f32,
+    plane: Projection,
+    // Four noises each, about a half.
+    broad: vec4f,
+    fine: vec4f,
+    // Slow waves, which keep the repeats of coarse and fine patterns from lining up.
+    coarse_shift: vec2f,
+    fine_shift: vec2f,
+    // How much of a fine pattern shows.
+    nearness: f32,
+    dither: f32,
+}
+
+// One family of surfaces at a spot.
+struct Coat {
+    albedo: vec3f,
+    roughness: f32,
+    slope: vec2f,
+}
+
+fn spot_at(relative: vec3f, normal: vec3f, dither: f32) -> Spot {
+    let plane = project(relative, normal, dither);
+    let distance = length(relative);
+    let pixel_metres = distance * frame.footprint;
+    let along = plane.at.yxxy / vec4f(83.0, 67.0, 13.1, 17.3);
+    let waves = wave(along + plane.at.xyyx / vec4f(211.0, -173.0, 29.0, -23.0));
+    return Spot(
+        frame.eye + relative, distance, pixel_metres, plane,
+        tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)), tap(plane, NOISE_LAYER, FINE_NOISE, vec2f(0.0)),
+        waves.xy * 0.05, waves.xy * 0.6 + waves.zw * 0.1,
+        1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), dither,
+    );
+}
+
+fn mix_coats(under: Coat, over: Coat, cover: f32) -> Coat {
+    let roughness = mix(under.roughness, over.roughness, cover);
+    return Coat(mix(under.albedo, over.albedo, cover), roughness, mix(under.slope, over.slope, cover));
+}
+
+// A partial cover becomes all or nothing, by how much higher the upper coat stands.
+fn interlock(spot: Spot, cover: f32, advantage: f32) -> f32 {
+    let softness = 0.08 + 0.03 * clamp(spot.plane.blur + 1.0, 0.0, 5.0);
+    let contested = min(1.0, 6.0 * cover * (1.0 - cover));
+    return smoothstep(-softness, softness, (cover - 0.5) * (1.0 + 2.0 * softness) + advantage * contested);
+}

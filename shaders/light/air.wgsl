@@ -1,0 +1,81 @@
+// Clear air, haze and mist.
+#include light/clouds
+
+// Air scatters blue most.
+const HAZE_SCATTERING = vec3f(0.62, 0.92, 1.5);
+// In halves of the world's relief: how deep mist lies, and the span over which its patches repeat.
+const MIST_DEPTH = 0.1;
+const MIST_PATCHES = 22.0;
+
+// The table's rows crowd toward the horizon, and its columns toward the sun.
+fn clear_sky(direction: vec3f) -> vec3f {
+    let around = dot(normalize(direction.xz + vec2f(1e-6, 0.0)), frame.sun_heading);
+    let uv = sqrt(saturate(vec2f(0.5 - 0.5 * around, direction.y)));
+    return textureSampleLevel(sky_texture, clamped, (uv * (SKY_SIZE - 1.0) + 0.5) / SKY_SIZE, 0.0).rgb;
+}
+
+// The colour that distant things fade to.
+fn haze_color(direction: vec3f) -> vec3f {
+    return clear_sky(vec3f(direction.x, max(direction.y, 0.0) * 0.6 + 0.03, direction.z));
+}
+
+fn mist_color(direction: vec3f) -> vec3f {
+    let glow = 0.3 + 0.08 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.5), 5.0);
+    return frame.sky_light * 1.15 + frame.light_color * glow * saturate(0.04 + frame.light_direction.y * 2.0);
+}
+
+// The mean of exp(-h) as h runs from `a` to `b`.
+fn mean_density(a: f32, b: f32) -> f32 {
+    let low = max(min(a, b), 0.0);
+    let span = max(max(a, b) - low, 1e-3);
+    return exp(-low) * (1.0 - exp(-span)) / span;
+}
+
+// The sea of mist that a world with no country around it stands in.
+fn mist_sea(direction: vec3f) -> vec3f {
+    let distance = (frame.eye.y - frame.wall_foot) / max(-direction.y, 1e-3);
+    let extent = max(frame.world_size.x, frame.world_size.y);
+    let uv = (frame.eye.xz + direction.xz * distance) / (extent * 5.0) + frame.cloud_drift / frame.cloud_span;
+    let billows = noise_at(uv, 1.0 + log2(max(distance / extent, 1.0)));
+    let crests = smoothstep(0.25, 0.8, 0.6 * billows.b + 0.4 * billows.r);
+    let color = mix(frame.sky_light * 1.6, mist_color(direction) * 1.3, crests);
+    return mix(haze_color(direction), color, exp(-distance / (extent * 7.0)));
+}
+
+// What the air does to a surface's light on its way to the eye.
+struct Air {
+    passed: vec3f,
+    added: vec3f,
+}
+
+fn veiled(air: Air, color: vec3f, passed: vec3f) -> Air {
+    return Air(air.passed * passed, mix(color, air.added, passed));
+}
+
+// Mist lies in patches on the valleys' floors.
+fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
+    let uv = world.xz / (frame.relief_half * MIST_PATCHES) - frame.cloud_drift / frame.cloud_span;
+    let extinction = frame.mist * smoothstep(0.25, 0.75, noise_at(uv, 3.0).a) / (frame.relief_half * 1.3);
+    let heights = (vec2f(frame.eye.y, world.y) - valley_floor) / (frame.relief_half * MIST_DEPTH);
+    return exp(-distance * extinction * mean_density(heights.x, heights.y));
+}
+
+// Haze thins with height, and swallows the farthest of the country around the world.
+fn haze_passed(world: vec3f, distance: f32) -> vec3f {
+    let heights = (vec2f(frame.eye.y, world.y) - frame.relief_middle + frame.relief_half) / frame.haze_height;
+    let depth = distance * frame.haze * mean_density(heights.x, heights.y);
+    let beyond = smoothstep(0.35, f32(MIRRORS), outside(world.xz));
+    return exp(-depth * HAZE_SCATTERING) * (1.0 - beyond * beyond);
+}
+
+fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> Air {
+    let mist = mist_passed(world, distance, valley_floor);
+    var air = Air(vec3f(mist), mist_color(direction) * (1.0 - mist));
+    air = veiled(air, haze_color(direction), haze_passed(world, distance));
+    if HAS_MIST_SEA {
+        let low = frame.relief_middle - frame.relief_half;
+        let sunk = smoothstep(0.25, 0.98, (low - world.y) / (low - frame.wall_foot));
+        air = veiled(air, mist_sea(direction), vec3f(1.0 - sunk));
+    }
+    return air;
+}

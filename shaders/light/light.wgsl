@@ -1,0 +1,43 @@
+// How surfaces answer the sun and the sky. Light is linear, and 1 is what white facing it would show.
+#include common/frame
+
+const AMBIENT_GAIN = 1.3;
+// Leaves pass light on: it wraps this far round a crown, and glows this colour through it against the sun.
+const LEAF_WRAP = 0.28;
+const LEAF_GLOW = vec3f(0.36, 0.4, 0.1);
+// Of light that meets stone or soil squarely.
+const GROUND_REFLECTANCE = 0.03;
+
+fn fifth_power(x: f32) -> f32 {
+    return x * x * x * x * x;
+}
+
+// GGX with Kelemen's visibility term and Schlick's Fresnel term, times pi, as the diffuse term is.
+fn specular(normal: vec3f, to_eye: vec3f, roughness: f32, reflectance: f32) -> f32 {
+    let half_way = normalize(to_eye + frame.light_direction);
+    let cosine = max(dot(half_way, to_eye), 0.1);
+    let a2 = max(roughness * roughness * roughness * roughness, 1e-4);
+    let n_h = dot(normal, half_way);
+    let spread = n_h * n_h * (a2 - 1.0) + 1.0;
+    let fresnel = mix(reflectance, 1.0 - 0.85 * roughness, fifth_power(1.0 - cosine));
+    let facing = saturate(dot(normal, frame.light_direction));
+    return a2 / (spread * spread) * fresnel * facing / (4.0 * max(cosine * cosine, 0.15));
+}
+
+// The roughest ground shades its own highlights.
+fn ground_sheen(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
+    return specular(normal, to_eye, roughness, GROUND_REFLECTANCE) * saturate(3.6 - 3.4 * roughness);
+}
+
+fn leaf_diffuse(facing: f32, direction: vec3f) -> vec3f {
+    let against = saturate(dot(direction, frame.light_direction));
+    return saturate(mix(facing, 1.0, LEAF_WRAP)) + LEAF_GLOW * (against * against * against);
+}
+
+// The light of the sky and of the sunlit land, on a surface in the open.
+fn ambient(normal: vec3f) -> vec3f {
+    let sunward = dot(normal.xz, frame.sun_heading);
+    let glow = frame.glow_light * (0.5 * sunward + 0.5 * length(normal.xz));
+    let around = mix(frame.ground_light, frame.sky_light, 0.5 + 0.5 * normal.y);
+    return around * (AMBIENT_GAIN * (1.0 + 0.25 * sunward)) + glow;
+}

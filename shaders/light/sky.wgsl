@@ -1,0 +1,38 @@
+// What is seen where there is no ground.
+#include light/air
+
+// In radians: where the sun's disc starts to fade, and where it ends.
+const SUN_DISC = vec2f(0.009, 0.0105);
+const SUN_BRIGHTNESS = 30.0;
+// Cells per radian, each with one star, most of them too faint to see.
+const STAR_CELLS = 140.0;
+
+fn stars(direction: vec3f) -> f32 {
+    let p = direction * STAR_CELLS;
+    let cell = vec3u(vec3i(floor(p)) + 512);
+    let star = random4(cell.x + (cell.y << 10u) + (cell.z << 20u));
+    let off = length(fract(p) - 0.2 - 0.6 * star.xyz);
+    return (1.0 - smoothstep(0.0, 0.16, off)) * pow(star.w, 14.0) * 1.5;
+}
+
+// The sun or the moon, and its halo.
+fn sun_disc(direction: vec3f) -> vec3f {
+    let off = length(direction - frame.light_direction);
+    let halo = 0.6 / (1.0 + 2000.0 * off * off);
+    return frame.light_color * ((1.0 - smoothstep(SUN_DISC.x, SUN_DISC.y, off)) * SUN_BRIGHTNESS + halo);
+}
+
+fn sky(direction: vec3f, dither: f32) -> vec3f {
+    var color = haze_color(direction);
+    if direction.y > 0.0 {
+        color = mix(color, clear_sky(direction), smoothstep(0.0, 0.08, direction.y)) + sun_disc(direction);
+        if frame.night > 0.0 {
+            color += stars(direction) * frame.night * smoothstep(0.0, 0.2, direction.y);
+        }
+        let cloud = clouds(direction, dither);
+        color = color * cloud.a + cloud.rgb;
+    } else if HAS_MIST_SEA {
+        color = mist_sea(direction);
+    }
+    return color;
+}

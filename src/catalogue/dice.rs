@@ -1,0 +1,23 @@
+//! A repeatable stream of random numbers.
+
+use glam::Vec3;
+
+use crate::terrain::kernels::math::{mix, unit};
+
+pub(super) struct Dice(pub u32);
+
+impl Dice {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9);
+        low + (high - low) * unit(mix(self.0))
+    }
+
+    pub fn within(&mut self, [low, high]: [f32; 2]) -> f32 {
+        self.between(low, high)
+    }
+
+    pub fn direction(&mut self) -> Vec3 {
+        let (y, (sin, cos)) = (self.between(-1.0, 1.0), self.between(0.0, std::f32::consts::TAU).sin_cos());
+        Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
+    }
+}

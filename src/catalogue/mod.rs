@@ -1,0 +1,154 @@
+//! What things look like: models, their colliders, and ground surfaces, as described in `assets/catalogue`.
+//!
+//! The renderer, the walker and the exporters all read this, so they cannot disagree. There is no GPU here. An
+//! entry's meshes and textures are generated when first asked for, and then kept.
+
+mod color;
+mod dice;
+mod layer_models;
+mod mesh;
+mod model;
+mod shapes;
+mod surface;
+#[cfg(test)]
+pub(crate) mod tests;
+mod textures;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde::Deserialize;
+
+pub(crate) use self::color::{linear, linear_level, srgb_byte};
+pub(crate) use self::layer_models::{LayerModels, SizedModel};
+pub(crate) use self::mesh::{Detail, Mesh};
+pub(crate) use self::model::{Model, VARIANTS};
+pub(crate) use self::shapes::bridge;
+use self::surface::Land;
+pub(crate) use self::surface::{Family, Surface, Tiling};
+pub(crate) use self::textures::*;
+use crate::world::{Document, Material};
+
+/// The most models, so that a byte can number their variants.
+pub(crate) const MOST_MODELS: usize = 256 / VARIANTS;
+/// How many species the forest's instances are numbered among.
+const SPECIES: u8 = 3;
+/// The model of an object whose kind names no other, and of timber.
+const PLAIN_MODEL: &str = "post";
+
+#[derive(Deserialize)]
+pub(crate) struct Catalogue {
+    pub models: Vec<Model>,
+    pub surfaces: Vec<Surface>,
+    pub patterns: Vec<Pattern>,
+    pub land: Land,
+}
+
+/// The entries that one world uses, by their places in the catalogue.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Inventory {
+    pub models: BTreeSet<usize>,
+    pub patterns: BTreeSet<usize>,
+}
+
+impl Catalogue {
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Catalogue>> =
+            LazyLock::new(|| Arc::new(Catalogue::from_data(built_in_data()).expect("a test loads the catalogue")));
+        BUILT_IN.clone()
+    }
+
+    fn from_data(data: serde_json::Value) -> Result<Self> {
+        let catalogue: Self = serde_json::from_value(data)?;
+        let Self { models, surfaces, patterns, land } = &catalogue;
+        ensure!(models.len() <= MOST_MODELS, "there are {} models; the limit is {MOST_MODELS}", models.len());
+        models.iter().find(|model| model.name == PLAIN_MODEL).context("there is no model \"post\"")?;
+        for number in 0..SPECIES {
+            catalogue.species(number).next().with_context(|| format!("no model has the species {number}"))?;
+        }
+        for model in models {
+            ensure!(model.shape.is_solid() == model.grain.is_some(), "{}: solid shapes alone have a grain", model.name);
+        }
+        let grains = models.iter().filter_map(|model| model.grain.as_deref());
+        for name in surfaces.iter().flat_map(Surface::pattern_names).chain(grains) {
+            ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
+        }
+        let wall = &land.wall_surface;
+        ensure!(surfaces.iter().any(|surface| surface.name == *wall), "there is no surface {wall:?}");
+        Ok(catalogue)
+    }
+
+    /// The model that objects of a `kind` have.
+    pub fn model_of_kind(&self, kind: &str) -> usize {
+        let kind = kind.to_lowercase();
+        self.models.iter().position(|model| model.answers_to(&kind)).unwrap_or_else(|| self.plain_model())
+    }
+
+    pub fn plain_model(&self) -> usize {
+        self.models.iter().position(|model| model.name == PLAIN_MODEL).expect("checked on loading")
+    }
+
+    /// The models that share the forest's instances of one species number.
+    pub fn species(&self, number: u8) -> impl Iterator<Item = usize> {
+        (0..self.models.len()).filter(move |&model| self.models[model].species == Some(number))
+    }
+
+    /// What each species number is called in exports.
+    pub fn species_names(&self) -> Vec<&str> {
+        (0..SPECIES).filter_map(|number| self.species(number).next()).map(|model| &*self.models[model].name).collect()
+    }
+
+    pub fn surface_of(&self, material: &Material) -> &Surface {
+        self.surface(&material.texture.0)
+    }
+
+    /// The surface of the cut edge of a world with no country around it.
+    pub fn wall_surface(&self) -> &Surface {
+        self.surface(&self.land.wall_surface)
+    }
+
+    fn surface(&self, name: &str) -> &Surface {
+        self.surfaces.iter().find(|surface| surface.name == name).expect("worlds are checked against the same names")
+    }
+
+    /// The place of a pattern that an entry names.
+    pub fn pattern(&self, name: &str) -> usize {
+        self.patterns.iter().position(|pattern| pattern.name == name).expect("checked on loading")
+    }
+
+    pub fn inventory(&self, document: &Document) -> Inventory {
+        let trees = (0..SPECIES).filter(|_| document.forest.is_some()).flat_map(|number| self.species(number));
+        let objects = document.objects.iter().filter(|objects| objects.enabled);
+        let timber = (!document.roads.is_empty()).then(|| self.plain_model());
+        let models: BTreeSet<_> =
+            trees.chain(objects.map(|objects| self.model_of_kind(&objects.kind))).chain(timber).collect();
+
+        let materials = document.effective_materials();
+        let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
+        let grains = models.iter().filter_map(|&model| self.models[model].grain.as_deref());
+        let patterns = surfaces.flat_map(Surface::pattern_names).chain(grains).map(|name| self.pattern(name)).collect();
+        Inventory { models, patterns }
+    }
+
+    /// Generates everything that drawing an inventory takes, on all threads.
+    pub fn generate(&self, inventory: &Inventory) {
+        rayon::join(
+            || inventory.patterns.par_iter().for_each(|&pattern| _ = self.patterns[pattern].mips()),
+            || inventory.models.par_iter().for_each(|&model| _ = self.models[model].impostors()),
+        );
+    }
+}
+
+fn built_in_data() -> serde_json::Value {
+    macro_rules! files {
+        ($($name:literal)*) => {
+            [$(($name, include_str!(concat!("../../assets/catalogue/", $name, ".json")))),*]
+        };
+    }
+    let parse = |name, text| -> serde_json::Value {
+        serde_json::from_str(text).unwrap_or_else(|error| panic!("assets/catalogue/{name}.json: {error}"))
+    };
+    files!("models" "surfaces" "patterns" "land").into_iter().map(|(name, text)| (name, parse(name, text))).collect()
+}

@@ -1,0 +1,131 @@
+//! An entry of `models.json`: a species, a kind of rock, or anything else that stands on the ground.
+
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+
+use super::dice::Dice;
+use super::mesh::{Detail, Mesh};
+use super::shapes::Shape;
+use super::textures::{Image, impostor_views};
+use crate::world::Color;
+
+/// Differing individuals generated of each model.
+pub(crate) const VARIANTS: usize = 3;
+/// The metres up to which a body is stepped over.
+const STEP_HEIGHT: f32 = 0.6;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Model {
+    /// In lower case. An object's `kind` chooses the model by this or an alias, singular or plural.
+    pub name: String,
+    #[serde(default)]
+    aliases: Vec<String>,
+    /// The forest's trees with this number are shared evenly among the models that have it.
+    pub species: Option<u8>,
+    #[serde(default)]
+    seed: u32,
+    /// Of its leaves, or of all of it if it is solid.
+    pub color: Color,
+    #[serde(default = "usual_bark")]
+    pub bark: Color,
+    /// How far individuals stray toward red or blue.
+    #[serde(default = "usual_hue_spread")]
+    pub hue_spread: f32,
+    /// The pattern on a solid shape.
+    pub grain: Option<String>,
+    /// What lichen multiplies a solid shape's colour by. Absent: none grows.
+    pub lichen: Option<[f32; 3]>,
+    /// As an object, its height over its `size`.
+    pub tallness: f32,
+    #[serde(default)]
+    pub in_forest: Proportions,
+    /// Absent: the walker brushes through it.
+    collider: Option<Collider>,
+    pub(super) shape: Shape,
+    #[serde(skip)]
+    meshes: OnceLock<[[Mesh; 2]; VARIANTS]>,
+    #[serde(skip)]
+    impostors: OnceLock<Vec<Vec<Image>>>,
+}
+
+fn usual_bark() -> Color {
+    Color::hex(0x574c42)
+}
+
+fn usual_hue_spread() -> f32 {
+    0.2
+}
+
+/// Multiples of the forest's `height` and `radius`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Proportions {
+    pub height: f32,
+    pub radius: f32,
+}
+
+impl Default for Proportions {
+    fn default() -> Self {
+        Self { height: 1.0, radius: 1.0 }
+    }
+}
+
+/// An upright cylinder as tall as the model.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Collider {
+    /// Its radius over the model's height.
+    Trunk(f32),
+    /// Its radius over the model's radius.
+    Body(f32),
+}
+
+impl Model {
+    pub(super) fn answers_to(&self, kind: &str) -> bool {
+        let endings = std::iter::once(&self.name).chain(&self.aliases).filter_map(|name| kind.strip_prefix(name));
+        endings.into_iter().any(|ending| matches!(ending, "" | "s" | "es"))
+    }
+
+    /// Whether it is stone or timber, and not foliage.
+    pub fn is_solid(&self) -> bool {
+        self.shape.is_solid()
+    }
+
+    /// Seen from the side, the width of its top over its greatest width, at most.
+    pub fn top_width(&self) -> f32 {
+        self.shape.top_width()
+    }
+
+    /// The radius of what a walker bumps into, for an individual of this size in metres.
+    pub fn collider_radius(&self, height: f32, radius: f32) -> Option<f32> {
+        match self.collider? {
+            Collider::Trunk(share) => Some(height * share),
+            Collider::Body(share) => (height > STEP_HEIGHT).then_some(radius * share),
+        }
+    }
+
+    /// One unit in height and in radius.
+    pub fn mesh(&self, variant: usize, detail: Detail) -> &Mesh {
+        // Both levels of detail roll the same dice, so that they have the same branches.
+        let grow = |variant: usize, detail| {
+            let mut mesh = Mesh::new(detail);
+            self.shape.grow(&mut mesh, &mut Dice(self.seed.wrapping_mul(977).wrapping_add(variant as u32 * 131)));
+            mesh.into_unit_size()
+        };
+        let all = || std::array::from_fn(|variant| Detail::ALL.map(|detail| grow(variant, detail)));
+        &self.meshes.get_or_init(all)[variant][detail as usize]
+    }
+
+    /// The mip levels of each view of each variant.
+    pub fn impostors(&self) -> &[Vec<Image>] {
+        let views = |variant| impostor_views(self.mesh(variant, Detail::Full));
+        self.impostors.get_or_init(|| (0..VARIANTS).flat_map(views).map(Image::with_mips).collect())
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_generated(&self) -> bool {
+        self.meshes.get().is_some()
+    }
+}

@@ -1,0 +1,39 @@
+//! The generators of meshes, each with the numbers that an entry gives it.
+
+mod rocks;
+mod timber;
+mod trees;
+
+use serde::Deserialize;
+
+pub(crate) use self::timber::bridge;
+use super::dice::Dice;
+use super::mesh::Mesh;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(super) enum Shape {
+    Conifer(trees::Conifer),
+    Crowned(trees::Crowned),
+    Boulder(rocks::Boulder),
+    Post,
+}
+
+impl Shape {
+    pub fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
+        match self {
+            Self::Conifer(conifer) => conifer.grow(mesh, dice),
+            Self::Crowned(crowned) => crowned.grow(mesh, dice),
+            Self::Boulder(boulder) => boulder.grow(mesh, dice),
+            Self::Post => timber::post(mesh),
+        }
+    }
+
+    pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Boulder(_) | Self::Post)
+    }
+
+    pub fn top_width(&self) -> f32 {
+        if matches!(self, Self::Conifer(_)) { 0.22 } else { 1.0 }
+    }
+}

@@ -1,0 +1,97 @@
+//! An entry of `surfaces.json`, which says how a material looks from near; and `land.json`.
+//!
+//! A tint multiplies the material's own colour, in linear light.
+
+use serde::Deserialize;
+
+use crate::world::Color;
+
+/// Which shader draws a surface. Where families meet, the later lies over the earlier, interlocked by their relief.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Family {
+    Soil,
+    Rock,
+    Snow,
+}
+
+/// A pattern laid over the ground.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tiling {
+    pub pattern: String,
+    /// The length over which it repeats.
+    pub metres: f32,
+    pub strength: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Surface {
+    /// What a material's `texture` calls it.
+    pub name: String,
+    #[expect(dead_code, reason = "the world file's schema reads it")]
+    description: String,
+    pub family: Family,
+    /// Seen underfoot.
+    pub fine: Tiling,
+    /// Seen from a stone's throw. Not for snow.
+    pub coarse: Option<Tiling>,
+    /// How thickly loose stones lie on it, from 0 to 1.
+    #[serde(default)]
+    pub stones: f32,
+
+    /// Soil: how thickly grass grows, from 0 to 1.
+    #[serde(default)]
+    pub growth: f32,
+    /// Soil: the fine pattern where grass is thin, as under trees.
+    pub worn: Option<String>,
+    /// Soil: what its driest patches add to the tint, and what patches of heath take from it.
+    #[serde(default)]
+    pub drying: [f32; 3],
+    #[serde(default)]
+    pub heath: [f32; 3],
+
+    /// Rock: seen across a valley, and larger on larger mountains.
+    pub crags: Option<Tiling>,
+    /// Rock: whether it is fragments, and not bedrock.
+    #[serde(default)]
+    pub loose: bool,
+    /// Rock: how far its beds swing the tint either way.
+    #[serde(default)]
+    pub strata: [f32; 3],
+    /// Rock: the tint where a face has lately fallen, and where water has run down it.
+    #[serde(default = "untinted")]
+    pub fresh: [f32; 3],
+    #[serde(default = "untinted")]
+    pub stained: [f32; 3],
+}
+
+fn untinted() -> [f32; 3] {
+    [1.0; 3]
+}
+
+impl Surface {
+    pub(super) fn pattern_names(&self) -> impl Iterator<Item = &str> {
+        let tilings = [Some(&self.fine), self.coarse.as_ref(), self.crags.as_ref()].into_iter().flatten();
+        tilings.map(|tiling| &*tiling.pattern).chain(self.worn.as_deref())
+    }
+}
+
+/// The looks that hold across a whole world.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Land {
+    /// The colour of water whose bed is out of sight.
+    pub deep_water: Color,
+    /// The red, green and blue lost for each metre of depth, as exponents.
+    pub water_absorption: [f32; 3],
+    /// The metres that beds of rock sink for each metre east, and south.
+    pub bedding_dip: [f32; 2],
+    pub petals: [Color; 3],
+    /// Of bridges.
+    pub timber: Color,
+    /// Of the cut edge of a world with no country around it.
+    pub(super) wall_surface: String,
+    pub wall_color: Color,
+}

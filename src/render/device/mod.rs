@@ -1,0 +1,90 @@
+//! The graphics adapter and its faults; and, in the files beside this, short ways to say things to wgpu.
+
+pub(super) mod bindings;
+pub(super) mod pipeline;
+pub(super) mod recorder;
+pub(super) mod resources;
+pub(super) mod shader;
+pub(super) mod timer;
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, bail};
+
+use crate::terrain::lock;
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Ridgeline needs Vulkan, Metal or DX12; OpenGL alone is not \
+enough. Update the graphics driver, or on Debian or Ubuntu run `sudo apt-get install mesa-vulkan-drivers`, which \
+also works with no GPU";
+
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first fault. Later ones are nearly always its echoes.
+    fault: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    pub fn instance() -> wgpu::Instance {
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    }
+
+    /// An adapter for drawing with no display.
+    pub fn headless() -> Result<Self> {
+        Self::new(&Self::instance(), None)
+    }
+
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let Ok(adapter) = pollster::block_on(instance.request_adapter(&options)) else { bail!(NO_ADAPTER) };
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("ridgeline"),
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SHADER_EARLY_DEPTH_TEST),
+            required_limits: wgpu::Limits {
+                max_uniform_buffer_binding_size: 64 << 10,
+                ..wgpu::Limits::downlevel_defaults()
+            }
+            .using_resolution(adapter.limits())
+            .using_alignment(adapter.limits()),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).with_context(|| {
+            format!("cannot start the graphics adapter {}; try a newer driver", adapter.get_info().name)
+        })?;
+        let fault = Arc::new(Mutex::new(None));
+        let (errors, losses) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| _ = lock(&errors).get_or_insert_with(|| error.to_string())));
+        device.set_device_lost_callback(move |_, why| {
+            _ = lock(&losses).get_or_insert_with(|| format!("the device was lost: {why}"))
+        });
+        Ok(Self { adapter, device, queue, fault })
+    }
+
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails once the device has reported an error or been lost.
+    pub fn check(&self) -> Result<()> {
+        match &*lock(&self.fault) {
+            Some(fault) => bail!("the graphics adapter {} failed: {fault}", self.name()),
+            None => Ok(()),
+        }
+    }
+
+    /// Blocks until everything submitted is done.
+    pub fn wait(&self) -> Result<()> {
+        let finished = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        finished.map(drop).context("the graphics adapter stopped answering")
+    }
+}

@@ -1,0 +1,135 @@
+//! Labelled buffers and textures.
+
+use wgpu::util::DeviceExt;
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+
+use super::Gpu;
+use crate::catalogue::Image;
+
+/// A storage buffer that is refilled every frame, and grows to fit.
+pub(in crate::render) struct List {
+    label: &'static str,
+    buffer: wgpu::Buffer,
+}
+
+impl List {
+    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
+        Self { label, buffer: gpu.empty_buffer(label, 1 << 16, BufferUsages::STORAGE | BufferUsages::COPY_DST) }
+    }
+
+    pub fn fill<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) -> &wgpu::Buffer {
+        if size_of_val(items) as u64 > self.buffer.size() {
+            self.buffer = gpu.empty_buffer(self.label, size_of_val(items).next_power_of_two(), self.buffer.usage());
+        }
+        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(items));
+        &self.buffer
+    }
+}
+
+impl Gpu {
+    pub(in crate::render) fn empty_buffer(&self, label: &str, size: usize, usage: BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: size as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(in crate::render) fn buffer<T: bytemuck::Pod>(
+        &self,
+        label: &str,
+        items: &[T],
+        usage: BufferUsages,
+    ) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents: bytemuck::cast_slice(items),
+            usage,
+        })
+    }
+
+    /// `size` is the width, height, layers and mip levels.
+    pub(in crate::render) fn texture(
+        &self,
+        label: &str,
+        size: [u32; 4],
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: size[2] },
+            mip_level_count: size[3],
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        self.device.create_texture(&descriptor).create_view(&Default::default())
+    }
+
+    pub(in crate::render) fn target(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: TextureFormat,
+    ) -> wgpu::TextureView {
+        self.texture(label, [width, height, 1, 1], format, TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    /// Writes a box of texels, given its corner and its width, height and layers.
+    pub(in crate::render) fn write<T: bytemuck::Pod>(
+        &self,
+        view: &wgpu::TextureView,
+        mip_level: u32,
+        [x, y, z]: [u32; 3],
+        size: [u32; 3],
+        texels: &[T],
+    ) {
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo {
+                mip_level,
+                origin: wgpu::Origin3d { x, y, z },
+                ..view.texture().as_image_copy()
+            },
+            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(size[0] * size_of::<T>() as u32),
+                rows_per_image: Some(size[1]),
+            },
+            wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: size[2] },
+        );
+    }
+
+    /// A cube of bytes.
+    pub(in crate::render) fn volume(&self, label: &str, side: u32, bytes: &[u8]) -> wgpu::TextureView {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: side },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format: TextureFormat::R8Unorm,
+            usage: TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let texture = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), bytes);
+        texture.create_view(&Default::default())
+    }
+
+    /// An array texture from each layer's mip levels.
+    pub(in crate::render) fn pictures(&self, label: &str, layers: &[&[Image]]) -> wgpu::TextureView {
+        // wgpu views a texture of one layer as no array.
+        let size = [layers[0][0].width, layers[0][0].height, layers.len().max(2), layers[0].len()].map(|v| v as u32);
+        let view = self.texture(label, size, TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST);
+        for (layer, mips) in (0..).zip(layers) {
+            for (level, image) in (0..).zip(*mips) {
+                self.write(&view, level, [0, 0, layer], [image.width as u32, image.height as u32, 1], &image.texels);
+            }
+        }
+        view
+    }
+}

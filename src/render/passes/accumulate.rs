@@ -1,0 +1,42 @@
+//! Blends each frame into the picture so far.
+
+use super::parts::*;
+use crate::render::device::pipeline::HDR;
+
+pub(super) const SHADER: Shader = Shader { name: "accumulate", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
+
+bindings! {
+    struct Inputs {
+        lit_texture: TextureView = Slot::TEXTURE,
+        depth_texture: TextureView = Slot::DEPTH,
+        history_texture: TextureView = Slot::TEXTURE,
+    }
+}
+
+pub(in crate::render) struct AccumulatePass {
+    still: wgpu::RenderPipeline,
+    moving: wgpu::RenderPipeline,
+    /// For each turn of the histories.
+    inputs: [CachedGroup; 2],
+}
+
+impl AccumulatePass {
+    pub fn new(gpu: &Gpu, prelude: &str) -> Self {
+        let program = Program::new(gpu, &SHADER, prelude);
+        let [still, moving] = ["still", "moving"].map(|fragment| program.whole_screen(fragment, Output::Plain(HDR)));
+        Self { still, moving, inputs: Default::default() }
+    }
+
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &mut Targets, moving: bool) {
+        let (inputs, history_texture) = (&mut self.inputs[targets.latest], &targets.history[targets.latest]);
+        inputs.update(
+            recorder.gpu,
+            &Inputs { lit_texture: &targets.lit, depth_texture: &targets.depth, history_texture },
+        );
+        let mut pass = recorder.pass("accumulate", &[Attach::Clear(targets.spare())], Depth::None);
+        pass.set_pipeline(if moving { &self.moving } else { &self.still });
+        inputs.set(&mut pass, 1);
+        pass.draw(0..3, 0..1);
+        targets.latest = 1 - targets.latest;
+    }
+}

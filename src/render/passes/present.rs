@@ -1,0 +1,34 @@
+//! Tone-maps the picture into a window or an image.
+
+use super::parts::*;
+
+pub(super) const SHADER: Shader = Shader { name: "present", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
+
+bindings! {
+    struct Inputs {
+        picture: TextureView = Slot::TEXTURE,
+    }
+}
+
+pub(in crate::render) struct PresentPass {
+    pipeline: wgpu::RenderPipeline,
+    /// For each turn of the histories.
+    inputs: [CachedGroup; 2],
+}
+
+impl PresentPass {
+    /// The shader encodes sRGB itself, so `format` must not.
+    pub fn new(gpu: &Gpu, prelude: &str, format: wgpu::TextureFormat) -> Self {
+        let pipeline = Program::new(gpu, &SHADER, prelude).whole_screen("fragment", Output::Plain(format));
+        Self { pipeline, inputs: Default::default() }
+    }
+
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, target: &wgpu::TextureView) {
+        let inputs = &mut self.inputs[targets.latest];
+        inputs.update(recorder.gpu, &Inputs { picture: &targets.history[targets.latest] });
+        let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
+        pass.set_pipeline(&self.pipeline);
+        inputs.set(&mut pass, 1);
+        pass.draw(0..3, 0..1);
+    }
+}

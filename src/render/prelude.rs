@@ -1,0 +1,80 @@
+//! The structs and constants that shaders take from the Rust side.
+
+use std::fmt::Write;
+
+use super::atmosphere;
+use super::frame::{Frame, OVERLAYS};
+use super::looks::{self, LandLook, ModelLook, SurfaceLook};
+use super::passes::{grass, meshes, patches, shadows};
+use crate::catalogue::{self, Card};
+use crate::stream::{self, Budget, Layout, Patch, Prop};
+
+pub(super) const STRUCTS: &[Layout] = &[
+    Frame::LAYOUT,
+    LandLook::LAYOUT,
+    ModelLook::LAYOUT,
+    SurfaceLook::LAYOUT,
+    Patch::LAYOUT,
+    Prop::LAYOUT,
+    meshes::MeshVertex::LAYOUT,
+    grass::Lawn::LAYOUT,
+];
+
+pub(super) fn prelude(budget: &Budget) -> String {
+    let floats = [
+        ("NEAR", stream::NEAR),
+        ("CHUNK_CELLS", stream::CHUNK_CELLS as f32),
+        ("PATCH_QUADS", stream::PATCH_QUADS as f32),
+        ("SHORE_SCALE", stream::SHORE_SCALE),
+        ("FASTEST_CURRENT", stream::FASTEST_CURRENT),
+        ("CROWD_PIXELS", stream::CROWD_PIXELS),
+        ("MIRROR_WARP_SIZE", stream::MIRROR_WARP[0]),
+        ("MIRROR_WARP_HEIGHT", stream::MIRROR_WARP[1]),
+        ("MIRROR_THINNING", stream::MIRROR_THINNING),
+        ("PATTERN_SIZE", catalogue::PATTERN_SIZE as f32),
+        ("PATTERN_SLOPE", catalogue::PATTERN_SLOPE),
+        ("NOISE_LAYER", looks::NOISE_LAYER),
+        ("RIPPLES_LAYER", looks::RIPPLES_LAYER),
+        ("IMPOSTOR_VIEWS", catalogue::IMPOSTOR_VIEWS as f32),
+        ("IMPOSTOR_WIDTH", catalogue::IMPOSTOR_WIDTH as f32),
+        ("IMPOSTOR_BARK", catalogue::IMPOSTOR_BARK),
+        ("BARK_CARD", Card::Bark as u32 as f32),
+        ("MESH_FADE", meshes::FADE),
+        ("SOLID_IMPORTANCE", meshes::SOLID_IMPORTANCE),
+        ("SKY_SIZE", atmosphere::SKY_SIZE as f32),
+        ("SHADOW_SIZE", budget.shadow_size as f32),
+        ("NEAR_SHADOW_CORE", shadows::NEAR_CORE),
+        ("GRASS_DENSITY", budget.grass),
+        ("GRASS_REACH", budget.grass_reach),
+        ("GRASS_NEAR", grass::NEAR),
+        ("STONES_PER_BLADE", grass::STONES_PER_BLADE),
+    ];
+    let counts = [
+        ("MIRRORS", stream::MIRRORS as u32),
+        ("VARIANTS", catalogue::VARIANTS as u32),
+        ("MOST_MODELS", catalogue::MOST_MODELS as u32),
+        ("WALL_MATERIAL", looks::WALL_MATERIAL as u32),
+        ("SKIRT_VERTICES", patches::SKIRT_VERTICES.into()),
+        ("SHADOW_TAPS", budget.shadow_taps),
+        ("OCCLUSION_TAPS", budget.occlusion_taps),
+        ("CLOUD_STEPS", budget.cloud_steps),
+        ("REFLECTION_STEPS", budget.reflection_steps),
+    ];
+    let switches = [
+        ("ANISOTROPIC", budget.anisotropy > 1),
+        ("HAS_NEAR_SHADOWS", budget.features.near_shadows),
+        ("IS_LARGE_WORLD", budget.features.large_world),
+        ("HAS_OVERLAY", budget.features.overlay),
+        ("HAS_MIST_SEA", budget.features.mist_sea),
+    ];
+    let mut text: String = STRUCTS.iter().map(Layout::wgsl).collect();
+    let mut define = |name: &str, value: String| _ = writeln!(text, "const {name} = {value};");
+    floats.into_iter().for_each(|(name, value)| define(name, format!("{value:?}")));
+    counts.into_iter().for_each(|(name, value)| define(name, format!("{value}u")));
+    switches.into_iter().for_each(|(name, on)| define(name, on.to_string()));
+    OVERLAYS.iter().zip(1..).for_each(|(name, number)| define(&format!("OVERLAY_{name}"), format!("{number}u")));
+    for (name, [r, g, b]) in ["SHADED_LEAF", "OPEN_LEAF"].into_iter().zip(Card::LEAF_TINTS) {
+        define(name, format!("vec3f({r:?}, {g:?}, {b:?})"));
+    }
+    text
+}
