@@ -23,6 +23,8 @@ params! {
         river_density: f64 = 1.0, [0.0, 10.0];
         /// Scales the width of every river.
         river_width: f64 = 1.0, [0.1, 5.0];
+        /// Bends that rivers find for themselves, steps and pools, waterfalls and terraces. Absent: smooth, wavy rivers.
+        river_forms: Option<RiverForms> = None;
         /// The largest fraction of the world that lakes may cover. Other hollows silt up.
         lake_coverage: f64 = 0.02, [0.0, 1.0];
         /// The height of the sea in metres. Absent: no sea.
@@ -32,6 +34,20 @@ params! {
         courses: Vec<Course> = Vec::new();
         /// The skeleton has at most this number squared of samples.
         resolution: u32 = 1100, [64, MAX_RESOLUTION];
+    }
+}
+
+params! {
+    /// What rivers make of their own beds. 0 switches a form off.
+    struct RiverForms {
+        /// How long the bends of slow rivers have had to grow, and how much quick streams dodge about.
+        meanders: f64 = 1.0, [0.0, 3.0];
+        /// How much of a steep stream's descent is in steps, with level pools between them.
+        steps: f64 = 1.0, [0.0, 1.0];
+        /// Scales the height of waterfalls. The highest are where a stream leaves a hanging valley.
+        falls: f64 = 1.0, [0.0, 3.0];
+        /// Scales how far slow rivers have sunk into their valley floors, leaving benches.
+        terraces: f64 = 1.0, [0.0, 2.0];
     }
 }
 

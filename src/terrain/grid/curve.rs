@@ -1,6 +1,6 @@
 //! Lines on the ground whose points carry further values: `[x, z, …]`.
 
-use crate::terrain::kernels::math::lerp;
+use crate::terrain::kernels::math::{hash, lerp, smoothstep, unit};
 
 pub(crate) fn distance<const N: usize, const M: usize>(a: [f32; N], b: [f32; M]) -> f32 {
     ((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])).sqrt()
@@ -44,4 +44,10 @@ pub(crate) fn tangent<const N: usize>(points: &[[f32; N]], index: usize) -> [f32
     let (a, b) = (points[index.saturating_sub(1)], points[(index + 1).min(points.len() - 1)]);
     let length = distance(a, b).max(1e-6);
     [(b[0] - a[0]) / length, (b[1] - a[1]) / length]
+}
+
+/// Smooth noise along a line, from 0 to 1, with a new value at each whole number from 0 up.
+pub(crate) fn noise(seed: u32, salt: i32, at: f32) -> f32 {
+    let [here, next] = [0, 1].map(|ahead| unit(hash(seed, at as i32 + ahead, salt)));
+    lerp(here, next, smoothstep(0.0, 1.0, at.fract()))
 }

@@ -21,6 +21,12 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    /// A piece whose water runs as fast as its slope makes it.
+    pub fn of_river(ends: [[f32; 4]; 2], reach: f32) -> Self {
+        let slope = larger(ends[0][2] - ends[1][2], 0.0) / larger(distance(ends[0], ends[1]), 1e-3);
+        Self { ends, reach, speed: smaller(0.4 + 6.0 * slope.sqrt(), 3.5) }
+    }
+
     fn bounds(&self) -> Rect {
         let radius = self.ends[0][3].max(self.ends[1][3]) + self.reach;
         Rect::around(&self.ends.map(|end| Point([end[0].into(), end[1].into()])), radius.into())

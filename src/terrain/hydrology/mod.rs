@@ -125,6 +125,9 @@ pub(crate) struct Watershed {
     lakes: Lakes,
     lake_bounds: Vec<Rect>,
     channels: Ribbons,
+    terraces: rivers::Terraces,
+    /// Whether a river is deeper where it is slower.
+    has_pools: bool,
     pub rivers: Vec<River>,
     pub outlines: Vec<Lake>,
     pub warning: Option<String>,
@@ -192,7 +195,7 @@ impl Watershed {
         build.monitor.check()?;
         let lakes = Lakes::settle(&land, &mut heights, &flow);
         build.monitor.report("hydrology", 0.95)?;
-        let (rivers, channels) = rivers::Network::draw(&land, &heights, &flow, &lakes);
+        let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes);
 
         build.monitor.check()?;
         // Doublings of the drained area above a hundred square metres.
@@ -239,6 +242,8 @@ impl Watershed {
             fine,
             lakes,
             rivers,
+            terraces,
+            has_pools: params.river_forms.is_some(),
             is_preview,
             was_cached,
         })

@@ -11,6 +11,9 @@ use crate::world::Point;
 
 /// Cells from a lake's nearest sample to the crest of the rim that holds it in.
 const RIM: f32 = 1.2;
+/// The depth of still water in a river with pools, as a multiple of that of fast water, and the speed of the fast.
+const POOL_DEPTH: f32 = 1.8;
+const RACE_SPEED: f32 = 2.5;
 /// Metres that the rim stands above the water.
 const FREEBOARD: f32 = 0.15;
 
@@ -57,7 +60,8 @@ impl Watershed {
     /// Banks up the lakes, and cuts the rivers' channels so that the ground meets the water exactly at their edges.
     pub(super) fn carve(&self, field: &mut Field) {
         let [xs, zs] = self.lattice.axes(field.window);
-        let lakes = self.lakes_near(&xs, &zs);
+        let (lakes, blur) = (self.lakes_near(&xs, &zs), self.lattice.blur(field.window.level));
+        self.terraces.cut(&xs, &zs, blur, &mut field.values);
         if let Some([distances, levels]) = &lakes {
             vectorized!({
                 for (height, (&level, &distance)) in field.values.iter_mut().zip(levels.iter().zip(distances)) {
@@ -65,17 +69,22 @@ impl Watershed {
                 }
             });
         }
-        let blur = self.lattice.blur(field.window.level);
         let Some(river) = self.channels.nearby(&xs, &zs, blur) else { return };
         let still = self.still_shore(&field.values, lakes.as_ref());
         let (count, heights) = (still.len(), &mut field.values[..still.len()]);
         let (outside, nearness) = (&river.outside[..count], &river.nearness[..count]);
         let (surface, half_width) = (&river.height[..count], &river.half_width[..count]);
+        let ([east, south], pool_depth) = (
+            river.velocity.each_ref().map(|plane| &plane[..count]),
+            if self.has_pools { POOL_DEPTH - 1.0 } else { 0.0 },
+        );
         vectorized!({
             for i in 0..count {
                 let (height, beyond, half) = (heights[i], outside[i], larger(half_width[i], 0.01));
                 let inward = saturate(-beyond / half);
-                let bed = surface[i] - smaller(0.25 + 0.16 * half, 4.0) * inward * (2.0 - inward);
+                let scour =
+                    1.0 + pool_depth * saturate(1.0 - (east[i] * east[i] + south[i] * south[i]).sqrt() / RACE_SPEED);
+                let bed = surface[i] - smaller((0.25 + 0.16 * half) * scour, 4.0) * inward * (2.0 - inward);
                 let bank = larger(beyond, 0.0);
                 let least = bed + smaller(0.3 * bank, 0.3);
                 let shaped = lerp(bed, larger(height, least), ease(1.6 * (1.0 - nearness[i])));

@@ -52,9 +52,13 @@ fn routing_leads_every_cell_out_and_fills_pits_to_their_lowest_pass() {
 
 #[test]
 fn any_cut_and_thread_count_gives_the_same_ground_and_water() {
+    ["", r#""riverForms": {}"#].into_iter().for_each(compare_cuts_and_thread_counts);
+}
+
+fn compare_cuts_and_thread_counts(hydrology: &str) {
     let text = text(
         1,
-        "",
+        hydrology,
         r#""roads": [{ "waypoints": [{ "near": [-800, 800] }, { "near": [800, -800] }], "maxGrade": 0.2 }],"#,
     );
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -93,14 +97,15 @@ fn coarser_levels_stay_close_to_the_ground() {
 
 #[test]
 fn rivers_are_wet_never_rise_and_end_in_other_water_or_at_the_edge() {
-    for (seed, sea) in [(1, ""), (2, ""), (3, r#""seaLevel": 120"#)] {
-        let terrain = terrain(&text(seed, sea, ""));
+    let (sea, forms) = (r#""seaLevel": 120"#, r#""riverForms": {}"#);
+    for (seed, keys) in [(1, ""), (2, ""), (3, sea), (1, forms), (3, &format!("{sea}, {forms}"))] {
+        let terrain = terrain(&text(seed, keys, ""));
         let features = terrain.features();
         assert!(features.rivers.len() > 4);
-        assert_eq!(features.rivers.iter().any(|river| river.mouth == Mouth::Sea), !sea.is_empty());
+        assert_eq!(features.rivers.iter().any(|river| river.mouth == Mouth::Sea), keys.contains(sea));
         for river in features.rivers {
             assert!(river.points.windows(2).all(|pair| pair[1][1] <= pair[0][1]));
-            assert!(river.widths.windows(2).all(|pair| pair[1] >= pair[0] - 1e-4));
+            assert!(keys.contains(forms) || river.widths.windows(2).all(|pair| pair[1] >= pair[0] - 1e-4));
             let [x, y, z] = river.points[river.points.len() - 1];
             match river.mouth {
                 Mouth::Edge => assert!(x.abs().max(z.abs()) > 1279.0),
@@ -183,6 +188,8 @@ fn odd_worlds_build() {
             r#""relief": 1"#,
             r#""strength": 2, "age": 0, "riverDensity": 10"#,
             r#""seaLevel": 1000"#,
+            r#""riverDensity": 10, "riverForms": { "meanders": 3, "falls": 3, "terraces": 2 }"#,
+            r#""courses": [{ "points": [[0, 0], [0, 0]] }], "riverForms": {}"#,
             r#""courses": [{ "points": [[0, 0], [0, 0]] }]"#,
         ] {
             let roads = r#""roads": [{ "waypoints": [[0, 0], [0, 0], { "find": "pass" }] }]"#;

@@ -1,7 +1,21 @@
-//! Draws rivers along the skeleton's drainage, as smooth curves whose surface never rises.
+//! Draws rivers along the skeleton's drainage, as curves whose surface never rises.
 
+mod meanders;
+mod steps;
+mod swings;
+mod terraces;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
+use self::meanders::Valley;
+use self::steps::Steps;
+use self::terraces::Benches;
+pub(super) use self::terraces::Terraces;
 use super::Land;
 use super::flow::Flow;
 use super::lakes::Lakes;
@@ -10,7 +24,7 @@ use crate::terrain::features::{Mouth, River};
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::ribbon::Piece;
-use crate::terrain::kernels::math::{hash, larger, lerp, smaller, smoothstep, unit};
+use crate::terrain::kernels::math::{hash, larger, lerp, smaller, smoothstep};
 use crate::world::Course;
 
 /// The square metres that drain to a source, when `riverDensity` is 1.
@@ -24,6 +38,9 @@ type Station = [f32; 4];
 pub(super) struct Network<'a> {
     land: &'a Land<'a>,
     heights: &'a Field,
+    /// The same, less the terraces so far.
+    floors: Cow<'a, Field>,
+    benches: Benches,
     flow: &'a Flow,
     lakes: &'a Lakes,
     rivers: Vec<(String, Vec<Station>, Mouth)>,
@@ -67,27 +84,40 @@ impl<'a> Network<'a> {
         heights: &'a Field,
         flow: &'a Flow,
         lakes: &'a Lakes,
-    ) -> (Vec<River>, Vec<Vec<Piece>>) {
-        let mut network = Self { land, heights, flow, lakes, rivers: Vec::new(), drawn: HashMap::new() };
+    ) -> (Vec<River>, Vec<Vec<Piece>>, Terraces) {
+        let mut network = Self {
+            land,
+            heights,
+            floors: Cow::Borrowed(heights),
+            benches: Benches::default(),
+            flow,
+            lakes,
+            rivers: Vec::new(),
+            drawn: HashMap::new(),
+        };
         for course in &land.params.courses {
             network.add_course(course);
         }
-        for stem in network.stems() {
-            let mut line: Vec<Station> = stem.iter().map(|&cell| network.station(cell)).collect();
-            // The last cell belongs to the river that this one joins.
-            if let [.., before, last] = &mut line[..] {
-                last[3] = before[3];
+        let (stems, seed) = (network.stems(), |number: usize| hash(land.seed, number as i32, 73));
+        if land.params.river_forms.is_some() {
+            let course = |(number, stem): (usize, &Vec<usize>)| network.course(stem, seed(number));
+            let courses: Vec<_> = stems.par_iter().enumerate().map(course).collect();
+            land.rounds(courses.len()).zip(courses).for_each(|(_, line)| network.add(String::new(), line, false));
+        } else {
+            for number in land.rounds(stems.len()) {
+                network.add(String::new(), network.course(&stems[number], seed(network.rivers.len())), false);
             }
-            network.add(String::new(), network.meander(&line), false);
         }
-        let pieces = network.rivers.iter().map(|(_, line, _)| pieces(line)).collect();
+        let terraces = network.benches.finish(land);
+        let pieces =
+            network.rivers.iter().map(|(_, line, _)| pieces(line, land.params.river_forms.is_some())).collect();
         let describe = |(name, line, mouth): (String, Vec<Station>, Mouth)| River {
             name,
             points: line.iter().map(|&[x, z, surface, _]| [x, surface, z]).collect(),
             widths: line.iter().map(|station| 2.0 * station[3]).collect(),
             mouth,
         };
-        (network.rivers.into_iter().map(describe).collect(), pieces)
+        (network.rivers.into_iter().map(describe).collect(), pieces, terraces)
     }
 
     fn cell(&self) -> f32 {
@@ -147,64 +177,29 @@ impl<'a> Network<'a> {
     }
 
     fn ground(&self, [x, z, ..]: Station) -> f32 {
-        self.heights.sample(self.land.lattice, x.into(), z.into())
+        self.floors.sample(self.land.lattice, x.into(), z.into())
     }
 
-    /// Smooths a line of cells, and swings it from side to side wherever the valley floor has room.
-    fn meander(&self, cells: &[Station]) -> Vec<Station> {
-        let widest = cells.iter().fold(0.0, |widest, station| larger(widest, station[3]));
-        let step = larger(1.2 * widest, 4.0 * self.land.scale).max(2.0 * self.land.lattice.spacing(0) as f32);
-        let mut line = cells.to_vec();
+    /// Smooths a line of cells, and bends it wherever the valley floor has room.
+    fn course(&self, cells: &[usize], seed: u32) -> Vec<Station> {
+        let (land, heights) = (self.land, self.heights);
+        let mut line: Vec<Station> = cells.iter().map(|&cell| self.station(cell)).collect();
+        // The last cell belongs to the river that this one joins.
+        if let [.., before, last] = &mut line[..] {
+            last[3] = before[3];
+        }
+        let widest = line.iter().fold(0.0, |widest, station| larger(widest, station[3]));
+        let step = larger(1.2 * widest, 4.0 * land.scale).max(2.0 * land.lattice.spacing(0) as f32);
         curve::smooth(&mut line, 4);
         let mut line = curve::respace(&line, step);
         curve::smooth(&mut line, 3);
-
-        let seed = hash(self.land.seed, self.rivers.len() as i32, 73);
-        let wander = |salt, at: f32| {
-            lerp(
-                unit(hash(seed, at as i32, salt)),
-                unit(hash(seed, at as i32 + 1, salt)),
-                smoothstep(0.0, 1.0, at.fract()),
-            )
-        };
-        let mut calm = line.clone();
-        curve::smooth(&mut calm, 60);
-        let mut phase = 0.0;
-        let mut shifts = Vec::with_capacity(line.len());
-        for (index, &station) in line.iter().enumerate() {
-            let wavelength = (60.0 * self.land.scale + larger(26.0 * station[3], 8.0 * step))
-                * lerp(0.45, 1.7, wander(0, 1.6 * phase));
-            phase += step / wavelength;
-            let [east, south] = curve::tangent(&calm, index);
-            let swing =
-                0.32 * wavelength * lerp(0.15, 1.0, wander(1, 1.1 * phase)) * lerp(0.3, 1.0, wander(3, 0.23 * phase));
-            let (side, ahead) =
-                (libm::sinf(std::f32::consts::TAU * phase), libm::sinf(2.0 * std::f32::consts::TAU * phase));
-            // The second harmonic along the valley turns a sine into round loops.
-            let drift = larger(60.0 * self.land.scale, 20.0 * station[3]) * (wander(2, 0.37 * phase) - 0.5);
-            let (side, ahead, swing) = (swing * side + drift, -0.2 * swing * ahead, swing + drift.abs());
-            let shift =
-                [0, 1].map(|a| calm[index][a] - station[a] + [-south, east][a] * side + [east, south][a] * ahead);
-            let climb = |sign: f32| {
-                let aside = [station[0] - south * swing * sign, station[1] + east * swing * sign, 0.0, 0.0];
-                (self.ground(aside) - self.ground(station)).abs() / swing
-            };
-            // A quick stream runs nearly straight.
-            let [above, below] = [index.saturating_sub(15), (index + 15).min(line.len() - 1)].map(|at| line[at]);
-            let slow =
-                lerp(0.25, 1.0, smoothstep(0.045, 0.012, (self.ground(above) - self.ground(below)) / (30.0 * step)));
-            let ends = smoothstep(0.0, 8.0, index.min(line.len() - 1 - index) as f32);
-            shifts.push((shift, [smoothstep(0.14, 0.05, larger(climb(1.0), climb(-1.0))) * slow * ends]));
-        }
-        let mut room: Vec<[f32; 1]> = shifts.iter().map(|shift| shift.1).collect();
-        curve::smooth(&mut room, 10);
-        let world = self.land.lattice.bounds();
-        for ((station, (shift, _)), [room]) in line.iter_mut().zip(shifts).zip(room) {
-            for axis in 0..2 {
-                station[axis] =
-                    (station[axis] + shift[axis] * room).clamp(world.min[axis] as f32, world.max[axis] as f32);
+        let (mut line, step) = match &land.params.river_forms {
+            None => (swings::swing(land, heights, line, step, seed), step),
+            Some(forms) => {
+                let step = larger(0.5 * step, 2.0 * land.lattice.spacing(0) as f32);
+                (curve::respace(&Valley { land, heights, seed }.wander(&line, forms.meanders), step), step)
             }
-        }
+        };
         curve::smooth(&mut line, 1);
         curve::respace(&line, step)
     }
@@ -271,10 +266,17 @@ impl<'a> Network<'a> {
 
         let (count, mut surface, mut half) = (line.len(), f32::MAX, 0.0);
         for station in &mut line {
-            let bank = smaller(0.35 + 0.1 * station[3], 2.5);
-            surface = smaller(surface, lake_at(*station).unwrap_or(self.ground(*station) - bank));
+            surface = smaller(surface, lake_at(*station).unwrap_or(self.ground(*station) - bank_height(station[3])));
             half = larger(half, station[3]);
             (station[2], station[3]) = (larger(surface, floor), half);
+        }
+        let forms = self.land.params.river_forms.as_ref();
+        let sunk =
+            forms.map(|forms| terraces::sinking(&line, forms.terraces as f32, floor, |at| lake_at(at).is_some()));
+        let mut surface = f32::MAX;
+        for (station, depth) in line.iter_mut().zip(sunk.iter().flatten()) {
+            surface = smaller(surface, station[2] - depth);
+            station[2] = surface;
         }
         if mouth != Mouth::Edge {
             // The last stretch comes down to the water that it runs into.
@@ -294,6 +296,12 @@ impl<'a> Network<'a> {
                 station[3] *= lerp(0.3, 1.0, smoothstep(0.0, 12.0, index as f32));
             }
         }
+        if let Some((forms, sunk)) = forms.zip(sunk) {
+            let (land, seed) = (self.land, hash(self.land.seed, self.rivers.len() as i32, 74));
+            self.benches.add(land, &line, &sunk, seed, self.heights, self.floors.to_mut());
+            vary_width(&mut line, seed, 0.75 * land.lattice.spacing(0) as f32);
+            line = Steps { forms, seed, spacing: land.lattice.spacing(0) as f32, scale: land.scale }.cut(&line);
+        }
         for (index, &station) in line.iter().enumerate() {
             self.drawn.entry(self.square(station)).or_default().push((self.rivers.len(), index));
         }
@@ -301,10 +309,30 @@ impl<'a> Network<'a> {
     }
 }
 
-fn pieces(line: &[Station]) -> Vec<Piece> {
+/// The metres from a river's surface up to the ground beside it.
+fn bank_height(half_width: f32) -> f32 {
+    smaller(0.35 + 0.1 * half_width, 2.5)
+}
+
+/// Pinches a river and spreads it out, every few widths.
+fn vary_width(line: &mut [Station], seed: u32, least_half: f32) {
+    let (step, mut widths) = (distance(line[0], line[1]), 0.0);
+    for station in line {
+        widths += step / (2.0 * station[3]);
+        let swell = 0.6 * curve::noise(seed, 20, widths / 4.3) + 0.4 * curve::noise(seed, 21, widths / 1.4);
+        station[3] = larger(station[3] * lerp(0.6, 1.45, swell), least_half);
+    }
+}
+
+/// With `gorges`, the banks are cut back farther below each drop, by as much as it has sunk the stream.
+fn pieces(line: &[Station], gorges: bool) -> Vec<Piece> {
+    const GORGE_SIDES: f32 = 0.7;
+    const GORGE_LENGTH: f32 = 0.3;
+    let mut gorge = 0.0;
     let piece = |pair: &[Station]| {
-        let slope = (pair[0][2] - pair[1][2]) / larger(distance(pair[0], pair[1]), 1e-3);
-        Piece { ends: [pair[0], pair[1]], reach: 6.0 + 2.0 * pair[0][3], speed: smaller(0.4 + 6.0 * slope.sqrt(), 3.5) }
+        let (drop, run) = (pair[0][2] - pair[1][2], distance(pair[0], pair[1]));
+        gorge = if gorges { larger(gorge - GORGE_LENGTH * run, GORGE_SIDES * larger(drop - run, 0.0)) } else { 0.0 };
+        Piece::of_river([pair[0], pair[1]], 6.0 + 2.0 * pair[0][3] + gorge)
     };
     line.windows(2).map(piece).collect()
 }
