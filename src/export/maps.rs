@@ -9,6 +9,7 @@ use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::kernels::math::{byte, rounded, saturate};
 use crate::terrain::{GroundSamples, Water};
+use crate::world::Hydrology;
 
 /// The most bytes of weight maps held at once.
 const WEIGHT_BYTES: usize = 1 << 27;
@@ -17,7 +18,11 @@ const WEIGHT_BYTES: usize = 1 << 27;
 pub(super) fn mask_names(terrain: &Terrain) -> Vec<&'static str> {
     let document = terrain.document();
     let water = ["water", "flow", "wetness", "sediment"].into_iter().filter(|_| document.hydrology.is_some());
-    water.chain((!document.roads.is_empty()).then_some("road")).collect()
+    let present = |params: &Hydrology| {
+        [("strata", params.geology.is_some()), ("snow", params.snow.is_some()), ("ice", params.glaciers.is_some())]
+    };
+    let fields = document.hydrology.iter().flat_map(present).filter_map(|(name, has)| has.then_some(name));
+    water.chain(fields).chain((!document.roads.is_empty()).then_some("road")).collect()
 }
 
 fn mask(samples: &GroundSamples, name: &str) -> Vec<u8> {
@@ -29,6 +34,9 @@ fn mask(samples: &GroundSamples, name: &str) -> Vec<u8> {
         ("flow", Some(water), _) => bytes(&water.flow),
         ("wetness", Some(water), _) => bytes(&water.wetness),
         ("sediment", Some(water), _) => bytes(&water.sediment),
+        ("strata", Some(Water { strata: Some(values), .. }), _)
+        | ("snow", Some(Water { snow: Some(values), .. }), _)
+        | ("ice", Some(Water { ice: Some(values), .. }), _) => bytes(values),
         ("road", _, Some(road)) => bytes(road),
         _ => vec![0; samples.len()],
     }

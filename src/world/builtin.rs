@@ -2,6 +2,7 @@
 
 /// The name and text of every built-in world.
 pub(crate) const BUILT_IN: &[(&str, &str)] = &[
+    ("alps", include_str!("../../assets/worlds/alps.json")),
     ("highlands", include_str!("../../assets/worlds/highlands.json")),
     ("playground", include_str!("../../assets/worlds/playground.json")),
     ("alpine", include_str!("../../assets/worlds/alpine.json")),
@@ -10,7 +11,7 @@ pub(crate) const BUILT_IN: &[(&str, &str)] = &[
 ];
 
 /// The world that opens when none is named.
-pub(crate) const DEFAULT: &str = "highlands";
+pub(crate) const DEFAULT: &str = "alps";
 
 /// The text of the built-in world with this name, in any letter case.
 pub(crate) fn built_in(name: &str) -> Option<&'static str> {

@@ -252,6 +252,9 @@ fn check_mask(mask: Option<&Mask>) -> Checked {
         ("flow", &mask.flow),
         ("wetness", &mask.wetness),
         ("sediment", &mask.sediment),
+        ("strata", &mask.strata),
+        ("snow", &mask.snow),
+        ("ice", &mask.ice),
         ("shore", &mask.shore),
     ];
     for (key, band) in bands {
@@ -264,11 +267,12 @@ fn check_mask(mask: Option<&Mask>) -> Checked {
 
 impl Mask {
     /// Water and roads are laid after the layers, whose masks therefore cannot have these keys.
-    pub const LATE_KEYS: [&str; 5] = ["flow", "wetness", "sediment", "shore", "road"];
+    pub const LATE_KEYS: [&str; 8] = ["flow", "wetness", "sediment", "strata", "snow", "ice", "shore", "road"];
 }
 
 fn check_layer_mask(mask: &Mask) -> Checked {
-    let used = [mask.flow.is_some(), mask.wetness.is_some(), mask.sediment.is_some(), mask.shore.is_some(), mask.road];
+    let bands = [&mask.flow, &mask.wetness, &mask.sediment, &mask.strata, &mask.snow, &mask.ice, &mask.shore];
+    let used = bands.into_iter().map(Option::is_some).chain([mask.road]);
     match Mask::LATE_KEYS.into_iter().zip(used).find(|(_, used)| *used) {
         Some((key, _)) => Err(Fault::of_key(key, "only the masks of materials, the forest and objects can use this")),
         None => Ok(()),

@@ -97,14 +97,17 @@ impl Document {
 
     /// The materials in force, each with its id filled in.
     pub fn effective_materials(&self) -> Vec<Material> {
-        if self.materials.is_empty() {
-            return Material::defaults();
-        }
+        let has_fields = self.hydrology.as_ref().is_some_and(|water| water.is_true_to_scale() || water.snow.is_some());
+        let listed = match (self.materials.is_empty(), has_fields) {
+            (true, false) => return Material::defaults(),
+            (true, true) => &Material::true_to_scale(),
+            (false, _) => &self.materials,
+        };
         let numbered = |(index, material): (usize, &Material)| Material {
             id: material.id.or(Some(index as u8)),
             ..material.clone()
         };
-        let mut materials: Vec<_> = self.materials.iter().enumerate().map(numbered).collect();
+        let mut materials: Vec<_> = listed.iter().enumerate().map(numbered).collect();
         let covers_roads = materials.iter().any(|material| material.mask.as_ref().is_some_and(|mask| mask.road));
         if !self.roads.is_empty() && !covers_roads {
             let free = (0..=u8::MAX).rev().find(|&id| materials.iter().all(|material| material.id != Some(id)));

@@ -73,6 +73,8 @@ pub(crate) enum Shape {
     Waves(Waves),
     /// Fractal bumps.
     Noise(Noise),
+    /// Great mountains without end, joined by saddles and ringed by foothills, for `hydrology` to carve.
+    Massifs(Massifs),
     /// Levels the ground.
     Flatten(Flatten),
     /// Cuts slopes into steps.
@@ -214,6 +216,20 @@ params! {
         /// How much weaker each octave is than the last.
         gain: f64 = 0.5, [0.0, 1.0];
         /// Picks another pattern.
+        seed: u32 = 0;
+    }
+}
+
+params! {
+    /// Great mountains without end, joined by saddles and ringed by foothills, for `hydrology` to carve.
+    struct Massifs {
+        /// Metres added at the highest, which stands near the world's middle.
+        height: f64 = 2000.0, [-MAX_HEIGHT, MAX_HEIGHT];
+        /// Metres from one massif to the next.
+        spacing: f64 = 5800.0, [1.0, MAX_LENGTH];
+        /// The height of the hills between them, as a fraction of `height`.
+        foothills: f64 = 0.4, [0.0, 1.0];
+        /// Picks other massifs.
         seed: u32 = 0;
     }
 }

@@ -23,6 +23,8 @@ params! {
         slope: Option<Band> = None;
         /// By curvature: the change of gradient over 10 m. Ridges are positive and hollows negative.
         curvature: Option<Band> = None;
+        /// By the way a slope faces, in degrees clockwise from north. From `min` 315 to `max` 45 is north.
+        aspect: Option<Band> = None;
         /// In random patches.
         noise: Option<Patches> = None;
         /// By drained area, 0 on ridges to 1 in the largest rivers. Needs `hydrology`; not for layers.
@@ -31,6 +33,12 @@ params! {
         wetness: Option<Band> = None;
         /// By deposited sediment, 0 to 1. Needs `hydrology`; not for layers.
         sediment: Option<Band> = None;
+        /// By the bed of rock, from 0 in the softest to 1 in the hardest. Needs `hydrology.geology`; not for layers.
+        strata: Option<Band> = None;
+        /// By lasting snow, 0 to 1; it covers the ground from 0.5. Needs `hydrology.snow`; not for layers.
+        snow: Option<Band> = None;
+        /// By ice: over 0.5 on a glacier, 0.25 on its moraines. Needs `hydrology.glaciers`; not for layers.
+        ice: Option<Band> = None;
         /// By metres above the nearest water; negative under it. Needs `hydrology`; not for layers.
         shore: Option<Band> = None;
         /// Only on roads. Not for layers.

@@ -71,6 +71,11 @@ impl Material {
         Self { roughness: 0.85, ..band(id, "road", 0x857d70, "road", mask) }
     }
 
+    /// The bands for a world that has beds of rock, glaciers or lasting snow.
+    pub fn true_to_scale() -> Vec<Self> {
+        serde_json::from_str(include_str!("../../assets/materials/true-to-scale.json")).expect("a test loads `alps`")
+    }
+
     /// The mountain bands, from meadow to snow.
     pub fn defaults() -> Vec<Self> {
         let ragged = || Mask { ragged: 1.0, ..Mask::default() };

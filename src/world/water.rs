@@ -17,6 +17,12 @@ params! {
         hardness: f64 = 0.6, [0.0, 1.0];
         /// Stretches the land so that its summit stands about this many metres above its lowest ground. Absent: as it is.
         relief: Option<f64> = None, [1.0, MAX_HEIGHT];
+        /// Bedded rock, with its cliffs, ledges and scree. With this or `glaciers`, the land has true proportions.
+        geology: Option<Geology> = None;
+        /// The ice of the past, which left troughs, cirques and tarns, and the glaciers that remain.
+        glaciers: Option<Glaciers> = None;
+        /// Lasting snow, for the masks of materials. Absent: none.
+        snow: Option<Snow> = None;
         /// Scales the gullies, crags and bumps that are finer than the skeleton.
         detail: f64 = 1.0, [0.0, 2.0];
         /// How many rivers there are. 0: none but `courses`.
@@ -34,6 +40,49 @@ params! {
         courses: Vec<Course> = Vec::new();
         /// The skeleton has at most this number squared of samples.
         resolution: u32 = 1100, [64, MAX_RESOLUTION];
+    }
+}
+
+impl Hydrology {
+    /// Whether the land is shaped at its real size, and not as a model of a greater range.
+    pub fn is_true_to_scale(&self) -> bool {
+        self.geology.is_some() || self.glaciers.is_some()
+    }
+}
+
+params! {
+    /// Beds of hard and soft rock, tilted and folded.
+    struct Geology {
+        /// Metres from one great cliff band up to the next. Thinner beds lie within them.
+        thickness: f64 = 190.0, [1.0, 2000.0];
+        /// How much the beds differ: 0 leaves only their colours, and 1 makes sheer cliffs and level benches.
+        contrast: f64 = 0.7, [0.0, 1.0];
+        /// The beds' tilt, in degrees.
+        dip: f64 = 10.0, [0.0, 60.0];
+        /// The way that the beds fall, in degrees clockwise from north. Absent: the seed picks it.
+        direction: Option<f64> = None, [-360.0, 360.0];
+        /// How strongly the beds are folded. 0: they are planes.
+        folding: f64 = 0.5, [0.0, 1.0];
+    }
+}
+
+params! {
+    /// What ice has done, and where it still lies.
+    struct Glaciers {
+        /// How deeply the ice of the past cut its troughs and cirques.
+        carving: f64 = 1.0, [0.0, 2.0];
+        /// The fraction of the world, its coldest, where snow still turns to ice. 0: no glaciers remain.
+        cover: f64 = 0.02, [0.0, 0.5];
+    }
+}
+
+params! {
+    /// Where snow outlasts the summer.
+    struct Snow {
+        /// The altitude above which it lies on level ground: 0 is the world's lowest ground and 1 its highest.
+        line: f64 = 0.7, [-1.0, 2.0];
+        /// Where the wind blows from, in degrees clockwise from north. Drifts gather on the other side of crests.
+        wind: f64 = 290.0, [-360.0, 360.0];
     }
 }
 

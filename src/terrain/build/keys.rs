@@ -72,8 +72,9 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
 
 /// The settings that the cached skeleton is solved from: all but those that are known to act on it afterwards.
 pub(crate) fn erosion_settings(params: &Hydrology) -> Hydrology {
-    let Hydrology { detail, river_density, river_width, river_forms, courses, resolution, .. } = Hydrology::default();
-    Hydrology { detail, river_density, river_width, river_forms, courses, resolution, ..params.clone() }
+    let Hydrology { detail, river_density, river_width, river_forms, courses, resolution, snow, .. } =
+        Hydrology::default();
+    Hydrology { detail, river_density, river_width, river_forms, courses, resolution, snow, ..params.clone() }
 }
 
 /// Every stage's inputs, as they were when a world was built.

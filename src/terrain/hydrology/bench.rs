@@ -31,7 +31,7 @@ impl RisingBlock {
         self.heights.values.iter_mut().zip(&self.uplift.values).for_each(|(height, uplift)| *height += uplift);
         self.flow.route(&self.heights, Routing { chance: CHANCE, seed: 1, sea: f32::MIN });
         let uplifted = self.heights.values.clone();
-        Law { uplifted: &uplifted, power: 0.1, steepest: &self.steepest, gentlest: 0.02 }
+        Law { uplifted: &uplifted, power: 0.1, hillslope: 0.0, steepest: &self.steepest, gentlest: 0.02 }
             .solve(&self.flow, &mut self.heights.values);
     }
 }

@@ -59,24 +59,26 @@ fn path(folder: &Path, key: u64) -> PathBuf {
     folder.join(format!("{key:016x}.{EXTENSION}"))
 }
 
-/// A file is the two fields as little-endian floats, then their hash.
+/// A file is the two or three fields as little-endian floats, then their hash.
 fn read(folder: &Path, key: u64, window: Window) -> Option<Eroded> {
     let path = path(folder, key);
-    let bytes = (fs::metadata(&path).ok()?.len() == 8 * window.len() as u64 + 8).then(|| fs::read(&path).ok())??;
+    let plane = 4 * window.len();
+    let is_whole = |length: usize| length == 2 * plane + 8 || length == 3 * plane + 8;
+    let bytes = is_whole(fs::metadata(&path).ok()?.len() as usize).then(|| fs::read(&path).ok())??;
     let (body, hash) = bytes.split_last_chunk()?;
-    if body.len() != 8 * window.len() || u64::from_le_bytes(*hash) != xxh3_64_with_seed(body, key) {
+    if !is_whole(bytes.len()) || u64::from_le_bytes(*hash) != xxh3_64_with_seed(body, key) {
         return None;
     }
     _ = File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
     let field =
         |bytes: &[u8]| Field { window, values: bytes.as_chunks().0.iter().map(|&b| f32::from_le_bytes(b)).collect() };
-    let (heights, sediment) = body.split_at(body.len() / 2);
-    Some(Eroded { heights: field(heights), sediment: field(sediment) })
+    let mut fields = body.chunks_exact(plane).map(field);
+    Some(Eroded { heights: fields.next()?, sediment: fields.next()?, ice: fields.next() })
 }
 
 /// Writes an entry, then removes the least recently used until all fit in `most_bytes`.
 fn write(folder: &Path, key: u64, eroded: &Eroded, most_bytes: u64) -> anyhow::Result<()> {
-    let values = eroded.heights.values.iter().chain(&eroded.sediment.values);
+    let values = [&eroded.heights, &eroded.sediment].into_iter().chain(&eroded.ice).flat_map(|field| &field.values);
     let mut bytes: Vec<u8> = values.flat_map(|value| value.to_le_bytes()).collect();
     bytes.extend(xxh3_64_with_seed(&bytes, key).to_le_bytes());
     fs::create_dir_all(folder)?;
@@ -108,6 +110,7 @@ mod tests {
         Eroded {
             heights: Field { window, values: (0..20).map(|i| i as f32).collect() },
             sediment: Field::filled(window, 0.5),
+            ice: Some(Field::filled(window, 0.25)),
         }
     }
 
@@ -144,7 +147,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("mine.skeleton"), [0; 5000]).unwrap();
         for key in 0..9 {
-            write(folder.path(), key, &entry(), 3 * 168).unwrap();
+            write(folder.path(), key, &entry(), 3 * 248).unwrap();
         }
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
         assert!(folder.path().join("mine.skeleton").exists() && path(folder.path(), 8).exists());

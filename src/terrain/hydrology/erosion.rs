@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::flow::{Flow, Routing};
 use super::raster::{blur, enlarge, margin, mean, place, rough_power, steepness, stencil, tabulate};
 use super::valleys::Valleys;
-use super::{Land, refine, weathering};
+use super::{Land, geology, refine, weathering};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, unit};
@@ -33,6 +33,8 @@ const CREEP: f32 = 0.12;
 const GULLY_AREA: f32 = 600.0;
 const CIRQUE_AREA: f32 = 110_000.0;
 const HANGING_AREA: f32 = 300_000.0;
+/// At true scale, the square metres that a slope drains before it starts to become a valley.
+const HILLSLOPE_AREA: f32 = 280_000.0;
 
 /// What the solver leaves, and the cache keeps.
 #[derive(Debug, PartialEq)]
@@ -40,6 +42,8 @@ pub(super) struct Eroded {
     pub heights: Field,
     /// From 0 to 1: how thickly scree and alluvium lie.
     pub sediment: Field,
+    /// Over 0.5 on a glacier, and 0.25 on the ground that it has lately left. Absent without `glaciers`.
+    pub ice: Option<Field>,
 }
 
 /// One step's equation at each cell.
@@ -48,6 +52,8 @@ pub(super) struct Law<'a> {
     pub uplifted: &'a [f32],
     /// Erodibility times time.
     pub power: f32,
+    /// Cells added to every drained area. Ground that drains much less is an even slope, with no valley in it.
+    pub hillslope: f32,
     /// The most that a cell may stand above its receiver, per cell of run.
     pub steepest: &'a [f32],
     /// The least that it may.
@@ -59,7 +65,7 @@ impl Law<'_> {
     pub fn solve(&self, flow: &Flow, heights: &mut [f32]) {
         for (cell, receiver) in flow.upstream().filter(|(cell, receiver)| cell != receiver) {
             let (run, below) = (flow.runs[cell], heights[receiver]);
-            let kept = run / (run + self.power * flow.areas[cell].sqrt());
+            let kept = run / (run + self.power * (flow.areas[cell] + self.hillslope).sqrt());
             let rise = smaller((self.uplifted[cell] - below) * kept, self.steepest[cell] * run);
             heights[cell] = below + larger(rise, self.gentlest * run);
         }
@@ -83,7 +89,10 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     while let Some(finer) = pyramid.last().filter(|f| f.values.len() > COARSEST_SAMPLES || f.window.level < level) {
         pyramid.push(blur(finer.clone(), 1).decimate(land.lattice.whole(finer.window.level + 1)));
     }
-    pyramid.retain(|field| field.window.level >= level);
+    // At true scale, the finest grid is left to what has happened since the ice.
+    let is_true = land.params.is_true_to_scale();
+    let last = if is_true && pyramid.len() > 1 { level.max(input.window.level + 1) } else { level };
+    pyramid.retain(|field| field.window.level >= last);
     let rounds = |field: &Field| match field.values.len() {
         samples if samples <= 20_000 => 60,
         samples if samples <= VALLEY_SAMPLES => 30,
@@ -104,8 +113,12 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     }
     let Solver { heights, valleys, gain, .. } = solver;
     let valleys = valleys.expect("the coarsest grid is small enough to settle valleys on");
-    let uplifted = tabulate(heights.window, |i| range[0] + (pyramid[0].values[i] - range[0]) * gain);
-    let eroded = weathering::finish(land, heights, &uplifted, range, &valleys);
+    let eroded = if is_true {
+        geology::finish(land, heights, land.lattice.whole(level), range, &valleys)
+    } else {
+        let uplifted = tabulate(heights.window, |i| range[0] + (pyramid[0].values[i] - range[0]) * gain);
+        weathering::finish(land, heights, &uplifted, range, &valleys)
+    };
     land.monitor.check().map(|()| eroded)
 }
 
@@ -139,9 +152,13 @@ impl Solver<'_> {
             if settling {
                 self.lower_outlets(input, &mut solved);
             }
-            let steepest = self.steepest(&rock, &uplift, &floors).values;
+            let (steepest, hillslope) = match land.params.is_true_to_scale() {
+                true => (self.threshold(&rock, &floors).values, land.area(HILLSLOPE_AREA)),
+                false => (self.steepest(&rock, &uplift, &floors).values, 0.0),
+            };
+            let hillslope = hillslope / (land.cell(window) * land.cell(window));
             let gentlest = LEAST_SLOPE * land.cell(window) * land.carved();
-            Law { uplifted: &uplifted.values, power: self.power(), steepest: &steepest, gentlest }
+            Law { uplifted: &uplifted.values, power: self.power(), hillslope, steepest: &steepest, gentlest }
                 .solve(&self.flow, &mut solved);
             let rate = lerp(1.0, RATE, land.carved());
             self.heights = self.crept(&tabulate(window, |i| lerp(self.heights.values[i], solved[i], rate)), input);
@@ -211,6 +228,21 @@ impl Solver<'_> {
         })
     }
 
+    /// Like [`Self::steepest`] at true scale, where a slope is as steep as its rock allows, however long it is.
+    fn threshold(&self, rock: &Field, floors: &Field) -> Field {
+        let (land, [low, high]) = (self.land, self.range);
+        let (cell, spared) = (land.cell(rock.window), 1.0 - land.carved());
+        let (slope, per_metre) = (lerp(0.35, 0.8, land.params.hardness as f32), 1.0 / larger(high - low, 1e-3));
+        let per_cell = cell * cell / land.area(HILLSLOPE_AREA);
+        tabulate(rock.window, |i| {
+            // Frost keeps the heights bare, and bare rock stands more steeply than soil.
+            let bare = ease(1.6 * (self.heights.values[i] - low) * per_metre - 0.55);
+            let face = slope * rock.values[i] * lerp(0.95, 1.65, bare);
+            let scoured = rough_power(1.0 + self.flow.areas[i] * per_cell, -0.09);
+            cell * (smaller(face * scoured, floors.values[i]) + 4.0 * spared * spared * spared)
+        })
+    }
+
     /// Hillslope diffusion: soil creeps down gentle slopes, while bare rock keeps its edges and streams their beds.
     fn crept(&self, heights: &Field, input: &Field) -> Field {
         let (land, sea) = (self.land, self.land.sea());
@@ -226,5 +258,6 @@ impl Solver<'_> {
 fn rock(land: &Land, window: Window) -> Field {
     let [broad, middle, fine] =
         [(700, 1500.0), (701, 420.0), (702, 130.0)].map(|(salt, size)| land.noise(window, salt, size));
-    tabulate(window, |i| larger(1.0 + 0.4 * broad[i] + 0.52 * middle[i] + 0.45 * fine[i], 0.3))
+    let [a, b, c] = if land.params.is_true_to_scale() { [0.7, 0.35, 0.2] } else { [0.4, 0.52, 0.45] };
+    tabulate(window, |i| larger(1.0 + a * broad[i] + b * middle[i] + c * fine[i], 0.3))
 }

@@ -61,6 +61,12 @@ impl Flow {
         self.order.iter().rev().map(|&cell| (cell as usize, self.receivers[cell as usize] as usize))
     }
 
+    /// Each cell but the outlets with its receiver, receivers last.
+    pub fn downstream(&self) -> impl Iterator<Item = (usize, usize)> {
+        let pairs = self.order.iter().map(|&cell| (cell as usize, self.receivers[cell as usize] as usize));
+        pairs.filter(|(cell, receiver)| cell != receiver)
+    }
+
     /// The heights with every hollow filled to its outlet, rising by at least `rise` from cell to cell.
     pub fn filled(&self, heights: &Field, rise: f32) -> Field {
         let mut filled = heights.clone();

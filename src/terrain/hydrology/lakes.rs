@@ -11,6 +11,8 @@ use crate::terrain::kernels::math::{larger, smaller};
 pub(super) const REACH: f32 = 4.0;
 /// The fewest cells in a lake.
 const LEAST_CELLS: usize = 24;
+/// How many more lakes there may be where ice has scooped out cirques.
+const TARNS: usize = 6;
 
 pub(super) struct Lakes {
     /// Each lake's level and cells, the largest first.
@@ -54,7 +56,8 @@ impl Lakes {
             level: Field::filled(window, 0.0),
         };
         let mut budget = (land.params.lake_coverage * window.len() as f64) as usize;
-        let most = 3 + (200.0 * land.params.lake_coverage) as usize;
+        let tarns = if land.params.glaciers.is_some() { TARNS } else { 0 };
+        let most = 3 + tarns + (200.0 * land.params.lake_coverage) as usize;
         for (_, mut cells) in hollows {
             if budget < LEAST_CELLS || lakes.basins.len() == most {
                 break;

@@ -4,11 +4,13 @@ mod bench;
 mod cache;
 mod erosion;
 mod flow;
+mod geology;
 mod lakes;
 mod raster;
 mod refine;
 mod rivers;
 mod scree;
+mod snow;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -23,6 +25,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub(crate) use self::bench::RisingBlock;
 use self::erosion::Eroded;
 use self::flow::{Flow, Routing};
+use self::geology::{Beds, Gullies};
 use self::lakes::Lakes;
 use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
 use self::refine::Detail;
@@ -62,6 +65,11 @@ impl Land<'_> {
     /// Metres between a window's samples.
     fn cell(&self, window: Window) -> f32 {
         self.lattice.spacing(window.level) as f32
+    }
+
+    /// An area in nature, in this world's square metres.
+    fn area(&self, square_metres: f32) -> f32 {
+        square_metres * self.scale * self.scale
     }
 
     /// The sea's level, or one far below any ground.
@@ -121,6 +129,8 @@ pub(crate) struct Watershed {
     fine: Option<[Field; 2]>,
     flow: Field,
     wetness: Field,
+    beds: Option<Beds>,
+    snow: Option<Field>,
     sea: f32,
     lakes: Lakes,
     lake_bounds: Vec<Rect>,
@@ -155,7 +165,9 @@ impl Watershed {
     ) -> Result<Self> {
         let [low, high] = input.range();
         let relief = params.relief.map_or(high - low, |relief| relief as f32);
-        let scale = libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2).min(lattice.extent() as f32 / FULL_SIZE);
+        let scale =
+            if params.is_true_to_scale() { 1.0 } else { libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2) };
+        let scale = scale.min(lattice.extent() as f32 / FULL_SIZE);
         let land = Land { lattice, params, seed, scale, monitor: &build.monitor };
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
@@ -183,9 +195,8 @@ impl Watershed {
 
         let window = eroded.heights.window;
         let (cell, is_preview) = (land.cell(window), window != input.window);
-        let bare = tabulate(window, |i| saturate(1.0 - eroded.sediment.values[i] / SETTLED));
-        let amount = (params.detail * params.strength.min(1.0)) as f32;
-        let detail = Detail { seed, amount, hardness: params.hardness as f32, bare };
+        let (amount, beds) = ((params.detail * params.strength.min(1.0)) as f32, Beds::new(&land, window));
+        let mut detail = Detail::new(&land, &eroded, amount, beds.clone());
         let mut heights = detail.add(lattice, &eroded.heights.extract(window.grow(1)), window);
         rivers::cut_courses(&land, &mut heights);
         build.monitor.check()?;
@@ -195,9 +206,12 @@ impl Watershed {
         build.monitor.check()?;
         let lakes = Lakes::settle(&land, &mut heights, &flow);
         build.monitor.report("hydrology", 0.95)?;
-        let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes);
+        let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref());
 
         build.monitor.check()?;
+        let snow = params.snow.as_ref().map(|params| snow::cover(&land, params, &heights, &flow));
+        detail.gullies =
+            params.is_true_to_scale().then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes, amount));
         // Doublings of the drained area above a hundred square metres.
         let unit = cell * cell / (100.0 * land.scale * land.scale);
         let drained = blur(tabulate(window, |i| rough_log2(larger(flow.areas[i] * unit, 1.0))), 1);
@@ -233,6 +247,8 @@ impl Watershed {
             channels: Ribbons::new(lattice.bounds(), channels.iter().map(Vec::as_slice), 0.0),
             flow: tabulate(window, |i| (drained.values[i] - least) / larger(most - least, 1.0)),
             wetness: blur(wetness, 2),
+            beds,
+            snow,
             sea: land.sea(),
             key,
             warning,

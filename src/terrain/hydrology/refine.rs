@@ -4,9 +4,13 @@
 //! branch as they get finer, all octaves together cost a third more than the last, and a coarse level is the fine
 //! one less what it could not show.
 
+use super::erosion::Eroded;
+use super::geology::{Beds, Gullies, Texture};
+use super::raster::tabulate;
+use super::{Land, SETTLED};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{INTEGER_BITS, ease, hash, larger, lerp, smaller, smoothstep};
+use crate::terrain::kernels::math::{INTEGER_BITS, ease, hash, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::kernels::simd::vectorized;
 
 /// Samples from one gully to the next.
@@ -62,47 +66,86 @@ pub(crate) fn interpolate(field: &Field, window: Window) -> Field {
 
 /// What is added to the skeleton.
 pub(super) struct Detail {
-    pub seed: u32,
-    pub amount: f32,
-    pub hardness: f32,
-    /// From 0 where sediment buries all detail to 1 on bare ground.
-    pub bare: Field,
+    seed: u32,
+    amount: f32,
+    grain: Grain,
+    /// Absent until the skeleton is drained, and in a model.
+    pub gullies: Option<Gullies>,
+}
+
+enum Grain {
+    /// The same gullies, crags and bumps at every level.
+    Model {
+        hardness: f32,
+        /// From 0 where sediment buries all detail to 1 on bare ground.
+        bare: Field,
+    },
+    TrueToScale(Texture),
 }
 
 impl Detail {
+    pub fn new(land: &Land, eroded: &Eroded, amount: f32, beds: Option<Beds>) -> Self {
+        let grain = if land.params.is_true_to_scale() {
+            Grain::TrueToScale(Texture::new(land, eroded, amount, beds))
+        } else {
+            let bare = tabulate(eroded.heights.window, |i| saturate(1.0 - eroded.sediment.values[i] / SETTLED));
+            Grain::Model { hardness: land.params.hardness as f32, bare }
+        };
+        Self { seed: land.seed, amount, grain, gullies: None }
+    }
+
     /// The ground of any window finer than the skeleton.
     pub fn heights(&self, lattice: &Lattice, skeleton: &Field, window: Window) -> Field {
+        let mut field = self.refined(lattice, skeleton, window);
+        let is_coarser = |gullies: &&Gullies| (gullies.level() + 1..skeleton.window.level).contains(&window.level);
+        if let Some(gullies) = self.gullies.as_ref().filter(is_coarser) {
+            gullies.draw(lattice, &mut field);
+        }
+        field
+    }
+
+    /// The ground that the next finer level starts from.
+    fn refined(&self, lattice: &Lattice, skeleton: &Field, window: Window) -> Field {
         if window.level >= skeleton.window.level || self.amount == 0.0 {
             return interpolate(skeleton, window);
         }
         let wide = Window { width: window.width.next_multiple_of(8), ..window }.grow(1);
-        self.add(lattice, &double(&self.heights(lattice, skeleton, parent(wide)), wide), window)
+        let mut field = self.add(lattice, &double(&self.refined(lattice, skeleton, parent(wide)), wide), window);
+        if let Some(gullies) = self.gullies.as_ref().filter(|gullies| gullies.level() == window.level) {
+            gullies.draw(lattice, &mut field);
+        }
+        field
     }
 
     /// Adds this level's octave. `ground` reaches one sample past `window`, or farther to the east.
     pub fn add(&self, lattice: &Lattice, ground: &Field, window: Window) -> Field {
         let inner = ground.window.grow(-1);
         let spacing = lattice.spacing(window.level) as f32;
-        let bare = self.bare.spread(inner);
         let seed = hash(self.seed, window.level as i32, 72);
         // Each level's cells are turned differently, and none with the grid.
         let (sin, cos) = libm::sincosf(0.35 + 0.83 * window.level as f32);
-        let octave = Octave {
+        let rills = Octave {
             seed,
             turn: [cos, sin].map(|v| v / (1.3 * WAVELENGTH)),
             per_rise: 0.5 / spacing,
             gully: self.amount * spacing * lerp(0.275, 0.5, smoothstep(1.0, 6.0, spacing)),
-            soil: smoothstep(0.0, 12.0, spacing) * 0.7 + 0.1,
-            crag: self.amount * spacing * self.hardness * 1.6,
-            bump: self.amount * smaller(spacing, 1.0 + 0.1 * spacing) * 0.2,
+            soil: 1.0,
+            crag: 0.0,
+            bump: 0.0,
         };
-        let (mut values, mut row) = (Vec::with_capacity(window.len()), vec![0.0; inner.width]);
-        for (z, bare) in (inner.z..inner.end()[1]).zip(bare.chunks_exact(inner.width)) {
-            let rows = [z - 1, z, z + 1].map(|z| ground.row(ground.window, z));
-            vectorized!({ octave.row(rows, bare, [inner.x, z], &mut row) });
-            values.extend_from_slice(&row[..window.width]);
+        match &self.grain {
+            Grain::Model { hardness, bare } => {
+                let soil = smoothstep(0.0, 12.0, spacing) * 0.7 + 0.1;
+                let crag = self.amount * spacing * hardness * 1.6;
+                let bump = self.amount * smaller(spacing, 1.0 + 0.1 * spacing) * 0.2;
+                Octave { soil, crag, bump, ..rills }.add(ground, &bare.spread(inner), window)
+            }
+            Grain::TrueToScale(texture) => {
+                let mut field = rills.add(ground, &vec![1.0; inner.len()], window);
+                texture.apply(lattice, ground, &mut field);
+                field
+            }
         }
-        Field { window, values }
     }
 }
 
@@ -122,6 +165,18 @@ struct Octave {
 }
 
 impl Octave {
+    /// `bare` covers all of `ground` but its border.
+    fn add(self, ground: &Field, bare: &[f32], window: Window) -> Field {
+        let inner = ground.window.grow(-1);
+        let (mut values, mut row) = (Vec::with_capacity(window.len()), vec![0.0; inner.width]);
+        for (z, bare) in (inner.z..inner.end()[1]).zip(bare.chunks_exact(inner.width)) {
+            let rows = [z - 1, z, z + 1].map(|z| ground.row(ground.window, z));
+            vectorized!({ self.row(rows, bare, [inner.x, z], &mut row) });
+            values.extend_from_slice(&row[..window.width]);
+        }
+        Field { window, values }
+    }
+
     /// Each corner of a random lattice sends out a zigzag wave across the slope, so that its creases run downhill.
     #[inline(always)]
     fn row(self, [north, here, south]: [&[f32]; 3], bare: &[f32], [first, z]: [i32; 2], out: &mut [f32]) {

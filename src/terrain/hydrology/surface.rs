@@ -138,6 +138,9 @@ impl Watershed {
         for (wetness, shore) in wetness.iter_mut().zip(&shore) {
             *wetness = larger(*wetness, ease(1.0 - shore / 5.0));
         }
-        Water { shore, current, flow, wetness, sediment }
+        let resample = |field: &Field| field.resample(&self.lattice, xs, zs);
+        let strata = self.beds.as_ref().map(|beds| beds.hardness(&self.lattice, xs, zs, heights, blur));
+        let (snow, ice) = (self.snow.as_ref().map(resample), self.eroded.ice.as_ref().map(resample));
+        Water { shore, current, flow, wetness, sediment, strata, snow, ice }
     }
 }

@@ -52,7 +52,9 @@ fn routing_leads_every_cell_out_and_fills_pits_to_their_lowest_pass() {
 
 #[test]
 fn any_cut_and_thread_count_gives_the_same_ground_and_water() {
-    ["", r#""riverForms": {}"#].into_iter().for_each(compare_cuts_and_thread_counts);
+    ["", r#""riverForms": {}"#, r#""geology": { "thickness": 60 }, "glaciers": {}, "snow": {}"#]
+        .into_iter()
+        .for_each(compare_cuts_and_thread_counts);
 }
 
 fn compare_cuts_and_thread_counts(hydrology: &str) {

@@ -2,7 +2,7 @@
 
 use super::erosion::Eroded;
 use super::raster::{blur, enlarge, mean, slopes, steepness, stencil, tabulate};
-use super::scree::{self, Scree};
+use super::scree::{self, Debris, Scree};
 use super::valleys::Valleys;
 use super::{Land, SETTLED, refine};
 use crate::terrain::grid::field::Field;
@@ -18,7 +18,7 @@ pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [
     }
     let rock = crags(land, &rounded(land, heights, range), range);
     let heights = aprons(land, &rock);
-    let Scree { depths, freshness } = scree::cones(land, &heights);
+    let Scree { depths, freshness } = scree::cones(land, &heights, &Debris::SCREE);
 
     let (floors, basins) = (enlarge(&valleys.steepest, window), refine::interpolate(&valleys.basins, window));
     let sediment = tabulate(window, |i| {
@@ -39,11 +39,11 @@ pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [
     });
     let sediment =
         tabulate(window, |i| lerp(SETTLED * larger(sediment.values[i], buried(i)), 1.0, freshness.values[i]));
-    Eroded { heights, sediment }
+    Eroded { heights, sediment, ice: None }
 }
 
 /// Brings the summit to the top of `range`, moving high ground the most.
-fn stretch(heights: &mut Field, [low, high]: [f32; 2]) {
+pub(super) fn stretch(heights: &mut Field, [low, high]: [f32; 2]) {
     let [bottom, top] = heights.range();
     let bottom = larger(bottom, low);
     let reached = larger(top - bottom, 1e-3);
@@ -91,7 +91,7 @@ fn crags(land: &Land, heights: &Field, [low, high]: [f32; 2]) -> Field {
 }
 
 /// Fills the hollows and the feet of slopes with as much scree as can rest there.
-fn aprons(land: &Land, rock: &Field) -> Field {
+pub(super) fn aprons(land: &Land, rock: &Field) -> Field {
     let (cell, carved, sea) = (land.cell(rock.window), land.carved(), land.sea());
     let reach = 44.0 * land.scale * land.params.age as f32 / cell;
     land.rounds(((4.0 * reach * reach) as usize).clamp(2, 120)).fold(rock.clone(), |heights, _| {

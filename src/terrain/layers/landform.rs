@@ -6,7 +6,7 @@ use crate::terrain::kernels::math::{ease, heading, larger, lerp, saturate, small
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd;
 use crate::terrain::kernels::talus::Slide;
-use crate::terrain::layers::stroke;
+use crate::terrain::layers::{massifs, stroke};
 use crate::world::{Crater, Noise, NoiseKind, Point, Sculpt, SculptTool, Shape, Talus, Terrace, Waves};
 
 /// The ground that a shape can change.
@@ -24,7 +24,12 @@ pub(crate) fn bounds(shape: &Shape) -> Rect {
         Shape::Plant(plant) => Rect::around(&plant.points, plant.radius),
         Shape::Place(place) => Rect::around(&[place.position], 0.01),
         Shape::Remove(remove) => Rect::around(&[remove.position], remove.radius),
-        Shape::Waves(_) | Shape::Noise(_) | Shape::Terrace(_) | Shape::Talus(_) | Shape::Scatter(_) => Rect::EVERYWHERE,
+        Shape::Waves(_)
+        | Shape::Noise(_)
+        | Shape::Massifs(_)
+        | Shape::Terrace(_)
+        | Shape::Talus(_)
+        | Shape::Scatter(_) => Rect::EVERYWHERE,
     }
 }
 
@@ -65,6 +70,7 @@ pub(crate) fn finest_feature(shape: &Shape) -> Option<(&'static str, f64)> {
         Shape::Ridge(ridge) => Some(("ridge", ridge.width / 4.0)),
         Shape::Waves(waves) => Some(("wavelength", waves.wavelength / 4.0)),
         Shape::Noise(noise) => Some(("wavelength", noise.wavelength / 2.0)),
+        Shape::Massifs(massifs) => Some(("massif", massifs.spacing / 8.0)),
         Shape::Flatten(flatten) => flatten.radius.map(|radius| ("flattened ground", radius / 2.0)),
         _ => None,
     }
@@ -131,6 +137,7 @@ impl Canvas<'_> {
             }
             Shape::Waves(waves) => endless(self.waves(waves)),
             Shape::Noise(noise) => endless(self.noise(noise)),
+            Shape::Massifs(params) => endless(massifs::rise(params, self.seed, self.xs, self.zs)),
             Shape::Flatten(flatten) => {
                 let weights = match flatten.radius {
                     Some(radius) => map(&self.reach(&[flatten.center], radius, 0.0), |t| {

@@ -3,6 +3,7 @@
 mod changes;
 mod copies;
 pub(super) mod landform;
+mod massifs;
 pub(super) mod placed;
 mod references;
 pub(super) mod stack;

@@ -5,7 +5,7 @@ pub(super) mod region;
 pub(super) mod samples;
 
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{ease, larger};
+use crate::terrain::kernels::math::{ease, heading, larger, slope_degrees};
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::region::Region;
@@ -41,7 +41,7 @@ impl PreparedMask {
 
     /// Whether a sample's weight depends on the heights beside it.
     pub fn reads_neighbours(&self) -> bool {
-        self.rules.slope.is_some() || self.rules.curvature.is_some()
+        self.rules.slope.is_some() || self.rules.curvature.is_some() || self.rules.aspect.is_some()
     }
 
     /// Multiplies `weights` by the mask's.
@@ -80,11 +80,14 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
     let ragged = mask.ragged as f32;
     type Measure = for<'a> fn(&'a GroundSamples) -> Option<&'a [f32]>;
     // Each band, its measure, the value where the samples lack that measure, and which ragged noise it takes.
-    let bands: [(&Option<Band>, Measure, f32, usize); 8] = [
+    let bands: [(&Option<Band>, Measure, f32, usize); 11] = [
         (&mask.shore, |samples| Some(&samples.water.as_ref()?.shore), Water::DRY, 1),
         (&mask.flow, |samples| Some(&samples.water.as_ref()?.flow), 0.0, 1),
         (&mask.wetness, |samples| Some(&samples.water.as_ref()?.wetness), 0.0, 1),
         (&mask.sediment, |samples| Some(&samples.water.as_ref()?.sediment), 0.0, 1),
+        (&mask.ice, |samples| samples.water.as_ref()?.ice.as_deref(), 0.0, 1),
+        (&mask.snow, |samples| samples.water.as_ref()?.snow.as_deref(), 0.0, 1),
+        (&mask.strata, |samples| samples.water.as_ref()?.strata.as_deref(), 0.5, 1),
         (&mask.height, |samples| Some(&samples.heights), 0.0, 0),
         (&mask.altitude, |samples| Some(samples.altitude()), 0.0, 0),
         (&mask.slope, |samples| Some(samples.slope()), 0.0, 1),
@@ -102,6 +105,9 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
         }
     }
 
+    if let Some(band) = &mask.aspect {
+        apply_aspect(band, ragged, samples, weights);
+    }
     if let Some(patches) = &mask.noise {
         apply_patches(patches, ragged, samples, weights);
     }
@@ -110,6 +116,24 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
             region.apply(&samples.xs, z, row);
         }
     }
+}
+
+/// A band of headings runs clockwise from `min` to `max`, through north if need be.
+fn apply_aspect(band: &Band, ragged: f32, samples: &GroundSamples, weights: &mut [f32]) {
+    let (from, to) = (band.min.unwrap_or(0.0), band.max.unwrap_or(360.0));
+    if to - from >= 360.0 {
+        return;
+    }
+    let half = (to - from).rem_euclid(360.0) / 2.0;
+    let [east, south] = heading(from + half);
+    let off_middle = |(dx, dz): (&f32, &f32)| {
+        let (along, across) = (-dx * east - dz * south, (dx * south - dz * east).abs());
+        let angle = slope_degrees(across / larger(along.abs(), 1e-9));
+        if along > 0.0 { angle } else { 180.0 - angle }
+    };
+    let angles: Vec<f32> = samples.gradient[0].iter().zip(&samples.gradient[1]).map(off_middle).collect();
+    let ramp = Ramp::new(&Band { min: None, max: Some(half), feather: band.feather });
+    ramp.apply(&angles, (ragged > 0.0).then(|| (&samples.ragged()[1][..], ragged)), weights);
 }
 
 fn apply_patches(patches: &Patches, ragged: f32, samples: &GroundSamples, weights: &mut [f32]) {
@@ -161,5 +185,28 @@ impl GroundSamples<'_> {
     /// A mask's weight at each place.
     pub fn weights(&self, mask: &Mask) -> Vec<f32> {
         PreparedMask::new(mask).weights(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::terrain::every_sample;
+    use crate::testing::terrain;
+    use crate::world::{Band, Mask};
+
+    #[test]
+    fn aspect_runs_clockwise_and_through_north() {
+        let hill = terrain(r#"{ tileSize: 100, segments: 10, layers: [{ type: "mountain", radius: 50 }] }"#);
+        let window = hill.lattice().whole(0);
+        let samples = hill.measure(&hill.heights(window.grow(1)), &every_sample(window));
+        let sides = |min, max| {
+            let weights = samples.weights(&Mask { aspect: Band::between(min, max, 0.0), ..Mask::default() });
+            // North, east, south and west of the summit.
+            [[5, 3], [7, 5], [5, 7], [3, 5]].map(|[x, z]| weights[z * window.width + x])
+        };
+        assert_eq!(sides(315.0, 45.0), [1.0, 0.0, 0.0, 0.0]);
+        assert_eq!(sides(-45.0, 100.0), [1.0, 1.0, 0.0, 0.0]);
+        assert_eq!(sides(80.0, 280.0), [0.0, 1.0, 1.0, 1.0]);
+        assert_eq!(sides(0.0, 360.0), [1.0; 4]);
     }
 }

@@ -33,6 +33,12 @@ pub(crate) struct Water {
     pub wetness: Vec<f32>,
     /// 0 to 1.
     pub sediment: Vec<f32>,
+    /// The hardness of the bed of rock, 0 to 1. Absent without `geology`.
+    pub strata: Option<Vec<f32>>,
+    /// 0 to 1. Absent without `snow`.
+    pub snow: Option<Vec<f32>>,
+    /// Over 0.5 on a glacier, and 0.25 on the ground that it has lately left. Absent without `glaciers`.
+    pub ice: Option<Vec<f32>>,
 }
 
 impl Water {

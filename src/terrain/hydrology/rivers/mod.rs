@@ -43,6 +43,8 @@ pub(super) struct Network<'a> {
     benches: Benches,
     flow: &'a Flow,
     lakes: &'a Lakes,
+    /// The `ice` of masks. Water runs unseen beneath a glacier.
+    ice: Option<&'a Field>,
     rivers: Vec<(String, Vec<Station>, Mouth)>,
     /// The river and station of everything drawn so far, by square of [`Self::square`].
     drawn: HashMap<[i32; 2], Vec<(usize, usize)>>,
@@ -84,6 +86,7 @@ impl<'a> Network<'a> {
         heights: &'a Field,
         flow: &'a Flow,
         lakes: &'a Lakes,
+        ice: Option<&'a Field>,
     ) -> (Vec<River>, Vec<Vec<Piece>>, Terraces) {
         let mut network = Self {
             land,
@@ -92,6 +95,7 @@ impl<'a> Network<'a> {
             benches: Benches::default(),
             flow,
             lakes,
+            ice,
             rivers: Vec::new(),
             drawn: HashMap::new(),
         };
@@ -168,7 +172,8 @@ impl<'a> Network<'a> {
                     .iter()
                     .any(|&i| self.lakes.over(i).is_none())
             };
-            let indices: Vec<usize> = (0..cells.len()).collect();
+            let is_open = |&cell: &usize| self.ice.is_none_or(|ice| ice.values[cell] < 0.5);
+            let indices: Vec<usize> = (0..cells.iter().take_while(|cell| is_open(cell)).count()).collect();
             for part in indices.split(|&index| !dry(index)).filter(|part| part.len() >= 6) {
                 stems.push(part.iter().rev().map(|&index| cells[index]).collect());
             }

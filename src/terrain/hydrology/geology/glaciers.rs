@@ -1,0 +1,92 @@
+//! The glaciers that remain, inside the moraines of their last advance.
+//!
+//! Snow gathers on the coldest ground and flows down the drainage as ice, until the warmth below has melted it all.
+
+use super::altitudes;
+use crate::terrain::grid::field::Field;
+use crate::terrain::hydrology::flow::{Flow, Routing};
+use crate::terrain::hydrology::raster::{blur, disc, enlarge, place, rough_power, stencil, tabulate};
+use crate::terrain::hydrology::{Land, SETTLED, refine};
+use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoothstep};
+use crate::world::Glaciers;
+
+/// Metres outside an outline beyond which the distance to it is not measured.
+const FAR: f32 = 120.0;
+/// How much lower, in altitude, snow turned to ice when the moraines were left.
+const LAST_ADVANCE: f32 = 0.04;
+/// Metres that a tongue stands above its smoothed bed, and a moraine above the ground.
+const THICKNESS: f32 = 26.0;
+const MORAINE: f32 = 16.0;
+/// The least flow that makes a glacier, in square metres of snowfield times its altitude above the line of balance.
+const LEAST_FLUX: f32 = 1000.0;
+/// That glacier's half width in metres.
+const LEAST_HALF_WIDTH: f32 = 45.0;
+
+/// Adds ice and moraines to the heights and the sediment. Returns the `ice` of masks.
+pub(super) fn lay(land: &Land, params: &Glaciers, heights: &mut Field, sediment: &mut Field) -> Field {
+    let window = heights.window;
+    if params.cover == 0.0 {
+        return Field::filled(window, 0.0);
+    }
+    // Ice is too stiff to feel the small shapes of its bed.
+    let bed = blur(blur(heights.clone(), 2).decimate(land.lattice.whole(window.level + 1)), 8);
+    let mut flow = Flow::default();
+    flow.route(&bed, Routing { chance: 0.2, seed: land.seed, sea: land.sea() });
+    let cold = coldness(land, &bed);
+    let mut ranked = cold.values.clone();
+    let rank = ((1.0 - params.cover) * (ranked.len() - 1) as f64) as usize;
+    let line = *ranked.select_nth_unstable_by(rank, f32::total_cmp).1;
+    let [today, advance] = [(line, 0.0), (line - LAST_ADVANCE, 25.0)].map(|(line, spread)| {
+        let inside = inside(land, &flow, &tabulate(bed.window, |i| cold.values[i] - line), spread);
+        blur(enlarge(&blur(inside, 3), window), 2).values
+    });
+
+    let (bed, altitudes) = (refine::interpolate(&bed, window).values, altitudes(heights).values);
+    let (lobes, scale) = (land.noise(window, 730, 170.0), land.scale);
+    let mut ice = Field::filled(window, 0.0);
+    for i in (0..window.len()).filter(|&i| advance[i] > -0.6 * FAR) {
+        let (ground, within) = (heights.values[i], advance[i] + 35.0 * lobes[i]);
+        // Moraines lie only along the tongue, where ice comes up to the surface and drops its load.
+        let tongue =
+            smoothstep(line + 0.02, line - 0.08, altitudes[i]) * smoothstep(12.0 * scale, 0.0, ground - bed[i]);
+        let ridge = tongue * saturate(1.0 - larger(within / 32.0, -within / 48.0));
+        let till = lerp(ground, larger(ground, bed[i]), ease(within / 40.0 + 1.0) * tongue) + MORAINE * scale * ridge;
+
+        // A tongue bulges, while the snowfields above it run up flush against their walls.
+        let (inward, below) = (today[i] + 45.0 * lobes[i], smoothstep(line + 0.04, line - 0.1, altitudes[i]));
+        let surface = bed[i] + scale * lerp(7.0, THICKNESS * saturate(inward / 150.0).sqrt(), below);
+        let thickness = larger(surface - till, 0.0) * ease(inward / lerp(110.0, 45.0, below));
+        heights.values[i] = till + thickness;
+        let (glacier, forefield) = (saturate(thickness / (3.0 * scale)), tongue * ease(within / 50.0 + 1.0));
+        ice.values[i] = larger(glacier, 0.25 * forefield);
+        sediment.values[i] = larger(sediment.values[i], larger(SETTLED * glacier, forefield));
+    }
+    ice
+}
+
+/// Altitude, with a share more for slopes that face away from the sun.
+fn coldness(land: &Land, bed: &Field) -> Field {
+    let (altitudes, per_rise) = (altitudes(bed), 0.5 / land.cell(bed.window));
+    stencil(bed, |i, _, [_, _, north, south]| altitudes.values[i] + 0.1 * (south - north) * per_rise)
+}
+
+/// Metres inside the outline of the ice that flows from a `balance` of gain and melt, and negative outside it.
+fn inside(land: &Land, flow: &Flow, balance: &Field, spread: f32) -> Field {
+    let window = balance.window;
+    let cell = land.cell(window) / land.scale;
+    let (mut flux, mut inside) = (vec![0.0; window.len()], Field::filled(window, -FAR));
+    for (i, receiver) in flow.downstream() {
+        let radius = |flux: f32| LEAST_HALF_WIDTH * rough_power(flux / LEAST_FLUX, 0.33);
+        // A tongue melts over its whole width, though it flows through one cell here.
+        let exposed = if balance.values[i] < 0.0 { cell + 0.6 * radius(larger(flux[i], 1.0)) } else { cell };
+        let passed = larger(flux[i] + smaller(balance.values[i], 0.15) * cell * exposed, 0.0);
+        flux[receiver] += passed;
+        if passed > LEAST_FLUX {
+            let radius = smaller(radius(passed), 500.0) + spread;
+            disc(window, place(window, i), (radius + FAR) / cell, |other, cells| {
+                inside.values[other] = larger(inside.values[other], radius - cells * cell);
+            });
+        }
+    }
+    inside
+}

@@ -1,0 +1,44 @@
+//! Where snow outlasts the summer: high up, out of the sun, in the lee of crests and at the foot of avalanche tracks.
+
+use super::Land;
+use super::flow::Flow;
+use super::raster::{blur, slopes, stencil, tabulate};
+use crate::terrain::grid::field::Field;
+use crate::terrain::kernels::math::{heading, larger, saturate, smaller, smoothstep};
+use crate::world::Snow;
+
+// Each cause is measured by how far it lowers the snow line, in altitude.
+/// On a slope of 45 degrees that faces north.
+const SHADE: f32 = 0.12;
+/// On one that faces away from the wind.
+const LEE: f32 = 0.06;
+/// In a hollow as deep as a cell is wide.
+const HOLLOW: f32 = 0.4;
+/// Where avalanches double what has fallen.
+const AVALANCHE: f32 = 0.12;
+
+/// The `snow` of masks. `flow` must be routed on `heights`.
+pub(super) fn cover(land: &Land, params: &Snow, heights: &Field, flow: &Flow) -> Field {
+    let (window, cell, [low, high]) = (heights.window, land.cell(heights.window), heights.range());
+    let (mean, slopes) = (blur(heights.clone(), 4), slopes(heights, cell).values);
+    let (upwind, per_metre, per_rise) = (heading(params.wind), 1.0 / larger(high - low, 1e-3), 0.5 / cell);
+    let fallen = stencil(&mean, |i, mean, [west, east, north, south]| {
+        let (dx, dz) = ((east - west) * per_rise, (south - north) * per_rise);
+        let (shade, lee) = (dz.clamp(-1.0, 1.0), (dx * upwind[0] + dz * upwind[1]).clamp(-1.0, 1.0));
+        let hollow = ((mean - heights.values[i]) / cell).clamp(-0.25, 0.25);
+        (heights.values[i] - low) * per_metre - params.line as f32 + SHADE * shade + LEE * lee + HOLLOW * hollow
+    });
+
+    // Square metres of snow that slide through each cell, and that stop on it.
+    let (mut sliding, mut stopped) = (vec![0.0; window.len()], vec![0.0; window.len()]);
+    for (i, receiver) in flow.downstream() {
+        let shed = smoothstep(0.6, 1.1, slopes[i]) * smoothstep(-0.15, 0.05, fallen.values[i]) * cell * cell;
+        stopped[i] = sliding[i] * (0.03 + 0.25 * smoothstep(0.7, 0.35, slopes[i]));
+        sliding[receiver] += sliding[i] - stopped[i] + shed;
+    }
+    let heaped = blur(Field { window, values: stopped }, 3).values;
+    tabulate(window, |i| {
+        let avalanche = smaller(AVALANCHE * (heaped[i] / (cell * cell)).sqrt(), 0.2);
+        saturate(0.5 + 2.5 * (fallen.values[i] + avalanche - 0.4 * smoothstep(0.9, 1.7, slopes[i])))
+    })
+}
