@@ -53,27 +53,19 @@ fn corner(prop: Prop, index: u32, toward: vec3f) -> Corner {
     return Corner(offset, vec2f(0.5 + 0.5 * x, 1.0 - top), layer);
 }
 
-// The instance index says which of the world's mirror images the props are in.
-fn foot(prop: Prop, instance: u32) -> vec3f {
-    let side = 2u * MIRRORS + 1u;
-    let image = vec2f(f32(instance % side), f32(instance / side)) - f32(MIRRORS);
-    let xz = prop.position.xz * (1.0 - 4.0 * fract(image / 2.0)) + image * frame.world_size;
-    return vec3f(xz.x, prop.position.y, xz.y);
-}
-
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
+fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
     var prop = props[index >> 2u];
-    let world = foot(prop, instance);
+    let world = prop.position;
     let distance = length(world - frame.eye);
     let share = mesh_share(prop, distance).y;
-    let thinning = 1.0 + MIRROR_THINNING * max(outside(world.xz), 0.0);
+    let thinning = 1.0 + COUNTRY_THINNING * max(outside(world.xz), 0.0);
     let size = presence(prop, distance * thinning) * f32(share < 1.0);
     let sparse = distance * frame.prop_footprint * CROWD_PIXELS / prop.radius;
     prop.radius *= size * clamp(sparse * 0.75, 1.0, MOST_BROADENING);
     prop.height *= size;
 
-    let relative = world + image_warp(world) - frame.eye;
+    let relative = world - frame.eye;
     let toward = -normalize(relative + UP * (0.5 * prop.height));
     let at = corner(prop, index, toward);
     let pixels = sqrt(prop.height * prop.radius * 2.0) / (distance * frame.footprint);
@@ -133,12 +125,12 @@ fn world_shadow(@builtin(vertex_index) index: u32) -> Caster {
 }
 
 @vertex
-fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
+fn near_shadow(@builtin(vertex_index) index: u32) -> Caster {
     let prop = props[index >> 2u];
-    let world = foot(prop, instance);
+    let world = prop.position;
     let at = corner(prop, index, frame.light_direction);
     let has_mesh = apparent_size(prop, length(world - frame.eye)) > frame.mesh_shadow_from;
-    let clip = near_shadow_clip(world + image_warp(world) - frame.eye + at.offset * f32(!has_mesh));
+    let clip = near_shadow_clip(world - frame.eye + at.offset * f32(!has_mesh));
     return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5));
 }
 

@@ -39,7 +39,7 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
     let distance = length(relative);
     let direction = relative / distance;
     let world = frame.eye + relative;
-    let relief = relief_at(unmirrored(world.xz));
+    let relief = relief_at(world.xz);
     let leaf = in.kind == FOLIAGE;
     let sun = incoming(in, pixel, relative, relief);
     let facing = dot(in.normal, frame.light_direction);

@@ -40,7 +40,7 @@ fn placed(prop: Prop, source: MeshVertex) -> vec3f {
     let flutter = sin(frame.time * vec3f(2.9, 3.7, 2.3) + dot(offset + prop.position, vec3f(0.9, 0.6, 0.7)));
     offset += flutter * (source.sway * frame.wind * FLUTTER * prop.radius);
     let foot = prop.position - frame.eye;
-    return foot + image_warp(prop.position) + offset * presence(prop, length(foot));
+    return foot + offset * presence(prop, length(foot));
 }
 
 @vertex

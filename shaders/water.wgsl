@@ -84,8 +84,8 @@ fn distant_reflection(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
     let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
     let sky = mix(clear_sky(bounce), frame.cloud_light * 0.35 + frame.sky_light, 0.5 * cover);
     let probes = frame.relief_half * (vec2f(0.15, 1.6) + vec2f(1.0, 1.4) * dither);
-    let near = relief_at(unmirrored(world.xz + bounce.xz * probes.x)).height - world.y;
-    let far = relief_at(unmirrored(world.xz + bounce.xz * probes.y)).height - world.y;
+    let near = relief_at(world.xz + bounce.xz * probes.x).height - world.y;
+    let far = relief_at(world.xz + bounce.xz * probes.y).height - world.y;
     let hidden = smoothstep(-0.05, 0.05, max(near / probes.x, far / probes.y) - bounce.y);
     return mix(sky, frame.ground_light * 0.9 + frame.sky_light * 0.12, hidden * 0.9);
 }
@@ -112,7 +112,7 @@ fn shade_water(in: PatchVertex, depth: f32, current: vec2f) -> vec3f {
     let world = frame.eye + in.relative;
     let waves = waves_at(project(in.relative, UP, 0.5), current);
     let normal = normalize(vec3f(-waves.slope.x, 1.0, -waves.slope.y));
-    let relief = relief_at(unmirrored(world.xz));
+    let relief = relief_at(world.xz);
     let sun = frame.light_color * sunlight(in.relative, relief, 0.35, dither);
     let daylight = sun * saturate(frame.light_direction.y) + ambient(UP) * in.grid.w;
 
@@ -139,7 +139,7 @@ fn fragment(in: PatchVertex) -> @location(0) vec4f {
     let depth = -shore_of(chunk_layer(uv, SOIL_LAYER));
     var color = textureLoad(dry_texture, vec2i(in.clip.xy), 0);
     if depth > 0.0 && color.a > 0.0 {
-        let current = current_of(chunk_layer(uv, SHAPE_LAYER)) * mirror_signs(u32(in.facts.x));
+        let current = current_of(chunk_layer(uv, SHAPE_LAYER));
         color = vec4f(shade_water(in, depth, current), 1.0);
     }
     return color;

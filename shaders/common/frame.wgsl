@@ -63,14 +63,8 @@ struct Relief {
     height: f32,
     valley_floor: f32,
     open_sky: f32,
-}
-
-// The coarse whole-world relief, at a place inside the world.
-fn relief_at(xz: vec2f) -> Relief {
-    let uv = xz * frame.relief_scale + frame.relief_offset;
-    let texel = textureSampleLevel(relief_texture, clamped, uv, 0.0);
-    let heights = frame.relief_middle + texel.rg * frame.relief_half;
-    return Relief(heights.x, heights.y, min(texel.b, 1.0));
+    // Past the world's edge, the height below which the sun is hidden.
+    shadow_top: f32,
 }
 
 // How far past the world's edge a place is, in world widths. Negative inside.
@@ -79,21 +73,15 @@ fn outside(xz: vec2f) -> f32 {
     return max(past.x, past.y);
 }
 
-// The place in the world that a place in one of its mirror images shows, but for the bending.
-fn unmirrored(xz: vec2f) -> vec2f {
-    return (abs(fract((xz / frame.world_size + 0.5) / 2.0 + 0.5) * 2.0 - 1.0) - 0.5) * frame.world_size;
-}
-
-// Bends the world's mirror images, so that they pass for other country. Zero in the world itself.
-fn image_warp(world: vec3f) -> vec3f {
-    let amount = smoothstep(0.0, 0.55, outside(world.xz));
-    let extent = max(frame.world_size.x, frame.world_size.y);
-    let p = world.xz / extent;
-    let turns = p.x * vec4f(1.9, 4.7, 3.1, 2.3) + p.y * vec4f(5.3, -2.3, 2.9, -4.1);
-    let waves = sin(turns + vec4f(1.0, 2.5, 0.0, 0.7));
-    let height = world.y - frame.relief_middle + frame.relief_half;
-    let rise = height * MIRROR_WARP_HEIGHT * (0.45 * (waves.z + waves.w) - 0.1);
-    return amount * vec3f(waves.x * MIRROR_WARP_SIZE * extent, rise, waves.y * MIRROR_WARP_SIZE * extent);
+// The coarse relief of the world, or the coarser one of the country round it.
+fn relief_at(xz: vec2f) -> Relief {
+    let farthest = frame.world_size * (COUNTRY_WIDTHS + 0.5);
+    let in_world = xz * frame.relief_scale + frame.relief_offset;
+    let in_country = clamp(xz, -farthest, farthest) * frame.country_scale + frame.country_offset;
+    let uv = select(in_world, in_country, any(abs(xz) > 0.5 * frame.world_size));
+    let texel = textureSampleLevel(relief_texture, clamped, uv, 0.0);
+    let heights = frame.relief_middle + texel.rga * frame.relief_half;
+    return Relief(heights.x, heights.y, min(texel.b, 1.0), heights.z);
 }
 
 // One triangle over the whole target, at the far plane.

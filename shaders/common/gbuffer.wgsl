@@ -22,8 +22,8 @@ struct TerrainAddress {
     // In the chunk cache.
     uv: vec2f,
     open_sky: f32,
-    // 1 and 2 if it is mirrored along x and z; and 4 times one more than the side of the wall that it is on.
-    flags: u32,
+    // One more than the side of the world's wall that it is on, or 0.
+    wall: u32,
 }
 
 struct GBuffer {
@@ -64,7 +64,7 @@ fn pack_address(address: TerrainAddress) -> GBuffer {
     let low = floor(fract(rest) * 16.0);
     return GBuffer(
         vec4f(vec3f(floor(rest), low.x * 16.0 + low.y) / 255.0, address.open_sky),
-        vec4f(vec3f(high, f32(address.flags)) / 1023.0, 1.0),
+        vec4f(vec3f(high, f32(address.wall)) / 1023.0, 1.0),
     );
 }
 
@@ -73,9 +73,4 @@ fn unpack_address(stored: GBuffer) -> TerrainAddress {
     let rest = round(stored.color.rgb * 255.0);
     let low = vec2f(floor(rest.z / 16.0) / 16.0, fract(rest.z / 16.0));
     return TerrainAddress((high.xy + (rest.xy + low) / 256.0) / 1024.0, stored.color.a, u32(high.z));
-}
-
-// What turns the world's own x and z into those of the mirror image that an address is in.
-fn mirror_signs(flags: u32) -> vec2f {
-    return select(vec2f(1.0), vec2f(-1.0), (vec2u(flags) & vec2u(1u, 2u)) != vec2u(0u));
 }

@@ -11,7 +11,7 @@ struct PatchVertex {
     @location(1) uv: vec4f,
     // The place in quads; the morph; and the open sky.
     @location(2) grid: vec4f,
-    // The flags of its `TerrainAddress`, and the level.
+    // The `wall` of its `TerrainAddress`, and the level.
     @location(3) @interpolate(flat) facts: vec2f,
 }
 
@@ -24,16 +24,15 @@ fn skirt_side(index: u32) -> u32 {
     return (index >> 6u) & 3u;
 }
 
-// A vertex's column and row. In a mirror image their order is turned, which restores the winding.
-fn patch_quad(index: u32, mirrored: bool) -> vec2u {
+// A vertex's column and row.
+fn patch_quad(index: u32) -> vec2u {
     let last = u32(PATCH_QUADS);
     if index >= SKIRT_VERTICES {
-        let along = select(index & 31u, last - (index & 31u), mirrored);
+        let along = index & 31u;
         let across = (skirt_side(index) >> 1u) * last;
         return select(vec2u(across, along), vec2u(along, across), (skirt_side(index) & 1u) == 1u);
     }
-    let quad = vec2u(index % (last + 1u), index / (last + 1u));
-    return select(quad, quad.yx, mirrored);
+    return vec2u(index % (last + 1u), index / (last + 1u));
 }
 
 // `source` is a patch's `own` or `parent`.
@@ -42,7 +41,7 @@ fn source_cell(source: vec4f, quad: vec2f) -> vec2f {
 }
 
 fn patch_vertex(index: u32, square: Patch, plane: u32) -> PatchVertex {
-    let quad = patch_quad(index, square.step.x * square.step.y < 0.0);
+    let quad = patch_quad(index);
     // Odd vertices slide toward a multiple of four, which turns the diamond pattern into its parent's.
     let slid = quad - (quad & vec2u(1u)) + (quad & (quad << vec2u(1u)) & vec2u(2u));
     let own = clamp(vec2f(quad), square.clip.xy, square.clip.zw);
@@ -57,15 +56,13 @@ fn patch_vertex(index: u32, square: Patch, plane: u32) -> PatchVertex {
 
     let wall = index >= SKIRT_VERTICES && ((square.walls >> skirt_side(index)) & 1u) == 1u;
     if index >= SKIRT_VERTICES && (index & 32u) != 0u {
-        let hem = relative.y - SKIRT_DEPTH * abs(square.step.x) * frame.spacing;
+        let hem = relative.y - SKIRT_DEPTH * square.step * frame.spacing;
         relative.y = select(hem, frame.wall_foot - frame.eye.y, wall);
     }
-    relative += image_warp(frame.eye + relative);
     let own_uv = chunk_uv(square.own.x, source_cell(square.own, at));
     let uv = vec4f(own_uv, chunk_uv(square.parent.x, source_cell(square.parent, at)));
-    let in_world = (square.cell + at * abs(square.step)) * frame.spacing - frame.world_size / 2.0;
-    let mirrors = f32(square.step.x < 0.0) + 2.0 * f32(square.step.y < 0.0);
-    let facts = vec2f(mirrors + select(0.0, 4.0 * f32(skirt_side(index) + 1u), wall), square.level);
+    let in_world = (square.cell + at * square.step) * frame.spacing - frame.world_size / 2.0;
+    let facts = vec2f(select(0.0, f32(skirt_side(index) + 1u), wall), square.level);
     let grid = vec4f(at, morph, relief_at(in_world).open_sky);
     return PatchVertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, uv, grid, facts);
 }

@@ -14,16 +14,14 @@ const WET_ALBEDO = 0.55;
 const WET_MARGIN = 0.14;
 
 fn is_wall(address: TerrainAddress) -> bool {
-    return HAS_MIST_SEA && address.flags >= 4u;
+    return HAS_MIST_SEA && address.wall > 0u;
 }
 
-// The ground at an address, turned as its mirror image is; or the rock of a wall.
+// The ground at an address, or the rock of a wall.
 fn terrain_of(address: TerrainAddress) -> TerrainSample {
     var terrain = terrain_at(address.uv);
-    let signs = mirror_signs(address.flags);
-    terrain.normal *= vec3f(signs.x, 1.0, signs.y);
     if is_wall(address) {
-        let side = (address.flags >> 2u) - 1u;
+        let side = address.wall - 1u;
         let axis = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), (side & 1u) == 1u);
         let color = land.wall_color.rgb;
         terrain = TerrainSample(color, WET_MARGIN, color, 1.0, color, 0.0, axis * sign(f32(side) - 1.5));

@@ -64,7 +64,7 @@ fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
 fn haze_passed(world: vec3f, distance: f32) -> vec3f {
     let heights = (vec2f(frame.eye.y, world.y) - frame.relief_middle + frame.relief_half) / frame.haze_height;
     let depth = distance * frame.haze * mean_density(heights.x, heights.y);
-    let beyond = smoothstep(0.35, f32(MIRRORS), outside(world.xz));
+    let beyond = smoothstep(0.35, COUNTRY_WIDTHS, outside(world.xz));
     return exp(-depth * HAZE_SCATTERING) * (1.0 - beyond * beyond);
 }
 

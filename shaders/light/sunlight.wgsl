@@ -6,6 +6,8 @@
 const PENUMBRA = 1.55;
 // Metres toward the light that a point moves, so as not to shade itself in the near map.
 const NEAR_BIAS = 0.15;
+// Half the height of the soft edge of a shadow in the country, as a share of half the world's relief.
+const COUNTRY_PENUMBRA = 0.04;
 
 // Taps on a spiral that turns with each pixel and frame.
 fn filtered(map: texture_depth_2d, clip: vec3f, dither: f32) -> f32 {
@@ -20,17 +22,9 @@ fn filtered(map: texture_depth_2d, clip: vec3f, dither: f32) -> f32 {
     return lit / f32(SHADOW_TAPS);
 }
 
-// The world's mirror images are in no shadow map, so their shadows are looked for in the relief.
-fn image_shadow(world: vec3f, dither: f32) -> f32 {
-    let source = world - image_warp(world - image_warp(world));
-    let start = relief_at(unmirrored(source.xz)).height + frame.relief_spacing;
-    var steepest = -1.0;
-    for (var index = 0u; index < OCCLUSION_TAPS; index++) {
-        let run = frame.relief_half * 0.15 * exp2(6.0 * (f32(index) + dither) / f32(max(OCCLUSION_TAPS, 1u)));
-        let there = relief_at(unmirrored(source.xz + frame.light_direction.xz * run)).height;
-        steepest = max(steepest, (there - start) / run);
-    }
-    return 1.0 - smoothstep(-0.03, 0.01, steepest - frame.light_direction.y);
+// The country is in no shadow map. Its relief is coarse, so its shadows are soft.
+fn country_shadow(height: f32, relief: Relief) -> f32 {
+    return smoothstep(-1.0, 1.0, (height - relief.shadow_top) / (COUNTRY_PENUMBRA * frame.relief_half));
 }
 
 // The world map's ground is coarser than the ground drawn, so points beneath it are lifted onto it.
@@ -62,8 +56,8 @@ fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
     if beyond < 1.0 && (IS_LARGE_WORLD || near == 0.0) {
         lit = mix(world_shadow(relative, relief, depth, dither), 1.0, beyond);
     }
-    if OCCLUSION_TAPS > 0u && beyond > 0.0 && !HAS_MIST_SEA {
-        lit *= image_shadow(world, dither);
+    if !HAS_MIST_SEA {
+        lit *= mix(1.0, country_shadow(world.y, relief), beyond);
     }
     if lit == 0.0 {
         return 0.0;

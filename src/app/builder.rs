@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::DVec2;
 
+use crate::catalogue::Catalogue;
 use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer, Waker};
 use crate::terrain::{Build, Monitor, Rect, lock};
 use crate::{Terrain, World};
@@ -50,6 +51,8 @@ pub(super) enum Delivery {
 struct Job {
     monitor: Arc<Monitor>,
     shown_something: AtomicBool,
+    /// Whether it only brings the relief up to date, which nobody is waiting for.
+    is_catching_up: bool,
 }
 
 type Current = Arc<Mutex<Option<Arc<Job>>>>;
@@ -71,8 +74,9 @@ impl Builder {
 
     /// While a slider is `dragging`, the running job may reach its first picture, or nothing would ever be shown.
     pub fn request(&self, request: Request, dragging: bool) {
-        if let Some(job) =
-            lock(&self.current).as_ref().filter(|job| !dragging || job.shown_something.load(Ordering::Relaxed))
+        if let Some(job) = lock(&self.current)
+            .as_ref()
+            .filter(|job| !dragging || job.is_catching_up || job.shown_something.load(Ordering::Relaxed))
         {
             job.monitor.cancel();
         }
@@ -86,7 +90,7 @@ impl Builder {
 
     /// The running stage, and how far it has got.
     pub fn progress(&self) -> Option<(&'static str, f32)> {
-        lock(&self.current).as_ref().map(|job| job.monitor.progress())
+        lock(&self.current).as_ref().filter(|job| !job.is_catching_up).map(|job| job.monitor.progress())
     }
 }
 
@@ -121,16 +125,21 @@ impl Worker {
                     *lock(&self.current) = None;
                     (self.wake)();
                 }
-                Err(RecvTimeoutError::Timeout) => {
-                    self.relief_is_stale = false;
-                    self.shown = self.shown.take().map(|old| Scene::new(old.terrain, old.presentation, old.quality));
-                    self.shown
-                        .iter()
-                        .for_each(|scene| self.send(Delivery::Change { scene: scene.clone(), changed: Vec::new() }));
-                }
+                Err(RecvTimeoutError::Timeout) => self.catch_up(),
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
+    }
+
+    /// Makes the relief again, unless a request comes first.
+    fn catch_up(&mut self) {
+        let job = Arc::new(Job { is_catching_up: true, ..Job::default() });
+        *lock(&self.current) = Some(job.clone());
+        if let Some(Ok(scene)) = self.shown.as_ref().map(|old| old.with_new_relief(&job.monitor)) {
+            (self.shown, self.relief_is_stale) = (Some(scene.clone()), false);
+            self.send(Delivery::Change { scene, changed: Vec::new() });
+        }
+        *lock(&self.current) = None;
     }
 
     fn send(&self, delivery: Delivery) {
@@ -171,14 +180,16 @@ impl Worker {
         }
 
         job.monitor.report("drawing", 0.0)?;
-        let scene = Scene::new(terrain, request.presentation.clone(), request.quality);
+        let scene =
+            Scene::build(terrain, Catalogue::built_in(), request.presentation.clone(), request.quality, &job.monitor)?;
         job.monitor.report("drawing", 0.5)?;
         let opening = stream::opening_view(&scene.terrain, &scene.relief);
         let use_opening = request.camera.is_none();
         let mut streamer = Box::new(Streamer::new(scene.clone(), self.wake.clone()));
         streamer.defers_coarse = true;
         let camera = request.camera.get_or_insert(opening);
-        streamer.fill(camera, request.size, |chunks| chunks < Streamer::FIRST_CHUNKS && !job.monitor.is_cancelled());
+        streamer.fill_coarsely(camera, request.size, &job.monitor);
+        job.monitor.check()?;
         let spawn = stream::spawn_point(&scene.terrain, &opening);
         job.monitor.report("drawing", 1.0)?;
         (self.shown, self.relief_is_stale) = (Some(scene), false);

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use crate::motion::{Land, Obstacle, level};
-use crate::stream::{self, MIRROR_WARP, Scene};
+use crate::stream::{self, Scene};
 use crate::terrain::Rect;
 use crate::world::Point;
 
@@ -89,13 +89,12 @@ impl Land for Surroundings {
         // A stride past the edge still counts as the edge, for feeling the slope there.
         let outside = (level(position).abs() - self.half_size()).max_element() - 1.0;
         if outside > 0.0 {
-            // Distant country is only drawn, so the flyer is lifted clear of anything that it could hold.
-            let [low, high] = relief.range.map(f64::from);
-            let ceiling = high + (high - low) * f64::from(MIRROR_WARP[1]);
-            return self
-                .scene
-                .has_surround()
-                .then(|| (self.rough_height(level(position)) + outside * 1.5).min(ceiling));
+            // Distant country is only drawn, so the flyer is lifted clear of what its relief is too coarse to show.
+            let (lattice, country) = (terrain.lattice(), &relief.country.as_ref()?.heights);
+            let margin = (outside * 1.5).min(lattice.spacing(country.window.level));
+            let coarse = f64::from(country.sample(lattice, position.x, position.z));
+            let share = (outside / lattice.spacing(country.window.level)).min(1.0);
+            return Some(self.rough_height(level(position)) * (1.0 - share) + coarse * share + margin);
         }
         let ground = f64::from(terrain.sample_height(position.x, position.z)?);
         Some(self.deck(position).map_or(ground, |deck| deck.max(ground)))

@@ -1,6 +1,6 @@
 //! The numbers that every shader can read in a frame.
 
-use glam::{Mat4, Vec2};
+use glam::{Mat4, UVec2, Vec2};
 
 use super::Shot;
 use super::atmosphere::Daylight;
@@ -53,6 +53,9 @@ gpu_struct! {
         /// From metres to the relief's texture coordinates.
         relief_scale: [f32; 2],
         relief_offset: [f32; 2],
+        /// The same for the country's relief, if there is one.
+        country_scale: [f32; 2],
+        country_offset: [f32; 2],
         /// The heights over distance from which props have their full and their simple meshes.
         mesh_from: [f32; 2],
         relief_middle: f32,
@@ -100,7 +103,11 @@ impl Frame {
         let world_size = Vec2::from(lattice.bounds().size().map(|v| v as f32));
         let (window, extent) = (relief.heights.window, lattice.extent() as f32);
         let (texels, relief_spacing) =
-            (Vec2::new(window.width as f32, window.height as f32), lattice.spacing(window.level) as f32);
+            (UVec2::from(relief.texture_size()).as_vec2(), lattice.spacing(window.level) as f32);
+        let (country, top) =
+            relief.country.as_ref().map_or((window, 0), |country| (country.heights.window, window.height));
+        let country_spacing = lattice.spacing(country.level) as f32;
+        let country_corner = Vec2::new(-country.x as f32, (top as i32 - country.z) as f32);
         let rise = relief.range[1] - relief.range[0];
         // A small world is a model of a larger one, so its air is thicker and its clouds are lower.
         let stage = (extent * 12_000.0).sqrt().max(extent * 0.8).max(1500.0);
@@ -147,6 +154,8 @@ impl Frame {
             world_size: world_size.into(),
             relief_scale: (1.0 / (texels * relief_spacing)).into(),
             relief_offset: ((world_size / 2.0 / relief_spacing + 0.5) / texels).into(),
+            country_scale: (1.0 / (texels * country_spacing)).into(),
+            country_offset: ((world_size / 2.0 / country_spacing + 0.5 + country_corner) / texels).into(),
             relief_middle: relief.range[0] + rise / 2.0,
             relief_half: rise / 2.0,
             relief_spacing,

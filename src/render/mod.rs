@@ -292,6 +292,7 @@ impl Renderer {
             self.shared.upload_sky(&self.gpu, &light);
             light
         });
+        self.shared.light_country(&self.gpu, &scene.relief, daylight.direction);
         let [steady, frame] =
             [0, self.frames].map(|number| Frame::new(scene, shot, daylight, self.targets.size, number));
         let (target_size, atlas_side) = (target_size.map(|side| side as f32), self.shared.atlas_side as f32);

@@ -28,9 +28,8 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("SHORE_SCALE", stream::SHORE_SCALE),
         ("FASTEST_CURRENT", stream::FASTEST_CURRENT),
         ("CROWD_PIXELS", stream::CROWD_PIXELS),
-        ("MIRROR_WARP_SIZE", stream::MIRROR_WARP[0]),
-        ("MIRROR_WARP_HEIGHT", stream::MIRROR_WARP[1]),
-        ("MIRROR_THINNING", stream::MIRROR_THINNING),
+        ("COUNTRY_WIDTHS", crate::terrain::COUNTRY_WIDTHS as f32),
+        ("COUNTRY_THINNING", stream::COUNTRY_THINNING),
         ("PATTERN_SIZE", catalogue::PATTERN_SIZE as f32),
         ("PATTERN_SLOPE", catalogue::PATTERN_SLOPE),
         ("NOISE_LAYER", looks::NOISE_LAYER),
@@ -50,7 +49,6 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("STONES_PER_BLADE", grass::STONES_PER_BLADE),
     ];
     let counts = [
-        ("MIRRORS", stream::MIRRORS as u32),
         ("VARIANTS", catalogue::VARIANTS as u32),
         ("MOST_MODELS", catalogue::MOST_MODELS as u32),
         ("WALL_MATERIAL", looks::WALL_MATERIAL as u32),

@@ -1,5 +1,6 @@
 //! The bind group that every pass has: the frame's numbers, the catalogue's looks, and the chunk cache.
 
+use glam::Vec3;
 use wgpu::{AddressMode, BufferUsages, MipmapFilterMode, TextureFormat, TextureUsages};
 
 use super::Gpu;
@@ -42,6 +43,7 @@ pub(super) struct Shared {
     billows: wgpu::TextureView,
     sky: wgpu::TextureView,
     relief: wgpu::TextureView,
+    country_light: Option<Vec3>,
     atlas: wgpu::TextureView,
     heights: wgpu::Buffer,
     pub atlas_side: usize,
@@ -73,6 +75,7 @@ impl Shared {
             billows: gpu.volume("billows", BILLOWS_SIZE as u32, &noises().billows),
             sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HDR, TextureUsages::COPY_DST),
             relief: gpu.texture("relief", [1; 4], TextureFormat::Rgba16Float, TextureUsages::COPY_DST),
+            country_light: None,
             atlas,
             heights,
             atlas_side: 1,
@@ -95,10 +98,21 @@ impl Shared {
         }
     }
 
+    /// The world's relief takes the first rows of the texture, and leaves the rest for the country's.
     pub fn upload_relief(&mut self, gpu: &Gpu, relief: &Relief) {
-        let [width, height] = [relief.heights.window.width, relief.heights.window.height].map(|v| v as u32);
+        let ([width, height], own) = (relief.texture_size(), relief.heights.window);
         self.relief = gpu.texture("relief", [width, height, 1, 1], TextureFormat::Rgba16Float, TextureUsages::COPY_DST);
-        gpu.write(&self.relief, 0, [0; 3], [width, height, 1], &relief.texels);
+        gpu.write(&self.relief, 0, [0; 3], [own.width as u32, own.height as u32, 1], &relief.texels);
+        self.country_light = None;
+    }
+
+    /// Uploads the country's relief, unless it already has the shadows of this light.
+    pub fn light_country(&mut self, gpu: &Gpu, relief: &Relief, light: Vec3) {
+        if let Some(country) = relief.country.as_ref().filter(|_| self.country_light.replace(light) != Some(light)) {
+            let (window, top) = (country.heights.window, relief.heights.window.height as u32);
+            let texels = country.texels(relief.range, light);
+            gpu.write(&self.relief, 0, [0, top, 0], [window.width as u32, window.height as u32, 1], &texels);
+        }
     }
 
     pub fn upload_sky(&self, gpu: &Gpu, light: &Daylight) {

@@ -25,7 +25,7 @@ impl Still {
             "a picture has at most {MOST_PIXELS} pixels, such as 8192x8192"
         );
         let mut streamer = Streamer::new(scene, std::sync::Arc::new(|| {}));
-        streamer.fill(&shot.camera, size, |_| true);
+        streamer.fill(&shot.camera, size);
         Ok(Self::of(gpu, streamer, size))
     }
 

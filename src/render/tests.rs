@@ -14,7 +14,7 @@ fn scene(json: &str) -> Scene {
 
 fn filled(scene: Scene, camera: &Camera) -> Streamer {
     let mut streamer = Streamer::new(scene, Arc::new(|| {}));
-    streamer.fill(camera, SIZE, |_| true);
+    streamer.fill(camera, SIZE);
     streamer
 }
 
@@ -123,7 +123,8 @@ fn picture(scene: Scene, shot: &Shot) -> Vec<[f32; 3]> {
 #[ignore = "needs an adapter"]
 fn a_new_species_rock_and_surface_appear_in_the_window() {
     let (catalogue, terrain) = crate::catalogue::tests::extended();
-    let scene = Scene::with_catalogue(Arc::new(terrain), catalogue, Presentation::default(), Quality::Low);
+    let scene =
+        Scene::build(Arc::new(terrain), catalogue, Presentation::default(), Quality::Low, &Default::default()).unwrap();
     let view = View { sun_elevation: 60.0, clouds: 0.0, mist: 0.0, haze: 0.0, ..View::default() };
     let pixels = picture(scene, &Shot::still(Camera::looking(DVec3::new(0.0, 40.0, 35.0), DVec3::ZERO), &view));
     let count = |strong: [bool; 3]| {

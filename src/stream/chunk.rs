@@ -7,7 +7,7 @@ use super::{Scene, texels};
 use crate::Terrain;
 use crate::catalogue::{Catalogue, LayerModels};
 use crate::terrain::kernels::math::larger;
-use crate::terrain::{Field, Lattice, Population, Rect, Window, every_sample};
+use crate::terrain::{Field, Lattice, Plot, Population, Rect, Scenery, Window};
 
 /// Cells along a chunk's side. Neighbours share their border samples.
 pub(crate) const CHUNK_CELLS: usize = 128;
@@ -18,6 +18,8 @@ const BLOCKS: usize = CHUNK_CELLS / BLOCK_CELLS;
 /// Cells along the side of the groups in which props are culled and thinned.
 pub(crate) const GROUP_CELLS: usize = 32;
 pub(crate) const GROUPS: usize = CHUNK_CELLS / GROUP_CELLS;
+/// How many times farther off props count as, for each world's width that they are past its edge.
+pub(crate) const COUNTRY_THINNING: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ChunkKey {
@@ -31,6 +33,14 @@ impl ChunkKey {
     pub fn root(lattice: &Lattice) -> Self {
         let cells = lattice.cells[0].max(lattice.cells[1]) as usize;
         Self { level: cells.div_ceil(CHUNK_CELLS).next_power_of_two().ilog2(), x: 0, z: 0 }
+    }
+
+    pub fn touches_world(self, lattice: &Lattice) -> bool {
+        let side = (CHUNK_CELLS as i64) << self.level;
+        [self.x, self.z]
+            .into_iter()
+            .zip(lattice.cells)
+            .all(|(at, cells)| (0..cells.into()).contains(&(i64::from(at) * side)))
     }
 
     pub fn window(self) -> Window {
@@ -70,8 +80,8 @@ impl Chunk {
         let Scene { terrain, catalogue, presentation, .. } = scene;
         let (lattice, window) = (terrain.lattice(), key.window());
         let bounds = lattice.rect(window);
-        let heights = terrain.heights(window.grow(1).union(terrain.plot_window(bounds, key.level)));
-        let samples = terrain.measure(&heights, &every_sample(window));
+        let scenery = Scenery::new(terrain, scene.country.as_deref(), window);
+        let samples = scenery.measure();
         let ground = Field { window, values: samples.heights.clone() };
         let shore = samples.water.as_ref().map(|water| &water.shore).filter(|shore| shore.iter().any(|&m| m < 0.0));
         let water = shore.map(|shore| {
@@ -80,9 +90,10 @@ impl Chunk {
         });
 
         let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples));
-        let (props, canopy) = match flat {
-            Some(_) => (Vec::new(), None),
-            None => scatter(terrain, catalogue, &heights, presentation.shown(lattice).intersect(bounds), footprint),
+        let shown = if scene.has_surround() { bounds } else { presentation.shown(lattice) };
+        let (props, canopy) = match flat.is_none().then(|| scenery.plot(shown)).flatten() {
+            Some(plot) => populate(terrain, catalogue, &plot, footprint * thinning(lattice, bounds)),
+            None => (Vec::new(), None),
         };
         let canopy = canopy
             .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
@@ -129,6 +140,12 @@ impl Chunk {
     }
 }
 
+/// How many times farther off the nearest props of a rectangle count as.
+pub(super) fn thinning(lattice: &Lattice, Rect { min, max }: Rect) -> f32 {
+    let outside = |axis: usize| min[axis].max(-max[axis]) / lattice.bounds().size()[axis] - 0.5;
+    1.0 + COUNTRY_THINNING * outside(0).max(outside(1)).max(0.0) as f32
+}
+
 /// The props in `bounds`, and the fraction of the sky that trees hide.
 pub(crate) fn scatter(
     terrain: &Terrain,
@@ -137,11 +154,14 @@ pub(crate) fn scatter(
     bounds: Rect,
     footprint: f32,
 ) -> (Vec<Prop>, Option<Field>) {
-    let (mut props, mut canopy) = (Vec::new(), None);
     if terrain.scatter_layers().is_empty() || bounds.intersect(terrain.bounds()).is_empty() {
-        return (props, canopy);
+        return (Vec::new(), None);
     }
-    let plot = terrain.plot(heights, bounds);
+    populate(terrain, catalogue, &terrain.plot(heights, bounds), footprint)
+}
+
+fn populate(terrain: &Terrain, catalogue: &Catalogue, plot: &Plot, footprint: f32) -> (Vec<Prop>, Option<Field>) {
+    let (mut props, mut canopy) = (Vec::new(), None);
     for layer in terrain.scatter_layers() {
         let models = LayerModels::new(catalogue, &layer.population);
         let most = props::most_drawn(layer, &models, footprint);

@@ -4,6 +4,7 @@ mod baker;
 mod cache;
 mod camera;
 mod chunk;
+mod country_relief;
 mod layout;
 mod overlay;
 mod props;
@@ -18,17 +19,14 @@ mod texels;
 mod vantage;
 
 pub(crate) use camera::{Camera, Frustum, NEAR};
-pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, Chunk, ChunkKey, scatter};
+pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, COUNTRY_THINNING, Chunk, ChunkKey, scatter};
 pub(crate) use layout::{Layout, Wgsl, gpu_struct};
 pub(crate) use overlay::Overlay;
 pub(crate) use props::{CROWD_PIXELS, Prop};
 pub(crate) use quality::{Budget, Quality, ShaderFeatures};
 pub(crate) use relief::{Map, Relief};
 pub(crate) use scene::{Presentation, Scene, has_surround};
-pub(crate) use select::{
-    MIRROR_THINNING, MIRROR_WARP, MIRRORS, MirrorImage, PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup,
-    eye_cell,
-};
+pub(crate) use select::{PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup, eye_cell};
 pub(crate) use streamer::Streamer;
 pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};
 pub(crate) use vantage::{opening_view, spawn_point};

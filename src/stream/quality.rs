@@ -66,7 +66,7 @@ impl Quality {
         let medium = Budget {
             quad_pixels: 5.5,
             most_reach: 11.0,
-            atlas_side: 20,
+            atlas_side: 22,
             relief_samples: 700 * 700,
             shadow_size: 4096,
             shadow_taps: 2,
@@ -88,7 +88,7 @@ impl Quality {
             Self::Low => Budget {
                 quad_pixels: 6.0,
                 most_reach: 7.0,
-                atlas_side: 15,
+                atlas_side: 17,
                 relief_samples: 330 * 330,
                 shadow_size: 2048,
                 shadow_taps: 1,
@@ -107,7 +107,7 @@ impl Quality {
             Self::High => Budget {
                 quad_pixels: 3.5,
                 most_reach: 15.0,
-                atlas_side: 27,
+                atlas_side: 29,
                 relief_samples: 1100 * 1100,
                 shadow_taps: 6,
                 prop_reach: 1.35,

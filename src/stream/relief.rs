@@ -1,15 +1,17 @@
 //! A coarse view of the whole world: it casts the world's shadows, shades its hollows, and holds its mist.
 
+use anyhow::Result;
 use half::f16;
 use rayon::prelude::*;
 
+use super::country_relief::CountryRelief;
 use super::props::Prop;
 use super::{Presentation, chunk};
 use crate::Terrain;
 use crate::catalogue::Catalogue;
-use crate::terrain::kernels::math::larger;
+use crate::terrain::kernels::math::{ease, larger, lerp};
 use crate::terrain::kernels::simd::vectorized;
-use crate::terrain::{Field, Lattice, Rect, Window, every_sample};
+use crate::terrain::{Country, Field, Lattice, Monitor, Rect, Window, every_sample};
 
 /// Past this many metres across, one shadow map is too coarse for trees, and a second follows the camera.
 const LARGE_WORLD: f64 = 1400.0;
@@ -17,6 +19,8 @@ const LARGE_WORLD: f64 = 1400.0;
 const MAP_SAMPLES: usize = 420 * 420;
 /// Valleys are found on a grid this many times coarser than the world.
 const VALLEY_CELLS: usize = 40;
+/// Samples of the country's relief over which the world's shading gives way to it, inside the edge.
+const RIM: f32 = 1.5;
 
 /// A picture of the whole world from above, north up.
 pub(crate) struct Map {
@@ -32,6 +36,7 @@ pub(crate) struct Relief {
     /// The height and the valley floor's, both from -1 to 1 over `range`; the open share of the sky; and 1
     /// where no ground is drawn.
     pub texels: Vec<[u16; 4]>,
+    pub country: Option<CountryRelief>,
     pub map: Map,
     /// Whether the world needs a near shadow map.
     pub large: bool,
@@ -40,15 +45,30 @@ pub(crate) struct Relief {
 }
 
 impl Relief {
-    pub fn new(terrain: &Terrain, catalogue: &Catalogue, presentation: &Presentation, samples: usize) -> Self {
+    pub fn new(
+        terrain: &Terrain,
+        catalogue: &Catalogue,
+        presentation: &Presentation,
+        samples: usize,
+        country: Option<&Country>,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         let lattice = terrain.lattice();
-        let heights = terrain.heights(overall(lattice, samples));
+        let heights = terrain.heights_unless_cancelled(overall(lattice, samples), monitor);
+        monitor.check()?;
+        let country = country.map(|country| country_relief(lattice, country.plan().clone()));
         let (range, large) = (heights.range(), lattice.extent() > LARGE_WORLD);
         let (middle, half) = ((range[0] + range[1]) / 2.0, larger(range[1] - range[0], 1.0) / 2.0);
         let texels = || {
             let [xs, zs] = lattice.axes(heights.window);
-            let floors = valley_floors(terrain, &heights).resample(lattice, &xs, &zs);
-            let open = openness(&heights, lattice.spacing(heights.window.level) as f32);
+            let mut open = openness(&heights, lattice.spacing(heights.window.level) as f32);
+            let floors = match &country {
+                Some(country) => {
+                    meet_country(lattice, country, [&xs, &zs], &mut open);
+                    country.floors.resample(lattice, &xs, &zs)
+                }
+                None => valley_floors(lattice, &heights).resample(lattice, &xs, &zs),
+            };
             let (shown, holes) =
                 (presentation.shown(lattice).grow(1e-3), lattice.has_holes() || presentation.only_tile.is_some());
             let missing = |i: usize| {
@@ -62,15 +82,39 @@ impl Relief {
             (0..heights.window.len()).into_par_iter().map(texel).collect()
         };
         let casters = || {
-            if large || presentation.hides_props() {
+            if large || presentation.hides_props() || monitor.is_cancelled() {
                 Vec::new()
             } else {
-                casters(terrain, catalogue, presentation.shown(lattice))
+                casters(terrain, catalogue, presentation.shown(lattice), monitor)
             }
         };
         let (texels, (map, casters)) =
-            rayon::join(texels, || rayon::join(|| Map::new(terrain, presentation, MAP_SAMPLES), casters));
-        Self { range: [middle - half, middle + half], heights, texels, map, large, casters }
+            rayon::join(texels, || rayon::join(|| Map::new(terrain, presentation, MAP_SAMPLES, monitor), casters));
+        monitor.check()?;
+        Ok(Self { range: [middle - half, middle + half], heights, texels, country, map, large, casters })
+    }
+
+    /// The width and height of a texture that has the world's texels, and the country's below them.
+    pub fn texture_size(&self) -> [u32; 2] {
+        let (own, country) = (self.heights.window, self.country.as_ref().map(|country| country.heights.window));
+        let [width, height] = country.map_or([0; 2], |window| [window.width, window.height]);
+        [own.width.max(width), own.height + height].map(|side| side as u32)
+    }
+}
+
+fn country_relief(lattice: &Lattice, heights: Field) -> CountryRelief {
+    let (window, spacing) = (heights.window, lattice.spacing(heights.window.level) as f32);
+    let open = Field { window, values: openness(&heights, spacing) };
+    CountryRelief { floors: lowest_nearby(&heights), open, spacing, heights }
+}
+
+/// Fades the world's share of `open` sky into the country's toward the edge.
+fn meet_country(lattice: &Lattice, country: &CountryRelief, [xs, zs]: [&[f32]; 2], open: &mut [f32]) {
+    let ([east, south], coarse) =
+        (lattice.bounds().max.map(|edge| edge as f32), country.open.resample(lattice, xs, zs));
+    let margins = zs.iter().flat_map(|z| xs.iter().map(move |x| (east - x.abs()).min(south - z.abs())));
+    for (open, (coarse, margin)) in open.iter_mut().zip(coarse.into_iter().zip(margins)) {
+        *open = lerp(coarse, *open, ease(margin / (RIM * country.spacing)));
     }
 }
 
@@ -82,9 +126,10 @@ fn overall(lattice: &Lattice, samples: usize) -> Window {
 }
 
 /// A thick forest's shadow is the same from a part of its trees.
-fn casters(terrain: &Terrain, catalogue: &Catalogue, bounds: Rect) -> Vec<Prop> {
+fn casters(terrain: &Terrain, catalogue: &Catalogue, bounds: Rect, monitor: &Monitor) -> Vec<Prop> {
     let lattice = terrain.lattice();
-    let heights = terrain.heights(terrain.plot_window(bounds, lattice.level_within(1100 * 1100)));
+    let heights =
+        terrain.heights_unless_cancelled(terrain.plot_window(bounds, lattice.level_within(1100 * 1100)), monitor);
     chunk::scatter(terrain, catalogue, &heights, bounds, lattice.extent() as f32 / 5000.0).0
 }
 
@@ -95,7 +140,7 @@ fn openness(heights: &Field, spacing: f32) -> Vec<f32> {
     let window = heights.window;
     let wide = heights.extract(window.grow(STEPS[7]));
     let mut open = vec![0.0; window.len()];
-    open.par_chunks_mut(window.width).zip(0..window.height as i32).for_each(|(open, z)| {
+    open.par_chunks_mut(window.width).zip(window.z..window.end()[1]).for_each(|(open, z)| {
         let row = |dx: i32, dz: i32| wide.row(Window { x: window.x + dx, ..window }, z + dz);
         let (here, mut horizon) = (row(0, 0), vec![0.0; window.width]);
         for (dx, dz) in DIRECTIONS {
@@ -120,29 +165,36 @@ fn openness(heights: &Field, spacing: f32) -> Vec<f32> {
     open
 }
 
-/// The lowest ground nearby, smoothed.
-fn valley_floors(terrain: &Terrain, heights: &Field) -> Field {
-    let lattice = terrain.lattice();
-    let coarse = heights
-        .decimate(lattice.whole(lattice.level_within(VALLEY_CELLS * VALLEY_CELLS * 2).max(heights.window.level)));
-    let filter = |field: Field, reduce: &dyn Fn(Field) -> f32| {
-        let window = field.window;
-        let around = |i: usize| {
-            Window { x: (i % window.width) as i32, z: (i / window.width) as i32, width: 1, height: 1, ..window }.grow(3)
-        };
-        Field {
-            window,
-            values: (0..window.len()).map(|i| reduce(field.extract(around(i).intersect(window)))).collect(),
+fn valley_floors(lattice: &Lattice, heights: &Field) -> Field {
+    let level = lattice.level_within(VALLEY_CELLS * VALLEY_CELLS * 2).max(heights.window.level);
+    lowest_nearby(&heights.decimate(lattice.whole(level)))
+}
+
+/// The lowest ground within three samples, smoothed over as many.
+fn lowest_nearby(heights: &Field) -> Field {
+    const REACH: i32 = 3;
+    let window = heights.window;
+    let filter = |field: Field, [dx, dz]: [i32; 2], join: fn(f32, f32) -> f32| {
+        let (wide, mut out) = (field.extract(window.grow(REACH)), field);
+        for (z, step) in (window.z..window.end()[1]).flat_map(|z| (1..=REACH).flat_map(move |n| [(z, n), (z, -n)])) {
+            let near = wide.row(Window { x: window.x + dx * step, ..window }, z + dz * step);
+            out.row_mut(window, z).iter_mut().zip(near).for_each(|(out, &near)| *out = join(*out, near));
         }
+        out
     };
-    filter(filter(coarse, &|near| near.range()[0]), &|near| near.values.iter().sum::<f32>() / near.values.len() as f32)
+    let both_ways = |field, join| filter(filter(field, [1, 0], join), [0, 1], join);
+    let mut floors = both_ways(both_ways(heights.clone(), f32::min), |a, b| a + b);
+    floors.values.iter_mut().for_each(|sum| *sum /= (2 * REACH + 1).pow(2) as f32);
+    floors
 }
 
 impl Map {
-    pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize) -> Self {
+    /// Once `monitor` is cancelled it soon ends, with a picture that means nothing.
+    pub fn new(terrain: &Terrain, presentation: &Presentation, samples: usize, monitor: &Monitor) -> Self {
         let lattice = terrain.lattice();
         let window = overall(lattice, samples);
-        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples =
+            terrain.measure(&terrain.heights_unless_cancelled(window.grow(1), monitor), &every_sample(window));
         let wet: Vec<bool> =
             (0..samples.len()).map(|i| samples.water.as_ref().is_some_and(|water| water.shore[i] < 0.0)).collect();
         let natural = || {
@@ -154,9 +206,7 @@ impl Map {
                 .map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
             let color = |i: usize| {
                 let wooded = forest.as_ref().map_or(0.0, |forest| forest[i].sqrt() * 0.85);
-                let land = [0, 1, 2].map(|channel| {
-                    crate::terrain::kernels::math::lerp(planes[channel][i], [48.0, 76.0, 44.0][channel], wooded) as u8
-                });
+                let land = [0, 1, 2].map(|channel| lerp(planes[channel][i], [48.0, 76.0, 44.0][channel], wooded) as u8);
                 if wet[i] { [62, 112, 150] } else { land }
             };
             (0..samples.len()).map(color).collect()

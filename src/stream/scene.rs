@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
 use crate::catalogue::{Catalogue, LayerModels};
-use crate::terrain::{Lattice, Rect, ScatterLayer};
+use crate::terrain::{COUNTRY_WIDTHS, Country, Lattice, Monitor, Rect, ScatterLayer};
 use crate::world::Horizon;
 
 /// The least size, in metres, of a world that gets distant country by default.
@@ -38,6 +40,8 @@ pub(crate) struct Scene {
     pub catalogue: Arc<Catalogue>,
     /// May lag behind the terrain while a brush is moving.
     pub relief: Arc<Relief>,
+    /// The land past the edge, if any is drawn.
+    pub country: Option<Arc<Country>>,
     pub presentation: Presentation,
     pub quality: Quality,
     pub has_holes: bool,
@@ -57,24 +61,48 @@ pub(crate) fn has_surround(terrain: &Terrain) -> bool {
 
 impl Scene {
     pub fn new(terrain: Arc<Terrain>, presentation: Presentation, quality: Quality) -> Self {
-        Self::with_catalogue(terrain, Catalogue::built_in(), presentation, quality)
+        Self::build(terrain, Catalogue::built_in(), presentation, quality, &Monitor::default())
+            .expect("nothing can cancel it")
     }
 
-    pub fn with_catalogue(
+    /// Fails only if it is cancelled.
+    pub fn build(
         terrain: Arc<Terrain>,
         catalogue: Arc<Catalogue>,
         presentation: Presentation,
         quality: Quality,
-    ) -> Self {
-        let (relief, ()) = rayon::join(
-            || Arc::new(Relief::new(&terrain, &catalogue, &presentation, quality.budget().relief_samples)),
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let has_holes = terrain.lattice().has_holes() || presentation.only_tile.is_some();
+        let is_surrounded = !has_holes && !presentation.bare && has_surround(&terrain);
+        let ((relief, country), ()) = rayon::join(
+            || {
+                let (country, samples) =
+                    (is_surrounded.then(|| Arc::new(Country::new(&terrain))), quality.budget().relief_samples);
+                (Relief::new(&terrain, &catalogue, &presentation, samples, country.as_deref(), monitor), country)
+            },
             // Scenes are made in the background, so the first frame does not wait for this.
             || catalogue.generate(&catalogue.inventory(terrain.document())),
         );
         let largest = |layer: &ScatterLayer| props::largest(layer, &LayerModels::new(&catalogue, &layer.population));
         let tallest_prop = terrain.scatter_layers().iter().map(largest).fold(0.5, f32::max);
-        let has_holes = terrain.lattice().has_holes() || presentation.only_tile.is_some();
-        Self { terrain, catalogue, relief, presentation, quality, has_holes, tallest_prop }
+        Ok(Self {
+            terrain,
+            catalogue,
+            relief: Arc::new(relief?),
+            country,
+            presentation,
+            quality,
+            has_holes,
+            tallest_prop,
+        })
+    }
+
+    /// The same scene, with a relief that has caught up with its terrain. The country stays, and so do its chunks.
+    pub fn with_new_relief(&self, monitor: &Monitor) -> Result<Self> {
+        let (samples, country) = (self.quality.budget().relief_samples, self.country.as_deref());
+        let relief = Relief::new(&self.terrain, &self.catalogue, &self.presentation, samples, country, monitor)?;
+        Ok(Self { relief: Arc::new(relief), ..self.clone() })
     }
 
     pub fn budget(&self) -> Budget {
@@ -89,7 +117,14 @@ impl Scene {
     }
 
     pub fn has_surround(&self) -> bool {
-        !self.has_holes && !self.presentation.bare && has_surround(&self.terrain)
+        self.country.is_some()
+    }
+
+    /// All the ground that is drawn, in cells from the world's north-west corner.
+    pub fn drawn_cells(&self) -> Rect {
+        let (cells, widths) = (self.terrain.lattice().cells, if self.has_surround() { COUNTRY_WIDTHS } else { 0 });
+        let side = |widths: i32| cells.map(|cells| f64::from(cells) * f64::from(widths));
+        Rect { min: side(-widths), max: side(widths + 1) }
     }
 
     /// Whether the tile at a column and row is drawn.

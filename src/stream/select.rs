@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::cache::{Cache, Resident};
 use super::camera::Frustum;
-use super::chunk::{CHUNK_CELLS, ChunkKey, GROUP_CELLS, GROUPS};
+use super::chunk::{CHUNK_CELLS, ChunkKey, GROUP_CELLS, GROUPS, thinning};
 use super::{Scene, gpu_struct};
 use crate::terrain::{Lattice, Rect};
 
@@ -21,21 +21,15 @@ pub(crate) const LEAST_REACH: f32 = 5.0;
 const MORPH: [f32; 2] = [0.72, 0.98];
 /// Cells are subdivided until their quads are this many metres or fewer.
 const FINEST_QUAD: f64 = 0.3;
-/// Mirror images of the world drawn on each side of it, as distant country.
-pub(crate) const MIRRORS: i32 = 2;
-/// How far the shader may displace those images, as a fraction of the world's size and of its relief.
-pub(crate) const MIRROR_WARP: [f32; 2] = [0.09, 0.45];
-
-/// How many times farther off the props of those images count as, for each world's width that they are outside it.
-pub(crate) const MIRROR_THINNING: f32 = 2.5;
 
 gpu_struct! {
     /// A patch of ground, or a quarter of one.
     struct Patch {
-        /// Its first vertex in cells from the eye's cell, and the signed cells between vertices. Both are exact, so
+        /// Its first vertex in cells from the eye's cell, and the cells between vertices. Both are exact, so
         /// that neighbours compute the same positions however far from the origin they are.
         origin: [f32; 2],
-        step: [f32; 2],
+        step: f32,
+        level: f32,
         /// Its chunk's slot, its first vertex in that chunk's cells, and the cells per quad.
         own: [f32; 4],
         /// The same in the chunk that its parent reads.
@@ -46,26 +40,11 @@ gpu_struct! {
         morph: [f32; 3],
         /// A bit for each of the west, north, east and south sides that ends in a wall.
         walls: u32,
-        /// Its first vertex in the world's own cells, whichever image it is in.
+        /// Its first vertex in cells from the world's corner.
         cell: [f32; 2],
-        level: f32,
         /// Quads along its side.
         quads: f32,
-    }
-}
-
-/// Which image of the world something is in: 0 is the world itself, and odd numbers are mirrored.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct MirrorImage(pub [i32; 2]);
-
-impl MirrorImage {
-    pub fn signs(self) -> DVec2 {
-        DVec2::from(self.0.map(|image| if image % 2 == 0 { 1.0 } else { -1.0 }))
-    }
-
-    /// Where a place of a world of `size`, centred on the origin, appears.
-    pub fn place(self, at: DVec2, size: DVec2) -> DVec2 {
-        at * self.signs() + DVec2::from(self.0.map(f64::from)) * size
+        padding: f32,
     }
 }
 
@@ -74,8 +53,7 @@ impl MirrorImage {
 pub(crate) struct VisibleGroup {
     pub slot: usize,
     pub group: usize,
-    pub image: MirrorImage,
-    /// Metres from the eye to its nearest part, or more in a mirror image.
+    /// Metres from the eye to its nearest part, or more past the world's edge.
     pub distance: f32,
 }
 
@@ -135,6 +113,10 @@ impl Node {
         PATCH_QUADS as f64 * f64::from(self.level).exp2()
     }
 
+    fn cells(self) -> Rect {
+        Rect { min: self.corner.into(), max: (self.corner + self.side()).into() }
+    }
+
     fn children(self) -> [Self; 4] {
         let half = self.side() / 2.0;
         [(0.0, 0.0), (half, 0.0), (0.0, half), (half, half)]
@@ -143,7 +125,7 @@ impl Node {
 
     fn chunk(self) -> ChunkKey {
         let level = (self.level - TEXTURE_LEVELS).max(0) as u32;
-        let at = self.corner / (CHUNK_CELLS << level) as f64;
+        let at = (self.corner / (CHUNK_CELLS << level) as f64).floor();
         ChunkKey { level, x: at.x as i32, z: at.y as i32 }
     }
 
@@ -166,7 +148,8 @@ struct Walk<'a> {
     lattice: &'a Lattice,
     cache: &'a Cache,
     viewpoint: Viewpoint,
-    image: MirrorImage,
+    /// The ground that is drawn, in cells.
+    drawn: Rect,
     finest: i32,
     out: Selection,
 }
@@ -179,15 +162,13 @@ pub(crate) fn select(scene: &Scene, cache: &Cache, viewpoint: Viewpoint) -> Sele
     };
     let finest = (FINEST_QUAD / lattice.spacing(0)).log2().floor().clamp(-9.0, -2.0) as i32;
     let out = Selection { wanted: vec![(f32::MAX, root)], complete: true, ..Selection::default() };
-    let mut walk = Walk { scene, lattice, cache, viewpoint, image: MirrorImage::default(), finest, out };
-    let images = if scene.has_surround() { -MIRRORS..=MIRRORS } else { 0..=0 };
-    for (x, z) in images.clone().flat_map(|x| images.clone().map(move |z| (x, z))) {
-        walk.image = MirrorImage([x, z]);
-        for node in (Node { level: root.level as i32 + TEXTURE_LEVELS + 1, corner: DVec2::ZERO }).children() {
-            if let Some(distance) = walk.sight(node, resident) {
-                walk.visit(node, distance, Sources { own: resident, parent: resident });
-            }
-        }
+    let mut walk = Walk { scene, lattice, cache, viewpoint, drawn: scene.drawn_cells(), finest, out };
+    walk.visit_root(root, Some(resident));
+    let side = (CHUNK_CELLS << root.level) as f64;
+    let [columns, rows] =
+        [0, 1].map(|axis| (walk.drawn.min[axis] / side).floor() as i32..(walk.drawn.max[axis] / side).ceil() as i32);
+    for key in rows.flat_map(|z| columns.clone().map(move |x| ChunkKey { x, z, ..root })).filter(|&key| key != root) {
+        walk.visit_root(key, cache.get(key));
     }
     walk.out.patches.sort_by(|a, b| a.0.total_cmp(&b.0));
     walk.out.prop_groups.sort_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -195,32 +176,48 @@ pub(crate) fn select(scene: &Scene, cache: &Cache, viewpoint: Viewpoint) -> Sele
 }
 
 impl<'a> Walk<'a> {
+    /// Starts from one of the coarsest chunks. Those of the country are only wanted when they come into view.
+    fn visit_root(&mut self, key: ChunkKey, resident: Option<&'a Resident>) {
+        let corner = DVec2::new(key.x.into(), key.z.into()) * (CHUNK_CELLS << key.level) as f64;
+        let root = Node { level: key.level as i32 + TEXTURE_LEVELS + 1, corner };
+        let seen = self.sight_between(root, self.scene.relief.range).filter(|_| !key.touches_world(self.lattice));
+        self.out.wanted.extend(seen.map(|distance| (distance, key)));
+        let Some(resident) = resident else { return self.out.complete &= seen.is_none() };
+        for node in root.children() {
+            if let Some(distance) = self.sight(node, resident) {
+                self.visit(node, distance, Sources { own: resident, parent: resident });
+            }
+        }
+    }
+
+    /// A node's ground in metres.
+    fn bounds(&self, node: Node) -> Rect {
+        let (Rect { min, max }, cells) = (node.cells().intersect(self.drawn), self.lattice.cells.map(f64::from));
+        let in_metres = |at: [f64; 2]| [0, 1].map(|axis| (at[axis] - cells[axis] / 2.0) * self.lattice.spacing(0));
+        Rect { min: in_metres(min), max: in_metres(max) }
+    }
+
     /// The distance to a node's ground, if that or anything on it is in view.
     fn sight(&self, node: Node, source: &Resident) -> Option<f32> {
-        let (lattice, cells) = (self.lattice, DVec2::from(self.lattice.cells.map(f64::from)));
-        if node.corner.cmpge(cells).any() {
+        let (corner, side) = node.within(source.chunk.key);
+        self.sight_between(node, source.chunk.range(corner.into(), side))
+    }
+
+    /// The same for ground between two heights.
+    fn sight_between(&self, node: Node, [low, high]: [f32; 2]) -> Option<f32> {
+        let bounds = self.bounds(node);
+        let (middle, half) =
+            (DVec2::from(bounds.min).midpoint(bounds.max.into()), DVec2::from(bounds.size()).as_vec2() / 2.0);
+        if half.min_element() <= 0.0 {
             return None;
         }
-        let (corner, side) = node.within(source.chunk.key);
-        let [low, high] = source.chunk.range(corner.into(), side);
-        let far = (node.corner + node.side()).min(cells);
-        let middle = self.image.place(((node.corner + far) - cells) / 2.0, cells) * lattice.spacing(0);
         let middle = (DVec3::new(middle.x, f64::from(low + high) / 2.0, middle.y) - self.viewpoint.eye).as_vec3();
-        let half = ((far - node.corner) * lattice.spacing(0) / 2.0).as_vec2();
         let half = Vec3::new(half.x, (high - low) / 2.0, half.y);
         let distance = (middle.abs() - half).max(Vec3::ZERO).length();
 
         // Finer chunks may stray from this one's bounds, props stand on it, and walls hang from it.
-        let mut slack =
+        let slack =
             Vec3::splat(self.scene.tallest_prop * 0.4) + Vec3::Y * (self.scene.tallest_prop * 0.6 + half.x * 0.1);
-        let rise = self.scene.relief.range[1] - self.scene.relief.range[0];
-        if self.image != MirrorImage::default() {
-            let outside = ((middle + self.viewpoint.eye.as_vec3()).abs() + half).as_dvec3();
-            let warp = ((DVec2::new(outside.x, outside.z) / (cells * lattice.spacing(0)) - 0.5).max_element() * 2.0)
-                .min(1.0) as f32;
-            slack += Vec3::new(1.0, 0.0, 1.0) * (warp * MIRROR_WARP[0] * lattice.extent() as f32)
-                + Vec3::Y * (warp * MIRROR_WARP[1] * rise);
-        }
         let wall = if self.scene.has_surround() || self.pieces(node).all(|(_, walls)| walls == 0) {
             0.0
         } else {
@@ -275,21 +272,16 @@ impl<'a> Walk<'a> {
         if !source.chunk.groups[group].props.is_empty()
             && let Some(distance) = self.sight(node, source)
         {
-            // Squares of the world lie farthest in at their corner nearest its middle.
-            let cells = DVec2::from(self.lattice.cells.map(f64::from));
-            let middle = self.image.place(node.corner + (node.side() - cells) / 2.0, cells);
-            let outside = ((middle.abs() - node.side() / 2.0) / cells - 0.5).max_element().max(0.0) as f32;
-            let distance = distance * (1.0 + MIRROR_THINNING * outside);
-            self.out.prop_groups.push(VisibleGroup { slot: source.slot, group, image: self.image, distance });
+            let distance = distance * thinning(self.lattice, self.bounds(node));
+            self.out.prop_groups.push(VisibleGroup { slot: source.slot, group, distance });
         }
     }
 
-    /// The rectangles of a node, in cells, that have ground, each with the sides on which the ground ends.
+    /// The rectangles of a node, in cells, that have the world's ground, each with the sides on which the ground ends.
     fn pieces(&self, node: Node) -> impl Iterator<Item = (Rect, u32)> {
         let (lattice, scene) = (self.lattice, self.scene);
         let cells = lattice.cells.map(f64::from);
-        let area = Rect { min: node.corner.into(), max: (node.corner + node.side()).into() }
-            .intersect(Rect { min: [0.0; 2], max: cells });
+        let area = node.cells().intersect(Rect { min: [0.0; 2], max: cells });
         // Without holes the world is one big tile.
         let side = if scene.has_holes { f64::from(lattice.segments) } else { f64::from(i32::MAX) };
         let span = move |axis: usize| (area.min[axis] / side) as i32..(area.max[axis] / side).ceil() as i32;
@@ -330,18 +322,17 @@ impl<'a> Walk<'a> {
 
     /// A patch for each rectangle of `area` that has ground.
     fn patches(&self, area: Node, level: i32, sources: Sources) -> Vec<Patch> {
-        let (stride, cells) = (f64::from(level).exp2(), DVec2::from(self.lattice.cells.map(f64::from)));
+        let stride = f64::from(level).exp2();
         let source = |resident: &Resident| {
             let (corner, side) = area.within(resident.chunk.key);
             [resident.slot as f64, corner.x, corner.y, side * stride / area.side()].map(|v| v as f32)
         };
         let [start, end] = MORPH.map(|fraction| fraction * range(self.lattice, self.viewpoint.reach, level));
         let is_top = level >= ChunkKey::root(self.lattice).level as i32 + TEXTURE_LEVELS;
-        let origin = self.image.place(area.corner - cells / 2.0, cells) + cells / 2.0
-            - eye_cell(self.lattice, self.viewpoint.eye);
+        let origin = area.corner - eye_cell(self.lattice, self.viewpoint.eye);
         let patch = Patch {
             origin: origin.as_vec2().into(),
-            step: (self.image.signs() * stride).as_vec2().into(),
+            step: stride as f32,
             own: source(sources.own),
             parent: source(sources.parent),
             morph: [start, if is_top { 0.0 } else { 1.0 / (end - start) }, sources.own.arrival],
@@ -352,9 +343,12 @@ impl<'a> Walk<'a> {
         };
         let clipped = |(piece, walls): (Rect, u32)| {
             let [min, max] = [piece.min, piece.max].map(|at| ((DVec2::from(at) - area.corner) / stride).as_vec2());
-            let walls = if self.scene.has_surround() { 0 } else { walls };
             Patch { clip: [min.x, min.y, max.x, max.y], walls, ..patch }
         };
+        if self.scene.has_surround() {
+            let piece = Some(area.cells().intersect(self.drawn)).filter(|piece| !piece.is_empty());
+            return piece.map(|piece| clipped((piece, 0))).into_iter().collect();
+        }
         self.pieces(area).filter(|(piece, _)| !piece.is_empty()).map(clipped).collect()
     }
 }

@@ -12,12 +12,16 @@ use super::camera::Frustum;
 use super::chunk::ChunkKey;
 use super::select::{self, LEAST_REACH, PATCH_QUADS, Selection, Viewpoint};
 use super::{Camera, Scene, Waker};
-use crate::terrain::Rect;
+use crate::terrain::{Monitor, Rect};
 
 /// The most new chunks taken in per frame at 60 frames a second, which bounds the time spent uploading.
 const CHUNKS_PER_FRAME: f32 = 3.0;
 /// Changes remembered for chunks that were being baked when they happened.
 const CHANGES_KEPT: usize = 256;
+/// The world's chunks that are baked before it is first shown. The rest stream in.
+const FIRST_CHUNKS: usize = 24;
+/// The country's chunks of one level that a view may need, for each patch of a level's range.
+const COUNTRY_CHUNKS: f32 = 6.0;
 
 pub(crate) struct Streamer {
     /// Unlike that of any other streamer, so that a renderer can tell when it is given a new one.
@@ -36,16 +40,15 @@ pub(crate) struct Streamer {
 }
 
 impl Streamer {
-    /// Chunks baked before a new world is first shown. The rest stream in.
-    pub const FIRST_CHUNKS: usize = 24;
-
     pub fn new(scene: Scene, wake: Waker) -> Self {
         let lattice = scene.terrain.lattice();
         let chunks = |level: u32| {
             lattice.cells.iter().map(|&cells| (cells as usize).div_ceil(super::CHUNK_CELLS << level)).product::<usize>()
         };
+        let country =
+            if scene.has_surround() { (COUNTRY_CHUNKS * scene.quality.budget().most_reach) as usize } else { 0 };
         let capacity = (0..=ChunkKey::root(lattice).level)
-            .map(chunks)
+            .map(|level| chunks(level) + country)
             .sum::<usize>()
             .min(scene.quality.budget().atlas_side.pow(2));
         let recipe = Recipe { scene, revision: 1, footprint: f32::MAX };
@@ -92,10 +95,12 @@ impl Streamer {
 
     /// Notes, in each chunk, the last change after revision `since` that touches it.
     fn mark_changed(&mut self, since: u64) {
-        let terrain = Arc::clone(&self.recipe.scene.terrain);
+        let (terrain, world) = (Arc::clone(&self.recipe.scene.terrain), self.recipe.scene.terrain.bounds());
+        let into_country = self.recipe.scene.country.as_ref().map_or(0.0, |country| country.reach_of_changes());
         for resident in self.cache.residents() {
             let key = resident.chunk.key;
             let read = terrain.lattice().rect(key.window().grow(2)).grow(6.0);
+            let read = if world.intersect(read) == read { read } else { read.grow(into_country) };
             let touching = self
                 .changes
                 .iter()
@@ -141,6 +146,13 @@ impl Streamer {
 
         let mut seen = self.select(viewpoint);
         let mut around = self.select(self.all_round(viewpoint)).wanted;
+        // Behind the camera, the country can make do with a level less.
+        let lattice = self.scene().terrain.lattice();
+        around.retain(|&(distance, key)| {
+            key.touches_world(lattice)
+                || key.level == ChunkKey::root(lattice).level
+                || distance <= select::nearest_use(lattice, LEAST_REACH, key.level)
+        });
         let mut lacking = Vec::new();
         let mut listed = HashSet::new();
         for wanted in [&mut seen.wanted, &mut around] {
@@ -185,16 +197,43 @@ impl Streamer {
         (selection, arrived)
     }
 
-    /// Bakes what a camera needs right now, from coarse to fine, while `more` says so given the chunks at hand.
-    pub fn fill(&mut self, camera: &Camera, size: [u32; 2], more: impl Fn(usize) -> bool) {
+    /// Bakes all that a camera needs right now.
+    pub fn fill(&mut self, camera: &Camera, size: [u32; 2]) {
+        self.fill_with(camera, size, |_, _, _| true, &Monitor::default());
+    }
+
+    /// Bakes enough for a first picture: the world's coarser levels, and the coarsest of the country in view.
+    pub fn fill_coarsely(&mut self, camera: &Camera, size: [u32; 2], monitor: &Monitor) {
+        let terrain = self.scene().terrain.clone();
+        let (lattice, root) = (terrain.lattice(), ChunkKey::root(terrain.lattice()));
+        let is_due = |key: ChunkKey, seen: &Selection, baked: usize| match key.touches_world(lattice) {
+            true => baked < FIRST_CHUNKS,
+            false => key.level == root.level && seen.wanted.iter().any(|wanted| wanted.1 == key),
+        };
+        self.fill_with(camera, size, is_due, monitor);
+    }
+
+    /// Bakes a level at a time, from coarse to fine, the chunks that `is_due` picks given what is in view and how many
+    /// of the world's are baked.
+    fn fill_with(
+        &mut self,
+        camera: &Camera,
+        size: [u32; 2],
+        is_due: impl Fn(ChunkKey, &Selection, usize) -> bool,
+        monitor: &Monitor,
+    ) {
         self.cache.next_frame(1e3);
         self.cache.next_frame(1e3);
-        while self.cache.len() == 0 || more(self.cache.len()) {
-            let (_, lacking) = self.survey(camera, size);
-            if lacking.is_empty() {
+        let mut baked = 0;
+        while !monitor.is_cancelled() {
+            let (seen, mut keys) = self.survey(camera, size);
+            keys.retain(|&key| is_due(key, &seen, baked));
+            if keys.is_empty() {
                 break;
             }
-            for chunk in lacking.into_par_iter().map(|key| self.recipe.bake(key)).collect::<Vec<_>>() {
+            baked += keys.iter().filter(|key| key.touches_world(self.scene().terrain.lattice())).count();
+            let chunks = keys.into_par_iter().filter(|_| !monitor.is_cancelled()).map(|key| self.recipe.bake(key));
+            for chunk in chunks.collect::<Vec<_>>() {
                 self.cache.insert(chunk, self.recipe.revision, 0.0);
             }
         }

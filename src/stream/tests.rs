@@ -38,7 +38,7 @@ fn vertex(streamer: &Streamer, eye: DVec3, patch: &Patch, quad: [u32; 2]) -> Vec
             f64::from(surface.window.x) + f64::from(x + at.x * step),
             f64::from(surface.window.z) + f64::from(z + at.y * step),
         );
-        let xz = (Vec2::from(patch.cell) + at * Vec2::from(patch.step)).as_dvec2() * lattice.spacing(0)
+        let xz = (Vec2::from(patch.cell) + at * patch.step).as_dvec2() * lattice.spacing(0)
             + glam::DVec2::from(lattice.bounds().min);
         (DVec3::new(xz.x, height.into(), xz.y) - eye).as_vec3()
     };
@@ -52,12 +52,12 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
     let json = r#"{ "tileSize": 700, "segments": 700, "grid": ["gg", "g."], "terrain": { "heightScale": 160, "frequency": 0.005 } }"#;
     let mut streamer = streamer(terrain(json), Quality::Low);
     let camera = standing(&streamer, -130.0, -55.0);
-    streamer.fill(&camera, SIZE, |_| true);
+    streamer.fill(&camera, SIZE);
     let viewpoint = streamer.all_round(streamer.viewpoint(&camera, SIZE));
     let selection = streamer.select(viewpoint);
     assert!(selection.complete);
     let area = |patch: &Patch| {
-        f64::from((patch.clip[2] - patch.clip[0]) * (patch.clip[3] - patch.clip[1]) * patch.step[0] * patch.step[1])
+        f64::from((patch.clip[2] - patch.clip[0]) * (patch.clip[3] - patch.clip[1]) * patch.step * patch.step)
     };
     assert_eq!(selection.patches.iter().map(|(_, patch)| area(patch)).sum::<f64>(), 3.0 * 700.0 * 700.0);
 
@@ -98,7 +98,7 @@ fn the_drawn_ground_is_within_six_centimetres_of_the_walkers_feet() {
     for &(x, z) in &cells[..5] {
         let [x, z] = [(0, x), (1, z)].map(|(axis, line)| terrain.lattice().line(axis, line.into()) + 0.8);
         let camera = standing(&streamer, x, z);
-        streamer.fill(&camera, SIZE, |_| true);
+        streamer.fill(&camera, SIZE);
         let mut checked = 0;
         for (_, patch) in &streamer.select(streamer.all_round(streamer.viewpoint(&camera, SIZE))).patches[..8] {
             for (column, row) in
@@ -121,7 +121,7 @@ fn the_frustum_culls_and_a_flight_stays_within_the_cache() {
     let mut streamer = streamer(terrain(r#"{ "tileSize": 2000, "segments": 2000, "tiles": [10, 10] }"#), Quality::Low);
     for step in 0..4 {
         let camera = standing(&streamer, f64::from(step) * 6000.0 - 9000.0, 9500.0);
-        streamer.fill(&camera, SIZE, |_| true);
+        streamer.fill(&camera, SIZE);
         let viewpoint = streamer.viewpoint(&camera, SIZE);
         let (seen, all) =
             (streamer.select(viewpoint), streamer.select(Viewpoint { frustum: Frustum::ALL_ROUND, ..viewpoint }));
@@ -134,7 +134,7 @@ fn the_frustum_culls_and_a_flight_stays_within_the_cache() {
 fn a_local_change_rebakes_only_the_chunks_that_it_touches() {
     let mut streamer = alpine();
     let camera = standing(&streamer, -300.0, -300.0);
-    streamer.fill(&camera, SIZE, |_| true);
+    streamer.fill(&camera, SIZE);
     let place = crate::Rect { min: [-305.0; 2], max: [-295.0; 2] };
     streamer.amend(streamer.scene().clone(), vec![place]);
     assert!(streamer.advance(&camera, SIZE, 0.016).0.complete);

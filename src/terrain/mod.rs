@@ -6,6 +6,7 @@
 
 mod base;
 mod build;
+mod country;
 pub(crate) mod features;
 mod grid;
 mod hydrology;
@@ -27,6 +28,7 @@ pub(crate) use build::Build;
 pub(crate) use build::keys::StageKeys;
 pub(crate) use build::monitor::Monitor;
 use build::stopwatch::StageTimes;
+pub(crate) use country::{COUNTRY_WIDTHS, Country, Scenery};
 #[cfg(feature = "viewer")]
 pub(crate) use features::Bridge;
 pub(crate) use grid::field::Field;
@@ -43,6 +45,7 @@ use natural::NaturalGround;
 pub use public::HeightGrid;
 use roads::Roads;
 pub use scatter::Instance;
+pub(crate) use scatter::Plot;
 pub(crate) use scatter::habitat::{Population, ScatterLayer};
 
 use crate::world::{Document, Forest, Material, World};
@@ -117,8 +120,13 @@ impl Terrain {
 
     /// The final heights of any window. Past the world's edge they are as [`Field::extract`] says.
     pub(crate) fn heights(&self, window: Window) -> Field {
+        self.heights_unless_cancelled(window, &Monitor::default())
+    }
+
+    /// The same, but once `monitor` is cancelled it soon ends, with heights that mean nothing.
+    pub(crate) fn heights_unless_cancelled(&self, window: Window, monitor: &Monitor) -> Field {
         let inside = self.lattice().whole(window.level).nearest_part(window);
-        let mut field = self.edits.heights(inside, &|window| self.ground.heights(window));
+        let mut field = self.edits.heights_unless_cancelled(inside, &|window| self.ground.heights(window), monitor);
         self.roads.carve(&self.ground, &mut field);
         field.into_window(window)
     }

@@ -92,7 +92,7 @@ impl Thumbnails {
 
 fn draw(world: &World, build: &Build, context: &Context) -> Result<(Arc<Terrain>, TextureHandle)> {
     let terrain = Terrain::build_with(world, build)?;
-    let image = map::image(&Map::new(&terrain, &Presentation::default(), SAMPLES));
+    let image = map::image(&Map::new(&terrain, &Presentation::default(), SAMPLES, &build.monitor));
     Ok((Arc::new(terrain), context.load_texture("stage", image, TextureOptions::LINEAR)))
 }
 

@@ -82,7 +82,7 @@ fn open(text: &str, folder: &Path, camera: &Camera) -> Result<(Session, Streamer
     let scene = Scene::new(Arc::new(Terrain::build(&world)?), Presentation::default(), Quality::Medium);
     let mut streamer = Streamer::new(scene, Arc::new(|| {}));
     streamer.defers_coarse = true;
-    streamer.fill(camera, SIZE, |_| true);
+    streamer.fill(camera, SIZE);
     Ok((Session::new(world, Path::new(""), None), streamer))
 }
 
@@ -113,14 +113,14 @@ fn measure(world: &World, camera: &Camera, middle: DVec2, radius: f64) -> Result
         let terrain = Arc::new(Terrain::build_with(session.world(), &build)?);
         let changed = terrain.differences(&scene.terrain).context("a dab changed the whole world")?;
         streamer.amend(Scene { terrain, ..scene }, changed);
-        streamer.fill(camera, SIZE, |_| true);
+        streamer.fill(camera, SIZE);
         dabs.push(start.elapsed());
         let latest = streamer.cache.residents().iter().map(|resident| resident.baked).max();
         rebaked.push(streamer.cache.residents().iter().filter(|resident| Some(resident.baked) == latest).count());
     }
     let start = Instant::now();
     streamer.amend(streamer.scene().clone(), Vec::new());
-    streamer.fill(camera, SIZE, |_| true);
+    streamer.fill(camera, SIZE);
     let catch_up = start.elapsed();
     rebaked.sort_unstable();
     Ok(json!({

@@ -14,7 +14,7 @@ use crate::cli::output::print;
 use crate::motion::at_height;
 use crate::render::{Gpu, Shot, Still};
 use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer};
-use crate::terrain::Build;
+use crate::terrain::{Build, Monitor};
 use crate::{Terrain, World};
 
 const SIZE: [u32; 2] = [1280, 720];
@@ -56,7 +56,7 @@ impl Stream {
         let scene = Scene::new(Arc::new(terrain), Presentation::default(), self.quality);
         let camera = stream::opening_view(&scene.terrain, &scene.relief);
         let mut streamer = Streamer::new(scene, Arc::new(|| {}));
-        streamer.fill(&camera, SIZE, |chunks| chunks < Streamer::FIRST_CHUNKS);
+        streamer.fill_coarsely(&camera, SIZE, &Monitor::default());
         Ok((streamer, camera))
     }
 

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::parts::*;
-use crate::stream::{MIRRORS, MirrorImage, Prop, Selection, Streamer, VisibleGroup};
+use crate::stream::{Prop, Selection, Streamer, VisibleGroup};
 
 pub(super) const SHADER: Shader = Shader { name: "impostors", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// Quads in the index buffer, and so in one draw.
@@ -23,7 +23,6 @@ bindings! {
 struct Run {
     slot: usize,
     props: Range<usize>,
-    image: MirrorImage,
 }
 
 pub(in crate::render) struct ImpostorPass {
@@ -86,7 +85,7 @@ impl ImpostorPass {
     pub fn draw_world_shadow(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, props: &[Prop]) {
         self.begin(pass, &self.world_shadow);
         bind(gpu, props).set(pass, 1);
-        draw_quads(pass, 0..props.len(), 0);
+        draw_quads(pass, 0..props.len());
     }
 
     fn begin(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
@@ -98,8 +97,7 @@ impl ImpostorPass {
         self.begin(pass, pipeline);
         for run in runs {
             self.slots[run.slot].set(pass, 1);
-            let image = (run.image.0[1] + MIRRORS) * (2 * MIRRORS + 1) + run.image.0[0] + MIRRORS;
-            draw_quads(pass, run.props.clone(), image as u32);
+            draw_quads(pass, run.props.clone());
         }
     }
 }
@@ -115,18 +113,18 @@ fn bind(gpu: &Gpu, props: &[Prop]) -> CachedGroup {
 
 /// From each group, the props that show at its nearest.
 fn runs(streamer: &Streamer, selection: &Selection, footprint: f32) -> Vec<Run> {
-    let run = |&VisibleGroup { slot, group, image, distance }: &VisibleGroup| {
+    let run = |&VisibleGroup { slot, group, distance }: &VisibleGroup| {
         let chunk = streamer.cache.slot(slot);
         let props = chunk.groups[group].props.clone();
         let shown = chunk.props[props.clone()].partition_point(|prop| prop.reach > distance * footprint);
-        (shown > 0).then_some(Run { slot, props: props.start..props.start + shown, image })
+        (shown > 0).then_some(Run { slot, props: props.start..props.start + shown })
     };
     selection.prop_groups.iter().filter_map(run).collect()
 }
 
-fn draw_quads(pass: &mut wgpu::RenderPass, props: Range<usize>, instance: u32) {
+fn draw_quads(pass: &mut wgpu::RenderPass, props: Range<usize>) {
     let end = props.end.min(MOST_PROPS);
     for first in (props.start..end).step_by(BATCH) {
-        pass.draw_indexed(0..6 * (end - first).min(BATCH) as u32, 4 * first as i32, instance..instance + 1);
+        pass.draw_indexed(0..6 * (end - first).min(BATCH) as u32, 4 * first as i32, 0..1);
     }
 }

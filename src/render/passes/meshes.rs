@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
 use super::parts::*;
 use crate::catalogue::{self, Catalogue, Detail, Inventory, Mesh, VARIANTS};
@@ -245,15 +245,12 @@ fn largest(
         }
         let is_drawn = |prop: &&Prop| prop.reach > visible.distance * frame.prop_footprint;
         for prop in chunk.props[group.props.clone()].iter().take_while(is_drawn) {
-            let [x, y, z] = prop.position;
-            let at =
-                visible.image.place(DVec2::new(x.into(), z.into()), frame.world_size.map(f64::from).into()).as_vec2();
-            let foot = Vec3::new(at.x, y, at.y) - Vec3::from(frame.eye);
+            let foot = Vec3::from(prop.position) - Vec3::from(frame.eye);
             let importance = if models[prop.variant() / VARIANTS].is_solid() { SOLID_IMPORTANCE } else { 1.0 };
             let (size, half) =
                 (prop.height * importance / foot.length(), Vec3::new(prop.radius, prop.height / 2.0, prop.radius));
             if size > least && frustum.sees(foot + Vec3::Y * half.y, half * 1.2) {
-                found.push((size, Prop { position: [at.x, y, at.y], ..*prop }));
+                found.push((size, *prop));
             }
         }
     }

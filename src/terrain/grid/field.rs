@@ -123,6 +123,12 @@ impl Field {
         Self { window, values }
     }
 
+    /// Copies in a part of the same level.
+    pub fn paste(&mut self, part: &Self) {
+        let window = part.window;
+        (window.z..window.end()[1]).for_each(|z| self.row_mut(window, z).copy_from_slice(part.row(window, z)));
+    }
+
     /// Like [`Self::extract`], with no copy when nothing changes.
     pub fn into_window(self, window: Window) -> Self {
         if window == self.window { self } else { self.extract(window) }

@@ -98,6 +98,19 @@ impl Window {
         Self::between(first, [0, 1].map(|a| self.end()[a].max(other.end()[a])), self.level)
     }
 
+    /// The least window that holds all of this one but `part`, which lies within it.
+    pub fn without(self, part: Self) -> Self {
+        let (mut first, mut end) = (self.first(), self.end());
+        for (axis, is_spanned) in [(0, part.height == self.height), (1, part.width == self.width)] {
+            if is_spanned && !part.is_empty() && part.first()[axis] == first[axis] {
+                first[axis] = part.end()[axis];
+            } else if is_spanned && !part.is_empty() && part.end()[axis] == end[axis] {
+                end[axis] = part.first()[axis];
+            }
+        }
+        Self::between(first, end, self.level)
+    }
+
     /// The samples of `self` nearest to `window`: their overlap, or two rows or columns of the edge that faces it.
     pub fn nearest_part(self, window: Self) -> Self {
         let first = [0, 1].map(|a| window.first()[a].min(self.end()[a] - 2).max(self.first()[a]));

@@ -210,6 +210,13 @@ impl Flow {
     }
 }
 
+/// The cell that each drains to on its way to the edge or the `sea`.
+pub(crate) fn ways_down(heights: &Field, sea: f32) -> Vec<u32> {
+    let mut flow = Flow::default();
+    flow.route(heights, Routing { chance: 0.5, seed: 0, sea });
+    flow.receivers
+}
+
 fn root(groups: &mut [u32], mut member: u32) -> u32 {
     while groups[member as usize] != member {
         groups[member as usize] = groups[groups[member as usize] as usize];

@@ -7,7 +7,7 @@ mod flow;
 mod geology;
 mod lakes;
 mod raster;
-mod refine;
+pub(super) mod refine;
 mod rivers;
 mod scree;
 mod snow;
@@ -24,6 +24,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use self::bench::RisingBlock;
 use self::erosion::Eroded;
+pub(super) use self::flow::ways_down;
 use self::flow::{Flow, Routing};
 use self::geology::{Beds, Gullies};
 use self::lakes::Lakes;

@@ -17,7 +17,7 @@ use crate::terrain::kernels::simd::vectorized;
 const WAVELENGTH: f32 = 6.0;
 
 /// The samples of the next coarser level that [`double`] reads.
-fn parent(window: Window) -> Window {
+pub(crate) fn parent(window: Window) -> Window {
     Window::between(window.first().map(|v| (v >> 1) - 1), window.end().map(|v| ((v - 1) >> 1) + 3), window.level + 1)
 }
 
@@ -31,7 +31,7 @@ fn midpoint(a: f32, b: f32, c: f32, d: f32) -> f32 {
 }
 
 /// Interpolates a window from exactly its [`parent`].
-fn double(coarse: &Field, window: Window) -> Field {
+pub(crate) fn double(coarse: &Field, window: Window) -> Field {
     let (width, pairs) = (coarse.window.width, coarse.window.width - 3);
     let (mut between, mut doubled) = (vec![0.0; width], vec![[0.0; 2]; pairs]);
     let mut values = Vec::with_capacity(window.len());

@@ -131,16 +131,25 @@ impl Watershed {
         river.map(|river| river.height[0]).or(lake).or((at(&self.heights) < self.sea).then_some(self.sea))
     }
 
+    /// Each measure of `water` that is read from a field of the skeleton, with that field.
+    pub fn fields<'a>(&'a self, water: &'a mut Water) -> impl Iterator<Item = (&'a mut Vec<f32>, &'a Field)> {
+        let Water { shore: _, current: _, strata: _, flow, wetness, sediment, snow, ice } = water;
+        let optional = [(snow, &self.snow), (ice, &self.eroded.ice)].into_iter();
+        let optional = optional
+            .filter_map(|(measure, field)| field.as_ref().map(|field| (measure.get_or_insert_default(), field)));
+        [(flow, &self.flow), (wetness, &self.wetness), (sediment, &self.eroded.sediment)].into_iter().chain(optional)
+    }
+
     pub fn water(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Water {
         let (shore, current) = self.surface(xs, zs, heights, blur);
-        let [flow, mut wetness, sediment] =
-            [&self.flow, &self.wetness, &self.eroded.sediment].map(|field| field.resample(&self.lattice, xs, zs));
-        for (wetness, shore) in wetness.iter_mut().zip(&shore) {
+        let strata = self.beds.as_ref().map(|beds| beds.hardness(&self.lattice, xs, zs, heights, blur));
+        let mut water = Water { shore, current, strata, ..Water::default() };
+        for (measure, field) in self.fields(&mut water) {
+            *measure = field.resample(&self.lattice, xs, zs);
+        }
+        for (wetness, shore) in water.wetness.iter_mut().zip(&water.shore) {
             *wetness = larger(*wetness, ease(1.0 - shore / 5.0));
         }
-        let resample = |field: &Field| field.resample(&self.lattice, xs, zs);
-        let strata = self.beds.as_ref().map(|beds| beds.hardness(&self.lattice, xs, zs, heights, blur));
-        let (snow, ice) = (self.snow.as_ref().map(resample), self.eroded.ice.as_ref().map(resample));
-        Water { shore, current, flow, wetness, sediment, strata, snow, ice }
+        water
     }
 }

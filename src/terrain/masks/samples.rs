@@ -154,6 +154,11 @@ impl<'a> GroundSamples<'a> {
         self.curvature.get_or_init(|| self.context.curvature.map(resample).unwrap_or_default())
     }
 
+    pub fn curvature_mut(&mut self) -> &mut [f32] {
+        self.curvature();
+        self.curvature.get_mut().expect("it has just been measured")
+    }
+
     /// Noise that breaks up the edges of bands, about -1 to 1: a broad mix for heights, and a fine one for the rest.
     pub fn ragged(&self) -> &[Vec<f32>; 2] {
         self.ragged.get_or_init(|| {

@@ -104,11 +104,21 @@ impl Terrain {
     pub(crate) fn plot<'a>(&'a self, heights: &'a Field, bounds: Rect) -> Plot<'a> {
         let corners = self.plot_corners(bounds, heights.window.level);
         let samples = self.measure(&self.mask_heights(heights, corners), &every_sample(corners));
-        Plot { terrain: self, heights, bounds: bounds.intersect(self.lattice().bounds()), corners, samples }
+        Plot::new(self, heights, bounds.intersect(self.lattice().bounds()), corners, samples)
     }
 }
 
-impl Plot<'_> {
+impl<'a> Plot<'a> {
+    pub(super) fn new(
+        terrain: &'a Terrain,
+        heights: &'a Field,
+        bounds: Rect,
+        corners: Window,
+        samples: GroundSamples<'a>,
+    ) -> Self {
+        Self { terrain, heights, bounds, corners, samples }
+    }
+
     /// The share of a layer's full density at each of [`Self::corners`].
     pub fn mask(&self, layer: &ScatterLayer) -> Field {
         Field { window: self.corners, values: self.terrain.scatter_mask(layer, &self.samples) }
