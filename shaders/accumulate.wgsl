@@ -35,18 +35,44 @@ fn still(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return mix(textureLoad(lit_texture, texel, 0), textureLoad(history_texture, texel, 0), frame.history);
 }
 
-@fragment
-fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(pixel.xy);
+struct Range {
+    low: vec4f,
+    high: vec4f,
+}
+
+// Of a pixel, whose colour is `now`, and its four neighbours.
+fn range_around(texel: vec2i, now: vec4f) -> Range {
     let last_texel = vec2i(frame.size) - 1;
-    let now = textureLoad(lit_texture, texel, 0);
     let a = textureLoad(lit_texture, max(texel - vec2i(1, 0), vec2i(0)), 0);
     let b = textureLoad(lit_texture, min(texel + vec2i(1, 0), last_texel), 0);
     let c = textureLoad(lit_texture, max(texel - vec2i(0, 1), vec2i(0)), 0);
     let d = textureLoad(lit_texture, min(texel + vec2i(0, 1), last_texel), 0);
-    let low = min(now, min(min(a, b), min(c, d)));
-    let high = max(now, max(max(a, b), max(c, d)));
+    return Range(min(now, min(min(a, b), min(c, d))), max(now, max(max(a, b), max(c, d))));
+}
 
+// Slow motion uncovers little, so the history may stray further, which keeps fine detail from shimmering.
+fn within(range: Range, past: vec4f, motion: f32) -> vec4f {
+    let slack = (range.high - range.low) * (HISTORY_SLACK / (1.0 + motion));
+    return clamp(past, max(range.low - slack, vec4f(0.0)), range.high + slack);
+}
+
+// Under a resting camera, what has stood still for a while goes on being averaged.
+@fragment
+fn animated(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let texel = vec2i(pixel.xy);
+    let now = textureLoad(lit_texture, texel, 0);
+    let past = textureLoad(history_texture, texel, 0);
+    var blended = mix(now, past, frame.resting_history);
+    if max(now.a, past.a) > IS_STILL + 0.05 {
+        blended = mix(now, within(range_around(texel, now), past, 0.0), frame.history);
+    }
+    return blended;
+}
+
+@fragment
+fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let texel = vec2i(pixel.xy);
+    let now = textureLoad(lit_texture, texel, 0);
     // In homogeneous form, so that the sky, at depth 0, needs no special case.
     let place = vec4f(view_ray(pixel.xy), textureLoad(depth_texture, texel, 0) / NEAR);
     let last = frame.last_clip_from_relative * place;
@@ -58,9 +84,7 @@ fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     } else {
         past = history_at(was);
     }
-    // Slow motion uncovers little, so the history may stray further, which keeps fine detail from shimmering.
     let motion = length(was - pixel.xy);
-    let slack = (high - low) * (HISTORY_SLACK / (1.0 + motion));
     let weight = frame.history * f32(seen) * (1.0 - FAST_LOSS * saturate(motion / FAST_MOTION));
-    return mix(now, clamp(past, max(low - slack, vec4f(0.0)), high + slack), weight);
+    return mix(now, within(range_around(texel, now), past, motion), weight);
 }

@@ -58,7 +58,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
     var prop = props[index >> 2u];
     let world = prop.position;
     let distance = length(world - frame.eye);
-    let share = mesh_share(prop, distance).y;
+    let share = mesh_share(prop, distance);
     let thinning = 1.0 + COUNTRY_THINNING * max(outside(world.xz), 0.0);
     let size = presence(prop, distance * thinning) * f32(share < 1.0);
     let sparse = distance * frame.prop_footprint * CROWD_PIXELS / prop.radius;
@@ -79,7 +79,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
         vec4f(toward, share),
         vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, solid),
         right_of(toward).xz,
-        pack4x8unorm(vec4f(models[prop_model(prop)].bark, 0.0)),
+        models[prop_model(prop)].bark,
     );
 }
 
@@ -99,7 +99,7 @@ fn fragment(in: Vertex) -> GBuffer {
     let normal = right * across.x + cross(in.facing.xyz, right) * across.y + outward;
     let brightness = (stored.z - IMPOSTOR_BARK) * (1.0 / (1.0 - IMPOSTOR_BARK));
     let is_bark = brightness <= 0.0;
-    let bark = unpack4x8unorm(in.bark).rgb;
+    let bark = bark_color(in.bark);
     let shade = select(brightness, BARK_BRIGHTNESS, is_bark);
     let leafy = foliage_albedo(in.color.rgb, bark, shade, f32(is_bark));
     let low_in_crown = in.uv.y * (1.0 - abs(in.facing.y));

@@ -1,4 +1,4 @@
-// Lights each pixel of the G-buffer once, and draws the sky. Alpha is 0 on charts, which are not light.
+// Lights each pixel of the G-buffer once, and draws the sky.
 #include ground/ground
 #include light/light
 #include light/nearby
@@ -6,11 +6,15 @@
 #include light/sunlight
 
 // Metres toward the light that a solid's shadow is read, and within which it has contact shadows.
-const SOLID_BIAS = 0.35;
+const SOLID_BIAS = 0.12;
 const CONTACT_REACH = 25.0;
 // Occlusion darkens a crown as a whole, so with it leaves are given more light to start from.
-const LEAF_BOUNCE = select(0.9, 1.9, OCCLUSION_TAPS > 0u);
+const LEAF_BOUNCE = select(0.9, 1.7, OCCLUSION_TAPS > 0u);
 const LEAF_SUN = 1.2;
+// The metres that a pixel covers from where the wind in a tree cannot be seen.
+const UNSEEN_SWAY = 0.5;
+// How much brighter white is in the shade for the light that it passes to and fro.
+const SELF_LIGHTING = vec3f(0.95, 0.8, 0.6);
 // Charts are lit from the north-west, as maps are.
 const CHART_LIGHT = vec3f(-0.5, 0.7, -0.5);
 
@@ -44,8 +48,11 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
     let sun = incoming(in, pixel, relative, relief);
     let facing = dot(in.normal, frame.light_direction);
     let diffuse = select(vec3f(saturate(facing)), leaf_diffuse(facing, direction), leaf);
-    let bounced = frame.ground_light * (AMBIENT_GAIN * (1.0 - in.open_sky) + select(0.0, LEAF_BOUNCE, leaf));
-    var light = in.albedo * (sun.rgb * diffuse + (ambient(in.normal) * in.open_sky + bounced) * sun.w);
+    let land = land_light(world.xz);
+    let bounced = land * (AMBIENT_GAIN * (1.0 - in.open_sky) + select(0.0, LEAF_BOUNCE, leaf));
+    // Bright surfaces light their own hollows, and each other.
+    let open = mix(sun.w, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
+    var light = in.albedo * (sun.rgb * diffuse + (ambient(in.normal, land) * in.open_sky + bounced) * open);
     if !leaf && sun.r > 0.0 {
         light += sun.rgb * (ground_sheen(in.normal, -direction, in.parameter) * in.open_sky);
     }
@@ -64,17 +71,18 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if in.kind == TERRAIN {
         let address = unpack_address(stored);
         let terrain = terrain_of(address);
-        is_seen = terrain.shore > -UNSEEN_DEPTH;
+        is_seen = terrain.shore > -UNSEEN_DEPTH || frame.eye_depth > 0.0;
         if is_seen {
             in = ground_sample(address, terrain, relative, pixel_noise(pixel.xy));
         }
     }
-    var color = vec4f(frame.ground_light * 0.5, 1.0);
+    var color = vec4f(frame.ground_light * 0.5, IS_STILL);
     if HAS_OVERLAY && in.kind == CHART {
         let shading = 0.5 + 0.55 * saturate(dot(in.normal, CHART_LIGHT));
-        color = vec4f(in.albedo * (shading * shading), 0.0);
+        color = vec4f(in.albedo * (shading * shading), IS_CHART);
     } else if is_seen {
-        color = vec4f(shade(in, pixel.xy, relative), 1.0);
+        let sways = in.kind == FOLIAGE && length(relative) * frame.footprint < UNSEEN_SWAY * frame.wind;
+        color = vec4f(shade(in, pixel.xy, relative), select(IS_STILL, IS_STIRRED, sways));
     }
     return color;
 }
@@ -82,5 +90,7 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 #early_depth
 @fragment
 fn background(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return vec4f(sky(normalize(view_ray(pixel.xy)), pixel_noise(pixel.xy)), 1.0);
+    let direction = normalize(view_ray(pixel.xy));
+    let drifts = frame.wind * frame.clouds > 0.0;
+    return vec4f(sky(direction, pixel_noise(pixel.xy)), select(IS_STILL, IS_STIRRED, drifts));
 }

@@ -1,42 +1,57 @@
-// Near trees, bushes, rocks and bridges, and their shadows.
-#include common/patterns
+// Near trees, bushes, rocks, decor and bridges, and their shadows.
 #include common/props
 #include common/shadow_space
+#include ground/rock
 
-// The `detail` of a vertex.
-const SIMPLE_MESH = 1.0;
-const ALWAYS_SHOWN = 2.0;
 // How far the wind shakes leaves, in radii of their crown.
 const FLUTTER = 0.03;
 // Metres toward the sun that a leaf's shadow is read.
-const LEAF_DEPTH = 0.72;
-// Metres over which a solid's grain and its stains repeat.
+const LEAF_DEPTH = 0.5;
+// Between these metres from the eye, foliage parts, so that no bough fills the view.
+const PARTING = vec2f(1.1, 1.9);
+// Metres over which a solid's own grain repeats, and the patches on stone and bark.
 const GRAIN_SPAN = 3.1;
-const STAIN_SPAN = 4.3;
+const PATCH_SPAN = 4.3;
+const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
+// Metres up a trunk that moss climbs.
+const MOSS_CLIMB = 1.6;
 
 struct Vertex {
     @builtin(position) clip: vec4f,
-    @location(0) relative: vec3f,
+    // Relative to the eye; and the height above its foot, or for a solid above its waterline.
+    @location(0) place: vec4f,
     // The normal, and the open sky.
     @location(1) normal: vec4f,
     // The texture coordinates, and the brightness.
     @location(2) uv: vec3f,
     // The colour; and the card, or a solid's grain.
     @location(3) @interpolate(flat) color: vec4f,
-    // The colour of the bark, or a solid's lichen.
-    @location(4) @interpolate(flat) trim: vec3f,
-    // The range of the dither in which this level of detail shows.
+    // The colour of the bark, or a solid's lichen; and the material.
+    @location(4) @interpolate(flat) trim: vec4f,
     @location(5) @interpolate(flat) shown: vec2f,
 }
 
-fn spun(prop: Prop, v: vec3f) -> vec3f {
+fn spun(prop: Prop, v: vec2f) -> vec2f {
     let turn = vec2f(cos(prop.rotation), sin(prop.rotation));
-    return vec3f(v.x * turn.x + v.z * turn.y, v.y, v.z * turn.x - v.x * turn.y);
+    return vec2f(v.x * turn.x + v.y * turn.y, v.y * turn.x - v.x * turn.y);
 }
 
-fn placed(prop: Prop, source: MeshVertex) -> vec3f {
-    var offset = spun(prop, source.position * vec3f(prop.radius, prop.height, prop.radius));
-    offset += lean(prop) * (prop.height * source.position.y * abs(source.position.y));
+// A vertex's offset from its foot. Its anchor is laid on the slope, and the rest of its block follows.
+fn posed(instance: MeshInstance, source: MeshVertex) -> vec3f {
+    let prop = instance.prop;
+    let anchor = spun(prop, select(source.position.xz, source.uv, is_solid(prop))) * prop.radius;
+    let within = spun(prop, source.position.xz) * prop.radius - anchor;
+    let secant = sqrt(1.0 + dot(instance.gradient, instance.gradient));
+    let laid = anchor - instance.gradient * (dot(anchor, instance.gradient) / (secant * (secant + 1.0)));
+    let y = source.position.y * prop.height + dot(laid, instance.gradient) - dot(within, instance.dip);
+    return vec3f(laid.x + within.x, y, laid.y + within.y);
+}
+
+fn placed(instance: MeshInstance, source: MeshVertex) -> vec3f {
+    let prop = instance.prop;
+    let is_lying = prop.height < prop.radius;
+    var offset = posed(instance, source);
+    offset += lean(prop) * (prop.height * source.position.y * abs(source.position.y) * f32(!is_lying));
     let flutter = sin(frame.time * vec3f(2.9, 3.7, 2.3) + dot(offset + prop.position, vec3f(0.9, 0.6, 0.7)));
     offset += flutter * (source.sway * frame.wind * FLUTTER * prop.radius);
     let foot = prop.position - frame.eye;
@@ -44,23 +59,25 @@ fn placed(prop: Prop, source: MeshVertex) -> vec3f {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
-    let prop = props[instance];
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Vertex {
+    let instance = instances[number];
+    let prop = instance.prop;
     let source = vertices[index];
     let model = models[prop_model(prop)];
-    let relative = placed(prop, source);
-    let share = mesh_share(prop, length(prop.position - frame.eye));
-    let always = source.detail == ALWAYS_SHOWN;
-    let shown = select(vec2f(0.0, min(share.x, share.y)), share, source.detail == SIMPLE_MESH);
-    let exposed = mix(0.6, 1.0, saturate(source.position.y + f32(always)));
+    let relative = placed(instance, source);
+    let solid = is_solid(prop);
+    let above_water = frame.eye.y + relative.y - instance.waterline;
+    let height = select(source.position.y * prop.height, above_water, solid);
+    let exposed = mix(select(0.6, 0.85, solid), 1.0, saturate(source.position.y));
+    let level = spun(prop, source.normal.xz);
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
-        relative,
-        vec4f(spun(prop, source.normal), relief_at(prop.position.xz).open_sky * exposed),
+        vec4f(relative, height),
+        vec4f(level.x, source.normal.y, level.y, relief_at(prop.position.xz).open_sky * exposed),
         vec3f(source.uv, source.brightness),
-        vec4f(prop_color(prop), select(source.card, model.grain_layer, is_solid(prop))),
-        select(model.bark, select(model.lichen, vec3f(1.0), always), is_solid(prop)),
-        select(shown, vec2f(0.0, 1.0), always),
+        vec4f(prop_color(prop), select(source.card, model.grain_layer, solid)),
+        vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
+        instance.shown,
     );
 }
 
@@ -68,37 +85,66 @@ fn is_dissolved(in: Vertex, dither: f32) -> bool {
     return dither < in.shown.x || dither >= in.shown.y;
 }
 
+// Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
+fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
+    let normal = normalize(in.normal.xyz);
+    let world = frame.eye + in.place.xyz;
+    let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / PATCH_SPAN, 0.0);
+    let damp = 0.22 * saturate(1.0 - in.place.w / MOSS_CLIMB) * (0.9 + normal.y) + 0.2 * (stored.r - 0.5);
+    let moss = smoothstep(0.64, 0.76, noise.a + damp);
+    let wood = in.trim.rgb * mix(vec3f(1.0), PALE_LICHEN * 1.2, smoothstep(0.52, 0.66, noise.g));
+    let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * (1.7 * stored.r);
+    let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5);
+    return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
+}
+
 @fragment
 fn foliage(in: Vertex) -> GBuffer {
     let texel = textureSampleBias(card_texture, repeating, in.uv.xy, i32(in.color.a), -1.0);
     let dither = pixel_noise(in.clip.xy);
-    if texel.a < 0.3 + 0.35 * fract(dither * 5.0) || is_dissolved(in, dither) {
+    let is_bark = in.color.a == BARK_CARD;
+    let parted = f32(!is_bark) * (1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz)));
+    if texel.a * (1.0 - parted) < 0.3 + 0.3 * fract(dither * 5.0) || is_dissolved(in, dither) {
         discard;
     }
     let stored = texel.rgb / texel.a;
-    let albedo = foliage_albedo(in.color.rgb, in.trim, stored.r * in.uv.z, stored.g) * 0.82;
-    let normal = normalize(in.normal.xyz) + UP * ((stored.b - 0.5) * 0.9);
-    if in.color.a == BARK_CARD {
-        return pack_sample(GBufferSample(albedo, in.normal.w, normal, SOLID, 1.0));
+    if is_bark {
+        return pack_sample(bark(in, stored));
     }
+    let twigs = min(in.trim.rgb, vec3f(0.1));
+    let albedo = foliage_albedo(in.color.rgb, twigs, stored.r * in.uv.z, stored.g) * 0.85;
+    let normal = normalize(in.normal.xyz) + UP * ((stored.b - 0.5) * 0.9);
     return pack_sample(GBufferSample(albedo, in.normal.w, normal, FOLIAGE, LEAF_DEPTH / FOLIAGE_DEPTH));
+}
+
+fn own_grain(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
+    let grain = pattern(spot.plane, vec3f(in.color.a, GRAIN_SPAN, 0.7), vec2f(0.0));
+    let stain = tap(spot.plane, NOISE_LAYER, PATCH_SPAN, vec2f(0.0));
+    let grown = smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2);
+    let crusts = mix(vec3f(1.0), in.trim.rgb * lichen(spot, grain.w), grown);
+    return Coat(in.color.rgb * crusts * (0.75 + 0.5 * stain.a + grain.z), 1.0, grain.xy);
 }
 
 @fragment
 fn solid(in: Vertex) -> GBuffer {
-    let facet = normalize(cross(dpdy(in.relative), dpdx(in.relative)));
+    let facet = normalize(cross(dpdy(in.place.xyz), dpdx(in.place.xyz)));
     let dither = pixel_noise(in.clip.xy);
     if is_dissolved(in, dither) {
         discard;
     }
-    let normal = normalize(normalize(in.normal.xyz) + facet * 0.5);
-    let plane = project(in.relative, normal, dither);
-    let grain = pattern(plane, vec3f(in.color.a, GRAIN_SPAN, 1.0), vec2f(0.0));
-    let stain = tap(plane, NOISE_LAYER, STAIN_SPAN, vec2f(0.0));
-    let lichen = mix(vec3f(1.0), in.trim, smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2));
-    let albedo = in.color.rgb * lichen * (in.uv.z * 2.0 * (0.75 + 0.5 * stain.a + 0.5 * grain.z));
-    let grained = bumped(normal, plane, grain.xy * 0.45);
-    return pack_sample(GBufferSample(albedo, in.normal.w, grained, SOLID, 1.0));
+    let normal = normalize(normalize(in.normal.xyz) + facet * 0.4);
+    let spot = spot_at(in.place.xyz, facet, dither);
+    let id = u32(in.trim.a);
+    var coat: Coat;
+    if id == OWN_GRAIN {
+        coat = own_grain(in, spot, normal);
+    } else {
+        coat = rock_coat(spot, in.color.rgb, id, rock_relief(spot, id, crags(spot, id)));
+    }
+    let dry = smoothstep(0.04, 2.0 * WET_MARGIN, in.place.w);
+    let albedo = coat.albedo * (2.0 * in.uv.z * mix(0.7 * WET_ALBEDO, 1.0, dry));
+    let grained = bumped(normal, spot.plane, coat.slope);
+    return pack_sample(GBufferSample(albedo, in.normal.w, grained, SOLID, mix(0.45, coat.roughness, dry)));
 }
 
 struct Caster {
@@ -110,7 +156,8 @@ struct Caster {
 @vertex
 fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
     let source = vertices[index];
-    return Caster(vec4f(near_shadow_clip(placed(props[instance], source)), 1.0), source.uv, i32(source.card));
+    let relative = placed(instances[instance], source);
+    return Caster(vec4f(near_shadow_clip(relative), 1.0), source.uv, i32(source.card));
 }
 
 @fragment

@@ -33,11 +33,21 @@ fn srgb_from_linear(color: vec3f) -> vec3f {
     return select(series, color * 12.92, color < vec3f(0.0031));
 }
 
+struct Vertex {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(flat) exposure: f32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
+    return Vertex(screen_corner(index), exp2(textureLoad(exposure_texture, vec2i(0), 0).r));
+}
+
 @fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let light = max(picture_at(pixel.xy), vec4f(0.0));
-    let shown = mix(light.rgb, tone_map(light.rgb), saturate(light.a));
+fn fragment(in: Vertex) -> @location(0) vec4f {
+    let light = max(picture_at(in.pixel.xy), vec4f(0.0));
+    let shown = mix(light.rgb, tone_map(light.rgb * in.exposure), saturate(light.a));
     // Without this grain the sky would show bands.
-    let grain = fract(dot(pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
+    let grain = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(srgb_from_linear(shown) + grain / 255.0, 1.0);
 }

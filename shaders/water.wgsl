@@ -17,8 +17,17 @@ const RENEWAL = 0.35;
 // Spans a second that the breeze moves ripples.
 const BREEZE = vec2f(0.021, 0.013);
 // The currents, in metres a second, between which foam appears.
-const FOAMING = vec2f(1.2, 2.2);
-const FOAM_ALBEDO = 0.7;
+const FOAMING = vec2f(0.8, 1.8);
+const FOAM_ALBEDO = 0.62;
+// Metres over which foam repeats across the current, and how much longer it is along it.
+const FOAM_SPAN = 3.3;
+const FOAM_STRETCH = 3.5;
+// Metres over which rapids and pools repeat.
+const RAPIDS_SPAN = 27.0;
+// The directions in half a turn that foam can lie in.
+const FLOW_STEPS = 8.0;
+// From below, the sky shows through within this cosine of the vertical, and beyond it the deep is mirrored.
+const SNELLS_WINDOW = 0.66;
 // Metres of depth over which the surface fades in from the shore.
 const SHALLOWS = 0.08;
 const WATER_REFLECTANCE = 0.02;
@@ -38,25 +47,54 @@ struct Waves {
     foam: f32,
 }
 
-// Two copies of the ripples drift with the current, each fading out before it has stretched.
-fn drifting_ripples(plane: Projection, current: vec2f) -> vec4f {
-    let phase = fract(frame.time * RENEWAL + vec2f(0.0, 0.5)) - 0.5;
-    let drift = current / (RIPPLE_SPAN * RENEWAL);
-    let tiling = vec3f(RIPPLES_LAYER, RIPPLE_SPAN, 1.0);
-    let first = pattern(plane, tiling, frame.time * BREEZE - drift * phase.x);
-    let second = pattern(plane, tiling, 0.43 - frame.time * BREEZE - drift * phase.y);
-    return mix(first, second, abs(2.0 * phase.x));
+// The projection turned to the current, and drawn out along it. It turns in steps, picked between by chance,
+// since a smooth turn would smear the pattern far from the origin.
+fn along_current(plane: Projection, flow: vec2f, dither: f32) -> Projection {
+    let steps = atan2(flow.y, flow.x + 1e-6) * (FLOW_STEPS / PI);
+    let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / FLOW_STEPS);
+    let along = vec2f(cos(angle), sin(angle));
+    let turn = mat2x2f(along / FOAM_STRETCH, vec2f(-along.y, along.x));
+    let across = plane.per_pixel_x * turn;
+    return Projection(plane.u, plane.v, plane.at * turn, across, plane.per_pixel_y * turn, plane.blur);
 }
 
-fn waves_at(plane: Projection, current: vec2f) -> Waves {
+// Two copies of a texture drift with the current, each fading out before it has stretched.
+fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
+    let phase = fract(frame.time * RENEWAL + vec2f(0.0, 0.5)) - 0.5;
+    let drift = flow / (span * RENEWAL);
+    let first = tap(plane, layer, span, frame.time * BREEZE - drift * phase.x);
+    let second = tap(plane, layer, span, 0.43 - frame.time * BREEZE - drift * phase.y);
+    let weights = vec2f(1.0 - abs(2.0 * phase.x), abs(2.0 * phase.x));
+    return ((first - 0.5) * weights.x + (second - 0.5) * weights.y) / length(weights);
+}
+
+// White water: threads on a brisk stream, and sheets where it falls.
+fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
+    let speed = length(flow);
+    let turned = along_current(plane, flow, dither);
+    let streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
+    let rapids = tap(plane, NOISE_LAYER, RAPIDS_SPAN, vec2f(0.0)).r - 0.5;
+    let churn = 0.03 * speed + 0.4 * min(steepness, 0.7) + 0.9 * rapids - 0.17;
+    let bubbles = drifting(plane, NOISE_LAYER, 0.5 * FOAM_SPAN, flow).g;
+    let white = smoothstep(0.0, 0.36, 0.8 * streaks.g + 0.5 * streaks.a + 0.6 * bubbles + churn);
+    return white * smoothstep(FOAMING.x, FOAMING.y, speed);
+}
+
+// `surface` is the normal of the water as a whole.
+fn waves_at(relative: vec3f, surface: vec3f, current: vec2f, dither: f32) -> Waves {
+    let plane = project(relative, surface, 0.5);
     let speed = length(current);
-    let ripples = drifting_ripples(plane, current);
-    let swell = pattern(plane, vec3f(RIPPLES_LAYER, SWELL_SPAN, 1.0), frame.time * BREEZE * 0.3);
+    let velocity = vec3f(current.x, -dot(current, surface.xz) / max(surface.y, 0.2), current.y);
+    let flow = vec2f(dot(velocity, plane.u), dot(velocity, plane.v));
+    let ripples = drifting(plane, RIPPLES_LAYER, RIPPLE_SPAN, flow).xy * (2.0 * PATTERN_SLOPE);
+    let swell = pattern(plane, vec3f(RIPPLES_LAYER, SWELL_SPAN, 1.0), frame.time * BREEZE * 0.3).xy;
     let gusts = smoothstep(0.42, 0.75, tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)).a);
-    let stir = 0.012 + frame.wind * 0.22 * gusts + 0.1 * min(speed, 2.5);
-    let crests = smoothstep(0.3, 0.9, (speed - 1.6) * 0.3 + ripples.w * 1.5);
-    let foam = crests * smoothstep(FOAMING.x, FOAMING.y, speed);
-    return Waves(ripples.xy * stir + swell.xy * (0.008 + 0.15 * stir), foam);
+    let stir = 0.012 + frame.wind * 0.22 * gusts + 0.13 * min(speed, 2.5);
+    var waves = Waves(ripples * stir + swell * (0.008 + 0.15 * stir), 0.0);
+    if speed > FOAMING.x {
+        waves.foam = foam_at(plane, flow, length(surface.xz), dither);
+    }
+    return waves;
 }
 
 // What the picture shows along a reflected ray, and how sure that is.
@@ -105,16 +143,28 @@ fn refracted(in: PatchVertex, slope: vec2f, depth: f32) -> vec3f {
     return textureSampleLevel(dry_texture, clamped, pixel / frame.size, 0.0).rgb;
 }
 
-fn shade_water(in: PatchVertex, depth: f32, current: vec2f) -> vec3f {
+fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
+    let direction = normalize(in.relative);
+    let window = smoothstep(-0.05, 0.05, dot(direction, normal) - SNELLS_WINDOW);
+    let sky = clear_sky(normalize(direction + normal - UP)) + frame.light_color * 0.15;
+    let water = through_water(direction, length(in.relative));
+    let deep = through_water(direction * vec3f(1.0, -0.2, 1.0), 1e4).added;
+    return mix(deep, sky, window) * water.passed + water.added;
+}
+
+fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> vec3f {
     let dither = pixel_noise(in.clip.yx);
     let distance = length(in.relative);
     let direction = in.relative / distance;
     let world = frame.eye + in.relative;
-    let waves = waves_at(project(in.relative, UP, 0.5), current);
+    let waves = waves_at(in.relative, surface, current, dither);
     let normal = normalize(vec3f(-waves.slope.x, 1.0, -waves.slope.y));
+    if frame.eye_depth > 0.0 {
+        return from_below(in, normal);
+    }
     let relief = relief_at(world.xz);
     let sun = frame.light_color * sunlight(in.relative, relief, 0.35, dither);
-    let daylight = sun * saturate(frame.light_direction.y) + ambient(UP) * in.grid.w;
+    let daylight = sun * saturate(frame.light_direction.y) + ambient(UP, frame.ground_light) * in.grid.w;
 
     let glassy = smoothstep(0.0, SHALLOWS, depth) * (1.0 - waves.foam);
     let fresnel = mix(0.05, 1.0, fifth_power(1.0 - saturate(dot(normal, -direction)))) * glassy;
@@ -135,12 +185,17 @@ fn shade_water(in: PatchVertex, depth: f32, current: vec2f) -> vec3f {
 #early_depth
 @fragment
 fn fragment(in: PatchVertex) -> @location(0) vec4f {
+    let facet = normalize(cross(dpdy(in.relative), dpdx(in.relative)));
     let uv = patch_uv(in, pixel_noise(in.clip.xy));
     let depth = -shore_of(chunk_layer(uv, SOIL_LAYER));
     var color = textureLoad(dry_texture, vec2i(in.clip.xy), 0);
-    if depth > 0.0 && color.a > 0.0 {
+    if depth > 0.0 && color.a > IS_CHART {
         let current = current_of(chunk_layer(uv, SHAPE_LAYER));
-        color = vec4f(shade_water(in, depth, current), 1.0);
+        // Banks tilt the triangles at the water's edge, so only their fall along the current counts.
+        let downhill = max(dot(facet.xz * sign(facet.y), current), 0.0);
+        let fall = current * (downhill / max(dot(current, current), 0.1));
+        let surface = normalize(vec3f(fall.x, abs(facet.y) + 1e-3, fall.y));
+        color = vec4f(shade_water(in, surface, depth, current), IS_STIRRED);
     }
     return color;
 }

@@ -4,6 +4,10 @@
 const PI = 3.14159265;
 const UP = vec3f(0.0, 1.0, 0.0);
 const DOWNWIND = vec3f(0.85, 0.0, 0.5);
+// The alpha of a lit pixel: a chart, which is not light; what stands still; and what wind or current moves.
+const IS_CHART = 0.0;
+const IS_STILL = 1.0;
+const IS_STIRRED = 2.0;
 // Turns by the golden angle, which spreads any number of taps evenly.
 const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
 
@@ -85,7 +89,11 @@ fn relief_at(xz: vec2f) -> Relief {
 }
 
 // One triangle over the whole target, at the far plane.
+fn screen_corner(index: u32) -> vec4f {
+    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
 @vertex
 fn whole_screen(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+    return screen_corner(index);
 }

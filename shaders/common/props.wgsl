@@ -38,14 +38,14 @@ fn apparent_size(prop: Prop, distance: f32) -> f32 {
     return prop.height * select(1.0, SOLID_IMPORTANCE, is_solid(prop)) / distance;
 }
 
-// How far it has turned into its full mesh (x) and into any mesh (y), from 0 to 1.
-fn mesh_share(prop: Prop, distance: f32) -> vec2f {
+// How far it has turned into a mesh, from 0 to 1.
+fn mesh_share(prop: Prop, distance: f32) -> f32 {
     return saturate((apparent_size(prop, distance) / frame.mesh_from - 1.0) / MESH_FADE);
 }
 
 // Shrinks a prop to nothing as it nears the distance at which it is dropped.
 fn presence(prop: Prop, distance: f32) -> f32 {
-    return saturate(4.0 * (prop.reach / (distance * frame.prop_footprint) - 1.0));
+    return saturate(4.0 * (min(prop.reach, 1e6) / (distance * frame.prop_footprint) - 1.0));
 }
 
 // Where its top leans to, as a fraction of its height: its own tilt, and the wind's.
@@ -55,6 +55,10 @@ fn lean(prop: Prop) -> vec3f {
     let waves = wave(prop.rotation * vec4f(2.1, 4.6, 0.0, 1.4) + phases);
     let xz = TILT * waves.xy + DOWNWIND.xz * (frame.wind * (GUST_SWAY * waves.z + FLUTTER_SWAY * waves.w));
     return select(vec3f(xz.x, 0.0, xz.y), vec3f(0.0), is_solid(prop));
+}
+
+fn bark_color(bytes: u32) -> vec3f {
+    return linear_from_srgb(unpack4x8unorm(bytes).rgb);
 }
 
 // Foliage textures hold brightness, and bark instead of leaf.

@@ -9,9 +9,8 @@ const OUTCROP_RIM = vec3f(0.74, 0.58, 0.52);
 // The heights of a tree, in pixels, between which the ground stops standing in for its crown.
 const CROWN_PIXELS = vec2f(8.0, 70.0);
 const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
-// Wet ground is this much as bright, up to this many metres above the water.
-const WET_ALBEDO = 0.55;
-const WET_MARGIN = 0.14;
+// The ground is wet where snow would lie with this much more advantage.
+const MELTED_RIM = 0.13;
 
 fn is_wall(address: TerrainAddress) -> bool {
     return HAS_MIST_SEA && address.wall > 0u;
@@ -46,7 +45,7 @@ fn under_canopy(ground: GBufferSample, spot: Spot, canopy: f32) -> GBufferSample
     let color = land.canopy_color.rgb * CROWN_TINT * (0.15 + 0.9 * spot.fine.b + 0.3 * spot.broad.g);
     var shaded = ground;
     shaded.albedo = mix(ground.albedo, color, saturate(crowns * 1.6));
-    shaded.open_sky *= 1.0 - 0.5 * canopy * (1.0 - crowns);
+    shaded.open_sky *= 1.0 - CANOPY_SHADE * canopy * (1.0 - crowns);
     return shaded;
 }
 
@@ -70,7 +69,10 @@ fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3
         if terrain.snow_cover > 0.0 {
             let advantage = snow_advantage(spot, terrain.normal, crags, relief.w);
             let snow = interlock(spot, terrain.snow_cover, advantage);
-            coat = mix_coats(coat, snow_coat(spot, terrain.snow_color, materials.snow, crags), snow);
+            let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
+            coat.albedo *= mix(1.0, WET_ALBEDO, melt);
+            let lying = snow_coat(spot, terrain.normal, terrain.snow_color, materials.snow, crags);
+            coat = mix_coats(coat, lying, snow);
             bedrock *= 1.0 - snow;
         }
         open_sky *= 1.0 + clamp(relief.w, -0.6, 0.2) * 0.7 * bedrock;

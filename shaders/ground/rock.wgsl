@@ -9,6 +9,14 @@ const STAIN_SPAN = 260.0;
 const CLOSE_ROCK = vec2f(4.0, 30.0);
 // The metres between which scree's larger stones take over from the real ones near the eye.
 const RUBBLE = vec2f(12.0, 60.0);
+// Within this many metres the fine pattern is laid again, this much as large.
+const GRAIN_REACH = 9.0;
+const GRAIN = 0.19;
+// Metres over which lichen repeats, and to which it shows; and what its pale and dark crusts tint rock by.
+const LICHEN_SPAN = 2.3;
+const LICHEN_REACH = 60.0;
+const PALE_LICHEN = vec3f(1.3, 1.33, 1.2);
+const DARK_LICHEN = vec3f(0.62, 0.6, 0.56);
 
 // The relief that shows from afar, and that snow settles in. See `pattern`.
 fn crags(spot: Spot, id: u32) -> vec4f {
@@ -31,9 +39,13 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
         return crags;
     }
     let close = 1.0 - smoothstep(CLOSE_ROCK.x, CLOSE_ROCK.y, spot.distance);
-    let fine = pattern(spot.plane, surfaces[id].fine, spot.fine_shift) * spot.nearness;
-    let subdued = crags * (1.0 - vec4f(0.0, 0.0, 0.6, 0.5) * close);
-    return subdued + fine * (1.0 + vec4f(0.0, 0.0, 1.3, 1.0) * close);
+    var fine = pattern(spot.plane, surfaces[id].fine, spot.fine_shift * 0.3) * spot.nearness;
+    if spot.distance < GRAIN_REACH {
+        let grain = pattern(spot.plane, surfaces[id].fine * vec3f(1.0, GRAIN, 0.5), vec2f(0.0));
+        fine += grain * vec4f(1.0, 1.0, 0.5, 0.0) * (1.0 - spot.distance / GRAIN_REACH);
+    }
+    let subdued = crags * (1.0 - vec4f(0.35, 0.35, 0.6, 0.5) * close);
+    return subdued + fine * (1.0 + vec4f(0.0, 0.0, 0.3, 1.0) * close);
 }
 
 fn strata(spot: Spot, swing: vec3f) -> vec3f {
@@ -52,11 +64,25 @@ fn staining(plane: Projection) -> f32 {
     return smoothstep(0.36, 0.68, 0.6 * noise.a + 0.4 * noise.g);
 }
 
+// Crusts grow in colonies, on what stands proud.
+fn lichen(spot: Spot, height: f32) -> vec3f {
+    if spot.distance > LICHEN_REACH {
+        return vec3f(1.0);
+    }
+    let noise = tap(spot.plane, NOISE_LAYER, LICHEN_SPAN, vec2f(0.0));
+    let colony = 0.35 * (spot.fine.a - 0.5) + 0.04 * height;
+    let pale = smoothstep(0.6, 0.63, 0.4 * noise.b + 0.6 * noise.g + colony);
+    let dark = smoothstep(0.54, 0.66, 0.5 * noise.g + 0.5 * noise.a + 0.3 * (spot.fine.r - 0.5));
+    let tint = mix(mix(vec3f(1.0), DARK_LICHEN, dark), PALE_LICHEN, pale) * (0.5 + noise.g);
+    return mix(tint, vec3f(1.0), smoothstep(0.4, 1.0, spot.distance / LICHEN_REACH));
+}
+
 fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     let blotches = 0.7 + 0.35 * spot.broad.g + 0.25 * spot.fine.g;
     let fans = mix(1.0, 0.15 + 0.7 * spot.fine.b + 0.9 * spot.broad.r, surfaces[id].loose);
     let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot.plane));
-    let tint = strata(spot, surfaces[id].strata) * weathering;
+    let crusts = mix(lichen(spot, relief.w), vec3f(1.0), 0.7 * surfaces[id].loose);
+    let tint = strata(spot, surfaces[id].strata) * weathering * crusts;
     let brightness = blotches * fans * max(1.0 + relief.z, 0.15);
     return Coat(color * tint * brightness, surfaces[id].roughness, relief.xy);
 }

@@ -1,8 +1,9 @@
 // Turf, earth and litter.
 #include ground/spot
 
-// What tints the brightness of turf into the earth under it.
-const BARE_EARTH = vec3f(1.3, 0.93, 0.58);
+// What tints the brightness of turf into the earth under it, and into moss.
+const BARE_EARTH = vec3f(1.05, 0.76, 0.48);
+const MOSS = vec3f(0.58, 0.74, 0.24);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
 // The metres that a pixel covers from where the coarse pattern is skipped.
@@ -18,7 +19,8 @@ fn mottled(color: vec3f, material: u32, broad: vec4f, fine: vec4f) -> vec3f {
 
 // How thickly grass grows, about 0 to 1. Trees shade it out.
 fn growth(materials: Materials, fine: vec4f) -> f32 {
-    return surfaces[materials.soil].growth * (1.0 - 0.92 * materials.canopy) + fine.g - 0.5;
+    let light = 1.0 - smoothstep(0.1, 0.6, materials.canopy);
+    return surfaces[materials.soil].growth * light + (fine.g - 0.5) * (0.3 + 0.7 * light);
 }
 
 fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
@@ -33,8 +35,11 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let worn = growth(materials, spot.fine) + 0.3 * (spot.dither - 0.5) < WORN_GROWTH;
         let tiling = vec3f(select(surfaces[id].fine.x, surfaces[id].worn_layer, worn), surfaces[id].fine.yz);
         relief += pattern(spot.plane, tiling, spot.fine_shift) * spot.nearness;
-        let bare = 0.7 * f32(worn) * spot.nearness * (1.0 - smoothstep(15.0, 70.0, spot.distance));
-        albedo = mix(albedo, luminance(albedo) * BARE_EARTH, bare);
+        let bare = 0.8 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
+        let mossy = smoothstep(0.46, 0.54, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
+        let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
+        albedo = mix(albedo, luminance(albedo) * mix(BARE_EARTH, MOSS, moss), bare);
+        relief *= 1.0 - 0.2 * moss;
     }
     return Coat(albedo * (1.0 + relief.z), surfaces[id].roughness, relief.xy);
 }

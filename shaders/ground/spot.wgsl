@@ -6,6 +6,11 @@
 // By then they have blurred to grey.
 const FINE_NEAR = 0.1;
 const FINE_FAR = 0.36;
+// Wet ground is this much as bright, up to this many metres above the water.
+const WET_ALBEDO = 0.55;
+const WET_MARGIN = 0.14;
+// The share of the sky's light that a closed canopy takes.
+const CANOPY_SHADE = 0.45;
 
 struct Spot {
     world: vec3f,

@@ -6,6 +6,8 @@ const HAZE_SCATTERING = vec3f(0.62, 0.92, 1.5);
 // In halves of the world's relief: how deep mist lies, and the span over which its patches repeat.
 const MIST_DEPTH = 0.1;
 const MIST_PATCHES = 22.0;
+// The share of the absorption over a metre of depth, down and back, that a metre of sight has.
+const MURK = 0.35;
 
 // The table's rows crowd toward the horizon, and its columns toward the sun.
 fn clear_sky(direction: vec3f) -> vec3f {
@@ -68,7 +70,20 @@ fn haze_passed(world: vec3f, distance: f32) -> vec3f {
     return exp(-depth * HAZE_SCATTERING) * (1.0 - beyond * beyond);
 }
 
+// For an eye under water. What is above the surface is seen through only the water below it.
+fn through_water(direction: vec3f, distance: f32) -> Air {
+    let path = min(distance, frame.eye_depth / max(direction.y, 1e-3));
+    let passed = exp(-path * (land.water_absorption.rgb * MURK));
+    let daylight = frame.light_color * saturate(frame.light_direction.y) + frame.sky_light;
+    let dimmed = exp(-frame.eye_depth * land.water_absorption.rgb * MURK);
+    let glow = land.deep_water.rgb * daylight * dimmed * (2.0 + 1.5 * direction.y);
+    return Air(passed * dimmed, glow * (1.0 - passed));
+}
+
 fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> Air {
+    if frame.eye_depth > 0.0 {
+        return through_water(direction, distance);
+    }
     let mist = mist_passed(world, distance, valley_floor);
     var air = Air(vec3f(mist), mist_color(direction) * (1.0 - mist));
     air = veiled(air, haze_color(direction), haze_passed(world, distance));

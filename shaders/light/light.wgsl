@@ -2,6 +2,10 @@
 #include common/frame
 
 const AMBIENT_GAIN = 1.3;
+// The share of the land's light that comes from near enough to have the colour of the place.
+const LOCAL_BOUNCE = 0.6;
+// The share of the land's light that even level ground gets, from the slopes above it.
+const SKYLINE = 0.2;
 // Leaves pass light on: it wraps this far round a crown, and glows this colour through it against the sun.
 const LEAF_WRAP = 0.28;
 const LEAF_GLOW = vec3f(0.36, 0.4, 0.1);
@@ -34,10 +38,20 @@ fn leaf_diffuse(facing: f32, direction: vec3f) -> vec3f {
     return saturate(mix(facing, 1.0, LEAF_WRAP)) + LEAF_GLOW * (against * against * against);
 }
 
-// The light of the sky and of the sunlit land, on a surface in the open.
-fn ambient(normal: vec3f) -> vec3f {
+// The light that comes back from the land around a place, in that land's colour.
+fn land_light(xz: vec2f) -> vec3f {
+    if OCCLUSION_TAPS == 0u {
+        return frame.ground_light;
+    }
+    let color = textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0).rgb;
+    let daylight = frame.light_color * max(frame.light_direction.y, 0.0) + frame.sky_light;
+    return mix(frame.ground_light, color * daylight, LOCAL_BOUNCE * saturate(1.0 - 20.0 * outside(xz)));
+}
+
+// The light of the sky and of the land, on a surface in the open.
+fn ambient(normal: vec3f, land_light: vec3f) -> vec3f {
     let sunward = dot(normal.xz, frame.sun_heading);
     let glow = frame.glow_light * (0.5 * sunward + 0.5 * length(normal.xz));
-    let around = mix(frame.ground_light, frame.sky_light, 0.5 + 0.5 * normal.y);
+    let around = mix(land_light, frame.sky_light, 0.5 + 0.5 * normal.y) + land_light * SKYLINE;
     return around * (AMBIENT_GAIN * (1.0 + 0.25 * sunward)) + glow;
 }

@@ -4,6 +4,7 @@
 // The least radius of the search for what hides the sky, in radians, and how often it doubles.
 const OCCLUSION_RADIUS = 0.002;
 const OCCLUSION_DOUBLINGS = 5.0;
+const OCCLUSION_STRENGTH = 0.9;
 // The share of the sunlight that passes each thing that a contact shadow finds.
 const CONTACT_LIGHT = 0.45;
 const TAPS = f32(max(OCCLUSION_TAPS, 1u));
@@ -27,18 +28,19 @@ fn openness(pixel: vec2f, relative: vec3f, normal: vec3f, dither: f32) -> f32 {
         let to = view_ray(at) * depth_at(at) - relative;
         let gap = max(length(to), 1e-4);
         let is_near = saturate(2.0 - gap / (pixels * metres_per_pixel * 4.0 + 0.3));
-        hidden += saturate(dot(to, normal) / gap * 1.25 - 0.25) * is_near;
+        hidden += saturate(dot(to, normal) / gap * 2.2 - 0.35) * is_near;
         turn = GOLDEN_TURN * turn;
     }
-    return 1.0 / (1.0 + 4.0 * hidden / TAPS);
+    // Linear in what each tap finds, so that few taps average to the same as many.
+    return 1.0 - OCCLUSION_STRENGTH * hidden / TAPS;
 }
 
 // Shadows too small or too far off for the shadow maps.
 fn contact_shadow(relative: vec3f, dither: f32) -> f32 {
     let reach = length(relative) * 0.02 + 0.05;
     var lit = 1.0;
-    for (var index = 0u; index < OCCLUSION_TAPS; index++) {
-        let t = (f32(index) + 0.4 + dither) / TAPS;
+    for (var index = 0u; index < CONTACT_TAPS; index++) {
+        let t = (f32(index) + 0.4 + dither) / f32(max(CONTACT_TAPS, 1u));
         let clip = frame.clip_from_relative * vec4f(relative + frame.light_direction * (reach * t * t), 1.0);
         let behind = (clip.w - depth_at(uv_from_clip(clip) * frame.size)) / reach;
         lit *= select(1.0, CONTACT_LIGHT, behind > 0.12 * t && behind < 0.2 + t);

@@ -23,6 +23,9 @@ fn sun_disc(direction: vec3f) -> vec3f {
 }
 
 fn sky(direction: vec3f, dither: f32) -> vec3f {
+    if frame.eye_depth > 0.0 {
+        return through_water(direction, 1e4).added;
+    }
     var color = haze_color(direction);
     if direction.y > 0.0 {
         color = mix(color, clear_sky(direction), smoothstep(0.0, 0.08, direction.y)) + sun_disc(direction);

@@ -5,7 +5,7 @@
 // The radius of a shadow's soft edge, in texels.
 const PENUMBRA = 1.55;
 // Metres toward the light that a point moves, so as not to shade itself in the near map.
-const NEAR_BIAS = 0.15;
+const NEAR_BIAS = 0.08;
 // Half the height of the soft edge of a shadow in the country, as a share of half the world's relief.
 const COUNTRY_PENUMBRA = 0.04;
 

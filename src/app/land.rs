@@ -3,12 +3,12 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use crate::motion::{Land, Obstacle, level};
-use crate::stream::{self, Scene};
+use crate::stream::{self, Contents, MeshInstance, Scene};
 use crate::terrain::Rect;
 use crate::world::Point;
 
 /// Metres around the walker within which obstacles are listed.
-const OBSTACLE_REACH: f64 = 14.0;
+const OBSTACLE_REACH: f64 = 18.0;
 /// Above the coarse relief by this many of its cells, the flyer is surely clear, and nothing need be baked.
 const CLEAR_CELLS: f64 = 4.0;
 
@@ -16,17 +16,19 @@ pub(super) struct Surroundings {
     pub scene: Scene,
     spawn: DVec2,
     obstacles: Vec<Obstacle>,
+    decor: Vec<MeshInstance>,
     /// Where the obstacles were listed from.
     listed_at: Option<DVec2>,
 }
 
 impl Surroundings {
     pub fn new(scene: Scene, spawn: DVec2) -> Self {
-        Self { scene, spawn, obstacles: Vec::new(), listed_at: None }
+        Self { scene, spawn, obstacles: Vec::new(), decor: Vec::new(), listed_at: None }
     }
 
     pub fn change(&mut self, scene: Scene) {
         (self.scene, self.listed_at) = (scene, None);
+        self.decor.clear();
     }
 
     /// The height of the coarse relief, which costs nothing.
@@ -43,18 +45,8 @@ impl Surroundings {
         let bounds = bounds.intersect(terrain.bounds());
         // On a very fine grid, baking that far would stall the frame.
         let affordable = !bounds.is_empty() && terrain.plot_window(bounds, 0).len() < 20_000;
-        let props = if affordable {
-            stream::scatter(
-                terrain,
-                &self.scene.catalogue,
-                &terrain.heights(terrain.plot_window(bounds, 0)),
-                bounds,
-                0.0,
-            )
-            .0
-        } else {
-            Vec::new()
-        };
+        let contents = affordable.then(|| Contents::bake(&self.scene, terrain.lattice().covering(bounds, 0), 0.0));
+        let (props, decor) = contents.map_or_else(Default::default, |contents| (contents.props, contents.decor));
         let obstacle = |prop: &stream::Prop| {
             let foot = Vec3::from(prop.position).as_dvec3();
             prop.collider_radius(&self.scene.catalogue).map(|radius| Obstacle {
@@ -63,7 +55,8 @@ impl Surroundings {
                 top: foot.y + f64::from(prop.height),
             })
         };
-        (self.obstacles, self.listed_at) = (props.iter().filter_map(obstacle).collect(), Some(at));
+        self.obstacles = props.iter().chain(decor.iter().map(|instance| &instance.prop)).filter_map(obstacle).collect();
+        (self.decor, self.listed_at) = (decor, Some(at));
     }
 
     /// The top of a bridge that someone at `position` is on or above.
@@ -97,7 +90,9 @@ impl Land for Surroundings {
             return Some(self.rough_height(level(position)) * (1.0 - share) + coarse * share + margin);
         }
         let ground = f64::from(terrain.sample_height(position.x, position.z)?);
-        Some(self.deck(position).map_or(ground, |deck| deck.max(ground)))
+        let rocks =
+            self.decor.iter().filter_map(|decor| decor.top_at(&self.scene.catalogue, level(position).as_vec2()));
+        Some(rocks.map(f64::from).chain(self.deck(position)).fold(ground, f64::max))
     }
 
     fn water(&self, at: DVec2) -> Option<(f64, DVec2)> {

@@ -1,10 +1,17 @@
-//! A repeatable stream of random numbers.
+//! Repeatable random numbers.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use crate::terrain::kernels::math::{mix, unit};
+use crate::terrain::kernels::math::{ease, hash, lerp, mix, unit};
 
-pub(super) struct Dice(pub u32);
+/// Smooth noise from 0 to 1, in patches about 1 across.
+pub(crate) fn patches(seed: u32, at: Vec2) -> f32 {
+    let (cell, t) = (at.floor().as_ivec2(), at - at.floor());
+    let row = |z: i32| lerp(unit(hash(seed, cell.x, z)), unit(hash(seed, cell.x + 1, z)), ease(t.x));
+    lerp(row(cell.y), row(cell.y + 1), ease(t.y))
+}
+
+pub(crate) struct Dice(pub u32);
 
 impl Dice {
     pub fn between(&mut self, low: f32, high: f32) -> f32 {

@@ -1,7 +1,9 @@
 //! Which model each instance of a scatter layer has, and how large.
 
+use glam::Vec2;
+
 use super::{Catalogue, SPECIES, VARIANTS};
-use crate::terrain::kernels::math::mix;
+use crate::terrain::kernels::math::{mix, unit};
 use crate::terrain::{Instance, Population};
 use crate::world::Color;
 
@@ -16,13 +18,15 @@ pub(crate) struct SizedModel {
     pub color: Color,
 }
 
-pub(crate) struct LayerModels {
+pub(crate) struct LayerModels<'a> {
+    catalogue: &'a Catalogue,
+    /// Those that grow in stands come first.
     by_species: Vec<Vec<SizedModel>>,
 }
 
-impl LayerModels {
-    pub fn new(catalogue: &Catalogue, population: &Population) -> Self {
-        let by_species = match population {
+impl<'a> LayerModels<'a> {
+    pub fn new(catalogue: &'a Catalogue, population: &Population) -> Self {
+        let mut by_species: Vec<Vec<_>> = match population {
             Population::Forest(forest) => {
                 let sized = |model: usize| {
                     let entry = &catalogue.models[model];
@@ -39,7 +43,10 @@ impl LayerModels {
                 vec![vec![SizedModel { model, height: size * entry.tallness, radius: size / 2.0, color }]]
             }
         };
-        Self { by_species }
+        for choices in &mut by_species {
+            choices.sort_by_key(|sized| catalogue.models[sized.model].stands.is_none());
+        }
+        Self { catalogue, by_species }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &SizedModel> {
@@ -49,6 +56,13 @@ impl LayerModels {
     /// An instance's model, and which variant of it.
     pub fn of(&self, instance: &Instance) -> (&SizedModel, usize) {
         let (choices, bits) = (&self.by_species[usize::from(instance.species)], mix(instance.variety.into()));
-        (&choices[(usize::from(instance.variety) * choices.len()) >> u16::BITS], (bits & 255) as usize % VARIANTS)
+        let model = |sized: &SizedModel| &self.catalogue.models[sized.model];
+        // The last is always there to fall back on, as the only model of a layer of objects is.
+        let (in_stands, others) =
+            choices.split_at(choices.partition_point(|sized| model(sized).stands.is_some()).min(choices.len() - 1));
+        let at = Vec2::new(instance.position[0], instance.position[2]) / others[0].height;
+        let claimed = in_stands.iter().find(|sized| model(sized).claims(at, unit(mix(bits ^ sized.model as u32))));
+        let shared = &others[(usize::from(instance.variety) * others.len()) >> u16::BITS];
+        (claimed.unwrap_or(shared), (bits & 255) as usize % VARIANTS)
     }
 }

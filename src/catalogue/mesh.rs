@@ -4,15 +4,20 @@ use glam::{Vec2, Vec3};
 
 use super::Card;
 
+/// The times that bark repeats along a metre of limb.
+const BARK_REPEATS: f32 = 0.8;
+
 /// A level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Detail {
+    /// Down to twigs, for the nearest few.
+    Fine,
     Full,
     Simple,
 }
 
 impl Detail {
-    pub const ALL: [Self; 2] = [Self::Full, Self::Simple];
+    pub const ALL: [Self; 3] = [Self::Fine, Self::Full, Self::Simple];
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +26,7 @@ pub(crate) struct Vertex {
     pub normal: Vec3,
     /// The picture on its triangles. Stone and timber have none.
     pub card: Option<Card>,
+    /// On its card. In a solid, the middle of its block, in plan.
     pub uv: Vec2,
     /// Multiplies the card's brightness, or with no card stands for it.
     pub brightness: f32,
@@ -28,22 +34,25 @@ pub(crate) struct Vertex {
     pub sway: f32,
 }
 
+impl Vertex {
+    /// The place in plan whose ground it follows on a slope. Each block of a solid moves as one.
+    pub fn anchor(&self) -> Vec2 {
+        if self.card.is_some() { Vec2::new(self.position.x, self.position.z) } else { self.uv }
+    }
+}
+
 /// Triangles, which are seen from both sides.
 pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub detail: Detail,
-    /// Its height over its radius, as it was built.
-    pub slenderness: f32,
+    /// Its radius and its height, as it was built.
+    pub built_size: Vec2,
 }
 
 impl Mesh {
     pub(super) fn new(detail: Detail) -> Self {
-        Self { vertices: Vec::new(), indices: Vec::new(), detail, slenderness: 1.0 }
-    }
-
-    pub(super) fn is_full(&self) -> bool {
-        self.detail == Detail::Full
+        Self { vertices: Vec::new(), indices: Vec::new(), detail, built_size: Vec2::ONE }
     }
 
     pub(super) fn vertex(
@@ -73,7 +82,13 @@ impl Mesh {
             let (turn, along) = (side as f32 / sides as f32, point.distance(points[0].0));
             let (sin, cos) = (turn * std::f32::consts::TAU).sin_cos();
             let out = x * cos + z * sin;
-            self.vertex(Some(Card::Bark), point + out * radius, out, Vec2::new(turn, along * 0.6), [brightness, 0.0]);
+            self.vertex(
+                Some(Card::Bark),
+                point + out * radius,
+                out,
+                Vec2::new(turn, along * BARK_REPEATS),
+                [brightness, 0.0],
+            );
         }
         self.join_rows(first, sides + 1);
     }
@@ -95,12 +110,23 @@ impl Mesh {
         }
     }
 
-    /// Scales the mesh to height 1 and radius 1.
-    pub(super) fn into_unit_size(mut self) -> Self {
-        let largest =
-            |measure: fn(Vec3) -> f32| self.vertices.iter().map(|vertex| measure(vertex.position)).fold(0.0, f32::max);
-        let (radius, height) = (largest(|p| p.x.hypot(p.z)), largest(|p| p.y));
-        self.vertices.iter_mut().for_each(|vertex| vertex.position /= Vec3::new(radius, height, radius));
-        Self { slenderness: height / radius, ..self }
+    /// Its radius and its height.
+    pub(super) fn extent(&self) -> Vec2 {
+        let extent = |Vertex { position, .. }: &Vertex| Vec2::new(position.x.hypot(position.z), position.y);
+        self.vertices.iter().map(extent).fold(Vec2::ZERO, Vec2::max)
+    }
+
+    /// Scales the mesh so that this radius and height become 1.
+    pub(super) fn into_unit_size(mut self, built_size: Vec2) -> Self {
+        for vertex in &mut self.vertices {
+            vertex.position /= Vec3::new(built_size.x, built_size.y, built_size.x);
+            vertex.uv /= if vertex.card.is_some() { 1.0 } else { built_size.x };
+        }
+        Self { built_size, ..self }
+    }
+
+    /// Its height over its radius, as it was built.
+    pub fn slenderness(&self) -> f32 {
+        self.built_size.y / self.built_size.x
     }
 }

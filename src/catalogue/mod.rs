@@ -4,6 +4,7 @@
 //! entry's meshes and textures are generated when first asked for, and then kept.
 
 mod color;
+mod decor;
 mod dice;
 mod layer_models;
 mod mesh;
@@ -22,8 +23,10 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 pub(crate) use self::color::{linear, linear_level, srgb_byte};
+pub(crate) use self::decor::{Decor, Habitat};
+pub(crate) use self::dice::{Dice, patches};
 pub(crate) use self::layer_models::{LayerModels, SizedModel};
-pub(crate) use self::mesh::{Detail, Mesh};
+pub(crate) use self::mesh::{Detail, Mesh, Vertex};
 pub(crate) use self::model::{Model, VARIANTS};
 pub(crate) use self::shapes::bridge;
 use self::surface::Land;
@@ -43,6 +46,7 @@ pub(crate) struct Catalogue {
     pub models: Vec<Model>,
     pub surfaces: Vec<Surface>,
     pub patterns: Vec<Pattern>,
+    pub decor: Vec<Decor>,
     pub land: Land,
 }
 
@@ -50,6 +54,8 @@ pub(crate) struct Catalogue {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Inventory {
     pub models: BTreeSet<usize>,
+    /// The models of its decor, which need no impostors.
+    pub decor: BTreeSet<usize>,
     pub patterns: BTreeSet<usize>,
 }
 
@@ -62,7 +68,7 @@ impl Catalogue {
 
     fn from_data(data: serde_json::Value) -> Result<Self> {
         let catalogue: Self = serde_json::from_value(data)?;
-        let Self { models, surfaces, patterns, land } = &catalogue;
+        let Self { models, surfaces, patterns, decor, land } = &catalogue;
         ensure!(models.len() <= MOST_MODELS, "there are {} models; the limit is {MOST_MODELS}", models.len());
         models.iter().find(|model| model.name == PLAIN_MODEL).context("there is no model \"post\"")?;
         for number in 0..SPECIES {
@@ -75,8 +81,12 @@ impl Catalogue {
         for name in surfaces.iter().flat_map(Surface::pattern_names).chain(grains) {
             ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
         }
-        let wall = &land.wall_surface;
-        ensure!(surfaces.iter().any(|surface| surface.name == *wall), "there is no surface {wall:?}");
+        for name in decor.iter().flat_map(|decor| &decor.rocks).chain([&land.wall_surface]) {
+            ensure!(surfaces.iter().any(|surface| surface.name == *name), "there is no surface {name:?}");
+        }
+        for Decor { model: name, .. } in decor {
+            ensure!(models.iter().any(|model| model.name == *name), "there is no model {name:?}");
+        }
         Ok(catalogue)
     }
 
@@ -127,9 +137,14 @@ impl Catalogue {
 
         let materials = document.effective_materials();
         let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
-        let grains = models.iter().filter_map(|&model| self.models[model].grain.as_deref());
+        let suits = |decor: &&Decor| {
+            let has_rock = materials.iter().any(|material| decor.rocks.contains(&material.texture.0));
+            (has_rock || decor.rocks.is_empty()) && (document.forest.is_some() || decor.on != Habitat::ForestFloor)
+        };
+        let decor = self.decor.iter().filter(suits).map(|decor| self.model_of_kind(&decor.model)).collect();
+        let grains = models.union(&decor).filter_map(|&model| self.models[model].grain.as_deref());
         let patterns = surfaces.flat_map(Surface::pattern_names).chain(grains).map(|name| self.pattern(name)).collect();
-        Inventory { models, patterns }
+        Inventory { models, decor, patterns }
     }
 
     /// Generates everything that drawing an inventory takes, on all threads.
@@ -150,5 +165,8 @@ fn built_in_data() -> serde_json::Value {
     let parse = |name, text| -> serde_json::Value {
         serde_json::from_str(text).unwrap_or_else(|error| panic!("assets/catalogue/{name}.json: {error}"))
     };
-    files!("models" "surfaces" "patterns" "land").into_iter().map(|(name, text)| (name, parse(name, text))).collect()
+    files!("models" "surfaces" "patterns" "decor" "land")
+        .into_iter()
+        .map(|(name, text)| (name, parse(name, text)))
+        .collect()
 }

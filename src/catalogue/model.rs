@@ -2,12 +2,14 @@
 
 use std::sync::OnceLock;
 
+use glam::Vec2;
 use serde::Deserialize;
 
-use super::dice::Dice;
+use super::dice::{Dice, patches};
 use super::mesh::{Detail, Mesh};
 use super::shapes::Shape;
 use super::textures::{Image, impostor_views};
+use crate::terrain::kernels::math::lerp;
 use crate::world::Color;
 
 /// Differing individuals generated of each model.
@@ -22,8 +24,10 @@ pub(crate) struct Model {
     pub name: String,
     #[serde(default)]
     aliases: Vec<String>,
-    /// The forest's trees with this number are shared evenly among the models that have it.
+    /// The forest's trees with this number are shared evenly among the models that have it, outside any stands.
     pub species: Option<u8>,
+    /// Where it takes over from the other models of its species.
+    pub(super) stands: Option<Stands>,
     #[serde(default)]
     seed: u32,
     /// Of its leaves, or of all of it if it is solid.
@@ -45,7 +49,7 @@ pub(crate) struct Model {
     collider: Option<Collider>,
     pub(super) shape: Shape,
     #[serde(skip)]
-    meshes: OnceLock<[[Mesh; 2]; VARIANTS]>,
+    meshes: [[OnceLock<Mesh>; Detail::ALL.len()]; VARIANTS],
     #[serde(skip)]
     impostors: OnceLock<Vec<Vec<Image>>>,
 }
@@ -56,6 +60,17 @@ fn usual_bark() -> Color {
 
 fn usual_hue_spread() -> f32 {
     0.2
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Stands {
+    /// Across one, in tree heights.
+    size: f32,
+    /// Roughly the share of the species' trees that are in them.
+    coverage: f32,
+    /// From 0 for pure stands to 1 for single trees.
+    mingling: f32,
 }
 
 /// Multiples of the forest's `height` and `radius`.
@@ -72,14 +87,15 @@ impl Default for Proportions {
     }
 }
 
-/// An upright cylinder as tall as the model.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Collider {
-    /// Its radius over the model's height.
+    /// An upright cylinder, with its radius over the model's height.
     Trunk(f32),
-    /// Its radius over the model's radius.
+    /// The same, with its radius over the model's radius.
     Body(f32),
+    /// Its own triangles, which can be stood on.
+    Mesh,
 }
 
 impl Model {
@@ -103,19 +119,30 @@ impl Model {
         match self.collider? {
             Collider::Trunk(share) => Some(height * share),
             Collider::Body(share) => (height > STEP_HEIGHT).then_some(radius * share),
+            Collider::Mesh => None,
         }
+    }
+
+    pub fn can_be_stood_on(&self) -> bool {
+        matches!(self.collider, Some(Collider::Mesh))
     }
 
     /// One unit in height and in radius.
     pub fn mesh(&self, variant: usize, detail: Detail) -> &Mesh {
-        // Both levels of detail roll the same dice, so that they have the same branches.
-        let grow = |variant: usize, detail| {
+        self.meshes[variant][detail as usize].get_or_init(|| {
+            // Every level of detail rolls the same dice, so that they have the same branches.
             let mut mesh = Mesh::new(detail);
             self.shape.grow(&mut mesh, &mut Dice(self.seed.wrapping_mul(977).wrapping_add(variant as u32 * 131)));
-            mesh.into_unit_size()
-        };
-        let all = || std::array::from_fn(|variant| Detail::ALL.map(|detail| grow(variant, detail)));
-        &self.meshes.get_or_init(all)[variant][detail as usize]
+            let size = if detail == Detail::Full { mesh.extent() } else { self.mesh(variant, Detail::Full).built_size };
+            mesh.into_unit_size(size)
+        })
+    }
+
+    /// Whether a tree at a place, given in tree heights, is in one of this model's stands. `chance` is from 0 to 1.
+    pub(super) fn claims(&self, at: Vec2, chance: f32) -> bool {
+        self.stands
+            .as_ref()
+            .is_some_and(|stands| lerp(patches(self.seed, at / stands.size), chance, stands.mingling) < stands.coverage)
     }
 
     /// The mip levels of each view of each variant.
@@ -126,6 +153,6 @@ impl Model {
 
     #[cfg(test)]
     pub(super) fn is_generated(&self) -> bool {
-        self.meshes.get().is_some()
+        self.meshes.as_flattened().iter().any(|mesh| mesh.get().is_some())
     }
 }

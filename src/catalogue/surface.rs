@@ -35,7 +35,7 @@ pub(crate) struct Surface {
     pub family: Family,
     /// Seen underfoot.
     pub fine: Tiling,
-    /// Seen from a stone's throw. Not for snow.
+    /// Seen from a stone's throw. On snow, its hollows are crevasses.
     pub coarse: Option<Tiling>,
     /// How thickly loose stones lie on it, from 0 to 1.
     #[serde(default)]
@@ -60,7 +60,8 @@ pub(crate) struct Surface {
     /// Rock: how far its beds swing the tint either way.
     #[serde(default)]
     pub strata: [f32; 3],
-    /// Rock: the tint where a face has lately fallen, and where water has run down it.
+    /// Rock: the tint where a face has lately fallen, and where water has run down it. Snow: the second is that of
+    /// its crevasses.
     #[serde(default = "untinted")]
     pub fresh: [f32; 3],
     #[serde(default = "untinted")]

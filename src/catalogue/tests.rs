@@ -65,8 +65,8 @@ fn only_what_a_world_uses_is_generated() {
 fn every_model_fills_its_unit_size_and_simplifies() {
     for model in &Catalogue::built_in().models {
         for variant in 0..VARIANTS {
-            let [full, simple] = Detail::ALL.map(|detail| model.mesh(variant, detail));
-            assert!((1..=full.indices.len()).contains(&simple.indices.len()), "{}", model.name);
+            let [fine, full, simple] = Detail::ALL.map(|detail| model.mesh(variant, detail));
+            assert!([1, simple.indices.len(), full.indices.len(), fine.indices.len()].is_sorted(), "{}", model.name);
             let top = full.vertices.iter().map(|vertex| vertex.position.y).fold(0.0, f32::max);
             assert!(top == 1.0 && full.vertices.iter().all(|vertex| vertex.normal.is_normalized()), "{}", model.name);
         }

@@ -156,3 +156,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_walker_steps_onto_a_low_rock_and_is_stopped_by_a_tall_one() {
+    for (top, reached) in [(0.3, 0.3), (2.0, 0.0)] {
+        let land = field(|x, _| Some(if x > 2.0 { top } else { 0.0 }));
+        let feet = *walk(&land, &mut Walker::standing(&land, DVec2::ZERO), EAST, 2).last().unwrap();
+        assert_eq!((feet.y, feet.x > 2.0), (reached, reached > 0.0), "{feet}");
+    }
+}

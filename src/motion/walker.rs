@@ -98,6 +98,13 @@ impl Walker {
 
         let there = self.around_obstacles(land, here + along * STEP).clamp(-land.half_size(), land.half_size());
         let mut next = at_height(there, self.feet.y + rise * STEP);
+        if self.meets_wall(land, there) {
+            // Whichever way along it is free, the walker slides.
+            let sideways =
+                [0.8, -0.8, 1.4, -1.4].map(|turn: f64| DVec2::from_angle(turn).rotate(there - here) * turn.cos());
+            let stride = sideways.into_iter().find(|&stride| !self.meets_wall(land, here + stride)).unwrap_or_default();
+            next = at_height((here + stride).clamp(-land.half_size(), land.half_size()), next.y);
+        }
         let mut floor = land.floor(next);
         if floor.is_some_and(|floor| floor > next.y + LEDGE) && land.floor(self.feet).is_none() {
             // The side of a hole is a wall, not a way back up.
@@ -111,6 +118,13 @@ impl Walker {
         if floor.is_none() && self.feet.y < land.abyss() {
             *self = Self { clock: self.clock, ..Self::standing(land, land.spawn()) };
         }
+    }
+
+    /// Whether a stride to `there` would take the body into a step too high to climb, such as the side of an outcrop.
+    fn meets_wall(&self, land: &impl Land, there: DVec2) -> bool {
+        let Some(heading) = (there - level(self.feet)).try_normalize() else { return false };
+        let rise = |at: DVec2| land.floor(at_height(at, self.feet.y)).map_or(0.0, |floor| floor - self.feet.y);
+        rise(there + heading * BODY_RADIUS) > LEDGE + STEEPEST * BODY_RADIUS && rise(level(self.feet)) < LEDGE
     }
 
     /// Rise per metre under the feet. A drop to one side, as at a bridge's edge, is not a slope.

@@ -5,6 +5,7 @@ use glam::{Mat4, UVec2, Vec2};
 use super::Shot;
 use super::atmosphere::Daylight;
 use crate::stream::{self, Overlay, Scene, gpu_struct};
+use crate::terrain::kernels::math::smoothstep;
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
@@ -56,8 +57,10 @@ gpu_struct! {
         /// The same for the country's relief, if there is one.
         country_scale: [f32; 2],
         country_offset: [f32; 2],
-        /// The heights over distance from which props have their full and their simple meshes.
-        mesh_from: [f32; 2],
+        /// The height over distance from which props are meshes.
+        mesh_from: f32,
+        /// Metres that the eye is under water. Negative above it.
+        eye_depth: f32,
         relief_middle: f32,
         relief_half: f32,
         relief_spacing: f32,
@@ -80,6 +83,13 @@ gpu_struct! {
         near_shadow_rim: f32,
         /// The height over distance from which props cast their meshes' shadows.
         mesh_shadow_from: f32,
+        /// The weight of earlier frames in what does not move, while the camera rests.
+        resting_history: f32,
+        /// The share of the way to this view's exposure that the eye goes in this frame.
+        adaptation: f32,
+        /// From 0 at dusk, which should look dark, to 1 by day.
+        daytime: f32,
+        padding: f32,
     }
 }
 
@@ -176,6 +186,12 @@ impl Frame {
             cloud_span,
             cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
             overlay,
+            eye_depth: scene
+                .terrain
+                .water_at(camera.eye.x, camera.eye.z)
+                .filter(|_| lattice.bounds().contains(camera.eye.x, camera.eye.z))
+                .map_or(-1.0, |water| water.surface - eye.y),
+            daytime: smoothstep(-2.0, 10.0, view.sun_elevation as f32),
             ..Self::default()
         }
     }

@@ -40,15 +40,15 @@ gpu_struct! {
 gpu_struct! {
     /// A row of the model table: see [`crate::catalogue::Model`].
     struct ModelLook {
-        bark: [f32; 3],
-        top_width: f32,
         lichen: [f32; 3],
         /// Negative for foliage.
         grain_layer: f32,
         /// The first of its variants' views in the impostor texture.
         impostor_layer: f32,
+        top_width: f32,
+        /// In sRGB bytes.
+        bark: u32,
         padding: f32,
-        more_padding: [f32; 2],
     }
 }
 
@@ -85,7 +85,7 @@ impl Looks {
         let patterns = inventory.patterns.iter().map(|&pattern| catalogue.patterns[pattern].mips());
         let patterns: Vec<_> = [&noises().smooth[..], &noises().ripples].into_iter().chain(patterns).collect();
         let models = || inventory.models.iter().map(|&model| &catalogue.models[model]);
-        let has_foliage = models().any(|model| !model.is_solid());
+        let has_foliage = inventory.models.union(&inventory.decor).any(|&model| !catalogue.models[model].is_solid());
         let cards: Vec<_> = Card::ALL.into_iter().filter(|_| has_foliage).map(Card::mips).collect();
         let impostors: Vec<_> = models().flat_map(|model| model.impostors()).map(Vec::as_slice).collect();
         let blank = [Image::from_fn(1, 1, |_, _| [0; 4])];
@@ -148,10 +148,11 @@ fn surface_look(catalogue: &Catalogue, inventory: &Inventory, surface: &Surface)
 
 fn model_table(catalogue: &Catalogue, inventory: &Inventory) -> Vec<ModelLook> {
     let mut table = vec![ModelLook::zeroed(); MOST_MODELS];
-    for (place, &number) in inventory.models.iter().enumerate() {
-        let model = &catalogue.models[number];
+    for &number in inventory.models.union(&inventory.decor) {
+        let (model, place) = (&catalogue.models[number], inventory.models.range(..number).count());
+        let [r, g, b] = model.bark.0;
         table[number] = ModelLook {
-            bark: linear(model.bark).into(),
+            bark: u32::from_le_bytes([r, g, b, 0]),
             top_width: model.top_width(),
             lichen: model.lichen.unwrap_or([1.0; 3]),
             grain_layer: model.grain.as_ref().map_or(-1.0, |grain| pattern_layer(catalogue, inventory, grain)),

@@ -28,7 +28,8 @@ use self::device::recorder::{Attach, Depth, Recorder};
 use self::device::timer::Timer;
 use self::frame::Frame;
 use self::looks::Looks;
-use self::passes::meshes::MeshLibrary;
+use self::passes::accumulate::Change;
+use self::passes::mesh_library::MeshLibrary;
 use self::passes::*;
 use self::prelude::prelude;
 pub(crate) use self::still::{Still, save_picture};
@@ -39,6 +40,8 @@ use crate::world::View;
 
 /// The weight of earlier frames while the picture is changing.
 const MOVING_HISTORY: f32 = 0.9;
+/// Their greatest weight in what stands still under a resting camera, while the rest moves.
+const RESTING_HISTORY: f32 = 0.98;
 
 /// What to draw.
 #[derive(Clone, Copy)]
@@ -102,6 +105,7 @@ pub(crate) struct Renderer {
     lighting: lighting::LightingPass,
     water: water::WaterPass,
     accumulate: accumulate::AccumulatePass,
+    exposure: exposure::ExposurePass,
     present: present::PresentPass,
     timer: Timer,
     targets: Targets,
@@ -111,6 +115,8 @@ pub(crate) struct Renderer {
     frames: u32,
     /// Frames since the picture last changed.
     rested: u32,
+    /// Frames since anything but the time did.
+    camera_rested: u32,
     pub stats: Stats,
 }
 
@@ -122,7 +128,7 @@ pub(crate) fn prepare_noises() {
 impl Renderer {
     pub fn new(gpu: &Gpu, scene: &Scene, format: wgpu::TextureFormat) -> Self {
         let (budget, inventory) = (&scene.budget(), scene.catalogue.inventory(scene.terrain.document()));
-        let library = MeshLibrary::new(gpu, &scene.catalogue, &inventory, scene.terrain.features().bridges);
+        let library = MeshLibrary::new(gpu, scene, &inventory);
         let prelude = &prelude(budget);
         Self {
             gpu: gpu.clone(),
@@ -140,6 +146,7 @@ impl Renderer {
             lighting: lighting::LightingPass::new(gpu, prelude),
             water: water::WaterPass::new(gpu, prelude),
             accumulate: accumulate::AccumulatePass::new(gpu, prelude),
+            exposure: exposure::ExposurePass::new(gpu, prelude),
             present: present::PresentPass::new(gpu, prelude, format),
             timer: Timer::new(gpu),
             targets: Targets::new(gpu, [1, 1]),
@@ -147,13 +154,17 @@ impl Renderer {
             last: None,
             frames: 0,
             rested: 0,
+            camera_rested: 0,
             stats: Stats::default(),
         }
     }
 
     /// Whether drawing the same shot again would change nothing.
     pub fn is_finished(&self, streamer: &Streamer) -> bool {
-        self.is_sharp() && streamer.pending() == 0 && self.uploaded.streamer == Some(streamer.serial)
+        self.is_sharp()
+            && self.exposure.is_adapted()
+            && streamer.pending() == 0
+            && self.uploaded.streamer == Some(streamer.serial)
     }
 
     fn is_sharp(&self) -> bool {
@@ -179,8 +190,10 @@ impl Renderer {
         let (steady, mut frame) = self.numbers(streamer.scene(), shot, target_size);
         let settled = streamer.pending() == 0 && selection.complete;
         let due = self.shadows.prepare(gpu, streamer.scene(), settled, &mut frame);
-        let moving =
+        let change =
             self.follow(shot.camera, steady, arrived || due.world || due.near || !selection.complete, &mut frame);
+        let adaptation = self.exposure.advance(shot.elapsed, self.rested == 0);
+        frame.adaptation = if self.frames == 0 { 1.0 } else { adaptation };
         let redraw = !self.is_sharp();
         if redraw {
             self.choose(streamer, &selection, &shot.camera, due.near, &mut frame);
@@ -210,9 +223,10 @@ impl Renderer {
             self.terrain.draw(&mut recorder.pass("terrain", kept, Depth::Keep(depth)));
             self.lighting.draw(&mut recorder, &self.targets, &self.shadows);
             self.water.draw(&mut recorder, &self.targets, &self.shadows);
-            self.accumulate.draw(&mut recorder, &mut self.targets, moving);
+            self.accumulate.draw(&mut recorder, &mut self.targets, change);
         }
-        self.present.draw(&mut recorder, &self.targets, target);
+        self.exposure.draw(&mut recorder, &self.targets);
+        self.present.draw(&mut recorder, &self.targets, &self.exposure.stops, target);
         recorder.submit();
     }
 
@@ -257,10 +271,11 @@ impl Renderer {
         if !is_new {
             // Chunks from before the change are drawn until they are baked again.
             inventory.models.extend(&self.looks.inventory.models);
+            inventory.decor.extend(&self.looks.inventory.decor);
             inventory.patterns.extend(&self.looks.inventory.patterns);
         }
         if inventory != self.looks.inventory || bridges != self.meshes.library.bridges {
-            self.meshes.library = MeshLibrary::new(gpu, &scene.catalogue, &inventory, bridges);
+            self.meshes.library = MeshLibrary::new(gpu, scene, &inventory);
         }
         if inventory != self.looks.inventory {
             self.looks = Looks::new(gpu, &scene.catalogue, inventory);
@@ -299,18 +314,27 @@ impl Renderer {
         (steady, Frame { target_size, atlas_side, ..frame })
     }
 
-    /// Relates this frame to the last, and says whether the history has to be followed through motion.
-    fn follow(&mut self, camera: Camera, steady: Frame, changed: bool, frame: &mut Frame) -> bool {
+    /// Relates this frame to the last.
+    fn follow(&mut self, camera: Camera, steady: Frame, changed: bool, frame: &mut Frame) -> Change {
         let last = self.last.replace((camera, steady));
-        let moved = last.is_some_and(|(_, last)| changed || last != steady);
-        if moved || last.is_none() {
+        let timeless = |frame: Frame| Frame { time: 0.0, cloud_drift: 0.0, ..frame };
+        let change = match last {
+            Some((_, last)) if changed || timeless(last) != timeless(steady) => Change::Anything,
+            Some((_, last)) if last != steady => Change::Time,
+            _ => Change::Nothing,
+        };
+        if change != Change::Nothing || last.is_none() {
             self.rested = 0;
         }
+        let is_resting = change != Change::Anything && last.is_some();
+        self.camera_rested = if is_resting { self.camera_rested.saturating_add(1) } else { 0 };
         let before = last.map_or(camera, |last| last.0);
         let shift = Mat4::from_translation(camera.eye.as_vec3() - before.eye.as_vec3());
         frame.last_clip_from_relative = before.clip_from_relative(self.targets.size, Vec2::ZERO) * shift;
-        frame.history = if moved { MOVING_HISTORY } else { self.rested as f32 / (self.rested + 1) as f32 };
-        moved
+        let even = |frames: u32| 1.0 - 1.0 / (frames as f32 + 1.0);
+        frame.history = if change == Change::Nothing { even(self.rested) } else { MOVING_HISTORY };
+        frame.resting_history = even(self.camera_rested).clamp(MOVING_HISTORY, RESTING_HISTORY);
+        change
     }
 
     /// Fills each pass's list of what to draw.

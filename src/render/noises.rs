@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use noise::{NoiseFn, Perlin};
 
-use crate::catalogue::{Fractal, Image, PATTERN_SIZE, Plane, texel_bytes, voronoi};
+use crate::catalogue::{Fractal, Image, Mosaic, PATTERN_SIZE, Plane, texel_bytes};
 use crate::terrain::kernels::math::{hash, unit};
 
 pub(super) const BILLOWS_SIZE: usize = 64;
@@ -45,9 +45,11 @@ fn four_noises() -> Image {
         let row = |y: usize| at(p.x as usize, y).lerp(at(p.x as usize + 1, y), p.x.fract());
         uv + row(p.y as usize).lerp(row(p.y as usize + 1), p.y.fract()) * 0.03
     };
-    let puffs = |uv: Vec2, cells: i32| -voronoi(cells as u32, [cells; 2], uv).0.length();
+    let puffs = [(14, 1.0), (33, 0.5), (75, 0.25)]
+        .map(|(cells, weight)| (Mosaic::new(cells as u32, [cells; 2], false), weight));
     let billows = Plane::from_fn(|uv, _| {
-        [(14, 1.0), (33, 0.5), (75, 0.25)].iter().map(|&(cells, weight)| puffs(swirled(uv), cells) * weight).sum()
+        let uv = swirled(uv);
+        puffs.iter().map(|(mosaic, weight)| -mosaic.at(uv).offset.length() * weight).sum()
     });
     let planes = [
         Plane::fractal(1, Fractal { cells: [5, 5], octaves: 6, gain: 0.52 }),

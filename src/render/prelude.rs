@@ -5,9 +5,9 @@ use std::fmt::Write;
 use super::atmosphere;
 use super::frame::{Frame, OVERLAYS};
 use super::looks::{self, LandLook, ModelLook, SurfaceLook};
-use super::passes::{grass, meshes, patches, shadows};
+use super::passes::{grass, mesh_library, meshes, patches, shadows};
 use crate::catalogue::{self, Card};
-use crate::stream::{self, Budget, Layout, Patch, Prop};
+use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop};
 
 pub(super) const STRUCTS: &[Layout] = &[
     Frame::LAYOUT,
@@ -16,7 +16,8 @@ pub(super) const STRUCTS: &[Layout] = &[
     SurfaceLook::LAYOUT,
     Patch::LAYOUT,
     Prop::LAYOUT,
-    meshes::MeshVertex::LAYOUT,
+    MeshInstance::LAYOUT,
+    mesh_library::MeshVertex::LAYOUT,
     grass::Lawn::LAYOUT,
 ];
 
@@ -47,14 +48,19 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("GRASS_REACH", budget.grass_reach),
         ("GRASS_NEAR", grass::NEAR),
         ("STONES_PER_BLADE", grass::STONES_PER_BLADE),
+        ("FERNS_PER_BLADE", grass::FERNS_PER_BLADE),
     ];
     let counts = [
         ("VARIANTS", catalogue::VARIANTS as u32),
         ("MOST_MODELS", catalogue::MOST_MODELS as u32),
         ("WALL_MATERIAL", looks::WALL_MATERIAL as u32),
         ("SKIRT_VERTICES", patches::SKIRT_VERTICES.into()),
+        ("FRONDS", grass::FRONDS),
+        ("FROND_ROWS", grass::FROND_ROWS),
         ("SHADOW_TAPS", budget.shadow_taps),
         ("OCCLUSION_TAPS", budget.occlusion_taps),
+        ("CONTACT_TAPS", budget.contact_taps),
+        ("OWN_GRAIN", MeshInstance::OWN_GRAIN),
         ("CLOUD_STEPS", budget.cloud_steps),
         ("REFLECTION_STEPS", budget.reflection_steps),
     ];

@@ -10,7 +10,7 @@ use super::device::pipeline::HDR;
 use super::frame::Frame;
 use super::looks::Looks;
 use super::noises::{BILLOWS_SIZE, noises};
-use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief};
+use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Map, Relief};
 
 const PLANE_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
 
@@ -25,6 +25,8 @@ bindings! {
         repeating: Sampler = Slot::SAMPLER,
         sky_texture: TextureView = Slot::TEXTURE,
         relief_texture: TextureView = Slot::TEXTURE,
+        /// The colour of the land from far above.
+        land_texture: TextureView = Slot::TEXTURE,
         chunk_texture: TextureView = Slot::LAYERS,
         /// For each slot of the cache, the ground's and then the water's.
         chunk_heights: Buffer = Slot::storage("array<f32>"),
@@ -44,6 +46,7 @@ pub(super) struct Shared {
     sky: wgpu::TextureView,
     relief: wgpu::TextureView,
     country_light: Option<Vec3>,
+    land: wgpu::TextureView,
     atlas: wgpu::TextureView,
     heights: wgpu::Buffer,
     pub atlas_side: usize,
@@ -76,6 +79,7 @@ impl Shared {
             sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HDR, TextureUsages::COPY_DST),
             relief: gpu.texture("relief", [1; 4], TextureFormat::Rgba16Float, TextureUsages::COPY_DST),
             country_light: None,
+            land: gpu.texture("land", [1; 4], TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_DST),
             atlas,
             heights,
             atlas_side: 1,
@@ -92,7 +96,7 @@ impl Shared {
 
     pub fn upload_chunk(&self, gpu: &Gpu, slot: usize, chunk: &Chunk) {
         let [x, y, side] = [slot % self.atlas_side, slot / self.atlas_side, 1].map(|at| (at * CHUNK_SAMPLES) as u32);
-        gpu.write(&self.atlas, 0, [x, y, 0], [side, side, LAYERS as u32], &chunk.texels);
+        gpu.write(&self.atlas, 0, [x, y, 0], [side, side, LAYERS as u32], &chunk.texels.0);
         for (plane, heights) in (2 * slot..).zip([&chunk.ground, chunk.water.as_ref().unwrap_or(&chunk.ground)]) {
             gpu.queue.write_buffer(&self.heights, (plane * PLANE_BYTES) as u64, bytemuck::cast_slice(&heights.values));
         }
@@ -104,6 +108,22 @@ impl Shared {
         self.relief = gpu.texture("relief", [width, height, 1, 1], TextureFormat::Rgba16Float, TextureUsages::COPY_DST);
         gpu.write(&self.relief, 0, [0; 3], [own.width as u32, own.height as u32, 1], &relief.texels);
         self.country_light = None;
+        self.upload_land(gpu, &relief.map);
+    }
+
+    /// Light comes back from a wide patch of ground, so the map is blurred by shrinking it.
+    fn upload_land(&mut self, gpu: &Gpu, map: &Map) {
+        const SHRINK: u32 = 5;
+        let [width, height] = [map.window.width, map.window.height].map(|v| v as u32);
+        let color = |x, y| {
+            let [r, g, b] = map.unlit[(y * width + x) as usize];
+            image::Rgba([r, g, b, 255])
+        };
+        let size = [width.div_ceil(SHRINK), height.div_ceil(SHRINK), 1];
+        let small = image::imageops::thumbnail(&image::RgbaImage::from_fn(width, height, color), size[0], size[1]);
+        self.land =
+            gpu.texture("land", [size[0], size[1], 1, 1], TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_DST);
+        gpu.write(&self.land, 0, [0; 3], size, small.as_raw().as_chunks::<4>().0);
     }
 
     /// Uploads the country's relief, unless it already has the shadows of this light.
@@ -130,6 +150,7 @@ impl Shared {
             repeating: &self.repeating,
             sky_texture: &self.sky,
             relief_texture: &self.relief,
+            land_texture: &self.land,
             chunk_texture: &self.atlas,
             chunk_heights: &self.heights,
             pattern_texture: &looks.patterns,

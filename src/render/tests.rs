@@ -135,3 +135,31 @@ fn a_new_species_rock_and_surface_appear_in_the_window() {
     let counts = [[true, false, true], [false, false, true], [true, false, false]].map(count);
     assert!(counts.iter().all(|&count| count > 50), "magenta, blue and red pixels: {counts:?}");
 }
+
+#[test]
+#[ignore = "needs an adapter"]
+fn the_eye_adapts_to_dark_ground_by_day_and_a_picture_repeats() {
+    let (world, view) = (scene(r##"{ "materials": [{ "color": "#181818" }] }"##), View::default());
+    let shot = Shot::still(Camera::looking(DVec3::new(0.0, 5.0, 1.0), DVec3::ZERO), &view);
+    let pixels = picture(world.clone(), &shot);
+    let mean = pixels.iter().map(|pixel| pixel[1]).sum::<f32>() / pixels.len() as f32;
+    assert!((55.0..110.0).contains(&mean), "{mean}");
+    assert!(pixels == picture(world, &shot));
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn with_no_wind_a_resting_cameras_picture_settles_while_time_runs() {
+    let view = View { wind: 0.0, ..View::default() };
+    let camera = Camera::looking(DVec3::new(60.0, 110.0, 120.0), DVec3::new(0.0, 40.0, 0.0));
+    let at = |frame: u32| Shot { time: f64::from(frame) / 60.0, elapsed: 1.0 / 60.0, ..Shot::still(camera, &view) };
+    let world = scene(r#"{ "terrain": {}, "forest": { "count": 30000 } }"#);
+    let mut still = Still::new(&Gpu::headless().unwrap(), world, &at(0), SIZE).unwrap();
+    let frames: Vec<_> = (0..80).map(|frame| still.draw(&at(frame)).and_then(|()| still.read()).unwrap()).collect();
+    for pair in frames[70..].windows(2) {
+        let pixels = pair[0].chunks(3).zip(pair[1].chunks(3));
+        let flickering = pixels.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 2)).count();
+        println!("{flickering} pixels flicker");
+        assert!(flickering * 100 < (SIZE[0] * SIZE[1]) as usize, "{flickering} pixels");
+    }
+}

@@ -103,7 +103,7 @@ impl Cache {
     pub fn drain_fresh(&mut self, mut upload: impl FnMut(usize, &Chunk)) {
         for slot in self.fresh.drain(..) {
             upload(slot, &self.slots[slot].chunk);
-            self.slots[slot].chunk.texels = Vec::new();
+            self.slots[slot].chunk.texels = Default::default();
         }
     }
 }

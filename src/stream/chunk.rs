@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::decor::Strewing;
 use super::props::{self, Prop};
-use super::{Scene, texels};
+use super::texels::{self, Texels};
+use super::{MeshInstance, Scene};
 use crate::Terrain;
 use crate::catalogue::{Catalogue, LayerModels};
 use crate::terrain::kernels::math::larger;
@@ -54,6 +56,14 @@ impl ChunkKey {
 pub(crate) struct Group {
     pub props: Range<usize>,
     pub tallest: f32,
+    /// Largest first.
+    pub decor: Vec<MeshInstance>,
+}
+
+impl Group {
+    pub fn is_empty(&self) -> bool {
+        self.props.is_empty() && self.decor.is_empty()
+    }
 }
 
 pub(crate) struct Chunk {
@@ -62,7 +72,7 @@ pub(crate) struct Chunk {
     /// The water's surface, and the ground where that is dry. Absent if all of it is.
     pub water: Option<Field>,
     /// See [`texels::LAYERS`]. Emptied once the renderer has them.
-    pub texels: Vec<u32>,
+    pub texels: Texels,
     pub props: Vec<Prop>,
     pub groups: Vec<Group>,
     blocks: Vec<Block>,
@@ -74,11 +84,20 @@ struct Block {
     has_water: bool,
 }
 
-impl Chunk {
-    /// `footprint` is the fewest metres that a pixel will cover on this chunk; props too small for that are left out.
-    pub fn bake(scene: &Scene, key: ChunkKey, footprint: f32) -> Self {
+/// What is drawn on any window of the ground: see [`Chunk`].
+pub(crate) struct Contents {
+    ground: Field,
+    water: Option<Field>,
+    texels: Texels,
+    pub props: Vec<Prop>,
+    pub decor: Vec<MeshInstance>,
+}
+
+impl Contents {
+    /// `footprint` is the fewest metres that a pixel will cover there; props too small for that are left out.
+    pub fn bake(scene: &Scene, window: Window, footprint: f32) -> Self {
         let Scene { terrain, catalogue, presentation, .. } = scene;
-        let (lattice, window) = (terrain.lattice(), key.window());
+        let lattice = terrain.lattice();
         let bounds = lattice.rect(window);
         let scenery = Scenery::new(terrain, scene.country.as_deref(), window);
         let samples = scenery.measure();
@@ -97,7 +116,19 @@ impl Chunk {
         };
         let canopy = canopy
             .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
-        let (props, groups) = grouped(props, bounds);
+        let texels = texels::bake(terrain, catalogue, &samples, &canopy, flat);
+        let strewing =
+            scene.has_decor().then(|| Strewing::new(scene, &ground, &texels, bounds.intersect(terrain.bounds())));
+        let decor = strewing.map_or_else(Vec::new, |strewing| strewing.strew(footprint));
+        Self { ground, water, texels, props, decor }
+    }
+}
+
+impl Chunk {
+    pub fn bake(scene: &Scene, key: ChunkKey, footprint: f32) -> Self {
+        let window = key.window();
+        let Contents { ground, water, texels, props, decor } = Contents::bake(scene, window, footprint);
+        let (props, groups) = grouped(props, decor, scene.terrain.lattice().rect(window));
         let block = |index: usize| {
             let [x, z] = [index % BLOCKS, index / BLOCKS].map(|at| (at * BLOCK_CELLS) as i32);
             let side = BLOCK_CELLS + 1;
@@ -107,7 +138,6 @@ impl Chunk {
             Block { has_water: top.is_some(), range: [low, top.map_or(high, |top| top.range()[1])] }
         };
         let blocks = (0..BLOCKS * BLOCKS).map(block).collect();
-        let texels = texels::bake(terrain, catalogue, &samples, &canopy, flat);
         Self { key, ground, water, texels, props, groups, blocks }
     }
 
@@ -182,7 +212,7 @@ fn populate(terrain: &Terrain, catalogue: &Catalogue, plot: &Plot, footprint: f3
     (props, canopy)
 }
 
-fn grouped(props: Vec<Prop>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
+fn grouped(props: Vec<Prop>, mut decor: Vec<MeshInstance>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
     let scale = GROUPS as f64 / bounds.size()[0];
     let along = |axis: usize, at: f32| (((f64::from(at) - bounds.min[axis]) * scale) as usize).min(GROUPS - 1);
     let group_of = |prop: &Prop| along(1, prop.position[2]) * GROUPS + along(0, prop.position[0]);
@@ -199,8 +229,11 @@ fn grouped(props: Vec<Prop>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
         Group {
             tallest: props[range.clone()].iter().fold(0.0, |most, prop| larger(most, larger(prop.height, prop.radius))),
             props: range,
+            decor: Vec::new(),
         }
     };
-    let groups = (0..GROUPS * GROUPS).map(group).collect();
+    let mut groups: Vec<_> = (0..GROUPS * GROUPS).map(group).collect();
+    decor.sort_by(|a, b| b.prop.span().total_cmp(&a.prop.span()));
+    decor.into_iter().for_each(|instance| groups[group_of(&instance.prop)].decor.push(instance));
     (props, groups)
 }

@@ -16,6 +16,7 @@ wgsl_names! {
     [f32; 3] => "vec3f",
     [f32; 4] => "vec4f",
     [[f32; 4]; 3] => "array<vec4f, 3>",
+    super::Prop => "Prop",
     glam::Mat4 => "mat4x4f",
 }
 

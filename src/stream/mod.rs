@@ -5,7 +5,9 @@ mod cache;
 mod camera;
 mod chunk;
 mod country_relief;
+mod decor;
 mod layout;
+mod mesh_instance;
 mod overlay;
 mod props;
 mod quality;
@@ -19,11 +21,14 @@ mod texels;
 mod vantage;
 
 pub(crate) use camera::{Camera, Frustum, NEAR};
-pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, COUNTRY_THINNING, Chunk, ChunkKey, scatter};
+#[cfg(test)]
+pub(crate) use chunk::scatter;
+pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, COUNTRY_THINNING, Chunk, ChunkKey, Contents};
 pub(crate) use layout::{Layout, Wgsl, gpu_struct};
+pub(crate) use mesh_instance::MeshInstance;
 pub(crate) use overlay::Overlay;
 pub(crate) use props::{CROWD_PIXELS, Prop};
-pub(crate) use quality::{Budget, Quality, ShaderFeatures};
+pub(crate) use quality::{Budget, MeshBudget, Quality, ShaderFeatures};
 pub(crate) use relief::{Map, Relief};
 pub(crate) use scene::{Presentation, Scene, has_surround};
 pub(crate) use select::{PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup, eye_cell};

@@ -41,6 +41,11 @@ impl Prop {
         (self.look >> 24) as usize
     }
 
+    /// Its height or its width, whichever is more.
+    pub fn span(&self) -> f32 {
+        self.height.max(2.0 * self.radius)
+    }
+
     /// The radius of what a walker bumps into; `None` for what can be brushed through or stepped over.
     pub fn collider_radius(&self, catalogue: &Catalogue) -> Option<f32> {
         catalogue.models[self.variant() / VARIANTS].collider_radius(self.height, self.radius)

@@ -28,10 +28,10 @@ pub(crate) struct Budget {
     pub shadow_taps: u32,
     /// Scales the distances to which trees and objects are kept.
     pub prop_reach: f32,
-    /// The heights on screen, in pixels, from which a prop gets its full mesh and its simple one.
-    pub mesh_pixels: [f32; 2],
-    /// The most triangles in full meshes and in simple ones.
-    pub mesh_triangles: [usize; 2],
+    /// For the world's trees and objects, which are impostors beyond their meshes.
+    pub meshes: MeshBudget,
+    /// For decor, which is dropped beyond them. Absent: there is none.
+    pub decor: Option<MeshBudget>,
     /// The most triangles in the meshes that cast shadows near the camera, and their level of detail. Other props
     /// cast the shadows of their impostors.
     pub shadow_mesh_triangles: usize,
@@ -40,8 +40,9 @@ pub(crate) struct Budget {
     pub grass: f32,
     /// Metres to which grass is drawn.
     pub grass_reach: f32,
-    /// Taps of the depth buffer in search of what hides the sky, and as many for the sun.
+    /// Taps of the depth buffer in search of what hides the sky, and of what hides the sun.
     pub occlusion_taps: u32,
+    pub contact_taps: u32,
     /// The most steps through the clouds. 1 draws them as a sheet.
     pub cloud_steps: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
@@ -50,6 +51,13 @@ pub(crate) struct Budget {
     /// Frames averaged into a finished picture.
     pub samples: u32,
     pub features: ShaderFeatures,
+}
+
+/// For each level of [`Detail`]: the size on screen from which it is used, and the most triangles in it.
+#[derive(Clone, Copy)]
+pub(crate) struct MeshBudget {
+    pub pixels: [f32; 3],
+    pub triangles: [usize; 3],
 }
 
 /// The parts of the dearest shaders that a scene uses. The rest are compiled out.
@@ -71,13 +79,14 @@ impl Quality {
             shadow_size: 4096,
             shadow_taps: 2,
             prop_reach: 0.88,
-            mesh_pixels: [330.0, 130.0],
-            mesh_triangles: [90_000, 90_000],
+            meshes: MeshBudget { pixels: [1500.0, 330.0, 130.0], triangles: [30_000, 90_000, 90_000] },
+            decor: Some(MeshBudget { pixels: [900.0, 200.0, 36.0], triangles: [10_000, 30_000, 40_000] }),
             shadow_mesh_triangles: 250_000,
             shadow_mesh_detail: Detail::Simple,
             grass: 260.0,
             grass_reach: 26.0,
-            occlusion_taps: 0,
+            occlusion_taps: 2,
+            contact_taps: 0,
             cloud_steps: 14,
             reflection_steps: 14,
             anisotropy: 1,
@@ -93,8 +102,9 @@ impl Quality {
                 shadow_size: 2048,
                 shadow_taps: 1,
                 prop_reach: 0.7,
-                mesh_pixels: [500.0, 160.0],
-                mesh_triangles: [10_000, 15_000],
+                meshes: MeshBudget { pixels: [f32::MAX, 500.0, 160.0], triangles: [0, 10_000, 15_000] },
+                decor: None,
+                occlusion_taps: 0,
                 shadow_mesh_triangles: 0,
                 grass: 60.0,
                 grass_reach: 14.0,
@@ -111,13 +121,14 @@ impl Quality {
                 relief_samples: 1100 * 1100,
                 shadow_taps: 6,
                 prop_reach: 1.35,
-                mesh_pixels: [200.0, 90.0],
-                mesh_triangles: [550_000, 450_000],
+                meshes: MeshBudget { pixels: [380.0, 200.0, 90.0], triangles: [550_000, 450_000, 350_000] },
+                decor: Some(MeshBudget { pixels: [220.0, 50.0, 10.0], triangles: [120_000, 250_000, 280_000] }),
                 shadow_mesh_triangles: 1_500_000,
                 shadow_mesh_detail: Detail::Full,
                 grass: 900.0,
                 grass_reach: 55.0,
                 occlusion_taps: 6,
+                contact_taps: 6,
                 cloud_steps: 56,
                 reflection_steps: 28,
                 anisotropy: 8,

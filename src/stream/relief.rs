@@ -26,6 +26,8 @@ const RIM: f32 = 1.5;
 pub(crate) struct Map {
     pub window: Window,
     pub colors: Vec<[u8; 3]>,
+    /// The same with no hill shading.
+    pub unlit: Vec<[u8; 3]>,
     /// Whether each sample is under water.
     pub wet: Vec<bool>,
 }
@@ -213,12 +215,13 @@ impl Map {
         };
         let mut colors =
             presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples)).unwrap_or_else(natural);
+        let unlit = colors.clone();
         // Lit from the north-west, as maps are.
         for (i, color) in colors.iter_mut().enumerate().filter(|(i, _)| !wet[*i]) {
             let (dx, dz) = (samples.gradient[0][i], samples.gradient[1][i]);
             let light = 0.45 + 0.75 * larger((1.0 + 0.8 * (dx + dz)) / (1.0 + dx * dx + dz * dz).sqrt(), 0.0).min(1.3);
             *color = color.map(|channel| (f32::from(channel) * light) as u8);
         }
-        Self { window, colors, wet }
+        Self { window, colors, unlit, wet }
     }
 }

@@ -13,6 +13,9 @@ use crate::world::Horizon;
 /// The least size, in metres, of a world that gets distant country by default.
 const LEAST_SURROUNDED: f64 = 500.0;
 
+/// Metres that decor is allowed for in culling.
+const DECOR_HEIGHT: f32 = 6.0;
+
 /// Ways of showing a world that are not part of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
@@ -85,7 +88,8 @@ impl Scene {
             || catalogue.generate(&catalogue.inventory(terrain.document())),
         );
         let largest = |layer: &ScatterLayer| props::largest(layer, &LayerModels::new(&catalogue, &layer.population));
-        let tallest_prop = terrain.scatter_layers().iter().map(largest).fold(0.5, f32::max);
+        let least = if quality.budget().decor.is_some() { DECOR_HEIGHT } else { 0.5 };
+        let tallest_prop = terrain.scatter_layers().iter().map(largest).fold(least, f32::max);
         Ok(Self {
             terrain,
             catalogue,
@@ -114,6 +118,12 @@ impl Scene {
             mist_sea: !self.has_surround(),
         };
         Budget { features, ..budget }
+    }
+
+    /// Decor is left out wherever the world is shown as it will be exported.
+    pub fn has_decor(&self) -> bool {
+        let Presentation { overlay, only_tile, bare } = &self.presentation;
+        self.quality.budget().decor.is_some() && overlay.is_none() && only_tile.is_none() && !bare
     }
 
     pub fn has_surround(&self) -> bool {

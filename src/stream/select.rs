@@ -269,7 +269,7 @@ impl<'a> Walk<'a> {
             return node.children().into_iter().for_each(|child| self.gather_groups(child, source));
         }
         let group = corner.y as usize / GROUP_CELLS * GROUPS + corner.x as usize / GROUP_CELLS;
-        if !source.chunk.groups[group].props.is_empty()
+        if !source.chunk.groups[group].is_empty()
             && let Some(distance) = self.sight(node, source)
         {
             let distance = distance * thinning(self.lattice, self.bounds(node));

@@ -154,3 +154,25 @@ fn every_seed_opens_above_ground_and_spawns_in_the_open() {
         assert!(scene.terrain.sample_slope(spawn.x, spawn.y).unwrap() > 0.8);
     }
 }
+
+#[test]
+fn the_walker_finds_the_decor_that_chunks_draw_and_can_stand_on_it() {
+    let json = r#"{ "tileSize": 128, "segments": 128, "layers": [{ "type": "mountain", "radius": 60, "height": 50 }],
+        "materials": [{ "texture": "limestone" }] }"#;
+    let scene = Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::Medium);
+    let (lattice, around) = (scene.terrain.lattice(), crate::Rect { min: [10.0, -20.0], max: [40.0, 10.0] });
+    let chunk = Chunk::bake(&scene, ChunkKey::root(lattice), 0.0);
+    let is_around =
+        |decor: &&MeshInstance| around.contains(decor.prop.position[0].into(), decor.prop.position[2].into());
+    let drawn: Vec<_> = chunk.groups.iter().flat_map(|group| &group.decor).filter(is_around).collect();
+    let found = Contents::bake(&scene, lattice.covering(around, 0), 0.0).decor;
+    assert!(drawn.len() > 20 && drawn.len() == found.len() && drawn.iter().all(|decor| found.contains(decor)));
+    for decor in found {
+        let [x, y, z] = decor.prop.position;
+        let top = decor.top_at(&scene.catalogue, Vec2::new(x, z)).unwrap();
+        assert!((y..y + 1.5 * decor.prop.height).contains(&top), "{top} {decor:?}");
+    }
+
+    let editing = Scene { presentation: Presentation { bare: true, ..Presentation::default() }, ..scene.clone() };
+    assert_eq!(Contents::bake(&editing, lattice.covering(around, 0), 0.0).decor, []);
+}

@@ -4,6 +4,8 @@
 //! cannot be filtered, so what has to be smooth goes beside them: the blended colour of each [`Family`], and how much
 //! of the ground it covers. The shader interlocks the families by their relief, so rock never fades into snow.
 
+use glam::Vec2;
+
 use crate::Terrain;
 use crate::catalogue::{Catalogue, Family};
 use crate::terrain::kernels::math::{byte, larger, lerp};
@@ -124,13 +126,50 @@ fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
 }
 
 /// All the layers, one after another.
+#[derive(Default)]
+pub(crate) struct Texels(pub Vec<u32>);
+
+/// One sample's texels, as far as decor needs them.
+pub(super) struct Texel {
+    pub shore: f32,
+    pub rock_color: [u8; 3],
+    pub rock_cover: f32,
+    pub snow_cover: f32,
+    pub gradient: Vec2,
+    /// Of the current.
+    pub speed: f32,
+    pub canopy: f32,
+    /// The leading rock's id.
+    pub rock: u8,
+}
+
+impl Texels {
+    pub(super) fn at(&self, sample: usize) -> Texel {
+        let layer = |layer: usize| self.0[layer * self.0.len() / LAYERS + sample].to_ne_bytes();
+        let (share, signed) = (|byte: u8| f32::from(byte) / 255.0, |byte: u8| f32::from(byte) / 127.5 - 1.0);
+        let ([r, g, b, rock_cover], [x, z, east, south], [first, second, second_share, _]) =
+            (layer(1), layer(3), layer(5));
+        let (lean, squeezed) = (Vec2::new(signed(x), signed(z)), signed(layer(0)[3]));
+        Texel {
+            shore: SHORE_SCALE * squeezed / (1.001 - squeezed.abs()),
+            rock_color: [r, g, b],
+            rock_cover: share(rock_cover),
+            snow_cover: share(layer(2)[3]),
+            gradient: -lean / (1.0 - lean.length_squared()).max(0.01).sqrt(),
+            speed: Vec2::new(signed(east), signed(south)).length() * FASTEST_CURRENT,
+            canopy: share(layer(4)[3]),
+            rock: if second_share > 127 { second } else { first },
+        }
+    }
+}
+
 pub(crate) fn bake(
     terrain: &Terrain,
     catalogue: &Catalogue,
     samples: &GroundSamples,
     canopy: &[f32],
     flat: Option<Vec<[u8; 3]>>,
-) -> Vec<u32> {
+) -> Texels {
     let (count, [dx, dz]) = (samples.len(), &samples.gradient);
     let normal = |along: &[f32]| -> Vec<f32> {
         along.iter().zip(dx.iter().zip(dz)).map(|(d, (x, z))| 0.5 - 0.5 * d / (1.0 + x * x + z * z).sqrt()).collect()
@@ -155,5 +194,5 @@ pub(crate) fn bake(
     let leader = |[a, b, share]: [u8; 3]| if share > 127 { b } else { a };
     out.extend((0..count).map(|i| texel(soil.leaders(i), byte(canopy[i]))));
     out.extend((0..count).map(|i| texel(rock.leaders(i), leader(snow.leaders(i)))));
-    out
+    Texels(out)
 }

@@ -1,5 +1,7 @@
 //! The generators of meshes, each with the numbers that an entry gives it.
 
+mod blocks;
+mod deadwood;
 mod rocks;
 mod timber;
 mod trees;
@@ -16,6 +18,9 @@ pub(super) enum Shape {
     Conifer(trees::Conifer),
     Crowned(trees::Crowned),
     Boulder(rocks::Boulder),
+    Blocks(blocks::Blocks),
+    Log(deadwood::Log),
+    Stump(deadwood::Stump),
     Post,
 }
 
@@ -25,12 +30,15 @@ impl Shape {
             Self::Conifer(conifer) => conifer.grow(mesh, dice),
             Self::Crowned(crowned) => crowned.grow(mesh, dice),
             Self::Boulder(boulder) => boulder.grow(mesh, dice),
+            Self::Blocks(blocks) => blocks.grow(mesh, dice),
+            Self::Log(log) => log.grow(mesh, dice),
+            Self::Stump(stump) => stump.grow(mesh, dice),
             Self::Post => timber::post(mesh),
         }
     }
 
     pub fn is_solid(&self) -> bool {
-        matches!(self, Self::Boulder(_) | Self::Post)
+        matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Post)
     }
 
     pub fn top_width(&self) -> f32 {

@@ -23,7 +23,7 @@ impl Boulder {
     pub fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
         let cuts: Vec<_> = (0..self.cuts).map(|_| (dice.direction(), dice.within(self.cut_distance))).collect();
         let stretch = Vec3::new(1.0, 0.9, dice.within(self.narrowness));
-        let (rings, sides) = if mesh.is_full() { (12, 22) } else { (5, 9) };
+        let (rings, sides) = [(26, 48), (12, 22), (5, 9)][mesh.detail as usize];
         for (ring, side) in (0..=rings).flat_map(|ring| (0..=sides).map(move |side| (ring, side))) {
             let (down, round) = (ring as f32 / rings as f32 * PI * 0.8, side as f32 / sides as f32 * TAU);
             let out = Vec3::new(down.sin() * round.cos(), down.cos(), down.sin() * round.sin());

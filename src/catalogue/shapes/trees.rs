@@ -5,23 +5,43 @@ use serde::Deserialize;
 
 use crate::catalogue::Card;
 use crate::catalogue::dice::Dice;
-use crate::catalogue::mesh::Mesh;
+use crate::catalogue::mesh::{Detail, Mesh};
 use crate::terrain::kernels::math::lerp;
 
 /// Successive branches turn by the golden angle, so that none stands above another.
 const GOLDEN_ANGLE: f32 = 2.4;
+
+/// The metres that a card of needles is long, at their true size.
+const SPRIG_LENGTH: f32 = 0.95;
 
 fn outward(angle: f32) -> Vec3 {
     Vec3::new(angle.cos(), 0.0, angle.sin())
 }
 
 /// A trunk along `axis`, which gives its middle at each fraction of its length.
-fn trunk(mesh: &mut Mesh, axis: impl Fn(f32) -> Vec3, radius: f32, brightness: f32) {
-    let (heights, sides): (&[f32], _) =
-        if mesh.is_full() { (&[-0.03, 0.02, 0.06, 0.25, 0.5, 0.75, 1.0], 8) } else { (&[-0.03, 0.5, 1.0], 4) };
-    let flare = |t: f32| if mesh.is_full() && t < 0.05 { 1.0 + (0.05 - t) * 8.0 } else { 1.0 };
-    let points: Vec<_> = heights.iter().map(|&t| (axis(t), radius * (1.0 - 0.9 * t) * flare(t))).collect();
-    mesh.limb(&points, sides, brightness);
+fn trunk(mesh: &mut Mesh, dice: &mut Dice, axis: impl Fn(f32) -> Vec3, radius: f32, brightness: f32) {
+    let (heights, sides): (&[f32], _) = match mesh.detail {
+        Detail::Fine => (&[-0.03, 0.01, 0.025, 0.04, 0.07, 0.15, 0.25, 0.37, 0.5, 0.62, 0.75, 1.0], 14),
+        Detail::Full => (&[-0.03, 0.025, 0.07, 0.25, 0.5, 0.75, 1.0], 7),
+        Detail::Simple => (&[-0.03, 0.5, 1.0], 4),
+    };
+    let flare = if mesh.detail == Detail::Simple { 0.0 } else { 0.6 };
+    let girth = |t: f32| radius * (1.0 - 0.9 * t) * (1.0 + flare * (-t.max(0.0) * 45.0).exp());
+    mesh.limb(&heights.iter().map(|&t| (axis(t), girth(t))).collect::<Vec<_>>(), sides, brightness);
+    // Trees are planted about this deep.
+    roots(mesh, dice, axis(0.018), radius, brightness);
+}
+
+/// Buttresses that run from a trunk down into the ground.
+pub(super) fn roots(mesh: &mut Mesh, dice: &mut Dice, foot: Vec3, radius: f32, brightness: f32) {
+    for root in 0..5 {
+        let out = outward(root as f32 * GOLDEN_ANGLE + dice.between(-0.3, 0.3)) * dice.between(0.8, 1.25);
+        let points = [(0.35, 1.9, 0.5), (1.1, 0.45, 0.5), (2.1, -0.15, 0.36), (3.8, -1.3, 0.15)]
+            .map(|(run, rise, girth)| (foot + (out * run + Vec3::Y * rise) * radius, girth * radius));
+        if mesh.detail != Detail::Simple {
+            mesh.limb(&points, if mesh.detail == Detail::Fine { 7 } else { 3 }, brightness);
+        }
+    }
 }
 
 /// A spire of boughs on a straight trunk. Each individual draws its own value from each range.
@@ -39,47 +59,114 @@ pub(in crate::catalogue) struct Conifer {
     taper: [f32; 2],
     /// The downward slope of the lowest boughs.
     droop: [f32; 2],
+    /// Bare branches below the crown.
+    #[serde(default)]
+    dead_branches: usize,
+}
+
+/// A roof of needles, whose ridge sags and lifts at the tip, and whose sides hang.
+struct Bough {
+    root: Vec3,
+    out: Vec3,
+    length: f32,
+    rise: f32,
+    hang: f32,
+    shade: f32,
+}
+
+impl Bough {
+    /// `u` runs from the trunk to the tip, and `v` from -1 to 1 across.
+    fn at(&self, u: f32, v: f32) -> Vec3 {
+        let ridge = self.root + (self.out * u + Vec3::Y * (self.rise * u + 0.3 * u * (u - 0.8))) * self.length;
+        let side = (self.out.cross(Vec3::Y) * v - Vec3::Y * v.abs() * self.hang).normalize_or_zero();
+        ridge + side * (0.36 * self.length + 0.15) * v.abs()
+    }
+
+    fn vertex(&self, mesh: &mut Mesh, position: Vec3, [u, v]: [f32; 2], uv: Vec2) -> u32 {
+        let normal = self.out * 0.85 + Vec3::Y * (0.3 + 0.35 * u - 0.25 * v.abs()) + self.out.cross(Vec3::Y) * v * 0.45;
+        mesh.vertex(Some(Card::Bough), position, normal, uv, [self.shade * lerp(0.55, 1.15, u), u])
+    }
+
+    fn corner(&self, mesh: &mut Mesh, u: f32, v: f32) -> u32 {
+        self.vertex(mesh, self.at(u, v), [u, v], Vec2::new(u, 0.5 + 0.5 * v))
+    }
+
+    fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
+        let first = mesh.vertices.len() as u32;
+        match mesh.detail {
+            Detail::Fine => self.sprigs(mesh, dice),
+            Detail::Full => {
+                for (u, width) in [(0.0, 0.1), (0.55, 0.85), (1.0, 0.25)] {
+                    [-width, 0.0, width].into_iter().for_each(|v| _ = self.corner(mesh, u, v));
+                }
+                mesh.join_rows(first, 3);
+            }
+            Detail::Simple => {
+                let [base, left, right, tip] =
+                    [(0.0, 0.0), (0.58, -0.9), (0.58, 0.9), (1.0, 0.0)].map(|(u, v)| self.corner(mesh, u, v));
+                mesh.indices.extend([base, left, tip, base, tip, right]);
+            }
+        }
+    }
+
+    /// A branch, set with small cards that fill the same outline.
+    fn sprigs(&self, mesh: &mut Mesh, dice: &mut Dice) {
+        let girth = 0.006 + 0.008 * self.length;
+        mesh.limb(&[0.0, 0.45, 0.85].map(|u| (self.at(u, 0.0), girth * (1.0 - u))), 3, 0.8);
+        let count = 3 + (self.length * (2.5 + 1.3 * self.length)) as usize;
+        for sprig in 0..count {
+            let u = lerp(0.82, 0.18, (sprig as f32 / count as f32).powf(1.2));
+            let side = if sprig == 0 { 0.0 } else { [-1.0, 1.0][sprig % 2] };
+            let v = side * dice.between(0.0, 1.0).powi(2) * (1.0 - u).min(u);
+            let (start, length) =
+                (self.at(u, v), (0.45 * self.length + 0.1).min(SPRIG_LENGTH) * dice.between(0.8, 1.2));
+            let along = ((self.at(u + 0.2, v + side * 0.5) - start).normalize() + dice.direction() * 0.3).normalize();
+            let across = along.cross(Vec3::Y + dice.direction() * 0.7).normalize();
+            let [base, left, right, tip] = [(0.0, 0.0), (0.45, -0.95), (0.45, 0.95), (1.05, 0.0f32)].map(|(x, y)| {
+                let position = start + (along * x + across * y * 0.42 - Vec3::Y * 0.12 * y.abs()) * length;
+                self.vertex(mesh, position, [u + 0.25 * x, v + side * 0.4 * x], Vec2::new(x.min(1.0), 0.5 + 0.5 * y))
+            });
+            mesh.indices.extend([base, left, tip, base, tip, right]);
+        }
+    }
 }
 
 impl Conifer {
     pub fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
-        trunk(mesh, |t| Vec3::Y * self.height * t * 0.98, self.trunk_radius, 0.9);
+        trunk(mesh, dice, |t| Vec3::Y * self.height * t * 0.98, self.trunk_radius, 0.9);
         let [lowest, taper, droop] = [self.crown_base, self.taper, self.droop].map(|range| dice.within(range));
         for index in 0..self.boughs {
             let t = (index as f32 / self.boughs as f32).powf(0.9);
-            let out = outward(index as f32 * GOLDEN_ANGLE + dice.between(-0.4, 0.4));
-            let outline = (1.0 - t).powf(taper) * (0.72 + t * 4.0).min(1.0);
-            let length = (self.bough_length * outline + 0.35) * dice.between(0.7, 1.1);
-            let root = Vec3::Y * self.height * lerp(lowest, 0.985, t);
-            let rise = lerp(-droop, 0.55, t * t) + dice.between(-0.12, 0.12);
-            let (shade, hang) = (dice.between(0.85, 1.15) * (0.85 + 0.25 * t), dice.between(0.5, 1.0));
-            // A roof-shaped card: the ridge sags and lifts at the tip, and the sides hang.
-            let corner = |mesh: &mut Mesh, u: f32, v: f32| {
-                let ridge = root + (out * u + Vec3::Y * (rise * u + 0.3 * u * (u - 0.8))) * length;
-                let side = out.cross(Vec3::Y) * v;
-                let position =
-                    ridge + (side - Vec3::Y * v.abs() * hang).normalize_or_zero() * (0.36 * length + 0.15) * v.abs();
-                let normal = out * 0.85 + Vec3::Y * (0.3 + 0.35 * u - 0.25 * v.abs()) + side * 0.45;
-                mesh.vertex(
-                    Some(Card::Bough),
-                    position,
-                    normal,
-                    Vec2::new(u, 0.5 + 0.5 * v),
-                    [shade * lerp(0.4, 1.2, u), u],
-                )
+            let outline = (1.0 - t).powf(taper) * (0.6 + t * 4.0).min(1.0);
+            let bough = Bough {
+                root: Vec3::Y * self.height * lerp(lowest, 0.985, t),
+                out: outward(index as f32 * GOLDEN_ANGLE + dice.between(-0.4, 0.4)),
+                length: (outline + 0.1) * self.bough_length * dice.between(0.65, 1.12),
+                rise: lerp(-droop, 0.55, t * t) + dice.between(-0.12, 0.12),
+                shade: dice.between(0.85, 1.15) * (0.85 + 0.25 * t),
+                hang: dice.between(0.5, 1.0),
             };
-            let first = mesh.vertices.len() as u32;
-            if mesh.is_full() {
-                for (u, width) in [(0.0, 0.1), (0.55, 0.85), (1.0, 0.25)] {
-                    for v in [-width, 0.0, width] {
-                        corner(mesh, u, v);
-                    }
-                }
-                mesh.join_rows(first, 3);
-            } else {
-                let [base, left, right, tip] =
-                    [(0.0, 0.0), (0.58, -0.9), (0.58, 0.9), (1.0, 0.0)].map(|(u, v)| corner(mesh, u, v));
-                mesh.indices.extend([base, left, tip, base, tip, right]);
+            bough.grow(mesh, &mut Dice(dice.0 ^ index as u32));
+        }
+        let shown = if self.boughs == 0 { [1, 1, 2] } else { [1, 3, usize::MAX] }[mesh.detail as usize];
+        for _ in 0..self.dead_branches / shown {
+            self.dead_branch(mesh, dice, lowest);
+        }
+    }
+
+    /// The lowest have broken off shortest.
+    fn dead_branch(&self, mesh: &mut Mesh, dice: &mut Dice, crown_base: f32) {
+        let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, std::f32::consts::TAU)));
+        let root = Vec3::Y * self.height * lerp(0.09, crown_base, t);
+        let length = self.trunk_radius + self.bough_length * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
+        let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
+        let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;
+        let girth = 0.012 + 0.01 * length;
+        mesh.limb(&[(root, girth), (elbow, girth * 0.6), (tip, 0.003)], 3, 1.1);
+        for _ in 0..3 {
+            let (start, spread) = (elbow.lerp(tip, dice.between(-0.3, 0.7)), dice.direction() + out - Vec3::Y * 0.5);
+            if mesh.detail == Detail::Fine {
+                mesh.limb(&[(start, 0.005), (start + spread * length * 0.16, 0.002)], 3, 1.1);
             }
         }
     }
@@ -111,7 +198,7 @@ impl Crowned {
     pub fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
         let (sweep, twist) = (dice.direction().with_y(0.0) * self.height * 0.025, dice.between(3.0, 6.0));
         let axis = |t: f32| Vec3::Y * self.height * 0.93 * t + sweep * (t * twist).sin() * t;
-        trunk(mesh, axis, self.trunk_radius, self.bark_brightness);
+        trunk(mesh, dice, axis, self.trunk_radius, self.bark_brightness);
         let bottom = self.crown_base * dice.between(0.85, 1.2);
         let heart = axis(lerp(bottom, 1.0, 0.4));
         for branch in 0..self.branches {
@@ -123,43 +210,68 @@ impl Crowned {
             let root = axis((level - reach * self.upsweep / self.height).max(bottom * 0.8));
             let tip = axis(level) + outward(branch as f32 * GOLDEN_ANGLE + dice.between(-0.5, 0.5)) * reach;
             let elbow = root.lerp(tip, 0.5) + (dice.direction() * 0.1 - Vec3::Y * 0.1) * reach;
-            if mesh.is_full() {
-                let girth = self.trunk_radius * 0.36 * (1.1 - t);
-                mesh.limb(&[(root, girth), (elbow, girth * 0.7), (tip, girth * 0.2)], 3, self.bark_brightness * 0.8);
+            let girth = self.trunk_radius * 0.36 * (1.1 - t);
+            if mesh.detail != Detail::Simple {
+                let points = [(root, girth), (elbow, girth * 0.7), (tip, girth * 0.2)];
+                mesh.limb(&points, if mesh.detail == Detail::Fine { 6 } else { 3 }, self.bark_brightness * 0.8);
             }
-            let (shade, lobe) = (dice.between(0.85, 1.15), self.lobe_radius * dice.between(0.75, 1.2));
-            let squash = Vec3::new(1.0, self.lobe_depth, 1.0);
+            let (shade, size) = (dice.between(0.85, 1.15), self.lobe_radius * dice.between(0.75, 1.2));
             let crown = Vec3::new(self.crown_radius, self.height * (1.0 - bottom) * 0.55, self.crown_radius);
             for _ in 0..self.clumps_per_branch {
                 let middle = tip.lerp(elbow, dice.between(0.0, 1.0).powi(3));
-                let centre = middle + dice.direction() * squash * lobe * dice.between(0.5, 1.0);
+                let lobe = Lobe { heart, crown, middle, half: Vec3::new(1.0, self.lobe_depth, 1.0) * size, shade };
+                let centre = middle + dice.direction() * lobe.half * dice.between(0.5, 1.0);
                 let radius = self.clump_radius * dice.between(0.75, 1.2);
-                let facing = (dice.direction() + (centre - heart).normalize() * 0.6).normalize();
-                let (x, y) = facing.any_orthonormal_pair();
-                // The simple mesh has two of the three crossed cards.
-                for (u_axis, v_axis) in
-                    [(x, y), (y, facing), (facing, x)].into_iter().take(if mesh.is_full() { 3 } else { 2 })
-                {
-                    let first = mesh.vertices.len() as u32;
-                    for (u, v) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
-                        let position = centre + (u_axis * u + v_axis * v) * squash.powf(0.5) * radius;
-                        let (in_crown, in_lobe) = ((position - heart) / crown, (position - middle) / (squash * lobe));
-                        let normal = in_crown.normalize() * 0.7 + in_lobe.normalize() + Vec3::Y * 0.35;
-                        // Little light reaches the heart of a crown, or the underside of a lobe.
-                        let brightness = shade
-                            * lerp(0.3, 1.05, in_crown.length().min(1.1))
-                            * (1.0 + 0.1 * in_crown.y + 0.38 * in_lobe.y.clamp(-1.3, 1.0));
-                        mesh.vertex(
-                            Some(self.foliage),
-                            position,
-                            normal,
-                            Vec2::new(u, v) * 0.5 + 0.5,
-                            [brightness, 0.8],
-                        );
-                    }
-                    mesh.join_rows(first, 2);
-                }
+                self.clump(mesh, &mut Dice(dice.0 ^ branch as u32), &lobe, centre, radius);
             }
         }
     }
+
+    /// Two or three crossed cards; or a twig, with smaller ones scattered round it.
+    fn clump(&self, mesh: &mut Mesh, dice: &mut Dice, lobe: &Lobe, centre: Vec3, radius: f32) {
+        const FINE_CARDS: usize = 11;
+        let outward = (centre - lobe.heart).normalize() * 0.6;
+        if mesh.detail == Detail::Fine {
+            mesh.limb(
+                &[(lobe.middle, self.trunk_radius * 0.06), (centre, self.trunk_radius * 0.02)],
+                3,
+                self.bark_brightness * 0.5,
+            );
+            for _ in 0..FINE_CARDS {
+                let (x, y) = (dice.direction() + outward + Vec3::Y * 0.5).normalize().any_orthonormal_pair();
+                let offset = dice.direction() * dice.between(0.25, 0.8) * radius;
+                self.card(mesh, lobe, centre + offset, [x, y].map(|axis| axis * radius * 0.52));
+            }
+            return;
+        }
+        let facing = (dice.direction() + outward).normalize();
+        let (x, y) = facing.any_orthonormal_pair();
+        for axes in [[x, y], [y, facing], [facing, x]].into_iter().take(if mesh.detail == Detail::Full { 3 } else { 2 })
+        {
+            self.card(mesh, lobe, centre, axes.map(|axis| axis * radius));
+        }
+    }
+
+    fn card(&self, mesh: &mut Mesh, lobe: &Lobe, centre: Vec3, [u_axis, v_axis]: [Vec3; 2]) {
+        let first = mesh.vertices.len() as u32;
+        for (u, v) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
+            let position = centre + (u_axis * u + v_axis * v) * Vec3::new(1.0, self.lobe_depth.sqrt(), 1.0);
+            let (in_crown, in_lobe) = ((position - lobe.heart) / lobe.crown, (position - lobe.middle) / lobe.half);
+            let normal = in_crown.normalize() * 0.7 + in_lobe.normalize() + Vec3::Y * 0.35;
+            // Little light reaches the heart of a crown, or the underside of a lobe.
+            let depth = lerp(0.4, 1.05, in_crown.length().min(1.1));
+            let brightness = lobe.shade * depth * (1.0 + 0.1 * in_crown.y + 0.3 * in_lobe.y.clamp(-1.3, 1.0));
+            mesh.vertex(Some(self.foliage), position, normal, Vec2::new(u, v) * 0.5 + 0.5, [brightness, 0.8]);
+        }
+        mesh.join_rows(first, 2);
+    }
+}
+
+/// The ellipsoids of a crown and of one lobe of it, which shade its leaves.
+struct Lobe {
+    heart: Vec3,
+    crown: Vec3,
+    middle: Vec3,
+    half: Vec3,
+    shade: f32,
 }

@@ -141,14 +141,16 @@ fn leaves() -> Image {
 
 fn bark() -> Image {
     let (mut canvas, dice) = (Canvas(Image::from_fn(CARD_SIZE, CARD_SIZE, |_, _| [60, 255, 128, 255])), &mut Dice(4));
-    for _ in 0..1500 {
-        let (at, run) = (
-            Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0)),
-            Vec2::new(dice.between(-0.01, 0.01), dice.between(0.04, 0.16)),
-        );
-        let (width, paint) = ([dice.between(2.0, 5.0), 3.0], [dice.between(0.3, 0.8), 1.0, dice.between(0.3, 0.7)]);
-        for wrap in [Vec2::ZERO, Vec2::NEG_Y] {
-            canvas.line(at + wrap, at + wrap + run, width, paint);
+    // Large plates first, and flakes upon them.
+    for (count, length, width) in [(700, [0.05, 0.14], [3.0, 5.0]), (2600, [0.012, 0.04], [1.5, 3.0])] {
+        for _ in 0..count {
+            let at = Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0));
+            let run = Vec2::new(dice.between(-0.006, 0.006), dice.within(length));
+            let (width, paint) = ([dice.within(width), 1.5], [dice.between(0.35, 0.75), 1.0, dice.between(0.2, 0.8)]);
+            for wrap in [Vec2::ZERO, Vec2::NEG_Y] {
+                canvas.line(at + wrap + 0.004, at + wrap + run + 0.004, width, [paint[0] * 0.5, 1.0, 0.3]);
+                canvas.line(at + wrap, at + wrap + run, width, paint);
+            }
         }
     }
     canvas.0

@@ -1,6 +1,6 @@
 //! An RGBA picture in memory.
 
-use glam::Vec4;
+use glam::{U8Vec4, Vec4};
 
 pub(crate) struct Image {
     pub width: usize,
@@ -9,7 +9,7 @@ pub(crate) struct Image {
 }
 
 pub(crate) fn texel_bytes(value: Vec4) -> [u8; 4] {
-    (value * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+    (value * 255.0 + 0.5).as_u8vec4().into()
 }
 
 impl Image {
@@ -22,11 +22,9 @@ impl Image {
         let halved = |image: &Self| {
             let mean = |x: usize, y: usize| {
                 let first = 2 * (y * image.width + x);
-                let four = [first, first + 1, first + image.width, first + image.width + 1].map(|i| image.texels[i]);
-                [0, 1, 2, 3].map(|channel| {
-                    ((four.iter().map(|texel| u16::from(texel[channel])).sum::<u16>() + 1 + (x + y) as u16 % 2) / 4)
-                        as u8
-                })
+                let texel = |offset: usize| U8Vec4::from(image.texels[first + offset]).as_u16vec4();
+                let sum = texel(0) + texel(1) + texel(image.width) + texel(image.width + 1);
+                ((sum + 1 + (x + y) as u16 % 2) / 4).as_u8vec4().into()
             };
             (image.width.min(image.height) > 1).then(|| Self::from_fn(image.width / 2, image.height / 2, mean))
         };

@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::image::{Image, texel_bytes};
 use crate::catalogue::mesh::{Mesh, Vertex};
+use crate::terrain::kernels::math::lerp;
 
 pub(crate) const IMPOSTOR_VIEWS: usize = 4;
 pub(crate) const IMPOSTOR_WIDTH: usize = 128;
@@ -20,52 +21,63 @@ pub(in crate::catalogue) fn impostor_views(mesh: &Mesh) -> impl Iterator<Item = 
 }
 
 fn picture(mesh: &Mesh, elevation: f32) -> Image {
-    let (sin, cos) = elevation.sin_cos();
+    let ((sin, cos), slenderness) = (elevation.sin_cos(), mesh.slenderness());
     let (up, toward) = (Vec3::new(0.0, cos, -sin), Vec3::new(0.0, sin, cos));
     let size = Vec2::new(IMPOSTOR_WIDTH as f32, IMPOSTOR_HEIGHT as f32);
     let project = |vertex: &Vertex| {
-        let [x, y, z] = vertex.position.to_array();
-        let p = Vec3::new(x, (y - 0.5) * mesh.slenderness, z);
-        ((Vec2::new(p.x, -p.dot(up) / (0.5 * mesh.slenderness * cos + sin)) * 0.5 + 0.5) * size).extend(p.dot(toward))
+        let p = (vertex.position - Vec3::Y * 0.5) * Vec3::new(1.0, slenderness, 1.0);
+        ((Vec2::new(p.x, -p.dot(up) / (0.5 * slenderness * cos + sin)) * 0.5 + 0.5) * size).extend(p.dot(toward))
     };
+    let corners = |triangle: &[u32; 3]| triangle.map(|index| &mesh.vertices[index as usize]);
+    let mut triangles: Vec<_> =
+        mesh.indices.as_chunks().0.iter().map(corners).map(|own| (own, own.map(project))).collect();
+    // Nearest first, so that the depth test spares what is hidden.
+    triangles.sort_by(|a, b| b.1[0].z.total_cmp(&a.1[0].z));
     let mut image = Image::from_fn(IMPOSTOR_WIDTH, IMPOSTOR_HEIGHT, |_, _| [0; 4]);
     let mut depths = vec![f32::MIN; IMPOSTOR_WIDTH * IMPOSTOR_HEIGHT];
-    for triangle in mesh.indices.chunks_exact(3) {
-        let corners = [0, 1, 2].map(|corner| &mesh.vertices[triangle[corner] as usize]);
-        let [a, b, c] = corners.map(project);
-        let (ab, ac) = ((b - a).truncate(), (c - a).truncate());
-        let (low, high) =
-            (a.min(b).min(c).truncate().as_usizevec2(), (a.max(b).max(c).truncate() + 1.0).min(size).as_usizevec2());
-        let (scale, card) = (1.0 / ab.perp_dot(ac), corners[0].card.map(|card| &card.mips()[2]));
-        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-            let p = Vec2::new(x as f32, y as f32) + 0.5 - a.truncate();
-            let (v, w) = (p.perp_dot(ac) * scale, ab.perp_dot(p) * scale);
-            let (weights, index) = (Vec3::new(1.0 - v - w, v, w), y * IMPOSTOR_WIDTH + x);
+    for (corners, [a, b, c]) in triangles {
+        let card = corners[0].card.map(|card| &card.mips()[2]);
+        cover([a, b, c].map(Vec3::truncate), |index, weights| {
             let depth = weights.dot(Vec3::new(a.z, b.z, c.z));
-            if !(weights.cmpge(Vec3::ZERO).all() && depth > depths[index]) {
-                continue;
+            if depth > depths[index]
+                && let Some(texel) = shade(corners, weights, card, up)
+            {
+                (image.texels[index], depths[index]) = (texel, depth);
             }
-            let blend = |attribute: &dyn Fn(&Vertex) -> f32| weights.dot(corners.map(attribute).into());
-            let texel = card.map_or([255, 0, 128, 255], |card| {
-                let [u, v] =
-                    [0, 1].map(|axis| (blend(&|vertex| vertex.uv[axis]) * card.width as f32) as usize % card.width);
-                card.texels[v * card.width + u]
-            });
-            if texel[3] > 100 {
-                let [brightness, bark, tilt] = [0, 1, 2].map(|channel| f32::from(texel[channel]) / f32::from(texel[3]));
-                let normal = (Vec3::from([0, 1, 2].map(|axis| blend(&|vertex| vertex.normal[axis])))
-                    + Vec3::Y * (tilt - 0.5) * 0.6)
-                    .normalize();
-                let leaf = IMPOSTOR_BARK + (1.0 - IMPOSTOR_BARK) * brightness * blend(&|vertex| vertex.brightness);
-                image.texels[index] = texel_bytes(Vec4::new(
-                    0.5 + 0.5 * normal.x,
-                    0.5 + 0.5 * normal.dot(up),
-                    if bark > 0.6 { 0.0 } else { leaf },
-                    1.0,
-                ));
-                depths[index] = depth;
-            }
-        }
+        });
     }
     image
+}
+
+/// Calls `visit` with each texel in a triangle, and its corners' weights there.
+fn cover([a, b, c]: [Vec2; 3], mut visit: impl FnMut(usize, Vec3)) {
+    let scale = 1.0 / (b - a).perp_dot(c - a);
+    let per_column = Vec3::new(b.y - c.y, c.y - a.y, a.y - b.y) * scale;
+    let per_row = Vec3::new(c.x - b.x, a.x - c.x, b.x - a.x) * scale;
+    let (low, high) = (a.min(b).min(c).round(), a.max(b).max(c).round());
+    for y in (low.y as usize..(high.y as usize).min(IMPOSTOR_HEIGHT)).filter(|_| scale.is_finite()) {
+        let at_left = Vec3::X + per_row * (y as f32 + 0.5 - a.y) + per_column * (0.5 - a.x);
+        let zeros = -at_left / per_column;
+        let first = Vec3::select(per_column.cmpgt(Vec3::ZERO), zeros, Vec3::splat(low.x)).max_element().ceil();
+        let end = Vec3::select(per_column.cmplt(Vec3::ZERO), zeros + 1.0, Vec3::splat(high.x)).min_element();
+        for x in first as usize..(end as usize).min(IMPOSTOR_WIDTH) {
+            visit(y * IMPOSTOR_WIDTH + x, at_left + per_column * x as f32);
+        }
+    }
+}
+
+/// `None` in a card's holes.
+fn shade([a, b, c]: [&Vertex; 3], weights: Vec3, card: Option<&Image>, up: Vec3) -> Option<[u8; 4]> {
+    let [red, green, blue, alpha] = card.map_or([255, 0, 128, 255], |card| {
+        let at = (a.uv * weights.x + b.uv * weights.y + c.uv * weights.z) * card.width as f32;
+        card.texels[(at.y as usize & (card.width - 1)) * card.width + (at.x as usize & (card.width - 1))]
+    });
+    (alpha > 100).then(|| {
+        let Vec3 { x: brightness, y: bark, z: tilt } =
+            Vec3::new(red.into(), green.into(), blue.into()) / f32::from(alpha);
+        let normal = a.normal * weights.x + b.normal * weights.y + c.normal * weights.z + Vec3::Y * (tilt - 0.5) * 0.6;
+        let leaf = brightness * weights.dot(Vec3::new(a.brightness, b.brightness, c.brightness));
+        let (normal, blue) = (normal.normalize(), if bark > 0.6 { 0.0 } else { lerp(IMPOSTOR_BARK, 1.0, leaf) });
+        texel_bytes(Vec4::new(0.5 + 0.5 * normal.x, 0.5 + 0.5 * normal.dot(up), blue, 1.0))
+    })
 }

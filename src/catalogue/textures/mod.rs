@@ -11,4 +11,4 @@ pub(crate) use self::image::{Image, texel_bytes};
 pub(super) use self::impostors::impostor_views;
 pub(crate) use self::impostors::{IMPOSTOR_BARK, IMPOSTOR_VIEWS, IMPOSTOR_WIDTH};
 pub(crate) use self::patterns::Pattern;
-pub(crate) use self::plane::{Fractal, PATTERN_SIZE, PATTERN_SLOPE, Plane, voronoi};
+pub(crate) use self::plane::{Fractal, Mosaic, PATTERN_SIZE, PATTERN_SLOPE, Plane};

@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::image::Image;
-use super::plane::{Fractal, PATTERN_SIZE, Plane, voronoi};
+use super::plane::{Fractal, InCell, Mosaic, PATTERN_SIZE, Plane};
 use crate::catalogue::dice::Dice;
 use crate::terrain::kernels::math::{ease, lerp, smoothstep, unit};
 
@@ -57,6 +57,9 @@ struct Strewn {
     brightness: f32,
     /// How much brighter lumps are than hollows.
     mottling: f32,
+    /// How dark the gaps between what lies on it are.
+    #[serde(default)]
+    hollows: f32,
     #[serde(default)]
     stalks: Stalks,
     #[serde(default)]
@@ -85,6 +88,7 @@ impl Strewn {
         let mut brightness = Plane::from_fn(|_, _| self.brightness);
         strew(dice, &mut heights, &mut brightness, self.stalks);
         heap(dice, &mut heights, &mut brightness, self.stones);
+        heights.shade_hollows(&mut brightness, self.hollows);
         heights.relief(&Plane::from_fn(|_, i| brightness.0[i] * (1.0 + self.mottling * lumps.0[i])))
     }
 }
@@ -108,58 +112,79 @@ fn strew(dice: &mut Dice, heights: &mut Plane, brightness: &mut Plane, Stalks { 
 fn heap(dice: &mut Dice, heights: &mut Plane, brightness: &mut Plane, Stones { count, radii }: Stones) {
     for _ in 0..count {
         let centre = Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0));
-        let (radius, shade, turn) =
-            (lerp(radii[0], radii[1], dice.between(0.0, 1.0).powi(7)), dice.between(0.8, 1.6), dice.between(0.0, TAU));
+        let (radius, shade, turn) = (
+            lerp(radii[0], radii[1], dice.between(0.0, 1.0).powi(7)),
+            dice.between(0.85, 1.35),
+            dice.between(0.0, TAU),
+        );
         let sides = [0.0, 1.0, 2.0, 3.0, 4.0]
             .map(|side| Vec2::from_angle(turn + side * 1.257 + dice.between(-0.3, 0.3)) * dice.between(1.3, 2.1));
         let tilt = Vec2::new(dice.between(-0.3, 0.3), dice.between(-0.3, 0.3));
         Plane::splat(centre, radius, |i, offset| {
             let inset = 1.0 - sides.iter().map(|side| side.dot(offset)).fold(0.0, f32::max);
-            let height = radius * (inset * 1.1).min(0.4 + tilt.dot(offset)) + 0.0015;
+            let height = radius * (inset * 1.6).min(0.4 + tilt.dot(offset)) + 0.0015;
             if inset > 0.0 && height > heights.0[i] {
-                (heights.0[i], brightness.0[i]) = (height, shade * (0.7 + 0.3 * ease(inset * 4.0)));
+                (heights.0[i], brightness.0[i]) = (height, shade * (0.85 + 0.15 * ease(inset * 4.0)));
             }
         });
     }
 }
 
-/// Blocks of several sizes, each tilted its own way, with cracks between some of them.
+/// Rock broken at several scales. Each piece stands out or back, and is tilted its own way.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Jointed {
-    /// The height of the grain on the blocks.
+    grain: Fractal,
+    /// The grain's height, and how much brighter its bumps are.
     relief: f32,
+    mottling: f32,
+    /// How dark hollows are.
+    hollows: f32,
     sets: Vec<JointSet>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct JointSet {
-    /// Blocks across, and down.
-    cells: [i32; 2],
+    /// Pieces across, and down.
+    cells: [usize; 2],
+    /// Whether they lie in beds.
+    #[serde(default)]
+    bedded: bool,
     /// How far joints wander from straight.
     bend: f32,
-    /// The width of an open joint, in blocks.
+    /// In pieces: how far one stands out from the next, and the width and depth of an open joint.
+    step: f32,
     crack: f32,
+    /// The range of the pieces' slopes, and of their brightness.
+    tilt: f32,
+    shades: f32,
 }
 
 impl Jointed {
     fn paint(&self, seed: u32) -> Image {
-        let [bend_x, bend_y, grain] = [(0, 5, 0.55), (1, 5, 0.55), (2, 4, 0.56)]
-            .map(|(salt, cells, gain)| Plane::fractal(seed + salt, Fractal { cells: [cells; 2], octaves: 6, gain }));
+        let [bend_x, bend_y] =
+            [0, 1].map(|salt| Plane::fractal(seed + salt, Fractal { cells: [3; 2], octaves: 6, gain: 0.55 }));
+        let grain = Plane::fractal(seed + 2, self.grain);
         let mut heights = Plane::from_fn(|_, i| grain.0[i] * self.relief);
-        let mut brightness = Plane::from_fn(|_, i| 1.0 + 0.07 * grain.0[i]);
-        for (&JointSet { cells, bend, crack }, opening) in self.sets.iter().zip([&bend_y, &bend_x].iter().cycle()) {
+        let mut brightness = Plane::from_fn(|_, i| 1.0 + self.mottling * grain.0[i]);
+        for ((set, opening), seed) in self.sets.iter().zip([&bend_y, &bend_x].iter().cycle()).zip(seed..) {
+            let (mosaic, piece) =
+                (Mosaic::new(seed, set.cells, set.bedded), 1.0 / set.cells[0].max(set.cells[1]) as f32);
             for i in 0..PATTERN_SIZE * PATTERN_SIZE {
                 let uv = Vec2::new((i % PATTERN_SIZE) as f32, (i / PATTERN_SIZE) as f32) / PATTERN_SIZE as f32;
-                let (offset, border, bits) =
-                    voronoi(cells[0] as u32, cells, uv + Vec2::new(bend_x.0[i], bend_y.0[i]) * bend);
-                let tilt = Vec2::new(unit(bits << 5), unit(bits << 17)) - 0.5;
-                let open = smoothstep(crack, 0.0, border) * smoothstep(-0.3, 1.2, opening.0[i]);
-                heights.0[i] += (tilt.dot(offset) * 0.8 + 0.14 * border.min(0.35) - 0.02 * open) / cells[0] as f32;
-                brightness.0[i] *= (0.89 + 0.22 * unit(bits << 9)) * (1.0 - 0.45 * open);
+                let uv = uv + Vec2::new(bend_x.0[i], bend_y.0[i]) * set.bend;
+                let InCell { offset, border, bits } = if set.bedded { mosaic.in_course(uv) } else { mosaic.at(uv) };
+                let tilt = (Vec2::new(unit(bits << 5), unit(bits << 17)) - 0.5) * set.tilt;
+                // Joints open only here and there, and steps die out, so that no piece is outlined all round.
+                let open = smoothstep(set.crack + 1e-4, 0.0, border) * smoothstep(0.0, 1.3, opening.0[i]);
+                let proud =
+                    (tilt.dot(offset) + (unit(bits << 11) - 0.5) * set.step) * smoothstep(-1.8, 0.3, opening.0[i]);
+                heights.0[i] += (proud - open * set.crack * 2.0) * piece;
+                brightness.0[i] *= 1.0 + set.shades * (unit(bits << 9) - 0.5);
             }
         }
+        heights.shade_hollows(&mut brightness, self.hollows);
         heights.relief(&brightness)
     }
 }

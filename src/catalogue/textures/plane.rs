@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 use serde::Deserialize;
 
 use super::image::{Image, texel_bytes};
-use crate::terrain::kernels::math::{ease, hash, lerp, unit};
+use crate::terrain::kernels::math::{ease, hash, lerp, smaller, unit};
 
 pub(crate) const PATTERN_SIZE: usize = 512;
 /// The steepest slope that a texture stores.
@@ -75,6 +75,38 @@ impl Plane {
         Self::from_fn(|_, i| (self.0[i] - mean) / deviation)
     }
 
+    /// The mean over a square that reaches `radius` texels each way.
+    pub(super) fn blurred(&self, radius: usize) -> Self {
+        // Blurs down the columns, and turns them into rows.
+        let once = |plane: &Self| {
+            let row = |y: usize| &plane.0[(y & MASK) * PATTERN_SIZE..][..PATTERN_SIZE];
+            let (mut sums, mut turned) = (vec![0.0; PATTERN_SIZE], vec![0.0; plane.0.len()]);
+            (0..=2 * radius).for_each(|y| sums.iter_mut().zip(row(y)).for_each(|(sum, value)| *sum += value));
+            for y in 0..PATTERN_SIZE {
+                for (x, (sum, (leaving, entering))) in
+                    sums.iter_mut().zip(row(y).iter().zip(row(y + 2 * radius + 1))).enumerate()
+                {
+                    turned[x * PATTERN_SIZE + ((y + radius) & MASK)] = *sum / (2 * radius + 1) as f32;
+                    *sum += entering - leaving;
+                }
+            }
+            Self(turned)
+        };
+        once(&once(self))
+    }
+
+    /// Darkens `brightness` in the hollows of these heights, where less light and more dirt gets.
+    pub(super) fn shade_hollows(&self, brightness: &mut Self, darkness: f32) {
+        const REACH: usize = 7;
+        if darkness > 0.0 {
+            for (brightness, (height, around)) in brightness.0.iter_mut().zip(self.0.iter().zip(self.blurred(REACH).0))
+            {
+                let rise = (height - around) * (PATTERN_SIZE / REACH) as f32;
+                *brightness *= (1.0 + darkness * rise).clamp(0.25, 1.15);
+            }
+        }
+    }
+
     /// A texture of these heights, which are in units of its width: their slope in red and green, `brightness` in blue
     /// and the height in alpha, each centred on a half.
     pub fn relief(&self, brightness: &Self) -> Image {
@@ -107,20 +139,65 @@ impl Plane {
     }
 }
 
-/// The nearest of one random point per cell: the offset from it, the distance to its border, and its random bits.
-pub(crate) fn voronoi(seed: u32, cells: [i32; 2], uv: Vec2) -> (Vec2, f32, u32) {
-    let p = (uv + 1.0) * Vec2::new(cells[0] as f32, cells[1] as f32);
-    let (mut nearest, mut second, mut found) = (9.0, 9.0, (Vec2::ZERO, 0));
-    for step in 0..9 {
-        let (x, y) = (p.x as i32 + step % 3 - 1, p.y as i32 + step / 3 - 1);
-        let bits = hash(seed, x % cells[0], y % cells[1]);
-        let offset = p - Vec2::new(x as f32 + unit(bits), y as f32 + unit(bits << 12));
-        let distance = offset.length_squared();
-        if distance < nearest {
-            (second, nearest, found) = (nearest, distance, (offset, bits));
-        } else {
-            second = distance.min(second);
-        }
+/// A place in a cell of a mosaic, in units of the cells.
+pub(crate) struct InCell {
+    /// From the cell's own point.
+    pub offset: Vec2,
+    /// To its nearest border.
+    pub border: f32,
+    pub bits: u32,
+}
+
+/// The Voronoi cells of one random point in each square of a repeating grid.
+pub(crate) struct Mosaic {
+    cells: [usize; 2],
+    /// With a rim of the repeats around them.
+    points: Vec<(Vec2, u32)>,
+}
+
+impl Mosaic {
+    /// `coursed` lines the points up in rows of uneven thickness, like beds cut by joints.
+    pub fn new(seed: u32, cells: [usize; 2], coursed: bool) -> Self {
+        let point = |index: usize| {
+            let (x, y) = (index % (cells[0] + 2), index / (cells[0] + 2));
+            let (column, row) = ((x % cells[0]) as i32, (y % cells[1]) as i32);
+            let bits = hash(seed, column, row);
+            let down = unit(if coursed { hash(!seed, 0, row) } else { bits << 12 });
+            (Vec2::new(x as f32 - 1.0 + unit(bits), y as f32 - 1.0 + down), bits)
+        };
+        Self { cells, points: (0..(cells[0] + 2) * (cells[1] + 2)).map(point).collect() }
     }
-    (found.0, second.sqrt() - nearest.sqrt(), found.1)
+
+    /// The place in cells, and the three points in each of the three rows around it.
+    fn around(&self, uv: Vec2) -> (Vec2, [&[(Vec2, u32)]; 3]) {
+        let wrap = |at: f32, cells: usize| (at + 1.0 - (at + 1.0) as i32 as f32) * (cells as f32 - 1e-3);
+        let p = Vec2::new(wrap(uv.x, self.cells[0]), wrap(uv.y, self.cells[1]));
+        let row = |row: usize| &self.points[(p.y as usize + row) * (self.cells[0] + 2) + p.x as usize..][..3];
+        (p, [row(0), row(1), row(2)])
+    }
+
+    pub fn at(&self, uv: Vec2) -> InCell {
+        let (p, rows) = self.around(uv);
+        let (nearest, second, (point, bits)) =
+            nearest_two(rows.into_iter().flatten().copied(), |cell| cell.0.distance_squared(p));
+        InCell { offset: p - point, border: second.sqrt() - nearest.sqrt(), bits }
+    }
+
+    /// As [`Self::at`] in a coursed mosaic, where the row is chosen first, so that its borders run straight through.
+    pub fn in_course(&self, uv: Vec2) -> InCell {
+        let (p, rows) = self.around(uv);
+        let (down, next_down, row) = nearest_two(rows.into_iter(), |row| (row[0].0.y - p.y).abs());
+        let across =
+            |&(point, bits): &(Vec2, u32)| (point.x - p.x + (point.y - p.y) * (unit(bits << 7) - 0.5) * 0.3).abs();
+        let (along, next_along, (point, bits)) = nearest_two(row.iter().copied(), across);
+        InCell { offset: p - point, border: (next_down - down).min((next_along - along) * 3.0), bits }
+    }
+}
+
+/// The two least distances, and the item at the first.
+fn nearest_two<T: Copy + Default>(items: impl Iterator<Item = T>, distance: impl Fn(&T) -> f32) -> (f32, f32, T) {
+    items.fold((f32::MAX, f32::MAX, T::default()), |(nearest, second, found), item| {
+        let distance = distance(&item);
+        if distance < nearest { (distance, nearest, item) } else { (nearest, smaller(second, distance), found) }
+    })
 }

@@ -21,6 +21,8 @@ pub(in crate::render) enum Output {
     Lit(CompareFunction),
     /// A colour target with no depth buffer.
     Plain(TextureFormat),
+    /// The same, blended into what is there by its alpha.
+    Blended(TextureFormat),
 }
 
 /// A compiled shader, which makes pipelines from its entry points.
@@ -47,9 +49,11 @@ impl<'a> Program<'a> {
             Output::GBuffer { .. } => (&GBUFFER, Some((CompareFunction::Greater, true))),
             Output::ShadowMap => (&[], Some((CompareFunction::Less, true))),
             Output::Lit(compare) => (&[HDR], Some((*compare, false))),
-            Output::Plain(format) => (std::slice::from_ref(format), None),
+            Output::Plain(format) | Output::Blended(format) => (std::slice::from_ref(format), None),
         };
-        let targets: Vec<_> = colors.iter().map(|&format| Some(format.into())).collect();
+        let blend = matches!(output, Output::Blended(_)).then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let targets: Vec<_> =
+            colors.iter().map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() })).collect();
         let cull_mode = matches!(output, Output::GBuffer { back_faces: false }).then_some(wgpu::Face::Back);
         let slope_scale = if matches!(output, Output::ShadowMap) { 1.5 } else { 0.0 };
         let (module, options) = (&self.module, wgpu::PipelineCompilationOptions::default);

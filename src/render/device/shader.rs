@@ -7,9 +7,10 @@ macro_rules! embed {
 }
 
 const SOURCES: &[(&str, &str)] = embed!(
-    "accumulate" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "water"
+    "accumulate" "exposure" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "water"
     "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
     "common/shadow_space"
+    "cover/blades" "cover/ferns" "cover/root" "cover/stones"
     "ground/ground" "ground/rock" "ground/snow" "ground/soil" "ground/spot"
     "light/air" "light/clouds" "light/light" "light/nearby" "light/sky" "light/sunlight"
 );

@@ -13,9 +13,18 @@ bindings! {
     }
 }
 
+/// How a frame differs from the last.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::render) enum Change {
+    Nothing,
+    /// Only wind, water and clouds have moved.
+    Time,
+    Anything,
+}
+
 pub(in crate::render) struct AccumulatePass {
-    still: wgpu::RenderPipeline,
-    moving: wgpu::RenderPipeline,
+    /// For each kind of [`Change`].
+    pipelines: [wgpu::RenderPipeline; 3],
     /// For each turn of the histories.
     inputs: [CachedGroup; 2],
 }
@@ -23,18 +32,19 @@ pub(in crate::render) struct AccumulatePass {
 impl AccumulatePass {
     pub fn new(gpu: &Gpu, prelude: &str) -> Self {
         let program = Program::new(gpu, &SHADER, prelude);
-        let [still, moving] = ["still", "moving"].map(|fragment| program.whole_screen(fragment, Output::Plain(HDR)));
-        Self { still, moving, inputs: Default::default() }
+        let pipelines =
+            ["still", "animated", "moving"].map(|fragment| program.whole_screen(fragment, Output::Plain(HDR)));
+        Self { pipelines, inputs: Default::default() }
     }
 
-    pub fn draw(&mut self, recorder: &mut Recorder, targets: &mut Targets, moving: bool) {
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &mut Targets, change: Change) {
         let (inputs, history_texture) = (&mut self.inputs[targets.latest], &targets.history[targets.latest]);
         inputs.update(
             recorder.gpu,
             &Inputs { lit_texture: &targets.lit, depth_texture: &targets.depth, history_texture },
         );
         let mut pass = recorder.pass("accumulate", &[Attach::Clear(targets.spare())], Depth::None);
-        pass.set_pipeline(if moving { &self.moving } else { &self.still });
+        pass.set_pipeline(&self.pipelines[change as usize]);
         inputs.set(&mut pass, 1);
         pass.draw(0..3, 0..1);
         targets.latest = 1 - targets.latest;

@@ -1,18 +1,23 @@
-//! Draws grass, flowers and stones on small squares of ground around the camera.
+//! Draws grass, flowers, ferns and stones on small squares of ground around the camera.
 
 use glam::{DVec2, Vec3};
 
 use super::parts::*;
 use crate::stream::{CHUNK_CELLS, ChunkKey, Streamer, Viewpoint, gpu_struct};
-use crate::terrain::kernels::math::hash;
+use crate::terrain::Bridge;
+use crate::terrain::kernels::math::{hash, segment_distance_squared};
 
 pub(super) const SHADER: Shader = Shader { name: "grass", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// Metres within which grass has its full density. Beyond, it thins and its blades widen.
 pub(in crate::render) const NEAR: f32 = 4.5;
-pub(in crate::render) const STONES_PER_BLADE: f32 = 0.025;
+pub(in crate::render) const STONES_PER_BLADE: f32 = 0.1;
+pub(in crate::render) const FERNS_PER_BLADE: f32 = 0.004;
+/// A fern's fronds, and the pairs of vertices along each.
+pub(in crate::render) const FRONDS: u32 = 7;
+pub(in crate::render) const FROND_ROWS: u32 = 5;
 /// The most metres along a lawn's side.
 const LAWN: f64 = 3.5;
-const MOST_PER_LAWN: usize = 10_000;
+const MOST_PER_LAWN: f32 = 10_000.0;
 
 gpu_struct! {
     /// A square within one full-resolution chunk.
@@ -47,7 +52,7 @@ bindings! {
 }
 
 pub(in crate::render) struct GrassPass {
-    crops: [Crop; 2],
+    crops: [Crop; 3],
     list: List,
     inputs: CachedGroup,
 }
@@ -55,11 +60,11 @@ pub(in crate::render) struct GrassPass {
 impl GrassPass {
     pub fn new(gpu: &Gpu, prelude: &str) -> Self {
         let program = Program::new(gpu, &SHADER, prelude);
-        let crop = |entry, vertices: u32, pattern: &[u32], per_blade| {
-            let indices: Vec<u32> = (0..MOST_PER_LAWN as u32)
+        let crop = |[entry, fragment]: [&str; 2], vertices: u32, pattern: &[u32], per_blade: f32| {
+            let indices: Vec<u32> = (0..(MOST_PER_LAWN * per_blade).ceil() as u32)
                 .flat_map(|number| pattern.iter().map(move |index| number * vertices + index))
                 .collect();
-            let pipeline = program.pipeline(entry, Some("fragment"), Output::GBuffer { back_faces: true });
+            let pipeline = program.pipeline(entry, Some(fragment), Output::GBuffer { back_faces: true });
             Crop {
                 pipeline,
                 indices: gpu.buffer(entry, &indices, wgpu::BufferUsages::INDEX),
@@ -70,8 +75,16 @@ impl GrassPass {
         };
         let sides = (0..5).flat_map(|a| [a, (a + 1) % 5, a + 5, a + 5, (a + 1) % 5, (a + 1) % 5 + 5]);
         let stone: Vec<u32> = sides.chain([5, 6, 7, 5, 7, 8, 5, 8, 9]).collect();
-        let crops =
-            [crop("blade", 6, &[0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5], 1.0), crop("stone", 10, &stone, STONES_PER_BLADE)];
+        let strip = |first: u32, rows: u32| {
+            (0..rows - 1).flat_map(move |row| [0, 1, 2, 2, 1, 3].map(|corner| first + 2 * row + corner))
+        };
+        let blade: Vec<u32> = strip(0, 3).collect();
+        let fern: Vec<u32> = (0..FRONDS).flat_map(|frond| strip(frond * 2 * FROND_ROWS, FROND_ROWS)).collect();
+        let crops = [
+            crop(["fern", "frond"], FRONDS * 2 * FROND_ROWS, &fern, FERNS_PER_BLADE),
+            crop(["blade", "leaf"], 6, &blade, 1.0),
+            crop(["stone", "facet"], 10, &stone, STONES_PER_BLADE),
+        ];
         Self { crops, list: List::new(gpu, "lawns"), inputs: CachedGroup::default() }
     }
 
@@ -80,7 +93,7 @@ impl GrassPass {
             if streamer.scene().presentation.overlay.is_none() { lawns(streamer, viewpoint) } else { Vec::new() };
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         let count = |crop: &Crop, blades: f32| {
-            (((blades * crop.per_blade).ceil() as usize).min(MOST_PER_LAWN) * crop.indices_each) as u32
+            ((blades.min(MOST_PER_LAWN) * crop.per_blade).ceil() as usize * crop.indices_each) as u32
         };
         for crop in &mut self.crops {
             crop.counts = found.iter().map(|found| count(crop, found.0)).collect();
@@ -131,7 +144,13 @@ fn lawns(streamer: &Streamer, viewpoint: Viewpoint) -> Vec<(f32, Lawn)> {
         let tile = lattice.tile_at(corner.x + side / 2.0, corner.y + side / 2.0);
         let ground = if scene.has_holes { lattice.rect(lattice.tile_window(tile)) } else { lattice.bounds() };
         let [start, limit] = [ground.min, ground.max].map(|at| ((DVec2::from(at) - corner) / side).as_vec2().into());
-        let shown = scene.shows([tile % lattice.tiles[0], tile / lattice.tiles[0]].map(|v| v as i32));
+        let is_decked = |bridge: &Bridge| {
+            let [from, to] = bridge.ends.map(|[x, _, z]| [x, z]);
+            let off = segment_distance_squared((corner + side / 2.0).as_vec2().into(), from, to).sqrt();
+            off < (bridge.width + side as f32) / 2.0
+        };
+        let shown = !scene.terrain.features().bridges.iter().any(is_decked)
+            && scene.shows([tile % lattice.tiles[0], tile / lattice.tiles[0]].map(|v| v as i32));
         let blades = budget.grass * (NEAR / distance).min(1.0).powf(1.5) * (side * side) as f32;
         let lawn = Lawn {
             corner: relative.into(),

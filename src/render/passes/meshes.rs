@@ -1,14 +1,14 @@
 //! Draws the props that are largest on screen as meshes, within a budget of triangles; and their shadows.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
+use super::mesh_library::{MeshKey, MeshLibrary, Part};
 use super::parts::*;
-use crate::catalogue::{self, Catalogue, Detail, Inventory, Mesh, VARIANTS};
+use crate::catalogue::{Catalogue, Detail, VARIANTS};
 use crate::render::frame::Frame;
-use crate::stream::{Frustum, Prop, Selection, Streamer, gpu_struct};
+use crate::stream::{Frustum, MeshBudget, MeshInstance, Prop, Selection, Streamer};
 use crate::terrain::Bridge;
 
 pub(super) const SHADER: Shader = Shader { name: "meshes", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
@@ -18,118 +18,21 @@ pub(in crate::render) const FADE: f32 = 0.15;
 pub(in crate::render) const SOLID_IMPORTANCE: f32 = 8.0;
 /// The height over distance down to which a prop may cast its mesh's shadow.
 const LEAST_CASTER: f32 = 0.12;
+/// The same for decor, which has no other shadow.
+const LEAST_DECOR_CASTER: f32 = 0.015;
 /// Metres that a bridge's piles reach below its deck.
 const PILE_DEPTH: f32 = 9.0;
 
 bindings! {
     struct Inputs {
-        props: Buffer = Slot::storage("array<Prop>"),
+        instances: Buffer = Slot::storage("array<MeshInstance>"),
         vertices: Buffer = Slot::storage("array<MeshVertex>"),
     }
 }
 
-gpu_struct! {
-    /// See [`catalogue::Mesh`].
-    struct MeshVertex {
-        position: [f32; 3],
-        sway: f32,
-        normal: [f32; 3],
-        brightness: f32,
-        uv: [f32; 2],
-        card: f32,
-        /// 0 in a full mesh, 1 in a simple one, and 2 in one that is always shown.
-        detail: f32,
-    }
-}
-
-/// In the order of drawing, which is roughly near to far.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum MeshKey {
-    Bridge(usize),
-    Model(Detail, usize),
-}
-
-/// A mesh's place in the index buffer.
-#[derive(Clone)]
-struct Part {
-    indices: Range<u32>,
-    solid: bool,
-}
-
-/// A world's meshes on the GPU.
-pub(in crate::render) struct MeshLibrary {
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-    parts: HashMap<MeshKey, Part>,
-    pub bridges: Vec<Bridge>,
-}
-
-impl MeshLibrary {
-    pub fn new(gpu: &Gpu, catalogue: &Catalogue, inventory: &Inventory, bridges: &[Bridge]) -> Self {
-        // No buffer may be empty.
-        let (mut vertices, mut indices, mut parts) = (vec![MeshVertex::default()], vec![0], HashMap::new());
-        let mut add = |key, mesh: &Mesh, solid| {
-            let first = indices.len() as u32;
-            indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
-            vertices.extend(mesh.vertices.iter().map(|vertex| MeshVertex {
-                position: vertex.position.into(),
-                sway: vertex.sway,
-                normal: vertex.normal.into(),
-                brightness: vertex.brightness,
-                uv: vertex.uv.into(),
-                card: vertex.card.map_or(0.0, |card| card as u32 as f32),
-                detail: if let MeshKey::Model(detail, _) = key { detail as u32 as f32 } else { 2.0 },
-            }));
-            parts.insert(key, Part { indices: first..indices.len() as u32, solid });
-        };
-        for variant in inventory.models.iter().flat_map(|model| model * VARIANTS..(model + 1) * VARIANTS) {
-            let model = &catalogue.models[variant / VARIANTS];
-            for detail in Detail::ALL {
-                add(MeshKey::Model(detail, variant), model.mesh(variant % VARIANTS, detail), model.is_solid());
-            }
-        }
-        for (number, Bridge { ends: [from, to], width, .. }) in bridges.iter().enumerate() {
-            add(MeshKey::Bridge(number), &catalogue::bridge(Vec3::from(*to) - Vec3::from(*from), *width), true);
-        }
-        Self {
-            vertices: gpu.buffer("mesh vertices", &vertices, wgpu::BufferUsages::STORAGE),
-            indices: gpu.buffer::<u32>("mesh indices", &indices, wgpu::BufferUsages::INDEX),
-            parts,
-            bridges: bridges.to_vec(),
-        }
-    }
-
-    /// Takes `props`, which are largest first, until they are no larger than `least` or the triangles are spent.
-    /// Returns the size at which it stopped: as a threshold, that moves smoothly with the camera.
-    fn spend(
-        &self,
-        props: &[(f32, Prop)],
-        detail: Detail,
-        least: f32,
-        mut triangles: usize,
-        chosen: &mut Vec<(MeshKey, Prop)>,
-    ) -> f32 {
-        for &(size, prop) in props.iter().take_while(|prop| prop.0 > least) {
-            let key = MeshKey::Model(detail, prop.variant());
-            let Some(left) = triangles.checked_sub(self.parts[&key].indices.len() / 3) else { return size };
-            triangles = left;
-            chosen.push((key, prop));
-        }
-        least
-    }
-
-    fn bridges_in_view(&self, catalogue: &Catalogue, frustum: Frustum, frame: &Frame) -> Vec<(MeshKey, Prop)> {
-        let look = Prop::look(catalogue.land.timber.0, catalogue.plain_model(), 0);
-        let seen = |(number, bridge): (usize, &Bridge)| {
-            let [from, to] = bridge.ends.map(|end| Vec3::from(end) - Vec3::from(frame.eye));
-            let half = (to - from).abs() / 2.0 + bridge.width + PILE_DEPTH;
-            let prop = Prop { position: bridge.ends[0], height: 1.0, radius: 1.0, reach: 1e6, rotation: 0.0, look };
-            (frustum.sees((from + to) / 2.0, half) && from.length() * frame.footprint < bridge.width)
-                .then_some((MeshKey::Bridge(number), prop))
-        };
-        self.bridges.iter().enumerate().filter_map(seen).collect()
-    }
-}
+/// Meshes to choose from, each with its size over its distance, largest first.
+type Candidates = [(f32, MeshInstance)];
+type Chosen = Vec<(MeshKey, MeshInstance)>;
 
 /// Props, sorted into a draw for each mesh.
 struct MeshList {
@@ -145,15 +48,15 @@ impl MeshList {
         Self { list: List::new(gpu, label), group: CachedGroup::default(), runs: Vec::new(), pipelines }
     }
 
-    fn fill(&mut self, gpu: &Gpu, library: &MeshLibrary, mut chosen: Vec<(MeshKey, Prop)>) {
+    fn fill(&mut self, gpu: &Gpu, library: &MeshLibrary, mut chosen: Chosen) {
         chosen.sort_by_key(|chosen| chosen.0);
         self.runs.clear();
         for same in chosen.chunk_by(|a, b| a.0 == b.0) {
             let first = self.runs.last().map_or(0, |run| run.1.end);
             self.runs.push((library.parts[&same[0].0].clone(), first..first + same.len() as u32));
         }
-        let props: Vec<Prop> = chosen.iter().map(|chosen| chosen.1).collect();
-        self.group.update(gpu, &Inputs { props: self.list.fill(gpu, &props), vertices: &library.vertices });
+        let instances: Vec<_> = chosen.iter().map(|chosen| chosen.1).collect();
+        self.group.update(gpu, &Inputs { instances: self.list.fill(gpu, &instances), vertices: &library.vertices });
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, library: &MeshLibrary) {
@@ -186,7 +89,7 @@ impl MeshPass {
         }
     }
 
-    /// Picks the props, and tells `frame` the sizes from which they are meshes.
+    /// Picks the props, and tells `frame` the size from which they are meshes.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -196,22 +99,32 @@ impl MeshPass {
         frame: &mut Frame,
     ) {
         let (library, budget) = (&self.library, streamer.scene().quality.budget());
-        let [full, simple] = budget.mesh_pixels.map(|pixels| pixels * frame.footprint);
-        let near = largest(streamer, selection, frustum, frame, simple);
-        let mut chosen = library.bridges_in_view(&streamer.scene().catalogue, frustum, frame);
-        let full = library.spend(&near, Detail::Full, full, budget.mesh_triangles[0], &mut chosen);
-        let rest = &near[near.partition_point(|near| near.0 >= full * (1.0 + FADE))..];
-        frame.mesh_from = [full, library.spend(rest, Detail::Simple, simple, budget.mesh_triangles[1], &mut chosen)];
+        let mut chosen = bridges(library, &streamer.scene().catalogue, frustum, frame);
+        let least = |budget: &MeshBudget| budget.pixels[Detail::Simple as usize] * frame.footprint;
+        if let Some(budget) = &budget.decor {
+            let near = largest_decor(streamer, selection, frustum, frame, least(budget));
+            choose_levels(library, &near, budget, frame.footprint, &mut chosen);
+        }
+        let near = largest(streamer, selection, frustum, frame, least(&budget.meshes));
+        frame.mesh_from = choose_levels(library, &near, &budget.meshes, frame.footprint, &mut chosen);
         self.seen.fill(gpu, library, chosen);
     }
 
     /// Picks the props on every side that cast their meshes' shadows, and tells `frame` the size from which they do.
     pub fn prepare_shadow(&mut self, gpu: &Gpu, streamer: &Streamer, selection: &Selection, frame: &mut Frame) {
         let (library, budget) = (&self.library, streamer.scene().quality.budget());
-        let near = largest(streamer, selection, Frustum::ALL_ROUND, frame, LEAST_CASTER);
-        let mut chosen = library.bridges_in_view(&streamer.scene().catalogue, Frustum::ALL_ROUND, frame);
-        frame.mesh_shadow_from =
-            library.spend(&near, budget.shadow_mesh_detail, LEAST_CASTER, budget.shadow_mesh_triangles, &mut chosen);
+        let mut chosen = bridges(library, &streamer.scene().catalogue, Frustum::ALL_ROUND, frame);
+        let mut choose = |near: &Candidates, least: f32, triangles: usize| {
+            let detail = budget.shadow_mesh_detail;
+            let from = threshold(library, near, detail, least, triangles);
+            let casters = near.iter().take_while(|near| near.0 > from);
+            chosen.extend(casters.map(|(_, instance)| (MeshKey::Model(detail, instance.prop.variant()), *instance)));
+            from
+        };
+        let decor = largest_decor(streamer, selection, Frustum::ALL_ROUND, frame, LEAST_DECOR_CASTER);
+        choose(&decor, LEAST_DECOR_CASTER, budget.shadow_mesh_triangles / 2);
+        let props = largest(streamer, selection, Frustum::ALL_ROUND, frame, LEAST_CASTER);
+        frame.mesh_shadow_from = choose(&props, LEAST_CASTER, budget.shadow_mesh_triangles);
         self.casters.fill(gpu, library, chosen);
     }
 
@@ -228,6 +141,78 @@ impl MeshPass {
     }
 }
 
+/// The size down to which `near` can have a level of detail: `least`, or that of the first one over budget, which
+/// moves smoothly with the camera.
+fn threshold(library: &MeshLibrary, near: &Candidates, detail: Detail, least: f32, mut triangles: usize) -> f32 {
+    let is_over_budget = |(_, instance): &&(f32, MeshInstance)| {
+        let cost = library.parts[&MeshKey::Model(detail, instance.prop.variant())].indices.len() / 3;
+        triangles.checked_sub(cost).map(|left| triangles = left).is_none()
+    };
+    near.iter().take_while(|near| near.0 > least).find(is_over_budget).map_or(least, |first| first.0)
+}
+
+/// Gives each of `near` its level of detail, or the two that it is dissolving between. Returns the size from which
+/// they have any.
+fn choose_levels(
+    library: &MeshLibrary,
+    near: &Candidates,
+    budget: &MeshBudget,
+    footprint: f32,
+    chosen: &mut Chosen,
+) -> f32 {
+    let mut finer_from = f32::INFINITY;
+    for detail in Detail::ALL.into_iter().filter(|&detail| budget.triangles[detail as usize] > 0) {
+        let rest = &near[near.partition_point(|near| near.0 >= finer_from * (1.0 + FADE))..];
+        let least = budget.pixels[detail as usize] * footprint;
+        let from = threshold(library, rest, detail, least, budget.triangles[detail as usize]).min(finer_from);
+        for &(size, instance) in rest.iter().take_while(|near| near.0 > from) {
+            let shown = [finer_from, from].map(|from| ((size / from - 1.0) / FADE).clamp(0.0, 1.0));
+            chosen.push((MeshKey::Model(detail, instance.prop.variant()), MeshInstance { shown, ..instance }));
+        }
+        finer_from = from;
+    }
+    finer_from
+}
+
+fn bridges(library: &MeshLibrary, catalogue: &Catalogue, frustum: Frustum, frame: &Frame) -> Chosen {
+    let look = Prop::look(catalogue.land.timber.0, catalogue.plain_model(), 0);
+    let seen = |(number, bridge): (usize, &Bridge)| {
+        let [from, to] = bridge.ends.map(|end| Vec3::from(end) - Vec3::from(frame.eye));
+        let half = (to - from).abs() / 2.0 + bridge.width + PILE_DEPTH;
+        let prop = Prop { position: bridge.ends[0], height: 1.0, radius: 1.0, reach: 1e6, rotation: 0.0, look };
+        (frustum.sees((from + to) / 2.0, half) && from.length() * frame.footprint < bridge.width)
+            .then_some((MeshKey::Bridge(number), prop.into()))
+    };
+    library.bridges.iter().enumerate().filter_map(seen).collect()
+}
+
+/// As [`largest`], for decor, less any that the eye is inside.
+fn largest_decor(
+    streamer: &Streamer,
+    selection: &Selection,
+    frustum: Frustum,
+    frame: &Frame,
+    least: f32,
+) -> Vec<(f32, MeshInstance)> {
+    let (eye, mut found) = (Vec3::from(frame.eye), Vec::new());
+    let holds_eye =
+        |decor: &MeshInstance| decor.top_at(&streamer.scene().catalogue, eye.xz()).is_some_and(|top| top > eye.y - 0.3);
+    for visible in &selection.prop_groups {
+        let decor = &streamer.cache.slot(visible.slot).groups[visible.group].decor;
+        for instance in decor.iter().take_while(|instance| instance.prop.span() > least * visible.distance) {
+            let (foot, span) = (Vec3::from(instance.prop.position) - eye, instance.prop.span());
+            if span > least * foot.length()
+                && frustum.sees(foot, Vec3::new(0.6, 1.0, 0.6) * span)
+                && !holds_eye(instance)
+            {
+                found.push((span / foot.length(), *instance));
+            }
+        }
+    }
+    found.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    found
+}
+
 /// The props in view whose heights over their distances exceed `least`, with those sizes, largest first.
 fn largest(
     streamer: &Streamer,
@@ -235,7 +220,7 @@ fn largest(
     frustum: Frustum,
     frame: &Frame,
     least: f32,
-) -> Vec<(f32, Prop)> {
+) -> Vec<(f32, MeshInstance)> {
     let (models, mut found) = (&streamer.scene().catalogue.models, Vec::new());
     for visible in &selection.prop_groups {
         let chunk = streamer.cache.slot(visible.slot);
@@ -250,7 +235,7 @@ fn largest(
             let (size, half) =
                 (prop.height * importance / foot.length(), Vec3::new(prop.radius, prop.height / 2.0, prop.radius));
             if size > least && frustum.sees(foot + Vec3::Y * half.y, half * 1.2) {
-                found.push((size, *prop));
+                found.push((size, (*prop).into()));
             }
         }
     }

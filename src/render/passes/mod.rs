@@ -1,9 +1,11 @@
 //! A file for each pass, beside a shader of the same name in `shaders/`.
 
 pub(super) mod accumulate;
+pub(super) mod exposure;
 pub(super) mod grass;
 pub(super) mod impostors;
 pub(super) mod lighting;
+pub(super) mod mesh_library;
 pub(super) mod meshes;
 pub(super) mod patches;
 pub(super) mod present;
@@ -21,6 +23,7 @@ pub(super) const SHADERS: &[super::device::shader::Shader] = &[
     lighting::SHADER,
     water::SHADER,
     accumulate::SHADER,
+    exposure::SHADER,
     present::SHADER,
 ];
 

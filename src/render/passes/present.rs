@@ -7,6 +7,7 @@ pub(super) const SHADER: Shader = Shader { name: "present", groups: &[SharedBind
 bindings! {
     struct Inputs {
         picture: TextureView = Slot::TEXTURE,
+        exposure_texture: TextureView = Slot::TEXTURE,
     }
 }
 
@@ -19,13 +20,19 @@ pub(in crate::render) struct PresentPass {
 impl PresentPass {
     /// The shader encodes sRGB itself, so `format` must not.
     pub fn new(gpu: &Gpu, prelude: &str, format: wgpu::TextureFormat) -> Self {
-        let pipeline = Program::new(gpu, &SHADER, prelude).whole_screen("fragment", Output::Plain(format));
+        let pipeline = Program::new(gpu, &SHADER, prelude).pipeline("vertex", Some("fragment"), Output::Plain(format));
         Self { pipeline, inputs: Default::default() }
     }
 
-    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, target: &wgpu::TextureView) {
+    pub fn draw(
+        &mut self,
+        recorder: &mut Recorder,
+        targets: &Targets,
+        exposure_texture: &wgpu::TextureView,
+        target: &wgpu::TextureView,
+    ) {
         let inputs = &mut self.inputs[targets.latest];
-        inputs.update(recorder.gpu, &Inputs { picture: &targets.history[targets.latest] });
+        inputs.update(recorder.gpu, &Inputs { picture: &targets.history[targets.latest], exposure_texture });
         let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
         pass.set_pipeline(&self.pipeline);
         inputs.set(&mut pass, 1);

@@ -1,0 +1,62 @@
+// Where each blade, fern or stone of a lawn stands, and on what.
+#include common/gbuffer
+#include ground/soil
+
+struct Vertex {
+    @builtin(position) clip: vec4f,
+    // The albedo, and the open sky.
+    @location(0) color: vec4f,
+    @location(1) normal: vec3f,
+    // A stone's position relative to the eye; or the place on a frond, along and across.
+    @location(2) place: vec3f,
+}
+
+struct Root {
+    relative: vec3f,
+    terrain: TerrainSample,
+    materials: Materials,
+    // Of any water there, in metres a second.
+    current: f32,
+    // Shrinks to 0 as it nears the distance at which it is dropped.
+    presence: f32,
+    // How many stand on a square metre at this distance, as a share of the most.
+    share: f32,
+    open_sky: f32,
+    random: vec4f,
+    chance: vec4f,
+}
+
+// The nth place of an evenly spread sequence, so that any number of them covers the lawn.
+fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
+    let seed = lawn.seed + salt;
+    let random = random4(seed + number * 0x9e3779b9u);
+    let steps = vec2u(0xc13fa9a9u, 0x91e10da5u) * number + vec2u(seed, scramble(seed));
+    let at = fract(vec2f(steps >> vec2u(8u)) / 16777216.0 + random.zw * 0.11);
+    let cell = lawn.cell + at * lawn.cells;
+    let side = lawn.cells * frame.spacing;
+    let xz = lawn.corner + at * side;
+    let relative = vec3f(xz.x, chunk_height(lawn.slot, GROUND_PLANE, cell) - frame.eye.y, xz.y);
+    let distance = length(relative);
+    let share = pow(min(GRASS_NEAR / distance, 1.0), 1.5);
+    let rank = f32(number) + f32(scramble(seed + 1u) & 255u) / 256.0;
+    let wanted = saturate(4.0 * (1.0 - rank / (density * share * side * side)));
+    let inside = all(at <= lawn.limit) && all(at >= lawn.start);
+    let presence = wanted * (1.0 - smoothstep(0.6, 1.0, distance / GRASS_REACH)) * f32(inside);
+    let uv = chunk_uv(lawn.slot, cell);
+    let materials = materials_at(uv, random.wzyx);
+    let current = length(current_of(chunk_layer(uv, SHAPE_LAYER)));
+    let open_sky = relief_at(frame.eye.xz + xz).open_sky * (1.0 - CANOPY_SHADE * materials.canopy);
+    let chance = random4(number * 7919u + seed);
+    return Root(relative, terrain_at(uv), materials, current, presence, share, open_sky, random, chance);
+}
+
+// Whether no rock or snow lies on its soil.
+fn has_soil(root: Root, fine: vec4f) -> bool {
+    let covered = max(root.terrain.rock_cover, root.terrain.snow_cover * 1.5) + 0.5 * (fine.a - 0.5);
+    return root.chance.y * 0.3 + 0.25 > covered;
+}
+
+fn wind_bend(xz: vec2f, fine: vec4f, angle: f32) -> vec3f {
+    let gust = sin(frame.time * 1.7 - dot(xz, vec2f(0.45, 0.26)) + fine.r * 9.0);
+    return DOWNWIND * (frame.wind * (0.25 + 0.25 * gust + 0.1 * sin(frame.time * 4.3 + angle * 5.0)));
+}

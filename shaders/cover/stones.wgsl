@@ -1,0 +1,59 @@
+// Angular stones of every size, lying on each other where they are thick.
+#include cover/root
+
+const STONE_VERTICES = 10u;
+// The least normal's y on which stones lie.
+const STEEPEST_REST = 0.7;
+// In metres: the least radius, the most that is added, and the span over which their grain repeats.
+const STONE_RADIUS = vec2f(0.025, 0.3);
+const GRAIN_SPAN = 1.7;
+const DUST = vec3f(1.02, 0.98, 0.93);
+
+// 0 where none lies. The earliest of a lawn's stones are seen from farthest, so they are the largest.
+fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
+    let terrain = root.terrain;
+    let on_rock = surfaces[root.materials.rock].stones;
+    let stony = mix(surfaces[root.materials.soil].stones, on_rock, smoothstep(0.3, 0.7, terrain.rock_cover));
+    let rests = terrain.snow_cover < 0.3 && terrain.normal.y > STEEPEST_REST;
+    let sorted = 0.4 + 1.2 * smoothstep(0.3, 0.7, fine.r);
+    let large = sorted * root.chance.y * inverseSqrt(2.0 + f32(number) * 0.2);
+    let radius = STONE_RADIUS.x + STONE_RADIUS.y * large;
+    return radius * root.presence * f32(rests && root.chance.x < stony);
+}
+
+// Two rings of five corners: the foot, and the edge of a tilted top.
+@vertex
+fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
+    let number = index / STONE_VERTICES;
+    let root = root(lawns[instance], number, GRASS_DENSITY * STONES_PER_BLADE, 0x51ed270bu);
+    let fine = noise_at((frame.eye.xz + root.relative.xz) / FINE_NOISE, 2.0);
+    let side = random4((number * 5u + index % 5u) * 31u + lawns[instance].seed);
+    let top = f32(index % STONE_VERTICES >= 5u);
+    let angle = (f32(index % 5u) + 0.8 * side.x) * (0.4 * PI);
+    let reach = (0.7 + 0.5 * side.y) * (1.0 - top * (0.1 + 0.45 * side.z));
+    let own = vec2f(cos(angle), sin(angle) * (0.5 + 0.5 * root.random.x)) * reach;
+    let turn = wave(root.random.y + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
+    let out = vec3f(own.x * turn.x - own.y * turn.y, 0.0, own.x * turn.y + own.y * turn.x);
+    let tilt = dot(own, root.random.zw - 0.5) * 0.9 - dot(out, root.terrain.normal) / root.terrain.normal.y;
+    let rise = top * (0.3 + 0.55 * root.chance.w) - 0.08 + tilt;
+    let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
+    let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
+    let tint = (0.7 + 0.6 * root.chance.z) * (1.0 + (root.random.w - 0.5) * vec3f(0.12, 0.0, -0.14));
+    return Vertex(
+        frame.clip_from_relative * vec4f(relative, 1.0),
+        vec4f(root.terrain.rock_color * tint * wet * DUST, root.open_sky * (0.6 + 0.4 * top)),
+        vec3f(surfaces[WALL_MATERIAL].fine.x),
+        relative,
+    );
+}
+
+// A stone's `normal` holds the layer of its grain instead.
+#early_depth
+@fragment
+fn facet(in: Vertex) -> GBuffer {
+    let normal = normalize(cross(dpdy(in.place), dpdx(in.place)));
+    let plane = project(in.place, normal, 0.5);
+    let grain = pattern(plane, vec3f(round(in.normal.x), GRAIN_SPAN, 0.7), vec2f(0.0));
+    let albedo = in.color.rgb * (1.0 + grain.z);
+    return pack_sample(GBufferSample(albedo, in.color.a, bumped(normal, plane, grain.xy), SOLID, 0.95));
+}

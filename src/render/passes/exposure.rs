@@ -1,0 +1,56 @@
+//! Meters the picture, and moves the exposure toward what suits it, as an eye adapts. Nothing is read back.
+
+use super::parts::*;
+use crate::render::device::pipeline::HDR;
+
+pub(super) const SHADER: Shader = Shader { name: "exposure", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
+/// Seconds in which the eye goes 63% of the way.
+const ADAPTATION_SECONDS: f32 = 0.35;
+/// The share of the way that may be left in a finished picture.
+const UNNOTICED: f32 = 0.03;
+
+bindings! {
+    struct Inputs {
+        picture: TextureView = Slot::TEXTURE,
+    }
+}
+
+pub(in crate::render) struct ExposurePass {
+    pipeline: wgpu::RenderPipeline,
+    /// For each turn of the histories.
+    inputs: [CachedGroup; 2],
+    /// One texel: the stops to brighten the picture by.
+    pub stops: wgpu::TextureView,
+    /// The share of the way still to go since the picture last changed.
+    left: f32,
+}
+
+impl ExposurePass {
+    pub fn new(gpu: &Gpu, prelude: &str) -> Self {
+        let pipeline = Program::new(gpu, &SHADER, prelude).whole_screen("fragment", Output::Blended(HDR));
+        Self { pipeline, inputs: Default::default(), stops: gpu.target("exposure", [1; 2], HDR), left: 1.0 }
+    }
+
+    pub fn is_adapted(&self) -> bool {
+        self.left < UNNOTICED
+    }
+
+    /// The share of the way to go in a frame that comes `seconds` after the last.
+    pub fn advance(&mut self, seconds: f32, picture_changed: bool) -> f32 {
+        if !picture_changed && self.is_adapted() {
+            return 0.0;
+        }
+        let kept = (-seconds / ADAPTATION_SECONDS).exp();
+        self.left = kept * if picture_changed { 1.0 } else { self.left };
+        1.0 - kept
+    }
+
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets) {
+        let inputs = &mut self.inputs[targets.latest];
+        inputs.update(recorder.gpu, &Inputs { picture: &targets.history[targets.latest] });
+        let mut pass = recorder.pass("exposure", &[Attach::Keep(&self.stops)], Depth::None);
+        pass.set_pipeline(&self.pipeline);
+        inputs.set(&mut pass, 1);
+        pass.draw(0..3, 0..1);
+    }
+}

@@ -1,0 +1,156 @@
+//! Strews the catalogue's decor: outcrops, blocks, boulders in streams, and what lies on a forest's floor.
+//!
+//! Each square of a grid has one candidate, so any rectangle can be strewn alone.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Vec2, Vec3};
+
+use super::texels::{Texel, Texels};
+use super::{MeshInstance, Prop, Scene};
+use crate::catalogue::{Decor, Detail, Dice, Family, Habitat, VARIANTS, patches};
+use crate::terrain::kernels::math::{hash, lerp, segment_distance_squared, smoothstep, unit};
+use crate::terrain::{Field, Rect};
+
+/// The height of the trees that a forest floor's sizes are given for, and the relief that those of rock are.
+const USUAL_TREE: f32 = 22.0;
+const USUAL_RELIEF: f32 = 1000.0;
+/// A kind with more candidates than this in a chunk is too small for so coarse a world.
+const MOST_CANDIDATES: f64 = 40_000.0;
+/// Patches are this many spacings across.
+const PATCH_SPACINGS: f32 = 5.0;
+/// The width in pixels below which decor is never drawn.
+const LEAST_PIXELS: f32 = 8.0;
+/// Radians from east of the joints that outcrops follow.
+const JOINT_STRIKE: f32 = 0.5;
+
+/// The ground that decor is strewn on.
+pub(super) struct Strewing<'a> {
+    scene: &'a Scene,
+    heights: &'a Field,
+    texels: &'a Texels,
+    bounds: Rect,
+    /// The stretches of road nearby: their ends, and half their width.
+    roads: Vec<([[f32; 2]; 2], f32)>,
+}
+
+impl<'a> Strewing<'a> {
+    pub fn new(scene: &'a Scene, heights: &'a Field, texels: &'a Texels, bounds: Rect) -> Self {
+        const ROAD_REACH: f64 = 60.0;
+        let (mut roads, near) = (Vec::new(), bounds.grow(ROAD_REACH));
+        for road in scene.terrain.features().roads {
+            let stretches = road.points.windows(2).filter(|ends| near.contains(ends[0][0].into(), ends[0][2].into()));
+            roads.extend(stretches.map(|ends| ([ends[0], ends[1]].map(|[x, _, z]| [x, z]), road.width / 2.0)));
+        }
+        Self { scene, heights, texels, bounds, roads }
+    }
+
+    /// `footprint` is the fewest metres that a pixel will cover here.
+    pub fn strew(&self, footprint: f32) -> Vec<MeshInstance> {
+        let (terrain, mut strewn) = (&self.scene.terrain, Vec::new());
+        let chunk_side = terrain.lattice().spacing(self.heights.window.level) * super::CHUNK_CELLS as f64;
+        for (decor, number) in self.scene.catalogue.decor.iter().zip(0..) {
+            let scale = self.scale(decor.on);
+            let (spacing, seed) = (f64::from(decor.spacing * scale), hash(terrain.document().seed32(), number, 0));
+            if decor.size[1] * scale <= footprint * LEAST_PIXELS || (chunk_side / spacing).powi(2) > MOST_CANDIDATES {
+                continue;
+            }
+            let model = self.scene.catalogue.model_of_kind(&decor.model);
+            let span = |axis: usize| {
+                (self.bounds.min[axis] / spacing).floor() as i32..=(self.bounds.max[axis] / spacing).floor() as i32
+            };
+            for (column, row) in span(1).flat_map(|row| span(0).map(move |column| (column, row))) {
+                let bits = hash(seed, column, row);
+                let square = Vec2::new(column as f32 + unit(bits), row as f32 + unit(bits << 12));
+                let patchy = smoothstep(0.15, -0.15, patches(seed, square / PATCH_SPACINGS) - decor.coverage);
+                strewn.extend(self.candidate(decor, model, square * spacing as f32, patchy, &mut Dice(bits)));
+            }
+        }
+        strewn.retain(|instance| 2.0 * instance.prop.radius > footprint * LEAST_PIXELS);
+        strewn
+    }
+
+    /// A small world is a model of a larger one.
+    fn scale(&self, habitat: Habitat) -> f32 {
+        let (terrain, [low, high]) = (&self.scene.terrain, self.scene.relief.range);
+        match habitat {
+            Habitat::ForestFloor => {
+                terrain.document().forest.as_ref().map_or(0.0, |forest| forest.height as f32 / USUAL_TREE)
+            }
+            // In steps, so that a brush on the highest peak does not move it all.
+            Habitat::Bedrock => (((high - low) / USUAL_RELIEF).log2().round() / 3.0).exp2().clamp(0.4, 1.3),
+            _ => 1.0,
+        }
+    }
+
+    /// How well the ground suits a kind, from 0 to 1.
+    fn suitability(&self, decor: &Decor, ground: &Texel) -> f32 {
+        let degrees = ground.gradient.length().atan().to_degrees();
+        let slope = smoothstep(-4.0, 0.0, degrees - decor.slope[0]) * smoothstep(4.0, 0.0, degrees - decor.slope[1]);
+        let open = slope * smoothstep(0.7, 0.3, ground.snow_cover);
+        let (dry, rocky) = (f32::from(ground.shore > 0.4), smoothstep(0.25, 0.7, ground.rock_cover));
+        let chance = match decor.on {
+            Habitat::Bedrock | Habitat::Scree => dry * rocky,
+            Habitat::Turf => dry * (1.0 - rocky),
+            Habitat::ForestFloor => dry * (1.0 - rocky) * smoothstep(0.15, 0.5, ground.canopy),
+            Habitat::Stream => f32::from((-1.2..0.3).contains(&ground.shore)) * smoothstep(0.3, 2.0, ground.speed),
+            Habitat::Shore => f32::from((-0.7..0.5).contains(&ground.shore)),
+        };
+        open * chance
+    }
+
+    /// Whether the ground's rock is of the kind asked for, and whether decor can be made of it.
+    fn rock_suits(&self, decor: &Decor, id: u8) -> Option<bool> {
+        let material = self.scene.terrain.materials().iter().find(|material| material.id == Some(id))?;
+        let surface = self.scene.catalogue.surface_of(material);
+        let is_rock = surface.family == Family::Rock && !material.is_road();
+        let is_kind = match decor.on {
+            Habitat::Bedrock | Habitat::Scree => is_rock && surface.loose == (decor.on == Habitat::Scree),
+            _ => true,
+        };
+        (is_kind && (decor.rocks.is_empty() || decor.rocks.contains(&surface.name))).then_some(is_rock)
+    }
+
+    fn candidate(&self, decor: &Decor, model: usize, at: Vec2, patchy: f32, dice: &mut Dice) -> Option<MeshInstance> {
+        let (lattice, [x, z]) = (self.scene.terrain.lattice(), at.as_dvec2().to_array());
+        let (window, luck) = (self.heights.window, dice.between(0.0, 1.0));
+        if luck >= patchy || !self.bounds.contains(x, z) || !lattice.has_ground(x, z) {
+            return None;
+        }
+        let [column, row] = [(0, x, window.x), (1, z, window.z)]
+            .map(|(axis, at, first)| (lattice.index(axis, at, window.level).round() as i32 - first) as usize);
+        let ground = self.texels.at(row * window.width + column);
+        if luck >= patchy * self.suitability(decor, &ground) {
+            return None;
+        }
+        let (entry, is_rock) = (&self.scene.catalogue.models[model], self.rock_suits(decor, ground.rock)?);
+        let radius = lerp(decor.size[0], decor.size[1], dice.between(0.0, 1.0).powi(3)) * self.scale(decor.on) / 2.0;
+        let on_road = |&([from, to], half): &([[f32; 2]; 2], f32)| {
+            segment_distance_squared(at.into(), from, to) < (half + radius + 0.5).powi(2)
+        };
+        if self.roads.iter().any(on_road) {
+            return None;
+        }
+        let variant = dice.between(0.0, VARIANTS as f32 - 0.01) as usize;
+        let height = radius * entry.mesh(variant, Detail::Full).slenderness() * dice.between(0.8, 1.2);
+        let level = self.heights.sample(lattice, x, z);
+        let rotation = match decor.on {
+            Habitat::Bedrock => JOINT_STRIKE + dice.between(0.0, 4.0).floor() * FRAC_PI_2 + dice.between(-0.12, 0.12),
+            _ => dice.between(0.0, TAU),
+        };
+        let is_native = entry.is_solid() && is_rock;
+        let look = Prop::look(if is_native { ground.rock_color } else { entry.color.0 }, model, variant);
+        let position = Vec3::new(at.x, level - decor.sink * height, at.y).into();
+        Some(MeshInstance {
+            gradient: if decor.upright { [0.0; 2] } else { ground.gradient.into() },
+            dip: if decor.on == Habitat::Bedrock { self.scene.catalogue.land.bedding_dip } else { [0.0; 2] },
+            material: if is_native && decor.on == Habitat::Bedrock {
+                ground.rock.into()
+            } else {
+                MeshInstance::OWN_GRAIN
+            },
+            waterline: level - ground.shore,
+            ..Prop { position, height, radius, reach: f32::MAX, rotation, look }.into()
+        })
+    }
+}
