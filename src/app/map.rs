@@ -1,12 +1,16 @@
-//! The overview map: the world from above, with its tiles, markers and the camera.
+//! The overview map: the world from above, with its tiles, roads, trails, markers and the camera.
 
 use std::sync::{Arc, Weak};
 
-use egui::{Color32, ColorImage, Pos2, Response, Sense, Stroke, TextureHandle, TextureOptions, Ui, pos2, vec2};
+use egui::{
+    Color32, ColorImage, Painter, Pos2, Response, Sense, Stroke, TextureHandle, TextureOptions, Ui, pos2, vec2,
+};
 use glam::DVec2;
 
+use super::colors::{ROAD, TRAIL};
 use crate::stream::{Camera, Map, Relief, Scene};
-use crate::terrain::Rect;
+use crate::terrain::{Rect, RoadLine};
+use crate::world::RoadKind;
 
 pub(super) fn image(map: &Map) -> ColorImage {
     ColorImage::from_rgb([map.window.width, map.window.height], map.colors.as_flattened())
@@ -31,6 +35,22 @@ impl DrawnMap {
 
     pub fn rect_on_screen(&self, rect: Rect) -> egui::Rect {
         egui::Rect::from_min_max(self.on_screen(rect.min), self.on_screen(rect.max))
+    }
+
+    /// Draws a road as a pale line, and a trail as a red one with a dot at each end.
+    fn draw_road(&self, painter: &Painter, road: &RoadLine) {
+        /// Points on screen between the corners that are drawn. Switchbacks finer than this would only blot.
+        const DETAIL: f32 = 2.0;
+        let on_screen = |&[x, _, z]: &[f32; 3]| self.on_screen([x.into(), z.into()]);
+        let mut line: Vec<Pos2> = road.points.iter().map(on_screen).collect();
+        let ends = [line[0], line[line.len() - 1]];
+        line.dedup_by(|next, kept| next.distance(*kept) < DETAIL);
+        line.push(ends[1]);
+        let is_trail = road.kind == RoadKind::Trail;
+        painter.line(line, Stroke::new(1.3, if is_trail { TRAIL } else { ROAD }));
+        for end in ends.into_iter().filter(|_| is_trail) {
+            painter.circle(end, 2.0, Color32::WHITE, Stroke::new(1.0, TRAIL));
+        }
     }
 
     /// The place clicked in this frame.
@@ -80,6 +100,7 @@ impl Overview {
                 );
             }
         }
+        scene.terrain.features().roads.iter().for_each(|road| drawn.draw_road(&painter, road));
         let document = scene.terrain.document();
         for marker in &document.markers {
             painter.circle(

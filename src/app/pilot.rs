@@ -80,9 +80,18 @@ impl Pilot {
             self.body = Body::Walking(Walker::new(&self.land, eye));
         } else {
             self.body = Body::Walking(Walker::standing(&self.land, self.land.spawn()));
-            self.camera.pitch = 0.05;
+            (self.camera.yaw, self.camera.pitch) = (self.way_onward().unwrap_or(self.camera.yaw), 0.05);
         }
         self.has_moved = true;
+    }
+
+    /// The yaw that looks along the first road or trail that sets out from the spawn point.
+    fn way_onward(&self) -> Option<f32> {
+        const LOOK_AHEAD: f64 = 25.0;
+        let way = |&[x, _, z]: &[f32; 3]| DVec2::new(x.into(), z.into()) - self.land.spawn();
+        let road = self.land.scene.terrain.features().roads.iter().find(|road| way(&road.points[0]).length() < 1.0)?;
+        let ahead = road.points.iter().map(way).find(|way| way.length() > LOOK_AHEAD)?;
+        Some(ahead.x.atan2(-ahead.y) as f32)
     }
 
     pub fn tour(&mut self) {

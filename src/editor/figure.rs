@@ -117,8 +117,12 @@ impl Figure {
             List::Roads => {
                 let old = &document.roads.get(item.index)?.waypoints;
                 // Waypoints that stay put remain markers and searches, and a search that is dragged remains one.
+                // Several searches can begin at one place, so they are matched in order.
+                let mut next = 0;
                 let waypoint = |(index, &at): (usize, &Point)| {
-                    let unmoved = old.iter().find(|old| point(place_of(old, document, lattice).0.into()) == at);
+                    let mut candidates = if old.len() == points.len() { index..index + 1 } else { next..old.len() };
+                    let unmoved = candidates.find(|&i| point(place_of(&old[i], document, lattice).0.into()) == at);
+                    let unmoved = unmoved.inspect(|i| next = i + 1).map(|i| &old[i]);
                     match (unmoved, old.get(index).filter(|_| old.len() == points.len())) {
                         (Some(waypoint), _) => waypoint.clone(),
                         (None, Some(Waypoint::Search(search))) => {

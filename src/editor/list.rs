@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::world::{Document, Kind, Layer, Material, Rule, Shape};
+use crate::world::{Document, Kind, Layer, Material, RoadKind, Rule, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum List {
@@ -218,7 +218,10 @@ impl Item {
             List::Rivers => {
                 (document.hydrology.as_ref().and_then(|water| Some(water.courses.get(index)?.name.clone())), "river")
             }
-            List::Roads => (document.roads.get(index).map(|road| road.name.clone()), "road"),
+            List::Roads => match document.roads.get(index) {
+                Some(road) if road.kind == RoadKind::Trail => (Some(road.name.clone()), "trail"),
+                road => (road.map(|road| road.name.clone()), "road"),
+            },
             List::Materials => (document.effective_materials().get(index).map(|kind| kind.name.clone()), "material"),
             List::Objects => (document.objects.get(index).map(|objects| objects.label().into()), "objects"),
             List::Markers => (document.markers.get(index).map(|marker| marker.name.clone()), "marker"),

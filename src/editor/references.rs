@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::tiles::stated_tiles;
 use crate::terrain::Lattice;
-use crate::world::{Document, FOREST, Layer, Point, Shape, Waypoint};
+use crate::world::{Document, FOREST, Layer, Point, Road, Shape, Standard, Waypoint};
 
 /// Metres between the ends of an altitude range that has just been switched on.
 const FIRST_ALTITUDE_SPAN: f64 = 250.0;
@@ -27,12 +27,17 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
     if new.materials != old.materials {
         follow_material_id(new, old);
     }
-    if new.materials != old.materials || new.roads.is_empty() != old.roads.is_empty() {
+    if new.materials != old.materials
+        || !new.roads.iter().map(|road| road.kind).eq(old.roads.iter().map(|road| road.kind))
+    {
         let ids: Vec<_> = new.effective_materials().iter().map(|material| material.id).collect();
         retain(new, |layer| match &layer.shape {
             Shape::Paint(paint) => paint.material.is_none() || ids.contains(&paint.material),
             _ => true,
         });
+    }
+    if new.roads.len() == old.roads.len() {
+        new.roads.iter_mut().zip(&old.roads).for_each(|(new, old)| start_from_standard(new, old));
     }
     if new.objects != old.objects {
         follow_objects(new, old);
@@ -41,6 +46,16 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
         let lattice = lattice();
         settle_marker_places(new, old, &lattice);
         follow_markers(new, old, &lattice);
+    }
+}
+
+/// A width or limit that has just been switched on starts at the value that was in force.
+fn start_from_standard(new: &mut Road, old: &Road) {
+    let Standard { width, max_grade, max_earthwork, .. } = old.standard();
+    if *new == (Road { width: new.width, max_grade: new.max_grade, max_earthwork: new.max_earthwork, ..old.clone() }) {
+        new.width = new.width.map(|given| old.width.map_or(width, |_| given));
+        new.max_grade = new.max_grade.map(|given| old.max_grade.map_or(max_grade, |_| given));
+        new.max_earthwork = new.max_earthwork.map(|given| old.max_earthwork.map_or(max_earthwork, |_| given));
     }
 }
 

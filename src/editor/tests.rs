@@ -60,7 +60,7 @@ fn apply(toolbox: &mut Toolbox, session: &mut Session, tool: Tool, places: &[[f6
 fn every_tool_makes_a_valid_change_in_one_undo_step() {
     use SculptTool::*;
     use Tool::*;
-    let others = [Mountain, Crater, Plateau, Marker, Ridge, Valley, River, Road, Region];
+    let others = [Mountain, Crater, Plateau, Marker, Ridge, Valley, River, Road, Trail, Region];
     let brushes = [Raise, Lower, Smooth, Flatten, Roughen].map(Sculpt);
     for tool in others.into_iter().chain(brushes).chain([Paint, Erase, Plant, Clear, Place, Remove]) {
         let (mut session, mut toolbox) = (session(MEADOW), Toolbox::new(8.0));
@@ -458,4 +458,15 @@ fn a_killed_autosave_can_be_recovered() {
             work.discard();
         },
     );
+}
+
+#[test]
+fn searches_that_begin_at_one_place_stay_apart_when_their_road_is_reshaped() {
+    let world = r#"{ roads: [{ kind: "trail", waypoints: [{ find: "spawn" }, { find: "summit" }] }] }"#;
+    let (mut document, item) = (session(world).document().clone(), Item { list: List::Roads, index: 0 });
+    let (lattice, before) = (crate::terrain::Lattice::new(&document), document.roads[0].waypoints.clone());
+    let figure = Figure::of(item, &document, &lattice).unwrap();
+    figure.dragged(Grip::After(0), DVec2::ZERO, DVec2::new(5.0, 6.0)).store(item, &mut document, &lattice);
+    let after = &document.roads[0].waypoints;
+    assert_eq!((after.len(), &after[0], &after[2]), (3, &before[0], &before[1]));
 }

@@ -19,6 +19,7 @@ pub(crate) enum Tool {
     Valley,
     River,
     Road,
+    Trail,
     Region,
     Sculpt(SculptTool),
     Paint,
@@ -76,7 +77,7 @@ impl Tool {
 
     /// Whether it is drawn a click to a point.
     pub fn is_line(self) -> bool {
-        matches!(self, Self::Ridge | Self::Valley | Self::River | Self::Road | Self::Region)
+        matches!(self, Self::Ridge | Self::Valley | Self::River | Self::Road | Self::Trail | Self::Region)
     }
 
     pub fn is_landform(self) -> bool {
@@ -108,6 +109,7 @@ impl Tool {
             Self::Marker => return Some((List::Markers, json!({ "position": first }))),
             Self::River => return Some((List::Rivers, json!({ "points": points }))),
             Self::Road => return Some((List::Roads, json!({ "waypoints": points }))),
+            Self::Trail => return Some((List::Roads, json!({ "kind": "trail", "waypoints": points, "relax": true }))),
             Self::Mountain => {
                 json!({ "type": "mountain", "center": first, "radius": radius, "height": height(0.6), "roughness": 0.4 })
             }

@@ -9,7 +9,7 @@ use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::kernels::math::{byte, rounded, saturate};
 use crate::terrain::{GroundSamples, Water};
-use crate::world::Hydrology;
+use crate::world::{Hydrology, RoadKind};
 
 /// The most bytes of weight maps held at once.
 const WEIGHT_BYTES: usize = 1 << 27;
@@ -22,12 +22,14 @@ pub(super) fn mask_names(terrain: &Terrain) -> Vec<&'static str> {
         [("strata", params.geology.is_some()), ("snow", params.snow.is_some()), ("ice", params.glaciers.is_some())]
     };
     let fields = document.hydrology.iter().flat_map(present).filter_map(|(name, has)| has.then_some(name));
-    water.chain(fields).chain((!document.roads.is_empty()).then_some("road")).collect()
+    let roads = [(RoadKind::Road, "road"), (RoadKind::Trail, "trail")].into_iter();
+    water.chain(fields).chain(roads.filter(|&(kind, _)| document.has_roads_of(kind)).map(|(_, name)| name)).collect()
 }
 
 fn mask(samples: &GroundSamples, name: &str) -> Vec<u8> {
     let bytes = |values: &[f32]| values.iter().map(|&value| byte(value)).collect();
-    match (name, &samples.water, &samples.road) {
+    let cover = if name == "trail" { &samples.trail } else { &samples.road };
+    match (name, &samples.water, cover) {
         ("water", Some(Water { shore, .. }), _) => {
             shore.iter().map(|&above| if above < 0.0 { 255 } else { 0 }).collect()
         }
@@ -37,7 +39,7 @@ fn mask(samples: &GroundSamples, name: &str) -> Vec<u8> {
         ("strata", Some(Water { strata: Some(values), .. }), _)
         | ("snow", Some(Water { snow: Some(values), .. }), _)
         | ("ice", Some(Water { ice: Some(values), .. }), _) => bytes(values),
-        ("road", _, Some(road)) => bytes(road),
+        ("road" | "trail", _, Some(cover)) => bytes(cover),
         _ => vec![0; samples.len()],
     }
 }

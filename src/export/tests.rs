@@ -59,6 +59,8 @@ const CHANGES: &[&str] = &[
     "roads.0={waypoints:['inn',[110,-60]],maxGrade:0.5}",
     "roads.0={waypoints:['inn',[110,-60]],maxGrade:0.5};markers.0.position=-110,-70",
     "roads.0={waypoints:['inn',[110,-60]],maxGrade:0.5,name:'lane',enabled:false}",
+    "roads.0={kind:'trail',waypoints:[{find:'spawn'},[110,-60]]};view.spawn=-110,-70",
+    "roads.0={kind:'trail',waypoints:[{find:'spawn'},[110,-60]]};view.spawn=-110,60",
     "materials.1.color=#aa5533",
     "materials.1.name=cliff;materials.1.roughness=0.2",
     "materials.1.id=9",

@@ -86,11 +86,14 @@ fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
     depth + 5.0 * peaks.min(0.14) + 2.0 * valleys.min(0.3) + 7.0 * water.min(0.1) - 2.5 * faults
 }
 
-/// The document's spawn point, or else the nearest level, dry, treeless ground to what the camera looks at.
+/// The document's spawn point, or its trailhead, or else the nearest level, dry, treeless ground to what the camera looks at.
 pub(crate) fn spawn_point(terrain: &Terrain, camera: &Camera) -> DVec2 {
     let lattice = terrain.lattice();
     if let Some(Point([x, z])) = terrain.document().view.spawn.filter(|&Point([x, z])| lattice.has_ground(x, z)) {
         return DVec2::new(x, z).clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
+    }
+    if let Some(trailhead) = terrain.trailhead() {
+        return trailhead.into();
     }
     let inner = lattice.bounds().grow(-0.03 * lattice.bounds().size()[0].min(lattice.bounds().size()[1]));
     let near = DVec2::new(camera.eye.x, camera.eye.z).clamp(inner.min.into(), inner.max.into());

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::terrain::Terrain;
+use crate::world::RoadKind;
 
 /// Everything in a world that is a line or an outline.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -46,6 +47,7 @@ pub(crate) struct Lake {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct RoadLine {
     pub name: String,
+    pub kind: RoadKind,
     pub width: f32,
     /// The middle of the surface as `[x, y, z]`, bridges included.
     pub points: Vec<[f32; 3]>,
@@ -56,6 +58,8 @@ pub(crate) struct RoadLine {
 pub(crate) struct Bridge {
     /// The middle of the deck's top at each end, as `[x, y, z]`.
     pub ends: [[f32; 3]; 2],
+    /// Of the road that crosses it.
+    pub kind: RoadKind,
     pub width: f32,
 }
 

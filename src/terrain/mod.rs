@@ -30,7 +30,7 @@ pub(crate) use build::monitor::Monitor;
 use build::stopwatch::StageTimes;
 pub(crate) use country::{COUNTRY_WIDTHS, Country, Scenery};
 #[cfg(feature = "viewer")]
-pub(crate) use features::Bridge;
+pub(crate) use features::{Bridge, RoadLine};
 pub(crate) use grid::field::Field;
 pub use grid::lattice::Rect;
 pub(crate) use grid::lattice::{Lattice, Window};
@@ -97,6 +97,12 @@ impl Terrain {
         &self.ground.survey
     }
 
+    /// Where the roads that start at the spawn point do.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn trailhead(&self) -> Option<[f64; 2]> {
+        self.roads.trailhead.map(|place| place.map(f64::from))
+    }
+
     /// What the world's author should know about it.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let document = self.document();
@@ -126,8 +132,13 @@ impl Terrain {
     /// The same, but once `monitor` is cancelled it soon ends, with heights that mean nothing.
     pub(crate) fn heights_unless_cancelled(&self, window: Window, monitor: &Monitor) -> Field {
         let inside = self.lattice().whole(window.level).nearest_part(window);
-        let mut field = self.edits.heights_unless_cancelled(inside, &|window| self.ground.heights(window), monitor);
-        self.roads.carve(&self.ground, &mut field);
+        let trodden = |window| {
+            let mut field = self.ground.heights(window);
+            self.roads.treads.carve(&self.ground, &mut field);
+            field
+        };
+        let mut field = self.edits.heights_unless_cancelled(inside, &trodden, monitor);
+        self.roads.roadbeds.carve(&self.ground, &mut field);
         field.into_window(window)
     }
 
@@ -135,7 +146,8 @@ impl Terrain {
     pub(crate) fn measure(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
         let mut samples = GroundSamples::new(self.ground.context(), heights, picks);
         let blur = self.lattice().blur(heights.window.level);
-        samples.road = self.roads.cover(&samples, blur);
+        samples.road = self.roads.roadbeds.cover(&samples, blur);
+        samples.trail = self.roads.treads.cover(&samples, blur);
         samples.water =
             self.ground.watershed.as_ref().map(|water| water.water(&samples.xs, &samples.zs, &samples.heights, blur));
         samples

@@ -20,6 +20,7 @@ const BUSY: &str = r#"{
         { "type": "paint", "material": 10, "radius": 5, "points": [[-390, -390], [-330, -340]] },
         { "type": "plant", "radius": 30, "points": [[-340, -380]] }
     ],
+    "roads": [{ "kind": "trail", "relax": true, "waypoints": [[-395, -330], [-330, -390]] }],
     "forest": { "density": 900 }
 }"#;
 

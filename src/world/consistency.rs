@@ -267,12 +267,12 @@ fn check_mask(mask: Option<&Mask>) -> Checked {
 
 impl Mask {
     /// Water and roads are laid after the layers, whose masks therefore cannot have these keys.
-    pub const LATE_KEYS: [&str; 8] = ["flow", "wetness", "sediment", "strata", "snow", "ice", "shore", "road"];
+    pub const LATE_KEYS: [&str; 9] = ["flow", "wetness", "sediment", "strata", "snow", "ice", "shore", "road", "trail"];
 }
 
 fn check_layer_mask(mask: &Mask) -> Checked {
     let bands = [&mask.flow, &mask.wetness, &mask.sediment, &mask.strata, &mask.snow, &mask.ice, &mask.shore];
-    let used = bands.into_iter().map(Option::is_some).chain([mask.road]);
+    let used = bands.into_iter().map(Option::is_some).chain([mask.road, mask.trail]);
     match Mask::LATE_KEYS.into_iter().zip(used).find(|(_, used)| *used) {
         Some((key, _)) => Err(Fault::of_key(key, "only the masks of materials, the forest and objects can use this")),
         None => Ok(()),

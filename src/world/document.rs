@@ -6,9 +6,10 @@ use super::base::{Fractal, Heightmap};
 use super::grid::Grid;
 use super::layer::Layer;
 use super::marker::Marker;
+use super::mask::Mask;
 use super::material::Material;
 use super::params::params;
-use super::road::Road;
+use super::road::{Road, RoadKind};
 use super::scatter::{Forest, Objects};
 use super::stage::Stage;
 use super::values::MAX_HEIGHT;
@@ -48,7 +49,7 @@ params! {
         /// Like `layers`, but applied after erosion, which they never cause to be solved again.
         #[schemars(length(max = 200_000))]
         edits: Vec<Arc<Layer>> = Vec::new();
-        /// Roads.
+        /// Roads and trails.
         #[schemars(length(max = 256))]
         roads: Vec<Road> = Vec::new();
         /// The heights in metres that count as altitude 0 and 1. Absent: those of the ground before `edits`, but at least 250 m apart unless `terrain` makes mountains.
@@ -99,7 +100,7 @@ impl Document {
     pub fn effective_materials(&self) -> Vec<Material> {
         let has_fields = self.hydrology.as_ref().is_some_and(|water| water.is_true_to_scale() || water.snow.is_some());
         let listed = match (self.materials.is_empty(), has_fields) {
-            (true, false) => return Material::defaults(),
+            (true, false) => &Material::defaults(),
             (true, true) => &Material::true_to_scale(),
             (false, _) => &self.materials,
         };
@@ -108,11 +109,14 @@ impl Document {
             ..material.clone()
         };
         let mut materials: Vec<_> = listed.iter().enumerate().map(numbered).collect();
-        let covers_roads = materials.iter().any(|material| material.mask.as_ref().is_some_and(|mask| mask.road));
-        if !self.roads.is_empty() && !covers_roads {
-            let free = (0..=u8::MAX).rev().find(|&id| materials.iter().all(|material| material.id != Some(id)));
-            materials.extend(free.map(Material::road));
-        }
+        let [road, trail] = [RoadKind::Road, RoadKind::Trail].map(|kind| self.has_roads_of(kind));
+        let lacks = |covers: fn(&Mask) -> bool| !materials.iter().filter_map(|kind| kind.mask.as_ref()).any(covers);
+        let (road, trail) = (road && lacks(|mask| mask.road), trail && lacks(|mask| mask.trail));
+        // The highest free id is the road's even with no road, so that adding one does not renumber the trail.
+        let mut free = (0..=u8::MAX).rev().filter(|&id| materials.iter().all(|material| material.id != Some(id)));
+        let added =
+            [free.next().filter(|_| road).map(Material::road), free.next().filter(|_| trail).map(Material::trail)];
+        materials.extend(added.into_iter().flatten());
         materials
     }
 }

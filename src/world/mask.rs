@@ -43,6 +43,8 @@ params! {
         shore: Option<Band> = None;
         /// Only on roads. Not for layers.
         road: bool = false;
+        /// Only on trails. Not for layers.
+        trail: bool = false;
         /// How ragged the edges of the ranges above are, in multiples of their `feather`.
         ragged: f64 = 0.0, [0.0, 10.0];
         /// Applies everywhere else instead.

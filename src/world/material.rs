@@ -71,6 +71,16 @@ impl Material {
         Self { roughness: 0.85, ..band(id, "road", 0x857d70, "road", mask) }
     }
 
+    /// The tread of trails, for lists that give them none.
+    pub fn trail(id: u8) -> Self {
+        Self {
+            name: "trail".into(),
+            color: Color::hex(0x81745f),
+            mask: Some(Mask { trail: true, ..Mask::default() }),
+            ..Self::road(id)
+        }
+    }
+
     /// The bands for a world that has beds of rock, glaciers or lasting snow.
     pub fn true_to_scale() -> Vec<Self> {
         serde_json::from_str(include_str!("../../assets/materials/true-to-scale.json")).expect("a test loads `alps`")

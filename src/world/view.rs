@@ -1,4 +1,4 @@
-//! How a world is shown, and its named places. Nothing here changes the ground.
+//! How a world is shown, and its named places. Only `spawn` changes the ground, where a road starts from it.
 
 use super::params::{choice, params};
 use super::values::{MAX_LENGTH, Point};
@@ -20,7 +20,7 @@ params! {
         wind: f64 = 0.4, [0.0, 1.0];
         /// What is drawn beyond the world's edge.
         horizon: Horizon = Horizon::Auto;
-        /// Where the walker starts, and returns after a fall. Absent: open ground with a view.
+        /// Where the walker starts, and returns after a fall. Absent: where a road that finds `spawn` starts, or else open ground with a view.
         spawn: Option<Point> = None;
         /// Saved viewpoints. The window opens on the first.
         #[schemars(length(max = 1000))]

@@ -12,11 +12,11 @@ use crate::world::{Document, FOREST, SculptTool};
 pub(in crate::app) const ROWS: [(&str, Key, &[Tool]); 6] = {
     use SculptTool::{Flatten, Lower, Raise, Roughen, Smooth};
     use Tool::{Clear, Crater, Erase, Marker, Mountain, Paint, Place, Plant, Plateau, Region, Remove};
-    use Tool::{Ridge, River, Road, Sculpt, Select, Valley};
+    use Tool::{Ridge, River, Road, Sculpt, Select, Trail, Valley};
     [
         ("Move", Key::V, &[Select]),
         ("Place", Key::G, &[Mountain, Crater, Plateau, Marker]),
-        ("Draw", Key::L, &[Ridge, Valley, River, Road, Region]),
+        ("Draw", Key::L, &[Ridge, Valley, River, Road, Trail, Region]),
         ("Sculpt", Key::B, &[Sculpt(Raise), Sculpt(Lower), Sculpt(Smooth), Sculpt(Flatten), Sculpt(Roughen)]),
         ("Paint", Key::M, &[Paint, Erase]),
         ("Trees", Key::N, &[Plant, Clear, Place, Remove]),
@@ -50,6 +50,7 @@ fn hint(tool: Tool) -> &'static str {
         Tool::Ridge | Tool::Valley => "Click each point. Enter or a double click finishes the line.",
         Tool::River => "Click each point from the source down. Enter or a double click finishes it.",
         Tool::Road => "Click each waypoint, and the road finds its way. Enter or a double click finishes it.",
+        Tool::Trail => "Click each waypoint, and the trail climbs between them. Enter or a double click finishes it.",
         Tool::Region => "Click each corner, then press Enter. It fills with detail, whose type you choose below.",
         Tool::Sculpt(SculptTool::Flatten) => "Drag to level the ground to the height where you began.",
         Tool::Sculpt(_) => "Drag over the ground, or hold still to build up.",

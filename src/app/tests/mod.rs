@@ -2,6 +2,7 @@
 
 mod files;
 mod forms;
+mod hike;
 mod panels;
 mod tabs;
 mod tools;

@@ -1,12 +1,14 @@
 //! The tools, taken from the palette and used on the picture.
 
-use egui::{Key, Modifiers};
+use egui::epaint::ColorMode;
+use egui::{Key, Modifiers, Shape};
 use egui_kittest::kittest::NodeT;
 use serde_json::json;
 use winit::keyboard::KeyCode;
 
 use super::panels::{MEADOW, Panels, within_time};
 use crate::Terrain;
+use crate::app::colors::TRAIL;
 use crate::app::edit::palette::{ROWS, name};
 use crate::editor::Tool;
 
@@ -50,6 +52,27 @@ fn the_settings_of_the_tools_reach_their_entries() {
         let stroke = last_edit(Tool::Plant, &[("Density", 0.3)], &["Layer", "stones"]);
         assert_eq!((&stroke["density"], &stroke["layer"]), (&json!(0.3), &json!("stones")));
         assert_eq!(last_edit(Tool::Paint, &[], &["5 rock"])["material"], 5);
+    });
+}
+
+#[test]
+fn a_drawn_trail_is_marked_on_the_map_and_its_width_starts_from_its_own() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Tools");
+        panels.click("Trail");
+        panels.draw(&PLACES);
+        panels.settle();
+        panels.click("Width");
+        assert_eq!((panels.document().roads[0].width, panels.says("trail 1")), (Some(1.4), true));
+        panels.click("Tiles");
+        panels.settle();
+        let map = panels.control("Map of the world").rect();
+        let line = panels.harness.output().shapes.iter().find_map(|clipped| match &clipped.shape {
+            Shape::Path(path) if path.stroke.color == ColorMode::Solid(TRAIL) => Some(&path.points),
+            _ => None,
+        });
+        let last = *line.and_then(|points| points.last()).expect("no trail is drawn");
+        assert!(last.distance(map.lerp_inside(egui::vec2(0.5, 0.7))) < 2.0, "{last} in {map}");
     });
 }
 

@@ -44,7 +44,7 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
         objects,
         markers,
         skip,
-        view: _,
+        view,
     } = &world.document;
     let (settings, entries, after): (_, &[_], _) = match stage {
         Stage::Base => {
@@ -62,7 +62,8 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
                 .collect();
             let stops = markers.iter().filter(|marker| named.contains(&marker.name));
             let stops: Vec<_> = stops.map(|marker| (&marker.name, marker.position, marker.cell)).collect();
-            (fingerprint(&(roads, stops)), &[], Some(Stage::Hydrology))
+            let spawn = world.document.spawn_search().and(view.spawn);
+            (fingerprint(&(roads, stops, spawn)), &[], Some(Stage::Hydrology))
         }
         Stage::Materials => (fingerprint(materials), &[], None),
         Stage::Scatter => (fingerprint(&(forest, objects)), &[], Some(Stage::Roads)),

@@ -3,7 +3,7 @@
 use crate::terrain::grid::buckets::Buckets;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{larger, lerp, saturate, smaller};
+use crate::terrain::kernels::math::{larger, lerp, saturate, segment_distance_squared, smaller};
 use crate::terrain::kernels::simd::vectorized;
 use crate::world::Point;
 
@@ -61,8 +61,17 @@ impl Ribbons {
     }
 
     /// The pieces that may reach a rectangle, in order.
-    fn touching(&self, rect: Rect) -> impl Iterator<Item = &Piece> {
+    pub fn touching(&self, rect: Rect) -> impl Iterator<Item = &Piece> {
         self.index.touching(rect).into_iter().flat_map(|group| &self.groups[group])
+    }
+
+    /// Whether the edge of any strip is within `radius` of a place.
+    pub fn is_within(&self, place: [f32; 2], radius: f32) -> bool {
+        self.touching(Rect::around(&[Point(place.map(f64::from))], radius.into())).any(
+            |&Piece { ends: [a, b], .. }| {
+                segment_distance_squared(place, [a[0], a[1]], [b[0], b[1]]).sqrt() < radius + larger(a[3], b[3])
+            },
+        )
     }
 
     /// Measures at every crossing of `xs` and `zs`, or returns `None` if no strip reaches any. For a coarse view,

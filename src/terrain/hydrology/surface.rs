@@ -123,12 +123,26 @@ impl Watershed {
             .collect()
     }
 
-    /// The surface of a river within `reach` of a place, or of a lake or the sea over it.
-    pub fn water_within(&self, x: f32, z: f32, reach: f32) -> Option<f32> {
+    /// The surface of a river within `reach` of a place.
+    pub fn river_within(&self, x: f32, z: f32, reach: f32) -> Option<f32> {
+        self.channels.nearby(&[x], &[z], 0.0).filter(|river| river.outside[0] < reach).map(|river| river.height[0])
+    }
+
+    /// The level of a lake or the sea that may lie over a place, as far as the skeleton shows.
+    pub fn still_water_near(&self, x: f32, z: f32) -> Option<f32> {
         let at = |field: &Field| field.sample(&self.lattice, x.into(), z.into());
-        let river = self.channels.nearby(&[x], &[z], 0.0).filter(|river| river.outside[0] < reach);
         let lake = (at(&self.lakes.distance) < RIM).then(|| at(&self.lakes.level));
-        river.map(|river| river.height[0]).or(lake).or((at(&self.heights) < self.sea).then_some(self.sea))
+        lake.or((at(&self.heights) < self.sea).then_some(self.sea))
+    }
+
+    /// Metres from each place to the edge of a river, unless all are far from any.
+    pub fn outside_rivers(&self, xs: &[f32], zs: &[f32]) -> Option<Vec<f32>> {
+        self.channels.nearby(xs, zs, 0.0).map(|river| river.outside)
+    }
+
+    /// The `shore` of [`Water`] as if there were no rivers.
+    pub fn above_still_water(&self, xs: &[f32], zs: &[f32], heights: &[f32]) -> Vec<f32> {
+        self.still_shore(heights, self.lakes_near(xs, zs).as_ref())
     }
 
     /// Each measure of `water` that is read from a field of the skeleton, with that field.

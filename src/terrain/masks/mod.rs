@@ -72,9 +72,9 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
     if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(samples.bounds())) {
         return weights.fill(0.0);
     }
-    if mask.road {
-        let Some(road) = &samples.road else { return weights.fill(0.0) };
-        weights.iter_mut().zip(road).for_each(|(weight, road)| *weight *= road);
+    for (_, cover) in [(mask.road, &samples.road), (mask.trail, &samples.trail)].into_iter().filter(|(on, _)| *on) {
+        let Some(cover) = cover else { return weights.fill(0.0) };
+        weights.iter_mut().zip(cover).for_each(|(weight, cover)| *weight *= cover);
     }
 
     let ragged = mask.ragged as f32;

@@ -60,6 +60,8 @@ pub(crate) struct GroundSamples<'a> {
     pub water: Option<Water>,
     /// 1 on a road, 0.5 at its edge, and 0 past its shoulder. Absent where there is none.
     pub road: Option<Vec<f32>>,
+    /// The same for trails.
+    pub trail: Option<Vec<f32>>,
     altitude: OnceCell<Vec<f32>>,
     slope: OnceCell<Vec<f32>>,
     curvature: OnceCell<Vec<f32>>,
@@ -113,6 +115,7 @@ impl<'a> GroundSamples<'a> {
             gradient: [dx, dz],
             water: None,
             road: None,
+            trail: None,
             altitude: OnceCell::new(),
             slope: OnceCell::new(),
             curvature: if context.curvature.is_none() { bends.into() } else { OnceCell::new() },

@@ -1,4 +1,4 @@
-//! Turns a route's corners into a line that can be driven: round bends, a steady grade, and straight bridges.
+//! Turns a route's corners into a line that can be travelled: round bends, a steady grade, and straight bridges.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,14 +7,34 @@ use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, between, distance};
 use crate::terrain::kernels::math::{larger, smaller, smoothstep};
 use crate::terrain::natural::NaturalGround;
-use crate::world::Road;
+use crate::world::{RoadKind, Standard};
 
 /// The share of the maximum grade that the profile uses. The rest is for sampling and the insides of bends.
 const GRADE_USED: f32 = 0.93;
-/// Metres from the water up to a bridge's deck.
-const CLEARANCE: f32 = 1.6;
 /// The most steps in one straight deck.
 const LONGEST_DECK: usize = 16;
+
+/// How many points apart a road's bends are measured.
+const BEND_GAPS: [usize; 15] = [2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 19, 22, 26, 30];
+
+/// How closely a kind of road follows the ground and the water.
+struct Fit {
+    /// Metres from the water up to a bridge's deck.
+    clearance: f32,
+    /// Metres that the bench keeps from a river's edge.
+    bank: f32,
+    /// Passes of smoothing over the ground, and then in each round over the profile.
+    smoothing: (usize, [usize; 3]),
+    /// The points of earlier roads that a meeting is looked for among, to a bench's length.
+    meeting_points: f32,
+}
+
+fn fit(kind: RoadKind) -> Fit {
+    match kind {
+        RoadKind::Road => Fit { clearance: 1.6, bank: 2.0, smoothing: (16, [12, 2, 0]), meeting_points: 4.0 },
+        RoadKind::Trail => Fit { clearance: 0.6, bank: 0.2, smoothing: (4, [2, 1, 0]), meeting_points: 1.0 },
+    }
+}
 
 /// A point of road as `[x, z, height, half width]`, with its index if it is on the line being aligned.
 type Known = ([f32; 4], Option<usize>);
@@ -29,7 +49,10 @@ pub(super) struct Alignment {
 
 pub(super) struct Surveyor<'a> {
     pub ground: &'a NaturalGround,
-    pub road: &'a Road,
+    /// The height of the ground that it is fitted to, at any `x` and `z`.
+    pub heights: &'a dyn Fn(f32, f32) -> f32,
+    pub kind: RoadKind,
+    pub standard: Standard,
     /// Metres between the cells that it was routed on.
     pub cell: f32,
     /// Metres from the middle to where the level ground ends.
@@ -40,7 +63,21 @@ pub(super) struct Surveyor<'a> {
 
 impl Surveyor<'_> {
     pub fn ground_at(&self, x: f32, z: f32) -> f32 {
-        self.ground.survey.sample(self.ground.lattice(), x.into(), z.into())
+        (self.heights)(x, z)
+    }
+
+    /// The deepest cutting or highest bank under the middle of a line.
+    pub fn earthwork(&self, alignment: &Alignment) -> f32 {
+        alignment.points.iter().map(|&[x, z, height]| (height - self.ground_at(x, z)).abs()).fold(0.0, larger)
+    }
+
+    /// The surface of any water that has to be bridged at a place.
+    fn water_at(&self, &[x, z]: &[f32; 2]) -> Option<f32> {
+        let watershed = self.ground.watershed.as_ref()?;
+        // Only a trail knows the ground well enough to go right down to a shore.
+        let is_over = |level: &f32| self.kind == RoadKind::Road || *level > self.ground_at(x, z);
+        let still = || watershed.still_water_near(x, z).filter(is_over);
+        watershed.river_within(x, z, self.bench + fit(self.kind).bank).or_else(still)
     }
 
     fn step(&self) -> f32 {
@@ -49,9 +86,12 @@ impl Surveyor<'_> {
 
     /// The line keeps to the ends of `corners` and passes through `stops`.
     pub fn align(&self, corners: &[[f32; 2]], stops: &[[f32; 2]]) -> Alignment {
-        let mut line = self.plan(corners, stops);
-        let water = |&[x, z]: &[f32; 2]| self.ground.watershed.as_ref()?.water_within(x, z, self.bench + 2.0);
-        let waters: Vec<Option<f32>> = line.iter().map(water).collect();
+        self.level(self.plan(corners, stops))
+    }
+
+    /// Gives a line its heights and its decks.
+    pub fn level(&self, mut line: Vec<[f32; 2]>) -> Alignment {
+        let waters: Vec<Option<f32>> = line.iter().map(|point| self.water_at(point)).collect();
         let mut decks = Vec::new();
         let mut first = 0;
         while first + 1 < line.len() {
@@ -64,7 +104,12 @@ impl Surveyor<'_> {
         decks.iter().for_each(|deck| straighten(&mut line[deck.clone()]));
 
         let mut limits: Vec<[f32; 2]> =
-            waters.iter().map(|water| [water.map_or(f32::MIN, |at| at + CLEARANCE), f32::MAX]).collect();
+            waters.iter().map(|water| [water.map_or(f32::MIN, |at| at + fit(self.kind).clearance), f32::MAX]).collect();
+        // A trail's ends are on the ground, or it would take the top off a summit.
+        for end in [0, line.len() - 1].into_iter().filter(|&end| self.kind == RoadKind::Trail && waters[end].is_none())
+        {
+            limits[end] = [self.ground_at(line[end][0], line[end][1]); 2];
+        }
         let heights = self.profile(&line, &limits);
         self.join(&line, &heights, &mut limits);
         let mut points: Vec<[f32; 3]> =
@@ -74,7 +119,7 @@ impl Surveyor<'_> {
     }
 
     fn plan(&self, corners: &[[f32; 2]], stops: &[[f32; 2]]) -> Vec<[f32; 2]> {
-        let (step, world) = (self.step(), self.ground.lattice().bounds());
+        let step = self.step();
         let mut line = curve::respace(corners, step);
         for round in 0..12 {
             if round % 4 == 0 {
@@ -84,7 +129,7 @@ impl Surveyor<'_> {
                 self.hug(&mut line);
             }
             for _ in 0..3 {
-                self.open_bends(&mut line);
+                open_bends(&mut line, step, 2.4 * larger(self.bench, step), &BEND_GAPS);
             }
             if round % 2 == 1 {
                 self.part_legs(&mut line);
@@ -95,13 +140,18 @@ impl Surveyor<'_> {
             }
             line = curve::respace(&line, step);
         }
+        self.inside_world(line)
+    }
+
+    pub fn inside_world(&self, line: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
+        let world = self.ground.lattice().bounds();
         let inside =
             |point: [f32; 2]| [0, 1].map(|axis| point[axis].clamp(world.min[axis] as f32, world.max[axis] as f32));
         line.into_iter().map(inside).collect()
     }
 
     /// Moves the line sideways toward ground of its own height, so that it winds round spurs and into gullies.
-    fn hug(&self, line: &mut [[f32; 2]]) {
+    pub fn hug(&self, line: &mut [[f32; 2]]) {
         let heights = self.profile(line, &vec![[f32::MIN, f32::MAX]; line.len()]);
         let reach = self.cell / 2.0;
         let shift = |index: usize| {
@@ -115,24 +165,6 @@ impl Surveyor<'_> {
         let mut shifts: Vec<[f32; 2]> = (0..line.len()).map(shift).collect();
         curve::smooth(&mut shifts, 8);
         line.iter_mut().zip(shifts).for_each(|(point, shift)| *point = [point[0] + shift[0], point[1] + shift[1]]);
-    }
-
-    /// Pushes apart points that are closer than they would be on the tightest bend allowed.
-    fn open_bends(&self, line: &mut [[f32; 2]]) {
-        let (step, last) = (self.step(), line.len() - 1);
-        let radius = 2.4 * larger(self.bench, step);
-        for gap in [2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 19, 22, 26, 30] {
-            let chord =
-                2.0 * radius * libm::sinf(smaller(gap as f32 * step / (2.0 * radius), std::f32::consts::FRAC_PI_2));
-            for first in 1..last.saturating_sub(gap) {
-                let (a, b) = (line[first], line[first + gap]);
-                let apart = distance(a, b);
-                if apart < 0.97 * chord && apart > 1e-3 {
-                    let push = -0.2 * (0.97 * chord - apart) / apart;
-                    (line[first], line[first + gap]) = (between(a, b, push), between(b, a, push));
-                }
-            }
-        }
     }
 
     /// Pushes apart stretches that run side by side with no room for a bank between them.
@@ -154,7 +186,7 @@ impl Surveyor<'_> {
 
     /// Heights near the ground's that keep to the grade, and as far as that allows to each point's least and most.
     fn profile(&self, line: &[[f32; 2]], limits: &[[f32; 2]]) -> Vec<f32> {
-        let grade = self.road.max_grade as f32 * GRADE_USED;
+        let grade = self.standard.max_grade as f32 * GRADE_USED;
         let rises: Vec<f32> = line.windows(2).map(|pair| grade * distance(pair[0], pair[1])).collect();
         // The highest profile within the grade that is nowhere above `values`, or with `sign` -1 the lowest above.
         let envelope = |mut values: Vec<f32>, sign: f32| {
@@ -165,13 +197,14 @@ impl Surveyor<'_> {
             values
         };
         let mut ground: Vec<[f32; 1]> = line.iter().map(|&[x, z]| [self.ground_at(x, z)]).collect();
-        curve::smooth(&mut ground, 16);
+        let (first_passes, rounds) = fit(self.kind).smoothing;
+        curve::smooth(&mut ground, first_passes);
         let ground = ground.into_flattened();
         let (under, over) = (envelope(ground.clone(), 1.0), envelope(ground, -1.0));
         let least = envelope(limits.iter().map(|limit| limit[0]).collect(), -1.0);
         let most = envelope(limits.iter().map(|limit| limit[1]).collect(), 1.0);
         let mut heights: Vec<[f32; 1]> = under.iter().zip(over).map(|(under, over)| [0.5 * (under + over)]).collect();
-        for passes in [12, 2, 0] {
+        for passes in rounds {
             for (index, [height]) in heights.iter_mut().enumerate() {
                 *height = larger(smaller(*height, most[index]), least[index]);
             }
@@ -188,7 +221,7 @@ impl Surveyor<'_> {
         let mut known: HashMap<[i32; 2], Vec<Known>> = HashMap::new();
         for road in self.earlier {
             let points: Vec<_> = road.points.iter().map(|&[x, y, z]| [x, z, y, road.width / 2.0]).collect();
-            for point in curve::respace(&points, self.bench / 4.0) {
+            for point in curve::respace(&points, self.bench / fit(self.kind).meeting_points) {
                 known.entry(square([point[0], point[1]])).or_default().push((point, None));
             }
         }
@@ -206,8 +239,24 @@ impl Surveyor<'_> {
     }
 }
 
+/// Pushes apart points that are closer than they would be on a bend of `radius`. They are `step` apart along the line.
+pub(super) fn open_bends(line: &mut [[f32; 2]], step: f32, radius: f32, gaps: &[usize]) {
+    let last = line.len() - 1;
+    for &gap in gaps {
+        let chord = 2.0 * radius * libm::sinf(smaller(gap as f32 * step / (2.0 * radius), std::f32::consts::FRAC_PI_2));
+        for first in 1..last.saturating_sub(gap) {
+            let (a, b) = (line[first], line[first + gap]);
+            let apart = distance(a, b);
+            if apart < 0.97 * chord && apart > 1e-3 {
+                let push = -0.2 * (0.97 * chord - apart) / apart;
+                (line[first], line[first + gap]) = (between(a, b, push), between(b, a, push));
+            }
+        }
+    }
+}
+
 /// The line without its small loops, which would cross themselves on the level. A loop that holds a stop is kept.
-fn untangled(line: &[[f32; 2]], stops: &[[f32; 2]]) -> Vec<[f32; 2]> {
+pub(super) fn untangled(line: &[[f32; 2]], stops: &[[f32; 2]]) -> Vec<[f32; 2]> {
     const LONGEST_LOOP: usize = 100;
     let left = |a: [f32; 2], b: [f32; 2], p: [f32; 2]| (b[0] - a[0]) * (p[1] - a[1]) > (b[1] - a[1]) * (p[0] - a[0]);
     let (mut out, mut index) = (Vec::with_capacity(line.len()), 0);
@@ -241,7 +290,7 @@ fn straighten<const N: usize>(points: &mut [[f32; N]]) {
 }
 
 /// Smooths out kinks, and gives back most of what that takes from the bends.
-fn fair(line: &mut [[f32; 2]], passes: usize) {
+pub(super) fn fair(line: &mut [[f32; 2]], passes: usize) {
     let rough = line.to_vec();
     curve::smooth(line, passes);
     let mut lost: Vec<[f32; 2]> = rough.iter().zip(&*line).map(|(a, b)| [a[0] - b[0], a[1] - b[1]]).collect();

@@ -1,13 +1,12 @@
-//! The grid that roads are routed on, and the search for waypoints on it.
+//! The grid that roads are routed on.
 
 use crate::terrain::Monitor;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{heading, larger, smaller, smoothstep};
+use crate::terrain::kernels::math::larger;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::natural::NaturalGround;
-use crate::world::{Search, Spot};
 
 /// The most cells in the grid, and in a preview's.
 const MOST_CELLS: [usize; 2] = [700 * 700, 200 * 200];
@@ -15,10 +14,14 @@ const MOST_CELLS: [usize; 2] = [700 * 700, 200 * 200];
 const RIVER_TOLL: f32 = 14.0;
 /// The same for a metre beside a road that is already there.
 const ROAD_TOLL: f32 = 12.0;
+/// The cells along the world's edge that roads avoid.
+const RIM_CELLS: f64 = 3.0;
 
 pub(super) struct Map<'a> {
     pub lattice: &'a Lattice,
     pub monitor: &'a Monitor,
+    /// The whole world, at the finest level that is at hand.
+    pub survey: &'a Field,
     pub heights: Field,
     pub gradient: [Vec<f32>; 2],
     /// The extra cost of a metre of road at each cell. Infinite in lakes, the sea and missing tiles.
@@ -29,6 +32,7 @@ pub(super) struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
+    /// The whole world, for roads no narrower than `width`.
     pub fn new(ground: &'a NaturalGround, width: f64, monitor: &'a Monitor) -> Self {
         let lattice = ground.lattice();
         let mut level =
@@ -37,31 +41,12 @@ impl<'a> Map<'a> {
             level += 1;
         }
         let window = lattice.whole(level);
-        let heights = ground.survey.decimate(window);
-        let samples = GroundSamples::new(ground.context(), &heights.extract(window.grow(1)), &every_sample(window));
-        let flooded = ground.watershed.as_ref().map(|water| water.flooded(&samples.xs, &samples.zs, &samples.heights));
-        let (world, holes) = (lattice.bounds(), lattice.has_holes());
-        let toll = |i: usize| {
-            let (x, z) = (f64::from(samples.xs[i % window.width]), f64::from(samples.zs[i / window.width]));
-            if flooded.as_ref().is_some_and(|flooded| flooded[i]) || holes && !lattice.has_ground(x, z) {
-                return f32::INFINITY;
-            }
-            // A bench on a steep slope moves much rock, and a road along the world's edge looks like a fence.
-            let steepness =
-                samples.gradient[0][i] * samples.gradient[0][i] + samples.gradient[1][i] * samples.gradient[1][i];
-            let rim = !world.grow(-3.0 * f64::from(samples.spacing)).contains(x, z);
-            1.5 * steepness + 1.5 * steepness * steepness + if rim { 4.0 } else { 0.0 }
-        };
-        let tolls = (0..window.len()).map(toll).collect();
-        let mut map = Self {
-            lattice,
-            monitor,
-            heights,
-            tolls,
-            cell: samples.spacing,
-            gradient: samples.gradient,
-            altitudes: ground.altitudes,
-        };
+        let mut map = Self::of(ground, &ground.survey.decimate(window).extract(window.grow(1)), window, monitor);
+        if let Some(watershed) = &ground.watershed {
+            let [xs, zs] = lattice.axes(window);
+            let cells = map.tolls.iter_mut().zip(watershed.flooded(&xs, &zs, &map.heights.values));
+            cells.filter(|(_, is_flooded)| *is_flooded).for_each(|(toll, _)| *toll = f32::INFINITY);
+        }
         for river in ground.watershed.iter().flat_map(|watershed| &watershed.rivers) {
             for (&[x, _, z], river_width) in river.points.iter().zip(&river.widths) {
                 map.charge([x, z], river_width / 2.0 + width as f32 + 0.5 * map.cell, RIVER_TOLL);
@@ -70,25 +55,101 @@ impl<'a> Map<'a> {
         map
     }
 
+    /// A window with no tolls for water. `heights` reach one sample past it.
+    pub fn of(ground: &'a NaturalGround, heights: &Field, window: Window, monitor: &'a Monitor) -> Self {
+        let (lattice, samples) =
+            (ground.lattice(), GroundSamples::new(ground.context(), heights, &every_sample(window)));
+        let (inland, holes) = (lattice.bounds().grow(-RIM_CELLS * f64::from(samples.spacing)), lattice.has_holes());
+        let places = samples.zs.iter().flat_map(|&z| samples.xs.iter().map(move |&x| (f64::from(x), f64::from(z))));
+        let toll = |((x, z), (east, south)): ((f64, f64), (&f32, &f32))| {
+            if holes && !lattice.has_ground(x, z) {
+                return f32::INFINITY;
+            }
+            // A bench on a steep slope moves much rock, and a road along the world's edge looks like a fence.
+            let steepness = east * east + south * south;
+            1.5 * steepness + 1.5 * steepness * steepness + if inland.contains(x, z) { 0.0 } else { 4.0 }
+        };
+        Self {
+            lattice,
+            monitor,
+            survey: &ground.survey,
+            tolls: places.zip(samples.gradient[0].iter().zip(&samples.gradient[1])).map(toll).collect(),
+            heights: Field { window, values: samples.heights },
+            cell: samples.spacing,
+            gradient: samples.gradient,
+            altitudes: ground.altitudes,
+        }
+    }
+
+    /// Metres from altitude 0 to altitude 1.
+    pub fn relief(&self) -> f32 {
+        self.altitudes[1] - self.altitudes[0]
+    }
+
+    pub fn altitude(&self, cell: usize) -> f32 {
+        (self.heights.values[cell] - self.altitudes[0]) / self.relief()
+    }
+
+    /// As rise over run.
+    pub fn slope(&self, cell: usize) -> f32 {
+        distance([self.gradient[0][cell], self.gradient[1][cell]], [0.0; 2])
+    }
+
+    /// Whether a cell is clear of lakes, the sea and missing tiles.
+    pub fn is_open(&self, cell: usize) -> bool {
+        self.tolls[cell].is_finite()
+    }
+
+    /// Whether a cell is clear of the map's rim.
+    pub fn is_inland(&self, cell: usize) -> bool {
+        let (Window { width, height, .. }, rim) = (self.window(), RIM_CELLS as usize);
+        (rim..width.saturating_sub(rim)).contains(&(cell % width))
+            && (rim..height.saturating_sub(rim)).contains(&(cell / width))
+    }
+
+    /// Whether each cell is joined to a place by open ground.
+    pub fn reachable_from(&self, place: [f32; 2]) -> Vec<bool> {
+        let (width, mut reached) = (self.window().width, vec![false; self.tolls.len()]);
+        let mut waiting = Vec::from_iter(self.open_near(place));
+        while let Some(cell) = waiting.pop() {
+            if reached.get(cell) == Some(&false) && self.is_open(cell) {
+                reached[cell] = true;
+                waiting.extend([cell.wrapping_sub(width), cell + width]);
+                waiting.extend((cell % width > 0).then(|| cell - 1));
+                waiting.extend((cell % width + 1 < width).then_some(cell + 1));
+            }
+        }
+        reached
+    }
+
+    /// The open cell at a place, or else the nearest within the margin that the map leaves round a lake.
+    pub fn open_near(&self, place: [f32; 2]) -> Option<usize> {
+        let away = |cell: &usize| distance(self.place(*cell), place);
+        let around = || self.cells_within(place, 6.0 * self.cell).filter(|&cell| self.is_open(cell));
+        let nearest = || around().min_by(|a, b| away(a).total_cmp(&away(b)));
+        Some(self.cell_at(place)).filter(|&cell| self.is_open(cell)).or_else(nearest)
+    }
+
     pub fn window(&self) -> Window {
         self.heights.window
     }
 
     pub fn cell_at(&self, point: [f32; 2]) -> usize {
-        let Window { width, height, level, .. } = self.window();
+        let window @ Window { width, height, level, .. } = self.window();
         let line = |axis: usize, size: usize| {
-            (self.lattice.index(axis, point[axis].into(), level).round() as usize).min(size - 1)
+            let index = self.lattice.index(axis, point[axis].into(), level).round();
+            ((index - f64::from(window.first()[axis])) as usize).min(size - 1)
         };
         line(1, height) * width + line(0, width)
     }
 
     pub fn place(&self, cell: usize) -> [f32; 2] {
-        let Window { width, level, .. } = self.window();
-        [(0, cell % width), (1, cell / width)]
-            .map(|(axis, line)| self.lattice.line(axis, (line as i64) << level) as f32)
+        let Window { x, z, width, level, .. } = self.window();
+        [(0, x + (cell % width) as i32), (1, z + (cell / width) as i32)]
+            .map(|(axis, line)| self.lattice.line(axis, i64::from(line) << level) as f32)
     }
 
-    fn cells_within(&self, middle: [f32; 2], radius: f32) -> impl Iterator<Item = usize> {
+    pub fn cells_within(&self, middle: [f32; 2], radius: f32) -> impl Iterator<Item = usize> {
         let width = self.window().width;
         let [first, last] = [-radius, radius].map(|offset| self.cell_at(middle.map(|at| at + offset)));
         (first / width..=last / width)
@@ -107,46 +168,5 @@ impl<'a> Map<'a> {
         for point in crate::terrain::grid::curve::respace(line, self.cell / 2.0) {
             self.charge(point, 2.0 * width + 0.5 * self.cell, ROAD_TOLL);
         }
-    }
-
-    /// The best place of the kind that a search asks for. `travel` is the unit direction that the road runs in there.
-    pub fn find(&self, search: &Search, travel: [f32; 2]) -> [f32; 2] {
-        let (near, within) = (search.near.0.map(|v| v as f32), search.within as f32);
-        let [low, high] = self.altitudes;
-        let ways: Vec<[f32; 2]> = (0..8).map(|step| heading(22.5 * f64::from(step))).collect();
-        let merit = |cell: usize| {
-            let altitude = (self.heights.values[cell] - low) / (high - low);
-            let away = distance(self.place(cell), near) / larger(within, 1e-3);
-            match search.find {
-                Spot::Valley => -3.0 * altitude - 2.0 * smaller(self.tolls[cell], 5.0) - 0.3 * away * away,
-                Spot::Pass => {
-                    let fit = |&way: &[f32; 2]| {
-                        self.saddle(cell, way) * (0.3 + (way[0] * travel[0] + way[1] * travel[1]).abs())
-                    };
-                    let saddle = ways.iter().map(fit).fold(-1.0, larger);
-                    saddle * smoothstep(0.02, 0.3, altitude) * smoothstep(0.55, 0.3, altitude) * (1.0 - 0.4 * away)
-                        - 0.1 * larger(altitude - 0.4, 0.0)
-                        - 0.01 * smaller(self.tolls[cell], 5.0)
-                }
-            }
-        };
-        let open = self.cells_within(near, within).filter(|&cell| self.tolls[cell].is_finite());
-        let best = open.map(|cell| (merit(cell), cell)).max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(near, |(_, cell)| self.place(cell))
-    }
-
-    /// How clearly the ground falls both ways along `way` and rises both ways across it, as a slope up to 0.2.
-    fn saddle(&self, cell: usize, way: [f32; 2]) -> f32 {
-        let (width, here) = (self.window().width, self.heights.values[cell]);
-        let reach = larger(self.window().width as f32 / 120.0, 2.0);
-        let slope = |[east, south]: [f32; 2], cells: f32| {
-            let (x, z) = ((cell % width) as f32 + east * cells + 0.5, (cell / width) as f32 + south * cells + 0.5);
-            (self.heights.at(x as i32, z as i32) - here) / (cells.abs() * self.cell)
-        };
-        let falls = [1.0, -1.0, 5.0, -5.0].map(|times| -slope(way, times * reach));
-        let rises = [1.0, -1.0, 3.0, -3.0].map(|times| 2.0 * slope([-way[1], way[0]], times * reach));
-        // A notch above a cliff is no use to a road.
-        let cliff = larger(falls.into_iter().fold(0.0, larger) - 0.5, 0.0);
-        falls.into_iter().chain(rises).fold(0.2, smaller) - 0.5 * cliff
     }
 }

@@ -8,18 +8,22 @@ use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::larger;
 
-/// The longest step along an axis, in cells. A road across a steep slope must keep within a few degrees of its line.
-const LONGEST_STEP: i32 = 4;
-/// The cost of a metre of rise beyond what the grade allows, as a multiple of a metre of road there.
-const EXCESS_COST: f32 = 70.0;
-/// What the search expects a metre to cost. Above 1 it may miss the very best way, but ends far sooner.
-const HASTE: f32 = 2.2;
 /// The cost of a metre between the ground and a step that passes over it.
 const EARTHWORK_COST: f32 = 0.35;
-/// The cost of turning by about 80° on level ground, in road widths. It grows nearly in step with the angle, or a
-/// loop of many small turns would be cheaper than a hairpin.
-const TURN_COST: f32 = 11.0;
 const NO_STEP: u8 = u8::MAX;
+
+/// How a kind of road weighs its choices. Costs are in metres of easy road.
+pub(super) struct Manner {
+    /// The longest step along an axis, in cells. Across a steep slope, a way must keep within a few degrees of its line.
+    pub longest_step: i32,
+    /// The cost of a metre of rise beyond what the grade allows, as a multiple of a metre of road there.
+    pub excess_cost: f32,
+    /// What the search expects a metre to cost. Above 1 it may miss the very best way, but ends far sooner.
+    pub haste: f32,
+    /// The cost of turning by about 80° on level ground, in road widths. It grows nearly in step with the angle, or a
+    /// loop of many small turns would be cheaper than a hairpin.
+    pub turn_cost: f32,
+}
 
 struct Move {
     offset: [i32; 2],
@@ -29,9 +33,9 @@ struct Move {
     crossed: Vec<(isize, [f32; 2], f32)>,
 }
 
-fn steps(map: &Map) -> Vec<Move> {
-    let coprime = |[x, z]: [i32; 2]| [x, z] != [0, 0] && (2..=LONGEST_STEP).all(|d| x % d != 0 || z % d != 0);
-    let range = || -LONGEST_STEP..=LONGEST_STEP;
+fn steps(map: &Map, longest: i32) -> Vec<Move> {
+    let coprime = |[x, z]: [i32; 2]| [x, z] != [0, 0] && (2..=longest).all(|d| x % d != 0 || z % d != 0);
+    let range = || -longest..=longest;
     let step = |offset: [i32; 2]| {
         let (cells, count) = (offset.map(|v| v as f32), offset[0].abs().max(offset[1].abs()));
         let length = distance(cells, [0.0; 2]);
@@ -47,13 +51,19 @@ fn steps(map: &Map) -> Vec<Move> {
 }
 
 /// The corners of the way, or `None` if water or missing tiles cut it off. It keeps to `grade` where that can be done.
-pub(super) fn route(map: &Map, [from, to]: [[f32; 2]; 2], grade: f32, width: f32) -> Option<Vec<[f32; 2]>> {
-    let (steps, Window { width: columns, height: rows, .. }) = (steps(map), map.window());
+pub(super) fn route(
+    map: &Map,
+    [from, to]: [[f32; 2]; 2],
+    grade: f32,
+    width: f32,
+    manner: &Manner,
+) -> Option<Vec<[f32; 2]>> {
+    let (steps, Window { width: columns, height: rows, .. }) = (steps(map, manner.longest_step), map.window());
     let (start, goal) = (map.cell_at(from), map.cell_at(to));
     let (heights, [east, south]) = (&map.heights.values, &map.gradient);
     let at_least = |cell: usize, [x, z]: [i32; 2]| {
         let apart = distance([x as f32, z as f32], [(goal % columns) as f32, (goal / columns) as f32]) * map.cell;
-        HASTE * larger(apart, (heights[goal] - heights[cell]).abs() / grade)
+        manner.haste * larger(apart, (heights[goal] - heights[cell]).abs() / grade)
     };
     // Each cell is two states, by which side the hill is on, so that the legs of a zigzag do not shut each other out.
     let mut costs = vec![f32::INFINITY; 2 * heights.len()];
@@ -71,7 +81,7 @@ pub(super) fn route(map: &Map, [from, to]: [[f32; 2]; 2], grade: f32, width: f32
             continue;
         }
         let heading = steps.get(usize::from(came[state].1)).map(|step| step.direction);
-        let turn_cost = TURN_COST * width * (1.0 + 2.0 * map.tolls[cell].min(4.0));
+        let turn_cost = manner.turn_cost * width * (1.0 + 2.0 * map.tolls[cell].min(4.0));
         let here = [(cell % columns) as i32, (cell / columns) as i32];
         for (number, step) in (0..).zip(&steps) {
             let [x, z] = [here[0] + step.offset[0], here[1] + step.offset[1]];
@@ -89,7 +99,7 @@ pub(super) fn route(map: &Map, [from, to]: [[f32; 2]; 2], grade: f32, width: f32
             let turn = heading.map_or(0.0, |[x, z]| 1.0 - x * step.direction[0] - z * step.direction[1]);
             let mut cost = costs[state]
                 + step.length * (1.0 + 0.3 * effort * effort)
-                + EXCESS_COST * (2.0 + map.tolls[next]) * larger(rise.abs() - allowed, 0.0)
+                + manner.excess_cost * (2.0 + map.tolls[next]) * larger(rise.abs() - allowed, 0.0)
                 + turn_cost * turn.max(0.0).sqrt() * (1.0 + 0.2 * turn);
             if cost >= costs[next_state] || closed[next_state] {
                 continue;

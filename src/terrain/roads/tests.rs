@@ -5,12 +5,12 @@ use crate::terrain::{Terrain, every_sample};
 use crate::testing::terrain;
 use crate::{Instance, World};
 
-fn flat([x, _, z]: [f32; 3]) -> [f32; 2] {
+pub(super) fn flat([x, _, z]: [f32; 3]) -> [f32; 2] {
     [x, z]
 }
 
 /// The steepest metre of the final ground along the middle of any road, bridges aside.
-fn steepest(terrain: &Terrain) -> f32 {
+pub(super) fn steepest(terrain: &Terrain) -> f32 {
     let features = terrain.features();
     let on_deck = |point| {
         let between = |[a, b]: [[f32; 2]; 2]| distance(a, point) + distance(point, b) < distance(a, b) + 0.01;
@@ -65,6 +65,28 @@ fn an_impossible_leg_is_named_and_the_others_are_built() {
     );
     assert!(warnings[0].contains("maxGrade") && warnings[1].ends_with("it ends outside the world"));
     assert_eq!(terrain.features().roads.len(), 1);
+}
+
+#[test]
+fn a_road_that_may_relax_eases_its_limits_but_cannot_leave_the_world() {
+    let terrain = terrain(&format!(
+        r#"{{ {RIDGE}, "roads": [{{ "waypoints": ["farm", [0, 0], [9000, 0]], "maxGrade": 0.02, "maxEarthwork": 2, "relax": true }}] }}"#
+    ));
+    assert!(matches!(&terrain.warnings()[..], [only] if only.ends_with("it ends outside the world")));
+    assert_eq!(terrain.features().roads[0].points.last().copied().map(flat), Some([0.0, 0.0]));
+}
+
+#[test]
+fn a_road_that_may_relax_tries_another_valley_when_the_best_is_cut_off() {
+    let world = |relax: bool| {
+        terrain(&format!(
+            "{{ tileSize: 100, segments: 50, grid: ['ggg.g'], layers: [{{ type: 'crater', center: [200, 0], radius: 45, depth: 40, floorRadius: 20 }}],
+                roads: [{{ waypoints: [[-220, 0], {{ find: 'valley', near: [100, 0], within: 250 }}], maxGrade: 1, relax: {relax} }}] }}"
+        ))
+    };
+    let (strict, relaxed) = (world(false), world(true));
+    assert!(strict.warnings()[0].ends_with("leave no way through"), "{:?}", strict.warnings());
+    assert!(relaxed.warnings().is_empty() && relaxed.features().roads[0].points.last().unwrap()[0] <= 50.0);
 }
 
 #[test]

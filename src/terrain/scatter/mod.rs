@@ -15,13 +15,15 @@ use crate::terrain::kernels::math::{hash, larger, lerp, mix, smaller, unit};
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::scatter::growth::{Nursery, Seedling};
-use crate::terrain::scatter::habitat::{ScatterLayer, mask_level};
+use crate::terrain::scatter::habitat::{Population, ScatterLayer, mask_level};
 use crate::world::{Point, Shape};
 
 /// The R2 sequence's steps, in 32-bit fractions of a cell.
 const STEPS: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
 /// Candidates drawn at a time.
 const BATCH: usize = 16;
+/// The share of its crown's radius that a tree keeps from a trail. The rest hangs over it.
+const OVERHANG: f64 = 0.6;
 
 /// A tree or object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,6 +131,7 @@ impl<'a> Plot<'a> {
         let mut out = Vec::new();
         if layer.density > 0.0 && !self.bounds.is_empty() {
             self.sow(layer, mask, most, &mut out);
+            self.clear_trails(layer, &mut out);
         }
         for placed in self.terrain.marks(self.bounds) {
             match &placed.layer().shape {
@@ -155,6 +158,20 @@ impl<'a> Plot<'a> {
             }
         }
         out
+    }
+
+    /// A trail is too narrow for the masks to show, so each instance near one is judged by its own size.
+    fn clear_trails(&self, layer: &ScatterLayer, instances: &mut Vec<Instance>) {
+        let (radius, largest) = match &layer.population {
+            Population::Forest(forest) => (OVERHANG * forest.radius, forest.max_scale.max(forest.min_scale)),
+            Population::Objects(objects) => (0.6 * objects.size, objects.scale[0].max(objects.scale[1])),
+        };
+        let treads = &self.terrain.roads.treads;
+        if treads.may_reach(self.bounds.grow(radius * largest + 1.0)) {
+            instances.retain(|Instance { position: [x, _, z], scale, .. }| {
+                !treads.is_within([*x, *z], radius as f32 * scale)
+            });
+        }
     }
 
     fn sow(&self, layer: &ScatterLayer, mask: &Field, most: f64, out: &mut Vec<Instance>) {

@@ -1,0 +1,59 @@
+//! The walker follows a built-in world's trails from the spawn point, with no jump and no sprint.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+
+use crate::app::pilot::Pilot;
+use crate::motion::level;
+use crate::stream::{self, Presentation, Quality, Scene};
+use crate::{Terrain, World};
+
+const FRAME: f64 = 1.0 / 30.0;
+/// Metres from a point of the trail at which the walker turns to the next.
+const NEAR: f64 = 0.5;
+/// The seconds that it may take from one point to the next, which are two paces apart.
+const PATIENCE: f64 = 2.0;
+
+/// Walks to the end of a trail, and gives the eye's place there.
+fn hike(scene: &Scene, name: &str) -> DVec3 {
+    let (terrain, opening) = (&scene.terrain, stream::opening_view(&scene.terrain, &scene.relief));
+    let trail = terrain.features().roads.iter().find(|road| road.name == name).expect(name);
+    let mut pilot = Pilot::new(scene.clone(), opening, stream::spawn_point(terrain, &opening));
+    pilot.walk();
+    pilot.advance(DVec3::ZERO, false, Vec2::ZERO, 0.0, FRAME);
+    for point in trail.points.iter().map(|&point| Vec3::from(point).as_dvec3()) {
+        let mut seconds = 0.0;
+        while level(point - pilot.camera.eye).length() > NEAR {
+            let way = point - pilot.camera.eye;
+            pilot.camera.yaw = way.x.atan2(-way.z) as f32;
+            pilot.advance(DVec3::Z, false, Vec2::ZERO, 0.0, FRAME);
+            seconds += FRAME;
+            let (seed, eye) = (terrain.document().seed, pilot.camera.eye);
+            assert!(seconds < PATIENCE, "seed {seed}, {name}: stuck at {eye:.1}, on the way to {point:.1}");
+        }
+        let above = pilot.camera.eye.y - point.y;
+        assert!((0.5..3.0).contains(&above), "seed {}, {name}: {above} m above {point:.1}", terrain.document().seed);
+    }
+    pilot.camera.eye
+}
+
+fn scene(seed: i64) -> Scene {
+    let mut world = World::load("alps").unwrap();
+    world.document.seed = seed;
+    Scene::new(Arc::new(Terrain::build(&world).unwrap()), Presentation::default(), Quality::Low)
+}
+
+#[test]
+fn the_walker_reaches_the_highest_summit_a_lake_and_a_pass() {
+    for seed in 1..=4 {
+        let scene = scene(seed);
+        let (terrain, [low, high]) = (&scene.terrain, scene.terrain.survey().range().map(f64::from));
+        assert_eq!(terrain.warnings(), [""; 0], "seed {seed}");
+        let [summit, lake, pass] = ["summit trail", "lake trail", "pass trail"].map(|name| hike(&scene, name));
+        assert!(summit.y > high, "seed {seed}: {summit} is below {high}");
+        let mut around = (0..16).map(|step| level(lake) + 12.0 * glam::DVec2::from_angle(0.4 * f64::from(step)));
+        assert!(around.any(|at| terrain.water_at(at.x, at.y).is_some()), "seed {seed}: no water near {lake}");
+        assert!(pass.y > low + 0.35 * (high - low), "seed {seed}: {pass}");
+    }
+}
