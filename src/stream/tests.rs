@@ -61,7 +61,45 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
     };
     assert_eq!(selection.patches.iter().map(|(_, patch)| area(patch)).sum::<f64>(), 3.0 * 700.0 * 700.0);
 
-    // In a watertight mesh every edge on a patch's border, walls aside, is also on exactly one other patch's.
+    assert_eq!(open_edges(&streamer, viewpoint, &selection), Vec::<[f32; 3]>::new());
+}
+
+#[test]
+fn the_country_meets_the_world_without_cracks_and_follows_edits_at_its_edge() {
+    let json = r#"{ "tileSize": 700, "segments": 350, "terrain": { "heightScale": 160, "frequency": 0.005 } }"#;
+    let scene = Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::Medium);
+    let mut streamer = Streamer::new(scene, Arc::new(|| {}));
+    let eye = DVec3::new(-340.0, 250.0, -340.0);
+    let camera = Camera::looking(eye, eye + DVec3::new(-0.01, -1.0, 0.0));
+    streamer.fill(&camera, SIZE);
+    let viewpoint = streamer.viewpoint(&camera, SIZE);
+    let selection = streamer.select(viewpoint);
+    assert!(selection.complete && selection.patches.iter().any(|(_, patch)| patch.cell[0] < 0.0));
+    let is_in_view = |at: &[f32; 3]| viewpoint.frustum.sees(Vec3::from(*at), Vec3::ZERO);
+    assert_eq!(open_edges(&streamer, viewpoint, &selection).into_iter().find(is_in_view), None);
+
+    let stale_after = |streamer: &mut Streamer, x: f64| {
+        streamer.amend(streamer.scene().clone(), vec![crate::Rect { min: [x, 0.0], max: [x + 5.0, 5.0] }]);
+        streamer.cache.residents().iter().any(|resident| resident.chunk.key.x < 0 && resident.baked < resident.changed)
+    };
+    assert_eq!([0.0, -320.0].map(|x| stale_after(&mut streamer, x)), [false, true]);
+}
+
+#[test]
+fn a_cancelled_scene_is_not_made() {
+    let (terrain, monitor) = (Arc::new(terrain("{}")), crate::terrain::Monitor::default());
+    let scene = Scene::new(terrain.clone(), Presentation::default(), Quality::Low);
+    monitor.cancel();
+    assert!(Scene::build(terrain, scene.catalogue.clone(), Presentation::default(), Quality::Low, &monitor).is_err());
+    assert!(scene.with_new_relief(&monitor).is_err());
+    let mut streamer = Streamer::new(scene, Arc::new(|| {}));
+    streamer.fill_coarsely(&standing(&streamer, 0.0, 0.0), SIZE, &monitor);
+    assert_eq!(streamer.cache.len(), 0);
+}
+
+/// In a watertight mesh every edge on a patch's border, walls aside, is also on exactly one other patch's. This gives
+/// an end of each that is not, relative to the eye.
+fn open_edges(streamer: &Streamer, viewpoint: Viewpoint, selection: &Selection) -> Vec<[f32; 3]> {
     let mut edges: HashMap<[[i64; 3]; 2], u32> = HashMap::new();
     for (_, patch) in &selection.patches {
         let last = patch.quads as u32;
@@ -71,7 +109,7 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
         {
             let quad = |along: u32| [[0, along], [along, 0], [last, along], [along, last]][side];
             let ends = [along, along + 1].map(|along| {
-                vertex(&streamer, viewpoint.eye, patch, quad(along))
+                vertex(streamer, viewpoint.eye, patch, quad(along))
                     .to_array()
                     .map(|v| (f64::from(v) * 50.0 + 0.37).floor() as i64)
             });
@@ -80,8 +118,8 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
             }
         }
     }
-    let lone: Vec<_> = edges.iter().filter(|edge| *edge.1 != 2).collect();
-    assert!(edges.len() > 5000 && lone.is_empty(), "{} of {}: {:?}", lone.len(), edges.len(), lone.first());
+    assert!(edges.len() > 1000);
+    edges.into_iter().filter(|edge| edge.1 != 2).map(|(ends, _)| ends[0].map(|v| v as f32 / 50.0)).collect()
 }
 
 #[test]

@@ -137,8 +137,8 @@ pub(crate) struct Watershed {
     lake_bounds: Vec<Rect>,
     channels: Ribbons,
     terraces: rivers::Terraces,
-    /// Whether a river is deeper where it is slower.
-    has_pools: bool,
+    /// The seed of the rivers' bars and boulders. Absent: their channels are plain.
+    bed_seed: Option<u32>,
     pub rivers: Vec<River>,
     pub outlines: Vec<Lake>,
     pub warning: Option<String>,
@@ -260,7 +260,7 @@ impl Watershed {
             lakes,
             rivers,
             terraces,
-            has_pools: params.river_forms.is_some(),
+            bed_seed: params.river_forms.as_ref().map(|_| seed),
             is_preview,
             was_cached,
         })

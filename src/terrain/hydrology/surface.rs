@@ -2,6 +2,7 @@
 
 use super::Watershed;
 use super::lakes::REACH;
+use super::rivers::BedShapes;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Rect;
 use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
@@ -11,9 +12,6 @@ use crate::world::Point;
 
 /// Cells from a lake's nearest sample to the crest of the rim that holds it in.
 const RIM: f32 = 1.2;
-/// The depth of still water in a river with pools, as a multiple of that of fast water, and the speed of the fast.
-const POOL_DEPTH: f32 = 1.8;
-const RACE_SPEED: f32 = 2.5;
 /// Metres that the rim stands above the water.
 const FREEBOARD: f32 = 0.15;
 
@@ -74,24 +72,23 @@ impl Watershed {
         let (count, heights) = (still.len(), &mut field.values[..still.len()]);
         let (outside, nearness) = (&river.outside[..count], &river.nearness[..count]);
         let (surface, half_width) = (&river.height[..count], &river.half_width[..count]);
-        let ([east, south], pool_depth) = (
-            river.velocity.each_ref().map(|plane| &plane[..count]),
-            if self.has_pools { POOL_DEPTH - 1.0 } else { 0.0 },
-        );
+        let spacing = self.lattice.spacing(field.window.level) as f32;
+        let shapes = self
+            .bed_seed
+            .map_or_else(|| BedShapes::plain(count), |seed| BedShapes::new(seed, &river, &xs, &zs, spacing));
+        let (bar, scour, boulder) = (&shapes.bar[..count], &shapes.scour[..count], &shapes.boulder[..count]);
         vectorized!({
             for i in 0..count {
-                let (height, beyond, half) = (heights[i], outside[i], larger(half_width[i], 0.01));
+                let (height, beyond, half) = (heights[i], outside[i] + bar[i], larger(half_width[i], 0.01));
                 let inward = saturate(-beyond / half);
-                let scour =
-                    1.0 + pool_depth * saturate(1.0 - (east[i] * east[i] + south[i] * south[i]).sqrt() / RACE_SPEED);
-                let bed = surface[i] - smaller((0.25 + 0.16 * half) * scour, 4.0) * inward * (2.0 - inward);
+                let bed = surface[i] - smaller((0.25 + 0.16 * half) * scour[i], 4.0) * inward * (2.0 - inward);
                 let bank = larger(beyond, 0.0);
                 let least = bed + smaller(0.3 * bank, 0.3);
                 let shaped = lerp(bed, larger(height, least), ease(1.6 * (1.0 - nearness[i])));
                 let shaped = lerp(height, larger(shaped, least), ease(2.5 * nearness[i]));
                 // No bank is built out into a lake or the sea.
                 let shaped = if shaped > height { lerp(height, shaped, saturate(still[i] * 8.0)) } else { shaped };
-                heights[i] = if nearness[i] > 0.0 { shaped } else { height };
+                heights[i] = if nearness[i] > 0.0 { shaped + boulder[i] } else { height };
             }
         });
     }

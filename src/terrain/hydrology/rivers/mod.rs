@@ -1,5 +1,6 @@
 //! Draws rivers along the skeleton's drainage, as curves whose surface never rises.
 
+mod bed;
 mod meanders;
 mod steps;
 mod swings;
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+pub(super) use self::bed::BedShapes;
 use self::meanders::Valley;
 use self::steps::Steps;
 use self::terraces::Benches;

@@ -65,13 +65,17 @@ fn a_steep_stream_drops_in_steps_between_deep_pools() {
     assert!(share_in_steps(&valley(&[0.12], 0.0, r#""steps": 0"#)) < 0.05);
     let terrain = valley(&[0.12], 0.0, "");
     assert!(share_in_steps(&terrain) > 0.6, "{}", share_in_steps(&terrain));
-    let mut depths = [Vec::new(), Vec::new()];
+    let (mut depths, mut boulders) = ([Vec::new(), Vec::new()], 0);
     for (run, drop, [x, y, z]) in pieces(&terrain).filter(|piece| (0.0..1500.0).contains(&piece.2[0])) {
         assert!(drop >= 0.0);
-        let water = terrain.water_at(x.into(), z.into()).unwrap_or_else(|| panic!("dry at {x}, {z}"));
+        let Some(water) = terrain.water_at(x.into(), z.into()) else {
+            boulders += 1;
+            continue;
+        };
         assert!((water.surface - y).abs() < 1.5, "{} against {y}", water.surface);
         depths[usize::from(drop > 0.4 * run)].push(water.surface - terrain.height_at(x.into(), z.into()));
     }
+    assert!((1..depths[0].len() / 3).contains(&boulders), "{boulders} places are dry");
     let [pools, lips] = depths.map(|depths| depths.iter().sum::<f32>() / depths.len() as f32);
     assert!(pools > 1.2 * lips, "{pools} and {lips}");
 }
