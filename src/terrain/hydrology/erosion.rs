@@ -27,14 +27,17 @@ pub(super) const CHANCE: f32 = 0.65;
 const POWER: f32 = 8.0;
 /// How far each round moves toward its solution. All the way, the divides would swing back and forth.
 const RATE: f32 = 0.4;
-/// How far each round moves a cell of bare rock toward the mean of its neighbours.
-const CREEP: f32 = 0.12;
+/// How far each round moves a cell of bare rock toward the mean of its neighbours: in a model, and at true scale.
+const CREEP: [f32; 2] = [0.12, 0.2];
 /// The drained square metres at which a face becomes a gully, a cirque and a hanging valley.
 const GULLY_AREA: f32 = 600.0;
 const CIRQUE_AREA: f32 = 110_000.0;
 const HANGING_AREA: f32 = 300_000.0;
 /// At true scale, the square metres that a slope drains before it starts to become a valley.
-const HILLSLOPE_AREA: f32 = 280_000.0;
+const HILLSLOPE_AREA: f32 = 500_000.0;
+/// At true scale, the drained square metres by which a valley has a level floor, and at which that ends in a step.
+const FLOOR_AREA: f32 = 950_000.0;
+const STEP_AREA: f32 = 1_900_000.0;
 
 /// What the solver leaves, and the cache keeps.
 #[derive(Debug, PartialEq)]
@@ -78,6 +81,8 @@ struct Solver<'a> {
     range: [f32; 2],
     /// How much the land is lifted to make up for what is worn from its summits.
     gain: f32,
+    /// At true scale, how much steeper rivers run to hold the summits at their height.
+    steps: f32,
     heights: Field,
     valleys: Option<Valleys>,
     flow: Flow,
@@ -103,7 +108,7 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     let [low, high] = input.range();
     let heights = pyramid[pyramid.len() - 1].clone();
     let range = [larger(low, smaller(land.sea(), high)), high];
-    let mut solver = Solver { land, range, gain: 1.0, heights, valleys: None, flow: Flow::default() };
+    let mut solver = Solver { land, range, gain: 1.0, steps: 1.0, heights, valleys: None, flow: Flow::default() };
     let mut done = 0;
     for input in pyramid.iter().rev() {
         solver.relax(input, rounds(input), || {
@@ -114,7 +119,7 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     let Solver { heights, valleys, gain, .. } = solver;
     let valleys = valleys.expect("the coarsest grid is small enough to settle valleys on");
     let eroded = if is_true {
-        geology::finish(land, heights, land.lattice.whole(level), range, &valleys)
+        geology::finish(land, heights, &pyramid[pyramid.len() - 1], land.lattice.whole(level), range, &valleys)
     } else {
         let uplifted = tabulate(heights.window, |i| range[0] + (pyramid[0].values[i] - range[0]) * gain);
         weathering::finish(land, heights, &uplifted, range, &valleys)
@@ -165,6 +170,7 @@ impl Solver<'_> {
             if round % 2 == 1 {
                 let shortfall = (high - low) / larger(self.heights.range()[1] - low, 1e-3);
                 self.gain = (self.gain * lerp(1.0, shortfall, 0.5)).clamp(1.0, 1.0 + 5.0 * self.power());
+                self.steps = (self.steps * lerp(1.0, 0.94 * shortfall, 0.5)).clamp(0.3, 3.0);
             }
         }
         Ok(())
@@ -228,25 +234,29 @@ impl Solver<'_> {
         })
     }
 
-    /// Like [`Self::steepest`] at true scale, where a slope is as steep as its rock allows, however long it is.
+    /// Like [`Self::steepest`] at true scale, where a slope is as steep as its rock allows, however long it is. Where
+    /// slopes gather, ice has left a level floor, which ends in a step down to the main valley.
     fn threshold(&self, rock: &Field, floors: &Field) -> Field {
         let (land, [low, high]) = (self.land, self.range);
         let (cell, spared) = (land.cell(rock.window), 1.0 - land.carved());
-        let (slope, per_metre) = (lerp(0.35, 0.8, land.params.hardness as f32), 1.0 / larger(high - low, 1e-3));
-        let per_cell = cell * cell / land.area(HILLSLOPE_AREA);
+        let (slope, per_metre) = (lerp(0.3, 0.745, land.params.hardness as f32), 1.0 / larger(high - low, 1e-3));
+        let [floor, step] = [FLOOR_AREA, STEP_AREA].map(|area| cell * cell / land.area(area));
         tabulate(rock.window, |i| {
             // Frost keeps the heights bare, and bare rock stands more steeply than soil.
             let bare = ease(1.6 * (self.heights.values[i] - low) * per_metre - 0.55);
-            let face = slope * rock.values[i] * lerp(0.95, 1.65, bare);
-            let scoured = rough_power(1.0 + self.flow.areas[i] * per_cell, -0.09);
-            cell * (smaller(face * scoured, floors.values[i]) + 4.0 * spared * spared * spared)
+            let (face, area) = (slope * rock.values[i] * lerp(0.95, 1.5, bare), self.flow.areas[i]);
+            let hollowed = larger(rough_power(1.0 + area * floor * area * floor, -6.0), 0.03);
+            let stepped = 2.0 * self.steps * ease(2.0 * area * step - 1.6);
+            cell * (smaller(face * larger(hollowed, stepped), floors.values[i] * self.steps)
+                + 4.0 * spared * spared * spared)
         })
     }
 
     /// Hillslope diffusion: soil creeps down gentle slopes, while bare rock keeps its edges and streams their beds.
     fn crept(&self, heights: &Field, input: &Field) -> Field {
         let (land, sea) = (self.land, self.land.sea());
-        let (rate, baring) = (CREEP * land.carved(), 2.5 * land.params.hardness as f32 / land.cell(heights.window));
+        let creep = CREEP[usize::from(land.params.is_true_to_scale())];
+        let (rate, baring) = (creep * land.carved(), 2.5 * land.params.hardness as f32 / land.cell(heights.window));
         stencil(heights, |i, here, around| {
             let share = rate * lerp(3.0, 1.0, ease(steepness(around) * baring)) / (1.0 + self.flow.areas[i] * 0.05);
             if input.values[i] <= sea { input.values[i] } else { larger(lerp(here, mean(around), share), sea + 0.01) }

@@ -15,8 +15,8 @@ const FAR: f32 = 120.0;
 /// How much lower, in altitude, snow turned to ice when the moraines were left.
 const LAST_ADVANCE: f32 = 0.04;
 /// Metres that a tongue stands above its smoothed bed, and a moraine above the ground.
-const THICKNESS: f32 = 26.0;
-const MORAINE: f32 = 16.0;
+const THICKNESS: f32 = 20.0;
+const MORAINE: f32 = 11.0;
 /// The least flow that makes a glacier, in square metres of snowfield times its altitude above the line of balance.
 const LEAST_FLUX: f32 = 1000.0;
 /// That glacier's half width in metres.
@@ -43,19 +43,23 @@ pub(super) fn lay(land: &Land, params: &Glaciers, heights: &mut Field, sediment:
 
     let (bed, altitudes) = (refine::interpolate(&bed, window).values, altitudes(heights).values);
     let (lobes, scale) = (land.noise(window, 730, 170.0), land.scale);
+    let breaks = land.noise(window, 731, 420.0);
     let mut ice = Field::filled(window, 0.0);
     for i in (0..window.len()).filter(|&i| advance[i] > -0.6 * FAR) {
-        let (ground, within) = (heights.values[i], advance[i] + 35.0 * lobes[i]);
+        let (ground, within) = (heights.values[i], advance[i] + 15.0 * lobes[i]);
         // Moraines lie only along the tongue, where ice comes up to the surface and drops its load.
         let tongue =
             smoothstep(line + 0.02, line - 0.08, altitudes[i]) * smoothstep(12.0 * scale, 0.0, ground - bed[i]);
-        let ridge = tongue * saturate(1.0 - larger(within / 32.0, -within / 48.0));
+        let ridge = tongue * saturate(1.0 - larger(within / 40.0, -within / 30.0)) * ease(0.55 + 1.8 * breaks[i]);
         let till = lerp(ground, larger(ground, bed[i]), ease(within / 40.0 + 1.0) * tongue) + MORAINE * scale * ridge;
 
         // A tongue bulges, while the snowfields above it run up flush against their walls.
         let (inward, below) = (today[i] + 45.0 * lobes[i], smoothstep(line + 0.04, line - 0.1, altitudes[i]));
-        let surface = bed[i] + scale * lerp(7.0, THICKNESS * saturate(inward / 150.0).sqrt(), below);
-        let thickness = larger(surface - till, 0.0) * ease(inward / lerp(110.0, 45.0, below));
+        // The surface is a muted copy of the bed, with its steps and swells.
+        let surface = lerp(bed[i], ground, 0.2)
+            + 4.0 * scale * lobes[i]
+            + scale * lerp(7.0, THICKNESS * saturate(inward / 150.0).sqrt(), below);
+        let thickness = larger(surface - till, 0.0) * ease(inward / lerp(110.0, 70.0, below));
         heights.values[i] = till + thickness;
         let (glacier, forefield) = (saturate(thickness / (3.0 * scale)), tongue * ease(within / 50.0 + 1.0));
         ice.values[i] = larger(glacier, 0.25 * forefield);

@@ -15,9 +15,9 @@ use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 
 /// The farthest that a gully or cone reaches from its cell, in cells.
-const REACH: i32 = 4;
+const REACH: i32 = 5;
 /// The widest half of either, in cells.
-const WIDEST: f32 = 2.0;
+const WIDEST: f32 = 3.0;
 /// The drained square metres at which a gully starts on a slope of 45 degrees, and at which it has become a river.
 const HEAD_AREA: f32 = 1800.0;
 const RIVER_AREA: f32 = 600_000.0;
@@ -58,7 +58,7 @@ impl Gullies {
             let ice = eroded.ice.as_ref().map_or(0.0, |ice| saturate(2.0 * ice.values[i]));
             let ground =
                 (1.0 - 0.75 * eroded.sediment.values[i]) * (1.0 - ice) * saturate(lakes.distance.values[i] - 3.0);
-            ground * smoothstep(RIVER_AREA, 0.5 * RIVER_AREA, flow.areas[i] * per_cell * HEAD_AREA)
+            ground * smoothstep(RIVER_AREA, 0.5 * RIVER_AREA, flow.areas[i] * cell * cell / land.area(1.0))
         };
         let mut nodes = vec![Node::default(); window.len()];
         // The donor that brings each cell the most water, and the cubic metres of debris that all bring it.
@@ -67,7 +67,7 @@ impl Gullies {
             let above = nodes[feeders[i] as usize];
             let stress = flow.areas[i] * per_cell * slopes[i] * larger(1.0 + 2.4 * broad[i] + 1.5 * fine[i], 0.05);
             let able = smoothstep(0.25, 0.5, slopes[i]) * open(i);
-            let wanted = if stress > 1.0 { deep * able * smaller(rough_power(stress, 0.45) - 0.9, 6.0) } else { 0.0 };
+            let wanted = if stress > 1.0 { deep * able * smaller(rough_power(stress, 0.5) - 0.9, 8.0) } else { 0.0 };
             let depth = lerp(larger(-above.rise, 0.0), wanted, 0.6) * smaller(4.0 * able, 1.0);
             let dropped = loads[i] * 0.35 * saturate(1.0 - 1.5 * able);
             let heap =
@@ -93,7 +93,7 @@ impl Gullies {
         let node = |i: usize| {
             let [above, here, below] = [feeders[i] as usize, i, flow.receivers[i] as usize].map(strayed);
             let at = |axis: usize| {
-                land.lattice.line(axis, 0) as f32 + cell * lerp(here[axis], 0.5 * (above[axis] + below[axis]), 0.6)
+                land.lattice.line(axis, 0) as f32 + cell * lerp(here[axis], 0.5 * (above[axis] + below[axis]), 0.7)
             };
             Node { at: [at(0), at(1)], ..nodes[i] }
         };
@@ -126,7 +126,7 @@ impl Gullies {
         let ([xs, zs], spacing) = (lattice.axes(window), lattice.spacing(window.level) as f32);
         let cell = lattice.spacing(skeleton.level);
         let [east, south] = [772, 773].map(|salt| Pattern::new(self.seed, salt, 1.4 * cell).grid(&xs, &zs));
-        let sway = 0.22 * cell as f32;
+        let sway = 0.14 * cell as f32;
         let (mut cuts, mut heaps) = (vec![0.0; window.len()], vec![0.0; window.len()]);
         for row in (near.z..near.end()[1]).filter(|_| !near.is_empty()) {
             let [first, end] = [near.x, near.end()[0]].map(|x| {
@@ -156,7 +156,7 @@ impl Gullies {
                             let drawn = larger(half, 0.5 * half + spacing);
                             let inward = larger(1.0 - (x * x + z * z).sqrt() / drawn, 0.0);
                             let rise = lerp(from.rise, to.rise, t) * half / drawn * inward;
-                            cuts[i] = smaller(cuts[i], rise * (0.6 + 0.4 * inward));
+                            cuts[i] = smaller(cuts[i], rise * (0.85 + 0.15 * inward));
                             heaps[i] = larger(heaps[i], rise * inward * (3.0 - 2.0 * inward));
                         }
                     }

@@ -23,24 +23,33 @@ use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
 
 /// Erodibility times the time since the ice, at a `strength` of 1.
-const RAVINE_POWER: f32 = 0.17;
+const RAVINE_POWER: f32 = 0.1;
 /// The drained square metres at which water starts to cut, and beyond which it cuts no deeper.
 const RAVINE_AREAS: [f32; 2] = [2000.0, 300_000.0];
 /// The slope of a ravine's sides.
 const RAVINE_BANK: f32 = 0.8;
 /// Each round widens the ravines by about a cell.
 const RAVINE_ROUNDS: usize = 4;
+/// The share of its `relief` that a summit is let stand at.
+const LEAST_REACHED: f32 = 0.94;
 
-/// Carries `heights`, which rivers have shaped, through to the present on `window`. `range` is that before erosion.
-pub(super) fn finish(land: &Land, mut heights: Field, window: Window, range: [f32; 2], valleys: &Valleys) -> Eroded {
+/// Carries `heights`, which rivers have shaped, through to the present on `window`. `uplift` is the land before erosion,
+/// and `range` its heights.
+pub(super) fn finish(
+    land: &Land,
+    mut heights: Field,
+    uplift: &Field,
+    window: Window,
+    range: [f32; 2],
+    valleys: &Valleys,
+) -> Eroded {
     let mut tarns = Field::filled(heights.window, 0.0);
     if let Some(glaciers) = &land.params.glaciers {
         (heights, tarns) = troughs::carve(land, glaciers, &heights);
     }
     let mut rock = bent(land, &ravines(land, shattered(land, &refine::interpolate(&heights, window))));
     if land.params.relief.is_some() {
-        let low = larger(rock.range()[0], smaller(land.sea(), range[1]));
-        weathering::stretch(&mut rock, [low, low + range[1] - range[0]]);
+        rock = raised(land, rock, uplift, range);
     }
     if let Some(beds) = Beds::new(land, window) {
         rock = beds.band(land, &rock);
@@ -54,6 +63,22 @@ pub(super) fn finish(land: &Land, mut heights: Field, window: Window, range: [f3
     }
     let ice = land.params.glaciers.as_ref().map(|glaciers| glaciers::lay(land, glaciers, &mut heights, &mut sediment));
     Eroded { heights, sediment, ice }
+}
+
+/// Brings the summit to about the height of the land before erosion. Land that falls short is warped up as a whole, in
+/// the shape of its `uplift`, since stretching its heights would steepen every slope.
+fn raised(land: &Land, mut rock: Field, uplift: &Field, range: [f32; 2]) -> Field {
+    let relief = range[1] - range[0];
+    let low = larger(rock.range()[0], smaller(land.sea(), range[1]));
+    if rock.range()[1] > low + relief {
+        weathering::stretch(&mut rock, [low, low + relief]);
+        return rock;
+    }
+    let dome = refine::interpolate(&blur(uplift.clone(), 2), rock.window);
+    let share = |i: usize| larger(dome.values[i] - range[0], 0.0) / larger(relief, 1e-3);
+    let lifts = (0..rock.values.len()).map(|i| (low + LEAST_REACHED * relief - rock.values[i]) / larger(share(i), 0.3));
+    let lift = larger(lifts.fold(f32::MAX, smaller), 0.0);
+    tabulate(rock.window, |i| rock.values[i] + lift * share(i))
 }
 
 /// From 0 at a field's lowest to 1 at its highest.
@@ -74,7 +99,7 @@ fn shattered(land: &Land, heights: &Field) -> Field {
         let crest = saturate((heights.values[i] - mean.values[i]) / (0.5 * cell));
         let exposure = slopes.values[i] + 0.5 * crest + 0.6 * (altitudes.values[i] - 0.6) + 0.4 * patches[i];
         let bare = smoothstep(0.55, 1.15, exposure) * hardness;
-        let ribs = 65.0 * (0.2 - large[i].abs()) + 60.0 * (0.2 - middle[i].abs()) + 28.0 * (0.2 - small[i].abs());
+        let ribs = 45.0 * (0.2 - large[i].abs()) + 60.0 * (0.2 - middle[i].abs()) + 28.0 * (0.2 - small[i].abs());
         let swells = (13.0 * large[i] + 5.5 * middle[i] + 2.2 * small[i]) * ease(0.6 - 1.3 * patches[i]);
         heights.values[i] + amount * (bare * ribs + swells * smoothstep(0.03, 0.4, slopes.values[i]))
     })
@@ -104,7 +129,7 @@ fn ravines(land: &Land, surface: Field) -> Field {
         heights = tabulate(window, |i| lerp(heights.values[i], solved[i], 0.7));
     }
     // A notch one cell wide would show the grid. `Gullies` draws the sharp bottom back in.
-    let cuts = blur(tabulate(window, |i| surface.values[i] - heights.values[i]), 3);
+    let cuts = blur(tabulate(window, |i| surface.values[i] - heights.values[i]), 2);
     tabulate(window, |i| surface.values[i] - cuts.values[i])
 }
 

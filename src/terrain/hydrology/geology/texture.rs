@@ -12,13 +12,13 @@ use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 
 /// The depth of rills in soil and of chutes in rock, as multiples of the octave that they are made from.
-const SOIL_RILLS: f32 = 0.6;
-const ROCK_RILLS: f32 = 2.1;
+const SOIL_RILLS: [f32; 2] = [0.25, 0.6];
+const ROCK_RILLS: [f32; 2] = [1.0, 2.1];
 /// The height of hummocks and of crags, per metre between samples.
-const HUMMOCKS: f32 = 0.34;
-const CRAGS: f32 = 0.55;
+const HUMMOCKS: f32 = 0.3;
+const CRAGS: f32 = 0.7;
 /// The contrast of thin beds, as a share of that of thick ones.
-const LEDGES: f32 = 0.55;
+const LEDGES: f32 = 0.45;
 
 pub(in crate::terrain::hydrology) struct Texture {
     seed: u32,
@@ -44,9 +44,9 @@ impl Texture {
             smoothstep(0.55, 1.0, exposure) * saturate(1.0 - sediment[i] / SETTLED)
         });
         let lumpy = tabulate(window, |i| {
-            let settled = lerp(1.0, 0.4, saturate(sediment[i] / SETTLED)) * lerp(0.3, 1.0, ease(slopes[i] * 4.0));
+            let settled = lerp(1.0, 0.3, saturate(sediment[i] / SETTLED)) * lerp(0.3, 1.0, ease(slopes[i] * 4.0));
             let thin_soil = lerp(0.7, 1.5, altitudes[i]);
-            settled * thin_soil * larger(1.0 - broad[i] + 0.6 * fine[i], 0.3) * (1.0 - 0.9 * ice(i))
+            settled * thin_soil * larger(1.0 - 1.6 * broad[i] + 0.8 * fine[i], 0.25) * (1.0 - 0.6 * ice(i))
         });
         Self { seed: land.seed, amount, beds, rocky, lumpy }
     }
@@ -65,17 +65,21 @@ impl Texture {
             [&ground, &patches, &lumps, &blocks, &rocky, &lumpy].map(|values| &values[..count]);
         // The skeleton has crags of its own already, and rills are shallower once they are only a few steps apart.
         let is_skeleton = window.level >= self.rocky.window.level;
-        let (size, rill) = (if is_skeleton { 0.3 * size } else { size }, if spacing > 3.0 { 1.05 } else { 0.65 });
+        let size = if is_skeleton { 0.3 * size } else { size };
+        let coarse = smoothstep(3.0, 10.0, spacing as f32);
+        let (soil_rills, rock_rills) =
+            (lerp(SOIL_RILLS[0], SOIL_RILLS[1], coarse), lerp(ROCK_RILLS[0], ROCK_RILLS[1], coarse));
         vectorized!({
             for i in 0..count {
-                let (rock, patch) = (ease(rocky[i] * (1.3 + 1.5 * patches[i])), larger(1.0 + 2.0 * patches[i], 0.2));
-                let in_soil = SOIL_RILLS * lumpy[i] * (2.2 - smaller(patch, 2.0)) + 0.1 * smaller(8.0 * lumpy[i], 1.0);
-                let rills = (heights[i] - ground[i]) * rill * lerp(in_soil, ROCK_RILLS, rock);
+                let rock = ease(rocky[i] * (1.3 + 1.5 * patches[i]));
+                let (lumped, rilled) = (ease(0.45 + 2.2 * patches[i]), ease(0.35 - 2.2 * patches[i]));
+                let in_soil = soil_rills * lumpy[i] * (0.15 + 2.2 * rilled) + 0.06;
+                let rills = (heights[i] - ground[i]) * lerp(in_soil, rock_rills * (0.5 + 1.1 * rilled), rock);
                 // Squaring leaves a few distinct mounds and hollows, and clipping turns waves into low scarps.
-                let mounds = 2.0 * lumps[i] * lumps[i].abs() + 2.4 * (blocks[i] * patches[i]).abs() - 0.1;
-                let hummocks = lumpy[i] * (0.5 + 0.5 * patch) * (mounds + 0.35 * clipped(6.0 * blocks[i]));
+                let mounds = 2.5 * lumps[i] * lumps[i].abs() + 0.3 * clipped(6.0 * blocks[i]) + blocks[i];
+                let hummocks = lumpy[i] * (0.3 + 1.2 * lumped) * mounds;
                 let crags = 0.2 - lumps[i].abs() + 0.6 * (clipped(6.0 * blocks[i]) - 1.5 * blocks[i]);
-                heights[i] = ground[i] + rills + size * lerp(HUMMOCKS * hummocks, CRAGS * crags, rock);
+                heights[i] = ground[i] + rills + size * lerp(HUMMOCKS * hummocks, CRAGS * crags * (0.5 + lumped), rock);
             }
         });
         let Some(beds) = self.beds.as_ref().filter(|_| !is_skeleton) else { return };
@@ -84,7 +88,8 @@ impl Texture {
             let datum = &datum[..count];
             vectorized!({
                 for i in 0..count {
-                    heights[i] += cycles.step(heights[i] - datum[i], contrast * ease(rocky[i] * (1.5 - patches[i])));
+                    heights[i] +=
+                        cycles.step(heights[i] - datum[i], contrast * ease(rocky[i] * (1.0 + 2.5 * patches[i])));
                 }
             });
         }
