@@ -208,7 +208,9 @@ fn the_walker_finds_the_decor_that_chunks_draw_and_can_stand_on_it() {
     for decor in found {
         let [x, y, z] = decor.prop.position;
         let top = decor.top_at(&scene.catalogue, Vec2::new(x, z)).unwrap();
-        assert!((y..y + 1.5 * decor.prop.height).contains(&top), "{top} {decor:?}");
+        // A block that is bedded farther up the slope can reach over the middle.
+        let uphill = 0.5 * decor.prop.radius * Vec2::from(decor.gradient).length();
+        assert!((y..y + 1.5 * decor.prop.height + uphill).contains(&top), "{top} {decor:?}");
     }
 
     let editing = Scene { presentation: Presentation { bare: true, ..Presentation::default() }, ..scene.clone() };

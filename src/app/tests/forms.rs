@@ -20,6 +20,11 @@ struct Field {
     pointer: String,
 }
 
+fn open_menu(panels: &Panels) -> Node<'_> {
+    let mut nodes = panels.harness.root().children_recursive();
+    nodes.find(|node| node.accesskit_node().role() == Role::ListBox).expect("a menu is open")
+}
+
 impl Field {
     fn child(&self, key: &str, group: String) -> Self {
         let groups = [&self.groups[..], &[group]].concat();
@@ -59,7 +64,11 @@ impl Field {
     fn pick(&self, panels: &mut Panels, option: &str) {
         self.widgets(panels, Role::ComboBox)[0].click();
         panels.catch_up();
-        panels.click(option);
+        let menu = open_menu(panels);
+        let item = menu.children_recursive().find(|node| node.accesskit_node().label().as_deref() == Some(option));
+        let item = item.unwrap_or_else(|| panic!("{self:?} has no option {option}"));
+        item.click();
+        panels.catch_up();
     }
 
     fn unfold(&self, panels: &mut Panels) {
@@ -178,9 +187,7 @@ impl Field {
     fn options(&self, panels: &mut Panels, menu: usize) -> Vec<String> {
         self.widgets(panels, Role::ComboBox)[menu].click();
         panels.catch_up();
-        let mut nodes = panels.harness.root().children_recursive();
-        let list = nodes.find(|node| node.accesskit_node().role() == Role::ListBox).expect("the menu is open");
-        list.children_recursive().filter_map(|node| node.accesskit_node().label()).collect()
+        open_menu(panels).children_recursive().filter_map(|node| node.accesskit_node().label()).collect()
     }
 
     fn try_referent(&self, panels: &mut Panels) {

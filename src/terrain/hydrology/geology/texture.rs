@@ -11,7 +11,8 @@ use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoot
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 
-/// The depth of rills in soil and of chutes in rock, as multiples of the octave that they are made from.
+/// The depth of rills in soil and of chutes in rock, as multiples of the octave that they are made from: for fine
+/// octaves, and for coarse.
 const SOIL_RILLS: [f32; 2] = [0.25, 0.6];
 const ROCK_RILLS: [f32; 2] = [1.0, 2.1];
 /// The height of hummocks and of crags, per metre between samples.
