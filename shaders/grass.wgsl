@@ -2,3 +2,4 @@
 #include cover/blades
 #include cover/ferns
 #include cover/stones
+#include cover/herbs

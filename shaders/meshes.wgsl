@@ -12,6 +12,8 @@ const PARTING = vec2f(1.1, 1.9);
 // Metres over which a solid's own grain repeats, and the patches on stone and bark.
 const GRAIN_SPAN = 3.1;
 const PATCH_SPAN = 4.3;
+// The same for timber, along and across its grain.
+const TIMBER_SPAN = vec2f(19.0, 0.9);
 const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
 // Metres up a trunk that moss climbs.
 const MOSS_CLIMB = 1.6;
@@ -125,6 +127,15 @@ fn own_grain(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
     return Coat(in.color.rgb * crusts * (0.75 + 0.5 * stain.a + grain.z), 1.0, grain.xy);
 }
 
+// Weathered boards: streaks and checks along the grain, and grey where the rain reaches.
+fn timber(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
+    let uv = in.uv.xy / TIMBER_SPAN;
+    let grain = noise_at(uv, spot.plane.blur + log2(PATTERN_SIZE / TIMBER_SPAN.y) - 1.0);
+    let checks = 1.0 - 0.6 * smoothstep(0.62, 0.7, grain.g);
+    let bleached = mix(in.color.rgb, vec3f(1.25 * luminance(in.color.rgb)), saturate(normal.y) * grain.r);
+    return Coat(bleached * (0.3 + 1.5 * grain.a) * checks, 0.85, vec2f(0.0));
+}
+
 @fragment
 fn solid(in: Vertex) -> GBuffer {
     let facet = normalize(cross(dpdy(in.place.xyz), dpdx(in.place.xyz)));
@@ -138,8 +149,11 @@ fn solid(in: Vertex) -> GBuffer {
     var coat: Coat;
     if id == OWN_GRAIN {
         coat = own_grain(in, spot, normal);
+    } else if id == TIMBER {
+        coat = timber(in, spot, normal);
     } else {
-        coat = rock_coat(spot, in.color.rgb, id, rock_relief(spot, id, crags(spot, id)));
+        let bedded = along_beds(spot);
+        coat = rock_coat(bedded, in.color.rgb, id, rock_relief(bedded, id, crags(bedded, id)));
     }
     let dry = smoothstep(0.04, 2.0 * WET_MARGIN, in.place.w);
     let albedo = coat.albedo * (2.0 * in.uv.z * mix(0.7 * WET_ALBEDO, 1.0, dry));

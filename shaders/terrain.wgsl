@@ -2,6 +2,7 @@
 #include common/gbuffer
 #include common/patches
 #include common/shadow_space
+#include ground/sculpting
 
 const CONTOUR_INK = vec3f(0.5, 0.08, 0.01);
 const TILE_INK = vec3f(1.0, 0.75, 0.05);
@@ -11,7 +12,13 @@ const INDEX_CONTOUR = 5.0;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> PatchVertex {
-    return patch_vertex(index, patches[instance], GROUND_PLANE);
+    var out = patch_vertex(index, patches[instance], GROUND_PLANE);
+    if SCULPTED && length(out.relative) < SCULPTING_REACH {
+        let way = way_at(out.uv.xy, frame.eye.xz + out.relative.xz);
+        out.relative.y += sculpted(out.relative, out.uv.xy, with_way(terrain_at(out.uv.xy), way, 1.0), way);
+        out.clip = frame.clip_from_relative * vec4f(out.relative, 1.0);
+    }
+    return out;
 }
 
 // The near shadow map has coarser ground than the picture, so it is sunk a little, or it would shade itself.

@@ -3,6 +3,7 @@
 #include common/patches
 #include common/patterns
 #include light/air
+#include light/cumulus
 #include light/light
 #include light/nearby
 #include light/sunlight
@@ -117,10 +118,18 @@ fn reflection(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
     return vec4f(0.0);
 }
 
+fn mirrored_sky(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
+    if FINE_CLOUDS {
+        let cloud = clouds(world, bounce, FAR_AWAY, dither);
+        return clear_sky(bounce) * cloud.a + cloud.rgb;
+    }
+    let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
+    return mix(clear_sky(bounce), frame.cloud_light * 0.35 + frame.sky_light, 0.5 * cover);
+}
+
 // What is mirrored from outside the picture: the sky, or a dark hillside where the relief is in the way.
 fn distant_reflection(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
-    let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
-    let sky = mix(clear_sky(bounce), frame.cloud_light * 0.35 + frame.sky_light, 0.5 * cover);
+    let sky = mirrored_sky(world, bounce, dither);
     let probes = frame.relief_half * (vec2f(0.15, 1.6) + vec2f(1.0, 1.4) * dither);
     let near = relief_at(world.xz + bounce.xz * probes.x).height - world.y;
     let far = relief_at(world.xz + bounce.xz * probes.y).height - world.y;

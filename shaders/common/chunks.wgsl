@@ -14,6 +14,7 @@ const SNOW_LAYER = 2;
 const SHAPE_LAYER = 3;
 const SOIL_IDS_LAYER = 4;
 const ROCK_IDS_LAYER = 5;
+const WAY_LAYER = 6;
 
 fn chunk_height(slot: f32, plane: u32, cell: vec2f) -> f32 {
     let corner = min(floor(cell), vec2f(CHUNK_CELLS - 1.0));

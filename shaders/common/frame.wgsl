@@ -3,6 +3,7 @@
 
 const PI = 3.14159265;
 const UP = vec3f(0.0, 1.0, 0.0);
+const FAR_AWAY = 1e9;
 const DOWNWIND = vec3f(0.85, 0.0, 0.5);
 // The alpha of a lit pixel: a chart, which is not light; what stands still; and what wind or current moves.
 const IS_CHART = 0.0;

@@ -18,7 +18,7 @@ const REED_HEIGHT = 1.1;
 fn is_reed(root: Root, fine: vec4f) -> bool {
     let shore = root.terrain.shore;
     let wades = shore > REED_SHORE.x && shore < REED_SHORE.y && root.current < 0.15;
-    return wades && root.chance.x < 3.0 * (fine.r - 0.52) && alpine(root) < 0.7;
+    return wades && root.chance.x < 3.0 * (fine.r - 0.52) && alpine(root) < 0.7 && root.way.beyond > 0.5;
 }
 
 fn alpine(root: Root) -> f32 {
@@ -35,7 +35,8 @@ fn blade_height(root: Root, xz: vec2f, fine: vec4f) -> f32 {
     let lush = mix(1.0, ALPINE_HEIGHT, alpine(root)) * watered;
     let height = (0.06 + 0.2 * tufts * tufts + 0.4 * fine.r * fine.r) * lush;
     let tussock = 0.22 * smoothstep(0.62, 0.74, tufts);
-    return (height + tussock) * (1.0 - 0.5 * root.materials.canopy) * f32(grows);
+    let trodden = mix(0.3, 1.0, smoothstep(0.0, VERGE, root.way.beyond));
+    return (height + tussock) * trodden * (1.0 - 0.5 * root.materials.canopy) * f32(grows);
 }
 
 // `t` runs from the root to the tip.

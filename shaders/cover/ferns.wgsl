@@ -15,7 +15,8 @@ const FERN_PATCHES = 61.0;
 fn frond_length(root: Root, xz: vec2f, fine: vec4f) -> f32 {
     let patches = smoothstep(0.42, 0.56, noise_at(xz / FERN_PATCHES, 1.0).r);
     let shaded = smoothstep(0.2, 0.55, root.materials.canopy);
-    let grows = root.chance.x < patches * shaded && has_soil(root, fine) && root.terrain.shore > 0.3;
+    let room = smoothstep(0.3, VERGE, root.way.beyond);
+    let grows = root.chance.x < patches * shaded * room && has_soil(root, fine) && root.terrain.shore > 0.3;
     let length = mix(FROND_LENGTH.x, FROND_LENGTH.y, root.random.x * patches);
     return length * min(frame.tree_height / FERN_TREE + 0.25, 1.0) * root.presence * f32(grows);
 }

@@ -1,5 +1,6 @@
 // Where each blade, fern or stone of a lawn stands, and on what.
 #include common/gbuffer
+#include ground/sculpting
 #include ground/soil
 
 struct Vertex {
@@ -15,6 +16,7 @@ struct Root {
     relative: vec3f,
     terrain: TerrainSample,
     materials: Materials,
+    way: Way,
     // Of any water there, in metres a second.
     current: f32,
     // Shrinks to 0 as it nears the distance at which it is dropped.
@@ -47,13 +49,16 @@ fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
     let current = length(current_of(chunk_layer(uv, SHAPE_LAYER)));
     let open_sky = relief_at(frame.eye.xz + xz).open_sky * (1.0 - CANOPY_SHADE * materials.canopy);
     let chance = random4(number * 7919u + seed);
-    return Root(relative, terrain_at(uv), materials, current, presence, share, open_sky, random, chance);
+    let way = way_at(uv, frame.eye.xz + xz);
+    let terrain = with_way(terrain_at(uv), way, f32(HAS_WAYS));
+    let foot = relative + UP * sculpted(relative, uv, terrain, way);
+    return Root(foot, terrain, materials, way, current, presence, share, open_sky, random, chance);
 }
 
-// Whether no rock or snow lies on its soil.
+// Whether no rock, snow, path or bridge lies on its soil.
 fn has_soil(root: Root, fine: vec4f) -> bool {
     let covered = max(root.terrain.rock_cover, root.terrain.snow_cover * 1.5) + 0.5 * (fine.a - 0.5);
-    return root.chance.y * 0.3 + 0.25 > covered;
+    return root.chance.y * 0.3 + 0.25 > covered && root.way.bare < 0.5;
 }
 
 fn wind_bend(xz: vec2f, fine: vec4f, angle: f32) -> vec3f {

@@ -1,7 +1,7 @@
 // Angular stones of every size, lying on each other where they are thick.
 #include cover/root
 
-const STONE_VERTICES = 10u;
+const STONE_VERTICES = 15u;
 // The least normal's y on which stones lie.
 const STEEPEST_REST = 0.7;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
@@ -21,21 +21,22 @@ fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
     return radius * root.presence * f32(rests && root.chance.x < stony);
 }
 
-// Two rings of five corners: the foot, and the edge of a tilted top.
+// Three rings of five corners: an undercut foot, a shoulder, and the edge of a tilted top.
 @vertex
 fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
     let number = index / STONE_VERTICES;
     let root = root(lawns[instance], number, GRASS_DENSITY * STONES_PER_BLADE, 0x51ed270bu);
     let fine = noise_at((frame.eye.xz + root.relative.xz) / FINE_NOISE, 2.0);
     let side = random4((number * 5u + index % 5u) * 31u + lawns[instance].seed);
-    let top = f32(index % STONE_VERTICES >= 5u);
-    let angle = (f32(index % 5u) + 0.8 * side.x) * (0.4 * PI);
-    let reach = (0.7 + 0.5 * side.y) * (1.0 - top * (0.1 + 0.45 * side.z));
+    let ring = index % STONE_VERTICES / 5u;
+    let top = array(0.0, 0.25 + 0.55 * side.w, 1.0)[ring];
+    let angle = (f32(index % 5u) + 0.8 * side.x + 0.25 * f32(ring)) * (0.4 * PI);
+    let reach = (0.7 + 0.5 * side.y) * array(0.8, 1.0, 0.8 - 0.45 * side.z)[ring];
     let own = vec2f(cos(angle), sin(angle) * (0.5 + 0.5 * root.random.x)) * reach;
     let turn = wave(root.random.y + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
     let out = vec3f(own.x * turn.x - own.y * turn.y, 0.0, own.x * turn.y + own.y * turn.x);
     let tilt = dot(own, root.random.zw - 0.5) * 0.9 - dot(out, root.terrain.normal) / root.terrain.normal.y;
-    let rise = top * (0.3 + 0.55 * root.chance.w) - 0.08 + tilt;
+    let rise = top * (0.45 + 0.65 * root.chance.w) - 0.1 + tilt;
     let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
     let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
     let tint = (0.7 + 0.6 * root.chance.z) * (1.0 + (root.random.w - 0.5) * vec3f(0.12, 0.0, -0.14));

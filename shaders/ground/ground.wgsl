@@ -3,6 +3,7 @@
 #include ground/rock
 #include ground/snow
 #include ground/soil
+#include ground/ways
 
 // What tints turf into the dark soil round an outcrop.
 const OUTCROP_RIM = vec3f(0.74, 0.58, 0.52);
@@ -49,26 +50,32 @@ fn under_canopy(ground: GBufferSample, spot: Spot, canopy: f32) -> GBufferSample
     return shaded;
 }
 
-fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3f, dither: f32)
-    -> GBufferSample {
-    let spot = spot_at(relative, terrain.normal, dither);
-    let materials = materials_of(address, spot);
+struct Layered {
+    coat: Coat,
+    // The share of the sky that the rock's own relief leaves open, and how much of it is snow.
+    open_sky: f32,
+    snow: f32,
+}
+
+fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered {
     var coat: Coat;
-    var open_sky = address.open_sky;
+    var open_sky = 1.0;
+    var snow = 0.0;
     if terrain.rock_cover < 1.0 {
         coat = soil_coat(spot, terrain.soil_color, materials);
     }
     if terrain.rock_cover > 0.0 || terrain.snow_cover > 0.0 {
-        let crags = crags(spot, materials.rock);
-        let relief = rock_relief(spot, materials.rock, crags);
+        let bedded = along_beds(spot);
+        let crags = crags(bedded, materials.rock);
+        let relief = rock_relief(bedded, materials.rock, crags);
         let rock = interlock(spot, terrain.rock_cover, relief.w * 0.9 + (spot.fine.a - 0.5) * 0.7);
-        coat = mix_coats(coat, rock_coat(spot, terrain.rock_color, materials.rock, relief), rock);
+        coat = mix_coats(coat, rock_coat(bedded, terrain.rock_color, materials.rock, relief), rock);
         let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
         coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim);
         var bedrock = terrain.rock_cover * (1.0 - surfaces[materials.rock].loose);
         if terrain.snow_cover > 0.0 {
             let advantage = snow_advantage(spot, terrain.normal, crags, relief.w);
-            let snow = interlock(spot, terrain.snow_cover, advantage);
+            snow = interlock(spot, terrain.snow_cover, advantage);
             let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
             coat.albedo *= mix(1.0, WET_ALBEDO, melt);
             let lying = snow_coat(spot, terrain.normal, terrain.snow_color, materials.snow, crags);
@@ -77,6 +84,20 @@ fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3
         }
         open_sky *= 1.0 + clamp(relief.w, -0.6, 0.2) * 0.7 * bedrock;
     }
+    return Layered(coat, open_sky, snow);
+}
+
+fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3f, dither: f32)
+    -> GBufferSample {
+    let spot = spot_at(relative, terrain.normal, dither);
+    let materials = materials_of(address, spot);
+    var way = Way(0.0, WAY_REACH, 0.0, 0.0, 0.0);
+    if HAS_WAYS && spot.nearness > 0.0 && !is_wall(address) {
+        way = way_at(address.uv, spot.world.xz);
+    }
+    let layers = layered(spot, with_way(terrain, way, spot.nearness), materials);
+    let coat = trodden(layers.coat, spot, way, address.uv, layers.snow);
+    let open_sky = address.open_sky * layers.open_sky;
     let albedo = coat.albedo * mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, terrain.shore));
     let normal = bumped(terrain.normal, spot.plane, coat.slope);
     let ground = GBufferSample(albedo, open_sky, normal, SOLID, coat.roughness);

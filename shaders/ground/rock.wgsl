@@ -18,6 +18,28 @@ const LICHEN_REACH = 60.0;
 const PALE_LICHEN = vec3f(1.3, 1.33, 1.2);
 const DARK_LICHEN = vec3f(0.62, 0.6, 0.56);
 
+// The height over a place of one bed, to which the others are parallel.
+fn bed_height(xz: vec2f) -> f32 {
+    if !HAS_FOLDED_BEDS {
+        return -dot(xz, land.bedding_dip);
+    }
+    // Filtered here, since a sampler's weights are too coarse for texels this wide.
+    let size = vec2f(textureDimensions(land_texture));
+    let at = (xz / frame.world_size + 0.5) * size - 0.5;
+    let corners = textureGather(3, land_texture, clamped, (floor(at) + 1.0) / size);
+    let rows = mix(corners.wx, corners.zy, fract(at.x));
+    return mix(rows.x, rows.y, fract(at.y));
+}
+
+// On a face, patterns are shifted to run with the beds.
+fn along_beds(spot: Spot) -> Spot {
+    var bedded = spot;
+    let height = bed_height(spot.world.xz);
+    bedded.plane.at.y -= height * spot.plane.v.y;
+    bedded.bed = spot.world.y - height;
+    return bedded;
+}
+
 // The relief that shows from afar, and that snow settles in. See `pattern`.
 fn crags(spot: Spot, id: u32) -> vec4f {
     let tiling = surfaces[id].crags * vec3f(1.0, frame.boldness, 0.15 + 1.2 * spot.broad.a);
@@ -49,8 +71,8 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
 }
 
 fn strata(spot: Spot, swing: vec3f) -> vec3f {
-    let level = (spot.world.y + dot(spot.world.xz, land.bedding_dip)) / frame.boldness;
-    let folded = level + spot.broad.r * 22.0 + spot.fine.r * 1.5;
+    let level = spot.bed / frame.boldness;
+    let folded = level + spot.broad.r * select(22.0, 3.0, HAS_FOLDED_BEDS) + spot.fine.r * 1.5;
     let beds = wave(vec4f(folded * BEDS + vec2f(0.0, spot.broad.a * 1.4), 0.0, 0.0));
     let thin_shown = saturate(0.5 - 0.5 * (spot.plane.blur - log2(frame.boldness)));
     return 1.0 + beds.x * swing + beds.y * swing.b * thin_shown;

@@ -26,6 +26,8 @@ struct Spot {
     // How much of a fine pattern shows.
     nearness: f32,
     dither: f32,
+    // For rock: metres up the column of beds.
+    bed: f32,
 }
 
 // One family of surfaces at a spot.
@@ -35,17 +37,22 @@ struct Coat {
     slope: vec2f,
 }
 
+// A spot's coarse and fine shifts.
+fn shifts_at(at: vec2f) -> vec4f {
+    let waves = wave(at.yxxy / vec4f(83.0, 67.0, 13.1, 17.3) + at.xyyx / vec4f(211.0, -173.0, 29.0, -23.0));
+    return vec4f(waves.xy * 0.05, waves.xy * 0.6 + waves.zw * 0.1);
+}
+
 fn spot_at(relative: vec3f, normal: vec3f, dither: f32) -> Spot {
     let plane = project(relative, normal, dither);
     let distance = length(relative);
     let pixel_metres = distance * frame.footprint;
-    let along = plane.at.yxxy / vec4f(83.0, 67.0, 13.1, 17.3);
-    let waves = wave(along + plane.at.xyyx / vec4f(211.0, -173.0, 29.0, -23.0));
+    let shifts = shifts_at(plane.at);
     return Spot(
         frame.eye + relative, distance, pixel_metres, plane,
         tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)), tap(plane, NOISE_LAYER, FINE_NOISE, vec2f(0.0)),
-        waves.xy * 0.05, waves.xy * 0.6 + waves.zw * 0.1,
-        1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), dither,
+        shifts.xy, shifts.zw,
+        1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), dither, 0.0,
     );
 }
 

@@ -1,5 +1,6 @@
 // What is seen where there is no ground.
 #include light/air
+#include light/cumulus
 
 // In radians: where the sun's disc starts to fade, and where it ends.
 const SUN_DISC = vec2f(0.009, 0.0105);
@@ -32,10 +33,9 @@ fn sky(direction: vec3f, dither: f32) -> vec3f {
         if frame.night > 0.0 {
             color += stars(direction) * frame.night * smoothstep(0.0, 0.2, direction.y);
         }
-        let cloud = clouds(direction, dither);
-        color = color * cloud.a + cloud.rgb;
     } else if HAS_MIST_SEA {
         color = mist_sea(direction);
     }
-    return color;
+    let cloud = clouds(frame.eye, direction, FAR_AWAY, dither);
+    return color * cloud.a + cloud.rgb;
 }

@@ -28,7 +28,7 @@ pub(crate) use self::dice::{Dice, patches};
 pub(crate) use self::layer_models::{LayerModels, SizedModel};
 pub(crate) use self::mesh::{Detail, Mesh, Vertex};
 pub(crate) use self::model::{Model, VARIANTS};
-pub(crate) use self::shapes::bridge;
+pub(crate) use self::shapes::{abutments, bridge};
 use self::surface::Land;
 pub(crate) use self::surface::{Family, Surface, Tiling};
 pub(crate) use self::textures::*;

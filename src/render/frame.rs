@@ -9,6 +9,11 @@ use crate::terrain::kernels::math::smoothstep;
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
+/// The clouds' base above the lowest ground, as a share of the relief; and at least, as a share of their span.
+const CLOUD_BASE: f32 = 0.8;
+const LEAST_CLOUD_BASE: f32 = 0.055;
+/// Metres above the ground between which clouds stop making way for the eye.
+const CLEARED: [f32; 2] = [40.0, 300.0];
 
 gpu_struct! {
     /// "Relative" positions are world positions less the eye's, which keeps them precise far from the origin.
@@ -89,7 +94,8 @@ gpu_struct! {
         adaptation: f32,
         /// From 0 at dusk, which should look dark, to 1 by day.
         daytime: f32,
-        padding: f32,
+        /// From 1 for an eye on the ground, round which clouds thin out, to 0 for one in flight.
+        cloud_clearing: f32,
     }
 }
 
@@ -122,6 +128,11 @@ impl Frame {
         // A small world is a model of a larger one, so its air is thicker and its clouds are lower.
         let stage = (extent * 12_000.0).sqrt().max(extent * 0.8).max(1500.0);
         let cloud_span = (stage * 2.0).clamp(7000.0, 30_000.0);
+        let cloud_base = if scene.has_low_clouds() {
+            relief.range[0] + (rise * CLOUD_BASE).max(cloud_span * LEAST_CLOUD_BASE)
+        } else {
+            relief.range[1] + cloud_span * LEAST_CLOUD_BASE
+        };
         let overlay = match scene.presentation.overlay {
             None => 0,
             Some(Overlay::Contours) => 2,
@@ -182,7 +193,8 @@ impl Frame {
                 } else {
                     1.0
                 },
-            cloud_base: relief.range[1] + cloud_span * 0.045,
+            cloud_base,
+ cloud_clearing: smoothstep(CLEARED[1], CLEARED[0], eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z)),
             cloud_span,
             cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
             overlay,

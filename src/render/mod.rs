@@ -35,7 +35,7 @@ use self::prelude::prelude;
 pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
 use crate::Terrain;
-use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Streamer, Viewpoint};
+use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Streamer, Viewpoint, Waterfall};
 use crate::world::View;
 
 /// The weight of earlier frames while the picture is changing.
@@ -104,6 +104,7 @@ pub(crate) struct Renderer {
     terrain: terrain::TerrainPass,
     lighting: lighting::LightingPass,
     water: water::WaterPass,
+    vapor: vapor::VaporPass,
     accumulate: accumulate::AccumulatePass,
     exposure: exposure::ExposurePass,
     present: present::PresentPass,
@@ -145,6 +146,7 @@ impl Renderer {
             terrain: terrain::TerrainPass::new(gpu, prelude),
             lighting: lighting::LightingPass::new(gpu, prelude),
             water: water::WaterPass::new(gpu, prelude),
+            vapor: vapor::VaporPass::new(gpu, prelude),
             accumulate: accumulate::AccumulatePass::new(gpu, prelude),
             exposure: exposure::ExposurePass::new(gpu, prelude),
             present: present::PresentPass::new(gpu, prelude, format),
@@ -223,6 +225,7 @@ impl Renderer {
             self.terrain.draw(&mut recorder.pass("terrain", kept, Depth::Keep(depth)));
             self.lighting.draw(&mut recorder, &self.targets, &self.shadows);
             self.water.draw(&mut recorder, &self.targets, &self.shadows);
+            self.vapor.draw(&mut recorder, &self.targets, &self.shadows);
             self.accumulate.draw(&mut recorder, &mut self.targets, change);
         }
         self.exposure.draw(&mut recorder, &self.targets);
@@ -242,6 +245,8 @@ impl Renderer {
             self.terrain = terrain::TerrainPass::new(gpu, prelude);
             self.lighting = lighting::LightingPass::new(gpu, prelude);
             self.water = water::WaterPass::new(gpu, prelude);
+            self.vapor = vapor::VaporPass::new(gpu, prelude);
+            self.uploaded.terrain = Weak::new();
             self.last = None;
         }
         let now = Uploaded {
@@ -257,9 +262,10 @@ impl Renderer {
         }
         if !now.terrain.ptr_eq(&self.uploaded.terrain) {
             self.upload_looks(scene, is_new);
+            self.vapor.waterfalls = scene.terrain.features().rivers.iter().flat_map(Waterfall::along).collect();
         }
         if is_new || !now.relief.ptr_eq(&self.uploaded.relief) {
-            self.shared.upload_relief(gpu, &scene.relief);
+            self.shared.upload_relief(gpu, scene);
             self.shadows.invalidate();
         }
         self.uploaded = now;
@@ -356,6 +362,7 @@ impl Renderer {
         }
         self.terrain.prepare(gpu, selection);
         self.water.prepare(gpu, if streamer.scene().presentation.hides_props() { &[] } else { &selection.water });
+        self.vapor.prepare(streamer.scene(), viewpoint.frustum, frame);
         self.grass.prepare(gpu, streamer, viewpoint);
         let started = Instant::now();
         self.meshes.prepare(gpu, streamer, selection, viewpoint.frustum, frame);

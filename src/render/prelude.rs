@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::atmosphere;
 use super::frame::{Frame, OVERLAYS};
 use super::looks::{self, LandLook, ModelLook, SurfaceLook};
-use super::passes::{grass, mesh_library, meshes, patches, shadows};
+use super::passes::{grass, mesh_library, meshes, patches, shadows, vapor};
 use crate::catalogue::{self, Card};
 use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop};
 
@@ -17,6 +17,7 @@ pub(super) const STRUCTS: &[Layout] = &[
     Patch::LAYOUT,
     Prop::LAYOUT,
     MeshInstance::LAYOUT,
+    stream::Waterfall::LAYOUT,
     mesh_library::MeshVertex::LAYOUT,
     grass::Lawn::LAYOUT,
 ];
@@ -44,10 +45,13 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("SKY_SIZE", atmosphere::SKY_SIZE as f32),
         ("SHADOW_SIZE", budget.shadow_size as f32),
         ("NEAR_SHADOW_CORE", shadows::NEAR_CORE),
+        ("SPRAY_REACH", vapor::SPRAY_REACH),
+        ("WAY_REACH", stream::WAY_REACH),
         ("GRASS_DENSITY", budget.grass),
         ("GRASS_REACH", budget.grass_reach),
         ("GRASS_NEAR", grass::NEAR),
         ("STONES_PER_BLADE", grass::STONES_PER_BLADE),
+        ("HERBS_PER_BLADE", grass::HERBS_PER_BLADE),
         ("FERNS_PER_BLADE", grass::FERNS_PER_BLADE),
     ];
     let counts = [
@@ -55,12 +59,14 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("MOST_MODELS", catalogue::MOST_MODELS as u32),
         ("WALL_MATERIAL", looks::WALL_MATERIAL as u32),
         ("SKIRT_VERTICES", patches::SKIRT_VERTICES.into()),
+        ("HERB_LEAVES", grass::HERB_LEAVES),
         ("FRONDS", grass::FRONDS),
         ("FROND_ROWS", grass::FROND_ROWS),
         ("SHADOW_TAPS", budget.shadow_taps),
         ("OCCLUSION_TAPS", budget.occlusion_taps),
         ("CONTACT_TAPS", budget.contact_taps),
         ("OWN_GRAIN", MeshInstance::OWN_GRAIN),
+        ("TIMBER", MeshInstance::TIMBER),
         ("CLOUD_STEPS", budget.cloud_steps),
         ("REFLECTION_STEPS", budget.reflection_steps),
     ];
@@ -68,6 +74,9 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("ANISOTROPIC", budget.anisotropy > 1),
         ("HAS_NEAR_SHADOWS", budget.features.near_shadows),
         ("IS_LARGE_WORLD", budget.features.large_world),
+        ("HAS_WAYS", budget.features.ways),
+        ("HAS_FOLDED_BEDS", budget.features.folded_beds),
+        ("SCULPTED", budget.sculpted),
         ("HAS_OVERLAY", budget.features.overlay),
         ("HAS_MIST_SEA", budget.features.mist_sea),
     ];

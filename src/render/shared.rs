@@ -1,6 +1,7 @@
 //! The bind group that every pass has: the frame's numbers, the catalogue's looks, and the chunk cache.
 
-use glam::Vec3;
+use glam::{DVec2, Vec2, Vec3};
+use half::f16;
 use wgpu::{AddressMode, BufferUsages, MipmapFilterMode, TextureFormat, TextureUsages};
 
 use super::Gpu;
@@ -10,7 +11,8 @@ use super::device::pipeline::HDR;
 use super::frame::Frame;
 use super::looks::Looks;
 use super::noises::{BILLOWS_SIZE, noises};
-use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Map, Relief};
+use crate::catalogue::linear_level;
+use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief, Scene};
 
 const PLANE_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
 
@@ -25,7 +27,7 @@ bindings! {
         repeating: Sampler = Slot::SAMPLER,
         sky_texture: TextureView = Slot::TEXTURE,
         relief_texture: TextureView = Slot::TEXTURE,
-        /// The colour of the land from far above.
+        /// The colour of the land from far above; and the height of a bed of rock.
         land_texture: TextureView = Slot::TEXTURE,
         chunk_texture: TextureView = Slot::LAYERS,
         /// For each slot of the cache, the ground's and then the water's.
@@ -79,7 +81,7 @@ impl Shared {
             sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HDR, TextureUsages::COPY_DST),
             relief: gpu.texture("relief", [1; 4], TextureFormat::Rgba16Float, TextureUsages::COPY_DST),
             country_light: None,
-            land: gpu.texture("land", [1; 4], TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_DST),
+            land: gpu.texture("land", [1; 4], HDR, TextureUsages::COPY_DST),
             atlas,
             heights,
             atlas_side: 1,
@@ -103,17 +105,19 @@ impl Shared {
     }
 
     /// The world's relief takes the first rows of the texture, and leaves the rest for the country's.
-    pub fn upload_relief(&mut self, gpu: &Gpu, relief: &Relief) {
+    pub fn upload_relief(&mut self, gpu: &Gpu, scene: &Scene) {
+        let relief = &scene.relief;
         let ([width, height], own) = (relief.texture_size(), relief.heights.window);
         self.relief = gpu.texture("relief", [width, height, 1, 1], TextureFormat::Rgba16Float, TextureUsages::COPY_DST);
         gpu.write(&self.relief, 0, [0; 3], [own.width as u32, own.height as u32, 1], &relief.texels);
         self.country_light = None;
-        self.upload_land(gpu, &relief.map);
+        self.upload_land(gpu, scene);
     }
 
     /// Light comes back from a wide patch of ground, so the map is blurred by shrinking it.
-    fn upload_land(&mut self, gpu: &Gpu, map: &Map) {
-        const SHRINK: u32 = 5;
+    fn upload_land(&mut self, gpu: &Gpu, scene: &Scene) {
+        const SHRINK: u32 = 4;
+        let (map, world) = (&scene.relief.map, DVec2::from(scene.terrain.bounds().size()).as_vec2());
         let [width, height] = [map.window.width, map.window.height].map(|v| v as u32);
         let color = |x, y| {
             let [r, g, b] = map.unlit[(y * width + x) as usize];
@@ -121,9 +125,13 @@ impl Shared {
         };
         let size = [width.div_ceil(SHRINK), height.div_ceil(SHRINK), 1];
         let small = image::imageops::thumbnail(&image::RgbaImage::from_fn(width, height, color), size[0], size[1]);
-        self.land =
-            gpu.texture("land", [size[0], size[1], 1, 1], TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_DST);
-        gpu.write(&self.land, 0, [0; 3], size, small.as_raw().as_chunks::<4>().0);
+        let texel = |(x, y, color): (u32, u32, &image::Rgba<u8>)| {
+            let uv = (Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(size[0] as f32, size[1] as f32);
+            let [r, g, b, _] = color.0.map(linear_level);
+            [r, g, b, scene.bed_height((uv - 0.5) * world)].map(|value| f16::from_f32(value.clamp(-6e4, 6e4)).to_bits())
+        };
+        self.land = gpu.texture("land", [size[0], size[1], 1, 1], HDR, TextureUsages::COPY_DST);
+        gpu.write(&self.land, 0, [0; 3], size, &small.enumerate_pixels().map(texel).collect::<Vec<_>>());
     }
 
     /// Uploads the country's relief, unless it already has the shadows of this light.

@@ -116,7 +116,7 @@ impl Contents {
         };
         let canopy = canopy
             .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
-        let texels = texels::bake(terrain, catalogue, &samples, &canopy, flat);
+        let texels = texels::bake(terrain, catalogue, window, &samples, &canopy, flat);
         let strewing =
             scene.has_decor().then(|| Strewing::new(scene, &ground, &texels, bounds.intersect(terrain.bounds())));
         let decor = strewing.map_or_else(Vec::new, |strewing| strewing.strew(footprint));

@@ -7,9 +7,10 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Vec2, Vec3};
 
 use super::texels::{Texel, Texels};
+use super::ways::Stretch;
 use super::{MeshInstance, Prop, Scene};
 use crate::catalogue::{Decor, Detail, Dice, Family, Habitat, VARIANTS, patches};
-use crate::terrain::kernels::math::{hash, lerp, segment_distance_squared, smoothstep, unit};
+use crate::terrain::kernels::math::{hash, lerp, smoothstep, unit};
 use crate::terrain::{Field, Rect};
 
 /// The height of the trees that a forest floor's sizes are given for, and the relief that those of rock are.
@@ -30,19 +31,13 @@ pub(super) struct Strewing<'a> {
     heights: &'a Field,
     texels: &'a Texels,
     bounds: Rect,
-    /// The stretches of road nearby: their ends, and half their width.
-    roads: Vec<([[f32; 2]; 2], f32)>,
+    roads: Vec<Stretch>,
 }
 
 impl<'a> Strewing<'a> {
     pub fn new(scene: &'a Scene, heights: &'a Field, texels: &'a Texels, bounds: Rect) -> Self {
         const ROAD_REACH: f64 = 60.0;
-        let (mut roads, near) = (Vec::new(), bounds.grow(ROAD_REACH));
-        for road in scene.terrain.features().roads {
-            let stretches = road.points.windows(2).filter(|ends| near.contains(ends[0][0].into(), ends[0][2].into()));
-            roads.extend(stretches.map(|ends| ([ends[0], ends[1]].map(|[x, _, z]| [x, z]), road.width / 2.0)));
-        }
-        Self { scene, heights, texels, bounds, roads }
+        Self { scene, heights, texels, bounds, roads: Stretch::near(&scene.terrain, bounds, ROAD_REACH) }
     }
 
     /// `footprint` is the fewest metres that a pixel will cover here.
@@ -125,10 +120,7 @@ impl<'a> Strewing<'a> {
         }
         let (entry, is_rock) = (&self.scene.catalogue.models[model], self.rock_suits(decor, ground.rock)?);
         let radius = lerp(decor.size[0], decor.size[1], dice.between(0.0, 1.0).powi(3)) * self.scale(decor.on) / 2.0;
-        let on_road = |&([from, to], half): &([[f32; 2]; 2], f32)| {
-            segment_distance_squared(at.into(), from, to) < (half + radius + 0.5).powi(2)
-        };
-        if self.roads.iter().any(on_road) {
+        if self.roads.iter().any(|road| road.offset(at).abs() < road.half_width + radius + 0.5) {
             return None;
         }
         let variant = dice.between(0.0, VARIANTS as f32 - 0.01) as usize;
@@ -138,12 +130,13 @@ impl<'a> Strewing<'a> {
             Habitat::Bedrock => JOINT_STRIKE + dice.between(0.0, 4.0).floor() * FRAC_PI_2 + dice.between(-0.12, 0.12),
             _ => dice.between(0.0, TAU),
         };
+        let sinking = |way: Vec2| self.scene.bed_height(at) - self.scene.bed_height(at + way);
         let is_native = entry.is_solid() && is_rock;
         let look = Prop::look(if is_native { ground.rock_color } else { entry.color.0 }, model, variant);
         let position = Vec3::new(at.x, level - decor.sink * height, at.y).into();
         Some(MeshInstance {
             gradient: if decor.upright { [0.0; 2] } else { ground.gradient.into() },
-            dip: if decor.on == Habitat::Bedrock { self.scene.catalogue.land.bedding_dip } else { [0.0; 2] },
+            dip: if decor.on == Habitat::Bedrock { [Vec2::X, Vec2::Y].map(sinking) } else { [0.0; 2] },
             material: if is_native && decor.on == Habitat::Bedrock {
                 ground.rock.into()
             } else {

@@ -30,6 +30,8 @@ impl From<Prop> for MeshInstance {
 impl MeshInstance {
     /// The `material` of what is not made of the ground's.
     pub const OWN_GRAIN: u32 = 1000;
+    /// That of sawn wood, whose vertices say where they are along and across the grain.
+    pub const TIMBER: u32 = 1001;
 
     /// Where a vertex is from its foot, with no wind: the plain twin of `posed` in `meshes.wgsl`.
     fn posed(&self, vertex: &Vertex) -> Vec3 {

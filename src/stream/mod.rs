@@ -19,6 +19,8 @@ mod streamer;
 mod tests;
 mod texels;
 mod vantage;
+mod waterfalls;
+mod ways;
 
 pub(crate) use camera::{Camera, Frustum, NEAR};
 #[cfg(test)]
@@ -35,6 +37,8 @@ pub(crate) use select::{PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup, 
 pub(crate) use streamer::Streamer;
 pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};
 pub(crate) use vantage::{opening_view, spawn_point};
+pub(crate) use waterfalls::Waterfall;
+pub(crate) use ways::WAY_REACH;
 
 /// Called from a background thread when there is something new to draw.
 pub(crate) type Waker = std::sync::Arc<dyn Fn() + Send + Sync>;

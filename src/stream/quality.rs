@@ -45,8 +45,12 @@ pub(crate) struct Budget {
     pub contact_taps: u32,
     /// The most steps through the clouds. 1 draws them as a sheet.
     pub cloud_steps: u32,
+    /// Puffs of spray at each waterfall.
+    pub spray_puffs: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
     pub reflection_steps: u32,
+    /// Whether the ground near the eye has the real relief of its patterns.
+    pub sculpted: bool,
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
     pub samples: u32,
@@ -67,6 +71,10 @@ pub(crate) struct ShaderFeatures {
     pub large_world: bool,
     pub overlay: bool,
     pub mist_sea: bool,
+    /// Whether roads and trails are worn.
+    pub ways: bool,
+    /// Whether the pattern of rock follows the terrain's own geology.
+    pub folded_beds: bool,
 }
 
 impl Quality {
@@ -88,10 +96,12 @@ impl Quality {
             occlusion_taps: 2,
             contact_taps: 0,
             cloud_steps: 14,
+            spray_puffs: 16,
             reflection_steps: 14,
-            anisotropy: 1,
+            sculpted: false,
+ anisotropy: 1,
             samples: 10,
-            features: ShaderFeatures { near_shadows: true, large_world: true, overlay: true, mist_sea: true },
+            features: ShaderFeatures { near_shadows: true, large_world: true, overlay: true, mist_sea: true, ways: true, folded_beds: true },
         };
         match self {
             Self::Low => Budget {
@@ -109,6 +119,7 @@ impl Quality {
                 grass: 60.0,
                 grass_reach: 14.0,
                 cloud_steps: 1,
+ spray_puffs: 0,
                 reflection_steps: 0,
                 samples: 8,
                 ..medium
@@ -129,9 +140,11 @@ impl Quality {
                 grass_reach: 55.0,
                 occlusion_taps: 6,
                 contact_taps: 6,
-                cloud_steps: 56,
+                cloud_steps: 64,
+ spray_puffs: 32,
                 reflection_steps: 28,
-                anisotropy: 8,
+                sculpted: true,
+ anisotropy: 8,
                 samples: 12,
                 ..medium
             },

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::Vec2;
 
 use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
@@ -116,6 +117,8 @@ impl Scene {
             large_world: self.relief.large,
             overlay: self.presentation.overlay.is_some(),
             mist_sea: !self.has_surround(),
+            folded_beds: budget.decor.is_some() && self.terrain.bedding().is_some(),
+            ways: budget.decor.is_some() && !self.terrain.features().roads.is_empty(),
         };
         Budget { features, ..budget }
     }
@@ -124,6 +127,19 @@ impl Scene {
     pub fn has_decor(&self) -> bool {
         let Presentation { overlay, only_tile, bare } = &self.presentation;
         self.quality.budget().decor.is_some() && overlay.is_none() && only_tile.is_none() && !bare
+    }
+
+    /// Whether clouds may come between the eye and the ground. Otherwise they stay above both.
+    pub fn has_low_clouds(&self) -> bool {
+        self.has_decor() && self.quality.budget().cloud_steps > 1
+    }
+
+    /// The height over a place of one bed of rock, to which the others are parallel.
+    pub fn bed_height(&self, at: Vec2) -> f32 {
+        match self.terrain.bedding() {
+            Some(bedding) => bedding.sample(self.terrain.lattice(), at.x.into(), at.y.into()),
+            None => -at.dot(self.catalogue.land.bedding_dip.into()),
+        }
     }
 
     pub fn has_surround(&self) -> bool {

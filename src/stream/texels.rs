@@ -10,10 +10,10 @@ use crate::Terrain;
 use crate::catalogue::{Catalogue, Family};
 use crate::terrain::kernels::math::{byte, larger, lerp};
 use crate::terrain::kernels::simd::vectorized;
-use crate::terrain::{GroundSamples, Water};
+use crate::terrain::{GroundSamples, Water, Window};
 use crate::world::Material;
 
-/// The layers, each RGBA. The last two are never filtered.
+/// The layers, each RGBA. The fifth and sixth are never filtered.
 ///
 /// | Layer | RGB | A |
 /// |---|---|---|
@@ -23,7 +23,8 @@ use crate::world::Material;
 /// | 3 | the normal's x and z; the current's x | the current's z |
 /// | 4 | the two leading soils' ids; the second one's share | tree cover |
 /// | 5 | the two leading rocks' ids; the second one's share | the leading snow's id |
-pub(crate) const LAYERS: usize = 6;
+/// | 6 | the nearest road or trail: see [`super::ways::measure`] | the rock's cover, less the road's own |
+pub(crate) const LAYERS: usize = 7;
 /// The height above water that is stored halfway between the shore and infinitely dry.
 pub(crate) const SHORE_SCALE: f32 = 1.5;
 /// The fastest current that is stored, in metres a second.
@@ -85,13 +86,13 @@ impl<'a> Blend<'a> {
     }
 }
 
-/// Soil, rock and snow. `flat` replaces the materials with plain colours.
+/// Soil, rock and snow, and the rock's cover without any roads. `flat` replaces the materials with plain colours.
 fn blends<'a>(
     catalogue: &Catalogue,
     samples: &GroundSamples,
     terrain: &'a Terrain,
     flat: Option<Vec<[u8; 3]>>,
-) -> [Blend<'a>; 3] {
+) -> ([Blend<'a>; 3], Vec<f32>) {
     let (materials, family) = (terrain.materials(), |material: &Material| catalogue.surface_of(material).family);
     let mut blends = [Family::Soil, Family::Rock, Family::Snow].map(|wanted| {
         Blend::new(materials.iter().find(|material| family(material) == wanted).unwrap_or(&materials[0]), samples.len())
@@ -99,10 +100,13 @@ fn blends<'a>(
     if let Some(colors) = flat {
         blends[0].colors =
             [0, 1, 2].map(|channel| colors.iter().map(|color| f32::from(color[channel]) / 255.0).collect());
-        return blends;
+        return (blends, vec![0.0; samples.len()]);
     }
-    let mut taken = vec![0.0; samples.len()];
+    let (mut taken, mut roadless) = (vec![0.0; samples.len()], None);
     terrain.lay_materials(samples, |material, weights| {
+        if material.is_road() {
+            roadless.get_or_insert_with(|| blends[Family::Rock as usize].cover.clone());
+        }
         let alike = materials.iter().find(|other| other.differs_only_in_color(material)).expect("it is in the list");
         let (own, above) = blends[family(material) as usize..].split_first_mut().expect("each family has a blend");
         own.lay(material, alike, weights, &mut taken);
@@ -112,7 +116,8 @@ fn blends<'a>(
             }
         });
     });
-    blends
+    let roadless = roadless.unwrap_or_else(|| blends[Family::Rock as usize].cover.clone());
+    (blends, roadless)
 }
 
 fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
@@ -166,6 +171,7 @@ impl Texels {
 pub(crate) fn bake(
     terrain: &Terrain,
     catalogue: &Catalogue,
+    window: Window,
     samples: &GroundSamples,
     canopy: &[f32],
     flat: Option<Vec<[u8; 3]>>,
@@ -184,7 +190,7 @@ pub(crate) fn bake(
         }
         None => [squeeze(Water::DRY), 0.5, 0.5].map(|value| vec![value; count]),
     };
-    let [soil, rock, snow] = &blends(catalogue, samples, terrain, flat);
+    let ([soil, rock, snow], roadless) = &blends(catalogue, samples, terrain, flat);
     let mut out = Vec::with_capacity(count * LAYERS);
     for (Blend { colors: [r, g, b], .. }, alpha) in [(soil, &shore), (rock, &rock.cover), (snow, &snow.cover)] {
         pack(&mut out, [r, g, b, alpha]);
@@ -194,5 +200,7 @@ pub(crate) fn bake(
     let leader = |[a, b, share]: [u8; 3]| if share > 127 { b } else { a };
     out.extend((0..count).map(|i| texel(soil.leaders(i), byte(canopy[i]))));
     out.extend((0..count).map(|i| texel(rock.leaders(i), leader(snow.leaders(i)))));
+    let [offset, least, half_width] = &super::ways::measure(terrain, window);
+    pack(&mut out, [offset, least, half_width, roadless]);
     Texels(out)
 }

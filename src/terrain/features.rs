@@ -84,6 +84,12 @@ impl Terrain {
         }
     }
 
+    /// A surface that the beds of rock are parallel to, in a world with geology.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn bedding(&self) -> Option<&crate::terrain::Field> {
+        self.ground.watershed.as_ref()?.bedding()
+    }
+
     /// `None` on dry ground.
     pub(crate) fn water_at(&self, x: f64, z: f64) -> Option<WaterAt> {
         let watershed = self.ground.watershed.as_ref().filter(|_| self.lattice().has_ground(x, z))?;

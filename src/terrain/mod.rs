@@ -30,7 +30,7 @@ pub(crate) use build::monitor::Monitor;
 use build::stopwatch::StageTimes;
 pub(crate) use country::{COUNTRY_WIDTHS, Country, Scenery};
 #[cfg(feature = "viewer")]
-pub(crate) use features::{Bridge, RoadLine};
+pub(crate) use features::{Bridge, River, RoadLine};
 pub(crate) use grid::field::Field;
 pub use grid::lattice::Rect;
 pub(crate) use grid::lattice::{Lattice, Window};

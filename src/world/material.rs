@@ -55,9 +55,9 @@ fn band(id: u8, name: &str, color: u32, surface: &str, mask: Mask) -> Material {
 }
 
 impl Material {
-    /// Whether it lies only on roads.
+    /// Whether it lies only on roads or trails.
     pub fn is_road(&self) -> bool {
-        self.mask.as_ref().is_some_and(|mask| mask.road)
+        self.mask.as_ref().is_some_and(|mask| mask.road || mask.trail)
     }
 
     /// Whether the two are shaded alike.

@@ -8,7 +8,7 @@ mod trees;
 
 use serde::Deserialize;
 
-pub(crate) use self::timber::bridge;
+pub(crate) use self::timber::{abutments, bridge};
 use super::dice::Dice;
 use super::mesh::Mesh;
 

@@ -1,11 +1,11 @@
 //! Things built of timber, in metres.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::{Detail, Mesh};
-use crate::terrain::kernels::math::{mix, unit};
 
-const PLANK: f32 = 0.45;
+const PLANK: f32 = 0.36;
 const POST_SPACING: f32 = 2.2;
 /// A bridge narrower than this many metres is built of lighter timbers, down to those of a footbridge.
 const FULL_WIDTH: f32 = 3.5;
@@ -19,36 +19,69 @@ pub(super) fn post(mesh: &mut Mesh) {
     mesh.block(Vec3::Y * 2.15, [Vec3::X * 0.5, Vec3::Y * 0.35, Vec3::Z * 0.12], 0.6);
 }
 
-/// A bridge from the origin to `span`.
+/// A sawn timber, whose first half edge runs with the grain. Its vertices' `uv` are metres along and across that.
+fn beam(mesh: &mut Mesh, dice: &mut Dice, centre: Vec3, edges: [Vec3; 3], brightness: f32) {
+    let (first, cut) = (mesh.vertices.len(), Vec2::new(dice.between(0.0, 50.0), dice.between(0.0, 5.0)));
+    mesh.block(centre, edges, brightness * dice.between(0.75, 1.25));
+    let [along, wide, deep] = edges.map(Vec3::normalize_or_zero);
+    for vertex in &mut mesh.vertices[first..] {
+        vertex.uv = cut + Vec2::new((vertex.position - centre).dot(along), (vertex.position - centre).dot(wide + deep));
+    }
+}
+
+/// The timbers of a bridge from the origin to `span`.
 pub(crate) fn bridge(span: Vec3, width: f32) -> Mesh {
-    let mut mesh = Mesh::new(Detail::Full);
+    let (mut mesh, dice) = (Mesh::new(Detail::Full), &mut Dice(span.x.to_bits()));
     let across = span.cross(Vec3::Y).normalize_or(Vec3::X);
     let pieces = |length: f32| (span.length() / length).clamp(1.0, MOST_PIECES).ceil() as u32;
-    let heft = (width / FULL_WIDTH).clamp(LIGHTEST, 1.0);
+    let (heft, ahead) = ((width / FULL_WIDTH).clamp(LIGHTEST, 1.0), Vec3::Y.cross(across));
     let (planks, posts) = (pieces(PLANK * heft), pieces(POST_SPACING));
     for plank in 0..planks {
-        let middle = span * (plank as f32 + 0.5) / planks as f32 - Vec3::Y * 0.04;
-        mesh.block(
-            middle,
-            [span * 0.47 / planks as f32, Vec3::Y * 0.06, across * width / 2.0],
-            0.45 + 0.2 * unit(mix(plank)),
-        );
+        let laid = across * dice.between(-0.04, 0.04) + Vec3::Y * dice.between(-0.012, 0.0);
+        let edges = [across * (width / 2.0 + 0.08), span * 0.46 / planks as f32, Vec3::Y * 0.04];
+        beam(&mut mesh, dice, span * (plank as f32 + 0.5) / planks as f32 + laid, edges, 0.6);
     }
-    for side in [across * (width / 2.0 - 0.1 * heft), across * (0.1 * heft - width / 2.0)] {
-        for (height, half_depth, half_width) in [(-0.1 - 0.3 * heft, 0.3, 0.16), (0.55, 0.05, 0.04), (1.05, 0.06, 0.07)]
-        {
-            mesh.block(
-                span / 2.0 + side + Vec3::Y * height,
-                [span / 2.0, Vec3::Y * half_depth * heft, across * half_width * heft],
-                0.4,
-            );
+    for side in [-1.0, 1.0].map(|sign| across * sign * (width / 2.0 - 0.1 * heft)) {
+        for (height, half_depth, half_width) in [(-0.05 - 0.3 * heft, 0.3, 0.16), (0.55, 0.07, 0.04), (1.05, 0.06, 0.11)] {
+            let edges = [span / 2.0, Vec3::Y * half_depth * heft, across * half_width * heft];
+            beam(&mut mesh, dice, span / 2.0 + side + Vec3::Y * height, edges, 0.5);
         }
         for post in 0..=posts {
             // Every third post goes down to the river's bed as a pile.
-            let (foot, girth) =
-                if post % 3 == 0 || post == posts { (-9.0, 0.15 * heft) } else { (-0.5 * heft, 0.08 * heft) };
-            let middle = span * post as f32 / posts as f32 + side + Vec3::Y * (foot + 1.2) / 2.0;
-            mesh.block(middle, [across.cross(Vec3::Y) * girth, Vec3::Y * (1.2 - foot) / 2.0, across * girth], 0.35);
+            let is_pile = post % 3 == 0 && (2..posts.saturating_sub(1)).contains(&post);
+            let (foot, girth) = if is_pile { (-9.0, 0.15 * heft) } else { (-0.6 * heft, 0.1 * heft) };
+            let place = span * post as f32 / posts as f32 + side;
+            let edges = [Vec3::Y * (1.04 - foot) / 2.0, ahead * girth, across * girth];
+            beam(&mut mesh, dice, place + Vec3::Y * (foot + 1.04) / 2.0, edges, 0.42);
+            if post < posts {
+                let brace = (span / posts as f32 + Vec3::Y * [0.95, -0.95][post as usize % 2]) / 2.0;
+                let edges = [brace, brace.cross(across).normalize_or_zero() * 0.05 * heft, across * 0.03 * heft];
+                beam(&mut mesh, dice, place + span / posts as f32 / 2.0 + Vec3::Y * 0.52, edges, 0.45);
+            }
+        }
+    }
+    mesh
+}
+
+/// The dry stone walls that the same bridge's ends rest on. They widen downward, into the banks.
+pub(crate) fn abutments(span: Vec3, width: f32) -> Mesh {
+    const COURSES: u32 = 8;
+    let (mut mesh, dice) = (Mesh::new(Detail::Full), &mut Dice(span.z.to_bits()));
+    let across = span.cross(Vec3::Y).normalize_or(Vec3::X);
+    let (stone, ahead) = (0.55 * (width / FULL_WIDTH).clamp(0.6, 1.0), Vec3::Y.cross(across));
+    let length = (0.2 * span.length()).min(3.0 * stone);
+    for (end, inward) in [(Vec3::ZERO, ahead), (span, -ahead)] {
+        for course in 0..COURSES {
+            let (depth, batter) = (stone * 0.7 * (course as f32 + 0.5), stone * 0.12 * course as f32);
+            let (wide, long) = (width + 2.0 * (stone * 0.6 + batter), length + batter);
+            let stones = (wide / (1.5 * stone)).clamp(1.0, 12.0) as u32 + course % 2;
+            for (number, row) in (0..stones).flat_map(|number| [0.0, 1.0, 2.0].map(|row| (number, row))) {
+                let aside = wide * ((number as f32 + 0.5) / stones as f32 - 0.5);
+                let middle = end + across * aside + inward * long * (row - 0.5) / 2.0 - Vec3::Y * (0.1 + depth);
+                let edges = [across * wide / stones as f32 / 2.0, Vec3::Y * stone * 0.35, ahead * long / 4.0];
+                let rough = edges.map(|edge| edge * 0.95 + dice.direction() * 0.035 * stone);
+                mesh.block(middle + dice.direction().with_y(0.0) * 0.08 * stone, rough, dice.between(0.4, 0.6));
+            }
         }
     }
     mesh

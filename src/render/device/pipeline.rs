@@ -9,6 +9,14 @@ pub(in crate::render) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub(in crate::render) const GBUFFER: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Rgb10a2Unorm];
 /// Linear light.
 pub(in crate::render) const HDR: TextureFormat = TextureFormat::Rgba16Float;
+const VEIL: wgpu::BlendState = wgpu::BlendState {
+    color: wgpu::BlendComponent::OVER,
+    alpha: wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::Constant,
+        dst_factor: wgpu::BlendFactor::One,
+        operation: wgpu::BlendOperation::Add,
+    },
+};
 
 /// What a pipeline draws into.
 #[derive(Clone, Copy)]
@@ -19,6 +27,9 @@ pub(in crate::render) enum Output {
     ShadowMap,
     /// Light, where the depth passes a comparison. The depth buffer is left alone, so that the shader can read it.
     Lit(CompareFunction),
+    /// The same, premultiplied and laid over what is there. Its opacity times the blend constant is added to the
+    /// alpha, which marks the pixel as moving.
+    Veil(CompareFunction),
     /// A colour target with no depth buffer.
     Plain(TextureFormat),
     /// The same, blended into what is there by its alpha.
@@ -48,10 +59,14 @@ impl<'a> Program<'a> {
         let (colors, depth): (&[TextureFormat], _) = match &output {
             Output::GBuffer { .. } => (&GBUFFER, Some((CompareFunction::Greater, true))),
             Output::ShadowMap => (&[], Some((CompareFunction::Less, true))),
-            Output::Lit(compare) => (&[HDR], Some((*compare, false))),
+            Output::Lit(compare) | Output::Veil(compare) => (&[HDR], Some((*compare, false))),
             Output::Plain(format) | Output::Blended(format) => (std::slice::from_ref(format), None),
         };
-        let blend = matches!(output, Output::Blended(_)).then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let blend = match output {
+            Output::Blended(_) => Some(wgpu::BlendState::ALPHA_BLENDING),
+            Output::Veil(_) => Some(VEIL),
+            _ => None,
+        };
         let targets: Vec<_> =
             colors.iter().map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() })).collect();
         let cull_mode = matches!(output, Output::GBuffer { back_faces: false }).then_some(wgpu::Face::Back);

@@ -7,12 +7,13 @@ macro_rules! embed {
 }
 
 const SOURCES: &[(&str, &str)] = embed!(
-    "accumulate" "exposure" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "water"
+    "accumulate" "exposure" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "vapor"
+    "water"
     "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
     "common/shadow_space"
-    "cover/blades" "cover/ferns" "cover/root" "cover/stones"
-    "ground/ground" "ground/rock" "ground/snow" "ground/soil" "ground/spot"
-    "light/air" "light/clouds" "light/light" "light/nearby" "light/sky" "light/sunlight"
+    "cover/blades" "cover/ferns" "cover/herbs" "cover/root" "cover/stones"
+    "ground/ground" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil" "ground/spot" "ground/ways"
+    "light/air" "light/clouds" "light/cumulus" "light/light" "light/nearby" "light/sky" "light/sunlight"
 );
 
 /// A file of `shaders/`, and its bind groups in order.

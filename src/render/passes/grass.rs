@@ -1,17 +1,18 @@
-//! Draws grass, flowers, ferns and stones on small squares of ground around the camera.
+//! Draws grass, flowers, herbs, ferns and stones on small squares of ground around the camera.
 
 use glam::{DVec2, Vec3};
 
 use super::parts::*;
 use crate::stream::{CHUNK_CELLS, ChunkKey, Streamer, Viewpoint, gpu_struct};
-use crate::terrain::Bridge;
-use crate::terrain::kernels::math::{hash, segment_distance_squared};
+use crate::terrain::kernels::math::hash;
 
 pub(super) const SHADER: Shader = Shader { name: "grass", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// Metres within which grass has its full density. Beyond, it thins and its blades widen.
 pub(in crate::render) const NEAR: f32 = 4.5;
 pub(in crate::render) const STONES_PER_BLADE: f32 = 0.1;
 pub(in crate::render) const FERNS_PER_BLADE: f32 = 0.004;
+pub(in crate::render) const HERBS_PER_BLADE: f32 = 0.025;
+pub(in crate::render) const HERB_LEAVES: u32 = 9;
 /// A fern's fronds, and the pairs of vertices along each.
 pub(in crate::render) const FRONDS: u32 = 7;
 pub(in crate::render) const FROND_ROWS: u32 = 5;
@@ -52,7 +53,7 @@ bindings! {
 }
 
 pub(in crate::render) struct GrassPass {
-    crops: [Crop; 3],
+    crops: [Crop; 4],
     list: List,
     inputs: CachedGroup,
 }
@@ -73,17 +74,19 @@ impl GrassPass {
                 counts: Vec::new(),
             }
         };
-        let sides = (0..5).flat_map(|a| [a, (a + 1) % 5, a + 5, a + 5, (a + 1) % 5, (a + 1) % 5 + 5]);
-        let stone: Vec<u32> = sides.chain([5, 6, 7, 5, 7, 8, 5, 8, 9]).collect();
+        let sides = (0..10).map(|a| (a, a / 5 * 5 + (a + 1) % 5)).flat_map(|(a, b)| [a, b, a + 5, a + 5, b, b + 5]);
+        let stone: Vec<u32> = sides.chain([10, 11, 12, 10, 12, 13, 10, 13, 14]).collect();
         let strip = |first: u32, rows: u32| {
             (0..rows - 1).flat_map(move |row| [0, 1, 2, 2, 1, 3].map(|corner| first + 2 * row + corner))
         };
         let blade: Vec<u32> = strip(0, 3).collect();
         let fern: Vec<u32> = (0..FRONDS).flat_map(|frond| strip(frond * 2 * FROND_ROWS, FROND_ROWS)).collect();
+        let herb: Vec<u32> = (0..HERB_LEAVES).flat_map(|leaf| strip(4 * leaf, 2)).collect();
         let crops = [
             crop(["fern", "frond"], FRONDS * 2 * FROND_ROWS, &fern, FERNS_PER_BLADE),
+            crop(["herb", "herb_leaf"], 4 * HERB_LEAVES, &herb, HERBS_PER_BLADE),
             crop(["blade", "leaf"], 6, &blade, 1.0),
-            crop(["stone", "facet"], 10, &stone, STONES_PER_BLADE),
+            crop(["stone", "facet"], 15, &stone, STONES_PER_BLADE),
         ];
         Self { crops, list: List::new(gpu, "lawns"), inputs: CachedGroup::default() }
     }
@@ -144,13 +147,7 @@ fn lawns(streamer: &Streamer, viewpoint: Viewpoint) -> Vec<(f32, Lawn)> {
         let tile = lattice.tile_at(corner.x + side / 2.0, corner.y + side / 2.0);
         let ground = if scene.has_holes { lattice.rect(lattice.tile_window(tile)) } else { lattice.bounds() };
         let [start, limit] = [ground.min, ground.max].map(|at| ((DVec2::from(at) - corner) / side).as_vec2().into());
-        let is_decked = |bridge: &Bridge| {
-            let [from, to] = bridge.ends.map(|[x, _, z]| [x, z]);
-            let off = segment_distance_squared((corner + side / 2.0).as_vec2().into(), from, to).sqrt();
-            off < (bridge.width + side as f32) / 2.0
-        };
-        let shown = !scene.terrain.features().bridges.iter().any(is_decked)
-            && scene.shows([tile % lattice.tiles[0], tile / lattice.tiles[0]].map(|v| v as i32));
+        let shown = scene.shows([tile % lattice.tiles[0], tile / lattice.tiles[0]].map(|v| v as i32));
         let blades = budget.grass * (NEAR / distance).min(1.0).powf(1.5) * (side * side) as f32;
         let lawn = Lawn {
             corner: relative.into(),

@@ -27,6 +27,7 @@ gpu_struct! {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum MeshKey {
     Bridge(usize),
+    Abutments(usize),
     Model(Detail, usize),
 }
 
@@ -72,7 +73,9 @@ impl MeshLibrary {
             }
         }
         for (number, Bridge { ends: [from, to], width, .. }) in bridges.iter().enumerate() {
-            add(MeshKey::Bridge(number), &catalogue::bridge(Vec3::from(*to) - Vec3::from(*from), *width), true);
+            let span = Vec3::from(*to) - Vec3::from(*from);
+            add(MeshKey::Bridge(number), &catalogue::bridge(span, *width), true);
+            add(MeshKey::Abutments(number), &catalogue::abutments(span, *width), true);
         }
         Self {
             vertices: gpu.buffer("mesh vertices", &vertices, wgpu::BufferUsages::STORAGE),

@@ -8,6 +8,7 @@ use super::mesh_library::{MeshKey, MeshLibrary, Part};
 use super::parts::*;
 use crate::catalogue::{Catalogue, Detail, VARIANTS};
 use crate::render::frame::Frame;
+use crate::render::looks::WALL_MATERIAL;
 use crate::stream::{Frustum, MeshBudget, MeshInstance, Prop, Selection, Streamer};
 use crate::terrain::Bridge;
 
@@ -175,15 +176,17 @@ fn choose_levels(
 }
 
 fn bridges(library: &MeshLibrary, catalogue: &Catalogue, frustum: Frustum, frame: &Frame) -> Chosen {
-    let look = Prop::look(catalogue.land.timber.0, catalogue.plain_model(), 0);
+    let [timber, stone] =
+        [catalogue.land.timber, catalogue.land.wall_color].map(|color| Prop::look(color.0, catalogue.plain_model(), 0));
     let seen = |(number, bridge): (usize, &Bridge)| {
         let [from, to] = bridge.ends.map(|end| Vec3::from(end) - Vec3::from(frame.eye));
         let half = (to - from).abs() / 2.0 + bridge.width + PILE_DEPTH;
-        let prop = Prop { position: bridge.ends[0], height: 1.0, radius: 1.0, reach: 1e6, rotation: 0.0, look };
+        let prop = Prop { position: bridge.ends[0], height: 1.0, radius: 1.0, reach: 1e6, rotation: 0.0, look: 0 };
+        let part = |look, material| MeshInstance { material, ..Prop { look, ..prop }.into() };
         (frustum.sees((from + to) / 2.0, half) && from.length() * frame.footprint < bridge.width)
-            .then_some((MeshKey::Bridge(number), prop.into()))
+            .then(|| [(MeshKey::Bridge(number), part(timber, MeshInstance::TIMBER)), (MeshKey::Abutments(number), part(stone, WALL_MATERIAL as u32))])
     };
-    library.bridges.iter().enumerate().filter_map(seen).collect()
+    library.bridges.iter().enumerate().filter_map(seen).flatten().collect()
 }
 
 /// As [`largest`], for decor, less any that the eye is inside.

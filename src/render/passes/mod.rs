@@ -11,6 +11,7 @@ pub(super) mod patches;
 pub(super) mod present;
 pub(super) mod shadows;
 pub(super) mod terrain;
+pub(super) mod vapor;
 pub(super) mod water;
 
 #[cfg(test)]
@@ -22,6 +23,7 @@ pub(super) const SHADERS: &[super::device::shader::Shader] = &[
     terrain::SHADER,
     lighting::SHADER,
     water::SHADER,
+    vapor::SHADER,
     accumulate::SHADER,
     exposure::SHADER,
     present::SHADER,

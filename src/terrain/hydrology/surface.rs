@@ -151,6 +151,12 @@ impl Watershed {
         [(flow, &self.flow), (wetness, &self.wetness), (sediment, &self.eroded.sediment)].into_iter().chain(optional)
     }
 
+    /// The height at which the column of beds starts, in a world with geology.
+    #[cfg(feature = "viewer")]
+    pub fn bedding(&self) -> Option<&Field> {
+        self.beds.as_ref().map(|beds| &beds.datum)
+    }
+
     pub fn water(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Water {
         let (shore, current) = self.surface(xs, zs, heights, blur);
         let strata = self.beds.as_ref().map(|beds| beds.hardness(&self.lattice, xs, zs, heights, blur));

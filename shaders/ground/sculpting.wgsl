@@ -1,0 +1,43 @@
+// Gives the ground near the eye the real relief of its patterns: hummocks, ledges, drifts and ruts.
+#include ground/snow
+#include ground/ways
+
+// Metres from the eye at which it has faded out; and the same in cells, within which chunks are the finest.
+const SCULPTING_REACH = 60.0;
+const SCULPTING_CELLS = 200.0;
+// The finest relief, in metres.
+const SCULPTED_DETAIL = 0.3;
+// Metres from the lowest of each family's pattern to its highest, and that snow stands above the ground.
+const HUMMOCKS = 0.4;
+const LEDGES = 0.9;
+const DRIFT_HEIGHT = 0.9;
+const SNOW_DEPTH = 0.3;
+
+fn pattern_height(at: vec2f, tiling: vec3f, shift: vec2f) -> f32 {
+    let level = log2(SCULPTED_DETAIL * PATTERN_SIZE / tiling.y);
+    let texel = textureSampleLevel(pattern_texture, repeating, at / tiling.y + shift, i32(tiling.x), level);
+    return (texel.a - 0.5) * min(tiling.z, 1.0);
+}
+
+// Metres to raise the ground at a place.
+fn sculpted(relative: vec3f, uv: vec2f, terrain: TerrainSample, way: Way) -> f32 {
+    let reach = min(SCULPTING_REACH, SCULPTING_CELLS * frame.spacing);
+    let shown = (1.0 - smoothstep(0.5 * reach, reach, length(relative))) * smoothstep(0.1, 0.8, terrain.shore);
+    if !SCULPTED || HAS_OVERLAY || shown == 0.0 {
+        return 0.0;
+    }
+    let xz = frame.eye.xz + relative.xz;
+    let shift = shifts_at(xz).xy;
+    let materials = materials_at(uv, vec4f(0.5));
+    var rise = HUMMOCKS * pattern_height(xz, surfaces[materials.soil].coarse, shift);
+    if terrain.rock_cover > 0.0 {
+        let rock = surfaces[materials.rock];
+        let ledges = pattern_height(xz, rock.coarse, shift) * mix(LEDGES, HUMMOCKS, rock.loose);
+        rise = mix(rise, ledges, smoothstep(0.2, 0.8, terrain.rock_cover));
+    }
+    if terrain.snow_cover > 0.0 {
+        let drifts = pattern_height(xz, surfaces[materials.snow].fine * vec3f(1.0, DRIFTS, 1.0), shift);
+        rise = mix(rise, SNOW_DEPTH + DRIFT_HEIGHT * drifts, smoothstep(0.42, 0.8, terrain.snow_cover));
+    }
+    return shown * (rise * smoothstep(-0.1, VERGE, way.beyond) - WEAR_DEPTH * (way.packed + way.bare));
+}

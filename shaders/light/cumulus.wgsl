@@ -1,0 +1,141 @@
+// Marches through the clouds, from below, within or above. Lengths are in the spans over which the layer
+// repeats, and heights are from its base.
+#include light/clouds
+
+const CLOUD_EXTINCTION = 420.0;
+// The share of what is behind a cloud below which it counts as hidden.
+const OPAQUE_CLOUD = 0.04;
+// With enough steps, clouds are carved more finely and lit all the way in, not just once.
+const FINE_CLOUDS = CLOUD_STEPS > 20u;
+const NO_CLOUD = vec4f(0.0, 0.0, 0.0, 1.0);
+// The layer sinks by this times the distance squared, as if round a planet.
+const CLOUD_CURVATURE = 0.02;
+// The longest march, and the distance over which clouds fade into the haze.
+const LONGEST_MARCH = 0.25;
+const CLOUD_FADE = 1.7;
+// How far off clouds make way for someone on the ground.
+const CLEARING = 0.12;
+
+struct CloudRay {
+    origin: vec3f,
+    direction: vec3f,
+    // The distances between which it is in the layer.
+    start: f32,
+    end: f32,
+}
+
+// The two distances at which a ray is `rise` higher in the layer. Both are negative if it never is.
+fn crossings(slope: f32, rise: f32) -> vec2f {
+    let square = slope * slope + 4.0 * CLOUD_CURVATURE * rise;
+    return select(vec2f(-1.0), (vec2f(-1.0, 1.0) * sqrt(square) - slope) / (2.0 * CLOUD_CURVATURE), square > 0.0);
+}
+
+fn cloud_ray(world: vec3f, direction: vec3f, metres: f32) -> CloudRay {
+    let uv = cloud_uv(world.xz);
+    // A sheet cannot be entered, so it stays overhead.
+    let height = min((world.y - frame.cloud_base) / frame.cloud_span, select(1e3, -0.035, CLOUD_STEPS == 1u));
+    let base = crossings(direction.y, -height);
+    let top = crossings(direction.y, 0.85 * CLOUD_DEPTH - height);
+    let sinks_through = base.x > 0.0;
+    let start = max(max(top.x, 0.0), select(base.y, 0.0, sinks_through));
+    let end = min(select(top.y, base.x, sinks_through), metres / frame.cloud_span);
+    return CloudRay(vec3f(uv.x, height, uv.y), direction, start, end);
+}
+
+fn cloud_place(ray: CloudRay, along: f32) -> vec3f {
+    return ray.origin + (ray.direction + UP * (CLOUD_CURVATURE * along)) * along;
+}
+
+fn billows(p: vec3f) -> f32 {
+    return textureSampleLevel(billows_texture, repeating, p, 0.0).r - 0.5;
+}
+
+// How deep inside a cloud a place is, before it is carved: a heap on a flat base.
+fn cloud_heap(p: vec3f) -> f32 {
+    let height = p.y / CLOUD_DEPTH;
+    return min(cloud_cover(p.xz, 2.5) - height * (0.3 + 0.7 * height), height * 3.2 - 0.3);
+}
+
+fn cloud_body(p: vec3f) -> f32 {
+    return cloud_heap(p) + 0.55 * billows(p * 11.0);
+}
+
+// As `cloud_body`, with finer billows near the surface and none far outside it.
+fn carved_cloud(p: vec3f, thinning: f32) -> f32 {
+    var body = cloud_heap(p) + 0.2 - thinning;
+    if body > -0.1 {
+        body += 0.55 * billows(p * 11.0) - 0.2;
+        if FINE_CLOUDS && body > -0.12 {
+            body += 0.24 * billows(p * 43.0) + 0.12 * billows(p * 131.0);
+        }
+    }
+    return body;
+}
+
+// The light at a place that is `body` deep in a cloud.
+fn cloud_light(p: vec3f, direction: vec3f, body: f32, thinning: f32) -> vec3f {
+    let toward = frame.light_direction;
+    var depth = 1.6 * max(cloud_body(p + toward * 0.004) + 0.03 - thinning, 0.0);
+    depth += 2.6 * max(cloud_heap(p + toward * 0.012) + 0.05 - thinning, 0.0) + 0.5 * max(body, 0.0);
+    let silver = min(henyey_greenstein(dot(direction, toward), 0.6), 9.0);
+    let direct = (0.95 + 0.2 * silver) * exp(-3.0 * depth) + 0.42 / (1.0 + 2.5 * depth);
+    return frame.cloud_light * direct + frame.sky_light * (0.9 + 0.5 * p.y / CLOUD_DEPTH);
+}
+
+// Each of these gives the clouds' light, and in w their opacity.
+fn sheet_of_cloud(ray: CloudRay) -> vec4f {
+    let p = cloud_place(ray, mix(ray.start, ray.end, 0.2));
+    let opacity = smoothstep(0.0, 0.3, cloud_body(p));
+    if opacity == 0.0 {
+        return vec4f(0.0);
+    }
+    return vec4f(cloud_light(p, ray.direction, 0.0, 0.0), 1.0) * opacity;
+}
+
+fn thinning_at(along: f32) -> f32 {
+    return frame.cloud_clearing * (1.0 - smoothstep(0.0, CLEARING, along));
+}
+
+fn march_clouds(ray: CloudRay, dither: f32) -> vec4f {
+    let least = min(ray.end - ray.start, LONGEST_MARCH) * 0.4 / f32(CLOUD_STEPS);
+    // Steps are short near the eye, where wisps are large, and long far outside a cloud.
+    var along = ray.start + min(least * 2.5, (0.02 + ray.start) * 0.05) * dither;
+    var sum = vec4f(0.0);
+    var mean_along = 0.0;
+    for (var index = 0u; index < CLOUD_STEPS && along < ray.end && sum.a < 1.0 - OPAQUE_CLOUD; index++) {
+        let p = cloud_place(ray, along);
+        let body = carved_cloud(p, thinning_at(along));
+        let fine = min(least, (0.02 + along) * 1.5 / f32(CLOUD_STEPS));
+        let stride = max(fine * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), -body * 0.02 * (0.7 + 0.6 * dither));
+        let density = smoothstep(-0.03, 0.3 + stride * 12.0, body);
+        let stopped = (1.0 - sum.a) * (1.0 - exp(-density * min(stride * CLOUD_EXTINCTION, 2.5)));
+        if FINE_CLOUDS && stopped > 0.0 {
+            sum += vec4f(cloud_light(p, ray.direction, body, thinning_at(along)) * stopped, 0.0);
+        }
+        sum.a += stopped;
+        mean_along += stopped * along;
+        along += stride;
+    }
+    mean_along /= max(sum.a, 1e-6);
+    if !FINE_CLOUDS && sum.a > 0.003 {
+        let light = cloud_light(cloud_place(ray, mean_along), ray.direction, 0.0, thinning_at(mean_along));
+        sum = vec4f(light, 1.0) * sum.a;
+    }
+    return sum / max(sum.a, 1.0 - OPAQUE_CLOUD);
+}
+
+// The light of the clouds within some metres along a ray, and how much of what is behind them shows.
+fn clouds(world: vec3f, direction: vec3f, metres: f32, dither: f32) -> vec4f {
+    let ray = cloud_ray(world, direction, metres);
+    let seen = exp(-ray.start / CLOUD_FADE) * (1.0 - smoothstep(0.4 * CLOUD_FADE, CLOUD_FADE * 0.8, ray.start));
+    if seen < 0.01 || ray.end <= ray.start {
+        return NO_CLOUD;
+    }
+    var found: vec4f;
+    if CLOUD_STEPS == 1u {
+        found = sheet_of_cloud(ray);
+    } else {
+        found = march_clouds(ray, dither);
+    }
+    return vec4f(found.rgb * seen, 1.0 - found.a * seen);
+}
