@@ -1,6 +1,9 @@
-// Temporal anti-aliasing: blends each jittered frame into the last ones, followed as the camera moves.
+// Temporal anti-aliasing and upscaling: blends each jittered frame into the last ones, followed as the camera
+// moves. The history has the pixels shown, of which a frame may have drawn fewer.
 #include common/frame
 
+// How fast a sample's weight falls with the square of its distance, in pixels shown.
+const FOCUS = 2.3;
 // How far a still history may stray outside its neighbours' colours, as a share of their range.
 const HISTORY_SLACK = 0.6;
 // The share of the history that is dropped at this many pixels of motion a frame.
@@ -8,7 +11,7 @@ const FAST_LOSS = 0.12;
 const FAST_MOTION = 4.0;
 
 fn history_at(pixel: vec2f) -> vec4f {
-    return textureSampleLevel(history_texture, clamped, pixel / frame.size, 0.0);
+    return textureSampleLevel(history_texture, clamped, pixel / frame.target_size, 0.0);
 }
 
 // Catmull-Rom from five bilinear taps. Plain bilinear would blur a little more with every frame.
@@ -28,11 +31,36 @@ fn sharp_history(pixel: vec2f) -> vec4f {
     return sum / (inner.x * inner.y + dot(weights, vec4f(1.0)));
 }
 
+// What this frame has for a pixel shown.
+struct Sample {
+    color: vec4f,
+    // The nearest pixel drawn, and its weight as a multiple of the usual.
+    texel: vec2i,
+    weight: f32,
+}
+
+fn sample_for(pixel: vec2f) -> Sample {
+    if all(frame.size == frame.target_size) {
+        return Sample(textureLoad(lit_texture, vec2i(pixel), 0), vec2i(pixel), 1.0);
+    }
+    let scale = frame.size / frame.target_size;
+    let at = pixel * scale + frame.jitter * vec2f(0.5, -0.5) * frame.size;
+    let nearest = clamp(floor(at), vec2f(0.0), frame.size - 1.0) + 0.5;
+    let off = (at - nearest) / scale;
+    let closeness = exp(-FOCUS * dot(off, off));
+    let color = textureSampleLevel(lit_texture, clamped, mix(at, nearest, closeness) / frame.size, 0.0);
+    return Sample(color, vec2i(nearest), 0.02 + closeness * (FOCUS / PI) / (scale.x * scale.y));
+}
+
+// `kept` is the past's share beside a sample of the usual weight.
+fn blend(now: Sample, past: vec4f, kept: f32) -> vec4f {
+    return mix(now.color, past, kept / mix(now.weight, 1.0, kept));
+}
+
 // While nothing moves, frames are simply averaged.
 @fragment
 fn still(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(pixel.xy);
-    return mix(textureLoad(lit_texture, texel, 0), textureLoad(history_texture, texel, 0), frame.history);
+    return blend(sample_for(pixel.xy), textureLoad(history_texture, vec2i(pixel.xy), 0), frame.history);
 }
 
 struct Range {
@@ -40,8 +68,10 @@ struct Range {
     high: vec4f,
 }
 
-// Of a pixel, whose colour is `now`, and its four neighbours.
-fn range_around(texel: vec2i, now: vec4f) -> Range {
+// Of a sample and its four neighbours.
+fn range_around(middle: Sample) -> Range {
+    let texel = middle.texel;
+    let now = middle.color;
     let last_texel = vec2i(frame.size) - 1;
     let a = textureLoad(lit_texture, max(texel - vec2i(1, 0), vec2i(0)), 0);
     let b = textureLoad(lit_texture, min(texel + vec2i(1, 0), last_texel), 0);
@@ -59,25 +89,23 @@ fn within(range: Range, past: vec4f, motion: f32) -> vec4f {
 // Under a resting camera, what has stood still for a while goes on being averaged.
 @fragment
 fn animated(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(pixel.xy);
-    let now = textureLoad(lit_texture, texel, 0);
-    let past = textureLoad(history_texture, texel, 0);
-    var blended = mix(now, past, frame.resting_history);
-    if max(now.a, past.a) > IS_STILL + 0.05 {
-        blended = mix(now, within(range_around(texel, now), past, 0.0), frame.history);
+    let now = sample_for(pixel.xy);
+    let past = textureLoad(history_texture, vec2i(pixel.xy), 0);
+    var blended = blend(now, past, frame.resting_history);
+    if max(now.color.a, past.a) > IS_STILL + 0.05 {
+        blended = blend(now, within(range_around(now), past, 0.0), frame.history);
     }
     return blended;
 }
 
 @fragment
 fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(pixel.xy);
-    let now = textureLoad(lit_texture, texel, 0);
+    let now = sample_for(pixel.xy);
     // In homogeneous form, so that the sky, at depth 0, needs no special case.
-    let place = vec4f(view_ray(pixel.xy), textureLoad(depth_texture, texel, 0) / NEAR);
-    let last = frame.last_clip_from_relative * place;
-    let was = (uv_from_clip(last) + frame.jitter * vec2f(0.5, -0.5)) * frame.size;
-    let seen = last.w > 0.0 && all(was > vec2f(0.0)) && all(was < frame.size);
+    let ray = view_ray(pixel.xy * frame.size / frame.target_size);
+    let last = frame.last_clip_from_relative * vec4f(ray, textureLoad(depth_texture, now.texel, 0) / NEAR);
+    let was = (uv_from_clip(last) + frame.jitter * vec2f(0.5, -0.5)) * frame.target_size;
+    let seen = last.w > 0.0 && all(was > vec2f(0.0)) && all(was < frame.target_size);
     var past: vec4f;
     if ANISOTROPIC {
         past = sharp_history(was);
@@ -85,6 +113,6 @@ fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         past = history_at(was);
     }
     let motion = length(was - pixel.xy);
-    let weight = frame.history * f32(seen) * (1.0 - FAST_LOSS * saturate(motion / FAST_MOTION));
-    return mix(now, within(range_around(texel, now), past, motion), weight);
+    let kept = frame.history * f32(seen) * (1.0 - FAST_LOSS * saturate(motion / FAST_MOTION));
+    return blend(now, within(range_around(now), past, motion), kept);
 }

@@ -1,4 +1,4 @@
-// Turns linear light into the target's pixels: scaled or sharpened, tone-mapped, encoded and dithered.
+// Turns linear light into the target's pixels: sharpened, tone-mapped, encoded and dithered.
 #include common/frame
 
 const SHARPENING = 0.3;
@@ -9,13 +9,10 @@ const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
 
 fn picture_at(pixel: vec2f) -> vec4f {
-    if any(frame.size != frame.target_size) {
-        return textureSampleLevel(picture, clamped, pixel / frame.target_size, 0.0);
-    }
     let texel = vec2i(pixel);
     let own = textureLoad(picture, texel, 0);
     let before = textureLoad(picture, max(texel - 1, vec2i(0)), 0).rgb;
-    let after = textureLoad(picture, min(texel + 1, vec2i(frame.size) - 1), 0).rgb;
+    let after = textureLoad(picture, min(texel + 1, vec2i(frame.target_size) - 1), 0).rgb;
     let limit = own.rgb * SHARPENING_LIMIT;
     return vec4f(own.rgb + clamp((own.rgb - 0.5 * (before + after)) * SHARPENING, -limit, limit), own.a);
 }
@@ -36,11 +33,13 @@ fn srgb_from_linear(color: vec3f) -> vec3f {
 struct Vertex {
     @builtin(position) pixel: vec4f,
     @location(0) @interpolate(flat) exposure: f32,
+    @location(1) uv: vec2f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
-    return Vertex(screen_corner(index), exp2(textureLoad(exposure_texture, vec2i(0), 0).r));
+    let corner = screen_corner(index);
+    return Vertex(corner, exp2(textureLoad(exposure_texture, vec2i(0), 0).r), uv_from_clip(corner));
 }
 
 @fragment
@@ -50,4 +49,16 @@ fn fragment(in: Vertex) -> @location(0) vec4f {
     // Without this grain the sky would show bands.
     let grain = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(srgb_from_linear(shown) + grain / 255.0, 1.0);
+}
+
+// The whole picture in a far smaller target.
+@fragment
+fn thumbnail(in: Vertex) -> @location(0) vec4f {
+    let stride = fwidth(in.uv) / 4.0;
+    var sum = vec3f(0.0);
+    for (var index = 0u; index < 16u; index++) {
+        let uv = in.uv + (vec2f(vec2u(index % 4u, index / 4u)) - 1.5) * stride;
+        sum += tone_map(max(textureSampleLevel(picture, clamped, uv, 0.0).rgb, vec3f(0.0)) * in.exposure);
+    }
+    return vec4f(srgb_from_linear(sum / 16.0), 1.0);
 }

@@ -26,13 +26,13 @@ fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
     // Where the next pixels' rays meet the surface. Its slant is understated, for sharpness.
     let distance = length(relative);
     let approach = clamp(2.5 * dot(relative, normal), -distance, -0.08 * distance);
-    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.size.x);
-    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.size.y);
+    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.target_size.x);
+    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.target_size.y);
     let dx = across - relative * (dot(across, normal) / approach);
     let dy = up - relative * (dot(up, normal) / approach);
     // In steps: software adapters sample four times as fast where neighbours agree on a mip level.
     let slant = f32(approach > -0.35 * distance) + f32(approach > -0.12 * distance);
-    let blur = 0.5 * floor(2.0 * log2(distance * frame.footprint)) + slant;
+    let blur = 0.5 * floor(2.0 * log2(distance * frame.footprint * (frame.size.y / frame.target_size.y))) + slant;
     let onto = mat2x3f(u, v);
     return Projection(u, v, (frame.eye + relative) * onto, dx * onto, dy * onto, blur);
 }

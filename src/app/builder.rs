@@ -6,9 +6,11 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use glam::DVec2;
 
+use super::graphics::Canvas;
+use super::pilot::Place;
 use crate::catalogue::Catalogue;
+use crate::render::{Outfit, Renderer};
 use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer, Waker};
 use crate::terrain::{Build, Monitor, Rect, lock};
 use crate::{Terrain, World};
@@ -16,13 +18,30 @@ use crate::{Terrain, World};
 /// How long edits must pause before the whole-world relief and shadows catch up with them.
 const QUIET: Duration = Duration::from_millis(400);
 
+/// How high a walker waits over a preview, whose ground is too coarse to set foot on, as a share of its relief.
+const HOVER: f64 = 0.035;
+
+/// Where the camera goes in a world that it is new to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Arrival {
+    /// To the best view from the air.
+    Flying,
+    /// To the best view from the ground.
+    Walking,
+    /// Above a view from the ground, until that is finished.
+    Hovering(Camera),
+    At(Place),
+}
+
 #[derive(Clone)]
 pub(super) struct Request {
     pub world: World,
     pub presentation: Presentation,
     pub quality: Quality,
-    /// Absent: the world's opening view.
-    pub camera: Option<Camera>,
+    /// Where the camera is, unless it is to arrive anew.
+    pub camera: Camera,
+    /// With a number that tells it from other arrivals.
+    pub arrival: Option<(u64, Arrival)>,
     /// The pixels drawn.
     pub size: [u32; 2],
     /// Ignores every cache.
@@ -33,9 +52,11 @@ pub(super) enum Delivery {
     /// A world to show in place of the last.
     World {
         streamer: Box<Streamer>,
+        /// Absent if the last one will do.
+        renderer: Option<Box<Renderer>>,
         opening: Camera,
-        use_opening: bool,
-        spawn: DVec2,
+        /// The request's, with its place found.
+        arrival: Option<(u64, Arrival)>,
         took: Duration,
     },
     /// The last world, changed within some rectangles.
@@ -64,10 +85,18 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(wake: Waker) -> Self {
+    pub fn new(wake: Waker, canvas: Option<Canvas>) -> Self {
         let ((requests, inbox), (outbox, deliveries)) = (channel(), channel());
         let current = Current::default();
-        let worker = Worker { outbox, wake, current: current.clone(), shown: None, relief_is_stale: false };
+        let worker = Worker {
+            outbox,
+            wake,
+            current: current.clone(),
+            canvas,
+            outfit: None,
+            shown: None,
+            relief_is_stale: false,
+        };
         std::thread::spawn(move || worker.run(&inbox));
         Self { requests, deliveries, current }
     }
@@ -104,6 +133,9 @@ struct Worker {
     outbox: Sender<Delivery>,
     wake: Waker,
     current: Current,
+    canvas: Option<Canvas>,
+    /// That of the last renderer delivered.
+    outfit: Option<Outfit>,
     shown: Option<Scene>,
     relief_is_stale: bool,
 }
@@ -150,12 +182,14 @@ impl Worker {
     /// Shows a preview first, where the finished world would be slow.
     fn build(&mut self, mut request: Request, job: &Job) -> Result<()> {
         let started = Instant::now();
+        // The preview's, so that the view which was opened on stays the world's opening view.
+        let mut opening = None;
         for preview in [true, false] {
             let previous = self.shown.as_ref().map(|scene| &*scene.terrain);
             let build = Build { previous, monitor: job.monitor.clone(), preview, fresh: request.fresh };
             let terrain = Arc::new(Terrain::build_with(&request.world, &build)?);
             let finished = !terrain.is_preview();
-            self.show(terrain, &mut request, job, started.elapsed())?;
+            self.show(terrain, &mut request, &mut opening, job, started.elapsed())?;
             job.shown_something.store(true, Ordering::Relaxed);
             if finished {
                 break;
@@ -164,15 +198,24 @@ impl Worker {
         Ok(())
     }
 
-    fn show(&mut self, terrain: Arc<Terrain>, request: &mut Request, job: &Job, took: Duration) -> Result<()> {
+    fn show(
+        &mut self,
+        terrain: Arc<Terrain>,
+        request: &mut Request,
+        opening: &mut Option<Camera>,
+        job: &Job,
+        took: Duration,
+    ) -> Result<()> {
         let alike = self
             .shown
             .as_ref()
             .filter(|old| old.presentation == request.presentation && old.quality == request.quality);
-        if let Some(old) = alike.filter(|_| request.camera.is_some() && !request.fresh)
+        if let Some(old) = alike.filter(|_| request.arrival.is_none() && !request.fresh)
             && let Some(changed) = terrain.differences(&old.terrain)
+            && let scene = (Scene { terrain: terrain.clone(), ..old.clone() })
+            && self.outfit == Some(Outfit::of(&scene))
         {
-            let scene = Scene { terrain, ..old.clone() };
+            warm(&terrain, &request.camera);
             self.relief_is_stale |= !changed.is_empty();
             self.shown = Some(scene.clone());
             self.send(Delivery::Change { scene, changed });
@@ -183,17 +226,45 @@ impl Worker {
         let scene =
             Scene::build(terrain, Catalogue::built_in(), request.presentation.clone(), request.quality, &job.monitor)?;
         job.monitor.report("drawing", 0.5)?;
-        let opening = stream::opening_view(&scene.terrain, &scene.relief);
-        let use_opening = request.camera.is_none();
+        let opening = *opening.get_or_insert_with(|| stream::opening_view(&scene.terrain, &scene.relief));
+        let arrival = request.arrival.take().map(|(number, arrival)| (number, arrival.found(&scene, opening)));
+        request.camera = match arrival {
+            Some((_, Arrival::At(place))) => Camera { fov: request.camera.fov, ..place.camera() },
+            Some((_, Arrival::Hovering(camera))) => Camera { fov: request.camera.fov, ..camera },
+            _ => request.camera,
+        };
+        warm(&scene.terrain, &request.camera);
         let mut streamer = Box::new(Streamer::new(scene.clone(), self.wake.clone()));
         streamer.defers_coarse = true;
-        let camera = request.camera.get_or_insert(opening);
-        streamer.fill_coarsely(camera, request.size, &job.monitor);
-        job.monitor.check()?;
-        let spawn = stream::spawn_point(&scene.terrain, &opening);
+        let outfit = Some(Outfit::of(&scene));
+        let canvas = self.canvas.as_ref().filter(|_| outfit != self.outfit);
+        let ((), renderer) = rayon::join(
+            || streamer.fill_coarsely(&request.camera, request.size, &job.monitor),
+            || canvas.map(|canvas| Box::new(Renderer::new(&canvas.gpu, &scene, canvas.format))),
+        );
         job.monitor.report("drawing", 1.0)?;
-        (self.shown, self.relief_is_stale) = (Some(scene), false);
-        self.send(Delivery::World { streamer, opening, use_opening, spawn, took });
+        (self.shown, self.outfit, self.relief_is_stale) = (Some(scene), outfit, false);
+        self.send(Delivery::World { streamer, renderer, opening, arrival, took });
         Ok(())
+    }
+}
+
+/// Bakes the ground under a camera, which the window will ask for at once.
+fn warm(terrain: &Terrain, camera: &Camera) {
+    terrain.height_at(camera.eye.x, camera.eye.z);
+}
+
+impl Arrival {
+    fn found(self, scene: &Scene, opening: Camera) -> Self {
+        match self {
+            Self::Flying => Self::At(Place::of(opening, false)),
+            Self::Walking if scene.terrain.is_preview() => {
+                let (mut camera, [low, high]) = (stream::standing_view(scene), scene.relief.range);
+                camera.eye.y += HOVER * f64::from(high - low) + f64::from(scene.tallest_prop);
+                Self::Hovering(camera)
+            }
+            Self::Walking => Self::At(Place::of(stream::standing_view(scene), true)),
+            Self::Hovering(_) | Self::At(_) => self,
+        }
     }
 }

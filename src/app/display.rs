@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{Icon, Window};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::window::{Fullscreen, Icon, Window};
 
 use crate::render::Gpu;
 
@@ -20,6 +21,8 @@ pub(super) struct Display {
     config: wgpu::SurfaceConfiguration,
     configured: bool,
     painter: egui_wgpu::Renderer,
+    title: String,
+    is_full_screen: bool,
 }
 
 fn icon() -> Option<Icon> {
@@ -55,11 +58,7 @@ impl Display {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
-        super::fonts::install(&context);
-        context.global_style_mut(|style| {
-            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(190)
-        });
+        super::theme::install(&context);
         let largest = gpu.device.limits().max_texture_dimension_2d as usize;
         let egui = egui_winit::State::new(
             context,
@@ -70,13 +69,46 @@ impl Display {
             Some(largest),
         );
         let painter = egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default());
-        Ok(Self { window, gpu, format, egui, instance, surface, config, configured: false, painter })
+        Ok(Self {
+            window,
+            gpu,
+            format,
+            egui,
+            instance,
+            surface,
+            config,
+            configured: false,
+            painter,
+            title: String::new(),
+            is_full_screen: false,
+        })
     }
 
     /// The window's pixels, within what the adapter can draw.
     pub fn size(&self) -> [u32; 2] {
         <[u32; 2]>::from(self.window.inner_size())
             .map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d))
+    }
+
+    /// Wayland windows are never told of dropped files.
+    pub fn takes_drops(&self) -> bool {
+        !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
+    }
+
+    /// Whether its size is the user's choice, and not the screen's.
+    pub fn is_freely_sized(&self) -> bool {
+        !(self.window.is_maximized() || self.is_full_screen || self.window.fullscreen().is_some())
+    }
+
+    /// Tells the window system whichever has changed.
+    pub fn follow(&mut self, title: &str, is_full_screen: bool) {
+        if title != self.title {
+            self.window.set_title(title);
+            self.title = title.into();
+        }
+        if std::mem::replace(&mut self.is_full_screen, is_full_screen) != is_full_screen {
+            self.window.set_fullscreen(is_full_screen.then_some(Fullscreen::Borderless(None)));
+        }
     }
 
     /// `None` when there is nothing to draw on just now.

@@ -17,7 +17,7 @@ pub(super) fn install(context: &Context) {
 }
 
 /// Text, then symbols, then a face with more of the world's letters.
-fn own_fonts() -> FontDefinitions {
+pub(super) fn own_fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
     for (name, bytes) in
         [("text", UBUNTU_LIGHT), ("icons", EGUI_ICONS), ("symbols", EMOJI_ICON), ("letters", HACK_REGULAR)]

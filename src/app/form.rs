@@ -72,6 +72,12 @@ pub(super) fn label(key: &str) -> String {
     key.chars().enumerate().map(word).collect()
 }
 
+/// Help from the schema, with each key that it quotes as code named as the forms name it.
+pub(super) fn plain(help: &str) -> String {
+    let named = |code: &str| format!("“{}”", label(code.rsplit('.').next().unwrap_or(code)));
+    help.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { named(part) } else { part.into() }).collect()
+}
+
 /// A value that a rule accepts, for a key just switched on or an item just added.
 pub(super) fn fresh(rule: &Rule) -> Value {
     if let Some(default) = rule.default.filter(|default| !default.is_null()) {
@@ -134,7 +140,7 @@ fn pick<'a>(ui: &mut Ui, name: &str, current: &str, options: impl Iterator<Item 
     let menu = ComboBox::from_id_salt(name).selected_text(current).height(MENU_HEIGHT).show_ui(ui, |ui| {
         for (index, (text, help)) in options.enumerate() {
             let option = ui.selectable_label(text == current, &text);
-            let option = if help.is_empty() { option } else { option.on_hover_text(help) };
+            let option = if help.is_empty() { option } else { option.on_hover_text(plain(help)) };
             picked = picked.or((option.clicked() && text != current).then_some(index));
         }
     });
@@ -207,7 +213,7 @@ fn labelled(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scop
                 ui.set_min_width(100.0);
                 let mut given = !value.is_null();
                 let response = if rule.optional { ui.checkbox(&mut given, name) } else { ui.label(name) };
-                if response.on_hover_text(rule.help).changed() {
+                if response.on_hover_text(plain(rule.help)).changed() {
                     (*value, changed) = (if given { scope.fresh(rule) } else { Value::Null }, true);
                 }
             });
@@ -221,7 +227,7 @@ fn labelled(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scop
         if rule.optional {
             ui.indent(name, body);
         } else {
-            CollapsingHeader::new(name).show(ui, body).header_response.on_hover_text(rule.help);
+            CollapsingHeader::new(name).show(ui, body).header_response.on_hover_text(plain(rule.help));
         }
     }
     changed
@@ -274,7 +280,9 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
     }
     let mut new = value.clone();
     match (&rule.kind, &mut new) {
-        (Kind::Switch, Value::Bool(on)) => _ = ui.checkbox(on, "").accessible_name(name).on_hover_text(rule.help),
+        (Kind::Switch, Value::Bool(on)) => {
+            _ = ui.checkbox(on, "").accessible_name(name).on_hover_text(plain(rule.help))
+        }
         (&Kind::Number { min, max, whole }, new) => {
             let mut amount = new.as_f64().unwrap_or_default();
             let usual = rule
@@ -303,13 +311,13 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
                 });
                 ui.add(if whole { slider.integer() } else { slider.max_decimals(6) }.clamping(SliderClamping::Edits))
             };
-            if response.accessible_name(name).on_hover_text(rule.help).changed() && amount.is_finite() {
+            if response.accessible_name(name).on_hover_text(plain(rule.help)).changed() && amount.is_finite() {
                 *new = number(amount, whole);
             }
         }
         (Kind::Color, Value::String(text)) => {
             let Color(mut rgb) = text.clone().try_into().unwrap_or(Color([128; 3]));
-            if ui.color_edit_button_srgb(&mut rgb).accessible_name(name).on_hover_text(rule.help).changed() {
+            if ui.color_edit_button_srgb(&mut rgb).accessible_name(name).on_hover_text(plain(rule.help)).changed() {
                 *text = Color(rgb).into();
             }
         }
@@ -317,7 +325,7 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
             _ = ui
                 .add(egui::TextEdit::singleline(text).desired_width(150.0))
                 .accessible_name(name)
-                .on_hover_text(rule.help)
+                .on_hover_text(plain(rule.help))
         }
         (Kind::Choice(options), Value::String(chosen)) => {
             let picked = pick(ui, name, &label(chosen), options.iter().map(|(option, help)| (label(option), *help)));
@@ -339,7 +347,7 @@ fn free_json(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) {
     let response = ui
         .add(egui::TextEdit::singleline(&mut text).desired_width(150.0))
         .accessible_name(name)
-        .on_hover_text(rule.help);
+        .on_hover_text(plain(rule.help));
     if let (true, Ok(parsed)) = (response.changed(), serde_json::from_str(&text)) {
         *value = parsed;
     }

@@ -1,41 +1,71 @@
 //! The workspace's share of the graphics adapter. The panels work without it.
 
-use crate::render::{Gpu, Renderer};
+use super::governor::{FrameTime, Governor};
+use super::settings::Settings;
+use crate::render::{Gpu, Renderer, Shot};
 use crate::stream::{Quality, Scene, Streamer};
 use crate::terrain::Rect;
 
-pub(super) struct Graphics {
+/// The frames a second that Auto holds on a GPU, and on a software adapter.
+const FRAME_RATE: f32 = 60.0;
+const SOFTWARE_FRAME_RATE: f32 = 8.0;
+
+/// What a renderer draws with, and into.
+#[derive(Clone)]
+pub(super) struct Canvas {
     pub gpu: Gpu,
+    pub format: wgpu::TextureFormat,
+}
+
+pub(super) struct Graphics {
+    pub canvas: Canvas,
     /// Both are absent until the first world is built.
     pub streamer: Option<Streamer>,
     pub renderer: Option<Renderer>,
-    format: wgpu::TextureFormat,
+    pub governor: Governor,
 }
 
 impl Graphics {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { gpu: gpu.clone(), streamer: None, renderer: None, format }
+    /// Auto starts from the level that it last came to, and the first time from a guess.
+    pub fn new(canvas: Canvas, settings: &Settings) -> Self {
+        let (guess, scale, frame_rate) = match canvas.gpu.adapter.get_info().device_type {
+            wgpu::DeviceType::Cpu => (Quality::Low, 0.45, SOFTWARE_FRAME_RATE),
+            wgpu::DeviceType::DiscreteGpu => (Quality::High, 1.0, FRAME_RATE),
+            _ => (Quality::Medium, 1.0, FRAME_RATE),
+        };
+        let governor = Governor::new(settings.auto_level.unwrap_or(guess), scale, frame_rate);
+        Self { canvas, streamer: None, renderer: None, governor }
     }
 
-    /// The quality that suits the adapter.
-    pub fn usual_quality(&self) -> Quality {
-        match self.gpu.adapter.get_info().device_type {
-            wgpu::DeviceType::Cpu => Quality::Low,
-            wgpu::DeviceType::DiscreteGpu => Quality::High,
-            _ => Quality::Medium,
-        }
-    }
-
-    /// Moves on to another world.
-    pub fn replace(&mut self, streamer: Streamer) {
-        self.renderer.get_or_insert_with(|| Renderer::new(&self.gpu, streamer.scene(), self.format));
-        self.streamer = Some(streamer);
+    /// Moves on to another world, which brings a renderer if the last one would not suit it.
+    pub fn replace(&mut self, streamer: Streamer, renderer: Option<Renderer>) {
+        let old = (self.streamer.replace(streamer), renderer.and_then(|renderer| self.renderer.replace(renderer)));
+        // Freeing a world takes longer than a frame.
+        std::thread::spawn(move || drop(old));
     }
 
     /// Moves on to a scene that differs only within `changed`, or in its relief.
     pub fn amend(&mut self, scene: Scene, changed: Vec<Rect>) {
         if let Some(streamer) = &mut self.streamer {
             streamer.amend(scene, changed);
+        }
+    }
+
+    /// Says whether there was a world to draw.
+    pub fn draw(&mut self, shot: &Shot, target: &wgpu::TextureView) -> bool {
+        let both = self.renderer.as_mut().zip(self.streamer.as_mut());
+        both.map(|(renderer, streamer)| renderer.draw(streamer, shot, target)).is_some()
+    }
+
+    /// Tells Auto about the last frame, which came `interval` seconds after the one before, in a window of `rows`.
+    pub fn govern(&mut self, interval: f32, rows: u32) {
+        let (Some(renderer), Some(streamer)) = (&mut self.renderer, &self.streamer) else { return };
+        if renderer.stats.is_typical && streamer.scene().quality == self.governor.level {
+            let passes = renderer.pass_times().iter().map(|(_, milliseconds)| milliseconds / 1e3);
+            // A software adapter shares the processor with everything else, so only the clock tells.
+            let work = Some(passes.sum()).filter(|&work| work > 0.0);
+            let work = if self.canvas.gpu.is_software() { Some(interval) } else { work };
+            self.governor.observe(FrameTime { interval, work }, rows);
         }
     }
 

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use egui::{Align2, Color32, Context, Ui, vec2};
+use egui::{Align2, Context, Ui, vec2};
 use winit::keyboard::KeyCode;
 
 use super::edit::EditMode;
 use super::files::Files;
-use super::panel::{self, Panel};
+use super::large_map::LargeMap;
+use super::panel::{self, Panel, Wish};
 use super::workspace::Workspace;
-use super::{hud, pins};
+use super::{compass, hud, key_list, pins, theme};
 use crate::stream::Camera;
 
 pub(super) struct Gui {
@@ -18,6 +19,8 @@ pub(super) struct Gui {
     pub edit: EditMode,
     /// The part of the window that docked panels leave free.
     pub picture: Option<egui::Rect>,
+    large_map: LargeMap,
+    shows_keys: bool,
     hidden: bool,
 }
 
@@ -29,6 +32,8 @@ impl Gui {
             files: Files::new(state),
             edit: EditMode::default(),
             picture: None,
+            large_map: LargeMap::default(),
+            shows_keys: false,
             hidden: false,
         }
     }
@@ -48,6 +53,14 @@ impl Gui {
         let reseeds = self.reseeds_by_key(workspace);
         match (key, &mut workspace.pilot) {
             (KeyCode::KeyR, _) if reseeds => workspace.regenerate(),
+            (KeyCode::BracketLeft | KeyCode::BracketRight, _) if reseeds => {
+                let neighbour = workspace.seeds.neighbour(if key == KeyCode::BracketLeft { -1 } else { 1 });
+                neighbour.into_iter().for_each(|index| workspace.revisit(index));
+            }
+            (KeyCode::KeyK, _) if !self.edit.active => workspace.toggle_star(),
+            (KeyCode::KeyM, _) => self.panel.shows_map ^= true,
+            (KeyCode::F1, _) => self.shows_keys ^= true,
+            (KeyCode::F11, _) => workspace.settings.full_screen ^= true,
             (KeyCode::KeyR, _) => {
                 let place = if self.edit.active { "World tab" } else { "panel" };
                 workspace.notify(format!("R keeps the seed of a world that you edit. Regenerate is in the {place}."));
@@ -60,6 +73,7 @@ impl Gui {
             (KeyCode::KeyF, Some(pilot)) => pilot.walk(),
             (KeyCode::KeyT, Some(pilot)) if pilot.is_touring() => pilot.fly(),
             (KeyCode::KeyT, Some(pilot)) => pilot.tour(),
+            (KeyCode::KeyX, Some(pilot)) => pilot.keeps_going = !pilot.keeps_going,
             (KeyCode::Home, Some(pilot)) => pilot.show(pilot.opening),
             (_, Some(pilot)) => bookmark.into_iter().for_each(|camera| pilot.show(camera)),
             _ => {}
@@ -74,12 +88,29 @@ impl Gui {
         if !self.hidden {
             self.show_panels(ui, workspace, captured);
         }
+        self.panel.shows_map =
+            self.panel.shows_map && self.large_map.show(context, workspace, &mut self.panel.overview);
+        self.shows_keys = self.shows_keys && key_list::show(context);
+        match self.panel.wish.take() {
+            Some(Wish::World(name)) => self.files.open(name.into(), workspace),
+            Some(Wish::Starred(visit)) => self.files.visit(visit, workspace),
+            None => {}
+        }
+        // Not during a drag, or the slider would move out from under the pointer.
+        if !is_dragging(context) {
+            context.set_zoom_factor(workspace.settings.interface_scale);
+        }
         // Last, so that a save includes what was done earlier in the same frame.
         self.files.update(context, workspace);
         // A drag, or what is typed in one field, is one step to undo.
         if !context.text_edit_focused() && !is_dragging(context) {
             workspace.session.commit();
         }
+    }
+
+    /// Whether something is on show that needs the pointer.
+    pub fn needs_pointer(&self, workspace: &Workspace) -> bool {
+        self.files.is_asking(&workspace.session) || self.panel.shows_map || self.shows_keys
     }
 
     /// Asks for the world that should be on show to be built.
@@ -89,26 +120,20 @@ impl Gui {
 
     fn show_panels(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
         let context = &ui.ctx().clone();
-        ui.spacing_mut().slider_width = 96.0;
         if let Some(pilot) = &workspace.pilot {
             pins::show(ui.painter(), ui.max_rect(), pilot);
         }
         let mut covered = 0.0;
         if self.edit.active {
             egui::Panel::top("menu").show(ui, |ui| self.menu(ui, workspace));
-            let blocked = captured || self.files.is_asking(&workspace.session);
+            let blocked = captured || self.needs_pointer(workspace);
             self.edit.show(ui, workspace, &mut self.panel, blocked);
         } else {
-            let frame = egui::Frame::new()
-                .fill(Color32::from_rgba_unmultiplied(22, 25, 30, 232))
-                .corner_radius(8)
-                .inner_margin(10);
-            let height = (ui.max_rect().height() - 110.0).max(40.0);
+            let height = (ui.max_rect().height() - 76.0).max(40.0);
             let corner = egui::Area::new(egui::Id::unique("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0));
             let shown = corner.show(context, |ui| {
-                frame.show(ui, |ui| {
+                theme::card().show(ui, |ui| {
                     ui.set_width(panel::WIDTH);
-                    ui.spacing_mut().slider_width = 96.0;
                     self.menu(ui, workspace);
                     let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
                     scroll.show(ui, |ui| self.panel.show(ui, workspace));
@@ -118,16 +143,30 @@ impl Gui {
         }
         let picture = ui.available_rect_before_wrap();
         self.picture = Some(picture);
-        hud::keys(context, picture, workspace, captured, self.edit.active, self.reseeds_by_key(workspace));
-        hud::status(context, picture.with_min_x(picture.left().max(covered).min(picture.right())), workspace);
+        let mut free = picture.with_min_x(picture.left().max(covered).min(picture.right()));
+        let look = match (captured, self.edit.active) {
+            (true, _) => "Esc frees the mouse",
+            (false, true) => "Right-drag to look",
+            (false, false) => "Drag to look",
+        };
+        hud::hint(context, free, workspace, look, self.reseeds_by_key(workspace));
+        hud::warnings(context, free, &workspace.warnings);
+        if let Some(pilot) = workspace.pilot.as_ref().filter(|pilot| pilot.is_walking() && !pilot.is_arriving()) {
+            // In the middle of the picture, unless the panel reaches that far.
+            compass::show(context, if picture.center().x - covered > 170.0 { picture } else { free }, pilot);
+            free.min.y += 52.0;
+        }
+        hud::status(context, free, workspace);
     }
 
     fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.horizontal(|ui| {
-            ui.strong("Ridgeline");
+            ui.heading("Ridgeline");
+            ui.add_space(6.0);
             self.files.menu(ui, workspace);
             ui.toggle_value(&mut self.edit.active, "Edit")
                 .on_hover_text("Shape the world: pipeline, tiles and brushes (F2)");
+            self.shows_keys |= ui.selectable_label(false, "Keys").on_hover_text("F1").clicked();
             if self.edit.active {
                 self.edit.bar(ui, workspace);
             }

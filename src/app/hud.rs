@@ -1,66 +1,60 @@
-//! What floats over the picture: key help, progress, notices and warnings.
+//! What floats over the picture: a hint of the keys, progress, notices and the badge of warnings.
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Color32, Context, Frame, Id, ProgressBar, RichText, Ui, vec2};
+use egui::{Align2, Area, Button, Color32, Context, Id, Popup, ProgressBar, RichText, ScrollArea, Ui};
 
 use super::colors::{ERROR, WARNING};
+use super::form;
+use super::theme::{self, icon};
 use super::workspace::Workspace;
 
-const WARNINGS_SHOWN: usize = 3;
-
-fn float(context: &Context, area: egui::Rect, name: &str, anchor: Align2, body: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new().fill(Color32::from_black_alpha(160)).corner_radius(6).inner_margin(vec2(10.0, 5.0));
-    let area = area.shrink(10.0);
-    Area::new(Id::unique(name)).pivot(anchor).fixed_pos(anchor.pos_in_rect(&area)).interactable(false).show(
-        context,
-        |ui| {
-            ui.set_max_width((area.width() - 40.0).max(50.0));
-            frame.show(ui, body);
-        },
-    );
+fn area(within: egui::Rect, name: &str, anchor: Align2) -> Area {
+    Area::new(Id::unique(name)).pivot(anchor).fixed_pos(anchor.pos_in_rect(&within.shrink(10.0)))
 }
 
-/// Key help, along the bottom of `area`.
-pub(super) fn keys(
-    context: &Context,
-    area: egui::Rect,
-    workspace: &Workspace,
-    captured: bool,
-    editing: bool,
-    reseeds: bool,
-) {
-    if let Some(pilot) = &workspace.pilot {
-        let look = if captured {
-            "Esc frees the mouse"
-        } else if editing {
-            "Right-drag to look"
-        } else {
-            "Drag or click to look"
-        };
-        let moving = match pilot.is_walking() {
-            true => "WASD walk · Space jump · Shift run · F fly".into(),
-            false => format!("WASD fly · E/Q up, down · Shift fast · Wheel {:.0} m/s · F walk", pilot.speed),
-        };
-        let seed = if reseeds { " · R new seed" } else { "" };
-        let help = format!("{look} · {moving}{seed} · H hide · F12 screenshot");
-        float(context, area, "keys", Align2::CENTER_BOTTOM, |ui| {
-            _ = ui.label(RichText::new(help).color(Color32::from_gray(225)))
-        });
+pub(super) fn float(context: &Context, within: egui::Rect, name: &str, anchor: Align2, body: impl FnOnce(&mut Ui)) {
+    area(within, name, anchor).interactable(false).show(context, |ui| {
+        ui.set_max_width((within.width() - 60.0).max(50.0));
+        theme::chip().show(ui, body);
+    });
+}
+
+/// The keys that matter most just now, along the bottom of `within`.
+pub(super) fn hint(context: &Context, within: egui::Rect, workspace: &Workspace, look: &str, reseeds: bool) {
+    let Some(pilot) = &workspace.pilot else { return };
+    let moving = match pilot.is_walking() {
+        true if pilot.keeps_going => "X stops · F fly".into(),
+        true => "WASD walk · X keep walking · F fly".into(),
+        false => format!("WASD fly · Wheel {:.0} m/s · F walk", pilot.speed),
+    };
+    let hint = format!("{look} · {moving}{} · M map · F1 all keys", if reseeds { " · R new seed" } else { "" });
+    float(context, within, "keys", Align2::CENTER_BOTTOM, |ui| _ = ui.colored_label(Color32::from_gray(225), hint));
+}
+
+/// What a stage of the build is called.
+fn doing(stage: &str) -> String {
+    match stage {
+        "base" | "layers" => "Raising the mountains".into(),
+        "hydrology" => "Carving the valleys".into(),
+        "roads" => "Finding the ways".into(),
+        "drawing" => "Preparing the view".into(),
+        other => form::label(other),
     }
 }
 
-/// Progress, notices and warnings, along the top of `area`.
-pub(super) fn status(context: &Context, area: egui::Rect, workspace: &Workspace) {
+/// Progress, notices and errors, along the top of `within`.
+pub(super) fn status(context: &Context, within: egui::Rect, workspace: &Workspace) {
     let progress = workspace.builder.progress().filter(|(stage, _)| !matches!(*stage, "" | "edits"));
     let notice = workspace.notice();
     let errors: Vec<_> = workspace.alarm.iter().chain(&workspace.failure).collect();
-    if progress.is_none() && notice.is_none() && errors.is_empty() && workspace.warnings.is_empty() {
+    if progress.is_none() && notice.is_none() && errors.is_empty() {
         return;
     }
-    float(context, area, "status", Align2::CENTER_TOP, |ui| {
+    float(context, within, "status", Align2::CENTER_TOP, |ui| {
         if let Some((stage, fraction)) = progress {
-            ui.add(ProgressBar::new(fraction).desired_width(220.0).text(super::form::label(stage)));
+            ui.colored_label(Color32::WHITE, doing(stage));
+            ui.add(ProgressBar::new(fraction).desired_width(180.0).desired_height(4.0));
             context.request_repaint_after(Duration::from_millis(150));
         }
         if let Some((text, left)) = notice {
@@ -68,9 +62,22 @@ pub(super) fn status(context: &Context, area: egui::Rect, workspace: &Workspace)
             context.request_repaint_after(left);
         }
         errors.into_iter().for_each(|error| _ = ui.colored_label(ERROR, error));
-        workspace.warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| _ = ui.colored_label(WARNING, warning));
-        if workspace.warnings.len() > WARNINGS_SHOWN {
-            ui.colored_label(WARNING, "`ridgeline check` lists the other warnings");
-        }
+    });
+}
+
+/// The count of the world's warnings in a corner of `within`, which lists them when it is clicked.
+pub(super) fn warnings(context: &Context, within: egui::Rect, warnings: &[String]) {
+    if warnings.is_empty() {
+        return;
+    }
+    area(within, "warnings", Align2::RIGHT_TOP).show(context, |ui| {
+        let count = RichText::new(format!("{} {}", icon::WARNING, warnings.len())).color(WARNING);
+        let badge = ui.add(Button::new(count).fill(theme::chip().fill)).accessible_name("Warnings");
+        Popup::menu(&badge.on_hover_text("This world has warnings")).show(|ui| {
+            ui.set_width(380.0f32.min(within.width()));
+            let list =
+                |ui: &mut Ui| warnings.iter().for_each(|text| _ = ui.add(egui::Label::new(form::plain(text)).wrap()));
+            ScrollArea::vertical().max_height(300.0).show(ui, list);
+        });
     });
 }

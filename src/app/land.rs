@@ -1,34 +1,72 @@
-//! A scene as the walker and the flyer feel it.
+//! A scene as the walker and the flyer feel it. The walker's surroundings are baked ahead of it, in the background.
+
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3};
 
+use super::job::Job;
 use crate::motion::{Land, Obstacle, level};
-use crate::stream::{self, Contents, MeshInstance, Scene};
+use crate::stream::{self, Contents, MeshInstance, Scene, Waker};
 use crate::terrain::Rect;
 use crate::world::Point;
 
-/// Metres around the walker within which obstacles are listed.
-const OBSTACLE_REACH: f64 = 18.0;
+/// Metres around the walker within which its surroundings are baked.
+const REACH: f64 = 24.0;
+/// The most cells of that, for a very fine grid.
+const REACH_CELLS: f64 = 256.0;
 /// Above the coarse relief by this many of its cells, the flyer is surely clear, and nothing need be baked.
 const CLEAR_CELLS: f64 = 4.0;
 
-pub(super) struct Surroundings {
-    pub scene: Scene,
-    spawn: DVec2,
+/// What stands around one place. Baking it also puts the ground there in the terrain's cache.
+struct Nearby {
+    middle: DVec2,
+    reach: f64,
     obstacles: Vec<Obstacle>,
     decor: Vec<MeshInstance>,
-    /// Where the obstacles were listed from.
-    listed_at: Option<DVec2>,
+}
+
+impl Nearby {
+    fn bake(scene: &Scene, middle: DVec2) -> Self {
+        let (terrain, lattice) = (&scene.terrain, scene.terrain.lattice());
+        let reach = REACH.min(REACH_CELLS * lattice.spacing(0));
+        let middle = middle.clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
+        let window = lattice.covering(Rect::around(&[Point(middle.into())], reach), 0);
+        terrain.keep_at_hand(window);
+        let Contents { props, decor, .. } = Contents::bake(scene, window, 0.0);
+        let obstacle = |prop: &stream::Prop| {
+            let foot = Vec3::from(prop.position).as_dvec3();
+            prop.collider_radius(&scene.catalogue).map(|radius| Obstacle {
+                at: level(foot),
+                radius: radius.into(),
+                top: foot.y + f64::from(prop.height),
+            })
+        };
+        let obstacles = props.iter().chain(decor.iter().map(|instance| &instance.prop)).filter_map(obstacle).collect();
+        Self { middle, reach, obstacles, decor }
+    }
+
+    /// From 0 in the middle to 1 at the rim.
+    fn strayed(&self, at: DVec2) -> f64 {
+        self.middle.distance(at) / self.reach
+    }
+}
+
+pub(crate) struct Surroundings {
+    pub scene: Scene,
+    nearby: Option<Nearby>,
+    /// Whether the world has changed since `nearby` was ordered.
+    is_stale: bool,
+    next: Job<Nearby>,
 }
 
 impl Surroundings {
-    pub fn new(scene: Scene, spawn: DVec2) -> Self {
-        Self { scene, spawn, obstacles: Vec::new(), decor: Vec::new(), listed_at: None }
+    pub fn new(scene: Scene) -> Self {
+        Self { scene, nearby: None, is_stale: false, next: Job::default() }
     }
 
-    pub fn change(&mut self, scene: Scene) {
-        (self.scene, self.listed_at) = (scene, None);
-        self.decor.clear();
+    /// Moves on to a scene that is nearly the same.
+    pub fn amend(&mut self, scene: Scene) {
+        (self.scene, self.is_stale) = (scene, true);
     }
 
     /// The height of the coarse relief, which costs nothing.
@@ -36,27 +74,17 @@ impl Surroundings {
         self.scene.relief.heights.sample(self.scene.terrain.lattice(), at.x, at.y).into()
     }
 
-    /// Lists the trunks and boulders around the walker, if it has moved far enough to need that.
-    pub fn look_around(&mut self, at: DVec2) {
-        if self.listed_at.is_some_and(|listed| listed.distance(at) < OBSTACLE_REACH / 3.0) {
-            return;
+    /// Keeps the surroundings of a place coming, and says whether they are at hand.
+    pub fn prepare(&mut self, at: DVec2) -> bool {
+        self.nearby = self.next.collect().or(self.nearby.take());
+        let strayed = self.nearby.as_ref().map_or(f64::MAX, |nearby| nearby.strayed(at));
+        if (strayed > 0.25 || self.is_stale) && !self.next.is_running() {
+            // The walker asks in every frame, so nobody need be woken.
+            let (scene, wake): (_, Waker) = (self.scene.clone(), Arc::new(|| {}));
+            self.next.start(&wake, move || Nearby::bake(&scene, at));
+            self.is_stale = false;
         }
-        let (terrain, bounds) = (&self.scene.terrain, Rect::around(&[Point(at.into())], OBSTACLE_REACH));
-        let bounds = bounds.intersect(terrain.bounds());
-        // On a very fine grid, baking that far would stall the frame.
-        let affordable = !bounds.is_empty() && terrain.plot_window(bounds, 0).len() < 20_000;
-        let contents = affordable.then(|| Contents::bake(&self.scene, terrain.lattice().covering(bounds, 0), 0.0));
-        let (props, decor) = contents.map_or_else(Default::default, |contents| (contents.props, contents.decor));
-        let obstacle = |prop: &stream::Prop| {
-            let foot = Vec3::from(prop.position).as_dvec3();
-            prop.collider_radius(&self.scene.catalogue).map(|radius| Obstacle {
-                at: level(foot),
-                radius: radius.into(),
-                top: foot.y + f64::from(prop.height),
-            })
-        };
-        self.obstacles = props.iter().chain(decor.iter().map(|instance| &instance.prop)).filter_map(obstacle).collect();
-        (self.decor, self.listed_at) = (decor, Some(at));
+        strayed < 0.8
     }
 
     /// The top of a bridge that someone at `position` is on or above.
@@ -90,8 +118,8 @@ impl Land for Surroundings {
             return Some(self.rough_height(level(position)) * (1.0 - share) + coarse * share + margin);
         }
         let ground = f64::from(terrain.sample_height(position.x, position.z)?);
-        let rocks =
-            self.decor.iter().filter_map(|decor| decor.top_at(&self.scene.catalogue, level(position).as_vec2()));
+        let decor = self.nearby.iter().flat_map(|nearby| &nearby.decor);
+        let rocks = decor.filter_map(|decor| decor.top_at(&self.scene.catalogue, level(position).as_vec2()));
         Some(rocks.map(f64::from).chain(self.deck(position)).fold(ground, f64::max))
     }
 
@@ -101,18 +129,11 @@ impl Land for Surroundings {
     }
 
     fn obstacles(&self) -> &[Obstacle] {
-        &self.obstacles
+        self.nearby.as_ref().map_or(&[], |nearby| &nearby.obstacles)
     }
 
     fn spawn(&self) -> DVec2 {
-        let terrain = &self.scene.terrain;
-        terrain
-            .document()
-            .view
-            .spawn
-            .map(|Point(at)| at.into())
-            .filter(|at: &DVec2| terrain.lattice().has_ground(at.x, at.y))
-            .unwrap_or(self.spawn)
+        stream::spawn_point(&self.scene)
     }
 
     fn abyss(&self) -> f64 {

@@ -2,28 +2,36 @@
 
 mod builder;
 mod colors;
+mod compass;
 mod daytime;
 mod display;
 mod edit;
 mod files;
 mod fonts;
 mod form;
+mod governor;
 mod graphics;
 mod gui;
 mod hud;
 mod input;
 mod job;
+mod key_list;
 mod land;
+mod large_map;
 mod map;
 mod panel;
 mod path_field;
+mod picture;
 mod pilot;
 mod pins;
 mod screenshot;
+mod seeds;
 mod settings;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod theme;
+mod visit;
 mod workspace;
 
 use std::sync::Arc;
@@ -36,10 +44,12 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::display::Display;
-use self::graphics::Graphics;
+use self::graphics::{Canvas, Graphics};
 use self::gui::Gui;
 use self::input::{GuiClaims, Input};
+pub(crate) use self::pilot::{Pilot, Place, Steering};
 use self::settings::Settings;
+use self::visit::Visit;
 use self::workspace::Workspace;
 use crate::editor::Session;
 use crate::render::Shot;
@@ -50,9 +60,21 @@ const TICK: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_millis(100);
 /// Wind and water rest after this long with no input, so that a forgotten window costs nothing.
 const ATTENTION: Duration = Duration::from_secs(45);
+/// With no input, they move at 30 frames a second, to spare batteries. A little is left for the screen's own wait.
+const AMBIENT_FRAME: Duration = Duration::from_millis(31);
+/// Input counts as going on for this long.
+const LINGER: Duration = Duration::from_millis(250);
 
-/// Opens the window, and returns when it is closed.
-pub(crate) fn run(session: Session) -> Result<()> {
+/// Opens the window, and returns when it is closed. With `resume` it opens where it was last closed, if it can.
+pub(crate) fn run(session: Session, resume: bool) -> Result<()> {
+    let settings = Settings::load();
+    let last = settings.last_visit.clone().filter(|_| resume);
+    let start = match last.and_then(|visit| Some((Session::open(&visit.world).ok()?, visit))) {
+        // A file that now has another seed has other mountains.
+        Some((file, visit)) if file.file().is_some() && file.document().seed != visit.seed => (file, None),
+        Some((session, visit)) => (session, Some(visit)),
+        None => (session, None),
+    };
     let mut builder = EventLoop::builder();
     // The default menu's Cmd+Q would end the program without asking about unsaved work.
     #[cfg(target_os = "macos")]
@@ -63,7 +85,7 @@ pub(crate) fn run(session: Session) -> Result<()> {
     std::thread::spawn(crate::render::prepare_noises);
     let proxy = events.create_proxy();
     let mut launcher = Launcher {
-        session: Some(session),
+        start: Some((start, settings)),
         wake: Arc::new(move || _ = proxy.send_event(())),
         app: None,
         result: Ok(()),
@@ -72,9 +94,12 @@ pub(crate) fn run(session: Session) -> Result<()> {
     launcher.result
 }
 
+/// The world to open, and the place in it.
+type Start = (Session, Option<Visit>);
+
 /// Holds the session until the window system is ready, and any failure until the loop has ended.
 struct Launcher {
-    session: Option<Session>,
+    start: Option<(Start, Settings)>,
     wake: Waker,
     app: Option<App>,
     result: Result<()>,
@@ -82,15 +107,15 @@ struct Launcher {
 
 impl ApplicationHandler for Launcher {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some(session) = self.session.take() else { return };
-        match App::new(events, session, self.wake.clone()) {
+        let Some((start, settings)) = self.start.take() else { return };
+        match App::new(events, start, settings, self.wake.clone()) {
             Ok(app) => self.app = Some(app),
             Err(error) => self.result = Err(error),
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.app.iter_mut().for_each(|app| app.draw_within(Duration::ZERO));
+        self.app.iter_mut().filter(|app| app.pace != Pace::Ambient).for_each(|app| app.draw_within(Duration::ZERO));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
@@ -124,7 +149,7 @@ impl ApplicationHandler for Launcher {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // Dropped here, while the connection to the window system is still open.
-        if let Some(Err(error)) = self.app.take().map(|app| app.workspace.settings.save()) {
+        if let Some(Err(error)) = self.app.take().map(App::close) {
             eprintln!("warning: the window's settings were not saved: {error:#}");
         }
     }
@@ -135,7 +160,7 @@ struct App {
     gui: Gui,
     input: Input,
     display: Display,
-    title: String,
+    pace: Pace,
     occluded: bool,
     /// When the last frame was drawn, if another was to follow it at once.
     last_frame: Option<Instant>,
@@ -145,22 +170,36 @@ struct App {
 }
 
 impl App {
-    fn new(events: &ActiveEventLoop, session: Session, wake: Waker) -> Result<Self> {
-        let settings = Settings::load();
+    fn new(events: &ActiveEventLoop, (session, visit): Start, settings: Settings, wake: Waker) -> Result<Self> {
         let display = Display::new(events, settings.window_size)?;
-        let now = Instant::now();
+        let (now, state) = (Instant::now(), crate::user::state_folder());
+        let graphics = Graphics::new(Canvas { gpu: display.gpu.clone(), format: display.format }, &settings);
+        let mut workspace = Workspace::new(session, settings, &state, Some(graphics), wake);
+        workspace.takes_drops = display.takes_drops();
+        if let Some(visit) = visit {
+            workspace.return_to(&visit);
+            workspace.seeds.seen.retain(|seen| seen.seed == visit.seed);
+            workspace.seeds.note(workspace.document().seed);
+        }
         Ok(Self {
-            workspace: Workspace::new(session, settings, Some(Graphics::new(&display.gpu, display.format)), wake),
-            gui: Gui::new(&crate::user::state_folder()),
+            workspace,
+            gui: Gui::new(&state),
             input: Input::default(),
             display,
-            title: String::new(),
+            pace: Pace::Resting,
             occluded: false,
             last_frame: None,
             last_input: now,
             next_frame: Some(now),
             next_tick: now,
         })
+    }
+
+    /// Saves the settings, and where the window was.
+    fn close(self) -> Result<()> {
+        let Workspace { settings, graphics, .. } = &self.workspace;
+        let auto_level = graphics.as_ref().map(|graphics| graphics.governor.level);
+        Settings { auto_level, last_visit: Some(self.workspace.visit()), ..settings.clone() }.save()
     }
 
     fn draw_within(&mut self, delay: Duration) {
@@ -213,7 +252,7 @@ impl App {
         match event {
             WindowEvent::CloseRequested => self.gui.files.request_quit(&mut self.workspace),
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
-            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 && !self.display.window.is_maximized() => {
+            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 && self.display.is_freely_sized() => {
                 self.workspace.settings.window_size = size.to_logical::<u32>(self.display.window.scale_factor()).into();
             }
             _ => {}
@@ -223,21 +262,64 @@ impl App {
 
     fn frame(&mut self) -> Result<()> {
         let started = Instant::now();
-        let seconds = self.last_frame.map_or(1.0 / 60.0, |last| (started - last).as_secs_f64());
-        let Self { workspace, gui, input, display, .. } = self;
-        let frame = if self.occluded { None } else { display.acquire()? };
-        workspace.size = frame.as_ref().map_or(workspace.size, |frame| [frame.texture.width(), frame.texture.height()]);
-        workspace.collect();
+        let interval = self.last_frame.map(|last| (started - last).as_secs_f64());
+        let seconds = interval.unwrap_or(1.0 / 60.0);
+        let frame = if self.occluded { None } else { self.display.acquire()? };
+        frame.iter().for_each(|frame| self.workspace.size = [frame.texture.width(), frame.texture.height()]);
+        let is_pushed = self.input.push() != glam::DVec3::ZERO;
+        let output = self.respond(seconds);
 
+        let Self { workspace, display, .. } = self;
+        let is_moving = is_pushed || workspace.pilot.as_ref().is_some_and(Pilot::is_moving);
+        let (visible, scale) = (frame.is_some(), workspace.render_scale());
+        let watched = visible && workspace.pilot.is_some() && (self.last_input.elapsed() < ATTENTION || is_moving);
+        let animating = workspace.animates() && watched;
+        workspace.time += if animating { seconds.min(0.25) } else { 0.0 };
+        let repaint = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        display.present(frame, output, |target| {
+            let Workspace { session, graphics: Some(graphics), pilot: Some(pilot), time, .. } = workspace else {
+                return false;
+            };
+            let view = &session.document().view;
+            graphics.draw(&Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale }, target)
+        });
+        display.gpu.check()?;
+        workspace.keep_track();
+        display.follow(&title(workspace), workspace.settings.full_screen);
+
+        if let Some(seconds) = interval.filter(|_| self.pace == Pace::Full).map(|seconds| seconds as f32) {
+            self.gui.panel.frame_ms += (seconds * 1e3 - self.gui.panel.frame_ms) * (seconds * 4.0).min(1.0);
+            workspace.govern(seconds);
+        }
+        let is_unfinished =
+            workspace.graphics.as_ref().is_some_and(Graphics::is_unfinished) || workspace.awaits_picture();
+        let is_hidden = self.occluded || display.size().contains(&0);
+        self.pace = Pace::of(visible, is_moving, animating, is_unfinished, self.last_input.elapsed());
+        self.last_frame = (self.pace != Pace::Resting).then_some(started);
+        self.draw_within(match self.pace {
+            Pace::Full => Duration::ZERO,
+            Pace::Ambient => AMBIENT_FRAME.saturating_sub(started.elapsed()),
+            Pace::Resting if visible => repaint.unwrap_or(Duration::MAX),
+            Pace::Resting if is_hidden => Duration::MAX,
+            Pace::Resting => RETRY,
+        });
+        Ok(())
+    }
+
+    /// Acts on the input since the last frame, and lays out the GUI.
+    fn respond(&mut self, seconds: f64) -> egui::FullOutput {
+        let Self { workspace, gui, input, display, .. } = self;
+        workspace.collect();
         input.pressed.iter().for_each(|&key| gui.key(key, workspace));
         let (push, (look, wheel)) = (input.push(), input.take_motion());
-        workspace.pilot.iter_mut().for_each(|pilot| pilot.advance(push, input.sprint(), look, wheel, seconds));
+        let look = workspace.settings.turn_for(look);
+        workspace.steer(Steering { push, sprint: input.sprint(), look, wheel }, seconds);
         input.pressed.clear();
 
         let context = display.egui.egui_ctx().clone();
         let output =
             context.run_ui(display.egui.take_egui_input(&display.window), |ui| gui.show(ui, workspace, input.captured));
-        if gui.files.is_asking(&workspace.session) {
+        if gui.needs_pointer(workspace) {
             input.captured = false;
             input.update_grab(&display.window);
         }
@@ -245,73 +327,30 @@ impl App {
             input.release_keys();
         }
         gui.request_world(&context, workspace);
+        output
+    }
+}
 
-        let watched =
-            self.last_input.elapsed() < ATTENTION || workspace.pilot.as_ref().is_some_and(|pilot| pilot.is_moving());
-        let animating = workspace.animates() && watched && frame.is_some() && workspace.pilot.is_some();
-        workspace.time += if animating { seconds.min(0.25) } else { 0.0 };
-        let (visible, scale) = (frame.is_some(), workspace.render_scale());
-        let repaint = output
-            .viewport_output
-            .get(&egui::ViewportId::ROOT)
-            .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        display.present(frame, output, |target| {
-            let Workspace {
-                session,
-                graphics: Some(Graphics { renderer: Some(renderer), streamer: Some(streamer), .. }),
-                pilot: Some(pilot),
-                time,
-                ..
-            } = workspace
-            else {
-                return false;
-            };
-            renderer.draw(
-                streamer,
-                &Shot {
-                    camera: pilot.camera,
-                    view: &session.world().document.view,
-                    time: *time,
-                    elapsed: seconds as f32,
-                    scale,
-                },
-                target,
-            );
-            true
-        });
-        display.gpu.check()?;
+fn title(workspace: &Workspace) -> String {
+    let walking = if workspace.pilot.as_ref().is_some_and(Pilot::is_walking) { ", walking" } else { "" };
+    format!("{}, seed {}{walking} - Ridgeline", workspace.session.title(), workspace.document().seed)
+}
 
-        let walking = workspace.pilot.as_ref().is_some_and(|pilot| pilot.is_walking());
-        let title = format!(
-            "{}, seed {}{} - Ridgeline",
-            workspace.session.title(),
-            workspace.document().seed,
-            if walking { ", walking" } else { "" }
-        );
-        if title != self.title {
-            display.window.set_title(&title);
-            self.title = title;
+/// How soon one frame follows another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Pace {
+    Full,
+    /// Only wind, water and clouds move.
+    Ambient,
+    Resting,
+}
+
+impl Pace {
+    fn of(is_visible: bool, is_moving: bool, animates: bool, is_unfinished: bool, since_input: Duration) -> Self {
+        match (is_visible, is_moving, animates) {
+            (true, false, true) if since_input > LINGER => Self::Ambient,
+            (true, ..) if is_moving || animates || is_unfinished => Self::Full,
+            _ => Self::Resting,
         }
-        let unfinished = workspace.graphics.as_ref().is_some_and(Graphics::is_unfinished);
-        let busy = visible
-            && (animating
-                || unfinished
-                || push != glam::DVec3::ZERO
-                || workspace.pilot.as_ref().is_some_and(|pilot| pilot.is_moving()));
-        if self.last_frame.is_some() {
-            gui.panel.frame_ms += (seconds as f32 * 1e3 - gui.panel.frame_ms) * (seconds as f32 * 4.0).min(1.0);
-        }
-        self.last_frame = busy.then_some(started);
-        let hidden = self.occluded || self.display.size().contains(&0);
-        self.draw_within(if busy {
-            Duration::ZERO
-        } else if visible {
-            repaint
-        } else if hidden {
-            Duration::MAX
-        } else {
-            RETRY
-        });
-        Ok(())
     }
 }

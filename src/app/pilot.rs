@@ -1,60 +1,149 @@
-//! Moves the camera: flying, walking or on the scenic flight.
+//! Moves the camera: flying, coming in to land, walking, or on the scenic flight.
+
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2};
+use serde::{Deserialize, Serialize};
 
+use super::job::Job;
 use super::land::{FromTheAir, Surroundings};
-use crate::motion::{Controls, Flyer, Land, Tour, Walker, at_height, level};
-use crate::stream::{Camera, Scene};
+use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
+use crate::stream::{self, Bias, Camera, Scene, Waker};
 
-/// Radians turned per pixel of mouse motion.
-const SENSITIVITY: f32 = 0.0025;
 /// Seconds in which the flyer crosses the world, at first.
 const CROSSING: f64 = 25.0;
+/// Metres above the ground below which a flyer comes straight down.
+const HOVERING: f64 = 8.0;
+/// How far from a click on the map a landing may be, as a share of the world's extent.
+const MAP_REACH: f64 = 0.012;
+
+/// A camera as it is remembered.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Place {
+    pub eye: [f64; 3],
+    pub yaw: f32,
+    pub pitch: f32,
+    pub on_foot: bool,
+}
+
+impl Place {
+    pub fn of(camera: Camera, on_foot: bool) -> Self {
+        Self { eye: camera.eye.into(), yaw: camera.yaw, pitch: camera.pitch, on_foot }
+    }
+
+    pub fn camera(&self) -> Camera {
+        Camera { eye: self.eye.into(), yaw: self.yaw, pitch: self.pitch, fov: Camera::DEFAULT_FOV }
+    }
+}
+
+/// What the player does in one frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Steering {
+    /// Right, up and forward.
+    pub push: DVec3,
+    pub sprint: bool,
+    /// Radians to the right, and down.
+    pub look: Vec2,
+    /// Notches.
+    pub wheel: f32,
+}
+
+/// Where to come down.
+#[derive(Clone, Copy)]
+enum Goal {
+    /// The world's stated start, if it has one, and else like `Near`.
+    Start(DVec2, f64),
+    /// A place, and the metres that a better view may be from it.
+    Near(DVec2, f64),
+}
 
 enum Body {
     Flying(Flyer),
+    /// Waiting in the air for the search for a landing, which waits for finished ground.
+    Seeking(Goal, Job<Camera>),
+    Landing(Glide),
     Walking(Walker),
     Touring(Tour),
 }
 
-pub(super) struct Pilot {
+pub(crate) struct Pilot {
     pub camera: Camera,
     pub land: Surroundings,
     /// The world's opening view.
     pub opening: Camera,
     /// Metres a second when flying.
     pub speed: f64,
-    /// Whether the user has moved since the opening view.
-    pub has_moved: bool,
+    /// Whether it goes forward with no key held.
+    pub keeps_going: bool,
+    pub head_bob: bool,
     body: Body,
+    /// Whether the walker is held up, because its surroundings are not baked yet.
+    is_held: bool,
+}
+
+fn pose(camera: &Camera) -> Pose {
+    Pose { eye: camera.eye, yaw: camera.yaw.into(), pitch: camera.pitch.into() }
+}
+
+/// The yaw that looks along the first road or trail that sets out from a place.
+fn way_onward(scene: &Scene, from: DVec2) -> Option<f32> {
+    const LOOK_AHEAD: f64 = 25.0;
+    let way = |&[x, _, z]: &[f32; 3]| DVec2::new(x.into(), z.into()) - from;
+    let road = scene.terrain.features().roads.iter().find(|road| way(&road.points[0]).length() < 1.0)?;
+    let ahead = road.points.iter().map(way).find(|way| way.length() > LOOK_AHEAD)?;
+    Some(ahead.x.atan2(-ahead.y) as f32)
+}
+
+impl Goal {
+    fn find(self, scene: &Scene, yaw: f32) -> Camera {
+        match (self, stream::stated_start(scene)) {
+            (Self::Start(..), Some(at)) => {
+                stream::view_from(scene, at, Bias { yaw: way_onward(scene, at).unwrap_or(yaw), strength: 0.5 })
+            }
+            (Self::Start(at, reach) | Self::Near(at, reach), _) => {
+                stream::landing(scene, at, reach, Bias { yaw, strength: if reach > 0.0 { 0.3 } else { 1.5 } })
+            }
+        }
+    }
 }
 
 impl Pilot {
-    pub fn new(scene: Scene, opening: Camera, spawn: DVec2) -> Self {
+    pub fn new(scene: Scene, opening: Camera) -> Self {
         let speed = (scene.terrain.lattice().extent() / CROSSING).max(5.0);
         Self {
             camera: opening,
-            land: Surroundings::new(scene, spawn),
+            land: Surroundings::new(scene),
             opening,
             speed,
-            has_moved: false,
+            keeps_going: false,
+            head_bob: false,
             body: Body::Flying(Flyer::new(opening.eye, speed)),
+            is_held: false,
         }
     }
 
-    /// Carries on in a changed world. `whole` is its opening view and spawn point, if those have changed too.
-    pub fn change_world(&mut self, scene: Scene, whole: Option<(Camera, DVec2)>) {
-        match whole {
-            Some((opening, spawn)) => (self.opening, self.land) = (opening, Surroundings::new(scene, spawn)),
-            None => self.land.change(scene),
+    /// Carries on in a changed world. `opening` is given if it may have changed anywhere.
+    pub fn change_world(&mut self, scene: Scene, opening: Option<Camera>) {
+        match opening {
+            Some(opening) => (self.opening, self.land) = (opening, Surroundings::new(scene)),
+            None => self.land.amend(scene),
         }
-        if let Body::Walking(walker) = &mut self.body {
-            walker.reground(&self.land);
+        match &mut self.body {
+            Body::Walking(walker) => walker.reground(&self.land),
+            Body::Seeking(_, search) => search.cancel(),
+            _ => {}
         }
     }
 
+    /// Whether it is on foot, or on its way there.
     pub fn is_walking(&self) -> bool {
-        matches!(self.body, Body::Walking(_))
+        matches!(self.body, Body::Seeking(..) | Body::Landing(_) | Body::Walking(_))
+    }
+
+    /// Whether it has yet to reach the ground, or to find its feet there.
+    pub fn is_arriving(&self) -> bool {
+        matches!(self.body, Body::Seeking(..) | Body::Landing(_)) || self.is_walking() && self.is_held
     }
 
     pub fn is_touring(&self) -> bool {
@@ -64,54 +153,86 @@ impl Pilot {
     pub fn is_moving(&self) -> bool {
         match &self.body {
             Body::Flying(flyer) => flyer.is_moving(),
-            Body::Walking(walker) => walker.is_moving(),
-            Body::Touring(_) => true,
+            Body::Walking(walker) => walker.is_moving() || self.is_held,
+            // The world's arrival wakes the window, and until then every core is better spent on it.
+            Body::Seeking(..) => !self.land.scene.terrain.is_preview(),
+            Body::Landing(_) | Body::Touring(_) => true,
+        }
+    }
+
+    /// Whether it is still where the world opened, whichever way it now looks.
+    pub fn is_at_opening(&self) -> bool {
+        self.camera.eye.distance(self.opening.eye) < self.land.scene.terrain.lattice().extent() * 0.002
+    }
+
+    /// Where it is, or is about to be.
+    pub fn place(&self) -> Place {
+        match &self.body {
+            Body::Landing(Glide { to, .. }) => {
+                Place { eye: to.eye.into(), yaw: to.yaw as f32, pitch: to.pitch as f32, on_foot: true }
+            }
+            body => Place::of(self.camera, matches!(body, Body::Walking(_))),
         }
     }
 
     pub fn fly(&mut self) {
-        self.body = Body::Flying(Flyer::new(self.camera.eye, self.speed));
+        (self.body, self.keeps_going) = (Body::Flying(Flyer::new(self.camera.eye, self.speed)), false);
     }
 
-    /// From the opening view the walker starts at the spawn point; from anywhere else it drops where it is.
+    /// From the opening view it lands at the world's start. Elsewhere, the higher it is, the farther it may go for a view.
     pub fn walk(&mut self) {
-        let eye = self.camera.eye;
-        if self.has_moved && level(eye).abs().cmple(self.land.half_size()).all() {
-            self.body = Body::Walking(Walker::new(&self.land, eye));
-        } else {
-            self.body = Body::Walking(Walker::standing(&self.land, self.land.spawn()));
-            (self.camera.yaw, self.camera.pitch) = (self.way_onward().unwrap_or(self.camera.yaw), 0.05);
+        let at = level(self.camera.eye);
+        let above = self.camera.eye.y - FromTheAir(&self.land, self.camera.eye.y).floor(self.camera.eye).unwrap_or(0.0);
+        let reach = if above < HOVERING { 0.0 } else { above };
+        if !self.is_walking() {
+            self.seek(if self.is_at_opening() { Goal::Start(at, reach) } else { Goal::Near(at, reach) });
         }
-        self.has_moved = true;
     }
 
-    /// The yaw that looks along the first road or trail that sets out from the spawn point.
-    fn way_onward(&self) -> Option<f32> {
-        const LOOK_AHEAD: f64 = 25.0;
-        let way = |&[x, _, z]: &[f32; 3]| DVec2::new(x.into(), z.into()) - self.land.spawn();
-        let road = self.land.scene.terrain.features().roads.iter().find(|road| way(&road.points[0]).length() < 1.0)?;
-        let ahead = road.points.iter().map(way).find(|way| way.length() > LOOK_AHEAD)?;
-        Some(ahead.x.atan2(-ahead.y) as f32)
+    /// Lands near a place on the map.
+    pub fn land_near(&mut self, at: DVec2) {
+        self.seek(Goal::Near(at, self.land.scene.terrain.lattice().extent() * MAP_REACH));
+    }
+
+    fn seek(&mut self, goal: Goal) {
+        (self.body, self.keeps_going) = (Body::Seeking(goal, Job::default()), false);
     }
 
     pub fn tour(&mut self) {
-        (self.body, self.has_moved) =
-            (Body::Touring(Tour::new(self.camera.eye, self.camera.yaw.into(), self.camera.pitch.into())), true);
+        (self.body, self.keeps_going) = (Body::Touring(Tour::new(pose(&self.camera))), false);
     }
 
+    /// Flies at a camera, at once.
     pub fn show(&mut self, camera: Camera) {
-        (self.camera, self.has_moved) = (camera, camera != self.opening);
+        self.camera = Camera { fov: self.camera.fov, ..camera };
         self.fly();
     }
 
-    /// Goes to a place: onto it when walking, and otherwise as high above the ground as before.
-    pub fn go_to(&mut self, at: DVec2) {
-        let above = (self.camera.eye.y - self.land.rough_height(level(self.camera.eye))).max(20.0);
-        self.has_moved = true;
-        match &mut self.body {
-            Body::Walking(walker) => *walker = Walker::standing(&self.land, at),
-            _ => self.show(Camera { eye: at_height(at, self.land.rough_height(at) + above), ..self.camera }),
+    /// Is at a place, at once.
+    pub fn put(&mut self, place: Place) {
+        self.show(place.camera());
+        if place.on_foot {
+            self.stand();
         }
+    }
+
+    /// Waits at a camera until the ground is finished, and then lands below it.
+    pub fn hover(&mut self, camera: Camera) {
+        self.show(camera);
+        let above = camera.eye.y - self.land.rough_height(level(camera.eye));
+        self.seek(Goal::Near(level(camera.eye), 3.0 * above.max(HOVERING)));
+    }
+
+    fn stand(&mut self) {
+        let walker = Walker::standing(&self.land, level(self.camera.eye));
+        (self.camera.eye, self.is_held) = (walker.eye(false), true);
+        self.body = Body::Walking(walker);
+    }
+
+    /// Flies to a place, as high above the ground as before.
+    pub fn fly_to(&mut self, at: DVec2) {
+        let above = (self.camera.eye.y - self.land.rough_height(level(self.camera.eye))).max(20.0);
+        self.show(Camera { eye: at_height(at, self.land.rough_height(at) + above), ..self.camera });
     }
 
     /// Goes to where a place is in plain sight.
@@ -120,8 +241,8 @@ impl Pilot {
         let distance = if self.is_walking() { 4.0 } else { 25.0 + 3.0 * f64::from(scene.tallest_prop) };
         let from = at - DVec2::from_angle(self.camera.yaw.into()).rotate(DVec2::NEG_Y) * distance;
         if self.is_walking() {
-            self.go_to(if scene.terrain.lattice().has_ground(from.x, from.y) { from } else { at });
-            self.camera.pitch = 0.0;
+            let from = if scene.terrain.lattice().has_ground(from.x, from.y) { from } else { at };
+            self.put(Place::of(Camera { eye: at_height(from, 0.0), pitch: 0.0, ..self.camera }, true));
         } else {
             let target = at_height(at, scene.terrain.height_at(at.x, at.y).into());
             self.show(Camera::looking(
@@ -131,42 +252,70 @@ impl Pilot {
         }
     }
 
-    /// `look` is mouse motion in pixels, and `wheel` is in notches.
-    pub fn advance(&mut self, push: DVec3, sprint: bool, look: Vec2, wheel: f32, seconds: f64) {
-        if push != DVec3::ZERO || look != Vec2::ZERO {
-            self.has_moved = true;
-            if self.is_touring() {
-                self.fly();
-            }
+    pub fn advance(&mut self, steering: Steering, seconds: f64) {
+        let Steering { mut push, sprint, look, wheel } = steering;
+        if (push != DVec3::ZERO || look != Vec2::ZERO) && self.is_touring() {
+            self.fly();
         }
-        let camera = &mut self.camera;
-        camera.yaw = (camera.yaw + look.x * SENSITIVITY) % std::f32::consts::TAU;
-        camera.pitch = (camera.pitch - look.y * SENSITIVITY).clamp(-1.55, 1.55);
+        self.keeps_going &= push.z >= 0.0;
+        push.z = if self.keeps_going { 1.0 } else { push.z };
+        self.camera.yaw = (self.camera.yaw + look.x) % std::f32::consts::TAU;
+        self.camera.pitch = (self.camera.pitch - look.y).clamp(-1.55, 1.55);
         self.speed =
             (self.speed * 1.25f64.powf(wheel.into())).clamp(0.5, self.land.half_size().max_element().max(100.0));
-        let controls = Controls { push, sprint, yaw: camera.yaw.into(), pitch: camera.pitch.into() };
-        camera.eye = match &mut self.body {
+        let controls = Controls { push, sprint, yaw: self.camera.yaw.into(), pitch: self.camera.pitch.into() };
+        match &mut self.body {
             Body::Flying(flyer) => {
                 flyer.speed = self.speed;
                 flyer.advance(&FromTheAir(&self.land, flyer.eye.y), &controls, seconds);
-                flyer.eye
+                self.camera.eye = flyer.eye;
+            }
+            Body::Seeking(..) => self.search(),
+            Body::Landing(glide) => {
+                glide.turn(look.x.into(), (-look.y).into());
+                let (pose, is_over) = (glide.advance(seconds), glide.is_over());
+                self.land.prepare(level(glide.to.eye));
+                self.take_pose(pose);
+                if is_over {
+                    self.stand();
+                }
             }
             Body::Walking(walker) => {
-                self.land.look_around(level(walker.feet));
-                walker.advance(&self.land, &controls, seconds);
-                walker.eye()
+                self.is_held = !self.land.prepare(level(walker.feet));
+                walker.advance(&self.land, &controls, if self.is_held { 0.0 } else { seconds });
+                self.camera.eye = walker.eye(self.head_bob);
             }
             Body::Touring(tour) => {
-                let (land, [low, high]) = (&self.land, self.land.scene.relief.range);
-                tour.advance(
-                    land.half_size(),
-                    f64::from((high - low) * 0.12 + land.scene.tallest_prop + 5.0),
-                    |at| land.rough_height(at),
-                    seconds,
-                );
-                (camera.yaw, camera.pitch) = (tour.yaw as f32, tour.pitch as f32);
-                tour.eye
+                let (land, relief) = (&self.land, &self.land.scene.relief);
+                let rise = f64::from(relief.range[1] - relief.range[0]);
+                let scenery = Scenery {
+                    half_size: land.half_size(),
+                    summits: &relief.summits,
+                    relief: rise,
+                    clearance: rise * 0.12 + f64::from(land.scene.tallest_prop) + 5.0,
+                    ground: |at| land.rough_height(at),
+                };
+                tour.advance(&scenery, seconds);
+                let pose = tour.pose;
+                self.take_pose(pose);
             }
-        };
+        }
+    }
+
+    fn take_pose(&mut self, Pose { eye, yaw, pitch }: Pose) {
+        self.camera = Camera { eye, yaw: yaw as f32, pitch: pitch as f32, ..self.camera };
+    }
+
+    /// Starts the search for a landing, and sets off once it has found one.
+    fn search(&mut self) {
+        let (Body::Seeking(goal, search), land) = (&mut self.body, &self.land) else { return };
+        if let Some(found) = search.collect() {
+            let treetops = |at| land.rough_height(at) + f64::from(land.scene.tallest_prop);
+            self.body = Body::Landing(Glide::new(pose(&self.camera), pose(&found), treetops));
+        } else if !search.is_running() && !land.scene.terrain.is_preview() {
+            let (goal, scene, yaw, wake): (_, _, _, Waker) =
+                (*goal, land.scene.clone(), self.camera.yaw, Arc::new(|| {}));
+            search.start(&wake, move || goal.find(&scene, yaw));
+        }
     }
 }

@@ -1,17 +1,23 @@
 //! The open world and how it is being looked at: everything that the panels read and change.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::builder::{Builder, Delivery, Request};
+use glam::DVec3;
+
+use super::builder::{Arrival, Builder, Delivery, Request};
 use super::graphics::Graphics;
 use super::job::Job;
-use super::pilot::Pilot;
+use super::picture::{self, Picture};
+use super::pilot::{Pilot, Steering};
 use super::screenshot;
+use super::seeds::Seeds;
 use super::settings::Settings;
+use super::visit::Visit;
 use crate::World;
-use crate::editor::Session;
-use crate::render::Shot;
-use crate::stream::{Presentation, Quality, Scene, Waker};
+use crate::editor::{Measures, Session};
+use crate::render::{Readback, Shot};
+use crate::stream::{Camera, Presentation, Quality, Scene, Waker};
 use crate::world::Document;
 
 /// How long a notice stays up.
@@ -22,6 +28,7 @@ const NOTICE: Duration = Duration::from_secs(6);
 struct Requested {
     revision: u64,
     variant: u64,
+    arrivals: u64,
     presentation: Presentation,
     quality: Quality,
 }
@@ -30,18 +37,23 @@ pub(super) struct Workspace {
     pub session: Session,
     pub settings: Settings,
     pub presentation: Presentation,
+    pub seeds: Seeds,
     /// Absent until the first world is built.
     pub pilot: Option<Pilot>,
     pub builder: Builder,
     /// Absent where the panels run with no picture behind them.
     pub graphics: Option<Graphics>,
     pub wake: Waker,
+    /// Whether files can be dropped on the window.
+    pub takes_drops: bool,
     /// Why the document, as it stands, could not be built.
     pub failure: Option<String>,
     /// What is wrong with the world's file, or with its autosave.
     pub alarm: Option<String>,
     /// What the author of the world on show should know.
     pub warnings: Vec<String>,
+    /// Of the world on show.
+    pub measures: Option<Measures>,
     pub bake_time: Duration,
     /// The window's pixels.
     pub size: [u32; 2],
@@ -52,31 +64,41 @@ pub(super) struct Workspace {
     requested: Option<Requested>,
     /// The session and seed that the camera was placed for.
     placed_for: (u64, i64),
-    wants_opening: bool,
+    /// Where the camera is to go once the next world is built, and how many times that has been asked.
+    arrival: Option<Arrival>,
+    arrivals: u64,
     notice: Option<(String, Instant)>,
     screenshot: Job<String>,
+    /// The picture on its way for a seed, and whether it is of the finished world.
+    thumbnail: Option<(i64, bool, Readback)>,
 }
 
 impl Workspace {
-    pub fn new(session: Session, settings: Settings, graphics: Option<Graphics>, wake: Waker) -> Self {
+    /// `state` is the user's state folder.
+    pub fn new(session: Session, settings: Settings, state: &Path, graphics: Option<Graphics>, wake: Waker) -> Self {
         Self {
             placed_for: (session.identity(), session.world().document.seed),
+            seeds: Seeds::new(state, session.document().seed),
             session,
             size: settings.window_size,
             settings,
             presentation: Presentation::default(),
             pilot: None,
-            builder: Builder::new(wake.clone()),
+            builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.canvas.clone())),
+            takes_drops: true,
+            thumbnail: None,
             graphics,
             wake,
             failure: None,
             alarm: None,
             warnings: Vec::new(),
+            measures: None,
             bake_time: Duration::ZERO,
             time: 0.0,
             rebuild: false,
             requested: None,
-            wants_opening: true,
+            arrival: Some(Arrival::Flying),
+            arrivals: 0,
             notice: None,
             screenshot: Job::default(),
         }
@@ -92,17 +114,25 @@ impl Workspace {
     }
 
     pub fn quality(&self) -> Quality {
-        self.settings.quality.or(self.graphics.as_ref().map(Graphics::usual_quality)).unwrap_or(Quality::Low)
+        self.settings.quality.or(self.graphics.as_ref().map(|graphics| graphics.governor.level)).unwrap_or(Quality::Low)
     }
 
     fn is_software(&self) -> bool {
-        self.graphics.as_ref().is_none_or(|graphics| graphics.gpu.is_software())
+        self.graphics.as_ref().is_none_or(|graphics| graphics.canvas.gpu.is_software())
     }
 
     pub fn render_scale(&self) -> f32 {
-        // A software adapter gets about 640 by 360 pixels, whatever the window's size.
-        let affordable = (640.0 * 360.0 / (self.size[0] * self.size[1]).max(1) as f32).sqrt().clamp(0.25, 0.75);
-        self.settings.render_scale.unwrap_or(if self.is_software() { affordable } else { 1.0 })
+        let auto = self.graphics.as_ref().map_or(1.0, |graphics| graphics.governor.scale);
+        let chosen = self.settings.render_scale.or((!self.is_software()).then_some(1.0));
+        chosen.filter(|_| self.settings.quality.is_some()).unwrap_or(auto)
+    }
+
+    /// Tells Auto that the last frame came `seconds` after the one before.
+    pub fn govern(&mut self, seconds: f32) {
+        // A build takes the processor, which says nothing about what the picture costs.
+        if self.settings.quality.is_none() && self.is_settled() {
+            self.graphics.iter_mut().for_each(|graphics| graphics.govern(seconds, self.size[1]));
+        }
     }
 
     pub fn animates(&self) -> bool {
@@ -111,14 +141,98 @@ impl Workspace {
 
     /// Whether the finished world on show is the session's, give or take the last moment's changes.
     pub fn is_settled(&self) -> bool {
-        let is_asked = self.placed_for.0 == self.session.identity() && !self.wants_opening;
+        let is_asked = self.placed_for.0 == self.session.identity() && self.arrival.is_none();
         is_asked && self.builder.progress().is_none() && self.scene().is_some_and(|scene| !scene.terrain.is_preview())
     }
 
     pub fn regenerate(&mut self) {
         let old = self.document().seed;
         let seed = std::iter::repeat_with(|| rand::random_range(1..1_000_000)).find(|&seed| seed != old);
-        self.session.edit(|document| document.seed = seed.unwrap_or_default());
+        self.reseed(seed.unwrap_or_default());
+    }
+
+    /// Moves on to another seed, and to its best view unless the user would rather stay.
+    pub fn reseed(&mut self, seed: i64) {
+        self.session.edit(|document| document.seed = seed);
+        self.placed_for.1 = self.document().seed;
+        if !self.settings.keep_camera {
+            self.arrive(self.best_view());
+        }
+    }
+
+    /// Returns to one of the seeds seen, as it was left.
+    pub fn revisit(&mut self, index: usize) {
+        let (seed, place) = (self.seeds.seen[index].seed, self.seeds.seen[index].place);
+        self.reseed(seed);
+        place.filter(|_| !self.settings.keep_camera).into_iter().for_each(|place| self.arrive(Arrival::At(place)));
+    }
+
+    /// Returns to a place in the session's world.
+    pub fn return_to(&mut self, visit: &Visit) {
+        visit.restore(&mut self.session);
+        self.arrive(visit.place.map_or(Arrival::Flying, Arrival::At));
+    }
+
+    /// The session's world and seed, and where the camera is or was in it.
+    pub fn visit(&self) -> Visit {
+        Visit::of(&self.session, self.seeds.seen[self.seeds.current].place)
+    }
+
+    /// The current seed's place among the stars.
+    pub fn star(&self) -> Option<usize> {
+        self.seeds.stars.iter().position(|star| star.visit.is_of(&self.session, self.document().seed))
+    }
+
+    pub fn toggle_star(&mut self) {
+        if let Some(index) = self.star() {
+            self.seeds.unstar(index);
+        } else if let Err(error) = self.seeds.star(self.visit()) {
+            self.notify(format!("Not starred: {error:#}"));
+        }
+    }
+
+    /// Notes where the camera is in the current seed, and gets that a picture. Call it after drawing a frame.
+    pub fn keep_track(&mut self) {
+        self.seeds.note(self.document().seed);
+        if let (Some((seed, is_final, readback)), Some(graphics)) = (&self.thumbnail, &self.graphics)
+            && let Some(rgb) = readback.collect(&graphics.canvas.gpu)
+        {
+            if let Some(seen) = self.seeds.seen.iter_mut().find(|seen| seen.seed == *seed) {
+                (seen.picture, seen.is_picture_final) = (Picture::new(readback.size, rgb), *is_final);
+            }
+            self.thumbnail = None;
+        }
+        let (is_settled, seen) = (self.is_settled(), &mut self.seeds.seen[self.seeds.current]);
+        let is_there = |pilot: &&Pilot| self.arrival.is_none() && pilot.land.scene.terrain.document().seed == seen.seed;
+        let Some(pilot) = self.pilot.as_ref().filter(is_there) else { return };
+        seen.place = Some(pilot.place());
+        let Some(Graphics { renderer: Some(renderer), streamer: Some(streamer), .. }) = &mut self.graphics else {
+            return;
+        };
+        let is_final = is_settled && streamer.pending() == 0 && !pilot.is_arriving();
+        let is_due = seen.picture.is_none() || is_final && !seen.is_picture_final;
+        if is_due && self.thumbnail.is_none() && renderer.shows(streamer) {
+            self.thumbnail = Some((seen.seed, is_final, renderer.thumbnail(picture::HEIGHT)));
+        }
+    }
+
+    /// Whether a frame should soon follow, to take in a picture.
+    pub fn awaits_picture(&self) -> bool {
+        self.thumbnail.is_some()
+    }
+
+    fn best_view(&self) -> Arrival {
+        if self.pilot.as_ref().is_some_and(Pilot::is_walking) { Arrival::Walking } else { Arrival::Flying }
+    }
+
+    /// Puts the camera somewhere in the session's world, as soon as that is on show.
+    pub fn arrive(&mut self, arrival: Arrival) {
+        if self.placed_for.0 != self.session.identity() {
+            (self.seeds.seen, self.thumbnail) = (Vec::new(), None);
+        }
+        self.placed_for = (self.session.identity(), self.document().seed);
+        self.seeds.note(self.placed_for.1);
+        (self.arrival, self.arrivals) = (Some(arrival), self.arrivals + 1);
     }
 
     pub fn notify(&mut self, text: String) {
@@ -133,7 +247,16 @@ impl Workspace {
     /// Asks for a build if anything has changed. The world built is `shown` of the session's, and `variant` must
     /// change whenever `shown` does.
     pub fn request(&mut self, dragging: bool, variant: u64, shown: impl FnOnce(&World) -> World) {
+        // A seed that comes from the file, or from Undo, moves only a camera that nobody has moved.
+        let seed = self.document().seed;
+        let is_unmoved = self.pilot.as_ref().is_none_or(|pilot| pilot.is_at_opening() && !self.settings.keep_camera);
+        if self.placed_for.0 != self.session.identity() {
+            self.arrive(Arrival::Flying);
+        } else if std::mem::replace(&mut self.placed_for.1, seed) != seed && is_unmoved {
+            self.arrive(self.best_view());
+        }
         let now = Requested {
+            arrivals: self.arrivals,
             revision: self.session.revision(),
             variant,
             presentation: self.presentation.clone(),
@@ -142,16 +265,12 @@ impl Workspace {
         if self.requested.as_ref() == Some(&now) && !self.rebuild {
             return;
         }
-        // Another world opens on its own best view, and so does a new seed until the user has moved.
-        let (identity, seed) =
-            std::mem::replace(&mut self.placed_for, (self.session.identity(), self.session.world().document.seed));
-        self.wants_opening |= identity != self.placed_for.0
-            || (seed != self.placed_for.1 && self.pilot.as_ref().is_none_or(|pilot| !pilot.has_moved));
         let request = Request {
             world: shown(self.session.world()),
             presentation: now.presentation.clone(),
             quality: now.quality,
-            camera: self.pilot.as_ref().filter(|_| !self.wants_opening).map(|pilot| pilot.camera),
+            camera: self.pilot.as_ref().map_or(Camera::looking(DVec3::ZERO, DVec3::Z), |pilot| pilot.camera),
+            arrival: self.arrival.map(|arrival| (self.arrivals, arrival)),
             size: self.size.map(|side| ((side as f32 * self.render_scale()) as u32).max(1)),
             fresh: std::mem::take(&mut self.rebuild),
         };
@@ -172,21 +291,49 @@ impl Workspace {
                     self.pilot.iter_mut().for_each(|pilot| pilot.change_world(scene.clone(), None));
                     self.graphics.iter_mut().for_each(|graphics| graphics.amend(scene.clone(), changed.clone()));
                 }
-                Delivery::World { streamer, opening, use_opening, spawn, took } => {
+                Delivery::World { streamer, renderer, opening, arrival, took } => {
                     let scene = streamer.scene().clone();
                     self.session.set_lattice(scene.terrain.lattice());
-                    match self.pilot.as_mut().filter(|_| !use_opening) {
-                        Some(pilot) => pilot.change_world(scene, Some((opening, spawn))),
-                        None => (self.pilot, self.wants_opening) = (Some(Pilot::new(scene, opening, spawn)), false),
-                    }
+                    self.measures = Some(Measures::of(&scene.terrain));
+                    self.enter(scene, opening, arrival);
                     if let Some(graphics) = &mut self.graphics {
-                        graphics.replace(*streamer);
+                        graphics.replace(*streamer, renderer.map(|renderer| *renderer));
                     }
                     self.bake_time = took;
                 }
             }
             self.warnings = self.scene().map(|scene| scene.terrain.warnings()).unwrap_or_default();
         }
+    }
+
+    /// Takes the camera into a world that has been built whole.
+    fn enter(&mut self, scene: Scene, opening: Camera, arrival: Option<(u64, Arrival)>) {
+        let Some((number, arrival)) = arrival else {
+            return self.pilot.iter_mut().for_each(|pilot| pilot.change_world(scene.clone(), Some(opening)));
+        };
+        self.arrival.take_if(|_| number == self.arrivals);
+        let mut pilot = Pilot::new(scene, opening);
+        match arrival {
+            Arrival::At(place) => pilot.put(place),
+            Arrival::Hovering(camera) => pilot.hover(camera),
+            Arrival::Flying | Arrival::Walking => {}
+        }
+        if let Some(old) =
+            self.pilot.as_ref().filter(|old| old.land.scene.terrain.bounds() == pilot.land.scene.terrain.bounds())
+        {
+            pilot.speed = old.speed;
+            if old.is_touring() && !pilot.is_walking() {
+                pilot.tour();
+            }
+        }
+        self.pilot = Some(pilot);
+    }
+
+    /// Moves the camera on by a frame.
+    pub fn steer(&mut self, steering: Steering, seconds: f64) {
+        let (Some(pilot), settings) = (&mut self.pilot, &self.settings) else { return };
+        (pilot.camera.fov, pilot.head_bob) = (settings.field_of_view, settings.head_bob);
+        pilot.advance(steering, seconds);
     }
 
     /// Saves the view, finished and without the GUI, in the background.

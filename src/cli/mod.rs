@@ -22,7 +22,7 @@ use crate::world;
 
 const EXAMPLES: &str = "\
 Examples:
-  ridgeline                                   Open the default world
+  ridgeline                                   Go back to where you were
   ridgeline valley.tif                        Walk on real elevation
   ridgeline alpine --seed 7                   Open other mountains
   ridgeline new playground -o mine.json       Start a world file of your own
@@ -32,7 +32,7 @@ Exit status: 0 on success, 1 for a failure, 2 for a wrong call.";
 
 /// Generate mountain worlds, fly or walk over them, and export them to a game engine.
 ///
-/// With no command, opens WORLD in a window.
+/// With no command, opens WORLD in a window. With nothing at all, opens where the window was last closed.
 #[derive(Parser)]
 #[command(name = "ridgeline", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 #[command(subcommand_negates_reqs = true, mut_arg("world", |world| world.required(false).default_value(world::DEFAULT)))]
@@ -74,7 +74,7 @@ impl CommandLine {
 
 #[cfg(feature = "viewer")]
 fn open_window(arguments: &WorldArgs) -> Result<()> {
-    crate::app::run(arguments.session()?)
+    crate::app::run(arguments.session()?, std::env::args_os().len() == 1)
 }
 
 #[cfg(not(feature = "viewer"))]

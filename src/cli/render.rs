@@ -77,7 +77,7 @@ fn overlay(name: &str, document: &Document) -> Result<Overlay, WrongCall> {
     })
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| "expected a width and a height from 1 to 16384, like 1280x720".into())

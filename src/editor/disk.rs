@@ -1,7 +1,7 @@
 //! Keeping a session and its file in step, while other programs and other windows write to it too.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,6 +21,16 @@ pub(crate) enum Saved {
     WouldOverwrite,
     /// Nothing was written, because the work builds on the command line's overrides and cannot be saved without them.
     NeedsOverrides,
+}
+
+/// What a save wrote, or why it held back.
+pub(crate) struct Written(Result<Version, Saved>);
+
+struct Version {
+    path: PathBuf,
+    shown: World,
+    overrides: Option<Arc<Overrides>>,
+    text: String,
 }
 
 impl Session {
@@ -89,31 +99,45 @@ impl Session {
         self.overrides = None;
     }
 
-    /// Saves to `path`, which becomes the session's file. `state` is the user's state folder.
+    /// Saves at once.
+    #[cfg(test)]
+    pub fn save(&mut self, path: &Path, overwrite: bool, state: &Path) -> Result<Saved> {
+        Ok(self.finish_save(self.start_save(path, overwrite, state)()?))
+    }
+
+    /// The work of saving the world as it is now to `path`, for any thread to do. Its result is for
+    /// [`Self::finish_save`], and until then the file must not be checked. `state` is the user's state folder.
     ///
     /// The world's own file is saved without the command line's overrides. Any other gets the world as it is shown.
-    pub fn save(&mut self, path: &Path, overwrite: bool, state: &Path) -> Result<Saved> {
-        ensure!(!is_elevation_file(path), "{} is named like an elevation file; end it in .json", path.display());
-        let path = absolute(path);
-        if let Some((key, _)) = self.world().assets().files().iter().find(|(_, file)| is_same_file(file, &path)) {
-            bail!("the world reads {} as its {key}; save under another name", path.display());
+    pub fn start_save(&self, path: &Path, overwrite: bool, state: &Path) -> impl FnOnce() -> Result<Written> + use<> {
+        let (path, state, file) = (absolute(path), state.to_owned(), self.file().map(Path::to_owned));
+        let (shown, known, overrides) = (self.world().clone(), self.text.clone(), self.overrides.clone());
+        move || {
+            ensure!(!is_elevation_file(&path), "{} is named like an elevation file; end it in .json", path.display());
+            if let Some((key, _)) = shown.assets().files().iter().find(|(_, file)| is_same_file(file, &path)) {
+                bail!("the world reads {} as its {key}; save under another name", path.display());
+            }
+            let is_own = file.is_some_and(|file| is_same_file(&file, &path));
+            let overrides = overrides.filter(|_| is_own);
+            let world = overrides.as_ref().map_or_else(|| Some(shown.clone()), |all| all.take_out_of(&shown));
+            let Some(world) = world else { return Ok(Written(Err(Saved::NeedsOverrides))) };
+            let _turn = wait_for_turn(&state);
+            let is_known = || is_own && read_text(&path).ok().as_deref() == known.as_deref();
+            if !overwrite && path.is_file() && !is_known() {
+                return Ok(Written(Err(Saved::WouldOverwrite)));
+            }
+            let text = world.save(&path, known.as_deref())?;
+            Ok(Written(Ok(Version { path, shown, overrides, text })))
         }
-        let is_own = self.file().is_some_and(|file| is_same_file(file, &path));
-        let overrides = self.overrides.clone().filter(|_| is_own);
-        let world = match &overrides {
-            Some(overrides) => overrides.take_out_of(self.world()),
-            None => Some(self.world().clone()),
-        };
-        let Some(world) = world else { return Ok(Saved::NeedsOverrides) };
-        let _turn = wait_for_turn(state);
-        let is_known = || is_own && read_text(&path).ok().as_deref() == self.text.as_deref();
-        if !overwrite && path.is_file() && !is_known() {
-            return Ok(Saved::WouldOverwrite);
-        }
-        let text = world.save(&path, self.text.as_deref())?;
-        (self.origin, self.overrides) = (path, overrides);
-        self.set_saved(self.world().clone(), &text);
-        Ok(Saved::Done)
+    }
+
+    /// Makes the file that was written the session's. What was changed meanwhile stays unsaved.
+    pub fn finish_save(&mut self, Written(written): Written) -> Saved {
+        written.map_or_else(std::convert::identity, |Version { path, shown, overrides, text }| {
+            (self.origin, self.overrides) = (path, overrides);
+            self.set_saved(shown, &text);
+            Saved::Done
+        })
     }
 }
 

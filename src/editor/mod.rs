@@ -1,5 +1,6 @@
 //! Working on a world, with no window in sight: undo, files, and tools as changes to the document.
 
+mod dials;
 mod disk;
 mod entry;
 mod figure;
@@ -18,7 +19,8 @@ mod toolbox;
 mod tools;
 mod watch;
 
-pub(crate) use disk::Saved;
+pub(crate) use dials::{Dial, Measures, Weather};
+pub(crate) use disk::{Saved, Written};
 pub(crate) use entry::Referents;
 pub(crate) use figure::{Figure, Grip};
 pub(crate) use list::{Item, List};

@@ -1,6 +1,7 @@
 //! Flying and walking, with no window or GPU. Both run in fixed steps, so the frame rate changes nothing.
 
 mod flyer;
+mod glide;
 #[cfg(test)]
 mod tests;
 mod tour;
@@ -9,8 +10,9 @@ mod walker;
 use glam::{DVec2, DVec3};
 
 pub(crate) use flyer::Flyer;
-pub(crate) use tour::Tour;
-pub(crate) use walker::Walker;
+pub(crate) use glide::{Glide, Pose};
+pub(crate) use tour::{Scenery, Tour};
+pub(crate) use walker::{EYE_HEIGHT, Walker};
 
 /// Seconds per step.
 const STEP: f64 = 1.0 / 240.0;

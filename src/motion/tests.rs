@@ -55,9 +55,9 @@ fn the_walker_sticks_to_the_ground_downhill_and_stops_at_the_edge() {
 }
 
 #[test]
-fn a_steep_slope_cannot_be_stood_on_or_climbed() {
-    let land = field(|x, _| Some(x.max(0.0) * 1.8));
-    let mut walker = Walker::standing(&land, DVec2::new(10.0, 0.0));
+fn a_cliff_cannot_be_stood_on_or_climbed() {
+    let land = field(|x, _| Some(x.max(0.0) * 2.4));
+    let mut walker = Walker::standing(&land, DVec2::new(8.0, 0.0));
     assert!(walk(&land, &mut walker, Controls::default(), 5).last().unwrap().y < 0.5);
     let jumping = Controls { push: DVec3::new(0.0, 1.0, 1.0), sprint: true, ..EAST };
     assert!(walk(&land, &mut walker, jumping, 20).iter().all(|feet| feet.y < 4.0));
@@ -103,7 +103,7 @@ fn a_hole_swallows_the_walker_and_returns_it_to_the_spawn_point() {
 fn it_wades_then_swims_with_its_eyes_above_water() {
     let land = Field { lake: Some(0.0), ..field(|x, _| Some(-0.3 * x)) };
     let path = walk(&land, &mut Walker::standing(&land, DVec2::new(-5.0, 0.0)), EAST, 20);
-    assert!(path.iter().all(|feet| feet.y + walker::EYE_HEIGHT > 0.1));
+    assert!(path.iter().all(|feet| feet.y + EYE_HEIGHT > 0.1));
     assert!((20.0..45.0).contains(&path.last().unwrap().x));
 }
 
@@ -119,15 +119,65 @@ fn a_trunk_stops_the_walker_but_a_ring_of_them_does_not_trap_it() {
 }
 
 #[test]
-fn the_tour_stays_over_the_world_and_above_it() {
-    let ground = |at: DVec2| 300.0 * (at.x * 0.004).sin() * (at.y * 0.003).cos();
-    let mut tour = Tour::new(DVec3::new(2500.0, 400.0, 0.0), 1.0, 0.0);
-    for _ in 0..400 {
-        tour.advance(DVec2::splat(3000.0), 100.0, ground, 1.0);
-        assert!(
-            tour.eye.y > ground(level(tour.eye)) + 10.0 && level(tour.eye).abs().max_element() < 4500.0,
-            "{tour:?}"
-        );
+fn climbing_is_slow_and_steep_rock_is_a_scramble_that_holds() {
+    let gone = |slope: f64, controls| {
+        let land = field(move |x, _| Some(slope * x));
+        walk(&land, &mut Walker::standing(&land, DVec2::ZERO), controls, 10).last().unwrap().x
+    };
+    let [downhill, flat, uphill, rock] = [-0.4, 0.0, 0.4, 1.6].map(|slope| gone(slope, EAST));
+    assert!(downhill == flat && (0.5..0.7).contains(&(uphill / flat)), "{flat}, {uphill}");
+    assert!((0.1..0.2).contains(&(rock / flat)), "{rock}");
+    assert_eq!(gone(1.6, Controls { sprint: true, push: DVec3::new(0.0, 1.0, 1.0), ..EAST }), rock);
+    assert_eq!(gone(1.6, Controls::default()), 0.0);
+}
+
+#[test]
+fn the_head_bobs_only_if_asked_and_only_on_the_move() {
+    let land = field(|_, _| Some(0.0));
+    let mut walker = Walker::standing(&land, DVec2::ZERO);
+    let mut bob = |controls| {
+        walk(&land, &mut walker, controls, 1);
+        let lift = |_| {
+            walker.advance(&land, &controls, 1.0 / 60.0);
+            assert_eq!(walker.eye(false).y, EYE_HEIGHT);
+            (walker.eye(true).y - EYE_HEIGHT).abs()
+        };
+        (0..60).map(lift).fold(0.0, f64::max)
+    };
+    assert!((0.02..0.05).contains(&bob(EAST)) && bob(Controls::default()) < 1e-4);
+}
+
+#[test]
+fn a_glide_is_quick_clears_a_ridge_and_starts_and_ends_gently() {
+    let ground = |at: DVec2| 900.0 * (-(at.x / 300.0).powi(2)).exp();
+    let from = Pose { eye: DVec3::new(-2000.0, 600.0, 0.0), yaw: 0.1, pitch: -0.5 };
+    let to = Pose { eye: DVec3::new(1500.0, 1.7, 0.0), yaw: 6.2, pitch: 0.1 };
+    let (mut glide, mut path) = (Glide::new(from, to, |at| ground(at) + 1.0), vec![from]);
+    while !glide.is_over() {
+        path.push(glide.advance(1.0 / 60.0));
+    }
+    let strides: Vec<_> = path.windows(2).map(|pair| pair[0].eye.distance(pair[1].eye)).collect();
+    assert!(path.len() < 3 * 60 && path[path.len() - 1].eye.distance(to.eye) < 1e-6);
+    assert!(path.iter().all(|pose| pose.eye.y > ground(level(pose.eye)) - 5.0 && pose.yaw.abs() < 0.11));
+    assert!(strides[0] < 20.0 && strides[strides.len() - 2] < 0.1, "{strides:?}");
+}
+
+#[test]
+fn the_tour_stays_over_the_world_with_sky_in_the_picture() {
+    let ground = |at: DVec2| 600.0 * (at.x * 0.003).sin() * (at.y * 0.002).cos();
+    let summits = &[DVec3::new(524.0, 600.0, 0.0), DVec3::new(-2618.0, 600.0, 1571.0)];
+    let scenery = Scenery { half_size: DVec2::splat(3000.0), summits, relief: 1200.0, clearance: 100.0, ground };
+    // It starts low in a valley, facing its side.
+    let mut tour = Tour::new(Pose { eye: DVec3::new(-500.0, -590.0, 0.0), yaw: 1.5, pitch: 0.0 });
+    tour.advance(&scenery, 1.0);
+    for second in 0..400 {
+        tour.advance(&scenery, 1.0);
+        let Pose { eye, yaw, pitch } = tour.pose;
+        assert!(eye.y > ground(level(eye)) + 10.0 && level(eye).abs().max_element() < 3000.0, "{tour:?}");
+        let way = DVec2::new(yaw.sin(), -yaw.cos());
+        let elevation = |metres: f64| ((ground(level(eye) + way * metres) - eye.y) / metres).atan() - pitch;
+        let skyline = (1..400).map(|step| elevation(f64::from(step) * 20.0)).fold(-1.0, f64::max);
+        assert!(second < 4 || (-0.1..0.4).contains(&skyline), "after {second} s the skyline is at {skyline}");
     }
 }
 

@@ -4,15 +4,24 @@ use glam::{DVec2, DVec3};
 
 use super::{Clock, Controls, Land, STEP, at_height, level};
 
-pub(super) const EYE_HEIGHT: f64 = 1.7;
+/// Metres from the soles to the eye.
+pub(crate) const EYE_HEIGHT: f64 = 1.7;
 const BODY_RADIUS: f64 = 0.25;
 const WALK_SPEED: f64 = 3.6;
 const SPRINT_SPEED: f64 = 8.5;
 const GRAVITY: f64 = 16.0;
 const JUMP_SPEED: f64 = 5.6;
 const FASTEST_FALL: f64 = 90.0;
-/// The steepest ground that can be stood on, as rise over run: 50 degrees.
+/// The steepest ground that can be walked on, and that can be clung to, as rise over run: 50 and 63 degrees.
 const STEEPEST: f64 = 1.19;
+const SHEEREST: f64 = 2.0;
+/// Metres a second over ground between the two, along its surface.
+const SCRAMBLE_SPEED: f64 = 1.1;
+/// How many metres on the level cost as much as one of climbing.
+const CLIMBING_COST: f64 = 1.6;
+/// The metres of a step at walking pace, and those that the head rises and falls by in it.
+const STRIDE: f64 = 1.7;
+const BOB: f64 = 0.03;
 /// The highest ledge that is stepped up or down without a jump.
 const LEDGE: f64 = 0.35;
 /// The depth at which wading becomes swimming.
@@ -23,14 +32,26 @@ pub(crate) struct Walker {
     pub feet: DVec3,
     velocity: DVec3,
     grounded: bool,
+    /// Steps taken, and how much of a full bob the head makes in each.
+    paces: f64,
+    swing: f64,
     clock: Clock,
+}
+
+/// Metres a second on the level, over ground with a gradient. Climbing is slow, and steep rock slower in any direction.
+fn pace(controls: &Controls, gradient: DVec2) -> f64 {
+    let grade = controls.level_push().normalize_or_zero().dot(gradient);
+    let walking = if controls.sprint { SPRINT_SPEED } else { WALK_SPEED } / (1.0 + CLIMBING_COST * grade.max(0.0));
+    let scrambling = SCRAMBLE_SPEED / grade.hypot(1.0);
+    let steep = ((gradient.length() / STEEPEST - 0.8) / 0.2).clamp(0.0, 1.0);
+    walking + (scrambling.min(walking) - walking) * steep
 }
 
 impl Walker {
     /// A walker whose eye is at `eye`, or as near as the world's edge allows. In mid-air it falls.
     pub fn new(land: &impl Land, eye: DVec3) -> Self {
         let feet = at_height(level(eye).clamp(-land.half_size(), land.half_size()), eye.y - EYE_HEIGHT);
-        Self { feet, velocity: DVec3::ZERO, grounded: false, clock: Clock::default() }
+        Self { feet, velocity: DVec3::ZERO, grounded: false, paces: 0.0, swing: 0.0, clock: Clock::default() }
     }
 
     pub fn standing(land: &impl Land, at: DVec2) -> Self {
@@ -39,8 +60,9 @@ impl Walker {
         walker
     }
 
-    pub fn eye(&self) -> DVec3 {
-        self.feet + DVec3::Y * EYE_HEIGHT
+    pub fn eye(&self, bobbing: bool) -> DVec3 {
+        let bob = if bobbing { BOB * self.swing * (self.paces * std::f64::consts::TAU).sin() } else { 0.0 };
+        self.feet + DVec3::Y * (EYE_HEIGHT + bob)
     }
 
     pub fn is_moving(&self) -> bool {
@@ -68,10 +90,10 @@ impl Walker {
         let depth = water.map_or(0.0, |(surface, _)| surface - self.feet.y);
         let swimming = depth > SWIMMING_DEPTH - 0.1;
         let gradient = self.gradient(land);
-        let sliding = self.grounded && !swimming && gradient.length() > STEEPEST;
+        let sliding = self.grounded && !swimming && gradient.length() > SHEEREST;
 
-        let pace =
-            if controls.sprint { SPRINT_SPEED } else { WALK_SPEED } * (1.0 - 0.55 * (depth / SWIMMING_DEPTH).min(1.0));
+        let underfoot = if swimming { DVec2::ZERO } else { gradient };
+        let pace = pace(controls, underfoot) * (1.0 - 0.55 * (depth / SWIMMING_DEPTH).min(1.0));
         let drift = water.filter(|_| swimming).map_or(DVec2::ZERO, |(_, current)| current * 0.5);
         let mut wanted = controls.level_push() * pace + drift;
         let mut along = level(self.velocity);
@@ -92,7 +114,7 @@ impl Walker {
         if swimming {
             rise = self.velocity.y + ((depth - SWIMMING_DEPTH) * 14.0 - self.velocity.y * 7.0) * STEP;
             self.grounded = false;
-        } else if self.grounded && !sliding && controls.push.y > 0.0 {
+        } else if self.grounded && gradient.length() <= STEEPEST && controls.push.y > 0.0 {
             (rise, self.grounded) = (JUMP_SPEED, false);
         }
 
@@ -115,6 +137,10 @@ impl Walker {
         self.grounded = landing.is_some();
         self.feet = next.with_y(landing.unwrap_or(next.y));
         self.velocity = at_height(along, if self.grounded { 0.0 } else { rise });
+        let effort = if self.grounded { (level(self.feet).distance(here) / STEP / WALK_SPEED).min(1.6) } else { 0.0 };
+        // A faster walker takes longer steps, as well as more of them.
+        self.paces += effort.sqrt() * WALK_SPEED / STRIDE * STEP;
+        self.swing += (effort - self.swing) * 10.0 * STEP;
         if floor.is_none() && self.feet.y < land.abyss() {
             *self = Self { clock: self.clock, ..Self::standing(land, land.spawn()) };
         }

@@ -113,7 +113,9 @@ impl Frame {
     pub fn new(scene: &Scene, shot: &Shot, light: &Daylight, size: [u32; 2], number: u32) -> Self {
         let (lattice, relief, camera, view) = (scene.terrain.lattice(), &scene.relief, &shot.camera, shot.view);
         let (eye, pixels) = (camera.eye.as_vec3(), Vec2::new(size[0] as f32, size[1] as f32));
-        let jitter = (Vec2::new(halton(number % 16 + 1, 2), halton(number % 16 + 1, 3)) * 2.0 - 1.0) / pixels;
+        // The fewer pixels are drawn, the more frames it takes to cover those shown.
+        let turn = number % if shot.scale < 1.0 { 216 } else { 16 } + 1;
+        let jitter = (Vec2::new(halton(turn, 2), halton(turn, 3)) * 2.0 - 1.0) / pixels;
         let ([right, up, forward], spread) = (camera.axes(), camera.spread(size));
         let cell = stream::eye_cell(lattice, eye.as_dvec3());
         let world_size = Vec2::from(lattice.bounds().size().map(|v| v as f32));
@@ -194,7 +196,11 @@ impl Frame {
                     1.0
                 },
             cloud_base,
- cloud_clearing: smoothstep(CLEARED[1], CLEARED[0], eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z)),
+            cloud_clearing: smoothstep(
+                CLEARED[1],
+                CLEARED[0],
+                eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z),
+            ),
             cloud_span,
             cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
             overlay,

@@ -11,6 +11,7 @@ mod looks;
 mod noises;
 mod passes;
 mod prelude;
+mod readback;
 mod shared;
 mod still;
 mod targets;
@@ -32,9 +33,11 @@ use self::passes::accumulate::Change;
 use self::passes::mesh_library::MeshLibrary;
 use self::passes::*;
 use self::prelude::prelude;
+pub(crate) use self::readback::Readback;
 pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
 use crate::Terrain;
+use crate::catalogue::Inventory;
 use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Streamer, Viewpoint, Waterfall};
 use crate::world::View;
 
@@ -42,6 +45,8 @@ use crate::world::View;
 const MOVING_HISTORY: f32 = 0.9;
 /// Their greatest weight in what stands still under a resting camera, while the rest moves.
 const RESTING_HISTORY: f32 = 0.98;
+/// The most times as many frames that a picture is given to sharpen, where few of its pixels are drawn in each.
+const MOST_PATIENCE: f32 = 8.0;
 
 /// What to draw.
 #[derive(Clone, Copy)]
@@ -79,6 +84,19 @@ pub(crate) struct Stats {
     pub streaming_ms: f32,
     /// Time spent on the CPU choosing the props to draw.
     pub culling_ms: f32,
+    /// Whether it was drawn in full, with none of the work of a new world or sun.
+    pub is_typical: bool,
+}
+
+/// What a renderer's shaders, meshes and textures are made for. They are slow to make, so a scene that needs others
+/// is best given a new renderer, made in the background.
+#[derive(PartialEq)]
+pub(crate) struct Outfit(Quality, ShaderFeatures, Inventory);
+
+impl Outfit {
+    pub fn of(scene: &Scene) -> Self {
+        Self(scene.quality, scene.budget().features, scene.catalogue.inventory(scene.terrain.document()))
+    }
 }
 
 /// What the GPU's copies were made from, so that a change can be seen.
@@ -151,7 +169,7 @@ impl Renderer {
             exposure: exposure::ExposurePass::new(gpu, prelude),
             present: present::PresentPass::new(gpu, prelude, format),
             timer: Timer::new(gpu),
-            targets: Targets::new(gpu, [1, 1]),
+            targets: Targets::new(gpu, [1, 1], [1, 1]),
             daylight: None,
             last: None,
             frames: 0,
@@ -163,14 +181,16 @@ impl Renderer {
 
     /// Whether drawing the same shot again would change nothing.
     pub fn is_finished(&self, streamer: &Streamer) -> bool {
-        self.is_sharp()
-            && self.exposure.is_adapted()
-            && streamer.pending() == 0
-            && self.uploaded.streamer == Some(streamer.serial)
+        self.is_sharp() && self.exposure.is_adapted() && streamer.pending() == 0 && self.shows(streamer)
+    }
+
+    /// Whether the last frame was of this streamer's world.
+    pub fn shows(&self, streamer: &Streamer) -> bool {
+        self.uploaded.streamer == Some(streamer.serial)
     }
 
     fn is_sharp(&self) -> bool {
-        self.rested >= self.quality.budget().samples
+        self.rested as f32 >= self.quality.budget().samples as f32 * self.targets.magnification().min(MOST_PATIENCE)
     }
 
     /// Each pass's milliseconds on the GPU in a recent frame. Empty where the adapter cannot tell.
@@ -185,8 +205,10 @@ impl Renderer {
     pub fn draw(&mut self, streamer: &mut Streamer, shot: &Shot, target: &wgpu::TextureView) {
         self.catch_up(streamer);
         let (gpu, target_size) = (&self.gpu.clone(), [target.texture().width(), target.texture().height()]);
-        if shot.size(target_size) != self.targets.size {
-            (self.targets, self.last) = (Targets::new(gpu, shot.size(target_size)), None);
+        if target_size != self.targets.shown {
+            (self.targets, self.last) = (Targets::new(gpu, shot.size(target_size), target_size), None);
+        } else if shot.size(target_size) != self.targets.size {
+            self.targets = self.targets.rescaled(gpu, shot.size(target_size));
         }
         let (selection, arrived) = self.stream(streamer, shot);
         let (steady, mut frame) = self.numbers(streamer.scene(), shot, target_size);
@@ -201,6 +223,7 @@ impl Renderer {
             self.choose(streamer, &selection, &shot.camera, due.near, &mut frame);
             (self.frames, self.rested) = (self.frames.wrapping_add(1), self.rested + 1);
         }
+        self.stats.is_typical = redraw && !due.world && self.frames > 2;
         self.shared.update(gpu, &frame, &self.looks);
 
         let mut recorder = Recorder::new(gpu, &mut self.timer, &self.shared.group);
@@ -231,6 +254,16 @@ impl Renderer {
         self.exposure.draw(&mut recorder, &self.targets);
         self.present.draw(&mut recorder, &self.targets, &self.exposure.stops, target);
         recorder.submit();
+    }
+
+    /// Starts reading back a copy of the last frame that is `height` pixels high.
+    pub fn thumbnail(&mut self, height: u32) -> Readback {
+        let [wide, high] = self.targets.shown;
+        let target = readback::picture(&self.gpu, [(wide * height / high).clamp(1, 4 * height), height]);
+        let mut recorder = Recorder::new(&self.gpu, &mut self.timer, &self.shared.group);
+        self.present.draw_thumbnail(&mut recorder, &self.targets, &target);
+        recorder.submit();
+        Readback::start(&self.gpu, target.texture(), 0..height)
     }
 
     /// Replaces whatever on the GPU was made for another streamer, scene or quality.

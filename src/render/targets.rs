@@ -6,7 +6,9 @@ use super::Gpu;
 use super::device::pipeline::{DEPTH, GBUFFER, HDR};
 
 pub(super) struct Targets {
+    /// The pixels drawn, which all but the histories have, and the pixels shown.
     pub size: [u32; 2],
+    pub shown: [u32; 2],
     pub gbuffer: [wgpu::TextureView; 2],
     pub depth: wgpu::TextureView,
     pub lit: wgpu::TextureView,
@@ -14,24 +16,50 @@ pub(super) struct Targets {
     pub history: [wgpu::TextureView; 2],
     /// Which of them holds the picture so far.
     pub latest: usize,
+    /// Only where the spare history is of another size than `lit`.
+    scratch: Option<wgpu::TextureView>,
+}
+
+fn light(gpu: &Gpu, label: &str, [width, height]: [u32; 2], usage: TextureUsages) -> wgpu::TextureView {
+    gpu.texture(label, [width, height, 1, 1], HDR, TextureUsages::RENDER_ATTACHMENT | usage)
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
-        let light =
-            |label, usage| gpu.texture(label, [size[0], size[1], 1, 1], HDR, TextureUsages::RENDER_ATTACHMENT | usage);
+    pub fn new(gpu: &Gpu, size: [u32; 2], shown: [u32; 2]) -> Self {
+        Self::around(gpu, size, [(); 2].map(|()| light(gpu, "history", shown, TextureUsages::COPY_DST)), 0)
+    }
+
+    /// The same picture so far, to be carried on with another number of pixels drawn.
+    pub fn rescaled(&self, gpu: &Gpu, size: [u32; 2]) -> Self {
+        Self::around(gpu, size, self.history.clone(), self.latest)
+    }
+
+    fn around(gpu: &Gpu, size: [u32; 2], history: [wgpu::TextureView; 2], latest: usize) -> Self {
+        let shown = [history[0].texture().width(), history[0].texture().height()];
         Self {
             size,
+            shown,
             gbuffer: GBUFFER.map(|format| gpu.target("G-buffer", size, format)),
             depth: gpu.target("depth", size, DEPTH),
-            lit: light("lit", TextureUsages::COPY_SRC),
-            history: [(); 2].map(|()| light("history", TextureUsages::COPY_DST)),
-            latest: 0,
+            lit: light(gpu, "lit", size, TextureUsages::COPY_SRC),
+            history,
+            latest,
+            scratch: (size != shown).then(|| light(gpu, "scratch", size, TextureUsages::COPY_DST)),
         }
     }
 
-    /// The history that this frame will replace, which is free until then.
+    /// Pixels shown for each one drawn.
+    pub fn magnification(&self) -> f32 {
+        (self.shown[0] * self.shown[1]) as f32 / (self.size[0] * self.size[1]) as f32
+    }
+
+    /// The history that this frame will replace.
     pub fn spare(&self) -> &wgpu::TextureView {
         &self.history[1 - self.latest]
+    }
+
+    /// A texture like `lit` that is free until the frame is accumulated.
+    pub fn scratch(&self) -> &wgpu::TextureView {
+        self.scratch.as_ref().unwrap_or(self.spare())
     }
 }

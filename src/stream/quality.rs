@@ -78,6 +78,16 @@ pub(crate) struct ShaderFeatures {
 }
 
 impl Quality {
+    pub const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
+
+    pub fn lower(self) -> Option<Self> {
+        Some(Self::ALL[(self as usize).checked_sub(1)?])
+    }
+
+    pub fn higher(self) -> Option<Self> {
+        Self::ALL.get(self as usize + 1).copied()
+    }
+
     pub fn budget(self) -> Budget {
         let medium = Budget {
             quad_pixels: 5.5,
@@ -99,9 +109,16 @@ impl Quality {
             spray_puffs: 16,
             reflection_steps: 14,
             sculpted: false,
- anisotropy: 1,
+            anisotropy: 1,
             samples: 10,
-            features: ShaderFeatures { near_shadows: true, large_world: true, overlay: true, mist_sea: true, ways: true, folded_beds: true },
+            features: ShaderFeatures {
+                near_shadows: true,
+                large_world: true,
+                overlay: true,
+                mist_sea: true,
+                ways: true,
+                folded_beds: true,
+            },
         };
         match self {
             Self::Low => Budget {
@@ -119,7 +136,7 @@ impl Quality {
                 grass: 60.0,
                 grass_reach: 14.0,
                 cloud_steps: 1,
- spray_puffs: 0,
+                spray_puffs: 0,
                 reflection_steps: 0,
                 samples: 8,
                 ..medium
@@ -141,10 +158,10 @@ impl Quality {
                 occlusion_taps: 6,
                 contact_taps: 6,
                 cloud_steps: 64,
- spray_puffs: 32,
+                spray_puffs: 32,
                 reflection_steps: 28,
                 sculpted: true,
- anisotropy: 8,
+                anisotropy: 8,
                 samples: 12,
                 ..medium
             },

@@ -1,11 +1,13 @@
 //! A coarse view of the whole world: it casts the world's shadows, shades its hollows, and holds its mist.
 
 use anyhow::Result;
+use glam::{DVec2, DVec3};
 use half::f16;
 use rayon::prelude::*;
 
 use super::country_relief::CountryRelief;
 use super::props::Prop;
+use super::summits::summits;
 use super::{Presentation, chunk};
 use crate::Terrain;
 use crate::catalogue::Catalogue;
@@ -22,7 +24,7 @@ const VALLEY_CELLS: usize = 40;
 /// Samples of the country's relief over which the world's shading gives way to it, inside the edge.
 const RIM: f32 = 1.5;
 
-/// A picture of the whole world from above, north up.
+/// A picture of the whole world from above, north up. It is the same at every quality, so views are chosen on it.
 pub(crate) struct Map {
     pub window: Window,
     pub colors: Vec<[u8; 3]>,
@@ -30,6 +32,10 @@ pub(crate) struct Map {
     pub unlit: Vec<[u8; 3]>,
     /// Whether each sample is under water.
     pub wet: Vec<bool>,
+    /// The share of the forest's full density at each.
+    pub wooded: Vec<f32>,
+    pub heights: Field,
+    pub range: [f32; 2],
 }
 
 pub(crate) struct Relief {
@@ -40,6 +46,8 @@ pub(crate) struct Relief {
     pub texels: Vec<[u16; 4]>,
     pub country: Option<CountryRelief>,
     pub map: Map,
+    /// At least one, the highest first.
+    pub summits: Vec<DVec3>,
     /// Whether the world needs a near shadow map.
     pub large: bool,
     /// In a small world, the props that cast its shadows.
@@ -93,7 +101,10 @@ impl Relief {
         let (texels, (map, casters)) =
             rayon::join(texels, || rayon::join(|| Map::new(terrain, presentation, MAP_SAMPLES, monitor), casters));
         monitor.check()?;
-        Ok(Self { range: [middle - half, middle + half], heights, texels, country, map, large, casters })
+        // The survey is finer than the map, but knows nothing of edits.
+        let summits =
+            summits(lattice, if terrain.document().edits.is_empty() { terrain.survey() } else { &map.heights });
+        Ok(Self { range: [middle - half, middle + half], heights, texels, country, map, summits, large, casters })
     }
 
     /// The width and height of a texture that has the world's texels, and the country's below them.
@@ -199,15 +210,14 @@ impl Map {
             terrain.measure(&terrain.heights_unless_cancelled(window.grow(1), monitor), &every_sample(window));
         let wet: Vec<bool> =
             (0..samples.len()).map(|i| samples.water.as_ref().is_some_and(|water| water.shore[i] < 0.0)).collect();
+        let wooded = match terrain.document().forest {
+            Some(_) => terrain.scatter_mask(&terrain.scatter_layers()[0], &samples),
+            None => vec![0.0; samples.len()],
+        };
         let natural = || {
             let planes = terrain.ids_and_colors(&samples).1;
-            let forest = terrain
-                .document()
-                .forest
-                .as_ref()
-                .map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
             let color = |i: usize| {
-                let wooded = forest.as_ref().map_or(0.0, |forest| forest[i].sqrt() * 0.85);
+                let wooded = wooded[i].sqrt() * 0.85;
                 let land = [0, 1, 2].map(|channel| lerp(planes[channel][i], [48.0, 76.0, 44.0][channel], wooded) as u8);
                 if wet[i] { [62, 112, 150] } else { land }
             };
@@ -222,6 +232,14 @@ impl Map {
             let light = 0.45 + 0.75 * larger((1.0 + 0.8 * (dx + dz)) / (1.0 + dx * dx + dz * dz).sqrt(), 0.0).min(1.3);
             *color = color.map(|channel| (f32::from(channel) * light) as u8);
         }
-        Self { window, colors, unlit, wet }
+        let heights = Field { window, values: samples.heights };
+        let [low, high] = heights.range();
+        Self { window, colors, unlit, wet, wooded, heights, range: [low, larger(high, low + 1.0)] }
+    }
+
+    /// The sample nearest to a place.
+    pub fn index_at(&self, lattice: &Lattice, at: DVec2) -> usize {
+        let [x, z] = [0, 1].map(|axis| (lattice.index(axis, at[axis], self.window.level) + 0.5) as usize);
+        z.min(self.window.height - 1) * self.window.width + x.min(self.window.width - 1)
     }
 }

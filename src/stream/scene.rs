@@ -112,13 +112,15 @@ impl Scene {
 
     pub fn budget(&self) -> Budget {
         let budget = self.quality.budget();
+        // By the document, so that a preview needs the same shaders as the finished world.
+        let (hydrology, roads) = (self.terrain.document().hydrology.as_ref(), &self.terrain.document().roads);
         let features = ShaderFeatures {
             near_shadows: self.relief.large || budget.shadow_mesh_triangles > 0,
             large_world: self.relief.large,
             overlay: self.presentation.overlay.is_some(),
             mist_sea: !self.has_surround(),
-            folded_beds: budget.decor.is_some() && self.terrain.bedding().is_some(),
-            ways: budget.decor.is_some() && !self.terrain.features().roads.is_empty(),
+            folded_beds: budget.decor.is_some() && hydrology.is_some_and(|water| water.geology.is_some()),
+            ways: budget.decor.is_some() && !roads.is_empty(),
         };
         Budget { features, ..budget }
     }

@@ -187,7 +187,7 @@ fn every_seed_opens_above_ground_and_spawns_in_the_open() {
         let scene = Scene::new(Arc::new(Terrain::build(&world).unwrap()), Presentation::default(), Quality::Low);
         let camera = opening_view(&scene.terrain, &scene.relief);
         assert!(camera.eye.y > f64::from(scene.terrain.height_at(camera.eye.x, camera.eye.z)) + 10.0);
-        let spawn = spawn_point(&scene.terrain, &camera);
+        let spawn = spawn_point(&scene);
         assert_eq!(scene.terrain.trees(crate::Rect::around(&[crate::world::Point(spawn.into())], 3.0)), []);
         assert!(scene.terrain.sample_slope(spawn.x, spawn.y).unwrap() > 0.8);
     }

@@ -1,12 +1,10 @@
-//! Finds a good first view of any world, and open ground for the walker.
+//! Finds a good first view of any world from the air.
 
 use glam::{DVec2, DVec3};
 
 use super::{Camera, Relief};
 use crate::Terrain;
 use crate::terrain::kernels::math::{hash, heading, unit};
-use crate::terrain::{Window, every_sample};
-use crate::world::Point;
 
 const CANDIDATES: i32 = 500;
 
@@ -17,11 +15,11 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
         return Camera::looking(bookmark.camera.into(), bookmark.look_at.into());
     }
     let (size, extent) = (DVec2::from(lattice.bounds().size()), lattice.extent());
-    let ground = |at: DVec2| f64::from(relief.heights.sample(lattice, at.x, at.y));
-    let rise = f64::from(relief.range[1] - relief.range[0]);
+    let ground = |at: DVec2| f64::from(relief.map.heights.sample(lattice, at.x, at.y));
+    let rise = f64::from(relief.map.range[1] - relief.map.range[0]);
     if !super::has_surround(terrain) || rise < extent * 0.004 {
         // A model on a table is best seen whole.
-        let middle = f64::from(relief.range[0]) + rise * 0.3;
+        let middle = f64::from(relief.map.range[0]) + rise * 0.3;
         return Camera::looking(
             DVec3::new(extent * 0.22, middle + rise * 0.7 + extent * 0.36, size.y / 2.0 + extent * 0.36),
             DVec3::new(0.0, middle, size.y * 0.06),
@@ -55,7 +53,7 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
 fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
     const COLUMNS: i32 = 11;
     let (lattice, map) = (terrain.lattice(), &relief.map);
-    let (low, rise) = (f64::from(relief.range[0]), f64::from(relief.range[1] - relief.range[0]));
+    let (low, rise) = (f64::from(relief.map.range[0]), f64::from(relief.map.range[1] - relief.map.range[0]));
     let half_fov = f64::from(camera.fov.to_radians()) / 2.0;
     let (bottom, top) = (f64::from(camera.pitch) - half_fov, f64::from(camera.pitch) + half_fov);
     let (mut depth, mut water, mut peaks, mut valleys, mut faults) = (0.0, 0.0, 0.0, 0.0, 0.0);
@@ -65,7 +63,7 @@ fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
         let mut horizon = bottom;
         for distance in std::iter::successors(Some(rise * 0.04), |d| Some(d * 1.07)).take(90) {
             let (x, z) = (camera.eye.x + east * distance, camera.eye.z - north * distance);
-            let height = f64::from(relief.heights.sample(lattice, x, z));
+            let height = f64::from(relief.map.heights.sample(lattice, x, z));
             if !lattice.bounds().contains(x, z) {
                 faults += (-horizon).max(0.0) / f64::from(COLUMNS);
                 break;
@@ -84,42 +82,4 @@ fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
         faults += (horizon - top + 0.12).max(0.0);
     }
     depth + 5.0 * peaks.min(0.14) + 2.0 * valleys.min(0.3) + 7.0 * water.min(0.1) - 2.5 * faults
-}
-
-/// The document's spawn point, or its trailhead, or else the nearest level, dry, treeless ground to what the camera looks at.
-pub(crate) fn spawn_point(terrain: &Terrain, camera: &Camera) -> DVec2 {
-    let lattice = terrain.lattice();
-    if let Some(Point([x, z])) = terrain.document().view.spawn.filter(|&Point([x, z])| lattice.has_ground(x, z)) {
-        return DVec2::new(x, z).clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
-    }
-    if let Some(trailhead) = terrain.trailhead() {
-        return trailhead.into();
-    }
-    let inner = lattice.bounds().grow(-0.03 * lattice.bounds().size()[0].min(lattice.bounds().size()[1]));
-    let near = DVec2::new(camera.eye.x, camera.eye.z).clamp(inner.min.into(), inner.max.into());
-    let window = lattice.whole(lattice.level_within(300 * 300));
-    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
-    let forest =
-        terrain.document().forest.as_ref().map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
-    let cost = |index: usize| {
-        let (column, row) = (index % window.width, index / window.width);
-        let at = DVec2::new(samples.xs[column].into(), samples.zs[row].into());
-        let around =
-            Window { x: column as i32, z: row as i32, width: 1, height: 1, ..window }.grow(2).intersect(window);
-        let mut cost = at.distance(near) / lattice.extent() + 100.0 * f64::from(!inner.contains(at.x, at.y));
-        for (x, z) in
-            (around.z..around.end()[1]).flat_map(|z| (around.x..around.end()[0]).map(move |x| (x as usize, z as usize)))
-        {
-            let index = z * window.width + x;
-            let wooded = forest.as_ref().is_some_and(|forest| forest[index] > 0.0);
-            let wet = samples.water.as_ref().is_some_and(|water| water.shore[index] < 0.3);
-            let hole = lattice.has_holes() && !lattice.has_ground(samples.xs[x].into(), samples.zs[z].into());
-            cost += 0.05 * f64::from(wooded)
-                + 0.002 * f64::from(samples.slope()[index] - 14.0).max(0.0)
-                + f64::from(wet)
-                + 1000.0 * f64::from(hole);
-        }
-        (cost, at)
-    };
-    (0..samples.len()).step_by(3).map(cost).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(near, |best| best.1)
 }

@@ -56,10 +56,12 @@ pub(super) fn measure(terrain: &Terrain, window: Window) -> [Vec<f32>; 3] {
     for stretch in stretches.iter().filter(|stretch| stretch.half_width < WAY_REACH - spacing) {
         let Rect { min, max } = stretch.bounds().grow(WAY_REACH.into());
         let span = |lines: &[f32], axis: usize| {
-            lines.partition_point(|&at| f64::from(at) < min[axis])..lines.partition_point(|&at| f64::from(at) < max[axis])
+            lines.partition_point(|&at| f64::from(at) < min[axis])
+                ..lines.partition_point(|&at| f64::from(at) < max[axis])
         };
         for (row, column) in span(&zs, 1).flat_map(|row| span(&xs, 0).map(move |column| (row, column))) {
-            let (offset, known) = (stretch.offset(Vec2::new(xs[column], zs[row])), &mut nearest[row * xs.len() + column]);
+            let (offset, known) =
+                (stretch.offset(Vec2::new(xs[column], zs[row])), &mut nearest[row * xs.len() + column]);
             if offset.abs() < known.0.abs() {
                 *known = (offset, stretch.half_width);
             }

@@ -30,7 +30,7 @@ pub(crate) use build::monitor::Monitor;
 use build::stopwatch::StageTimes;
 pub(crate) use country::{COUNTRY_WIDTHS, Country, Scenery};
 #[cfg(feature = "viewer")]
-pub(crate) use features::{Bridge, River, RoadLine};
+pub(crate) use features::{Bridge, River};
 pub(crate) use grid::field::Field;
 pub use grid::lattice::Rect;
 pub(crate) use grid::lattice::{Lattice, Window};
@@ -95,6 +95,12 @@ impl Terrain {
     /// The whole world before edits and roads, at about a million samples or fewer. It costs nothing to ask for.
     pub(crate) fn survey(&self) -> &Field {
         &self.ground.survey
+    }
+
+    /// The heights that masks know as altitudes 0 and 1.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn altitudes(&self) -> [f32; 2] {
+        self.ground.altitudes
     }
 
     /// Where the roads that start at the spawn point do.

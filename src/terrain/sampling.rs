@@ -40,9 +40,19 @@ impl Terrain {
         // `max` also turns a NaN into the edge.
         let index =
             [(0, x), (1, z)].map(|(axis, at)| lattice.index(axis, at, 0).max(0.0).min(lattice.cells[axis].into()));
-        let key = index.map(|index| index as i32 / BLOCK);
+        self.block(index.map(|index| index as i32 / BLOCK)).bilinear(index[0], index[1])
+    }
+
+    /// Bakes the blocks under a full-resolution window now, so that whoever asks for its heights next need not.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn keep_at_hand(&self, window: Window) {
+        let [columns, rows] = [0, 1].map(|axis| window.first()[axis] / BLOCK..=(window.end()[axis] - 1) / BLOCK);
+        rows.for_each(|row| columns.clone().for_each(|column| _ = self.block([column, row])));
+    }
+
+    fn block(&self, key: [i32; 2]) -> Arc<Field> {
         let cached = lock(&self.blocks.0).get(&key).cloned();
-        let block = cached.unwrap_or_else(|| {
+        cached.unwrap_or_else(|| {
             let first = key.map(|block| block * BLOCK);
             let block = Arc::new(self.heights(Window::between(first, first.map(|line| line + BLOCK + 1), 0)));
             let mut blocks = lock(&self.blocks.0);
@@ -51,7 +61,6 @@ impl Terrain {
             }
             blocks.insert(key, block.clone());
             block
-        });
-        block.bilinear(index[0], index[1])
+        })
     }
 }

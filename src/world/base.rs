@@ -7,7 +7,7 @@ use super::values::{MAX_HEIGHT, MAX_LENGTH};
 params! {
     /// Mountains from damped fractal noise. The same parameters give the same heights as three.js's `TerrainGenerator`.
     struct Fractal {
-        /// Metres from the lowest possible valley to the highest possible peak.
+        /// Metres from the lowest possible valley to the highest possible peak, before `hydrology.relief` stretches them.
         height_scale: f64 = 65.0, [0.0, MAX_HEIGHT];
         /// Mountains per metre. Smaller values give broader ranges.
         frequency: f64 = 0.01, [0.000_001, 10.0];
@@ -23,7 +23,7 @@ params! {
         warp: f64 = 0.35, [0.0, 10.0];
         /// Above 1, widens valleys and narrows peaks.
         valley_bias: f64 = 1.2, [0.05, 10.0];
-        /// The fraction of `heightScale` that lies below height 0.
+        /// Lowers the ground by this fraction of `heightScale`. It adds no water: `hydrology.seaLevel` does.
         sea_level: f64 = 0.15, [-1.0, 1.0];
         /// The steepest slope that loose rock holds, as rise over run.
         talus: f64 = 1.0, [0.0, 20.0];

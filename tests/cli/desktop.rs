@@ -43,10 +43,11 @@ pub struct Desktop<'a> {
 impl<'a> Desktop<'a> {
     /// Opens the window at the screen's corner, and waits until a world is on show.
     pub fn launch(sandbox: &'a Sandbox, arguments: &str, size: [usize; 2]) -> Self {
-        sandbox.write(
-            "state/settings.json",
-            format!(r#"{{ "windowSize": {size:?}, "quality": "low", "renderScale": 0.4, "animate": false }}"#),
-        );
+        if !sandbox.path("state/settings.json").exists() {
+            let settings =
+                format!(r#"{{ "windowSize": {size:?}, "quality": "low", "renderScale": 0.5, "animate": false }}"#);
+            sandbox.write("state/settings.json", settings);
+        }
         let mut command = Command::new("Xvfb");
         command
             .args(["-displayfd", "1", "-screen", "0", &format!("{}x{}x24", SCREEN[0], SCREEN[1]), "-fbdir"])

@@ -28,7 +28,7 @@ fn launch_move_walk_regenerate_resize_and_quit() {
     desktop.xdotool("key f");
     wait_for("walking", || desktop.title().contains("walking").then_some(()));
     changes("the walker to land");
-    desktop.click([55, 50]);
+    desktop.click([90, 66]);
     wait_for("a new seed", || (!desktop.title().contains("seed 1,")).then_some(()));
     changes("the new world");
 
@@ -40,6 +40,33 @@ fn launch_move_walk_regenerate_resize_and_quit() {
     wait_for("the save", || (sandbox.read("world.json") != WORLD.as_bytes()).then_some(()));
     desktop.quit();
     assert_eq!(sandbox.json("state/settings.json")["windowSize"], serde_json::json!([1000, 640]));
+}
+
+#[test]
+#[ignore = "needs an adapter, Xvfb and xdotool"]
+fn walk_regenerate_go_back_quit_and_return_to_the_same_place() {
+    let sandbox = Sandbox::new(WORLD);
+    let view = |desktop: &Desktop| desktop.settled([400, 120], [380, 280]);
+    let titled = |desktop: &Desktop, words: &str| wait_for(words, || desktop.title().contains(words).then_some(()));
+    let desktop = Desktop::launch(&sandbox, "alpine --seed 5", [800, 500]);
+    desktop.xdotool("key f");
+    titled(&desktop, "seed 5, walking");
+    view(&desktop);
+    desktop.xdotool("keydown w sleep 1 keyup w");
+    let left = view(&desktop);
+
+    desktop.xdotool("key r");
+    wait_for("another place", || (difference(&view(&desktop), &left) > 10.0).then_some(()));
+    assert!(desktop.title().contains("walking") && !desktop.title().contains("seed 5,"), "{}", desktop.title());
+    desktop.xdotool("key bracketleft");
+    titled(&desktop, "seed 5, walking");
+    wait_for("the place that was left", || (difference(&view(&desktop), &left) < 4.0).then_some(()));
+    desktop.quit();
+
+    let desktop = Desktop::launch(&sandbox, "", [800, 500]);
+    titled(&desktop, "alpine, seed 5, walking");
+    wait_for("the same place", || (difference(&view(&desktop), &left) < 4.0).then_some(()));
+    desktop.quit();
 }
 
 #[test]
@@ -71,6 +98,11 @@ fn render_gives_the_same_picture_each_time_and_bench_frame_its_figures() {
     let figures: serde_json::Value =
         serde_json::from_str(&sandbox.run("bench frame world.json --size 160x90 --quality high --runs 2")).unwrap();
     assert_eq!(figures["shadowRenders"], 1);
+    let tour: serde_json::Value =
+        serde_json::from_str(&sandbox.run("bench tour world.json --size 160x90 --quality low --frames 3")).unwrap();
+    for leg in ["flying", "walking", "sun"].map(|leg| &tour[leg]) {
+        assert!(leg["frameMs"]["p95"].as_f64() > Some(0.0) && leg["passMs"]["lighting"].as_f64() > Some(0.0), "{tour}");
+    }
     assert!(["frameMs", "triangles", "trees"].iter().all(|key| figures[key].as_f64().unwrap() > 0.0), "{figures}");
 }
 

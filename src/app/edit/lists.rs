@@ -40,7 +40,7 @@ impl Lists {
         if let Kind::Tagged(types) = &list.rule().0.kind {
             ui.menu_button("Add…", |ui| {
                 for (name, rule) in types {
-                    if ui.button(form::label(name)).on_hover_text(rule.help).clicked() {
+                    if ui.button(form::label(name)).on_hover_text(form::plain(rule.help)).clicked() {
                         entry = Some(json!({ "type": name }));
                     }
                 }

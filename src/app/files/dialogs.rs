@@ -7,6 +7,7 @@ use indicatif::HumanDuration;
 
 use crate::app::colors::ERROR;
 use crate::app::path_field::{PathField, PathKind};
+use crate::app::visit::Visit;
 use crate::app::workspace::Workspace;
 use crate::editor::{AbandonedWork, FileProblem, Session};
 use crate::world::BUILT_IN;
@@ -17,6 +18,7 @@ pub(super) enum Intent {
     Stay,
     Quit,
     Open(PathBuf),
+    Visit(Box<Visit>),
     /// An index into the abandoned work.
     Recover(usize),
 }
@@ -93,7 +95,8 @@ impl Dialog {
         let cancel = ("Cancel", Reply::Cancel);
         let backed_out = match self {
             Self::Open(field) => modal(context, "Open a world", |ui| {
-                ui.label("A world file or an elevation file. You can also drop one on the window.");
+                let drop = if workspace.takes_drops { " You can also drop one on the window." } else { "" };
+                ui.label(format!("A world file or an elevation file.{drop}"));
                 let settled = field.show(ui, PathKind::OldFile, wake) | field.show_entries(ui);
                 let built_in = ui.horizontal_wrapped(|ui| {
                     ui.label("Built in:");

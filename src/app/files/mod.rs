@@ -5,17 +5,20 @@ mod dialogs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Result;
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
 use self::dialogs::{Dialog, Intent, Reply, built_in_worlds};
+use super::job::Job;
 use super::path_field::PathField;
+use super::visit::Visit;
 use super::workspace::Workspace;
-use crate::editor::{AbandonedWork, Autosave, FileProblem, Recent, Saved, Session, Watcher};
+use crate::editor::{AbandonedWork, Autosave, FileProblem, Recent, Saved, Session, Watcher, Written};
 
 const AUTOSAVE_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
-enum Command {
+pub(super) enum Command {
     Open,
     SaveAs,
     Save,
@@ -23,7 +26,7 @@ enum Command {
 }
 
 /// Save As comes before Save, since a shortcut without Shift also matches with it.
-const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
+pub(super) const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
     (Command::Open, "Open…", KeyboardShortcut::new(Modifiers::COMMAND, Key::O)),
     (Command::SaveAs, "Save as…", KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S)),
     (Command::Save, "Save", KeyboardShortcut::new(Modifiers::COMMAND, Key::S)),
@@ -42,6 +45,9 @@ pub(super) struct Files {
     autosave: Autosave,
     abandoned: Vec<AbandonedWork>,
     world_file: Watcher,
+    /// The file being saved to, and what is to follow.
+    saving: Option<(PathBuf, Intent)>,
+    writing: Job<Result<Written>>,
 }
 
 /// Where to look first for files that go with a world.
@@ -64,6 +70,8 @@ impl Files {
             autosave: Autosave::new(state, AUTOSAVE_PAUSE),
             abandoned,
             world_file: Watcher::default(),
+            saving: None,
+            writing: Job::default(),
         }
     }
 
@@ -96,8 +104,22 @@ impl Files {
         self.dialog.is_some() || matches!(session.problem(), Some(FileProblem::Conflict(..)))
     }
 
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_some()
+    }
+
+    /// Goes to a place that was kept, in whichever world it is.
+    pub fn visit(&mut self, visit: Visit, workspace: &mut Workspace) {
+        if visit.world == workspace.session.origin() {
+            workspace.return_to(&visit);
+        } else {
+            self.request(Intent::Visit(Box::new(visit)), workspace);
+        }
+    }
+
     /// Shortcuts, dropped files and dialogs. Runs every frame, even with the GUI hidden.
     pub fn update(&mut self, context: &Context, workspace: &mut Workspace) {
+        self.finish_saving(workspace);
         for (command, _, shortcut) in COMMANDS {
             let allowed = !self.is_asking(&workspace.session) || matches!(command, Command::Quit);
             if allowed && context.input_mut(|input| input.consume_shortcut(&shortcut)) {
@@ -113,6 +135,9 @@ impl Files {
 
     /// Runs about twice a second, even when no frames are drawn. Says whether one is needed.
     pub fn tick(&mut self, workspace: &mut Workspace) -> bool {
+        if self.is_saving() {
+            return false;
+        }
         let session = &mut workspace.session;
         let is_new = session.origin() != self.listed;
         if is_new {
@@ -186,6 +211,7 @@ impl Files {
 
     fn run(&mut self, command: Command, workspace: &mut Workspace) {
         match command {
+            Command::Save | Command::SaveAs if self.is_saving() => workspace.notify("Still saving…".into()),
             Command::Open => self.ask(Dialog::Open(PathField::focused(&home_of(&workspace.session), ""))),
             Command::Save => self.save(Intent::Stay, workspace),
             Command::SaveAs => self.ask_where_to_save(Intent::Stay, &workspace.session),
@@ -193,13 +219,15 @@ impl Files {
         }
     }
 
-    fn open(&mut self, path: PathBuf, workspace: &mut Workspace) {
+    pub fn open(&mut self, path: PathBuf, workspace: &mut Workspace) {
         self.request(Intent::Open(path), workspace);
     }
 
     /// Does something that leaves the open world, once its unsaved work is settled.
     fn request(&mut self, intent: Intent, workspace: &mut Workspace) {
-        if workspace.session.has_unsaved_work() {
+        if let Some((_, then)) = &mut self.saving {
+            *then = intent;
+        } else if workspace.session.has_unsaved_work() && !matches!(intent, Intent::Stay) {
             self.ask(Dialog::Unsaved(intent));
         } else {
             self.proceed(intent, workspace);
@@ -210,6 +238,15 @@ impl Files {
         self.dialog = None;
         let opened = match intent {
             Intent::Stay => return,
+            Intent::Visit(visit) => {
+                return match Session::open(&visit.world) {
+                    Ok(session) => {
+                        workspace.session = session;
+                        workspace.return_to(&visit);
+                    }
+                    Err(error) => workspace.notify(format!("Not opened: {error:#}")),
+                };
+            }
             Intent::Quit => {
                 self.autosave.discard();
                 self.quit = true;
@@ -250,12 +287,21 @@ impl Files {
     }
 
     fn save_to(&mut self, path: PathBuf, overwrite: bool, then: Intent, workspace: &mut Workspace) {
-        match workspace.session.save(&path, overwrite, &self.state) {
+        self.writing.start(&workspace.wake, workspace.session.start_save(&path, overwrite, &self.state));
+        self.saving = Some((path, then));
+    }
+
+    fn finish_saving(&mut self, workspace: &mut Workspace) {
+        let written = self.writing.collect();
+        let Some(((path, then), written)) = self.saving.take_if(|_| !self.writing.is_running()).zip(written) else {
+            return;
+        };
+        match written.map(|written| workspace.session.finish_save(written)) {
             Ok(Saved::Done) => {
                 let overrides = Some(workspace.session.overrides().join(", ")).filter(|list| !list.is_empty());
                 let left_out = overrides.map(|list| format!(", without this run's {list}")).unwrap_or_default();
                 workspace.notify(format!("Saved {}{left_out}", workspace.session.origin().display()));
-                self.proceed(then, workspace);
+                self.request(then, workspace);
             }
             Ok(Saved::NeedsOverrides) => self.ask(Dialog::Overrides(then)),
             Ok(Saved::WouldOverwrite) => self.ask(Dialog::Overwrite(path, then)),

@@ -290,9 +290,15 @@ fn every_key_outside_the_lists_is_shown_changed_and_undone() {
     within_time(|| {
         let world = MEADOW.replacen('{', r#"{ "heightmap": { "path": "ramp.f32" },"#, 1);
         let mut panels = Panels::editing(&world, "World").tall();
-        for section in
-            ["Terrain", "Water", "Forest", "Sun and weather", "Tiles, spawn point and more", "Elevation file"]
-        {
+        for section in [
+            "Advanced",
+            "Terrain",
+            "Water",
+            "Forest",
+            "Sun and weather",
+            "Tiles, spawn point and more",
+            "Elevation file",
+        ] {
             panels.click(section);
         }
         let (Kind::Block(keys), root) = (&Rule::root().kind, Field { entry: None, groups: vec![], pointer: "".into() })

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 
-use crate::app::pilot::Pilot;
+use crate::app::pilot::{Pilot, Steering};
 use crate::motion::level;
 use crate::stream::{self, Presentation, Quality, Scene};
 use crate::{Terrain, World};
@@ -13,21 +13,30 @@ const FRAME: f64 = 1.0 / 30.0;
 /// Metres from a point of the trail at which the walker turns to the next.
 const NEAR: f64 = 0.5;
 /// The seconds that it may take from one point to the next, which are two paces apart.
-const PATIENCE: f64 = 2.0;
+const PATIENCE: f64 = 5.0;
+
+/// Waits until the walker is on the ground, with its surroundings at hand.
+pub fn arrive(pilot: &mut Pilot) {
+    while pilot.is_arriving() {
+        pilot.advance(Steering::default(), FRAME);
+        std::thread::yield_now();
+    }
+}
 
 /// Walks to the end of a trail, and gives the eye's place there.
 fn hike(scene: &Scene, name: &str) -> DVec3 {
     let (terrain, opening) = (&scene.terrain, stream::opening_view(&scene.terrain, &scene.relief));
     let trail = terrain.features().roads.iter().find(|road| road.name == name).expect(name);
-    let mut pilot = Pilot::new(scene.clone(), opening, stream::spawn_point(terrain, &opening));
+    let mut pilot = Pilot::new(scene.clone(), opening);
     pilot.walk();
-    pilot.advance(DVec3::ZERO, false, Vec2::ZERO, 0.0, FRAME);
+    arrive(&mut pilot);
     for point in trail.points.iter().map(|&point| Vec3::from(point).as_dvec3()) {
         let mut seconds = 0.0;
         while level(point - pilot.camera.eye).length() > NEAR {
             let way = point - pilot.camera.eye;
             pilot.camera.yaw = way.x.atan2(-way.z) as f32;
-            pilot.advance(DVec3::Z, false, Vec2::ZERO, 0.0, FRAME);
+            pilot.advance(Steering { push: DVec3::Z, ..Steering::default() }, FRAME);
+            arrive(&mut pilot);
             seconds += FRAME;
             let (seed, eye) = (terrain.document().seed, pilot.camera.eye);
             assert!(seconds < PATIENCE, "seed {seed}, {name}: stuck at {eye:.1}, on the way to {point:.1}");
@@ -38,7 +47,7 @@ fn hike(scene: &Scene, name: &str) -> DVec3 {
     pilot.camera.eye
 }
 
-fn scene(seed: i64) -> Scene {
+pub fn scene(seed: i64) -> Scene {
     let mut world = World::load("alps").unwrap();
     world.document.seed = seed;
     Scene::new(Arc::new(Terrain::build(&world).unwrap()), Presentation::default(), Quality::Low)

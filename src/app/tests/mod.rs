@@ -4,5 +4,7 @@ mod files;
 mod forms;
 mod hike;
 mod panels;
+mod reveal;
 mod tabs;
 mod tools;
+mod viewer;

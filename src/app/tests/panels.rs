@@ -12,9 +12,10 @@ use egui_kittest::{Harness, Node};
 use glam::DVec3;
 
 use crate::app::gui::Gui;
+use crate::app::pilot::Steering;
 use crate::app::settings::Settings;
 use crate::app::workspace::Workspace;
-use crate::app::{fonts, pins};
+use crate::app::{pins, theme};
 use crate::editor::Session;
 use crate::world::Document;
 
@@ -69,9 +70,10 @@ impl Panels {
         std::fs::write(folder.path().join("ramp.f32"), bytemuck::cast_slice(&ramp)).unwrap();
         std::fs::write(folder.path().join("world.json"), world).unwrap();
         let session = Session::open(&folder.path().join("world.json")).unwrap();
-        let workspace = Workspace::new(session, Settings::default(), None, Arc::new(|| {}));
+        let workspace =
+            Workspace::new(session, Settings::default(), &folder.path().join("state"), None, Arc::new(|| {}));
         let state = (Gui::new(&folder.path().join("state")), workspace);
-        let builder = Harness::builder().with_size([1100.0, 800.0]).with_context_setup(fonts::install);
+        let builder = Harness::builder().with_size([1100.0, 800.0]).with_context_setup(theme::install);
         let harness = builder.build_ui_state(|ui, (gui, workspace)| gui.show(ui, workspace, false), state);
         let mut panels = Self { harness, folder };
         panels.settle();
@@ -113,6 +115,8 @@ impl Panels {
             gui.files.tick(workspace);
             gui.request_world(&context, workspace);
             workspace.collect();
+            workspace.keep_track();
+            workspace.steer(Steering::default(), 0.1);
             assert_eq!(workspace.failure, None);
             self.harness.run_steps(2);
             if done(self) {
@@ -127,7 +131,10 @@ impl Panels {
         self.wait_until(|panels| {
             let (gui, workspace) = panels.harness.state();
             let wanted = gui.edit.shown(workspace.session.world());
-            workspace.is_settled() && workspace.scene().is_some_and(|scene| *scene.terrain.world() == wanted)
+            let has_arrived = workspace.pilot.as_ref().is_some_and(|pilot| !pilot.is_arriving());
+            has_arrived
+                && workspace.is_settled()
+                && workspace.scene().is_some_and(|scene| *scene.terrain.world() == wanted)
         });
     }
 
@@ -160,6 +167,10 @@ impl Panels {
     /// Runs the frames for the input so far, and those in which the layout catches up.
     pub fn catch_up(&mut self) {
         self.harness.run_steps(3);
+        if self.harness.state().0.files.is_saving() {
+            self.wait_until(|panels| !panels.harness.state().0.files.is_saving());
+            self.harness.run_steps(3);
+        }
     }
 
     pub fn click(&mut self, label: &str) {

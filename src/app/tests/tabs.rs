@@ -21,7 +21,7 @@ fn the_viewer_moves_the_camera_and_keeps_its_settings() {
             assert_eq!([pilot.is_walking(), pilot.is_touring()], state);
         }
         panels.changes("the time", |panels| {
-            panels.control("The time of day").set_value_accesskit(9.0);
+            panels.control("Time").set_value_accesskit(9.0);
             panels.catch_up();
         });
         panels.click_map(0.75, 0.25);

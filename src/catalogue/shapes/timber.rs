@@ -42,7 +42,9 @@ pub(crate) fn bridge(span: Vec3, width: f32) -> Mesh {
         beam(&mut mesh, dice, span * (plank as f32 + 0.5) / planks as f32 + laid, edges, 0.6);
     }
     for side in [-1.0, 1.0].map(|sign| across * sign * (width / 2.0 - 0.1 * heft)) {
-        for (height, half_depth, half_width) in [(-0.05 - 0.3 * heft, 0.3, 0.16), (0.55, 0.07, 0.04), (1.05, 0.06, 0.11)] {
+        for (height, half_depth, half_width) in
+            [(-0.05 - 0.3 * heft, 0.3, 0.16), (0.55, 0.07, 0.04), (1.05, 0.06, 0.11)]
+        {
             let edges = [span / 2.0, Vec3::Y * half_depth * heft, across * half_width * heft];
             beam(&mut mesh, dice, span / 2.0 + side + Vec3::Y * height, edges, 0.5);
         }

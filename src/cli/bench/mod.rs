@@ -9,6 +9,8 @@ mod frame;
 mod median;
 #[cfg(feature = "viewer")]
 mod stream;
+#[cfg(feature = "viewer")]
+mod tour;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -23,6 +25,8 @@ pub(super) enum Bench {
     Stream(stream::Stream),
     #[cfg(feature = "viewer")]
     Edit(edit::Edit),
+    #[cfg(feature = "viewer")]
+    Tour(tour::Tour),
     Erosion(erosion::Erosion),
 }
 
@@ -36,6 +40,8 @@ impl Bench {
             Self::Stream(command) => command.run(),
             #[cfg(feature = "viewer")]
             Self::Edit(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Tour(command) => command.run(),
             Self::Erosion(command) => command.run(),
         }
     }

@@ -183,8 +183,12 @@ fn bridges(library: &MeshLibrary, catalogue: &Catalogue, frustum: Frustum, frame
         let half = (to - from).abs() / 2.0 + bridge.width + PILE_DEPTH;
         let prop = Prop { position: bridge.ends[0], height: 1.0, radius: 1.0, reach: 1e6, rotation: 0.0, look: 0 };
         let part = |look, material| MeshInstance { material, ..Prop { look, ..prop }.into() };
-        (frustum.sees((from + to) / 2.0, half) && from.length() * frame.footprint < bridge.width)
-            .then(|| [(MeshKey::Bridge(number), part(timber, MeshInstance::TIMBER)), (MeshKey::Abutments(number), part(stone, WALL_MATERIAL as u32))])
+        (frustum.sees((from + to) / 2.0, half) && from.length() * frame.footprint < bridge.width).then(|| {
+            [
+                (MeshKey::Bridge(number), part(timber, MeshInstance::TIMBER)),
+                (MeshKey::Abutments(number), part(stone, WALL_MATERIAL as u32)),
+            ]
+        })
     };
     library.bridges.iter().enumerate().filter_map(seen).flatten().collect()
 }

@@ -1,6 +1,7 @@
 //! Tone-maps the picture into a window or an image.
 
 use super::parts::*;
+use crate::render::readback::PICTURE;
 
 pub(super) const SHADER: Shader = Shader { name: "present", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 
@@ -13,6 +14,7 @@ bindings! {
 
 pub(in crate::render) struct PresentPass {
     pipeline: wgpu::RenderPipeline,
+    thumbnail: wgpu::RenderPipeline,
     /// For each turn of the histories.
     inputs: [CachedGroup; 2],
 }
@@ -20,8 +22,10 @@ pub(in crate::render) struct PresentPass {
 impl PresentPass {
     /// The shader encodes sRGB itself, so `format` must not.
     pub fn new(gpu: &Gpu, prelude: &str, format: wgpu::TextureFormat) -> Self {
-        let pipeline = Program::new(gpu, &SHADER, prelude).pipeline("vertex", Some("fragment"), Output::Plain(format));
-        Self { pipeline, inputs: Default::default() }
+        let program = Program::new(gpu, &SHADER, prelude);
+        let [pipeline, thumbnail] = [("fragment", format), ("thumbnail", PICTURE)]
+            .map(|(fragment, format)| program.pipeline("vertex", Some(fragment), Output::Plain(format)));
+        Self { pipeline, thumbnail, inputs: Default::default() }
     }
 
     pub fn draw(
@@ -36,6 +40,14 @@ impl PresentPass {
         let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
         pass.set_pipeline(&self.pipeline);
         inputs.set(&mut pass, 1);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Draws what was last presented again, into a small target of [`PICTURE`].
+    pub fn draw_thumbnail(&self, recorder: &mut Recorder, targets: &Targets, target: &wgpu::TextureView) {
+        let mut pass = recorder.pass("thumbnail", &[Attach::Clear(target)], Depth::None);
+        pass.set_pipeline(&self.thumbnail);
+        self.inputs[targets.latest].set(&mut pass, 1);
         pass.draw(0..3, 0..1);
     }
 }

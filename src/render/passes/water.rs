@@ -41,7 +41,7 @@ impl WaterPass {
         if self.patches.triangles() == 0 {
             return;
         }
-        let (inputs, lit, dry) = (&mut self.inputs[targets.latest], targets.lit.texture(), targets.spare());
+        let (inputs, lit, dry) = (&mut self.inputs[targets.latest], targets.lit.texture(), targets.scratch());
         recorder.encoder.copy_texture_to_texture(lit.as_image_copy(), dry.texture().as_image_copy(), lit.size());
         inputs.update(recorder.gpu, &Inputs { dry_texture: dry, depth_texture: &targets.depth });
         let mut pass = recorder.pass("water", &[Attach::Keep(&targets.lit)], Depth::ReadOnly(&targets.depth));

@@ -1,0 +1,62 @@
+//! The list of keys that F1 shows.
+
+use egui::{Context, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
+
+use super::files::COMMANDS;
+use super::theme::{self, ACCENT};
+
+const MOVING: [(&str, &str); 10] = [
+    ("Drag", "Look round"),
+    ("Click", "Look with the free mouse, until Esc"),
+    ("W A S D", "Move"),
+    ("E, Q", "Fly up, fly down"),
+    ("Space", "Jump"),
+    ("Shift", "Go faster"),
+    ("X", "Keep going"),
+    ("Wheel", "Change the flying speed"),
+    ("F", "Walk or fly"),
+    ("T", "Scenic flight"),
+];
+const PLACES: [(&str, &str); 10] = [
+    ("R", "New seed"),
+    ("[  ]", "Previous seed, next seed"),
+    ("K", "Star this place"),
+    ("M", "Large map"),
+    ("Home, 1 to 9", "Opening view, bookmarks"),
+    ("H", "Hide the panel"),
+    ("P", "Pause wind and water"),
+    ("F2", "Edit the world"),
+    ("F11", "Full screen"),
+    ("F12", "Screenshot"),
+];
+
+fn column<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (String, &'a str)>) {
+    Grid::new(name).min_col_width(50.0).show(ui, |ui| {
+        for (keys, action) in rows {
+            ui.colored_label(ACCENT, keys);
+            ui.label(action);
+            ui.end_row();
+        }
+    });
+}
+
+/// Says whether it is to stay open.
+pub(super) fn show(context: &Context) -> bool {
+    let undo = (KeyboardShortcut::new(Modifiers::COMMAND, Key::Z), "Undo");
+    let shortcuts =
+        COMMANDS.map(|(_, name, shortcut)| (shortcut, name.trim_end_matches('…'))).into_iter().chain([undo]);
+    let is_mac = context.os() == egui::os::OperatingSystem::Mac;
+    let written = shortcuts.map(|(shortcut, name)| (shortcut.format(&egui::ModifierNames::NAMES, is_mac), name));
+    let modal = Modal::new(Id::unique("all keys")).frame(theme::card()).show(context, |ui| {
+        ui.heading("Keys");
+        egui::ScrollArea::both().show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.spacing_mut().item_spacing.x = 16.0;
+                column(ui, "moving", MOVING.map(|(keys, action)| (keys.into(), action)));
+                column(ui, "places", PLACES.map(|(keys, action)| (keys.into(), action)));
+                column(ui, "files", written);
+            })
+        });
+    });
+    !modal.should_close()
+}

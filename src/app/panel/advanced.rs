@@ -1,0 +1,64 @@
+//! The generator's own keys.
+
+use egui::Ui;
+
+use super::section;
+use crate::app::form;
+use crate::app::workspace::Workspace;
+use crate::world::{Document, Rule};
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    section(ui, "Terrain", |ui| terrain(ui, workspace));
+    section(ui, "Water", |ui| {
+        optional_block(ui, workspace, "hydrology", "Erosion, rivers and lakes", |document| &mut document.hydrology)
+    });
+    section(ui, "Forest", |ui| optional_block(ui, workspace, "forest", "Trees", |document| &mut document.forest));
+    section(ui, "Sun and weather", |ui| view_keys(ui, workspace, |key| !matches!(key, "bookmarks" | "spawn")));
+}
+
+/// The keys of `view` that `shown` picks.
+pub(in crate::app) fn view_keys(ui: &mut Ui, workspace: &mut Workspace, shown: impl Fn(&str) -> bool) {
+    let view = form::group(ui, "View", |ui| form::block(ui, form::rule("view"), &workspace.document().view, shown));
+    if let Some(view) = view {
+        workspace.session.edit(|document| document.view = view);
+    }
+}
+
+fn terrain(ui: &mut Ui, workspace: &mut Workspace) {
+    let document = workspace.document();
+    let lattice = workspace.scene().map(|scene| scene.terrain.lattice());
+    let size = document.tile_size.or(lattice.map(|lattice| lattice.tile_size)).unwrap_or(Document::DEFAULT_TILE_SIZE);
+    let segments = document.segments.or(lattice.map(|lattice| lattice.segments)).unwrap_or(Document::DEFAULT_SEGMENTS);
+    let mut values = [size.into(), segments.into()];
+    for (index, key) in ["tileSize", "segments"].into_iter().enumerate() {
+        if form::field(ui, &form::label(key), &Rule { optional: false, ..form::rule(key).clone() }, &mut values[index])
+        {
+            workspace.session.edit(|document| match index {
+                0 => document.tile_size = values[0].as_f64(),
+                _ => document.segments = values[1].as_u64().map(|segments| segments as u32),
+            });
+        }
+    }
+    optional_block(ui, workspace, "terrain", "Generated mountains", |document| &mut document.terrain);
+}
+
+/// A switch for a block that may be absent, and its keys.
+fn optional_block<T>(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    key: &str,
+    title: &str,
+    part: fn(&mut Document) -> &mut Option<T>,
+) where
+    T: Default + serde::Serialize + serde::de::DeserializeOwned,
+{
+    let (rule, block) = (form::rule(key), part(&mut workspace.document().clone()).take());
+    let mut present = block.is_some();
+    form::group(ui, &form::label(key), |ui| {
+        if ui.checkbox(&mut present, title).on_hover_text(form::plain(rule.help)).changed() {
+            workspace.session.edit(|document| *part(document) = present.then(T::default));
+        } else if let Some(changed) = block.and_then(|block| form::block(ui, rule, &block, |_| true)) {
+            workspace.session.edit(|document| *part(document) = Some(changed));
+        }
+    });
+}

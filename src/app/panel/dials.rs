@@ -1,0 +1,88 @@
+//! The plain controls: the land, the time and the weather.
+
+use egui::{Label, Response, Slider, SliderClamping, Ui, vec2};
+
+use super::{WIDTH, segments};
+use crate::app::daytime;
+use crate::app::workspace::Workspace;
+use crate::editor::{Dial, Measures, Weather};
+
+/// Points across the name of a row, and across its value.
+const NAME: f32 = 76.0;
+const VALUE: f32 = 54.0;
+
+#[derive(Default)]
+pub(super) struct Dials {
+    /// Held during a drag, or the slider's ends would follow the world that it changes.
+    measures: Option<Measures>,
+}
+
+fn words(dial: Dial) -> (&'static str, &'static str) {
+    match dial {
+        Dial::Height => ("Height", "Metres from the lowest valley to the highest summit"),
+        Dial::Ruggedness => ("Ruggedness", "From rounded hills to cliffs and sharp crests"),
+        Dial::SnowLine => ("Snow line", "The height above which snow lies"),
+        Dial::TreeLine => ("Tree line", "The height to which forest grows"),
+        Dial::Rivers => ("Rivers", "How many rivers and lakes there are"),
+        Dial::SeaLevel => ("Sea level", "Floods the land up to this height"),
+    }
+}
+
+fn name(ui: &mut Ui, text: &str) {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout(vec2(NAME, 18.0), layout, |ui| {
+        ui.set_min_width(NAME);
+        ui.label(text)
+    });
+}
+
+/// A slider between its name and its value, which is written out.
+pub(super) fn row(ui: &mut Ui, title: &str, slider: Slider, value: &str) -> Response {
+    let row = ui.horizontal(|ui| {
+        name(ui, title);
+        ui.spacing_mut().slider_width = WIDTH - NAME - VALUE - 2.0 * ui.spacing().item_spacing.x;
+        let response = ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).accessible_name(title);
+        let layout = egui::Layout::right_to_left(egui::Align::Center);
+        ui.allocate_ui_with_layout(vec2(VALUE, 18.0), layout, |ui| ui.add(Label::new(value).extend()));
+        response
+    });
+    row.inner
+}
+
+impl Dials {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if self.measures.is_none() || !ui.input(|input| input.pointer.any_down()) {
+            self.measures = workspace.measures;
+        }
+        for (dial, measures) in Dial::ALL.into_iter().filter_map(|dial| Some(dial).zip(self.measures)) {
+            let Some(mut value) = dial.value(workspace.document(), &measures) else { continue };
+            let (range, (title, help)) = (dial.range(&measures), words(dial));
+            let text = match dial {
+                Dial::Rivers | Dial::SeaLevel if value <= *range.start() => "None".into(),
+                _ if dial.is_in_metres() => format!("{value:.0} m"),
+                _ => format!("{:.0}%", value * 100.0),
+            };
+            let slider = Slider::new(&mut value, range).max_decimals(if dial.is_in_metres() { 0 } else { 2 });
+            if row(ui, title, slider, &text).on_hover_text(help).changed() {
+                workspace.session.edit(|document| dial.set(value, document, &measures));
+            }
+        }
+        time_of_day(ui, workspace);
+        let current = Weather::ALL.iter().position(|weather| weather.is_in(&workspace.document().view));
+        let names = Weather::ALL.map(|weather| weather.0);
+        if let Some(index) = segments(ui, &names, current, |_| "The weather: clouds, mist, haze and wind") {
+            workspace.session.edit(|document| Weather::ALL[index].set(&mut document.view));
+        }
+    }
+}
+
+fn time_of_day(ui: &mut Ui, workspace: &mut Workspace) {
+    let view = &workspace.document().view;
+    let mut hour = daytime::hour_of([view.sun_azimuth, view.sun_elevation]);
+    let clock = format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32);
+    let slider = Slider::new(&mut hour, 0.01..=23.99).smart_aim(false);
+    if row(ui, "Time", slider, &clock).on_hover_text("The time of day").changed() {
+        let sun = daytime::sun_at(hour);
+        workspace.session.edit(|document| [document.view.sun_azimuth, document.view.sun_elevation] = sun);
+    }
+}

@@ -1,0 +1,83 @@
+//! A quick, smooth flight from one view to another, over whatever lies between.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec2, DVec3};
+
+use super::{at_height, level};
+
+/// The seconds that the shortest glide takes, and the longest.
+const SECONDS: [f64; 2] = [0.45, 2.8];
+/// Places along the way at which the ground is asked for.
+const SOUNDINGS: u32 = 48;
+
+/// Where the eye is, and which way it looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub eye: DVec3,
+    /// Radians clockwise from north, and above the horizon.
+    pub yaw: f64,
+    pub pitch: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Glide {
+    from: Pose,
+    pub to: Pose,
+    /// Metres that the middle of the way is lifted by.
+    arch: f64,
+    duration: f64,
+    elapsed: f64,
+}
+
+/// The turn from one yaw to another, the short way round.
+pub(super) fn turn_between(from: f64, to: f64) -> f64 {
+    (to - from + PI).rem_euclid(TAU) - PI
+}
+
+/// A half circle from 0 to 1, so that an arched way leaves the ground steeply, and meets it from above the trees.
+fn arch_at(share: f64) -> f64 {
+    (4.0 * share * (1.0 - share)).max(0.0).sqrt()
+}
+
+impl Glide {
+    /// `ground` may be coarse, and should include what stands on it.
+    pub fn new(from: Pose, to: Pose, ground: impl Fn(DVec2) -> f64) -> Self {
+        let distance = from.eye.distance(to.eye);
+        let lift = |sounding: u32| {
+            let share = f64::from(sounding) / f64::from(SOUNDINGS);
+            let point = from.eye.lerp(to.eye, share);
+            (ground(level(point)) - point.y) / arch_at(share)
+        };
+        // A short hop is not worth an arch over a forest.
+        let arch = (1..SOUNDINGS).map(lift).fold(0.0, f64::max).min(0.6 * level(to.eye - from.eye).length());
+        let turn = turn_between(from.yaw, to.yaw).abs();
+        let duration = (0.4 * (1.0 + distance / 4.0).ln()).max(0.45 * turn).clamp(SECONDS[0], SECONDS[1]);
+        Self { from, to, arch, duration, elapsed: 0.0 }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.elapsed >= self.duration
+    }
+
+    /// Turns the whole glide, so that the mouse never stops answering.
+    pub fn turn(&mut self, yaw: f64, pitch: f64) {
+        for pose in [&mut self.from, &mut self.to] {
+            (pose.yaw, pose.pitch) = (pose.yaw + yaw, (pose.pitch + pitch).clamp(-1.55, 1.55));
+        }
+    }
+
+    pub fn advance(&mut self, seconds: f64) -> Pose {
+        self.elapsed += seconds;
+        let (time, Self { from, to, .. }) = ((self.elapsed / self.duration).min(1.0), &*self);
+        let turned = time * time * (3.0 - 2.0 * time);
+        // The ground rushes by when it is near, so the end is much slower than the start.
+        let share = 1.0 - (1.0 - time.powi(3)).powi(2) * (1.0 - turned).powi(2);
+        let point = from.eye.lerp(to.eye, share);
+        Pose {
+            eye: at_height(level(point), point.y + self.arch * arch_at(share)),
+            yaw: from.yaw + turn_between(from.yaw, to.yaw) * turned,
+            pitch: from.pitch + (to.pitch - from.pitch) * turned,
+        }
+    }
+}
