@@ -40,7 +40,7 @@ struct Sample {
 }
 
 fn sample_for(pixel: vec2f) -> Sample {
-    if all(frame.size == frame.target_size) {
+    if holds(all(frame.size == frame.target_size), pixel.x) {
         return Sample(textureLoad(lit_texture, vec2i(pixel), 0), vec2i(pixel), 1.0);
     }
     let scale = frame.size / frame.target_size;

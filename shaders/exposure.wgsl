@@ -7,7 +7,7 @@ const METER = vec2u(24u, 14u);
 const USUAL_LIGHT = 0.118;
 const ADAPTING = 0.8;
 // Snow and sky should look bright, so the eye closes little.
-const STOPS = vec2f(-0.35, 3.3);
+const STOPS = vec2f(-0.6, 3.3);
 // Light beyond this counts for no more, so that the sky behind a dark slope does not hide it.
 const BRIGHTEST_METERED = 0.45;
 

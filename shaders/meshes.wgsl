@@ -2,6 +2,7 @@
 #include common/props
 #include common/shadow_space
 #include ground/rock
+#include ground/snow
 
 // How far the wind shakes leaves, in radii of their crown.
 const FLUTTER = 0.03;
@@ -149,6 +150,8 @@ fn solid(in: Vertex) -> GBuffer {
     var coat: Coat;
     if id == OWN_GRAIN {
         coat = own_grain(in, spot, normal);
+    } else if id >= SNOW {
+        coat = snow_coat(spot, normal, in.color.rgb, id - SNOW, vec4f(0.0));
     } else if id == TIMBER {
         coat = timber(in, spot, normal);
     } else {

@@ -40,17 +40,17 @@ fn lines(value: vec3f, per_pixel: vec3f) -> f32 {
 // An overlay's colour and opacity. The spans are how much a position and `in.grid` change in a pixel.
 fn overlay(in: PatchVertex, span: vec3f, grid_span: vec2f) -> vec4f {
     let world = frame.eye + in.relative;
-    if frame.overlay == OVERLAY_CONTOURS {
+    if holds(frame.overlay == OVERLAY_CONTOURS, world.y) {
         let steps = vec3f(1.0 / frame.contour_step);
         let bold = lines(world.y * steps / INDEX_CONTOUR, span.y * steps * (1.8 / INDEX_CONTOUR));
         let plain = vec3f(1.0, vec2f(1.0 / INDEX_CONTOUR)) * steps;
         return vec4f(CONTOUR_INK, max(0.7 * lines(world.y * plain, span.y * plain), bold));
     }
-    if frame.overlay == OVERLAY_TILES {
+    if holds(frame.overlay == OVERLAY_TILES, world.y) {
         let tiles = (world.xzz + frame.world_size.xyy / 2.0) / frame.tile_size;
         return vec4f(TILE_INK, lines(tiles, span.xzz * 2.0 / frame.tile_size));
     }
-    if frame.overlay == OVERLAY_LOD {
+    if holds(frame.overlay == OVERLAY_LOD, world.y) {
         return vec4f(0.35 + 0.3 * cos((in.facts.y + in.grid.z) * 1.1 + vec3f(0.0, 2.1, 4.2)), 0.8);
     }
     let cell = floor(in.grid.xy);

@@ -74,6 +74,7 @@ fn spray(in: Puff) -> @location(0) vec4f {
     let round = saturate(1.0 - dot(in.uv.xy, in.uv.xy));
     let torn = round * saturate(round + 3.0 * (noise.a + 0.5 * noise.g - 0.85));
     // It thins toward whatever it touches, and toward the eye.
-    let clear = saturate(vec2f(depth_at(in.clip.xy) - in.reach.x, in.reach.x) / in.reach.y + vec2f(0.5, -0.5));
+    let gaps = vec2f(depth_at(in.clip.xy) - in.reach.x, in.reach.x);
+    let clear = saturate(gaps / in.reach.y + vec2f(0.5, -0.5));
     return vec4f(in.color.rgb, 1.0) * (in.color.a * torn * clear.x * clear.y);
 }

@@ -25,6 +25,9 @@ async function bake() {
   const [ours, alone] = [bench('bake alpine'), bench('bake alpine --threads 1')];
   row('Terrain bake', terrainMs, ours.terrainMs, `${alone.terrainMs} ms on one thread`);
   row('Placing trees', forestMs, ours.forestMs, `${ours.trees} trees; ${alone.forestMs} ms on one thread`);
+  const alps = bench('erosion alps --samples 8');
+  row('Both, against a preview of `alps`', terrainMs + forestMs, alps.previewMs);
+  row('Both, against its skeleton and routes', terrainMs + forestMs, alps.skeletonMs);
 }
 
 /**

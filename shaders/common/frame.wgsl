@@ -12,6 +12,12 @@ const IS_STIRRED = 2.0;
 // Turns by the golden angle, which spreads any number of taps evenly.
 const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
 
+// A condition on the frame's numbers, made to look as if it depended on a pixel's own finite `value`. Given a
+// branch on those numbers alone, lavapipe compiles the shader anew for every draw.
+fn holds(condition: bool, value: f32) -> bool {
+    return condition & (value < FAR_AWAY);
+}
+
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }

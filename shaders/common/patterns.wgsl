@@ -32,7 +32,8 @@ fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
     let dy = up - relative * (dot(up, normal) / approach);
     // In steps: software adapters sample four times as fast where neighbours agree on a mip level.
     let slant = f32(approach > -0.35 * distance) + f32(approach > -0.12 * distance);
-    let blur = 0.5 * floor(2.0 * log2(distance * frame.footprint * (frame.size.y / frame.target_size.y))) + slant;
+    let shown_footprint = frame.footprint * frame.size.y / frame.target_size.y;
+    let blur = 0.5 * floor(2.0 * log2(distance * shown_footprint)) + slant;
     let onto = mat2x3f(u, v);
     return Projection(u, v, (frame.eye + relative) * onto, dx * onto, dy * onto, blur);
 }

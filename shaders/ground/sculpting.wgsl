@@ -22,7 +22,8 @@ fn pattern_height(at: vec2f, tiling: vec3f, shift: vec2f) -> f32 {
 // Metres to raise the ground at a place.
 fn sculpted(relative: vec3f, uv: vec2f, terrain: TerrainSample, way: Way) -> f32 {
     let reach = min(SCULPTING_REACH, SCULPTING_CELLS * frame.spacing);
-    let shown = (1.0 - smoothstep(0.5 * reach, reach, length(relative))) * smoothstep(0.1, 0.8, terrain.shore);
+    let near = 1.0 - smoothstep(0.5 * reach, reach, length(relative));
+    let shown = near * smoothstep(0.1, 0.8, terrain.shore);
     if !SCULPTED || HAS_OVERLAY || shown == 0.0 {
         return 0.0;
     }

@@ -5,8 +5,16 @@
 const DRAPE = 0.08;
 // Drifts are this many times as large as the fine pattern.
 const DRIFTS = 6.3;
+// Old snow melts into cups this many times as large, which show within this many metres. Their rims are dusty.
+const SUN_CUPS = 0.27;
+const CUP_REACH = 45.0;
+const DUST_TINT = vec3f(0.8, 0.76, 0.7);
+// Light comes out of a hollow in snow bluer than it went in.
+const HOLLOW_TINT = vec3f(0.74, 0.83, 0.93);
+// The grit that melts out of ice.
+const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
-const GLINTS = 0.004;
+const GLINTS = 0.0025;
 const CRYSTAL = 0.004;
 const GLINT_REACH = 25.0;
 const GLINT_ROUGHNESS = 0.2;
@@ -30,22 +38,45 @@ fn glinting(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
     return Coat(snow.albedo, GLINT_ROUGHNESS, along);
 }
 
+// Cups lie in patches, and run together into grooves down a slope.
+fn sun_cups(spot: Spot, id: u32) -> vec4f {
+    let shown = (1.0 - smoothstep(0.3, 1.0, spot.distance / CUP_REACH)) * (0.35 + 1.1 * spot.fine.a);
+    var turned = spot.plane;
+    turned.at = turned.at.yx;
+    let tiling = surfaces[id].fine * vec3f(1.0, SUN_CUPS, shown);
+    return 0.6 * (pattern(spot.plane, tiling, spot.fine_shift) + pattern(turned, tiling, vec2f(0.37)).yxzw);
+}
+
+// Crevasses, and bands of blue ice and of grit between the white crust.
+fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
+    let crevasses = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift * 0.3);
+    let clear = smoothstep(0.45, 0.7, 0.5 * spot.broad.a + 0.5 * spot.fine.r - 0.5 * relief.w);
+    let blue = saturate(0.25 * clear - 1.5 * crevasses.z);
+    let gritty = smoothstep(0.5, 0.75, 0.55 * spot.broad.g + 0.45 * spot.fine.g - 0.35 * relief.w);
+    let ice = crust.albedo * mix(vec3f(1.0 + 0.5 * relief.z), surfaces[id].stained.rgb, blue);
+    return Coat(mix(ice, GRIT_COLOR, 0.7 * gritty), crust.roughness, crust.slope + crevasses.xy * 0.6);
+}
+
 fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
     var relief = vec4f(crags.xy * DRAPE, 0.0, 0.0);
     if spot.pixel_metres < FINE_FAR * DRIFTS {
         let shown = saturate(2.0 - 2.0 * spot.pixel_metres / (FINE_FAR * DRIFTS));
-        relief += pattern(spot.plane, surfaces[id].fine * vec3f(1.0, DRIFTS, 0.7), spot.coarse_shift) * shown;
+        relief += pattern(spot.plane, surfaces[id].fine * vec3f(1.0, DRIFTS, 0.9), spot.coarse_shift) * shown;
     }
     if spot.nearness > 0.0 {
         relief += pattern(spot.plane, surfaces[id].fine, spot.fine_shift) * spot.nearness;
     }
-    var coat = Coat(color * (0.95 + 0.15 * relief.z + 0.3 * relief.w), surfaces[id].roughness, relief.xy);
-    if surfaces[id].coarse.z > 0.0 {
-        let crevasses = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift * 0.3);
-        coat.albedo *= mix(vec3f(1.0), surfaces[id].stained.rgb, saturate(-1.5 * crevasses.z));
-        coat.slope += crevasses.xy * 0.6;
+    var albedo = color * (0.95 + 0.15 * relief.z) * mix(vec3f(1.0), HOLLOW_TINT, saturate(-2.2 * relief.w));
+    if spot.distance < CUP_REACH {
+        let cups = sun_cups(spot, id);
+        let dusty = saturate(4.0 * cups.w) * smoothstep(0.35, 0.7, spot.fine.r);
+        albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-2.0 * cups.w)) * mix(vec3f(1.0), DUST_TINT, dusty);
+        relief += cups;
     }
-    if spot.distance < GLINT_REACH {
+    var coat = Coat(albedo, surfaces[id].roughness, relief.xy);
+    if surfaces[id].coarse.z > 0.0 {
+        coat = glacial(coat, spot, id, relief);
+    } else if spot.distance < GLINT_REACH {
         coat = glinting(coat, spot, normal);
     }
     return coat;

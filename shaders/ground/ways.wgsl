@@ -39,7 +39,9 @@ fn way_at(uv: vec2f, xz: vec2f) -> Way {
     var bare = 1.0 - smoothstep(-0.06, 0.06, beyond);
     if metres.z > CARRIAGEWAY {
         packed = 1.0 - smoothstep(0.2, 1.0, abs(distance - RUT_OFFSET + 0.4 * noise.r) / RUT_WIDTH + noise.a);
-        bare *= smoothstep(0.0, 0.12, distance - 0.1 + 1.5 * noise.a + 0.8 * noise.g);
+        // Grass grows between the ruts, but not where no road is laid, as under a bridge.
+        let unlaid = 1.0 - smoothstep(0.9, 1.0, chunk_layer(uv, ROCK_LAYER).a);
+        bare *= smoothstep(0.0, 0.12, distance - 0.1 + 1.5 * noise.a + 0.8 * noise.g + unlaid);
     }
     return Way(metres.x, beyond, packed, bare, stored.a);
 }
@@ -58,14 +60,16 @@ fn trodden(coat: Coat, spot: Spot, way: Way, uv: vec2f, snow: f32) -> Coat {
     if way.beyond > VERGE {
         return coat;
     }
-    let step = 0.5 / (frame.atlas_side * (CHUNK_CELLS + 1.0));
-    let ahead = vec2f(chunk_layer(uv + vec2f(step, 0.0), WAY_LAYER).r, chunk_layer(uv + vec2f(0.0, step), WAY_LAYER).r);
+    let step = vec2f(0.5 / (frame.atlas_side * (CHUNK_CELLS + 1.0)), 0.0);
+    let ahead = vec2f(chunk_layer(uv + step, WAY_LAYER).r, chunk_layer(uv + step.yx, WAY_LAYER).r);
     let across = normalize((ahead * 2.0 - 1.0) * WAY_REACH - way.offset + 1e-6);
     let outward = across * sign(way.offset);
     let bank = saturate(1.0 - abs(way.beyond + 0.02) / 0.13) * (1.0 - way.roadless);
-    let dish = 4.0 * way.packed * (1.0 - way.packed) * select(1.0, sign(abs(way.offset) - RUT_OFFSET), way.beyond < -0.4);
+    let side = select(1.0, sign(abs(way.offset) - RUT_OFFSET), way.beyond < -0.4);
+    let dish = 4.0 * way.packed * (1.0 - way.packed) * side;
     let slope = coat.slope * (1.0 - 0.55 * way.packed) + outward * (WEAR_DEPTH * (9.0 * bank + 3.5 * dish));
-    let earth = mix(mix(vec3f(1.0), GRIT_TINT, way.bare), PACKED_TINT * (0.45 + 1.1 * spot.fine.a), way.packed);
+    let grit = mix(vec3f(1.0), GRIT_TINT, way.bare);
+    let earth = mix(grit, PACKED_TINT * (0.45 + 1.1 * spot.fine.a), way.packed);
     let albedo = coat.albedo * mix(earth * mix(vec3f(1.0), CUT_TURF, bank), vec3f(1.0), snow);
     return mix_coats(coat, Coat(albedo, coat.roughness, slope), spot.nearness);
 }

@@ -81,7 +81,7 @@ fn through_water(direction: vec3f, distance: f32) -> Air {
 }
 
 fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> Air {
-    if frame.eye_depth > 0.0 {
+    if holds(frame.eye_depth > 0.0, direction.y) {
         return through_water(direction, distance);
     }
     let mist = mist_passed(world, distance, valley_floor);

@@ -27,7 +27,8 @@ struct CloudRay {
 // The two distances at which a ray is `rise` higher in the layer. Both are negative if it never is.
 fn crossings(slope: f32, rise: f32) -> vec2f {
     let square = slope * slope + 4.0 * CLOUD_CURVATURE * rise;
-    return select(vec2f(-1.0), (vec2f(-1.0, 1.0) * sqrt(square) - slope) / (2.0 * CLOUD_CURVATURE), square > 0.0);
+    let roots = (vec2f(-1.0, 1.0) * sqrt(max(square, 0.0)) - slope) / (2.0 * CLOUD_CURVATURE);
+    return select(vec2f(-1.0), roots, square > 0.0);
 }
 
 fn cloud_ray(world: vec3f, direction: vec3f, metres: f32) -> CloudRay {
@@ -106,7 +107,8 @@ fn march_clouds(ray: CloudRay, dither: f32) -> vec4f {
         let p = cloud_place(ray, along);
         let body = carved_cloud(p, thinning_at(along));
         let fine = min(least, (0.02 + along) * 1.5 / f32(CLOUD_STEPS));
-        let stride = max(fine * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), -body * 0.02 * (0.7 + 0.6 * dither));
+        let leap = -body * 0.02 * (0.7 + 0.6 * dither);
+        let stride = max(fine * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), leap);
         let density = smoothstep(-0.03, 0.3 + stride * 12.0, body);
         let stopped = (1.0 - sum.a) * (1.0 - exp(-density * min(stride * CLOUD_EXTINCTION, 2.5)));
         if FINE_CLOUDS && stopped > 0.0 {
@@ -127,7 +129,7 @@ fn march_clouds(ray: CloudRay, dither: f32) -> vec4f {
 // The light of the clouds within some metres along a ray, and how much of what is behind them shows.
 fn clouds(world: vec3f, direction: vec3f, metres: f32, dither: f32) -> vec4f {
     let ray = cloud_ray(world, direction, metres);
-    let seen = exp(-ray.start / CLOUD_FADE) * (1.0 - smoothstep(0.4 * CLOUD_FADE, CLOUD_FADE * 0.8, ray.start));
+    let seen = exp(-ray.start / CLOUD_FADE) * (1.0 - smoothstep(0.4, 0.8, ray.start / CLOUD_FADE));
     if seen < 0.01 || ray.end <= ray.start {
         return NO_CLOUD;
     }

@@ -3,7 +3,7 @@
 
 const AMBIENT_GAIN = 1.3;
 // The share of the land's light that comes from near enough to have the colour of the place.
-const LOCAL_BOUNCE = 0.6;
+const LOCAL_BOUNCE = 0.8;
 // The share of the land's light that even level ground gets, from the slopes above it.
 const SKYLINE = 0.2;
 // Leaves pass light on: it wraps this far round a crown, and glows this colour through it against the sun.

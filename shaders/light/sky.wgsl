@@ -24,13 +24,13 @@ fn sun_disc(direction: vec3f) -> vec3f {
 }
 
 fn sky(direction: vec3f, dither: f32) -> vec3f {
-    if frame.eye_depth > 0.0 {
+    if holds(frame.eye_depth > 0.0, direction.y) {
         return through_water(direction, 1e4).added;
     }
     var color = haze_color(direction);
     if direction.y > 0.0 {
         color = mix(color, clear_sky(direction), smoothstep(0.0, 0.08, direction.y)) + sun_disc(direction);
-        if frame.night > 0.0 {
+        if holds(frame.night > 0.0, direction.y) {
             color += stars(direction) * frame.night * smoothstep(0.0, 0.2, direction.y);
         }
     } else if HAS_MIST_SEA {

@@ -58,7 +58,7 @@ impl Gui {
                 neighbour.into_iter().for_each(|index| workspace.revisit(index));
             }
             (KeyCode::KeyK, _) if !self.edit.active => workspace.toggle_star(),
-            (KeyCode::KeyM, _) => self.panel.shows_map ^= true,
+            (KeyCode::KeyM, _) if !self.edit.active => self.panel.shows_map ^= true,
             (KeyCode::F1, _) => self.shows_keys ^= true,
             (KeyCode::F11, _) => workspace.settings.full_screen ^= true,
             (KeyCode::KeyR, _) => {
@@ -149,7 +149,7 @@ impl Gui {
             (false, true) => "Right-drag to look",
             (false, false) => "Drag to look",
         };
-        hud::hint(context, free, workspace, look, self.reseeds_by_key(workspace));
+        hud::hint(context, free, workspace, look, self.reseeds_by_key(workspace), !self.edit.active);
         hud::warnings(context, free, &workspace.warnings);
         if let Some(pilot) = workspace.pilot.as_ref().filter(|pilot| pilot.is_walking() && !pilot.is_arriving()) {
             // In the middle of the picture, unless the panel reaches that far.

@@ -21,14 +21,22 @@ pub(super) fn float(context: &Context, within: egui::Rect, name: &str, anchor: A
 }
 
 /// The keys that matter most just now, along the bottom of `within`.
-pub(super) fn hint(context: &Context, within: egui::Rect, workspace: &Workspace, look: &str, reseeds: bool) {
+pub(super) fn hint(
+    context: &Context,
+    within: egui::Rect,
+    workspace: &Workspace,
+    look: &str,
+    reseeds: bool,
+    has_map: bool,
+) {
     let Some(pilot) = &workspace.pilot else { return };
     let moving = match pilot.is_walking() {
         true if pilot.keeps_going => "X stops · F fly".into(),
         true => "WASD walk · X keep walking · F fly".into(),
         false => format!("WASD fly · Wheel {:.0} m/s · F walk", pilot.speed),
     };
-    let hint = format!("{look} · {moving}{} · M map · F1 all keys", if reseeds { " · R new seed" } else { "" });
+    let (seed, map) = (if reseeds { " · R new seed" } else { "" }, if has_map { " · M map" } else { "" });
+    let hint = format!("{look} · {moving}{seed}{map} · F1 keys");
     float(context, within, "keys", Align2::CENTER_BOTTOM, |ui| _ = ui.colored_label(Color32::from_gray(225), hint));
 }
 

@@ -48,6 +48,7 @@ pub(super) fn show(context: &Context) -> bool {
     let is_mac = context.os() == egui::os::OperatingSystem::Mac;
     let written = shortcuts.map(|(shortcut, name)| (shortcut.format(&egui::ModifierNames::NAMES, is_mac), name));
     let modal = Modal::new(Id::unique("all keys")).frame(theme::card()).show(context, |ui| {
+        ui.set_width(780.0f32.min(context.content_rect().width() - 50.0));
         ui.heading("Keys");
         egui::ScrollArea::both().show(ui, |ui| {
             ui.horizontal_top(|ui| {

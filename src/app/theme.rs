@@ -39,7 +39,7 @@ pub(super) fn install(context: &Context) {
         visuals.selection.stroke = Stroke::new(1.0, INK);
         (visuals.slider_trailing_fill, visuals.handle_shape) = (true, egui::style::HandleShape::Circle);
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke.color = Color32::from_white_alpha(18);
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(44, 48, 55);
         widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
         for (state, lift, text) in
             [(&mut widgets.inactive, 22, 220), (&mut widgets.hovered, 40, 250), (&mut widgets.active, 52, 255)]

@@ -14,6 +14,8 @@ pub(crate) enum Habitat {
     Turf,
     Stream,
     Shore,
+    /// Where snow lies on a crest. A model is turned to face the lee, and is made of that snow.
+    SnowyCrest,
     /// Sizes here are for trees of 22 m, and follow the forest's.
     ForestFloor,
 }

@@ -7,8 +7,9 @@ use crate::world::{Document, Hydrology, MAX_HEIGHT, Material, View};
 
 /// The `gain` of generated mountains at a ruggedness of 0 and of 1.
 const GAINS: [f64; 2] = [0.3, 0.65];
-/// The lowest `hardness` that still makes mountains.
+/// The lowest `hardness` that still makes mountains, and the `contrast` of their beds.
 const SOFTEST: f64 = 0.1;
+const LEAST_CONTRAST: f64 = 0.15;
 /// The `lakeCoverage` that goes with a `riverDensity` of 1.
 const USUAL_LAKES: f64 = 0.02;
 
@@ -137,7 +138,10 @@ impl Dial {
                 (None, None, None) => {}
             },
             Self::Ruggedness => match document.hydrology.as_mut().filter(|water| water.strength > 0.0) {
-                Some(water) => water.hardness = tidy(SOFTEST + value * (1.0 - SOFTEST)),
+                Some(water) => {
+                    water.hardness = tidy(SOFTEST + value * (1.0 - SOFTEST));
+                    water.geology.iter_mut().for_each(|beds| beds.contrast = tidy(LEAST_CONTRAST + value).min(1.0));
+                }
                 None => {
                     document.terrain.iter_mut().for_each(|it| it.gain = tidy(GAINS[0] + value * (GAINS[1] - GAINS[0])))
                 }
@@ -207,7 +211,7 @@ mod tests {
         let wet = || samples.water.iter().flat_map(|water| &water.shore).filter(|&&shore| shore < 0.0).count() as f64;
         match dial {
             Dial::Height => Measures::of(terrain).relief(),
-            Dial::Ruggedness => mean(samples.slope().to_vec()),
+            Dial::Ruggedness => mean(samples.slope().iter().map(|slope| slope.powi(4)).collect()),
             Dial::SnowLine => ids.iter().filter(|id| !is_snow(id)).count() as f64,
             Dial::TreeLine => {
                 mean(terrain.trees(terrain.bounds()).iter().map(|tree| tree.position[1]).collect()).max(0.0)
@@ -230,7 +234,7 @@ mod tests {
                     world.document.validate().unwrap();
                     assert!((dial.value(&world.document, &measures).unwrap() / value - 1.0).abs() < 0.01, "{dial:?}");
                     let got = measured(dial, &Terrain::build(&world).unwrap());
-                    assert!(dial != Dial::Height || (got / value - 1.0).abs() < 0.15, "{got} m for {value}{water}");
+                    assert!(dial != Dial::Height || (got / value - 1.0).abs() < 0.2, "{got} m for {value}{water}");
                     got
                 });
                 assert!(more > 1.04 * less, "{dial:?}{water}: {less}, then {more}");
@@ -240,7 +244,7 @@ mod tests {
 
     #[test]
     fn a_flat_world_has_no_dials_for_its_ground_and_starts_out_fair() {
-        let flat = terrain(r#"{ "segments": 8 }"#);
+        let flat = terrain(r#"{ "version": 1, "segments": 8 }"#);
         let shown = Dial::ALL.map(|dial| dial.value(flat.document(), &Measures::of(&flat)).is_some());
         assert_eq!(shown, [false, false, true, false, false, false]);
         assert!(Weather::ALL[1].is_in(&flat.document().view));

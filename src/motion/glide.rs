@@ -10,6 +10,8 @@ use super::{at_height, level};
 const SECONDS: [f64; 2] = [0.45, 2.8];
 /// Places along the way at which the ground is asked for.
 const SOUNDINGS: u32 = 48;
+/// What the arch is heightened by, for the ground between those places.
+const HEADROOM: f64 = 1.15;
 
 /// Where the eye is, and which way it looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,9 +37,9 @@ pub(super) fn turn_between(from: f64, to: f64) -> f64 {
     (to - from + PI).rem_euclid(TAU) - PI
 }
 
-/// A half circle from 0 to 1, so that an arched way leaves the ground steeply, and meets it from above the trees.
+/// From 0 to 1 and back, so that an arched way sets off gently, and meets the ground from above the trees.
 fn arch_at(share: f64) -> f64 {
-    (4.0 * share * (1.0 - share)).max(0.0).sqrt()
+    2.6 * share * (1.0 - share).max(0.0).sqrt()
 }
 
 impl Glide {
@@ -50,7 +52,8 @@ impl Glide {
             (ground(level(point)) - point.y) / arch_at(share)
         };
         // A short hop is not worth an arch over a forest.
-        let arch = (1..SOUNDINGS).map(lift).fold(0.0, f64::max).min(0.6 * level(to.eye - from.eye).length());
+        let arch = (1..SOUNDINGS).map(lift).fold(0.0, f64::max);
+        let arch = (HEADROOM * arch).min(0.6 * level(to.eye - from.eye).length());
         let turn = turn_between(from.yaw, to.yaw).abs();
         let duration = (0.4 * (1.0 + distance / 4.0).ln()).max(0.45 * turn).clamp(SECONDS[0], SECONDS[1]);
         Self { from, to, arch, duration, elapsed: 0.0 }

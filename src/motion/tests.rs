@@ -158,7 +158,7 @@ fn a_glide_is_quick_clears_a_ridge_and_starts_and_ends_gently() {
     }
     let strides: Vec<_> = path.windows(2).map(|pair| pair[0].eye.distance(pair[1].eye)).collect();
     assert!(path.len() < 3 * 60 && path[path.len() - 1].eye.distance(to.eye) < 1e-6);
-    assert!(path.iter().all(|pose| pose.eye.y > ground(level(pose.eye)) - 5.0 && pose.yaw.abs() < 0.11));
+    assert!(path.iter().all(|pose| pose.eye.y > ground(level(pose.eye)) && pose.yaw.abs() < 0.11), "{path:?}");
     assert!(strides[0] < 20.0 && strides[strides.len() - 2] < 0.1, "{strides:?}");
 }
 

@@ -5,12 +5,12 @@ use glam::{Mat4, UVec2, Vec2};
 use super::Shot;
 use super::atmosphere::Daylight;
 use crate::stream::{self, Overlay, Scene, gpu_struct};
-use crate::terrain::kernels::math::smoothstep;
+use crate::terrain::kernels::math::{smoothstep, unit};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
 /// The clouds' base above the lowest ground, as a share of the relief; and at least, as a share of their span.
-const CLOUD_BASE: f32 = 0.8;
+const CLOUD_BASE: f32 = 0.88;
 const LEAST_CLOUD_BASE: f32 = 0.055;
 /// Metres above the ground between which clouds stop making way for the eye.
 const CLEARED: [f32; 2] = [40.0, 300.0];
@@ -135,6 +135,8 @@ impl Frame {
         } else {
             relief.range[1] + cloud_span * LEAST_CLOUD_BASE
         };
+        // Each seed starts under another part of the sky.
+        let own_sky = 7.0 * unit(scene.terrain.document().seed32().wrapping_mul(0x9e37_79b9));
         let overlay = match scene.presentation.overlay {
             None => 0,
             Some(Overlay::Contours) => 2,
@@ -202,7 +204,7 @@ impl Frame {
                 eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z),
             ),
             cloud_span,
-            cloud_drift: (shot.time * view.wind * f64::from(cloud_span) * 0.0012) as f32,
+            cloud_drift: cloud_span * (own_sky + (shot.time * view.wind * 0.0012) as f32),
             overlay,
             eye_depth: scene
                 .terrain

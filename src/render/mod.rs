@@ -14,6 +14,7 @@ mod prelude;
 mod readback;
 mod shared;
 mod still;
+mod sun;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -23,7 +24,6 @@ use std::time::Instant;
 
 use glam::{Mat4, Vec2};
 
-use self::atmosphere::Daylight;
 pub(crate) use self::device::Gpu;
 use self::device::recorder::{Attach, Depth, Recorder};
 use self::device::timer::Timer;
@@ -128,7 +128,7 @@ pub(crate) struct Renderer {
     present: present::PresentPass,
     timer: Timer,
     targets: Targets,
-    daylight: Option<Daylight>,
+    sun: sun::Sun,
     /// The last frame's camera, and its numbers less those that change by themselves.
     last: Option<(Camera, Frame)>,
     frames: u32,
@@ -170,7 +170,7 @@ impl Renderer {
             present: present::PresentPass::new(gpu, prelude, format),
             timer: Timer::new(gpu),
             targets: Targets::new(gpu, [1, 1], [1, 1]),
-            daylight: None,
+            sun: sun::Sun::default(),
             last: None,
             frames: 0,
             rested: 0,
@@ -181,7 +181,11 @@ impl Renderer {
 
     /// Whether drawing the same shot again would change nothing.
     pub fn is_finished(&self, streamer: &Streamer) -> bool {
-        self.is_sharp() && self.exposure.is_adapted() && streamer.pending() == 0 && self.shows(streamer)
+        self.is_sharp()
+            && self.exposure.is_adapted()
+            && self.sun.is_settled()
+            && streamer.pending() == 0
+            && self.shows(streamer)
     }
 
     /// Whether the last frame was of this streamer's world.
@@ -300,6 +304,7 @@ impl Renderer {
         if is_new || !now.relief.ptr_eq(&self.uploaded.relief) {
             self.shared.upload_relief(gpu, scene);
             self.shadows.invalidate();
+            self.sun.invalidate();
         }
         self.uploaded = now;
     }
@@ -340,13 +345,7 @@ impl Renderer {
     /// The shot's numbers as they are in any frame, and as they are in this one.
     fn numbers(&mut self, scene: &Scene, shot: &Shot, target_size: [u32; 2]) -> (Frame, Frame) {
         let sun = [shot.view.sun_azimuth, shot.view.sun_elevation];
-        self.daylight.take_if(|light| light.sun != sun);
-        let daylight = self.daylight.get_or_insert_with(|| {
-            let light = Daylight::new(sun);
-            self.shared.upload_sky(&self.gpu, &light);
-            light
-        });
-        self.shared.light_country(&self.gpu, &scene.relief, daylight.direction);
+        let daylight = self.sun.follow(&self.gpu, &self.shared, sun, &scene.relief);
         let [steady, frame] =
             [0, self.frames].map(|number| Frame::new(scene, shot, daylight, self.targets.size, number));
         let (target_size, atlas_side) = (target_size.map(|side| side as f32), self.shared.atlas_side as f32);

@@ -66,6 +66,7 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("OCCLUSION_TAPS", budget.occlusion_taps),
         ("CONTACT_TAPS", budget.contact_taps),
         ("OWN_GRAIN", MeshInstance::OWN_GRAIN),
+        ("SNOW", MeshInstance::SNOW),
         ("TIMBER", MeshInstance::TIMBER),
         ("CLOUD_STEPS", budget.cloud_steps),
         ("REFLECTION_STEPS", budget.reflection_steps),

@@ -1,6 +1,6 @@
 //! The bind group that every pass has: the frame's numbers, the catalogue's looks, and the chunk cache.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec2};
 use half::f16;
 use wgpu::{AddressMode, BufferUsages, MipmapFilterMode, TextureFormat, TextureUsages};
 
@@ -47,7 +47,6 @@ pub(super) struct Shared {
     billows: wgpu::TextureView,
     sky: wgpu::TextureView,
     relief: wgpu::TextureView,
-    country_light: Option<Vec3>,
     land: wgpu::TextureView,
     atlas: wgpu::TextureView,
     heights: wgpu::Buffer,
@@ -80,7 +79,6 @@ impl Shared {
             billows: gpu.volume("billows", BILLOWS_SIZE as u32, &noises().billows),
             sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HDR, TextureUsages::COPY_DST),
             relief: gpu.texture("relief", [1; 4], TextureFormat::Rgba16Float, TextureUsages::COPY_DST),
-            country_light: None,
             land: gpu.texture("land", [1; 4], HDR, TextureUsages::COPY_DST),
             atlas,
             heights,
@@ -110,7 +108,6 @@ impl Shared {
         let ([width, height], own) = (relief.texture_size(), relief.heights.window);
         self.relief = gpu.texture("relief", [width, height, 1, 1], TextureFormat::Rgba16Float, TextureUsages::COPY_DST);
         gpu.write(&self.relief, 0, [0; 3], [own.width as u32, own.height as u32, 1], &relief.texels);
-        self.country_light = None;
         self.upload_land(gpu, scene);
     }
 
@@ -134,12 +131,11 @@ impl Shared {
         gpu.write(&self.land, 0, [0; 3], size, &small.enumerate_pixels().map(texel).collect::<Vec<_>>());
     }
 
-    /// Uploads the country's relief, unless it already has the shadows of this light.
-    pub fn light_country(&mut self, gpu: &Gpu, relief: &Relief, light: Vec3) {
-        if let Some(country) = relief.country.as_ref().filter(|_| self.country_light.replace(light) != Some(light)) {
-            let (window, top) = (country.heights.window, relief.heights.window.height as u32);
-            let texels = country.texels(relief.range, light);
-            gpu.write(&self.relief, 0, [0, top, 0], [window.width as u32, window.height as u32, 1], &texels);
+    /// `texels` are those of the country of `relief`.
+    pub fn upload_country(&self, gpu: &Gpu, relief: &Relief, texels: &[[u16; 4]]) {
+        if let Some(window) = relief.country.as_ref().map(|country| country.heights.window) {
+            let top = relief.heights.window.height as u32;
+            gpu.write(&self.relief, 0, [0, top, 0], [window.width as u32, window.height as u32, 1], texels);
         }
     }
 

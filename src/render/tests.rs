@@ -37,7 +37,7 @@ fn shadows_are_drawn_only_for_a_new_world_or_sun() {
     let evening = View { sun_elevation: 8.0, ..view };
     for renders in [2, 3] {
         for _ in 0..2 {
-            still.draw(&Shot::still(camera, &evening)).unwrap();
+            still.finish(&Shot::still(camera, &evening)).unwrap();
             assert_eq!(still.renderer.stats.shadow_renders, [renders, 0]);
         }
         still.streamer = filled(world(2), &camera);

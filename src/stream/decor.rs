@@ -1,4 +1,4 @@
-//! Strews the catalogue's decor: outcrops, blocks, boulders in streams, and what lies on a forest's floor.
+//! Strews the catalogue's decor: outcrops, blocks, boulders in streams, cornices, and what lies on a forest's floor.
 //!
 //! Each square of a grid has one candidate, so any rectangle can be strewn alone.
 
@@ -10,7 +10,7 @@ use super::texels::{Texel, Texels};
 use super::ways::Stretch;
 use super::{MeshInstance, Prop, Scene};
 use crate::catalogue::{Decor, Detail, Dice, Family, Habitat, VARIANTS, patches};
-use crate::terrain::kernels::math::{hash, lerp, smoothstep, unit};
+use crate::terrain::kernels::math::{hash, heading, lerp, smoothstep, unit};
 use crate::terrain::{Field, Rect};
 
 /// The height of the trees that a forest floor's sizes are given for, and the relief that those of rock are.
@@ -82,13 +82,15 @@ impl<'a> Strewing<'a> {
     fn suitability(&self, decor: &Decor, ground: &Texel) -> f32 {
         let degrees = ground.gradient.length().atan().to_degrees();
         let slope = smoothstep(-4.0, 0.0, degrees - decor.slope[0]) * smoothstep(4.0, 0.0, degrees - decor.slope[1]);
-        let open = slope * smoothstep(0.7, 0.3, ground.snow_cover);
+        let snowy = smoothstep(0.3, 0.7, ground.snow_cover);
+        let open = slope * if decor.on == Habitat::SnowyCrest { snowy } else { 1.0 - snowy };
         let (dry, rocky) = (f32::from(ground.shore > 0.4), smoothstep(0.25, 0.7, ground.rock_cover));
         let chance = match decor.on {
             Habitat::Bedrock | Habitat::Scree => dry * rocky,
             Habitat::Turf => dry * (1.0 - rocky),
             Habitat::ForestFloor => dry * (1.0 - rocky) * smoothstep(0.15, 0.5, ground.canopy),
             Habitat::Stream => f32::from((-1.2..0.3).contains(&ground.shore)) * smoothstep(0.3, 2.0, ground.speed),
+            Habitat::SnowyCrest => dry,
             Habitat::Shore => f32::from((-0.7..0.5).contains(&ground.shore)),
         };
         open * chance
@@ -104,6 +106,22 @@ impl<'a> Strewing<'a> {
             _ => true,
         };
         (is_kind && (decor.rocks.is_empty() || decor.rocks.contains(&surface.name))).then_some(is_rock)
+    }
+
+    /// If a place is on the brink of a slope that faces away from the wind, the way that the slope falls.
+    fn lee_at(&self, at: Vec2) -> Option<Vec2> {
+        const REACH: f32 = 7.0;
+        let (terrain, survey) = (&self.scene.terrain, self.scene.terrain.survey());
+        let snow = terrain.document().hydrology.as_ref().and_then(|water| water.snow.clone()).unwrap_or_default();
+        let downwind = -Vec2::from(heading(snow.wind));
+        // The survey is the same in every chunk, and has the crest to within a few metres.
+        let reach = REACH.max(terrain.lattice().spacing(survey.window.level) as f32);
+        let height = |at: Vec2| survey.sample(terrain.lattice(), at.x.into(), at.y.into());
+        let fall =
+            |at: Vec2| Vec2::from([Vec2::X, Vec2::Y].map(|way| height(at - way * reach) - height(at + way * reach)));
+        let lee = (fall(at + downwind * reach) - fall(at - downwind * reach)).try_normalize()?;
+        let [behind, ahead] = [-1.0, 1.0].map(|side| (height(at) - height(at + lee * side * reach)) / reach);
+        (lee.dot(downwind) > 0.2 && behind > -0.15 && ahead > 0.45).then_some(lee)
     }
 
     fn candidate(&self, decor: &Decor, model: usize, at: Vec2, patchy: f32, dice: &mut Dice) -> Option<MeshInstance> {
@@ -128,20 +146,22 @@ impl<'a> Strewing<'a> {
         let level = self.heights.sample(lattice, x, z);
         let rotation = match decor.on {
             Habitat::Bedrock => JOINT_STRIKE + dice.between(0.0, 4.0).floor() * FRAC_PI_2 + dice.between(-0.12, 0.12),
+            Habitat::SnowyCrest => self.lee_at(at).map(|lee| lee.x.atan2(lee.y))?,
             _ => dice.between(0.0, TAU),
         };
         let sinking = |way: Vec2| self.scene.bed_height(at) - self.scene.bed_height(at + way);
-        let is_native = entry.is_solid() && is_rock;
-        let look = Prop::look(if is_native { ground.rock_color } else { entry.color.0 }, model, variant);
+        let (color, material) = match (decor.on, entry.is_solid() && is_rock) {
+            (Habitat::SnowyCrest, _) => (ground.snow_color, MeshInstance::SNOW + u32::from(ground.snow)),
+            (Habitat::Bedrock, true) => (ground.rock_color, ground.rock.into()),
+            (_, true) => (ground.rock_color, MeshInstance::OWN_GRAIN),
+            (_, false) => (entry.color.0, MeshInstance::OWN_GRAIN),
+        };
+        let look = Prop::look(color, model, variant);
         let position = Vec3::new(at.x, level - decor.sink * height, at.y).into();
         Some(MeshInstance {
             gradient: if decor.upright { [0.0; 2] } else { ground.gradient.into() },
             dip: if decor.on == Habitat::Bedrock { [Vec2::X, Vec2::Y].map(sinking) } else { [0.0; 2] },
-            material: if is_native && decor.on == Habitat::Bedrock {
-                ground.rock.into()
-            } else {
-                MeshInstance::OWN_GRAIN
-            },
+            material,
             waterline: level - ground.shore,
             ..Prop { position, height, radius, reach: f32::MAX, rotation, look }.into()
         })

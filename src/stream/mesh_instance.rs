@@ -32,6 +32,8 @@ impl MeshInstance {
     pub const OWN_GRAIN: u32 = 1000;
     /// That of sawn wood, whose vertices say where they are along and across the grain.
     pub const TIMBER: u32 = 1001;
+    /// Added to the id of a material of snow.
+    pub const SNOW: u32 = 1024;
 
     /// Where a vertex is from its foot, with no wind: the plain twin of `posed` in `meshes.wgsl`.
     fn posed(&self, vertex: &Vertex) -> Vec3 {

@@ -151,18 +151,31 @@ struct Walk<'a> {
     /// The ground that is drawn, in cells.
     drawn: Rect,
     finest: i32,
+    /// Whether patches and props are listed.
+    draws: bool,
     out: Selection,
 }
 
 pub(crate) fn select(scene: &Scene, cache: &Cache, viewpoint: Viewpoint) -> Selection {
+    walk(scene, cache, viewpoint, true)
+}
+
+/// Just the `wanted` of a selection, for a fraction of the work.
+pub(crate) fn wanted(scene: &Scene, cache: &Cache, viewpoint: Viewpoint) -> Vec<(f32, ChunkKey)> {
+    walk(scene, cache, viewpoint, false).wanted
+}
+
+fn walk(scene: &Scene, cache: &Cache, viewpoint: Viewpoint, draws: bool) -> Selection {
     let lattice = scene.terrain.lattice();
     let root = ChunkKey::root(lattice);
     let Some(resident) = cache.get(root) else {
         return Selection { wanted: vec![(0.0, root)], ..Selection::default() };
     };
     let finest = (FINEST_QUAD / lattice.spacing(0)).log2().floor().clamp(-9.0, -2.0) as i32;
+    // No patch finer than this has a chunk of its own.
+    let finest = if draws { finest } else { TEXTURE_LEVELS };
     let out = Selection { wanted: vec![(f32::MAX, root)], complete: true, ..Selection::default() };
-    let mut walk = Walk { scene, lattice, cache, viewpoint, drawn: scene.drawn_cells(), finest, out };
+    let mut walk = Walk { scene, lattice, cache, viewpoint, drawn: scene.drawn_cells(), finest, draws, out };
     walk.visit_root(root, Some(resident));
     let side = (CHUNK_CELLS << root.level) as f64;
     let [columns, rows] =
@@ -264,6 +277,9 @@ impl<'a> Walk<'a> {
     }
 
     fn gather_groups(&mut self, node: Node, source: &Resident) {
+        if !self.draws {
+            return;
+        }
         let (corner, side) = node.within(source.chunk.key);
         if side > GROUP_CELLS as f64 {
             return node.children().into_iter().for_each(|child| self.gather_groups(child, source));
@@ -304,6 +320,9 @@ impl<'a> Walk<'a> {
 
     /// Draws `area` with the vertices of `level`: a whole patch, or a quarter of its parent's.
     fn draw(&mut self, area: Node, level: i32, distance: f32, sources: Sources) {
+        if !self.draws {
+            return;
+        }
         let ground = self.patches(area, level, sources);
         self.out.patches.extend(ground.into_iter().map(|patch| (distance, patch)));
 

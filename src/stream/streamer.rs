@@ -15,7 +15,7 @@ use super::{Camera, Scene, Waker};
 use crate::terrain::{Monitor, Rect};
 
 /// The most new chunks taken in per frame at 60 frames a second, which bounds the time spent uploading.
-const CHUNKS_PER_FRAME: f32 = 3.0;
+const CHUNKS_PER_FRAME: f32 = 2.0;
 /// Changes remembered for chunks that were being baked when they happened.
 const CHANGES_KEPT: usize = 256;
 /// The world's chunks that are baked before it is first shown. The rest stream in.
@@ -145,7 +145,7 @@ impl Streamer {
         }
 
         let mut seen = self.select(viewpoint);
-        let mut around = self.select(self.all_round(viewpoint)).wanted;
+        let mut around = select::wanted(self.scene(), &self.cache, self.all_round(viewpoint));
         // Behind the camera, the country can make do with a level less.
         let lattice = self.scene().terrain.lattice();
         around.retain(|&(distance, key)| {

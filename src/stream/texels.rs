@@ -139,26 +139,30 @@ pub(super) struct Texel {
     pub shore: f32,
     pub rock_color: [u8; 3],
     pub rock_cover: f32,
+    pub snow_color: [u8; 3],
     pub snow_cover: f32,
     pub gradient: Vec2,
     /// Of the current.
     pub speed: f32,
     pub canopy: f32,
-    /// The leading rock's id.
+    /// The ids of the leading rock, and of the snow.
     pub rock: u8,
+    pub snow: u8,
 }
 
 impl Texels {
     pub(super) fn at(&self, sample: usize) -> Texel {
         let layer = |layer: usize| self.0[layer * self.0.len() / LAYERS + sample].to_ne_bytes();
         let (share, signed) = (|byte: u8| f32::from(byte) / 255.0, |byte: u8| f32::from(byte) / 127.5 - 1.0);
-        let ([r, g, b, rock_cover], [x, z, east, south], [first, second, second_share, _]) =
+        let ([r, g, b, rock_cover], [x, z, east, south], [first, second, second_share, snow]) =
             (layer(1), layer(3), layer(5));
         let (lean, squeezed) = (Vec2::new(signed(x), signed(z)), signed(layer(0)[3]));
         Texel {
             shore: SHORE_SCALE * squeezed / (1.001 - squeezed.abs()),
             rock_color: [r, g, b],
             rock_cover: share(rock_cover),
+            snow_color: [0, 1, 2].map(|channel| layer(2)[channel]),
+            snow,
             snow_cover: share(layer(2)[3]),
             gradient: -lean / (1.0 - lean.length_squared()).max(0.01).sqrt(),
             speed: Vec2::new(signed(east), signed(south)).length() * FASTEST_CURRENT,

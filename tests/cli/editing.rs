@@ -59,15 +59,15 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
     keys(&desktop, "F2");
     press(&desktop, "the Tiles tab", [175, 40]);
     press(&desktop, "tile 0", [60, 120]);
-    press(&desktop, "confining edits", [16, 418]);
+    press(&desktop, "confining edits", [16, 426]);
     press(&desktop, "the Tools tab", [30, 40]);
     keys(&desktop, "l");
     desktop.xdotool(&format!("{} click 1 {} click 1", on_screen([-80, -60]), on_screen([-2, -60])));
     keys(&desktop, "Return b");
-    press(&desktop, "freeing edits", [16, 319]);
+    press(&desktop, "freeing edits", [16, 332]);
     drag(&desktop, [-30, 40], [30, 40]);
     keys(&desktop, "m");
-    press(&desktop, "the rock swatch", [250, 305]);
+    press(&desktop, "the rock swatch", [250, 316]);
     drag(&desktop, [40, -70], [80, -70]);
     keys(&desktop, "n n");
     drag(&desktop, [30, -20], [90, -20]);
@@ -89,7 +89,7 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
     wait_for_title(&desktop, "*world.json");
     keys(&desktop, "F2");
     press(&desktop, "the Export tab", [280, 40]);
-    desktop.click([50, 183]);
+    desktop.click([50, 189]);
     wait_for("the export", || sandbox.path("world-lod/manifest.json").exists().then_some(()));
     keys(&desktop, "ctrl+q");
     desktop.xdotool("key Return");

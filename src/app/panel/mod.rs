@@ -75,6 +75,7 @@ impl Panel {
         section(ui, "Picture", |ui| self.options.picture(ui, workspace));
         section(ui, "Controls", |ui| options::controls(ui, &mut workspace.settings));
         CollapsingHeader::new("Advanced").show_unindented(ui, |ui| {
+            ui.weak("The keys of the world file, one by one");
             advanced::show(ui, workspace);
             section(ui, "Statistics", |ui| stats::show(ui, workspace, self.frame_ms));
         });

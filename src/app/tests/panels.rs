@@ -166,11 +166,11 @@ impl Panels {
 
     /// Runs the frames for the input so far, and those in which the layout catches up.
     pub fn catch_up(&mut self) {
-        self.harness.run_steps(3);
+        self.harness.step();
         if self.harness.state().0.files.is_saving() {
             self.wait_until(|panels| !panels.harness.state().0.files.is_saving());
-            self.harness.run_steps(3);
         }
+        self.harness.run_steps(2);
     }
 
     pub fn click(&mut self, label: &str) {
@@ -210,6 +210,7 @@ impl Panels {
 
     pub fn shortcut(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
+        self.catch_up();
         self.catch_up();
     }
 

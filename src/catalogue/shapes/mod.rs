@@ -1,6 +1,7 @@
 //! The generators of meshes, each with the numbers that an entry gives it.
 
 mod blocks;
+mod cornices;
 mod deadwood;
 mod rocks;
 mod timber;
@@ -19,6 +20,7 @@ pub(super) enum Shape {
     Crowned(trees::Crowned),
     Boulder(rocks::Boulder),
     Blocks(blocks::Blocks),
+    Cornice(cornices::Cornice),
     Log(deadwood::Log),
     Stump(deadwood::Stump),
     Post,
@@ -31,6 +33,7 @@ impl Shape {
             Self::Crowned(crowned) => crowned.grow(mesh, dice),
             Self::Boulder(boulder) => boulder.grow(mesh, dice),
             Self::Blocks(blocks) => blocks.grow(mesh, dice),
+            Self::Cornice(cornice) => cornice.grow(mesh, dice),
             Self::Log(log) => log.grow(mesh, dice),
             Self::Stump(stump) => stump.grow(mesh, dice),
             Self::Post => timber::post(mesh),
@@ -38,7 +41,7 @@ impl Shape {
     }
 
     pub fn is_solid(&self) -> bool {
-        matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Post)
+        matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Cornice(_) | Self::Post)
     }
 
     pub fn top_width(&self) -> f32 {

@@ -111,7 +111,12 @@ impl Tour {
                 std::thread::yield_now();
                 pilot.advance(Steering::default(), FRAME);
             }
-            let view = &View { sun_azimuth: view.sun_azimuth + frame * sun_step, ..view.clone() };
+            let turned = frame * sun_step;
+            let view = &View {
+                sun_azimuth: view.sun_azimuth + turned,
+                sun_elevation: view.sun_elevation * turned.to_radians().cos(),
+                ..view.clone()
+            };
             leg.draw(still, &Shot { time: frame * FRAME, elapsed: FRAME as f32, ..Shot::still(pilot.camera, view) })?;
         }
         Ok(leg.report())

@@ -122,6 +122,16 @@ mod tests {
         }
     }
 
+    /// See `holds` in `common/frame.wgsl`.
+    #[test]
+    fn no_shader_branches_on_the_frame_alone() {
+        let starts_on_frame =
+            |line: &&str| ["if frame.", "if all(frame.", "if any(frame."].iter().any(|start| line.contains(start));
+        for (name, text) in SOURCES {
+            assert_eq!(text.lines().find(starts_on_frame), None, "{name}");
+        }
+    }
+
     #[test]
     fn shader_functions_fit_on_a_screen() {
         for (name, text) in SOURCES {

@@ -36,8 +36,12 @@ const HANGING_AREA: f32 = 300_000.0;
 /// At true scale, the square metres that a slope drains before it starts to become a valley.
 const HILLSLOPE_AREA: f32 = 500_000.0;
 /// At true scale, the drained square metres by which a valley has a level floor, and at which that ends in a step.
-const FLOOR_AREA: f32 = 950_000.0;
+const FLOOR_AREA: f32 = 970_000.0;
 const STEP_AREA: f32 = 1_900_000.0;
+/// That step's slope over that of a face. Any steeper, and the land above it would stand as a tower.
+const STEEPEST_STEP: f32 = 1.4;
+/// At true scale, this share of the land is to stand above this share of the relief.
+const HIGH_GROUND: [f32; 2] = [0.04, 0.7];
 
 /// What the solver leaves, and the cache keeps.
 #[derive(Debug, PartialEq)]
@@ -168,12 +172,22 @@ impl Solver<'_> {
             let rate = lerp(1.0, RATE, land.carved());
             self.heights = self.crept(&tabulate(window, |i| lerp(self.heights.values[i], solved[i], rate)), input);
             if round % 2 == 1 {
-                let shortfall = (high - low) / larger(self.heights.range()[1] - low, 1e-3);
+                let shortfall = (high - low) / larger(self.reached(), 1e-3);
                 self.gain = (self.gain * lerp(1.0, shortfall, 0.5)).clamp(1.0, 1.0 + 5.0 * self.power());
-                self.steps = (self.steps * lerp(1.0, 0.94 * shortfall, 0.5)).clamp(0.3, 3.0);
+                self.steps = (self.steps * lerp(1.0, 0.94 * shortfall, 0.5)).clamp(0.3, 4.0);
             }
         }
         Ok(())
+    }
+
+    /// The relief so far. At true scale that is judged by the high ground as a whole, or one spire would hold the rest down.
+    fn reached(&self) -> f32 {
+        if !self.land.params.is_true_to_scale() {
+            return self.heights.range()[1] - self.range[0];
+        }
+        let mut ranked = self.heights.values.clone();
+        let rank = (ranked.len() as f32 * (1.0 - HIGH_GROUND[0])) as usize;
+        (*ranked.select_nth_unstable_by(rank, f32::total_cmp).1 - self.range[0]) / HIGH_GROUND[1]
     }
 
     fn power(&self) -> f32 {
@@ -239,14 +253,14 @@ impl Solver<'_> {
     fn threshold(&self, rock: &Field, floors: &Field) -> Field {
         let (land, [low, high]) = (self.land, self.range);
         let (cell, spared) = (land.cell(rock.window), 1.0 - land.carved());
-        let (slope, per_metre) = (lerp(0.3, 0.745, land.params.hardness as f32), 1.0 / larger(high - low, 1e-3));
+        let (slope, per_metre) = (lerp(0.3, 0.66, land.params.hardness as f32), 1.0 / larger(high - low, 1e-3));
         let [floor, step] = [FLOOR_AREA, STEP_AREA].map(|area| cell * cell / land.area(area));
         tabulate(rock.window, |i| {
             // Frost keeps the heights bare, and bare rock stands more steeply than soil.
             let bare = ease(1.6 * (self.heights.values[i] - low) * per_metre - 0.55);
-            let (face, area) = (slope * rock.values[i] * lerp(0.95, 1.5, bare), self.flow.areas[i]);
+            let (face, area) = (slope * rock.values[i] * lerp(0.95, 1.55, bare), self.flow.areas[i]);
             let hollowed = larger(rough_power(1.0 + area * floor * area * floor, -6.0), 0.03);
-            let stepped = 2.0 * self.steps * ease(2.0 * area * step - 1.6);
+            let stepped = smaller(2.0 * self.steps, STEEPEST_STEP) * ease(2.0 * area * step - 1.6);
             cell * (smaller(face * larger(hollowed, stepped), floors.values[i] * self.steps)
                 + 4.0 * spared * spared * spared)
         })

@@ -132,7 +132,7 @@ impl Surveyor<'_> {
                 open_bends(&mut line, step, 2.4 * larger(self.bench, step), &BEND_GAPS);
             }
             if round % 2 == 1 {
-                self.part_legs(&mut line);
+                self.part_legs(&mut line, 24);
             }
             fair(&mut line, if round < 8 { 4 } else { 1 });
             for &stop in stops {
@@ -167,15 +167,17 @@ impl Surveyor<'_> {
         line.iter_mut().zip(shifts).for_each(|(point, shift)| *point = [point[0] + shift[0], point[1] + shift[1]]);
     }
 
-    /// Pushes apart stretches that run side by side with no room for a bank between them.
-    fn part_legs(&self, line: &mut [[f32; 2]]) {
+    /// Pushes apart stretches that run side by side with no room for a bank between them. Points up to `bend`
+    /// apart along the line are of one bend, and may be close.
+    pub fn part_legs(&self, line: &mut [[f32; 2]], bend: usize) {
         let room = 4.5 * self.bench;
         let mut squares: HashMap<[i32; 2], Vec<usize>> = HashMap::new();
         for index in 1..line.len() - 1 {
             let [x, z] = line[index].map(|at| (at / room).floor() as i32);
             let near = around([x, z]).filter_map(|key| squares.get(&key)).flatten().copied();
             let apart = |other: &usize| distance(line[*other], line[index]);
-            if let Some(other) = near.filter(|other| other + 24 < index).min_by(|a, b| apart(a).total_cmp(&apart(b))) {
+            if let Some(other) = near.filter(|other| other + bend < index).min_by(|a, b| apart(a).total_cmp(&apart(b)))
+            {
                 let (a, b, apart) = (line[other], line[index], larger(apart(&other), 0.1));
                 let push = -0.5 * larger(room - apart, 0.0) / apart;
                 (line[other], line[index]) = (between(a, b, push), between(b, a, push));

@@ -82,7 +82,7 @@ fn inside(land: &Land, flow: &Flow, balance: &Field, spread: f32) -> Field {
     for (i, receiver) in flow.downstream() {
         let radius = |flux: f32| LEAST_HALF_WIDTH * rough_power(flux / LEAST_FLUX, 0.33);
         // A tongue melts over its whole width, though it flows through one cell here.
-        let exposed = if balance.values[i] < 0.0 { cell + 0.6 * radius(larger(flux[i], 1.0)) } else { cell };
+        let exposed = if balance.values[i] < 0.0 { cell + 1.6 * radius(larger(flux[i], 1.0)) } else { cell };
         let passed = larger(flux[i] + smaller(balance.values[i], 0.15) * cell * exposed, 0.0);
         flux[receiver] += passed;
         if passed > LEAST_FLUX {

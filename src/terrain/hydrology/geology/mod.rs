@@ -17,7 +17,7 @@ use super::erosion::{CHANCE, Eroded, LEAST_SLOPE, Law};
 use super::flow::{Flow, Routing};
 use super::raster::{blur, margin, place, slopes, tabulate};
 use super::valleys::Valleys;
-use super::{Land, refine, weathering};
+use super::{Land, refine};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
@@ -67,12 +67,14 @@ pub(super) fn finish(
 
 /// Brings the summit to about the height of the land before erosion. Land that falls short is warped up as a whole, in
 /// the shape of its `uplift`, since stretching its heights would steepen every slope.
-fn raised(land: &Land, mut rock: Field, uplift: &Field, range: [f32; 2]) -> Field {
+fn raised(land: &Land, rock: Field, uplift: &Field, range: [f32; 2]) -> Field {
     let relief = range[1] - range[0];
     let low = larger(rock.range()[0], smaller(land.sea(), range[1]));
-    if rock.range()[1] > low + relief {
-        weathering::stretch(&mut rock, [low, low + relief]);
-        return rock;
+    let [knee, top] = [low + 0.6 * relief, rock.range()[1]];
+    if top > low + relief {
+        // Only the heights give way.
+        let kept = 0.4 * relief / (top - knee);
+        return tabulate(rock.window, |i| smaller(rock.values[i], lerp(knee, rock.values[i], kept)));
     }
     let dome = refine::interpolate(&blur(uplift.clone(), 2), rock.window);
     let share = |i: usize| larger(dome.values[i] - range[0], 0.0) / larger(relief, 1e-3);

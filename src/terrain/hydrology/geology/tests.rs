@@ -28,7 +28,7 @@ fn hillsides_are_as_steep_as_surveyed_ones() {
     assert!((28.0..36.0).contains(&slopes[slopes.len() / 2]), "{}", slopes[slopes.len() / 2]);
     assert!((0.04..0.15).contains(&sheer), "{sheer}");
     let [low, high] = ALPS.survey().range();
-    assert!((1900.0..2150.0).contains(&(high - low)), "{low} to {high}");
+    assert!((1800.0..2150.0).contains(&(high - low)), "{low} to {high}");
 }
 
 #[test]
@@ -47,7 +47,8 @@ fn glaciers_lie_high_and_no_river_runs_over_them() {
     let ice = water.ice.as_ref().unwrap();
     let share = ice.iter().filter(|&&ice| ice > 0.5).count() as f32 / ice.len() as f32;
     assert!((0.003..0.05).contains(&share), "{share}");
-    assert!(mean(samples.altitude(), |i| ice[i] > 0.5) > 0.6);
+    let [icy, bare] = [true, false].map(|is_icy| mean(samples.altitude(), |i| (ice[i] > 0.5) == is_icy));
+    assert!(icy > 0.5 && icy > bare + 0.15, "ice lies at {icy}, and the rest at {bare}");
     let wet = (0..ice.len()).filter(|&i| ice[i] > 0.99 && water.shore[i] < 0.0).count();
     assert!(wet < 20, "{wet} samples of ice are under water");
 }

@@ -11,8 +11,9 @@ use crate::world::{RoadKind, Standard};
 
 /// Metres that the tread is worn below the ground.
 const WEAR: f32 = 0.06;
-/// The radius of a hairpin, in steps of the line.
+/// The radius of a hairpin, in steps of the line, and the steps that it takes to go round one.
 const HAIRPIN: f32 = 1.5;
+const HAIRPIN_STEPS: usize = 5;
 /// The waves in which a trail wanders on the level: their length and their reach to either side, in steps.
 const WANDER: [(usize, f32); 2] = [(22, 1.5), (7, 0.35)];
 /// The most water that a trail crosses at once, in cells of the close-up.
@@ -37,6 +38,12 @@ pub(super) fn fit(
     let mut surveyor = Surveyor { ground, heights, kind: RoadKind::Trail, standard: *standard, cell, bench, earlier };
     wander(&surveyor, &mut line, step);
     surveyor.hug(&mut line);
+    // On a cliff, hugging draws the legs of a zigzag together until their treads would share samples.
+    for _ in 0..4 {
+        surveyor.part_legs(&mut line, HAIRPIN_STEPS);
+        fair(&mut line, 1);
+        line = curve::respace(&line, step);
+    }
     let line = surveyor.inside_world(curve::respace(&line, step));
     let mut alignment = surveyor.level(line.clone());
 
