@@ -7,7 +7,7 @@ const FLOWERS = 0.04;
 // Metres over which tufts repeat.
 const TUFT_SPAN = 5.3;
 const BLADE_TINT = vec3f(1.0, 1.0, 0.95);
-const STRAW_TINT = vec3f(1.7, 1.3, 0.95);
+const STRAW_TINT = vec3f(2.0, 1.4, 1.5);
 // Between these fractions of the world's height, tall herbs give way to turf this much as tall.
 const ALPINE = vec2f(0.15, 0.5);
 const ALPINE_HEIGHT = 0.4;
@@ -42,7 +42,8 @@ fn blade_height(root: Root, xz: vec2f, fine: vec4f) -> f32 {
 // `t` runs from the root to the tip.
 fn blade_color(root: Root, xz: vec2f, fine: vec4f, t: f32) -> vec3f {
     let turf = mottled(root.terrain.soil_color, root.materials.soil, noise_at(xz / BROAD_NOISE, 0.0), fine);
-    let tint = mix(BLADE_TINT, STRAW_TINT, smoothstep(0.8 - 0.3 * alpine(root), 1.0, root.random.w) * t);
+    let dry = smoothstep(1.0 - 0.3 * alpine(root) - 0.7 * fine.a, 1.0, root.random.w);
+    let tint = mix(BLADE_TINT, STRAW_TINT, dry * (0.4 + 0.6 * t));
     return turf * tint * ((0.45 + 0.65 * t) * (0.8 + 0.4 * root.random.z));
 }
 

@@ -1,8 +1,8 @@
 // Broad-leaved plants: bilberry under trees, docks and tall herbs in lush meadows, and cushions higher up.
 #include cover/blades
 
-const BILBERRY_COLOR = vec3f(0.07, 0.125, 0.03);
-const HERB_TINT = vec3f(0.72, 0.95, 0.72);
+const BILBERRY_COLOR = vec3f(0.065, 0.105, 0.032);
+const HERB_TINT = vec3f(0.7, 0.84, 0.8);
 // Metres over which their patches repeat.
 const HERB_PATCHES = 37.0;
 

@@ -5,12 +5,13 @@
 const DRAPE = 0.08;
 // Drifts are this many times as large as the fine pattern.
 const DRIFTS = 6.3;
-// Old snow melts into cups this many times as large, which show within this many metres. Their rims are dusty.
-const SUN_CUPS = 0.27;
+// Old snow melts into cups this many metres wide, which show within this many. Their rims are dusty.
+const SUN_CUP = 0.34;
+const CUP_STEEPNESS = 0.6;
 const CUP_REACH = 45.0;
-const DUST_TINT = vec3f(0.8, 0.76, 0.7);
+const DUST_TINT = vec3f(0.87, 0.85, 0.81);
 // Light comes out of a hollow in snow bluer than it went in.
-const HOLLOW_TINT = vec3f(0.74, 0.83, 0.93);
+const HOLLOW_TINT = vec3f(0.76, 0.81, 0.88);
 // The grit that melts out of ice.
 const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
@@ -38,13 +39,23 @@ fn glinting(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
     return Coat(snow.albedo, GLINT_ROUGHNESS, along);
 }
 
-// Cups lie in patches, and run together into grooves down a slope.
-fn sun_cups(spot: Spot, id: u32) -> vec4f {
-    let shown = (1.0 - smoothstep(0.3, 1.0, spot.distance / CUP_REACH)) * (0.35 + 1.1 * spot.fine.a);
-    var turned = spot.plane;
-    turned.at = turned.at.yx;
-    let tiling = surfaces[id].fine * vec3f(1.0, SUN_CUPS, shown);
-    return 0.6 * (pattern(spot.plane, tiling, spot.fine_shift) + pattern(turned, tiling, vec2f(0.37)).yxzw);
+// The slope of the cups, which lie in patches; and in z how near their rims are.
+fn sun_cups(spot: Spot) -> vec3f {
+    let at = spot.plane.at / SUN_CUP + 2.0 * spot.fine.rg;
+    // From the middles of the two nearest, among four that are each astray of a corner of the grid.
+    var nearest = vec3f(0.0, 0.0, 9.0);
+    var second = 9.0;
+    for (var index = 0u; index < 4u; index++) {
+        let corner = floor(at) + vec2f(vec2u(index & 1u, index >> 1u));
+        let cell = bitcast<vec2u>(vec2i(corner));
+        let off = at - corner - 0.62 * (random4(cell.x + scramble(cell.y)).xy - 0.5);
+        second = min(second, max(dot(off, off), nearest.z));
+        nearest = select(nearest, vec3f(off, dot(off, off)), dot(off, off) < nearest.z);
+    }
+    let resolved = saturate(1.3 - 5.0 * spot.pixel_metres / SUN_CUP);
+    let shown = resolved * smoothstep(0.3, 0.62, spot.fine.a) * saturate(3.0 - 3.0 * spot.distance / CUP_REACH);
+    let rim = 1.0 - smoothstep(0.0, 0.22, second - nearest.z);
+    return vec3f(nearest.xy * (CUP_STEEPNESS * (1.0 - rim)), rim) * shown;
 }
 
 // Crevasses, and bands of blue ice and of grit between the white crust.
@@ -66,15 +77,15 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     if spot.nearness > 0.0 {
         relief += pattern(spot.plane, surfaces[id].fine, spot.fine_shift) * spot.nearness;
     }
-    var albedo = color * (0.95 + 0.15 * relief.z) * mix(vec3f(1.0), HOLLOW_TINT, saturate(-2.2 * relief.w));
-    if spot.distance < CUP_REACH {
-        let cups = sun_cups(spot, id);
-        let dusty = saturate(4.0 * cups.w) * smoothstep(0.35, 0.7, spot.fine.r);
-        albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-2.0 * cups.w)) * mix(vec3f(1.0), DUST_TINT, dusty);
-        relief += cups;
+    var albedo = color * (0.95 + 0.15 * relief.z) * mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.1 * relief.w));
+    let is_ice = surfaces[id].coarse.z > 0.0;
+    if spot.distance < CUP_REACH && !is_ice {
+        let cups = sun_cups(spot);
+        albedo *= mix(vec3f(1.0), DUST_TINT, cups.z * smoothstep(0.25, 0.7, spot.fine.r));
+        relief += vec4f(cups.xy, 0.0, 0.0);
     }
     var coat = Coat(albedo, surfaces[id].roughness, relief.xy);
-    if surfaces[id].coarse.z > 0.0 {
+    if is_ice {
         coat = glacial(coat, spot, id, relief);
     } else if spot.distance < GLINT_REACH {
         coat = glinting(coat, spot, normal);

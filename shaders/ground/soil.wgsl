@@ -2,8 +2,8 @@
 #include ground/spot
 
 // What tints the brightness of turf into the earth under it, and into moss.
-const BARE_EARTH = vec3f(1.05, 0.76, 0.48);
-const MOSS = vec3f(0.58, 0.74, 0.24);
+const BARE_EARTH = vec3f(1.0, 0.68, 0.42);
+const MOSS = vec3f(0.6, 0.72, 0.22);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
 // The metres that a pixel covers from where the coarse pattern is skipped.
@@ -35,8 +35,8 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let worn = growth(materials, spot.fine) + 0.3 * (spot.dither - 0.5) < WORN_GROWTH;
         let tiling = vec3f(select(surfaces[id].fine.x, surfaces[id].worn_layer, worn), surfaces[id].fine.yz);
         relief += pattern(spot.plane, tiling, spot.fine_shift) * spot.nearness;
-        let bare = 0.8 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
-        let mossy = smoothstep(0.46, 0.54, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
+        let bare = 0.92 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
+        let mossy = smoothstep(0.5, 0.56, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
         let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
         albedo = mix(albedo, luminance(albedo) * mix(BARE_EARTH, MOSS, moss), bare);
         relief *= 1.0 - 0.2 * moss;

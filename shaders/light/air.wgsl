@@ -58,7 +58,7 @@ fn veiled(air: Air, color: vec3f, passed: vec3f) -> Air {
 fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
     let uv = world.xz / (frame.relief_half * MIST_PATCHES) - frame.cloud_drift / frame.cloud_span;
     let extinction = frame.mist * smoothstep(0.25, 0.75, noise_at(uv, 3.0).a) / (frame.relief_half * 1.3);
-    let heights = (vec2f(frame.eye.y, world.y) - valley_floor) / (frame.relief_half * MIST_DEPTH);
+    let heights = abs(vec2f(frame.eye.y, world.y) - valley_floor) / (frame.relief_half * MIST_DEPTH);
     return exp(-distance * extinction * mean_density(heights.x, heights.y));
 }
 

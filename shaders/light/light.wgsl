@@ -4,6 +4,8 @@
 const AMBIENT_GAIN = 1.3;
 // The share of the land's light that comes from near enough to have the colour of the place.
 const LOCAL_BOUNCE = 0.8;
+// How much of that colour the stone, bark and haze among it take away.
+const BOUNCE_PALING = 0.35;
 // The share of the land's light that even level ground gets, from the slopes above it.
 const SKYLINE = 0.2;
 // Leaves pass light on: it wraps this far round a crown, and glows this colour through it against the sun.
@@ -43,7 +45,8 @@ fn land_light(xz: vec2f) -> vec3f {
     if OCCLUSION_TAPS == 0u {
         return frame.ground_light;
     }
-    let color = textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0).rgb;
+    let own = textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0).rgb;
+    let color = mix(own, vec3f(luminance(own)), BOUNCE_PALING);
     let daylight = frame.light_color * max(frame.light_direction.y, 0.0) + frame.sky_light;
     return mix(frame.ground_light, color * daylight, LOCAL_BOUNCE * saturate(1.0 - 20.0 * outside(xz)));
 }
