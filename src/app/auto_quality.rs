@@ -2,6 +2,9 @@
 
 use crate::stream::Quality;
 
+/// The frames a second that are held on a GPU, and on a software adapter.
+const FRAME_RATE: f32 = 60.0;
+const SOFTWARE_FRAME_RATE: f32 = 8.0;
 /// The share of a frame's time that is aimed at. Nothing changes while the cost stays between the two after it.
 const AIM: f32 = 0.8;
 const CONTENT: [f32; 2] = [0.58, 0.95];
@@ -54,7 +57,17 @@ pub(super) struct Governor {
 }
 
 impl Governor {
-    pub fn new(level: Quality, scale: f32, frames_a_second: f32) -> Self {
+    /// Starts from the level that it `last` came to, and the first time from a guess.
+    pub fn for_adapter(kind: wgpu::DeviceType, last: Option<Quality>) -> Self {
+        let (guess, scale, frame_rate) = match kind {
+            wgpu::DeviceType::Cpu => (Quality::Low, 0.45, SOFTWARE_FRAME_RATE),
+            wgpu::DeviceType::DiscreteGpu => (Quality::High, 1.0, FRAME_RATE),
+            _ => (Quality::Medium, 1.0, FRAME_RATE),
+        };
+        Self::new(last.unwrap_or(guess), scale, frame_rate)
+    }
+
+    fn new(level: Quality, scale: f32, frames_a_second: f32) -> Self {
         Self {
             level,
             scale: quantized(scale),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::graphics::Canvas;
+use super::graphics::Screen;
 use super::pilot::Place;
 use crate::catalogue::Catalogue;
 use crate::render::{Outfit, Renderer};
@@ -85,14 +85,14 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(wake: Waker, canvas: Option<Canvas>) -> Self {
+    pub fn new(wake: Waker, screen: Option<Screen>) -> Self {
         let ((requests, inbox), (outbox, deliveries)) = (channel(), channel());
         let current = Current::default();
         let worker = Worker {
             outbox,
             wake,
             current: current.clone(),
-            canvas,
+            screen,
             outfit: None,
             shown: None,
             relief_is_stale: false,
@@ -133,7 +133,7 @@ struct Worker {
     outbox: Sender<Delivery>,
     wake: Waker,
     current: Current,
-    canvas: Option<Canvas>,
+    screen: Option<Screen>,
     /// That of the last renderer delivered.
     outfit: Option<Outfit>,
     shown: Option<Scene>,
@@ -237,10 +237,10 @@ impl Worker {
         let mut streamer = Box::new(Streamer::new(scene.clone(), self.wake.clone()));
         streamer.defers_coarse = true;
         let outfit = Some(Outfit::of(&scene));
-        let canvas = self.canvas.as_ref().filter(|_| outfit != self.outfit);
+        let screen = self.screen.as_ref().filter(|_| outfit != self.outfit);
         let ((), renderer) = rayon::join(
             || streamer.fill_coarsely(&request.camera, request.size, &job.monitor),
-            || canvas.map(|canvas| Box::new(Renderer::new(&canvas.gpu, &scene, canvas.format))),
+            || screen.map(|screen| Box::new(Renderer::new(&screen.gpu, &scene, screen.format))),
         );
         job.monitor.report("drawing", 1.0)?;
         (self.shown, self.outfit, self.relief_is_stale) = (Some(scene), outfit, false);

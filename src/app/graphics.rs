@@ -1,24 +1,20 @@
 //! The workspace's share of the graphics adapter. The panels work without it.
 
-use super::governor::{FrameTime, Governor};
+use super::auto_quality::{FrameTime, Governor};
 use super::settings::Settings;
 use crate::render::{Gpu, Renderer, Shot};
-use crate::stream::{Quality, Scene, Streamer};
+use crate::stream::{Scene, Streamer};
 use crate::terrain::Rect;
-
-/// The frames a second that Auto holds on a GPU, and on a software adapter.
-const FRAME_RATE: f32 = 60.0;
-const SOFTWARE_FRAME_RATE: f32 = 8.0;
 
 /// What a renderer draws with, and into.
 #[derive(Clone)]
-pub(super) struct Canvas {
+pub(super) struct Screen {
     pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
 }
 
 pub(super) struct Graphics {
-    pub canvas: Canvas,
+    pub screen: Screen,
     /// Both are absent until the first world is built.
     pub streamer: Option<Streamer>,
     pub renderer: Option<Renderer>,
@@ -26,15 +22,9 @@ pub(super) struct Graphics {
 }
 
 impl Graphics {
-    /// Auto starts from the level that it last came to, and the first time from a guess.
-    pub fn new(canvas: Canvas, settings: &Settings) -> Self {
-        let (guess, scale, frame_rate) = match canvas.gpu.adapter.get_info().device_type {
-            wgpu::DeviceType::Cpu => (Quality::Low, 0.45, SOFTWARE_FRAME_RATE),
-            wgpu::DeviceType::DiscreteGpu => (Quality::High, 1.0, FRAME_RATE),
-            _ => (Quality::Medium, 1.0, FRAME_RATE),
-        };
-        let governor = Governor::new(settings.auto_level.unwrap_or(guess), scale, frame_rate);
-        Self { canvas, streamer: None, renderer: None, governor }
+    pub fn new(screen: Screen, settings: &Settings) -> Self {
+        let governor = Governor::for_adapter(screen.gpu.adapter.get_info().device_type, settings.auto_level);
+        Self { screen, streamer: None, renderer: None, governor }
     }
 
     /// Moves on to another world, which brings a renderer if the last one would not suit it.
@@ -64,7 +54,7 @@ impl Graphics {
             let passes = renderer.pass_times().iter().map(|(_, milliseconds)| milliseconds / 1e3);
             // A software adapter shares the processor with everything else, so only the clock tells.
             let work = Some(passes.sum()).filter(|&work| work > 0.0);
-            let work = if self.canvas.gpu.is_software() { Some(interval) } else { work };
+            let work = if self.screen.gpu.is_software() { Some(interval) } else { work };
             self.governor.observe(FrameTime { interval, work }, rows);
         }
     }

@@ -1,5 +1,6 @@
 //! The window: its event loop, and the order of work in a frame.
 
+mod auto_quality;
 mod builder;
 mod colors;
 mod compass;
@@ -9,14 +10,12 @@ mod edit;
 mod files;
 mod fonts;
 mod form;
-mod governor;
 mod graphics;
 mod gui;
 mod hud;
 mod input;
 mod job;
 mod key_list;
-mod land;
 mod large_map;
 mod map;
 mod panel;
@@ -28,6 +27,7 @@ mod screenshot;
 mod seeds;
 mod settings;
 mod stats;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -44,7 +44,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::display::Display;
-use self::graphics::{Canvas, Graphics};
+use self::graphics::{Graphics, Screen};
 use self::gui::Gui;
 use self::input::{GuiClaims, Input};
 pub(crate) use self::pilot::{Pilot, Place, Steering};
@@ -173,7 +173,7 @@ impl App {
     fn new(events: &ActiveEventLoop, (session, visit): Start, settings: Settings, wake: Waker) -> Result<Self> {
         let display = Display::new(events, settings.window_size)?;
         let (now, state) = (Instant::now(), crate::user::state_folder());
-        let graphics = Graphics::new(Canvas { gpu: display.gpu.clone(), format: display.format }, &settings);
+        let graphics = Graphics::new(Screen { gpu: display.gpu.clone(), format: display.format }, &settings);
         let mut workspace = Workspace::new(session, settings, &state, Some(graphics), wake);
         workspace.takes_drops = display.takes_drops();
         if let Some(visit) = visit {

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
-use super::land::{FromTheAir, Surroundings};
+use super::surroundings::{FromTheAir, Surroundings};
 use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
 use crate::stream::{self, Bias, Camera, Scene, Waker};
 

@@ -4,7 +4,7 @@ use super::graphics::Graphics;
 use super::workspace::Workspace;
 
 pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) {
-    let (Some(Graphics { canvas, renderer: Some(renderer), streamer: Some(streamer), .. }), Some(pilot)) =
+    let (Some(Graphics { screen, renderer: Some(renderer), streamer: Some(streamer), .. }), Some(pilot)) =
         (&mut workspace.graphics, &workspace.pilot)
     else {
         return;
@@ -33,5 +33,5 @@ pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) 
             ui.end_row();
         }
     });
-    ui.weak(canvas.gpu.name());
+    ui.weak(screen.gpu.name());
 }

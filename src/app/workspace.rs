@@ -84,7 +84,7 @@ impl Workspace {
             settings,
             presentation: Presentation::default(),
             pilot: None,
-            builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.canvas.clone())),
+            builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.screen.clone())),
             takes_drops: true,
             thumbnail: None,
             graphics,
@@ -118,7 +118,7 @@ impl Workspace {
     }
 
     fn is_software(&self) -> bool {
-        self.graphics.as_ref().is_none_or(|graphics| graphics.canvas.gpu.is_software())
+        self.graphics.as_ref().is_none_or(|graphics| graphics.screen.gpu.is_software())
     }
 
     pub fn render_scale(&self) -> f32 {
@@ -195,7 +195,7 @@ impl Workspace {
     pub fn keep_track(&mut self) {
         self.seeds.note(self.document().seed);
         if let (Some((seed, is_final, readback)), Some(graphics)) = (&self.thumbnail, &self.graphics)
-            && let Some(rgb) = readback.collect(&graphics.canvas.gpu)
+            && let Some(rgb) = readback.collect(&graphics.screen.gpu)
         {
             if let Some(seen) = self.seeds.seen.iter_mut().find(|seen| seen.seed == *seed) {
                 (seen.picture, seen.is_picture_final) = (Picture::new(readback.size, rgb), *is_final);

@@ -4,8 +4,6 @@
 
 use serde::Deserialize;
 
-use crate::world::Color;
-
 /// Which shader draws a surface. Where families meet, the later lies over the earlier, interlocked by their relief.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -77,22 +75,4 @@ impl Surface {
         let tilings = [Some(&self.fine), self.coarse.as_ref(), self.crags.as_ref()].into_iter().flatten();
         tilings.map(|tiling| &*tiling.pattern).chain(self.worn.as_deref())
     }
-}
-
-/// The looks that hold across a whole world.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Land {
-    /// The colour of water whose bed is out of sight.
-    pub deep_water: Color,
-    /// The red, green and blue lost for each metre of depth, as exponents.
-    pub water_absorption: [f32; 3],
-    /// The metres that beds of rock sink for each metre east, and south.
-    pub bedding_dip: [f32; 2],
-    pub petals: [Color; 3],
-    /// Of bridges.
-    pub timber: Color,
-    /// Of the cut edge of a world with no country around it.
-    pub(super) wall_surface: String,
-    pub wall_color: Color,
 }

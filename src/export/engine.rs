@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::patch::Patch;
+use super::baked::Patch;
 use crate::Terrain;
 
 /// The range that a pack's heights are spread over, and the metres that an engine which divides by 65536 must be told.

@@ -8,10 +8,10 @@ use std::sync::{Mutex, Once};
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
+use super::baked::{self, NO_RANGE, Patch};
 use super::meter::Meter;
 use super::options::{Format, HeightRange, Options, ensure_within};
 use super::pack::{Pack, Piece};
-use super::patch::{self, NO_RANGE, Patch};
 use super::store::{Facts, Finished, Store, Unit};
 use super::summary::Summary;
 use super::{manifest, maps};
@@ -213,7 +213,7 @@ impl<'a> Folder<'a> {
                 meter.skip(piece.window.len());
                 range
             } else {
-                let range = pool.install(|| patch::measure(self.terrain, piece.window, &meter))?;
+                let range = pool.install(|| baked::measure(self.terrain, piece.window, &meter))?;
                 unit.finish(self.stamp(piece), 0, Facts { bounds: vec![range], ..Facts::default() })?;
                 range
             };
@@ -253,7 +253,7 @@ impl<'a> Folder<'a> {
 
 fn shared_range(ranges: Vec<[f32; 2]>) -> [f64; 2] {
     // Adding zero turns -0 into 0, so the order in which the pieces finished cannot show.
-    ranges.into_iter().fold(NO_RANGE, patch::union).map(|height| f64::from(height) + 0.0)
+    ranges.into_iter().fold(NO_RANGE, baked::union).map(|height| f64::from(height) + 0.0)
 }
 
 /// Works through the pieces in order, several at a time, and starts no more after a failure. The workers are plain

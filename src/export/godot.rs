@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::baked::{Grid, Patch};
 use super::engine::{material_lines, typed};
 use super::instances::{self, Encoding};
 use super::maps::{self, Surface};
 use super::pack::{Pack, Piece};
-use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
 use crate::formats::elevation::{self, Layout};
 use crate::terrain::{Lattice, Window};

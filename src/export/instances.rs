@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::patch::{Grid, Patch, parts};
+use super::baked::{Grid, Patch, parts};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::kernels::math::byte;

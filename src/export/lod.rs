@@ -6,12 +6,12 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::baked::{Grid, NO_RANGE, Patch, union};
 use super::instances::{self, Encoding};
 use super::manifest::{merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::{HeightRange, Options};
 use super::pack::{Pack, Piece};
-use super::patch::{Grid, NO_RANGE, Patch, union};
 use super::store::{Facts, Unit};
 use crate::Terrain;
 use crate::formats::elevation::Quantizer;

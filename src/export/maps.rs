@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::patch::{Grid, Patch};
+use super::baked::{Grid, Patch};
 use super::store::Unit;
 use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};

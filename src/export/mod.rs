@@ -3,6 +3,7 @@
 //! A folder is made of pieces, usually tiles. Its format is a [`Pack`], which says what a piece's files are;
 //! `folder` and `store` do the rest: order, threads and resuming. Every file is replaced through a [`Guard`].
 
+mod baked;
 mod engine;
 mod folder;
 mod godot;
@@ -14,7 +15,6 @@ mod mesh;
 mod meter;
 mod options;
 mod pack;
-mod patch;
 mod raster;
 mod sidecar;
 mod single;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::patch::Patch;
+use super::baked::Patch;
 use super::store::{Facts, Unit};
 use crate::Terrain;
 use crate::terrain::{Lattice, Window};

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 
+use super::baked::{self, Grid, NO_RANGE, Patch};
 use super::meter::Meter;
 use super::options::{Format, HeightRange, ensure_within};
-use super::patch::{self, Grid, NO_RANGE, Patch};
 use super::sidecar;
 use super::single::{Single, strips};
 use crate::formats::elevation::{self, Layout};
@@ -17,7 +17,7 @@ use crate::terrain::Monitor;
 const MOST_HELD: usize = 1 << 27;
 
 fn range_of(heights: &[f32]) -> [f32; 2] {
-    heights.iter().map(|&height| [height; 2]).fold(NO_RANGE, patch::union)
+    heights.iter().map(|&height| [height; 2]).fold(NO_RANGE, baked::union)
 }
 
 /// Writes the file, and returns the numbers that its reader needs.
@@ -41,14 +41,14 @@ pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Ve
         _ if let Some(heights) = &held => range_of(heights).map(f64::from),
         HeightRange::World => {
             let meter = Meter::new(monitor, "measuring", lattice.whole(0).len() as u64);
-            patch::measure(terrain, lattice.whole(0), &meter)?.map(f64::from)
+            baked::measure(terrain, lattice.whole(0), &meter)?.map(f64::from)
         }
         HeightRange::Tile => {
             let (meter, mut range) = (Meter::new(monitor, "measuring", work), NO_RANGE);
             held = (job.grid.len() <= MOST_HELD).then(Vec::new);
             for strip in &strips {
                 let heights: Vec<f32> = bake(strip, &meter)?;
-                range = patch::union(range, range_of(&heights));
+                range = baked::union(range, range_of(&heights));
                 held.iter_mut().for_each(|held| held.extend_from_slice(&heights));
             }
             range.map(f64::from)

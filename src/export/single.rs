@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::baked::Grid;
 use super::options::{Format, HeightRange, Options};
-use super::patch::Grid;
 use super::{instances, sidecar};
 use crate::Terrain;
 use crate::catalogue::Catalogue;
@@ -118,5 +118,5 @@ pub(super) fn strips(grid: &Grid) -> Vec<Grid> {
     let step = (window.height - 1) as f64 / (rows - 1) as f64;
     let baked_rows = (STRIP_SAMPLES / window.width).clamp(32, 2048) as f64;
     let together = if step >= APART { 1 } else { ((baked_rows / step) as usize).min(STRIP_SAMPLES / columns).max(1) };
-    super::patch::parts(rows, together).into_iter().map(|rows| grid.part(0..columns, rows)).collect()
+    super::baked::parts(rows, together).into_iter().map(|rows| grid.part(0..columns, rows)).collect()
 }

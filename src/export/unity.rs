@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::baked::{Grid, Patch};
 use super::engine::{engine_range, material_lines, typed_xyz};
 use super::instances::{self, Encoding};
 use super::manifest::{column_and_row, merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::Options;
 use super::pack::{Pack, Piece};
-use super::patch::{Grid, Patch};
 use super::store::{Facts, Unit};
 use crate::formats::elevation::Quantizer;
 use crate::formats::image::{Pixel, encode_png};

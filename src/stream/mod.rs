@@ -7,22 +7,19 @@ mod chart;
 mod chunk;
 mod country_relief;
 mod decor;
-mod landing;
-mod layout;
+mod gpu_struct;
 mod mesh_instance;
 mod overlay;
-mod panorama;
 mod props;
 mod quality;
 mod relief;
 mod scene;
 mod select;
 mod streamer;
-mod summits;
 #[cfg(test)]
 mod tests;
 mod texels;
-mod vantage;
+mod viewpoints;
 mod waterfalls;
 mod ways;
 
@@ -31,11 +28,9 @@ pub(crate) use chart::{Chart, round_up};
 #[cfg(test)]
 pub(crate) use chunk::scatter;
 pub(crate) use chunk::{CHUNK_CELLS, CHUNK_SAMPLES, COUNTRY_THINNING, Chunk, ChunkKey, Contents};
-pub(crate) use landing::{landing, spawn_point, standing_view, stated_start, view_from};
-pub(crate) use layout::{Layout, Wgsl, gpu_struct};
+pub(crate) use gpu_struct::{Layout, Wgsl, gpu_struct};
 pub(crate) use mesh_instance::MeshInstance;
 pub(crate) use overlay::Overlay;
-pub(crate) use panorama::Bias;
 pub(crate) use props::{CROWD_PIXELS, Prop};
 pub(crate) use quality::{Budget, MeshBudget, Quality, ShaderFeatures};
 pub(crate) use relief::{Map, Relief};
@@ -44,7 +39,7 @@ pub(crate) use select::{PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup, 
 pub(crate) use streamer::Streamer;
 pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};
 
-pub(crate) use vantage::opening_view;
+pub(crate) use viewpoints::{Bias, landing, opening_view, spawn_point, standing_view, stated_start, view_from};
 pub(crate) use waterfalls::Waterfall;
 pub(crate) use ways::WAY_REACH;
 

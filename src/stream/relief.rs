@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::country_relief::CountryRelief;
 use super::props::Prop;
-use super::summits::summits;
+use super::viewpoints::summits;
 use super::{Presentation, chunk};
 use crate::Terrain;
 use crate::catalogue::Catalogue;

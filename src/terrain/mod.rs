@@ -19,6 +19,7 @@ mod public;
 mod roads;
 mod sampling;
 mod scatter;
+mod talus;
 #[cfg(test)]
 mod tests;
 

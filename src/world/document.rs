@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::base::{Fractal, Heightmap};
 use super::grid::Grid;
+use super::hydrology::Hydrology;
 use super::layer::Layer;
 use super::marker::Marker;
 use super::mask::Mask;
@@ -14,7 +15,6 @@ use super::scatter::{Forest, Objects};
 use super::stage::Stage;
 use super::values::MAX_HEIGHT;
 use super::view::View;
-use super::water::Hydrology;
 
 /// The newest format version that this build reads.
 pub(crate) const VERSION: u32 = 1;

@@ -8,9 +8,9 @@ use jsonc_parser::tokens::Token;
 use serde_json::Value;
 
 use super::parse::{check_limits, parse, syntax};
-use super::patch::patch;
 use super::print::Style;
 use super::rule::Rule;
+use super::splice::patch;
 use super::three_js::is_three_js;
 use super::{AssetStore, Document, World};
 use crate::atomic;

@@ -12,11 +12,11 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use self::looks::Looks;
+use super::baked::{Grid, Patch, parts};
 use super::instances::{expected_count, plots};
 use super::manifest::marker_position;
 use super::maps::Surface;
 use super::meter::Meter;
-use super::patch::{Grid, Patch, parts};
 use super::single::{MOST_INSTANCES, Single, strips};
 use crate::catalogue::{Catalogue, Detail, LayerModels, SizedModel, linear_level};
 use crate::formats::glb::{Copies, Mesh, Scene};

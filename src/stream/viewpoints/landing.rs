@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::panorama::{Bias, Panorama};
-use super::{Camera, Contents, Prop, Scene};
 use crate::motion::EYE_HEIGHT;
+use crate::stream::{Camera, Contents, Prop, Scene};
 use crate::terrain::Rect;
 use crate::terrain::kernels::math::smoothstep;
 use crate::world::Point;

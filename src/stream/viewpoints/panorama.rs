@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::{Camera, Prop, Scene};
+use crate::stream::{Camera, Prop, Scene};
 use crate::terrain::kernels::math::{heading, smoothstep};
 
 const COLUMNS: usize = 32;

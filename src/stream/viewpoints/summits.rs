@@ -10,7 +10,7 @@ const APART: f64 = 0.2;
 const INLAND: f64 = 0.03;
 
 /// At least one place, the highest first. High ground at the world's edge is only a slope.
-pub(super) fn summits(lattice: &Lattice, heights: &Field) -> Vec<DVec3> {
+pub(crate) fn summits(lattice: &Lattice, heights: &Field) -> Vec<DVec3> {
     let ([xs, zs], window) = (lattice.axes(heights.window), heights.window);
     let inland = DVec2::from(lattice.bounds().max) * (1.0 - 2.0 * INLAND);
     let mut tops = Vec::new();

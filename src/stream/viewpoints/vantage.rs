@@ -2,8 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Camera, Relief};
 use crate::Terrain;
+use crate::stream::{Camera, Relief};
 use crate::terrain::kernels::math::{hash, heading, unit};
 
 const CANDIDATES: i32 = 500;
@@ -17,7 +17,7 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
     let (size, extent) = (DVec2::from(lattice.bounds().size()), lattice.extent());
     let ground = |at: DVec2| f64::from(relief.map.heights.sample(lattice, at.x, at.y));
     let rise = f64::from(relief.map.range[1] - relief.map.range[0]);
-    if !super::has_surround(terrain) || rise < extent * 0.004 {
+    if !crate::stream::has_surround(terrain) || rise < extent * 0.004 {
         // A model on a table is best seen whole.
         let middle = f64::from(relief.map.range[0]) + rise * 0.3;
         return Camera::looking(

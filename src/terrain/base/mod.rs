@@ -13,7 +13,7 @@ use crate::terrain::base::fractal::FractalNoise;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::kernels::simd;
-use crate::terrain::kernels::talus::Slide;
+use crate::terrain::talus::Slide;
 use crate::world::{Document, Fractal, World};
 
 pub(crate) struct Base {

@@ -4,4 +4,3 @@ pub(crate) mod math;
 pub(crate) mod pattern;
 pub(super) mod perlin;
 pub(crate) mod simd;
-pub(super) mod talus;

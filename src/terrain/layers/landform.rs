@@ -5,8 +5,8 @@ use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::kernels::math::{ease, heading, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd;
-use crate::terrain::kernels::talus::Slide;
 use crate::terrain::layers::{massifs, stroke};
+use crate::terrain::talus::Slide;
 use crate::world::{Crater, Noise, NoiseKind, Point, Sculpt, SculptTool, Shape, Talus, Terrace, Waves};
 
 /// The ground that a shape can change.

@@ -1,4 +1,5 @@
-//! Lets a river find its own bends, by the bank migration of Howard and Knutson (1984).
+//! Lets a river find its own bends, by the bank migration of Howard and Knutson (1984). A world with no
+//! `riverForms` has those of `swings` instead.
 //!
 //! Each bank gives way at a rate set by the curvature some way upstream. So bends grow, lean and travel down the
 //! valley, stop against its sides, and are cut off where a neck closes. Steep streams only dodge about.

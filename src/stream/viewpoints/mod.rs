@@ -1,0 +1,11 @@
+//! Where a world is best seen from, in the air and on foot.
+
+mod landing;
+mod panorama;
+mod summits;
+mod vantage;
+
+pub(crate) use landing::{landing, spawn_point, standing_view, stated_start, view_from};
+pub(crate) use panorama::Bias;
+pub(super) use summits::summits;
+pub(crate) use vantage::opening_view;
