@@ -35,6 +35,8 @@ const WATER_REFLECTANCE = 0.02;
 // A ray in water is bent toward the vertical by this share of the surface's slope.
 const BENDING = 0.25;
 const BRIGHTEST_GLINT = 6.0;
+// Without reflections, water also goes without swell, refraction and streaks of foam.
+const PLAIN_WATER = REFLECTION_STEPS == 0u;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> PatchVertex {
@@ -72,12 +74,15 @@ fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
 // White water: threads on a brisk stream, and sheets where it falls.
 fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
     let speed = length(flow);
-    let turned = along_current(plane, flow, dither);
-    let streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
     let rapids = tap(plane, NOISE_LAYER, RAPIDS_SPAN, vec2f(0.0)).r - 0.5;
     let churn = 0.03 * speed + 0.4 * min(steepness, 0.7) + 0.9 * rapids - 0.17;
-    let bubbles = drifting(plane, NOISE_LAYER, 0.5 * FOAM_SPAN, flow).g;
-    let white = smoothstep(0.0, 0.36, 0.8 * streaks.g + 0.5 * streaks.a + 0.6 * bubbles + churn);
+    let bubbles = drifting(plane, NOISE_LAYER, 0.5 * FOAM_SPAN, flow);
+    var streaks = bubbles.abgr;
+    if !PLAIN_WATER {
+        let turned = along_current(plane, flow, dither);
+        streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
+    }
+    let white = smoothstep(0.0, 0.36, 0.8 * streaks.g + 0.5 * streaks.a + 0.6 * bubbles.g + churn);
     return white * smoothstep(FOAMING.x, FOAMING.y, speed);
 }
 
@@ -88,7 +93,10 @@ fn waves_at(relative: vec3f, surface: vec3f, current: vec2f, dither: f32) -> Wav
     let velocity = vec3f(current.x, -dot(current, surface.xz) / max(surface.y, 0.2), current.y);
     let flow = vec2f(dot(velocity, plane.u), dot(velocity, plane.v));
     let ripples = drifting(plane, RIPPLES_LAYER, RIPPLE_SPAN, flow).xy * (2.0 * PATTERN_SLOPE);
-    let swell = pattern(plane, vec3f(RIPPLES_LAYER, SWELL_SPAN, 1.0), frame.time * BREEZE * 0.3).xy;
+    var swell = vec2f(0.0);
+    if !PLAIN_WATER {
+        swell = pattern(plane, vec3f(RIPPLES_LAYER, SWELL_SPAN, 1.0), frame.time * BREEZE * 0.3).xy;
+    }
     let gusts = smoothstep(0.42, 0.75, tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)).a);
     let stir = 0.012 + frame.wind * 0.22 * gusts + 0.13 * min(speed, 2.5);
     var waves = Waves(ripples * stir + swell * (0.008 + 0.15 * stir), 0.0);
@@ -146,6 +154,9 @@ fn mirrored(relative: vec3f, normal: vec3f, dither: f32) -> vec3f {
 
 // The lit bed, displaced by the ripples unless that lands on something in front of the water.
 fn refracted(in: PatchVertex, slope: vec2f, depth: f32) -> vec3f {
+    if PLAIN_WATER {
+        return textureLoad(dry_texture, vec2i(in.clip.xy), 0).rgb;
+    }
     let offset = vec3f(slope.x, 0.0, slope.y) * (BENDING * min(depth, 2.0));
     let bent = uv_from_clip(frame.clip_from_relative * vec4f(in.relative + offset, 1.0)) * frame.size;
     let pixel = select(in.clip.xy, bent, depth_at(bent) > dot(in.relative, frame.forward));

@@ -20,6 +20,21 @@ const BLOCKS: usize = CHUNK_CELLS / BLOCK_CELLS;
 /// Cells along the side of the groups in which props are culled and thinned.
 pub(crate) const GROUP_CELLS: usize = 32;
 pub(crate) const GROUPS: usize = CHUNK_CELLS / GROUP_CELLS;
+/// The water's surface. On dry ground it lies level with that for the width of a drawn quad, in which a narrow stream
+/// may hide, and farther from any water it dives beneath, where it costs nothing to draw.
+fn water_over(ground: &Field, shore: &[f32], spacing: f32) -> Field {
+    const QUAD: usize = 4;
+    let (width, height) = (ground.window.width, ground.window.height);
+    let mut is_near = vec![false; shore.len()];
+    for (x, z) in (0..shore.len()).filter(|&i| shore[i] < 0.0).map(|i| (i % width, i / width)) {
+        for row in z.saturating_sub(QUAD)..(z + QUAD + 1).min(height) {
+            is_near[row * width..][x.saturating_sub(QUAD)..(x + QUAD + 1).min(width)].fill(true);
+        }
+    }
+    let rise = |i: usize| if is_near[i] { larger(-shore[i], 0.0) } else { -(QUAD as f32) * spacing };
+    Field { window: ground.window, values: (0..shore.len()).map(|i| ground.values[i] + rise(i)).collect() }
+}
+
 /// How many times farther off props count as, for each world's width that they are past its edge.
 pub(crate) const COUNTRY_THINNING: f32 = 2.5;
 
@@ -69,7 +84,7 @@ impl Group {
 pub(crate) struct Chunk {
     pub key: ChunkKey,
     pub ground: Field,
-    /// The water's surface, and the ground where that is dry. Absent if all of it is.
+    /// The water's surface: see [`water_over`]. Absent if all of it is.
     pub water: Option<Field>,
     /// See [`texels::LAYERS`]. Emptied once the renderer has them.
     pub texels: Texels,
@@ -103,10 +118,7 @@ impl Contents {
         let samples = scenery.measure();
         let ground = Field { window, values: samples.heights.clone() };
         let shore = samples.water.as_ref().map(|water| &water.shore).filter(|shore| shore.iter().any(|&m| m < 0.0));
-        let water = shore.map(|shore| {
-            let values = ground.values.iter().zip(shore).map(|(height, shore)| height + larger(-shore, 0.0)).collect();
-            Field { window, values }
-        });
+        let water = shore.map(|shore| water_over(&ground, shore, lattice.spacing(window.level) as f32));
 
         let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples));
         let shown = if scene.has_surround() { bounds } else { presentation.shown(lattice) };
@@ -134,8 +146,9 @@ impl Chunk {
             let side = BLOCK_CELLS + 1;
             let square = Window { x: window.x + x, z: window.z + z, width: side, height: side, ..window };
             let (bed, top) = (ground.extract(square), water.as_ref().map(|water| water.extract(square)));
-            let ([low, high], top) = (bed.range(), top.filter(|top| top.values != bed.values));
-            Block { has_water: top.is_some(), range: [low, top.map_or(high, |top| top.range()[1])] }
+            let ([low, high], top) =
+                (bed.range(), top.filter(|top| top.values.iter().zip(&bed.values).any(|(a, b)| a > b)));
+            Block { has_water: top.is_some(), range: [low, top.map_or(high, |top| larger(top.range()[1], high))] }
         };
         let blocks = (0..BLOCKS * BLOCKS).map(block).collect();
         Self { key, ground, water, texels, props, groups, blocks }
@@ -164,7 +177,7 @@ impl Chunk {
             let x = f64::from(window.x) + corner[0] + x as f64 * step;
             let z = f64::from(window.z) + corner[1] + z as f64 * step;
             let ground = self.ground.bilinear(x, z);
-            [ground, self.water.as_ref().map_or(ground, |water| water.bilinear(x, z))]
+            [ground, self.water.as_ref().map_or(ground, |water| larger(water.bilinear(x, z), ground))]
         };
         square((side / step) as usize + 1).map(at).fold([f32::MAX, f32::MIN], widen)
     }
