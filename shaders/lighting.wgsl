@@ -32,8 +32,9 @@ fn incoming(in: GBufferSample, pixel: vec2f, relative: vec3f, relief: Relief) ->
         let normal = normalize(in.normal - normalize(relative) * select(0.0, 1.5, leaf));
         open = openness(pixel, relative, normal, dither);
         sun *= mix(1.0, open, 0.3);
-        if (leaf || length(relative) < CONTACT_REACH) && sun > 0.0 {
-            sun *= select(1.0, LEAF_SUN, leaf) * contact_shadow(relative, dither);
+        sun *= select(1.0, LEAF_SUN, leaf);
+        if CONTACT_TAPS > 0u && (leaf || length(relative) < CONTACT_REACH) && sun > 0.0 {
+            sun *= contact_shadow(relative, dither);
         }
     }
     return vec4f(frame.light_color * sun, open);

@@ -62,7 +62,7 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
     }
     let close = 1.0 - smoothstep(CLOSE_ROCK.x, CLOSE_ROCK.y, spot.distance);
     var fine = pattern(spot.plane, surfaces[id].fine, spot.fine_shift * 0.3) * spot.nearness;
-    if spot.distance < GRAIN_REACH {
+    if CLOSE_DETAIL > 1u && spot.distance < GRAIN_REACH {
         let grain = pattern(spot.plane, surfaces[id].fine * vec3f(1.0, GRAIN, 0.5), vec2f(0.0));
         fine += grain * vec4f(1.0, 1.0, 0.5, 0.0) * (1.0 - spot.distance / GRAIN_REACH);
     }
@@ -88,7 +88,7 @@ fn staining(plane: Projection) -> f32 {
 
 // Crusts grow in colonies, on what stands proud.
 fn lichen(spot: Spot, height: f32) -> vec3f {
-    if spot.distance > LICHEN_REACH {
+    if CLOSE_DETAIL == 0u || spot.distance > LICHEN_REACH {
         return vec3f(1.0);
     }
     let noise = tap(spot.plane, NOISE_LAYER, LICHEN_SPAN, vec2f(0.0));

@@ -64,6 +64,7 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("FROND_ROWS", grass::FROND_ROWS),
         ("SHADOW_TAPS", budget.shadow_taps),
         ("OCCLUSION_TAPS", budget.occlusion_taps),
+        ("CLOSE_DETAIL", budget.close_detail),
         ("CONTACT_TAPS", budget.contact_taps),
         ("OWN_GRAIN", MeshInstance::OWN_GRAIN),
         ("SNOW", MeshInstance::SNOW),

@@ -51,6 +51,8 @@ pub(crate) struct Budget {
     pub reflection_steps: u32,
     /// Whether the ground near the eye has the real relief of its patterns.
     pub sculpted: bool,
+    /// What shows only within a few steps. 1 adds lichen and the ripples of snow; 2 its cups and glints, and rock's grain.
+    pub close_detail: u32,
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
     pub samples: u32,
@@ -96,12 +98,12 @@ impl Quality {
             relief_samples: 700 * 700,
             shadow_size: 4096,
             shadow_taps: 2,
-            prop_reach: 0.88,
-            meshes: MeshBudget { pixels: [1500.0, 330.0, 130.0], triangles: [30_000, 90_000, 90_000] },
+            prop_reach: 0.8,
+            meshes: MeshBudget { pixels: [1500.0, 330.0, 130.0], triangles: [25_000, 70_000, 70_000] },
             decor: Some(MeshBudget { pixels: [900.0, 200.0, 36.0], triangles: [10_000, 30_000, 40_000] }),
             shadow_mesh_triangles: 250_000,
             shadow_mesh_detail: Detail::Simple,
-            grass: 260.0,
+            grass: 220.0,
             grass_reach: 26.0,
             occlusion_taps: 2,
             contact_taps: 0,
@@ -109,6 +111,7 @@ impl Quality {
             spray_puffs: 16,
             reflection_steps: 14,
             sculpted: false,
+            close_detail: 1,
             anisotropy: 1,
             samples: 10,
             features: ShaderFeatures {
@@ -128,9 +131,10 @@ impl Quality {
                 relief_samples: 330 * 330,
                 shadow_size: 2048,
                 shadow_taps: 1,
-                prop_reach: 0.7,
+                prop_reach: 0.66,
                 meshes: MeshBudget { pixels: [f32::MAX, 500.0, 160.0], triangles: [0, 10_000, 15_000] },
                 decor: None,
+                close_detail: 0,
                 occlusion_taps: 0,
                 shadow_mesh_triangles: 0,
                 grass: 60.0,
@@ -161,6 +165,7 @@ impl Quality {
                 spray_puffs: 32,
                 reflection_steps: 28,
                 sculpted: true,
+                close_detail: 2,
                 anisotropy: 8,
                 samples: 12,
                 ..medium
