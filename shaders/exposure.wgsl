@@ -5,7 +5,7 @@
 const METER = vec2u(24u, 14u);
 // The metered light that is left as it is, and the share of the way to it that the eye adapts.
 const USUAL_LIGHT = 0.118;
-const ADAPTING = 0.8;
+const ADAPTING = 0.74;
 // Snow and sky should look bright, so the eye closes little.
 const STOPS = vec2f(-0.6, 3.3);
 // Light beyond this counts for no more, so that the sky behind a dark slope does not hide it.

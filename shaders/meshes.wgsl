@@ -16,6 +16,8 @@ const PATCH_SPAN = 4.3;
 // The same for timber, along and across its grain.
 const TIMBER_SPAN = vec2f(19.0, 0.9);
 const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
+// The times that bark repeats within its texture coordinates, round a limb and along it.
+const BARK_REPEATS = vec2f(3.0, 1.7);
 // Metres up a trunk that moss climbs.
 const MOSS_CLIMB = 1.6;
 
@@ -95,7 +97,7 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / PATCH_SPAN, 0.0);
     let damp = 0.22 * saturate(1.0 - in.place.w / MOSS_CLIMB) * (0.9 + normal.y) + 0.2 * (stored.r - 0.5);
     let moss = smoothstep(0.64, 0.76, noise.a + damp);
-    let wood = in.trim.rgb * mix(vec3f(1.0), PALE_LICHEN * 1.2, smoothstep(0.52, 0.66, noise.g));
+    let wood = in.trim.rgb * mix(vec3f(1.0), PALE_LICHEN * 1.1, smoothstep(0.5, 0.72, noise.g));
     let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * (1.7 * stored.r);
     let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5);
     return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
@@ -103,9 +105,10 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
 
 @fragment
 fn foliage(in: Vertex) -> GBuffer {
-    let texel = textureSampleBias(card_texture, repeating, in.uv.xy, i32(in.color.a), -1.0);
-    let dither = pixel_noise(in.clip.xy);
     let is_bark = in.color.a == BARK_CARD;
+    let uv = in.uv.xy * select(vec2f(1.0), BARK_REPEATS, is_bark);
+    let texel = textureSampleBias(card_texture, repeating, uv, i32(in.color.a), -1.0);
+    let dither = pixel_noise(in.clip.xy);
     let parted = f32(!is_bark) * (1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz)));
     if texel.a * (1.0 - parted) < 0.3 + 0.3 * fract(dither * 5.0) || is_dissolved(in, dither) {
         discard;

@@ -19,12 +19,13 @@ const RENEWAL = 0.35;
 const BREEZE = vec2f(0.021, 0.013);
 // The currents, in metres a second, between which foam appears.
 const FOAMING = vec2f(0.8, 1.8);
-const FOAM_ALBEDO = 0.62;
+const FOAM_ALBEDO = 0.78;
 // Metres over which foam repeats across the current, and how much longer it is along it.
 const FOAM_SPAN = 3.3;
 const FOAM_STRETCH = 3.5;
-// Metres over which rapids and pools repeat.
+// Metres over which rapids and pools repeat, and the ropes of white water.
 const RAPIDS_SPAN = 27.0;
+const ROPE_SPAN = 19.0;
 // The directions in half a turn that foam can lie in.
 const FLOW_STEPS = 8.0;
 // From below, the sky shows through within this cosine of the vertical, and beyond it the deep is mirrored.
@@ -78,11 +79,15 @@ fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
     let churn = 0.03 * speed + 0.4 * min(steepness, 0.7) + 0.9 * rapids - 0.17;
     let bubbles = drifting(plane, NOISE_LAYER, 0.5 * FOAM_SPAN, flow);
     var streaks = bubbles.abgr;
+    var ropes = bubbles.r;
     if !PLAIN_WATER {
         let turned = along_current(plane, flow, dither);
         streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
+        ropes = drifting(turned, NOISE_LAYER, ROPE_SPAN, vec2f(speed, 0.0)).g;
     }
-    let white = smoothstep(0.0, 0.36, 0.8 * streaks.g + 0.5 * streaks.a + 0.6 * bubbles.g + churn);
+    let threads = 0.8 * streaks.g + 0.5 * streaks.a + 0.6 * bubbles.g;
+    // Even a waterfall comes down in ropes, with thinner water between them.
+    let white = smoothstep(0.0, 0.36, threads + min(churn, 0.3)) * saturate(0.8 + 1.8 * threads + 1.5 * ropes);
     return white * smoothstep(FOAMING.x, FOAMING.y, speed);
 }
 

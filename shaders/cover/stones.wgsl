@@ -18,7 +18,7 @@ fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
     let sorted = 0.4 + 1.2 * smoothstep(0.3, 0.7, fine.r);
     let large = sorted * root.chance.y * inverseSqrt(2.0 + f32(number) * 0.2);
     let radius = STONE_RADIUS.x + STONE_RADIUS.y * large;
-    return radius * root.presence * f32(rests && root.chance.x < stony);
+    return radius * root.presence * f32(rests && root.chance.x < stony * (1.0 - root.way.packed));
 }
 
 // Three rings of five corners: an undercut foot, a shoulder, and the edge of a tilted top.

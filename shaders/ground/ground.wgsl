@@ -10,8 +10,9 @@ const OUTCROP_RIM = vec3f(0.74, 0.58, 0.52);
 // The heights of a tree, in pixels, between which the ground stops standing in for its crown.
 const CROWN_PIXELS = vec2f(8.0, 70.0);
 const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
-// The ground is wet where snow would lie with this much more advantage.
-const MELTED_RIM = 0.13;
+// The ground is wet and dead where snow would lie with this much more advantage.
+const MELTED_RIM = 0.22;
+const MELTED_TINT = vec3f(0.66, 0.52, 0.52);
 
 fn is_wall(address: TerrainAddress) -> bool {
     return HAS_MIST_SEA && address.wall > 0u;
@@ -77,7 +78,7 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
             let advantage = snow_advantage(spot, terrain.normal, crags, relief.w);
             snow = interlock(spot, terrain.snow_cover, advantage);
             let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
-            coat.albedo *= mix(1.0, WET_ALBEDO, melt);
+            coat.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);
             let lying = snow_coat(spot, terrain.normal, terrain.snow_color, materials.snow, crags);
             coat = mix_coats(coat, lying, snow);
             bedrock *= 1.0 - snow;

@@ -7,7 +7,7 @@ const DRAPE = 0.08;
 const DRIFTS = 6.3;
 // Old snow melts into cups this many metres wide, which show within this many. Their rims are dusty.
 const SUN_CUP = 0.34;
-const CUP_STEEPNESS = 0.6;
+const CUP_STEEPNESS = 0.45;
 const CUP_REACH = 45.0;
 const DUST_TINT = vec3f(0.87, 0.85, 0.81);
 // Light comes out of a hollow in snow bluer than it went in.
@@ -15,7 +15,7 @@ const HOLLOW_TINT = vec3f(0.76, 0.81, 0.88);
 // The grit that melts out of ice.
 const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
-const GLINTS = 0.0025;
+const GLINTS = 0.0012;
 const CRYSTAL = 0.004;
 const GLINT_REACH = 25.0;
 const GLINT_ROUGHNESS = 0.2;
@@ -41,7 +41,7 @@ fn glinting(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
 
 // The slope of the cups, which lie in patches; and in z how near their rims are.
 fn sun_cups(spot: Spot) -> vec3f {
-    let at = spot.plane.at / SUN_CUP + 2.0 * spot.fine.rg;
+    let at = GOLDEN_TURN * spot.plane.at / SUN_CUP + 7.0 * spot.fine.ra + 2.0 * spot.fine.g;
     // From the middles of the two nearest, among four that are each astray of a corner of the grid.
     var nearest = vec3f(0.0, 0.0, 9.0);
     var second = 9.0;
@@ -53,9 +53,9 @@ fn sun_cups(spot: Spot) -> vec3f {
         nearest = select(nearest, vec3f(off, dot(off, off)), dot(off, off) < nearest.z);
     }
     let resolved = saturate(1.3 - 5.0 * spot.pixel_metres / SUN_CUP);
-    let shown = resolved * smoothstep(0.3, 0.62, spot.fine.a) * saturate(3.0 - 3.0 * spot.distance / CUP_REACH);
+    let shown = resolved * smoothstep(0.42, 0.66, spot.fine.b) * saturate(3.0 - 3.0 * spot.distance / CUP_REACH);
     let rim = 1.0 - smoothstep(0.0, 0.22, second - nearest.z);
-    return vec3f(nearest.xy * (CUP_STEEPNESS * (1.0 - rim)), rim) * shown;
+    return vec3f(nearest.xy * GOLDEN_TURN * (CUP_STEEPNESS * (1.0 - rim)), rim) * shown;
 }
 
 // Crevasses, and bands of blue ice and of grit between the white crust.

@@ -10,7 +10,7 @@ const FINE_FAR = 0.36;
 const WET_ALBEDO = 0.55;
 const WET_MARGIN = 0.14;
 // The share of the sky's light that a closed canopy takes.
-const CANOPY_SHADE = 0.45;
+const CANOPY_SHADE = 0.58;
 
 struct Spot {
     world: vec3f,

@@ -54,7 +54,9 @@ fn billows(p: vec3f) -> f32 {
 // How deep inside a cloud a place is, before it is carved: a heap on a flat base.
 fn cloud_heap(p: vec3f) -> f32 {
     let height = p.y / CLOUD_DEPTH;
-    return min(cloud_cover(p.xz, 2.5) - height * (0.3 + 0.7 * height), height * 3.2 - 0.3);
+    let cover = cloud_cover(p.xz, 2.5);
+    // The thickest level off, so that none is cut by the layer's top.
+    return min(min(cover, 0.3 + 0.25 * cover) - height * (0.3 + 0.9 * height), height * 3.2 - 0.3);
 }
 
 fn cloud_body(p: vec3f) -> f32 {

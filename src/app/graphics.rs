@@ -51,9 +51,8 @@ impl Graphics {
     pub fn govern(&mut self, interval: f32, rows: u32) {
         let (Some(renderer), Some(streamer)) = (&mut self.renderer, &self.streamer) else { return };
         if renderer.stats.is_typical && streamer.scene().quality == self.governor.level {
-            let passes = renderer.pass_times().iter().map(|(_, milliseconds)| milliseconds / 1e3);
+            let work = renderer.frame_time().map(|milliseconds| milliseconds / 1e3);
             // A software adapter shares the processor with everything else, so only the clock tells.
-            let work = Some(passes.sum()).filter(|&work| work > 0.0);
             let work = if self.screen.gpu.is_software() { Some(interval) } else { work };
             self.governor.observe(FrameTime { interval, work }, rows);
         }

@@ -132,12 +132,20 @@ impl Gui {
             let height = (ui.max_rect().height() - 76.0).max(40.0);
             let corner = egui::Area::new(egui::Id::unique("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0));
             let shown = corner.show(context, |ui| {
-                theme::card().show(ui, |ui| {
-                    ui.set_width(panel::WIDTH);
-                    self.menu(ui, workspace);
-                    let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-                    scroll.show(ui, |ui| self.panel.show(ui, workspace));
-                });
+                // The scroll bar takes most of the right margin.
+                let (card, bar) = (theme::card(), 9);
+                card.inner_margin(egui::Margin { right: card.inner_margin.right - bar, ..card.inner_margin }).show(
+                    ui,
+                    |ui| {
+                        ui.set_width(panel::WIDTH + f32::from(bar));
+                        self.menu(ui, workspace);
+                        let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                        scroll.auto_shrink([false, true]).show(ui, |ui| {
+                            ui.set_max_width(panel::WIDTH);
+                            self.panel.show(ui, workspace);
+                        });
+                    },
+                );
             });
             covered = shown.response.rect.right();
         }

@@ -1,9 +1,12 @@
 //! The list of keys that F1 shows.
 
-use egui::{Context, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
+use egui::{Align, Context, Grid, Id, Key, KeyboardShortcut, Layout, Modal, Modifiers, Ui};
 
 use super::files::COMMANDS;
 use super::theme::{self, ACCENT};
+
+/// Points across its three columns. In less room they stand one under another.
+const WIDTH: f32 = 780.0;
 
 const MOVING: [(&str, &str); 10] = [
     ("Drag", "Look round"),
@@ -48,10 +51,12 @@ pub(super) fn show(context: &Context) -> bool {
     let is_mac = context.os() == egui::os::OperatingSystem::Mac;
     let written = shortcuts.map(|(shortcut, name)| (shortcut.format(&egui::ModifierNames::NAMES, is_mac), name));
     let modal = Modal::new(Id::unique("all keys")).frame(theme::card()).show(context, |ui| {
-        ui.set_width(780.0f32.min(context.content_rect().width() - 50.0));
+        ui.set_width(WIDTH.min(context.content_rect().width() - 50.0));
         ui.heading("Keys");
-        egui::ScrollArea::both().show(ui, |ui| {
-            ui.horizontal_top(|ui| {
+        egui::ScrollArea::vertical().max_height(context.content_rect().height() - 90.0).show(ui, |ui| {
+            let is_wide = ui.available_width() >= WIDTH;
+            let layout = if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) };
+            ui.with_layout(layout, |ui| {
                 ui.spacing_mut().item_spacing.x = 16.0;
                 column(ui, "moving", MOVING.map(|(keys, action)| (keys.into(), action)));
                 column(ui, "places", PLACES.map(|(keys, action)| (keys.into(), action)));

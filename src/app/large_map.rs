@@ -84,6 +84,8 @@ fn summits(painter: &Painter, map: &DrawnMap, scene: &Scene) {
         painter.add(Shape::convex_polygon(peak, INK, Stroke::new(1.0, Color32::WHITE)));
         let text = painter.layout_no_wrap(format!("{:.0}", summit.y), FontId::proportional(12.0), INK);
         let label = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 7.0), text.size());
+        let inside = map.response.rect.shrink2(label.size() / 2.0 + vec2(4.0, 1.0));
+        let label = egui::Rect::from_center_size(label.center().max(inside.min).min(inside.max), label.size());
         painter.rect_filled(label.expand2(vec2(3.0, 0.0)), 3, Color32::from_white_alpha(190));
         painter.galley(label.min, text, INK);
     }

@@ -125,6 +125,8 @@ impl Pilot {
 
     /// Carries on in a changed world. `opening` is given if it may have changed anywhere.
     pub fn change_world(&mut self, scene: Scene, opening: Option<Camera>) {
+        let at = level(self.camera.eye);
+        let clearance = self.camera.eye.y - self.land.rough_height(at);
         match opening {
             Some(opening) => (self.opening, self.land) = (opening, Surroundings::new(scene)),
             None => self.land.amend(scene),
@@ -132,6 +134,12 @@ impl Pilot {
         match &mut self.body {
             Body::Walking(walker) => walker.reground(&self.land),
             Body::Seeking(_, search) => search.cancel(),
+            // Ground that has risen over the camera would leave it among the trees.
+            Body::Flying(flyer) if clearance > 0.0 && self.land.rough_height(at) > flyer.eye.y => {
+                let [low, high] = self.land.scene.relief.range;
+                flyer.eye.y = self.land.rough_height(at) + clearance.max(0.1 * f64::from(high - low));
+                self.camera.eye = flyer.eye;
+            }
             _ => {}
         }
     }

@@ -180,7 +180,7 @@ impl Weather {
         Self("Clear", [0.0, 0.05, 0.15, 0.2]),
         Self("Fair", [0.35, 0.3, 0.3, 0.4]),
         Self("Misty", [0.3, 0.85, 0.6, 0.1]),
-        Self("Cloudy", [0.75, 0.35, 0.45, 0.8]),
+        Self("Cloudy", [0.85, 0.35, 0.45, 0.8]),
     ];
 
     pub fn is_in(self, view: &View) -> bool {

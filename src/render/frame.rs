@@ -12,7 +12,7 @@ pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "W
 /// The clouds' base above the lowest ground, as a share of the relief; and at least, as a share of their span.
 const CLOUD_BASE: f32 = 0.88;
 const LEAST_CLOUD_BASE: f32 = 0.055;
-/// Metres above the ground between which clouds stop making way for the eye.
+/// Metres above the ground, or below their base, between which clouds stop making way for the eye.
 const CLEARED: [f32; 2] = [40.0, 300.0];
 
 gpu_struct! {
@@ -94,7 +94,7 @@ gpu_struct! {
         adaptation: f32,
         /// From 0 at dusk, which should look dark, to 1 by day.
         daytime: f32,
-        /// From 1 for an eye on the ground, round which clouds thin out, to 0 for one in flight.
+        /// From 1 for an eye on the ground among clouds, which thin out round it, to 0 for one in flight.
         cloud_clearing: f32,
     }
 }
@@ -135,6 +135,7 @@ impl Frame {
         } else {
             relief.range[1] + cloud_span * LEAST_CLOUD_BASE
         };
+        let above_ground = eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z);
         // Each seed starts under another part of the sky.
         let own_sky = 7.0 * unit(scene.terrain.document().seed32().wrapping_mul(0x9e37_79b9));
         let overlay = match scene.presentation.overlay {
@@ -198,11 +199,8 @@ impl Frame {
                     1.0
                 },
             cloud_base,
-            cloud_clearing: smoothstep(
-                CLEARED[1],
-                CLEARED[0],
-                eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z),
-            ),
+            cloud_clearing: smoothstep(CLEARED[1], CLEARED[0], above_ground)
+                * smoothstep(CLEARED[1], CLEARED[0], cloud_base - eye.y),
             cloud_span,
             cloud_drift: cloud_span * (own_sky + (shot.time * view.wind * 0.0012) as f32),
             overlay,

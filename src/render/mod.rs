@@ -203,6 +203,12 @@ impl Renderer {
         &self.timer.times
     }
 
+    /// The same for all of that frame.
+    pub fn frame_time(&mut self) -> Option<f32> {
+        self.timer.collect(&self.gpu);
+        self.timer.whole
+    }
+
     /// Draws a frame into `target` and submits it. A finished picture is only copied.
     ///
     /// A streamer hands each chunk over once, so it serves only one renderer.

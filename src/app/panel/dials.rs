@@ -21,10 +21,12 @@ fn words(dial: Dial) -> (&'static str, &'static str) {
     match dial {
         Dial::Height => ("Height", "Metres from the lowest valley to the highest summit"),
         Dial::Ruggedness => ("Ruggedness", "From rounded hills to cliffs and sharp crests"),
-        Dial::SnowLine => ("Snow line", "The height above which snow lies"),
-        Dial::TreeLine => ("Tree line", "The height to which forest grows"),
+        Dial::SnowLine => ("Snow line", "The height above which snow lies. It rises and falls with the mountains."),
+        Dial::TreeLine => ("Tree line", "The height to which forest grows. It rises and falls with the mountains."),
         Dial::Rivers => ("Rivers", "How many rivers and lakes there are"),
-        Dial::SeaLevel => ("Sea level", "Floods the land up to this height"),
+        Dial::SeaLevel => {
+            ("Sea level", "Floods the land up to this height. Rivers then cut their valleys down to the sea.")
+        }
     }
 }
 

@@ -54,9 +54,7 @@ impl SeedBar {
             Popup::menu(&button).show(|ui| self.worlds(ui, workspace)).and_then(|shown| shown.inner)
         });
         ui.horizontal(|ui| steps(ui, workspace));
-        if workspace.seeds.seen.len() > 1 {
-            self.strip(ui, workspace);
-        }
+        self.strip(ui, workspace);
         top.inner
     }
 

@@ -153,6 +153,21 @@ fn a_new_seed_opens_on_its_best_view_and_other_changes_keep_the_camera() {
 }
 
 #[test]
+fn ground_that_rises_over_a_flyer_lifts_it_clear() {
+    let scene = |height: u32| {
+        let world =
+            format!(r#"{{ "version": 1, "segments": 64, "layers": [{{ "type": "mountain", "height": {height} }}] }}"#);
+        Scene::new(Arc::new(terrain(&world)), Presentation::default(), Quality::Low)
+    };
+    let camera = Camera::looking(DVec3::Y * 60.0, DVec3::X);
+    let mut pilot = Pilot::new(scene(10), camera);
+    pilot.change_world(scene(20), Some(camera));
+    assert_eq!(pilot.camera, camera);
+    pilot.change_world(scene(200), Some(camera));
+    assert!(pilot.camera.eye.y > pilot.land.rough_height(DVec2::ZERO) + 30.0);
+}
+
+#[test]
 fn the_camera_stays_put_when_the_preview_gives_way() {
     within_time(|| {
         let mut panels = Panels::open(HILLS);

@@ -161,10 +161,12 @@ impl Conifer {
         let length = self.trunk_radius + self.bough_length * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
         let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
         let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;
-        let girth = 0.012 + 0.01 * length;
-        mesh.limb(&[(root, girth), (elbow, girth * 0.6), (tip, 0.003)], 3, 1.1);
+        let (girth, (points, sides)) =
+            (0.007 + 0.007 * length, if mesh.detail == Detail::Fine { (5, 4) } else { (2, 3) });
+        let curve = |t: f32| (root.lerp(elbow, t).lerp(elbow.lerp(tip, t), t), lerp(girth, 0.002, t));
+        mesh.limb(&(0..=points).map(|point| curve(point as f32 / points as f32)).collect::<Vec<_>>(), sides, 0.85);
         for _ in 0..3 {
-            let (start, spread) = (elbow.lerp(tip, dice.between(-0.3, 0.7)), dice.direction() + out - Vec3::Y * 0.5);
+            let (start, spread) = (curve(dice.between(0.35, 0.85)).0, dice.direction() + out - Vec3::Y * 0.5);
             if mesh.detail == Detail::Fine {
                 mesh.limb(&[(start, 0.005), (start + spread * length * 0.16, 0.002)], 3, 1.1);
             }

@@ -18,6 +18,8 @@ pub(in crate::render) struct Timer {
     awaited: Option<Receiver<bool>>,
     /// Each pass's milliseconds in the last frame read.
     pub times: Vec<(&'static str, f32)>,
+    /// From the start of its first to the end of its last. Passes overlap on some GPUs, so their sum can be more.
+    pub whole: Option<f32>,
 }
 
 impl Timer {
@@ -38,6 +40,7 @@ impl Timer {
             passes: Vec::new(),
             awaited: None,
             times: Vec::new(),
+            whole: None,
         }
     }
 
@@ -76,6 +79,7 @@ impl Timer {
             let milliseconds =
                 |pair: &[u64]| pair[1].saturating_sub(pair[0]) as f32 * gpu.queue.get_timestamp_period() / 1e6;
             self.times = self.passes.iter().copied().zip(ticks.chunks_exact(2).map(milliseconds)).collect();
+            self.whole = Some(milliseconds(&[ticks[0], ticks[2 * self.passes.len() - 1]])).filter(|&whole| whole > 0.0);
         }
         self.readable.unmap();
         self.passes.clear();

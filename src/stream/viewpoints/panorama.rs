@@ -47,7 +47,9 @@ impl Column {
     fn merit(&self) -> f64 {
         let sights = 3.0 * self.distance.min(0.33) + 5.0 * self.peaks.min(0.1) + 8.0 * self.water.min(0.08);
         let walls = 5.0 * (self.skyline - OPEN_SKY).max(0.0) + 3.0 * (self.foreground - 0.03).max(0.0);
-        sights + 0.06 * self.ridges.min(4.0) - walls
+        // With no near ground in the picture, standing on a brink looks like flying.
+        let brink = 2.5 * (-0.17 - self.foreground).max(0.0);
+        sights + 0.06 * self.ridges.min(4.0) - walls - brink
     }
 }
 
