@@ -87,8 +87,8 @@ fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
     }
     let threads = 0.8 * streaks.g + 0.5 * streaks.a + 0.6 * bubbles.g;
     // Even a waterfall comes down in ropes, with thinner water between them.
-    let white = smoothstep(0.0, 0.36, threads + min(churn, 0.3)) * saturate(0.8 + 1.8 * threads + 1.5 * ropes);
-    return white * smoothstep(FOAMING.x, FOAMING.y, speed);
+    let roped = saturate(0.8 + 1.8 * threads + 1.5 * ropes);
+    return smoothstep(0.0, 0.36, threads + min(churn, 0.3)) * roped * smoothstep(FOAMING.x, FOAMING.y, speed);
 }
 
 // `surface` is the normal of the water as a whole.

@@ -53,7 +53,8 @@ fn sun_cups(spot: Spot) -> vec3f {
         nearest = select(nearest, vec3f(off, dot(off, off)), dot(off, off) < nearest.z);
     }
     let resolved = saturate(1.3 - 5.0 * spot.pixel_metres / SUN_CUP);
-    let shown = resolved * smoothstep(0.42, 0.66, spot.fine.b) * saturate(3.0 - 3.0 * spot.distance / CUP_REACH);
+    let patches = smoothstep(0.42, 0.66, spot.fine.b);
+    let shown = resolved * patches * saturate(3.0 - 3.0 * spot.distance / CUP_REACH);
     let rim = 1.0 - smoothstep(0.0, 0.22, second - nearest.z);
     return vec3f(nearest.xy * GOLDEN_TURN * (CUP_STEEPNESS * (1.0 - rim)), rim) * shown;
 }
