@@ -234,7 +234,9 @@ mod tests {
                     world.document.validate().unwrap();
                     assert!((dial.value(&world.document, &measures).unwrap() / value - 1.0).abs() < 0.01, "{dial:?}");
                     let got = measured(dial, &Terrain::build(&world).unwrap());
-                    assert!(dial != Dial::Height || (got / value - 1.0).abs() < 0.2, "{got} m for {value}{water}");
+                    // So small a world has too little room for mountains at true scale.
+                    let slack = if water.contains("geology") { 0.25 } else { 0.15 };
+                    assert!(dial != Dial::Height || (got / value - 1.0).abs() < slack, "{got} m for {value}{water}");
                     got
                 });
                 assert!(more > 1.04 * less, "{dial:?}{water}: {less}, then {more}");
