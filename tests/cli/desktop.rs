@@ -49,6 +49,8 @@ impl<'a> Desktop<'a> {
             sandbox.write("state/settings.json", settings);
         }
         let mut command = Command::new("Xvfb");
+        // Otherwise it restarts each time that xdotool leaves, and turns away a program that connects just then.
+        command.arg("-noreset");
         command
             .args(["-displayfd", "1", "-screen", "0", &format!("{}x{}x24", SCREEN[0], SCREEN[1]), "-fbdir"])
             .arg(sandbox.path(""));
