@@ -72,7 +72,7 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if in.kind == TERRAIN {
         let address = unpack_address(stored);
         let terrain = terrain_of(address);
-        is_seen = terrain.shore > -UNSEEN_DEPTH || frame.eye_depth > 0.0;
+        is_seen = !HAS_WATER || terrain.shore > -UNSEEN_DEPTH || frame.eye_depth > 0.0;
         if is_seen {
             in = ground_sample(address, terrain, relative, pixel_noise(pixel.xy));
         }

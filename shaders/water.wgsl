@@ -184,7 +184,7 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
     let world = frame.eye + in.relative;
     let waves = waves_at(in.relative, surface, current, dither);
     let normal = normalize(vec3f(-waves.slope.x, 1.0, -waves.slope.y));
-    if holds(frame.eye_depth > 0.0, distance) {
+    if is_under_water(distance) {
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);

@@ -18,6 +18,10 @@ fn holds(condition: bool, value: f32) -> bool {
     return condition & (value < FAR_AWAY);
 }
 
+fn is_under_water(value: f32) -> bool {
+    return holds(frame.eye_depth > 0.0, value);
+}
+
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }

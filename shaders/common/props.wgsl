@@ -35,7 +35,7 @@ fn prop_color(prop: Prop) -> vec3f {
 
 // What decides its level of detail.
 fn apparent_size(prop: Prop, distance: f32) -> f32 {
-    return prop.height * select(1.0, SOLID_IMPORTANCE, is_solid(prop)) / distance;
+    return prop.height * models[prop_model(prop)].importance / distance;
 }
 
 // How far it has turned into a mesh, from 0 to 1.

@@ -99,7 +99,10 @@ fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3
     let layers = layered(spot, with_way(terrain, way, spot.nearness), materials);
     let coat = trodden(layers.coat, spot, way, address.uv, layers.snow);
     let open_sky = address.open_sky * layers.open_sky;
-    let albedo = coat.albedo * mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, terrain.shore));
+    var albedo = coat.albedo;
+    if HAS_WATER {
+        albedo *= mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, terrain.shore));
+    }
     let normal = bumped(terrain.normal, spot.plane, coat.slope);
     let ground = GBufferSample(albedo, open_sky, normal, SOLID, coat.roughness);
     return under_canopy(ground, spot, materials.canopy);

@@ -88,7 +88,7 @@ fn staining(plane: Projection) -> f32 {
 
 // Crusts grow in colonies, on what stands proud.
 fn lichen(spot: Spot, height: f32) -> vec3f {
-    if CLOSE_DETAIL == 0u || spot.distance > LICHEN_REACH {
+    if spot.distance > LICHEN_REACH {
         return vec3f(1.0);
     }
     let noise = tap(spot.plane, NOISE_LAYER, LICHEN_SPAN, vec2f(0.0));
@@ -103,8 +103,10 @@ fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     let blotches = 0.7 + 0.35 * spot.broad.g + 0.25 * spot.fine.g;
     let fans = mix(1.0, 0.15 + 0.7 * spot.fine.b + 0.9 * spot.broad.r, surfaces[id].loose);
     let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot.plane));
-    let crusts = mix(lichen(spot, relief.w), vec3f(1.0), 0.7 * surfaces[id].loose);
-    let tint = strata(spot, surfaces[id].strata) * weathering * crusts;
+    var tint = strata(spot, surfaces[id].strata) * weathering;
+    if CLOSE_DETAIL > 1u {
+        tint *= mix(lichen(spot, relief.w), vec3f(1.0), 0.7 * surfaces[id].loose);
+    }
     let brightness = blotches * fans * max(1.0 + relief.z, 0.15);
     return Coat(color * tint * brightness, surfaces[id].roughness, relief.xy);
 }

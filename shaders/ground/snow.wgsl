@@ -79,14 +79,14 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
         relief += pattern(spot.plane, surfaces[id].fine, spot.fine_shift) * spot.nearness;
     }
     var albedo = color * (0.95 + 0.15 * relief.z) * mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.1 * relief.w));
-    let is_ice = surfaces[id].coarse.z > 0.0;
+    let is_ice = HAS_ICE && surfaces[id].coarse.z > 0.0;
     if CLOSE_DETAIL > 1u && spot.distance < CUP_REACH && !is_ice {
         let cups = sun_cups(spot);
         albedo *= mix(vec3f(1.0), DUST_TINT, cups.z * smoothstep(0.25, 0.7, spot.fine.r));
         relief += vec4f(cups.xy, 0.0, 0.0);
     }
     var coat = Coat(albedo, surfaces[id].roughness, relief.xy);
-    if is_ice {
+    if HAS_ICE && is_ice {
         coat = glacial(coat, spot, id, relief);
     } else if CLOSE_DETAIL > 1u && spot.distance < GLINT_REACH {
         coat = glinting(coat, spot, normal);

@@ -81,7 +81,7 @@ fn through_water(direction: vec3f, distance: f32) -> Air {
 }
 
 fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> Air {
-    if holds(frame.eye_depth > 0.0, direction.y) {
+    if HAS_WATER && is_under_water(direction.y) {
         return through_water(direction, distance);
     }
     let mist = mist_passed(world, distance, valley_floor);

@@ -24,7 +24,7 @@ fn sun_disc(direction: vec3f) -> vec3f {
 }
 
 fn sky(direction: vec3f, dither: f32) -> vec3f {
-    if holds(frame.eye_depth > 0.0, direction.y) {
+    if HAS_WATER && is_under_water(direction.y) {
         return through_water(direction, 1e4).added;
     }
     var color = haze_color(direction);

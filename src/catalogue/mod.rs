@@ -29,7 +29,7 @@ pub(crate) use self::dice::{Dice, patches};
 use self::land::Land;
 pub(crate) use self::layer_models::{LayerModels, SizedModel};
 pub(crate) use self::mesh::{Detail, Mesh, Vertex};
-pub(crate) use self::model::{Model, VARIANTS};
+pub(crate) use self::model::{Model, SOLID_IMPORTANCE, VARIANTS};
 pub(crate) use self::shapes::{abutments, bridge};
 pub(crate) use self::surface::{Family, Surface, Tiling};
 pub(crate) use self::textures::*;

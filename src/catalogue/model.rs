@@ -16,6 +16,9 @@ use crate::world::Color;
 pub(crate) const VARIANTS: usize = 3;
 /// The metres up to which a body is stepped over.
 const STEP_HEIGHT: f32 = 0.6;
+/// A flat picture of a rock gives itself away far sooner than one of a tree, and one of a bush somewhat sooner.
+pub(crate) const SOLID_IMPORTANCE: f32 = 8.0;
+const BUSH_IMPORTANCE: f32 = 5.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -107,6 +110,15 @@ impl Model {
     /// Whether it is stone or timber, and not foliage.
     pub fn is_solid(&self) -> bool {
         self.shape.is_solid()
+    }
+
+    /// How many times its height it counts as when its level of detail is chosen.
+    pub fn importance(&self) -> f32 {
+        match (self.is_solid(), self.tallness < 1.0) {
+            (true, _) => SOLID_IMPORTANCE,
+            (false, true) => BUSH_IMPORTANCE,
+            (false, false) => 1.0,
+        }
     }
 
     /// Seen from the side, the width of its top over its greatest width, at most.

@@ -1,4 +1,4 @@
-//! An entry of `surfaces.json`, which says how a material looks from near; and `land.json`.
+//! An entry of `surfaces.json`, which says how a material looks from near.
 //!
 //! A tint multiplies the material's own colour, in linear light.
 
@@ -71,6 +71,10 @@ fn untinted() -> [f32; 3] {
 }
 
 impl Surface {
+    pub fn is_ice(&self) -> bool {
+        self.family == Family::Snow && self.coarse.is_some()
+    }
+
     pub(super) fn pattern_names(&self) -> impl Iterator<Item = &str> {
         let tilings = [Some(&self.fine), self.coarse.as_ref(), self.crags.as_ref()].into_iter().flatten();
         tilings.map(|tiling| &*tiling.pattern).chain(self.worn.as_deref())

@@ -48,7 +48,7 @@ gpu_struct! {
         top_width: f32,
         /// In sRGB bytes.
         bark: u32,
-        padding: f32,
+        importance: f32,
     }
 }
 
@@ -157,7 +157,7 @@ fn model_table(catalogue: &Catalogue, inventory: &Inventory) -> Vec<ModelLook> {
             lichen: model.lichen.unwrap_or([1.0; 3]),
             grain_layer: model.grain.as_ref().map_or(-1.0, |grain| pattern_layer(catalogue, inventory, grain)),
             impostor_layer: (place * VARIANTS * IMPOSTOR_VIEWS) as f32,
-            ..ModelLook::zeroed()
+            importance: model.importance(),
         };
     }
     table

@@ -51,7 +51,7 @@ pub(crate) struct Budget {
     pub reflection_steps: u32,
     /// Whether the ground near the eye has the real relief of its patterns.
     pub sculpted: bool,
-    /// What shows only within a few steps. 1 adds lichen and the ripples of snow; 2 its cups and glints, and rock's grain.
+    /// What shows only within a few steps. 1 adds the ripples of snow; 2 its cups and glints, and rock's lichen and grain.
     pub close_detail: u32,
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
@@ -77,6 +77,9 @@ pub(crate) struct ShaderFeatures {
     pub ways: bool,
     /// Whether the pattern of rock follows the terrain's own geology.
     pub folded_beds: bool,
+    pub water: bool,
+    /// Whether any material is a glacier's.
+    pub ice: bool,
 }
 
 impl Quality {
@@ -121,6 +124,8 @@ impl Quality {
                 mist_sea: true,
                 ways: true,
                 folded_beds: true,
+                water: true,
+                ice: true,
             },
         };
         match self {
@@ -154,7 +159,7 @@ impl Quality {
                 shadow_taps: 6,
                 prop_reach: 1.35,
                 meshes: MeshBudget { pixels: [380.0, 200.0, 90.0], triangles: [550_000, 450_000, 350_000] },
-                decor: Some(MeshBudget { pixels: [220.0, 50.0, 10.0], triangles: [120_000, 250_000, 280_000] }),
+                decor: Some(MeshBudget { pixels: [220.0, 50.0, 10.0], triangles: [200_000, 260_000, 240_000] }),
                 shadow_mesh_triangles: 1_500_000,
                 shadow_mesh_detail: Detail::Full,
                 grass: 900.0,

@@ -121,6 +121,8 @@ impl Scene {
             mist_sea: !self.has_surround(),
             folded_beds: budget.decor.is_some() && hydrology.is_some_and(|water| water.geology.is_some()),
             ways: budget.decor.is_some() && !roads.is_empty(),
+            water: hydrology.is_some(),
+            ice: self.terrain.materials().iter().any(|material| self.catalogue.surface_of(material).is_ice()),
         };
         Budget { features, ..budget }
     }

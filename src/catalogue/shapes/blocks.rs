@@ -5,12 +5,11 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 use serde::Deserialize;
 
+use super::GOLDEN_ANGLE;
+use super::weathering::{Face, Weathered};
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::{Detail, Mesh};
 use crate::terrain::kernels::math::lerp;
-
-/// Successive blocks turn by the golden angle, which spreads them evenly.
-const GOLDEN_ANGLE: f32 = 2.4;
 
 /// Blocks over a disc of radius 1, the largest in its middle, each half buried.
 #[derive(Deserialize)]
@@ -21,8 +20,10 @@ pub(in crate::catalogue) struct Blocks {
     size: [f32; 2],
     /// The range of a block's height over its width.
     tallness: [f32; 2],
-    /// The most beds that a block is parted into.
-    beds: usize,
+    /// How deeply weather has worn them, and the most beds that it brings out in one. Absent: they are freshly broken.
+    weathering: Option<f32>,
+    #[serde(default)]
+    beds: f32,
     /// In radians: how far faces stray from square, and how far whole blocks are turned.
     skew: f32,
     tumble: f32,
@@ -30,9 +31,6 @@ pub(in crate::catalogue) struct Blocks {
     chips: usize,
     chip_reach: [f32; 2],
 }
-
-/// An outward normal, and its distance from the middle.
-type Face = (Vec3, f32);
 
 impl Blocks {
     pub fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
@@ -43,36 +41,21 @@ impl Blocks {
             let width = lerp(self.size[0], self.size[1], t.sqrt()) * dice.between(0.8, 1.2);
             let half = Vec3::new(dice.between(0.8, 1.4), dice.within(self.tallness), dice.between(0.6, 1.0)) * width;
             let turn = Quat::from_scaled_axis(dice.direction() * self.tumble * dice.between(0.3, 1.0));
-            let (beds, seed) = (dice.between(1.0, self.beds as f32 + 0.99) as usize, dice.between(0.0, 1e6) as u32);
-            let beds = if mesh.detail == Detail::Simple { 1 } else { beds };
-            self.block(mesh, &mut Dice(seed), anchor, half, turn, beds);
-        }
-    }
-
-    /// The beds are slices of one solid, each set in or out a little.
-    fn block(&self, mesh: &mut Mesh, dice: &mut Dice, anchor: Vec2, half: Vec3, turn: Quat, beds: usize) {
-        let (whole, shade) = (self.faces(dice, mesh.detail), dice.between(0.45, 0.55));
-        let mut floor = -2.0;
-        for bed in (0..beds).rev() {
-            let ceiling = if bed == 0 { 2.0 } else { 1.0 - 1.7 * (bed as f32 + dice.between(-0.3, 0.3)) / beds as f32 };
-            let mut faces = whole.clone();
-            if beds > 1 {
-                faces
-                    .iter_mut()
-                    .for_each(|(normal, reach)| *reach *= 1.0 - dice.between(0.0, 0.2) * (1.0 - normal.y.abs()));
-                faces.extend([(Vec3::Y, ceiling - 0.025), (Vec3::NEG_Y, -floor)]);
-            }
-            for (number, &(normal, _)) in faces.iter().enumerate() {
-                let (outline, first) = (outline(&faces, number), mesh.vertices.len() as u32);
-                for &corner in &outline {
-                    let position = Vec3::new(anchor.x, 0.0, anchor.y) + turn * (corner * half);
-                    let worn = (normal / half).normalize() + corner.normalize() * 0.3;
-                    mesh.vertex(None, position, turn * worn, anchor, [shade + 0.05 * corner.y, 0.0]);
+            // Each block has dice of its own, as its level of detail decides how many it rolls.
+            let dice = &mut Dice(dice.between(0.0, 1e6) as u32);
+            let (faces, shade, first) = (self.faces(dice, mesh.detail), dice.between(0.45, 0.55), mesh.vertices.len());
+            match self.weathering.filter(|_| mesh.detail != Detail::Simple) {
+                Some(depth) => {
+                    let beds = self.beds * dice.between(0.4, 1.0);
+                    Weathered { faces: &faces, half, depth, beds, seed: dice.0 }.grow(mesh, width / self.size[0]);
                 }
-                mesh.indices
-                    .extend((2..outline.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
+                None => broken(mesh, &faces, half),
             }
-            floor = ceiling;
+            for vertex in &mut mesh.vertices[first..] {
+                vertex.position = Vec3::new(anchor.x, 0.0, anchor.y) + turn * vertex.position;
+                (vertex.normal, vertex.uv, vertex.brightness) =
+                    (turn * vertex.normal, anchor, vertex.brightness * shade);
+            }
         }
     }
 
@@ -91,8 +74,20 @@ impl Blocks {
             )
         };
         let chips: Vec<Face> = (0..self.chips).map(chip).collect();
-        faces.extend(&chips[..self.chips / [1, 2, 4][detail as usize]]);
+        faces.extend(&chips[..self.chips / [1, 1, 2][detail as usize]]);
         faces
+    }
+}
+
+/// The solid that some faces bound, with sharp edges, stretched by `half`.
+fn broken(mesh: &mut Mesh, faces: &[Face], half: Vec3) {
+    for (number, &(normal, _)) in faces.iter().enumerate() {
+        let (outline, first) = (outline(faces, number), mesh.vertices.len() as u32);
+        for &corner in &outline {
+            let worn = (normal / half).normalize() + corner.normalize() * 0.3;
+            mesh.vertex(None, corner * half, worn, Vec2::ZERO, [1.0 + 0.1 * corner.y, 0.0]);
+        }
+        mesh.indices.extend((2..outline.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
     }
 }
 

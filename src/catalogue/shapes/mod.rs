@@ -6,12 +6,16 @@ mod deadwood;
 mod rocks;
 mod timber;
 mod trees;
+mod weathering;
 
 use serde::Deserialize;
 
 pub(crate) use self::timber::{abutments, bridge};
 use super::dice::Dice;
 use super::mesh::Mesh;
+
+/// Successive branches and blocks turn by the golden angle, which spreads them evenly.
+const GOLDEN_ANGLE: f32 = 2.4;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]

@@ -3,13 +3,11 @@
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
+use super::GOLDEN_ANGLE;
 use crate::catalogue::Card;
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::{Detail, Mesh};
 use crate::terrain::kernels::math::lerp;
-
-/// Successive branches turn by the golden angle, so that none stands above another.
-const GOLDEN_ANGLE: f32 = 2.4;
 
 /// The metres that a card of needles is long, at their true size.
 const SPRIG_LENGTH: f32 = 0.95;

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::mesh_library::{MeshKey, MeshLibrary, Part};
 use super::parts::*;
-use crate::catalogue::{Catalogue, Detail, VARIANTS};
+use crate::catalogue::{Catalogue, Detail, SOLID_IMPORTANCE, VARIANTS};
 use crate::render::frame::Frame;
 use crate::render::looks::WALL_MATERIAL;
 use crate::stream::{Frustum, MeshBudget, MeshInstance, Prop, Selection, Streamer};
@@ -15,8 +15,6 @@ use crate::terrain::Bridge;
 pub(super) const SHADER: Shader = Shader { name: "meshes", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// The fraction by which a prop grows on screen while one level of detail dissolves into the next.
 pub(in crate::render) const FADE: f32 = 0.15;
-/// A flat picture of a rock gives itself away far sooner than one of a tree, so rocks count as this much larger.
-pub(in crate::render) const SOLID_IMPORTANCE: f32 = 8.0;
 /// The height over distance down to which a prop may cast its mesh's shadow.
 const LEAST_CASTER: f32 = 0.12;
 /// The same for decor, which has no other shadow.
@@ -238,7 +236,7 @@ fn largest(
         let is_drawn = |prop: &&Prop| prop.reach > visible.distance * frame.prop_footprint;
         for prop in chunk.props[group.props.clone()].iter().take_while(is_drawn) {
             let foot = Vec3::from(prop.position) - Vec3::from(frame.eye);
-            let importance = if models[prop.variant() / VARIANTS].is_solid() { SOLID_IMPORTANCE } else { 1.0 };
+            let importance = models[prop.variant() / VARIANTS].importance();
             let (size, half) =
                 (prop.height * importance / foot.length(), Vec3::new(prop.radius, prop.height / 2.0, prop.radius));
             if size > least && frustum.sees(foot + Vec3::Y * half.y, half * 1.2) {
