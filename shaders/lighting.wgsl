@@ -9,7 +9,7 @@
 const SOLID_BIAS = 0.12;
 const CONTACT_REACH = 25.0;
 // Occlusion darkens a crown as a whole, so with it leaves are given more light to start from.
-const LEAF_BOUNCE = select(0.9, 1.35, OCCLUSION_TAPS > 0u);
+const LEAF_BOUNCE = select(0.9, 1.1, OCCLUSION_TAPS > 0u);
 const LEAF_SUN = 1.2;
 // The metres that a pixel covers from where the wind in a tree cannot be seen.
 const UNSEEN_SWAY = 0.5;

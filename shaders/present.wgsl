@@ -4,6 +4,8 @@
 const SHARPENING = 0.3;
 // The most that sharpening changes a pixel by, as a share of it.
 const SHARPENING_LIMIT = 0.25;
+const SHADE_CONTRAST = 0.7;
+const MIDDLE_GREY = 0.075;
 // At night the eye sees little colour, and what it sees is blue.
 const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
@@ -15,6 +17,13 @@ fn picture_at(pixel: vec2f) -> vec4f {
     let after = textureLoad(picture, min(texel + 1, vec2i(frame.target_size) - 1), 0).rgb;
     let limit = own.rgb * SHARPENING_LIMIT;
     return vec4f(own.rgb + clamp((own.rgb - 0.5 * (before + after)) * SHARPENING, -limit, limit), own.a);
+}
+
+// An eye that has opened to the shade also sees more contrast in it.
+fn exposed(light: vec3f, exposure: f32) -> vec3f {
+    let brightness = luminance(light) * exposure;
+    let contrast = SHADE_CONTRAST * saturate(1.0 - 1.0 / exposure) * frame.daytime;
+    return light * (exposure * mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), contrast));
 }
 
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
@@ -45,7 +54,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
 @fragment
 fn fragment(in: Vertex) -> @location(0) vec4f {
     let light = max(picture_at(in.pixel.xy), vec4f(0.0));
-    let shown = mix(light.rgb, tone_map(light.rgb * in.exposure), saturate(light.a));
+    let shown = mix(light.rgb, tone_map(exposed(light.rgb, in.exposure)), saturate(light.a));
     // Without this grain the sky would show bands.
     let grain = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(srgb_from_linear(shown) + grain / 255.0, 1.0);
@@ -58,7 +67,8 @@ fn thumbnail(in: Vertex) -> @location(0) vec4f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < 16u; index++) {
         let uv = in.uv + (vec2f(vec2u(index % 4u, index / 4u)) - 1.5) * stride;
-        sum += tone_map(max(textureSampleLevel(picture, clamped, uv, 0.0).rgb, vec3f(0.0)) * in.exposure);
+        let light = max(textureSampleLevel(picture, clamped, uv, 0.0).rgb, vec3f(0.0));
+        sum += tone_map(exposed(light, in.exposure));
     }
     return vec4f(srgb_from_linear(sum / 16.0), 1.0);
 }

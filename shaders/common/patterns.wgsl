@@ -7,7 +7,7 @@ const FINE_NOISE = 23.7;
 // Accumulating frames resolves what a sharper mip level leaves aliased.
 const SHARPNESS = 0.7;
 
-// The axis plane that patterns are projected from, so that nothing stretches on a cliff.
+// The plane that patterns are projected from, so that nothing stretches on a cliff.
 struct Projection {
     u: vec3f,
     v: vec3f,
@@ -18,10 +18,17 @@ struct Projection {
     blur: f32,
 }
 
+// The level direction along a face that leans toward `lean`: along an axis, or with fine detail a diagonal.
+fn along_face(lean: vec2f, dither: f32) -> vec3f {
+    let size = abs(lean) * vec2f(0.93 + 0.14 * dither, 1.0);
+    let axis = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), size.x > size.y);
+    let is_oblique = CLOSE_DETAIL > 1u && min(size.x, size.y) > 0.414 * max(size.x, size.y);
+    return select(axis, vec3f(0.7071, 0.0, -0.7071 * sign(lean.x * lean.y)), is_oblique);
+}
+
 fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
-    let facing = abs(normal) * vec3f(0.93 + 0.14 * dither, 1.12 + 0.2 * fract(dither * 6.0), 1.0);
-    let from_above = facing.y > max(facing.x, facing.z);
-    let u = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), !from_above && facing.x > facing.z);
+    let from_above = abs(normal.y) * (0.98 + 0.2 * fract(dither * 6.0)) > length(normal.xz);
+    let u = select(along_face(normal.xz, dither), vec3f(1.0, 0.0, 0.0), from_above);
     let v = select(UP, vec3f(0.0, 0.0, 1.0), from_above);
     // Where the next pixels' rays meet the surface. Its slant is understated, for sharpness.
     let distance = length(relative);

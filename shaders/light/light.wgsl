@@ -5,9 +5,11 @@ const AMBIENT_GAIN = 1.3;
 // The share of the land's light that comes from near enough to have the colour of the place.
 const LOCAL_BOUNCE = 0.8;
 // How much of that colour the stone, bark and haze among it take away.
-const BOUNCE_PALING = 0.35;
+const BOUNCE_PALING = 0.62;
 // The share of the land's light that even level ground gets, from the slopes above it.
 const SKYLINE = 0.2;
+// How much brighter the sky is on the sun's side. It is what models the ground in the shade.
+const SUNWARD_SKY = 0.5;
 // Leaves pass light on: it wraps this far round a crown, and glows this colour through it against the sun.
 const LEAF_WRAP = 0.28;
 const LEAF_GLOW = vec3f(0.36, 0.4, 0.1);
@@ -56,5 +58,5 @@ fn ambient(normal: vec3f, land_light: vec3f) -> vec3f {
     let sunward = dot(normal.xz, frame.sun_heading);
     let glow = frame.glow_light * (0.5 * sunward + 0.5 * length(normal.xz));
     let around = mix(land_light, frame.sky_light, 0.5 + 0.5 * normal.y) + land_light * SKYLINE;
-    return around * (AMBIENT_GAIN * (1.0 + 0.25 * sunward)) + glow;
+    return around * (AMBIENT_GAIN * (1.0 + SUNWARD_SKY * sunward)) + glow;
 }

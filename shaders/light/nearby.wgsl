@@ -31,8 +31,9 @@ fn openness(pixel: vec2f, relative: vec3f, normal: vec3f, dither: f32) -> f32 {
         hidden += saturate(dot(to, normal) / gap * 2.2 - 0.35) * is_near;
         turn = GOLDEN_TURN * turn;
     }
-    // Linear in what each tap finds, so that few taps average to the same as many.
-    return 1.0 - OCCLUSION_STRENGTH * hidden / TAPS;
+    // Only with enough taps does anything but a straight line average to the same as many would.
+    let open = 1.0 - OCCLUSION_STRENGTH * hidden / TAPS;
+    return select(open, open * (0.25 + 0.9 * open), OCCLUSION_TAPS > 4u);
 }
 
 // Shadows too small or too far off for the shadow maps.
