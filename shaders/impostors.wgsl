@@ -9,6 +9,8 @@ const MOST_BROADENING = 1.7;
 const SPECK_SHADE = 0.55;
 const SPECK_PIXELS = vec2f(3.0, 22.0);
 const BARK_BRIGHTNESS = 0.42;
+// The share of a crown that its twigs fill.
+const BARE_CROWN = 0.3;
 
 struct Vertex {
     @builtin(position) clip: vec4f,
@@ -19,8 +21,8 @@ struct Vertex {
     @location(2) @interpolate(flat) facing: vec4f,
     // The picture's layer, between two views; its mip level; the depth of its crown; and whether it is solid.
     @location(3) @interpolate(flat) picture: vec4f,
-    // The picture's own right, which is level; and the bark's colour, as bytes.
-    @location(4) @interpolate(flat) right: vec2f,
+    // The picture's own right, which is level, and its bareness; and the bark's colour, as bytes.
+    @location(4) @interpolate(flat) right: vec3f,
     @location(5) @interpolate(flat) bark: u32,
 }
 
@@ -78,7 +80,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
         vec4f(prop_color(prop) * shade, relief_at(prop.position.xz).open_sky),
         vec4f(toward, share),
         vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, solid),
-        right_of(toward).xz,
+        vec3f(right_of(toward).xz, bareness(prop)),
         models[prop_model(prop)].bark,
     );
 }
@@ -88,7 +90,9 @@ fn fragment(in: Vertex) -> GBuffer {
     let dither = pixel_noise(in.clip.xy);
     let layer = i32(in.picture.x + dither * 0.999);
     let texel = textureSampleLevel(impostor_texture, clamped, in.uv, layer, in.picture.y);
-    if texel.a < 0.12 + 0.5 * fract(dither * 5.0) || dither < in.facing.w {
+    let is_bare = IS_WINTER && in.right.z > 0.0;
+    let has_fallen = is_bare && texel.z > IMPOSTOR_BARK * texel.a && fract(dither * 13.0) > BARE_CROWN;
+    if texel.a < 0.12 + 0.5 * fract(dither * 5.0) || dither < in.facing.w || has_fallen {
         discard;
     }
     // The picture is premultiplied by its coverage.
@@ -98,7 +102,7 @@ fn fragment(in: Vertex) -> GBuffer {
     let outward = in.facing.xyz * (1.0 - 0.7 * dot(across, across));
     let normal = right * across.x + cross(in.facing.xyz, right) * across.y + outward;
     let brightness = (stored.z - IMPOSTOR_BARK) * (1.0 / (1.0 - IMPOSTOR_BARK));
-    let is_bark = brightness <= 0.0;
+    let is_bark = brightness <= 0.0 || is_bare;
     let bark = bark_color(in.bark);
     let shade = select(brightness, BARK_BRIGHTNESS, is_bark);
     let leafy = foliage_albedo(in.color.rgb, bark, shade, f32(is_bark));
@@ -114,6 +118,7 @@ struct Caster {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat) layer: i32,
+    @location(2) @interpolate(flat) bareness: f32,
 }
 
 @vertex
@@ -121,7 +126,7 @@ fn world_shadow(@builtin(vertex_index) index: u32) -> Caster {
     let prop = props[index >> 2u];
     let at = corner(prop, index, frame.light_direction);
     let clip = world_shadow_clip(prop.position - frame.eye + at.offset);
-    return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5));
+    return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5), bareness(prop));
 }
 
 @vertex
@@ -131,12 +136,13 @@ fn near_shadow(@builtin(vertex_index) index: u32) -> Caster {
     let at = corner(prop, index, frame.light_direction);
     let has_mesh = apparent_size(prop, length(world - frame.eye)) > frame.mesh_shadow_from;
     let clip = near_shadow_clip(world - frame.eye + at.offset * f32(!has_mesh));
-    return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5));
+    return Caster(vec4f(clip, 1.0), at.uv, i32(at.layer + 0.5), bareness(prop));
 }
 
 @fragment
 fn cut_out(in: Caster) {
-    if textureSample(impostor_texture, clamped, in.uv, in.layer).a < 0.55 {
+    let has_fallen = IS_WINTER && in.bareness * fract(dot(in.clip.xy, vec2f(0.7549, 0.5698))) > BARE_CROWN;
+    if textureSample(impostor_texture, clamped, in.uv, in.layer).a < 0.55 || has_fallen {
         discard;
     }
 }

@@ -71,11 +71,13 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var is_seen = true;
     if in.kind == TERRAIN {
         let address = unpack_address(stored);
-        let terrain = terrain_of(address);
+        let terrain = terrain_of(address, frame.eye + relative);
         is_seen = !HAS_WATER || terrain.shore > -UNSEEN_DEPTH || frame.eye_depth > 0.0;
         if is_seen {
             in = ground_sample(address, terrain, relative, pixel_noise(pixel.xy));
         }
+    } else if SEASONAL && in.kind != CHART {
+        in.albedo = snowed_on(in.albedo, frame.eye + relative, in.normal, in.kind == FOLIAGE);
     }
     var color = vec4f(frame.ground_light * 0.5, IS_STILL);
     if HAS_OVERLAY && in.kind == CHART {

@@ -10,6 +10,8 @@ const FLUTTER = 0.03;
 const LEAF_DEPTH = 0.5;
 // Between these metres from the eye, foliage parts, so that no bough fills the view.
 const PARTING = vec2f(1.1, 1.9);
+// The share of a fallen leaf's place that twigs too fine to draw still fill.
+const BARE_TWIGS = 0.06;
 // Metres over which a solid's own grain repeats, and the patches on stone and bark.
 const GRAIN_SPAN = 3.1;
 const PATCH_SPAN = 4.3;
@@ -33,7 +35,8 @@ struct Vertex {
     @location(3) @interpolate(flat) color: vec4f,
     // The colour of the bark, or a solid's lichen; and the material.
     @location(4) @interpolate(flat) trim: vec4f,
-    @location(5) @interpolate(flat) shown: vec2f,
+    // The part of the dither in which it shows, and its bareness.
+    @location(5) @interpolate(flat) shown: vec3f,
 }
 
 fn spun(prop: Prop, v: vec2f) -> vec2f {
@@ -82,7 +85,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u3
         vec3f(source.uv, source.brightness),
         vec4f(prop_color(prop), select(source.card, model.grain_layer, solid)),
         vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
-        instance.shown,
+        vec3f(instance.shown, bareness(prop)),
     );
 }
 
@@ -110,10 +113,15 @@ fn foliage(in: Vertex) -> GBuffer {
     let texel = textureSampleBias(card_texture, repeating, uv, i32(in.color.a), -1.0);
     let dither = pixel_noise(in.clip.xy);
     let parted = f32(!is_bark) * (1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz)));
-    if texel.a * (1.0 - parted) < 0.3 + 0.3 * fract(dither * 5.0) || is_dissolved(in, dither) {
+    var stored = texel.rgb / max(texel.a, 0.01);
+    var is_cut = texel.a * (1.0 - parted) < 0.3 + 0.3 * fract(dither * 5.0);
+    if IS_WINTER && in.shown.z > 0.0 && !is_bark {
+        is_cut = (texel.g + BARE_TWIGS * texel.a) * (1.0 - parted) <= fract(dither * 5.0);
+        stored.g = 1.0;
+    }
+    if is_cut || is_dissolved(in, dither) {
         discard;
     }
-    let stored = texel.rgb / texel.a;
     if is_bark {
         return pack_sample(bark(in, stored));
     }
@@ -171,18 +179,21 @@ struct Caster {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat) card: i32,
+    @location(2) @interpolate(flat) bareness: f32,
 }
 
 @vertex
 fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Caster {
     let source = vertices[index];
     let relative = placed(instances[instance], source);
-    return Caster(vec4f(near_shadow_clip(relative), 1.0), source.uv, i32(source.card));
+    let bare = bareness(instances[instance].prop);
+    return Caster(vec4f(near_shadow_clip(relative), 1.0), source.uv, i32(source.card), bare);
 }
 
 @fragment
 fn cut_out(in: Caster) {
-    if textureSample(card_texture, repeating, in.uv, in.card).a < 0.45 {
+    let texel = textureSample(card_texture, repeating, in.uv, in.card);
+    if mix(texel.a, texel.g, in.bareness) < 0.45 {
         discard;
     }
 }

@@ -15,7 +15,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     var out = patch_vertex(index, patches[instance], GROUND_PLANE);
     if SCULPTED && length(out.relative) < SCULPTING_REACH {
         let way = way_at(out.uv.xy, frame.eye.xz + out.relative.xz);
-        out.relative.y += sculpted(out.relative, out.uv.xy, with_way(terrain_at(out.uv.xy), way, 1.0), way);
+        let terrain = with_way(terrain_at(out.uv.xy, frame.eye + out.relative), way, 1.0);
+        out.relative.y += sculpted(out.relative, out.uv.xy, terrain, way);
         out.clip = frame.clip_from_relative * vec4f(out.relative, 1.0);
     }
     return out;
@@ -67,7 +68,7 @@ fn fragment(in: PatchVertex) -> GBuffer {
     let uv = patch_uv(in, dither);
     if HAS_OVERLAY {
         let ink = overlay(in, fwidth(in.relative), fwidth(in.grid.xy));
-        let terrain = terrain_at(uv);
+        let terrain = terrain_at(uv, frame.eye + in.relative);
         let is_plain = frame.overlay == OVERLAY_COLORS;
         if is_plain || ink.a > dither {
             let color = select(ink.rgb, terrain.soil_color, is_plain);

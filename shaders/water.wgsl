@@ -7,6 +7,8 @@
 #include light/light
 #include light/nearby
 #include light/sunlight
+#include water/ice
+#include water/sea
 
 // From afar a river is narrower than the ground's triangles, and lies in them. This brings it nearer.
 const TOWARD_EYE = 0.9995;
@@ -92,7 +94,7 @@ fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
 }
 
 // `surface` is the normal of the water as a whole.
-fn waves_at(relative: vec3f, surface: vec3f, current: vec2f, dither: f32) -> Waves {
+fn waves_at(relative: vec3f, surface: vec3f, current: vec2f, depth: f32, dither: f32) -> Waves {
     let plane = project(relative, surface, 0.5);
     let speed = length(current);
     let velocity = vec3f(current.x, -dot(current, surface.xz) / max(surface.y, 0.2), current.y);
@@ -107,6 +109,14 @@ fn waves_at(relative: vec3f, surface: vec3f, current: vec2f, dither: f32) -> Wav
     var waves = Waves(ripples * stir + swell * (0.008 + 0.15 * stir), 0.0);
     if speed > FOAMING.x {
         waves.foam = foam_at(plane, flow, length(surface.xz), dither);
+    }
+    if HAS_SEA && is_sea(frame.eye + relative, length(relative)) {
+        let pixel_metres = length(relative) * frame.footprint;
+        // Waves too small to see still hide their far sides, so the sea leans toward the eye.
+        let lean = normalize(relative.xz + 1e-4) * (FAR_WAVES * saturate(pixel_metres * 2.0));
+        let chop = (0.12 * ripples + 0.2 * swell + lean) * SEA_STATE;
+        waves.slope += swell_slope(plane.at, pixel_metres) + chop;
+        waves.foam = max(waves.foam, surf(plane, depth));
     }
     return waves;
 }
@@ -182,7 +192,12 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
     let distance = length(in.relative);
     let direction = in.relative / distance;
     let world = frame.eye + in.relative;
-    let waves = waves_at(in.relative, surface, current, dither);
+    var waves = waves_at(in.relative, surface, current, depth, dither);
+    var cover = vec4f(vec3f(FOAM_ALBEDO), waves.foam);
+    if IS_WINTER && !is_sea(world, distance) && frozen(world, current) > dither {
+        cover = lake_ice(project(in.relative, UP, 0.5));
+        waves = Waves(vec2f(0.0), 1.0);
+    }
     let normal = normalize(vec3f(-waves.slope.x, 1.0, -waves.slope.y));
     if is_under_water(distance) {
         return from_below(in, normal);
@@ -191,11 +206,11 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
     let sun = frame.light_color * sunlight(in.relative, relief, 0.35, dither);
     let daylight = sun * saturate(frame.light_direction.y) + ambient(UP, frame.ground_light) * in.grid.w;
 
-    let glassy = smoothstep(0.0, SHALLOWS, depth) * (1.0 - waves.foam);
+    let glassy = smoothstep(0.0, SHALLOWS, depth) * (1.0 - cover.a);
     let fresnel = mix(0.05, 1.0, fifth_power(1.0 - saturate(dot(normal, -direction)))) * glassy;
     let glint = specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), WATER_REFLECTANCE) * glassy;
     let clarity = exp(-depth * land.water_absorption.rgb) * saturate(2.0 - depth * (2.5 / UNSEEN_DEPTH));
-    let body = mix(land.deep_water.rgb * (1.0 - clarity), vec3f(FOAM_ALBEDO), waves.foam) * daylight;
+    let body = mix(land.deep_water.rgb * (1.0 - clarity), cover.rgb, waves.foam) * daylight;
     let own = mix(body, mirrored(in.relative, normal, dither), fresnel) + sun * min(glint, BRIGHTEST_GLINT);
 
     // The bed has come through the same air already.

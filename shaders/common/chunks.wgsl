@@ -1,5 +1,5 @@
 // Reads the chunk cache, as `stream/texels.rs` packs it. Places are in a chunk's cells, 0 to CHUNK_CELLS.
-#include common/frame
+#include common/season
 
 // The two planes of heights that each slot has.
 const GROUND_PLANE = 0u;
@@ -60,18 +60,27 @@ struct TerrainSample {
     snow_color: vec3f,
     snow_cover: f32,
     normal: vec3f,
+    // Whether that snow is the season's, and not a material.
+    is_fresh: bool,
 }
 
-fn terrain_at(uv: vec2f) -> TerrainSample {
+fn terrain_at(uv: vec2f, world: vec3f) -> TerrainSample {
     let soil = chunk_layer(uv, SOIL_LAYER);
     let rock = chunk_layer(uv, ROCK_LAYER);
     let snow = chunk_layer(uv, SNOW_LAYER);
-    return TerrainSample(
+    var terrain = TerrainSample(
         linear_from_srgb(soil.rgb), shore_of(soil),
         linear_from_srgb(rock.rgb), rock.a,
         linear_from_srgb(snow.rgb), snow.a,
-        normal_of(chunk_layer(uv, SHAPE_LAYER)),
+        normal_of(chunk_layer(uv, SHAPE_LAYER)), false,
     );
+    if SEASONAL {
+        let fresh = fresh_snow(world, terrain.normal) * smoothstep(0.0, 0.3, terrain.shore);
+        terrain.snow_color = mix(terrain.snow_color, land.snow_color.rgb, saturate(8.0 * fresh));
+        terrain.is_fresh = fresh > min(terrain.snow_cover, 0.9);
+        terrain.snow_cover = max(terrain.snow_cover, fresh);
+    }
+    return terrain;
 }
 
 // The id of each family's material, which is its row in `surfaces`.

@@ -30,7 +30,17 @@ fn prop_color(prop: Prop) -> vec3f {
     let p = prop.position.xz / (frame.tree_height * STAND_SPAN);
     let waves = wave(p.x * vec4f(1.0, 0.37, -0.61, 1.9) + p.y * vec4f(0.23, 1.13, 0.71, -1.3));
     let drift = dot(waves, vec4f(0.35)) * select(FOLIAGE_DRIFT, SOLID_DRIFT, is_solid(prop));
-    return linear_from_srgb(unpack4x8unorm(prop.look).rgb) * (1.0 + drift);
+    var color = linear_from_srgb(unpack4x8unorm(prop.look).rgb) * (1.0 + drift);
+    if SEASONAL {
+        // A stand turns as one.
+        color *= mix(vec3f(1.0), models[prop_model(prop)].leaves, saturate(0.85 + 0.3 * (waves.x + waves.w)));
+    }
+    return color;
+}
+
+// The share of its leaves that have fallen.
+fn bareness(prop: Prop) -> f32 {
+    return select(0.0, models[prop_model(prop)].fallen, SEASONAL);
 }
 
 // What decides its level of detail.

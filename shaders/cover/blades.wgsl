@@ -3,13 +3,12 @@
 
 const BLADE_VERTICES = 6u;
 // The share of the blades in a patch of flowers that bear one.
-const FLOWERS = 0.04;
+const FLOWERS = 0.06;
 // Metres over which tufts repeat.
 const TUFT_SPAN = 5.3;
 const BLADE_TINT = vec3f(1.0, 1.0, 0.95);
 const STRAW_TINT = vec3f(2.0, 1.4, 1.5);
-// Between these fractions of the world's height, tall herbs give way to turf this much as tall.
-const ALPINE = vec2f(0.15, 0.5);
+// Alpine turf is this much as tall as the herbs below it.
 const ALPINE_HEIGHT = 0.4;
 // Reeds stand between these heights above still water, and are this tall.
 const REED_SHORE = vec2f(-0.35, 0.12);
@@ -18,12 +17,13 @@ const REED_HEIGHT = 1.1;
 fn is_reed(root: Root, fine: vec4f) -> bool {
     let shore = root.terrain.shore;
     let wades = shore > REED_SHORE.x && shore < REED_SHORE.y && root.current < 0.15;
-    return wades && root.chance.x < 3.0 * (fine.r - 0.52) && alpine(root) < 0.7 && root.way.beyond > 0.5;
+    let is_salt = HAS_SEA && frame.eye.y + root.relative.y < land.sea_level + 1.0;
+    let suits = alpine(root) < 0.7 && root.way.beyond > 0.5 && !is_salt;
+    return wades && suits && root.chance.x < 3.0 * (fine.r - 0.52);
 }
 
 fn alpine(root: Root) -> f32 {
-    let height = 0.5 + 0.5 * (frame.eye.y + root.relative.y - frame.relief_middle) / frame.relief_half;
-    return smoothstep(ALPINE.x, ALPINE.y, height);
+    return smoothstep(land.alpine.x, land.alpine.y, frame.eye.y + root.relative.y);
 }
 
 // In metres, and 0 where none grows. Tussocks stand out of the turf, which is lusher near water.
@@ -54,8 +54,8 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let xz = frame.eye.xz + root.relative.xz;
     let fine = noise_at(xz / FINE_NOISE, 0.0);
     let reed = is_reed(root, fine);
-    let flowering = FLOWERS * smoothstep(0.5, 0.7, fine.a) * surfaces[root.materials.soil].growth;
-    let flower = root.chance.z < flowering * root.share * (1.0 - root.materials.canopy) && !reed;
+    let flowering = land.flowers * smoothstep(0.46, 0.66, fine.a) * surfaces[root.materials.soil].growth;
+    let flower = root.chance.z < FLOWERS * flowering * root.share * (1.0 - root.materials.canopy) && !reed;
     let row = (index % BLADE_VERTICES) >> 1u;
     let t = select(array(0.0, 0.55, 1.0)[row], 1.0, flower);
     let vigour = select(0.45 + 0.9 * root.random.x, 0.75 + 0.4 * root.random.x, flower);

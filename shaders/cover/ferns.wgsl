@@ -39,7 +39,7 @@ fn fern(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     let across = (cross(out, UP) + UP * (own.w - 0.5) * 0.7) * side;
     let relative = root.relative + (spine + across * (FROND_WIDTH * (1.0 - 0.6 * t * t))) * length;
     let yellowing = vec3f(0.8 + 0.5 * own.w, 1.0, 1.0);
-    let color = FERN_COLOR * (0.5 + 0.7 * t) * (0.7 + 0.6 * root.random.z) * yellowing;
+    let color = FERN_COLOR * land.grass * (0.5 + 0.7 * t) * (0.7 + 0.6 * root.random.z) * yellowing;
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(color, root.open_sky * (0.6 + 0.4 * t)),

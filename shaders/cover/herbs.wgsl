@@ -52,7 +52,7 @@ fn herb(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     let stem = (UP + wind_bend(xz, fine, angle) * 0.3 * up_stem) * (herb.height * up_stem);
     let blade = along * (t + 0.4 * own.y * (1.0 - up_stem)) + across * (0.3 * side);
     let relative = root.relative + stem + blade * (herb.leaf * (1.25 - 0.5 * up_stem));
-    let color = herb.color * (0.55 + 0.6 * up_stem) * (0.75 + 0.5 * root.random.z);
+    let color = herb.color * land.grass * (0.55 + 0.6 * up_stem) * (0.75 + 0.5 * root.random.z);
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(color, root.open_sky * (0.6 + 0.4 * up_stem)),

@@ -50,7 +50,7 @@ fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
     let open_sky = relief_at(frame.eye.xz + xz).open_sky * (1.0 - CANOPY_SHADE * materials.canopy);
     let chance = random4(number * 7919u + seed);
     let way = way_at(uv, frame.eye.xz + xz);
-    let terrain = with_way(terrain_at(uv), way, f32(HAS_WAYS));
+    let terrain = with_way(terrain_at(uv, frame.eye + relative), way, 1.0);
     let foot = relative + UP * sculpted(relative, uv, terrain, way);
     return Root(foot, terrain, materials, way, current, presence, share, open_sky, random, chance);
 }

@@ -19,13 +19,14 @@ fn is_wall(address: TerrainAddress) -> bool {
 }
 
 // The ground at an address, or the rock of a wall.
-fn terrain_of(address: TerrainAddress) -> TerrainSample {
-    var terrain = terrain_at(address.uv);
+fn terrain_of(address: TerrainAddress, world: vec3f) -> TerrainSample {
+    var terrain = terrain_at(address.uv, world);
     if is_wall(address) {
         let side = address.wall - 1u;
         let axis = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), (side & 1u) == 1u);
         let color = land.wall_color.rgb;
-        terrain = TerrainSample(color, WET_MARGIN, color, 1.0, color, 0.0, axis * sign(f32(side) - 1.5));
+        let normal = axis * sign(f32(side) - 1.5);
+        terrain = TerrainSample(color, WET_MARGIN, color, 1.0, color, 0.0, normal, false);
     }
     return terrain;
 }
@@ -72,14 +73,15 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
         let rock = interlock(spot, terrain.rock_cover, relief.w * 0.9 + (spot.fine.a - 0.5) * 0.7);
         coat = mix_coats(coat, rock_coat(bedded, terrain.rock_color, materials.rock, relief), rock);
         let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
-        coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim);
+        coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim * surfaces[materials.soil].growth);
         var bedrock = terrain.rock_cover * (1.0 - surfaces[materials.rock].loose);
         if terrain.snow_cover > 0.0 {
             let advantage = snow_advantage(spot, terrain.normal, crags, relief.w);
             snow = interlock(spot, terrain.snow_cover, advantage);
             let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
             coat.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);
-            let lying = snow_coat(spot, terrain.normal, terrain.snow_color, materials.snow, crags);
+            let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
+            let lying = snow_coat(spot, terrain.normal, terrain.snow_color, id, crags);
             coat = mix_coats(coat, lying, snow);
             bedrock *= 1.0 - snow;
         }
@@ -97,7 +99,10 @@ fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3
         way = way_at(address.uv, spot.world.xz);
     }
     let layers = layered(spot, with_way(terrain, way, spot.nearness), materials);
-    let coat = trodden(layers.coat, spot, way, address.uv, layers.snow);
+    var coat = layers.coat;
+    if HAS_WAYS {
+        coat = trodden(coat, spot, way, address.uv, layers.snow);
+    }
     let open_sky = address.open_sky * layers.open_sky;
     var albedo = coat.albedo;
     if HAS_WATER {

@@ -105,7 +105,7 @@ fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot.plane));
     var tint = strata(spot, surfaces[id].strata) * weathering;
     if CLOSE_DETAIL > 1u {
-        tint *= mix(lichen(spot, relief.w), vec3f(1.0), 0.7 * surfaces[id].loose);
+        tint *= mix(lichen(spot, relief.w), vec3f(1.0), max(0.7 * surfaces[id].loose, surfaces[id].clean));
     }
     let brightness = blotches * fans * max(1.0 + relief.z, 0.15);
     return Coat(color * tint * brightness, surfaces[id].roughness, relief.xy);

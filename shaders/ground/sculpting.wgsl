@@ -37,7 +37,8 @@ fn sculpted(relative: vec3f, uv: vec2f, terrain: TerrainSample, way: Way) -> f32
         rise = mix(rise, ledges, smoothstep(0.2, 0.8, terrain.rock_cover));
     }
     if terrain.snow_cover > 0.0 {
-        let drifts = pattern_height(xz, surfaces[materials.snow].fine * vec3f(1.0, DRIFTS, 1.0), shift);
+        let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
+        let drifts = pattern_height(xz, surfaces[id].fine * vec3f(1.0, DRIFTS, 1.0), shift);
         rise = mix(rise, SNOW_DEPTH + DRIFT_HEIGHT * drifts, smoothstep(0.42, 0.8, terrain.snow_cover));
     }
     return shown * (rise * smoothstep(-0.1, VERGE, way.beyond) - WEAR_DEPTH * (way.packed + way.bare));

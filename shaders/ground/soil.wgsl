@@ -13,14 +13,18 @@ const COARSE_SOIL_FAR = 2.0;
 fn mottled(color: vec3f, material: u32, broad: vec4f, fine: vec4f) -> vec3f {
     let dryness = (broad.g - 0.5) * 0.9 + (fine.r - 0.5) * 0.5;
     let heath = smoothstep(0.5, 0.58, 0.5 * broad.g + 0.2 * broad.r + 0.3 * fine.b);
-    let tint = 1.0 + dryness * surfaces[material].drying.rgb - heath * surfaces[material].heath.rgb;
-    return color * (0.4 + 0.6 * broad.a + 0.6 * fine.g) * tint;
+    var tint = 1.0 + dryness * surfaces[material].drying.rgb - heath * surfaces[material].heath;
+    if SEASONAL {
+        tint *= mix(vec3f(1.0), land.grass, surfaces[material].growth);
+    }
+    return color * tint * mix(0.4 + 0.6 * broad.a + 0.6 * fine.g, 1.0, surfaces[material].clean);
 }
 
 // How thickly grass grows, about 0 to 1. Trees shade it out.
 fn growth(materials: Materials, fine: vec4f) -> f32 {
     let light = 1.0 - smoothstep(0.1, 0.6, materials.canopy);
-    return surfaces[materials.soil].growth * light + (fine.g - 0.5) * (0.3 + 0.7 * light);
+    let vigour = surfaces[materials.soil].growth;
+    return vigour * light + (fine.g - 0.5) * (0.3 + 0.7 * light) * saturate(9.0 * vigour);
 }
 
 fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
@@ -38,7 +42,7 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let bare = 0.92 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
         let mossy = smoothstep(0.5, 0.56, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
         let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
-        albedo = mix(albedo, luminance(albedo) * mix(BARE_EARTH, MOSS, moss), bare);
+        albedo = mix(albedo, luminance(albedo) * mix(BARE_EARTH, MOSS, moss), bare * (1.0 - surfaces[id].clean));
         relief *= 1.0 - 0.2 * moss;
     }
     return Coat(albedo * (1.0 + relief.z), surfaces[id].roughness, relief.xy);

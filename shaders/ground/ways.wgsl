@@ -48,6 +48,9 @@ fn way_at(uv: vec2f, xz: vec2f) -> Way {
 
 // Gives a road's material the way's own sharp edge.
 fn with_way(terrain: TerrainSample, way: Way, shown: f32) -> TerrainSample {
+    if !HAS_WAYS {
+        return terrain;
+    }
     var worn = terrain;
     let laid = saturate(8.0 * (terrain.rock_cover - way.roadless));
     let near = shown * (1.0 - smoothstep(VERGE, 1.5 * VERGE, way.beyond));

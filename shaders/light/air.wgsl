@@ -8,6 +8,8 @@ const MIST_DEPTH = 0.1;
 const MIST_PATCHES = 22.0;
 // The share of the absorption over a metre of depth, down and back, that a metre of sight has.
 const MURK = 0.35;
+// The mean slope of the waves that are seen at a grazing angle.
+const FAR_WAVES = 0.16;
 
 // The table's rows crowd toward the horizon, and its columns toward the sun.
 fn clear_sky(direction: vec3f) -> vec3f {
@@ -62,12 +64,22 @@ fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
     return exp(-distance * extinction * mean_density(heights.x, heights.y));
 }
 
-// Haze thins with height, and swallows the farthest of the country around the world.
+// Haze thins with height.
 fn haze_passed(world: vec3f, distance: f32) -> vec3f {
     let heights = (vec2f(frame.eye.y, world.y) - frame.relief_middle + frame.relief_half) / frame.haze_height;
     let depth = distance * frame.haze * mean_density(heights.x, heights.y);
-    let beyond = smoothstep(0.35, COUNTRY_WIDTHS, outside(world.xz));
-    return exp(-depth * HAZE_SCATTERING) * (1.0 - beyond * beyond);
+    return exp(-depth * HAZE_SCATTERING);
+}
+
+// The ocean past all that is drawn, whose waves are too small to see but tilt it toward the eye.
+fn open_sea(direction: vec3f) -> vec3f {
+    let distance = max(frame.eye.y - land.sea_level, 1.0) / max(-direction.y, 1e-4);
+    let grazing = 1.0 - saturate(FAR_WAVES - direction.y);
+    let daylight = frame.light_color * saturate(frame.light_direction.y) + frame.sky_light * 1.3;
+    let sky = clear_sky(vec3f(direction.x, 2.0 * FAR_WAVES - direction.y, direction.z));
+    let water = mix(land.deep_water.rgb * daylight, sky, mix(0.05, 1.0, pow(grazing, 5.0)));
+    let passed = haze_passed(frame.eye + direction * distance, min(distance, 2.0 * frame.cloud_span));
+    return mix(haze_color(direction), water, passed);
 }
 
 // For an eye under water. What is above the surface is seen through only the water below it.
@@ -86,7 +98,13 @@ fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> A
     }
     let mist = mist_passed(world, distance, valley_floor);
     var air = Air(vec3f(mist), mist_color(direction) * (1.0 - mist));
-    air = veiled(air, haze_color(direction), haze_passed(world, distance));
+    // The farthest of the country around the world is lost in haze, or in the sea.
+    let beyond = smoothstep(0.35, COUNTRY_WIDTHS, outside(world.xz));
+    let kept = 1.0 - beyond * beyond;
+    air = veiled(air, haze_color(direction), haze_passed(world, distance) * select(kept, 1.0, HAS_OPEN_SEA));
+    if HAS_OPEN_SEA {
+        air = veiled(air, open_sea(direction), vec3f(kept));
+    }
     if HAS_MIST_SEA {
         let low = frame.relief_middle - frame.relief_half;
         let sunk = smoothstep(0.25, 0.98, (low - world.y) / (low - frame.wall_foot));

@@ -44,7 +44,7 @@ fn leaf_diffuse(facing: f32, direction: vec3f) -> vec3f {
 
 // The light that comes back from the land around a place, in that land's colour.
 fn land_light(xz: vec2f) -> vec3f {
-    if OCCLUSION_TAPS == 0u {
+    if CLOSE_DETAIL < 2u {
         return frame.ground_light;
     }
     let own = textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0).rgb;

@@ -35,6 +35,8 @@ fn sky(direction: vec3f, dither: f32) -> vec3f {
         }
     } else if HAS_MIST_SEA {
         color = mist_sea(direction);
+    } else if HAS_OPEN_SEA {
+        color = open_sea(direction);
     }
     let cloud = clouds(frame.eye, direction, FAR_AWAY, dither);
     return color * cloud.a + cloud.rgb;

@@ -93,7 +93,7 @@ impl Gui {
         self.shows_keys = self.shows_keys && key_list::show(context);
         match self.panel.wish.take() {
             Some(Wish::World(name)) => self.files.open(name.into(), workspace),
-            Some(Wish::Starred(visit)) => self.files.visit(visit, workspace),
+            Some(Wish::Visit(visit)) => self.files.visit(visit, workspace),
             None => {}
         }
         // Not during a drag, or the slider would move out from under the pointer.

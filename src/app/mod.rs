@@ -4,7 +4,6 @@ mod auto_quality;
 mod builder;
 mod colors;
 mod compass;
-mod daytime;
 mod display;
 mod edit;
 mod files;

@@ -26,6 +26,11 @@ impl Visit {
         Self { world: session.origin().into(), seed: session.document().seed, place, text }
     }
 
+    /// To a built-in world as it comes.
+    pub fn first(world: &str, seed: i64) -> Self {
+        Self { world: world.into(), seed, place: None, text: None }
+    }
+
     pub fn is_of(&self, session: &Session, seed: i64) -> bool {
         self.world == session.origin() && self.seed == seed
     }

@@ -28,6 +28,8 @@ pub(crate) struct Decor {
     /// The surfaces that the ground's rock has to have. Empty: any.
     #[serde(default)]
     pub rocks: Vec<String>,
+    /// On a forest's floor, a tree that the world has to have.
+    pub under: Option<String>,
     /// Metres between neighbours, where they are thickest.
     pub spacing: f32,
     /// The least and most metres across. Most are small.

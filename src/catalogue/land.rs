@@ -2,16 +2,14 @@
 
 use serde::Deserialize;
 
-use crate::world::Color;
+use crate::world::{Color, Season, WaterLook};
 
 /// The looks that hold across a whole world.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Land {
-    /// The colour of water whose bed is out of sight.
-    pub deep_water: Color,
-    /// The red, green and blue lost for each metre of depth, as exponents.
-    pub water_absorption: [f32; 3],
+    /// Unless the first biome has its own.
+    pub water: WaterLook,
     /// The metres that beds of rock sink for each metre east, and south.
     pub bedding_dip: [f32; 2],
     pub petals: [Color; 3],
@@ -20,4 +18,31 @@ pub(crate) struct Land {
     /// Of the cut edge of a world with no country around it.
     pub(super) wall_surface: String,
     pub wall_color: Color,
+    /// Of the snow that a season brings.
+    pub(super) snow_surface: String,
+    pub snow_color: Color,
+    /// From spring to winter.
+    seasons: [SeasonLook; 4],
+}
+
+/// How a season differs from summer.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct SeasonLook {
+    /// Tints, in linear light: of grass and herbs, and of leaves that fall.
+    pub grass: [f32; 3],
+    pub leaves: [f32; 3],
+    /// From 0 to 1: how far those leaves have turned, and how many have fallen.
+    pub turned: f32,
+    pub fallen: f32,
+    /// Scales the number of flowers.
+    pub flowers: f32,
+    /// Metres below the snow line to which it lies; and the same as a share of the relief, where there is no climate.
+    pub snow_drop: [f32; 2],
+}
+
+impl Land {
+    pub fn season(&self, season: Season) -> &SeasonLook {
+        &self.seasons[season as usize]
+    }
 }

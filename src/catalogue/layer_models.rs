@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::{Catalogue, SPECIES, VARIANTS};
+use super::{Catalogue, VARIANTS};
 use crate::terrain::kernels::math::{mix, unit};
-use crate::terrain::{Instance, Population};
+use crate::terrain::{Instance, Population, ScatterLayer};
 use crate::world::Color;
 
 /// A model as one layer has it, at scale 1.
@@ -25,8 +25,8 @@ pub(crate) struct LayerModels<'a> {
 }
 
 impl<'a> LayerModels<'a> {
-    pub fn new(catalogue: &'a Catalogue, population: &Population) -> Self {
-        let mut by_species: Vec<Vec<_>> = match population {
+    pub fn new(catalogue: &'a Catalogue, layer: &ScatterLayer) -> Self {
+        let mut by_species: Vec<Vec<_>> = match &layer.population {
             Population::Forest(forest) => {
                 let sized = |model: usize| {
                     let entry = &catalogue.models[model];
@@ -34,7 +34,10 @@ impl<'a> LayerModels<'a> {
                     let radius = forest.radius as f32 * entry.in_forest.radius;
                     SizedModel { model, height, radius, color: entry.color }
                 };
-                (0..SPECIES).map(|number| catalogue.species(number).map(sized).collect()).collect()
+                let species = layer.species();
+                let models =
+                    |number| catalogue.species(number).filter(|_| species.contains(&number)).map(sized).collect();
+                (0..=species.last().copied().unwrap_or(0)).map(models).collect()
             }
             Population::Objects(objects) => {
                 let (model, size) = (catalogue.model_of_kind(&objects.kind), objects.size as f32);

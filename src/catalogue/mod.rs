@@ -27,18 +27,18 @@ pub(crate) use self::color::{linear, linear_level, srgb_byte};
 pub(crate) use self::decor::{Decor, Habitat};
 pub(crate) use self::dice::{Dice, patches};
 use self::land::Land;
+pub(crate) use self::land::SeasonLook;
 pub(crate) use self::layer_models::{LayerModels, SizedModel};
 pub(crate) use self::mesh::{Detail, Mesh, Vertex};
 pub(crate) use self::model::{Model, SOLID_IMPORTANCE, VARIANTS};
 pub(crate) use self::shapes::{abutments, bridge};
 pub(crate) use self::surface::{Family, Surface, Tiling};
 pub(crate) use self::textures::*;
-use crate::world::{Document, Material};
+use crate::terrain::ScatterLayer;
+use crate::world::{Document, Material, Season};
 
 /// The most models, so that a byte can number their variants.
 pub(crate) const MOST_MODELS: usize = 256 / VARIANTS;
-/// How many species the forest's instances are numbered among.
-const SPECIES: u8 = 3;
 /// The model of an object whose kind names no other, and of timber.
 const PLAIN_MODEL: &str = "post";
 
@@ -72,7 +72,7 @@ impl Catalogue {
         let Self { models, surfaces, patterns, decor, land } = &catalogue;
         ensure!(models.len() <= MOST_MODELS, "there are {} models; the limit is {MOST_MODELS}", models.len());
         models.iter().find(|model| model.name == PLAIN_MODEL).context("there is no model \"post\"")?;
-        for number in 0..SPECIES {
+        for number in 0..=models.iter().filter_map(|model| model.species).max().unwrap_or(0) {
             catalogue.species(number).next().with_context(|| format!("no model has the species {number}"))?;
         }
         for model in models {
@@ -82,7 +82,7 @@ impl Catalogue {
         for name in surfaces.iter().flat_map(Surface::pattern_names).chain(grains) {
             ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
         }
-        for name in decor.iter().flat_map(|decor| &decor.rocks).chain([&land.wall_surface]) {
+        for name in decor.iter().flat_map(|decor| &decor.rocks).chain([&land.wall_surface, &land.snow_surface]) {
             ensure!(surfaces.iter().any(|surface| surface.name == *name), "there is no surface {name:?}");
         }
         for Decor { model: name, .. } in decor {
@@ -106,9 +106,10 @@ impl Catalogue {
         (0..self.models.len()).filter(move |&model| self.models[model].species == Some(number))
     }
 
-    /// What each species number is called in exports.
-    pub fn species_names(&self) -> Vec<&str> {
-        (0..SPECIES).filter_map(|number| self.species(number).next()).map(|model| &*self.models[model].name).collect()
+    /// What each species number is called in exports, up to the highest that a layer has.
+    pub fn species_names(&self, layer: &ScatterLayer) -> Vec<&str> {
+        let numbers = 0..=layer.species().last().copied().unwrap_or(0);
+        numbers.filter_map(|number| self.species(number).next()).map(|model| &*self.models[model].name).collect()
     }
 
     pub fn surface_of(&self, material: &Material) -> &Surface {
@@ -118,6 +119,10 @@ impl Catalogue {
     /// The surface of the cut edge of a world with no country around it.
     pub fn wall_surface(&self) -> &Surface {
         self.surface(&self.land.wall_surface)
+    }
+
+    pub fn fresh_snow(&self) -> &Surface {
+        self.surface(&self.land.snow_surface)
     }
 
     fn surface(&self, name: &str) -> &Surface {
@@ -130,17 +135,19 @@ impl Catalogue {
     }
 
     pub fn inventory(&self, document: &Document) -> Inventory {
-        let trees = (0..SPECIES).filter(|_| document.forest.is_some()).flat_map(|number| self.species(number));
-        let objects = document.objects.iter().filter(|objects| objects.enabled);
+        let layers = ScatterLayer::all(document);
+        let scattered = |layer| LayerModels::new(self, layer).all().map(|sized| sized.model).collect::<Vec<_>>();
         let timber = (!document.roads.is_empty()).then(|| self.plain_model());
-        let models: BTreeSet<_> =
-            trees.chain(objects.map(|objects| self.model_of_kind(&objects.kind))).chain(timber).collect();
+        let models: BTreeSet<_> = layers.iter().flat_map(scattered).chain(timber).collect();
 
         let materials = document.effective_materials();
         let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
+        let surfaces = surfaces.chain((document.view.season != Season::Summer).then(|| self.fresh_snow()));
         let suits = |decor: &&Decor| {
             let has_rock = materials.iter().any(|material| decor.rocks.contains(&material.texture.0));
-            (has_rock || decor.rocks.is_empty()) && (document.forest.is_some() || decor.on != Habitat::ForestFloor)
+            let has_trees =
+                document.forest.is_some() && decor.under.iter().all(|name| models.contains(&self.model_of_kind(name)));
+            (has_rock || decor.rocks.is_empty()) && (has_trees || decor.on != Habitat::ForestFloor)
         };
         let decor = self.decor.iter().filter(suits).map(|decor| self.model_of_kind(&decor.model)).collect();
         let grains = models.union(&decor).filter_map(|&model| self.models[model].grain.as_deref());

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::dice::{Dice, patches};
 use super::mesh::{Detail, Mesh};
 use super::shapes::Shape;
-use super::textures::{Image, impostor_views};
+use super::textures::{Card, Image, impostor_views};
 use crate::terrain::kernels::math::lerp;
 use crate::world::Color;
 
@@ -25,6 +25,8 @@ const BUSH_IMPORTANCE: f32 = 5.0;
 pub(crate) struct Model {
     /// In lower case. An object's `kind` chooses the model by this or an alias, singular or plural.
     pub name: String,
+    #[expect(dead_code, reason = "the world file's schema reads it")]
+    description: Option<String>,
     #[serde(default)]
     aliases: Vec<String>,
     /// The forest's trees with this number are shared evenly among the models that have it, outside any stands.
@@ -35,6 +37,8 @@ pub(crate) struct Model {
     seed: u32,
     /// Of its leaves, or of all of it if it is solid.
     pub color: Color,
+    /// What its leaves turn before they fall. Absent: it is evergreen.
+    pub autumn: Option<Color>,
     #[serde(default = "usual_bark")]
     pub bark: Color,
     /// How far individuals stray toward red or blue.
@@ -119,6 +123,11 @@ impl Model {
             (false, true) => BUSH_IMPORTANCE,
             (false, false) => 1.0,
         }
+    }
+
+    /// The last of the cards that it may have.
+    pub fn last_card(&self) -> Option<Card> {
+        self.shape.last_card()
     }
 
     /// Seen from the side, the width of its top over its greatest width, at most.

@@ -39,6 +39,10 @@ pub(crate) struct Surface {
     #[serde(default)]
     pub stones: f32,
 
+    /// From 0 to 1: how free it is of patches, such as of bare earth on soil and of lichen on rock.
+    #[serde(default)]
+    pub clean: f32,
+
     /// Soil: how thickly grass grows, from 0 to 1.
     #[serde(default)]
     pub growth: f32,

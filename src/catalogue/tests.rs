@@ -47,7 +47,8 @@ fn every_name_for_a_kind_finds_its_model() {
     let kinds = ["rock", "Boulder", "stones", "bushes", "tree", "pines", "lamp", ""];
     let names = kinds.map(|kind| &*catalogue.models[catalogue.model_of_kind(kind)].name);
     assert_eq!(names, ["rock", "rock", "rock", "bush", "broadleaf", "pine", "post", "post"]);
-    assert_eq!(catalogue.species_names(), ["spruce", "pine", "broadleaf"]);
+    let forest = &ScatterLayer::all(&World::parse("{ forest: {} }").unwrap().document)[0];
+    assert_eq!(catalogue.species_names(forest), ["spruce", "pine", "broadleaf"]);
 }
 
 #[test]

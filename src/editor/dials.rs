@@ -3,13 +3,15 @@
 use std::ops::RangeInclusive;
 
 use crate::Terrain;
-use crate::world::{Document, Hydrology, MAX_HEIGHT, Material, View};
+use crate::world::{Climate, Document, Forest, Hydrology, MAX_HEIGHT, Material, View};
 
 /// The `gain` of generated mountains at a ruggedness of 0 and of 1.
 const GAINS: [f64; 2] = [0.3, 0.65];
 /// The lowest `hardness` that still makes mountains, and the `contrast` of their beds.
 const SOFTEST: f64 = 0.1;
 const LEAST_CONTRAST: f64 = 0.15;
+/// The fewest metres between the tree line and the snow line, where one pushes the other.
+const TUNDRA: f64 = 150.0;
 /// The `lakeCoverage` that goes with a `riverDensity` of 1.
 const USUAL_LAKES: f64 = 0.02;
 
@@ -103,6 +105,7 @@ impl Dial {
     /// Where it stands. `None` if the world has nothing for it to turn.
     pub fn value(self, document: &Document, measures: &Measures) -> Option<f64> {
         let (water, has_relief) = (document.hydrology.as_ref(), measures.relief() > 0.0);
+        let climate = document.effective_climate();
         match self {
             Self::Height => match water {
                 Some(water) => water.relief.or(has_relief.then(|| measures.relief())),
@@ -113,10 +116,16 @@ impl Dial {
                 None => document.terrain.as_ref().map(|terrain| (terrain.gain - GAINS[0]) / (GAINS[1] - GAINS[0])),
             },
             Self::SnowLine => {
-                let line = water.and_then(|water| water.snow.as_ref()).map(|snow| snow.line);
-                line.or_else(|| snow_line(&mut document.effective_materials())).map(|line| measures.height_at(line))
+                let by_altitude =
+                    || snow_line(&mut document.effective_materials()).map(|line| measures.height_at(line));
+                climate.map(|climate| climate.snow_line).or_else(by_altitude)
             }
-            Self::TreeLine => document.forest.as_ref().map(|forest| measures.height_at(forest.altitude_max)),
+            Self::TreeLine => {
+                let by_altitude = |forest: Forest| measures.height_at(forest.altitude_max);
+                document
+                    .effective_forest()
+                    .map(|forest| climate.map_or(by_altitude(forest), |climate| climate.tree_line))
+            }
             Self::Rivers => has_relief.then(|| water.map_or(0.0, |water| water.river_density)),
             Self::SeaLevel => {
                 has_relief.then(|| water.and_then(|water| water.sea_level).unwrap_or(*self.range(measures).start()))
@@ -146,16 +155,20 @@ impl Dial {
                     document.terrain.iter_mut().for_each(|it| it.gain = tidy(GAINS[0] + value * (GAINS[1] - GAINS[0])))
                 }
             },
-            Self::SnowLine => match document.hydrology.as_mut().and_then(|water| water.snow.as_mut()) {
-                Some(snow) => snow.line = measures.altitude_at(value).clamp(-1.0, 2.0),
-                None => {
-                    if document.materials.is_empty() {
-                        document.materials = document.effective_materials();
-                    }
-                    let shift = measures.altitude_at(value) - measures.altitude_at(old);
-                    document.materials.iter_mut().filter_map(snow_from).for_each(|from| *from = tidy(*from + shift));
+            Self::SnowLine | Self::TreeLine if let Some(climate) = document.effective_climate().cloned() => {
+                let (tree_line, snow_line) = match self {
+                    Self::SnowLine => (climate.tree_line.min(value - TUNDRA), value),
+                    _ => (value, climate.snow_line.max(value + TUNDRA)),
+                };
+                document.climate = Some(Climate { tree_line, snow_line, ..climate });
+            }
+            Self::SnowLine => {
+                if document.materials.is_empty() {
+                    document.materials = document.effective_materials();
                 }
-            },
+                let shift = measures.altitude_at(value) - measures.altitude_at(old);
+                document.materials.iter_mut().filter_map(snow_from).for_each(|from| *from = tidy(*from + shift));
+            }
             Self::TreeLine => {
                 if let Some(forest) = &mut document.forest {
                     forest.altitude_max = measures.altitude_at(value).clamp(forest.altitude_min, 2.0);
@@ -222,7 +235,11 @@ mod tests {
 
     #[test]
     fn every_dial_does_what_it_says_in_every_kind_of_world() {
-        for water in ["", r#", "hydrology": { "relief": 300 }"#, r#", "hydrology": { "geology": {}, "snow": {} }"#] {
+        for water in [
+            "",
+            r#", "hydrology": { "relief": 300 }"#,
+            r#", "hydrology": { "geology": {} }, "climate": { "treeLine": 90, "snowLine": 150 }"#,
+        ] {
             let first = terrain(&format!("{{ {NOISE} {water} }}"));
             let measures = Measures::of(&first);
             for dial in Dial::ALL {

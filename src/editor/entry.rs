@@ -25,7 +25,8 @@ impl List {
         let named = |name: &str| (name.into(), name.to_owned());
         match self {
             Self::Layers | Self::Edits => {
-                let scattered = std::iter::once(FOREST).chain(document.objects.iter().map(|objects| objects.label()));
+                let objects = document.effective_objects();
+                let scattered = std::iter::once(FOREST).chain(objects.iter().map(|objects| objects.label()));
                 let materials = document.effective_materials().into_iter();
                 let materials =
                     materials.filter_map(|kind| Some((kind.id?.into(), format!("{} {}", kind.id?, kind.name))));

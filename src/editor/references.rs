@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::tiles::stated_tiles;
 use crate::terrain::Lattice;
-use crate::world::{Document, FOREST, Layer, Point, Road, Shape, Standard, Waypoint};
+use crate::world::{Biome, Document, FOREST, Layer, Point, Road, Shape, Standard, Waypoint};
 
 /// Metres between the ends of an altitude range that has just been switched on.
 const FIRST_ALTITUDE_SPAN: f64 = 250.0;
@@ -21,6 +21,13 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
     {
         *high += FIRST_ALTITUDE_SPAN;
     }
+    // An entry that has just been added starts as the first biome that the world lacks.
+    if let Some((added, others)) = new.biomes.split_last_mut().filter(|(_, others)| others.len() == old.biomes.len())
+        && others.iter().any(|other| other.name == added.name)
+        && let Some(free) = Biome::names().find(|name| others.iter().all(|other| other.name.0 != *name))
+    {
+        *added = Biome::named(free);
+    }
     if let Some(to) = stated_tiles(new).filter(|&to| Some(to) != stated_tiles(old)) {
         follow_tiles(new, stated_tiles(old).unwrap_or_else(|| lattice().tiles), to, &lattice());
     }
@@ -28,6 +35,7 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
         follow_material_id(new, old);
     }
     if new.materials != old.materials
+        || new.biomes != old.biomes
         || !new.roads.iter().map(|road| road.kind).eq(old.roads.iter().map(|road| road.kind))
     {
         let ids: Vec<_> = new.effective_materials().iter().map(|material| material.id).collect();
@@ -39,7 +47,7 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
     if new.roads.len() == old.roads.len() {
         new.roads.iter_mut().zip(&old.roads).for_each(|(new, old)| start_from_standard(new, old));
     }
-    if new.objects != old.objects {
+    if new.objects != old.objects || new.biomes != old.biomes {
         follow_objects(new, old);
     }
     if new.markers != old.markers {
@@ -117,8 +125,8 @@ fn population(shape: &mut Shape) -> Option<&mut String> {
 }
 
 fn follow_objects(new: &mut Document, old: &Document) {
-    let objects = new.objects.clone();
-    let [before, after] = [&old.objects, &objects].map(|list| list.iter().map(|o| o.label()).collect::<Vec<_>>());
+    let lists = [old, new].map(Document::effective_objects);
+    let [before, after] = lists.each_ref().map(|list| list.iter().map(|o| o.label()).collect::<Vec<_>>());
     for list in [&mut new.layers, &mut new.edits] {
         list.retain_mut(|layer| {
             let mut shape = match layer.shape {

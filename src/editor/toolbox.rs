@@ -175,7 +175,10 @@ impl Toolbox {
         let (list, entry) = self.tool.entry(&self.brush, places)?;
         let (mut item, before) = (None, session.revision());
         session.edit(|document| {
-            if matches!(self.tool, Tool::Plant | Tool::Place) && self.brush.layer == FOREST {
+            if matches!(self.tool, Tool::Plant | Tool::Place)
+                && self.brush.layer == FOREST
+                && document.effective_forest().is_none()
+            {
                 document.forest.get_or_insert_with(unsown_forest);
             }
             item = list.add(document, entry);

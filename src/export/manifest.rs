@@ -97,7 +97,7 @@ fn scatter_layer(layer: &ScatterLayer) -> Value {
         json!({ "name": layer.name, "fileStem": file_stem(&layer.name), "fullDensityPerHectare": layer.density * 1e4 });
     let own = match &layer.population {
         Population::Forest(forest) => {
-            let species = json!(crate::catalogue::Catalogue::built_in().species_names());
+            let species = json!(crate::catalogue::Catalogue::built_in().species_names(layer));
             json!({ "kind": "tree", "height": forest.height, "radius": forest.radius, "species": species })
         }
         Population::Objects(objects) => json!({ "kind": objects.kind, "size": objects.size }),

@@ -19,7 +19,12 @@ pub(super) fn mask_names(terrain: &Terrain) -> Vec<&'static str> {
     let document = terrain.document();
     let water = ["water", "flow", "wetness", "sediment"].into_iter().filter(|_| document.hydrology.is_some());
     let present = |params: &Hydrology| {
-        [("strata", params.geology.is_some()), ("snow", params.snow.is_some()), ("ice", params.glaciers.is_some())]
+        [
+            ("strata", params.geology.is_some()),
+            ("snow", document.climate.is_some()),
+            ("ice", params.glaciers.is_some()),
+            ("sand", params.dunes.is_some()),
+        ]
     };
     let fields = document.hydrology.iter().flat_map(present).filter_map(|(name, has)| has.then_some(name));
     let roads = [(RoadKind::Road, "road"), (RoadKind::Trail, "trail")].into_iter();
@@ -38,6 +43,7 @@ fn mask(samples: &GroundSamples, name: &str) -> Vec<u8> {
         ("sediment", Some(water), _) => bytes(&water.sediment),
         ("strata", Some(Water { strata: Some(values), .. }), _)
         | ("snow", Some(Water { snow: Some(values), .. }), _)
+        | ("sand", Some(Water { sand: Some(values), .. }), _)
         | ("ice", Some(Water { ice: Some(values), .. }), _) => bytes(values),
         ("road" | "trail", _, Some(cover)) => bytes(cover),
         _ => vec![0; samples.len()],

@@ -5,13 +5,17 @@ use glam::{Mat4, UVec2, Vec2};
 use super::Shot;
 use super::atmosphere::Daylight;
 use crate::stream::{self, Overlay, Scene, gpu_struct};
-use crate::terrain::kernels::math::{smoothstep, unit};
+use crate::terrain::kernels::math::{hash, smoothstep, unit};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
 /// The clouds' base above the lowest ground, as a share of the relief; and at least, as a share of their span.
 const CLOUD_BASE: f32 = 0.88;
 const LEAST_CLOUD_BASE: f32 = 0.055;
+/// Metres that it is higher over a desert.
+const DRY_CLOUD_LIFT: f32 = 1300.0;
+/// The share by which a seed's own weather may differ from the usual.
+const CHANGEABLE: f32 = 0.55;
 /// Metres above the ground, or below their base, between which clouds stop making way for the eye.
 const CLEARED: [f32; 2] = [40.0, 300.0];
 
@@ -130,14 +134,24 @@ impl Frame {
         // A small world is a model of a larger one, so its air is thicker and its clouds are lower.
         let stage = (extent * 12_000.0).sqrt().max(extent * 0.8).max(1500.0);
         let cloud_span = (stage * 2.0).clamp(7000.0, 30_000.0);
+        let (document, ground) =
+            (scene.terrain.document(), scene.terrain.features().sea_level.map_or(f32::MIN, |sea| sea as f32));
+        let dryness =
+            document.climate.as_ref().map_or(0.0, |climate| smoothstep(900.0, 200.0, climate.rainfall as f32));
         let cloud_base = if scene.has_low_clouds() {
-            relief.range[0] + (rise * CLOUD_BASE).max(cloud_span * LEAST_CLOUD_BASE)
+            let (lowest, base) = (relief.range[0].max(ground), relief.range[0] + rise * CLOUD_BASE);
+            base.max(lowest + cloud_span * LEAST_CLOUD_BASE) + DRY_CLOUD_LIFT * dryness
         } else {
             relief.range[1] + cloud_span * LEAST_CLOUD_BASE
         };
         let above_ground = eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z);
         // Each seed starts under another part of the sky.
-        let own_sky = 7.0 * unit(scene.terrain.document().seed32().wrapping_mul(0x9e37_79b9));
+        let own_sky = 7.0 * unit(document.seed32().wrapping_mul(0x9e37_79b9));
+        // With a climate it has a day of its own too.
+        let [clouds, mist, haze] = [(view.clouds, 0), (view.mist, 1), (view.haze, 2)].map(|(usual, salt)| {
+            let luck = document.climate.as_ref().map_or(0.0, |_| 2.0 * unit(hash(document.seed32(), salt, 50)) - 1.0);
+            usual as f32 + CHANGEABLE * luck * usual.min(1.0 - usual) as f32
+        });
         let overlay = match scene.presentation.overlay {
             None => 0,
             Some(Overlay::Contours) => 2,
@@ -165,9 +179,9 @@ impl Frame {
             glow_light: light.glow.into(),
             ground_light: light.ground.into(),
             sun_heading: light.sun_heading.into(),
-            clouds: view.clouds as f32,
-            mist: (view.mist * view.mist * 3.0) as f32,
-            haze: (0.03 + view.haze * (0.3 + view.haze)) as f32 / stage,
+            clouds,
+            mist: mist * mist * 3.0,
+            haze: (0.03 + haze * (0.3 + haze)) / stage,
             haze_height: (rise * 2.0).max(stage * 0.2),
             tree_height: scene.terrain.document().forest.as_ref().map_or(1.0, |forest| forest.height as f32),
             size: pixels.into(),

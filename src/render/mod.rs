@@ -279,18 +279,8 @@ impl Renderer {
     /// Replaces whatever on the GPU was made for another streamer, scene or quality.
     fn catch_up(&mut self, streamer: &Streamer) {
         let (gpu, scene) = (&self.gpu.clone(), streamer.scene());
-        if scene.quality != self.quality {
+        if (scene.quality, scene.budget().features) != (self.quality, self.features) {
             *self = Self::new(gpu, scene, self.format);
-        }
-        let budget = &scene.budget();
-        if std::mem::replace(&mut self.features, budget.features) != budget.features {
-            let prelude = &prelude(budget);
-            self.terrain = terrain::TerrainPass::new(gpu, prelude);
-            self.lighting = lighting::LightingPass::new(gpu, prelude);
-            self.water = water::WaterPass::new(gpu, prelude);
-            self.vapor = vapor::VaporPass::new(gpu, prelude);
-            self.uploaded.terrain = Weak::new();
-            self.last = None;
         }
         let now = Uploaded {
             streamer: Some(streamer.serial),
@@ -330,7 +320,7 @@ impl Renderer {
         if inventory != self.looks.inventory {
             self.looks = Looks::new(gpu, &scene.catalogue, inventory);
         }
-        self.looks.upload_materials(gpu, scene);
+        self.looks.upload_tables(gpu, scene);
     }
 
     /// Uploads the chunks that have been baked, and selects from them. Also says whether there were any.

@@ -8,6 +8,7 @@ use super::looks::{self, LandLook, ModelLook, SurfaceLook};
 use super::passes::{grass, mesh_library, meshes, patches, shadows, vapor};
 use crate::catalogue::{self, Card};
 use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop};
+use crate::world::Season;
 
 pub(super) const STRUCTS: &[Layout] = &[
     Frame::LAYOUT,
@@ -57,6 +58,7 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("VARIANTS", catalogue::VARIANTS as u32),
         ("MOST_MODELS", catalogue::MOST_MODELS as u32),
         ("WALL_MATERIAL", looks::WALL_MATERIAL as u32),
+        ("FRESH_SNOW", looks::FRESH_SNOW as u32),
         ("SKIRT_VERTICES", patches::SKIRT_VERTICES.into()),
         ("HERB_LEAVES", grass::HERB_LEAVES),
         ("FRONDS", grass::FRONDS),
@@ -78,6 +80,10 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("HAS_WAYS", budget.features.ways),
         ("HAS_FOLDED_BEDS", budget.features.folded_beds),
         ("HAS_WATER", budget.features.water),
+        ("HAS_SEA", budget.features.sea),
+        ("HAS_OPEN_SEA", budget.features.open_sea),
+        ("SEASONAL", budget.features.season != Season::Summer),
+        ("IS_WINTER", budget.features.season == Season::Winter),
         ("HAS_ICE", budget.features.ice),
         ("SCULPTED", budget.sculpted),
         ("HAS_OVERLAY", budget.features.overlay),

@@ -21,7 +21,7 @@ bindings! {
         frame: Buffer = Slot::uniform("Frame"),
         land: Buffer = Slot::uniform("LandLook"),
         /// By material id.
-        surfaces: Buffer = Slot::uniform("array<SurfaceLook, WALL_MATERIAL + 1u>"),
+        surfaces: Buffer = Slot::uniform("array<SurfaceLook, FRESH_SNOW + 1u>"),
         models: Buffer = Slot::uniform("array<ModelLook, MOST_MODELS>"),
         clamped: Sampler = Slot::SAMPLER,
         repeating: Sampler = Slot::SAMPLER,

@@ -206,7 +206,7 @@ pub(crate) fn scatter(
 fn populate(terrain: &Terrain, catalogue: &Catalogue, plot: &Plot, footprint: f32) -> (Vec<Prop>, Option<Field>) {
     let (mut props, mut canopy) = (Vec::new(), None);
     for layer in terrain.scatter_layers() {
-        let models = LayerModels::new(catalogue, &layer.population);
+        let models = LayerModels::new(catalogue, layer);
         let most = props::most_drawn(layer, &models, footprint);
         if most == 0.0 && !matches!(layer.population, Population::Forest(_)) {
             continue;

@@ -51,6 +51,9 @@ impl<'a> Strewing<'a> {
                 continue;
             }
             let model = self.scene.catalogue.model_of_kind(&decor.model);
+            if !self.scene.inventory.decor.contains(&model) {
+                continue;
+            }
             let span = |axis: usize| {
                 (self.bounds.min[axis] / spacing).floor() as i32..=(self.bounds.max[axis] / spacing).floor() as i32
             };
@@ -87,13 +90,18 @@ impl<'a> Strewing<'a> {
         let (dry, rocky) = (f32::from(ground.shore > 0.4), smoothstep(0.25, 0.7, ground.rock_cover));
         let chance = match decor.on {
             Habitat::Bedrock | Habitat::Scree => dry * rocky,
-            Habitat::Turf => dry * (1.0 - rocky),
+            Habitat::Turf => dry * (1.0 - rocky) * f32::from(!self.is_sand(ground.soil)),
             Habitat::ForestFloor => dry * (1.0 - rocky) * smoothstep(0.15, 0.5, ground.canopy),
             Habitat::Stream => f32::from((-1.2..0.3).contains(&ground.shore)) * smoothstep(0.3, 2.0, ground.speed),
             Habitat::SnowyCrest => dry,
             Habitat::Shore => f32::from((-0.7..0.5).contains(&ground.shore)),
         };
         open * chance
+    }
+
+    fn is_sand(&self, id: u8) -> bool {
+        let mut materials = self.scene.terrain.materials().iter();
+        materials.any(|material| material.id == Some(id) && self.scene.catalogue.surface_of(material).stones == 0.0)
     }
 
     /// Whether the ground's rock is of the kind asked for, and whether decor can be made of it.
@@ -112,8 +120,7 @@ impl<'a> Strewing<'a> {
     fn lee_at(&self, at: Vec2) -> Option<Vec2> {
         const REACH: f32 = 7.0;
         let (terrain, survey) = (&self.scene.terrain, self.scene.terrain.survey());
-        let snow = terrain.document().hydrology.as_ref().and_then(|water| water.snow.clone()).unwrap_or_default();
-        let downwind = -Vec2::from(heading(snow.wind));
+        let downwind = -Vec2::from(heading(terrain.document().climate.clone().unwrap_or_default().wind));
         // The survey is the same in every chunk, and has the crest to within a few metres.
         let reach = REACH.max(terrain.lattice().spacing(survey.window.level) as f32);
         let height = |at: Vec2| survey.sample(terrain.lattice(), at.x.into(), at.y.into());

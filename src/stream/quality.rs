@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Detail;
+use crate::world::Season;
 
 /// How much detail to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -51,7 +52,7 @@ pub(crate) struct Budget {
     pub reflection_steps: u32,
     /// Whether the ground near the eye has the real relief of its patterns.
     pub sculpted: bool,
-    /// What shows only within a few steps. 1 adds the ripples of snow; 2 its cups and glints, and rock's lichen and grain.
+    /// What shows only within a few steps. 1 adds the ripples of snow; 2 its cups and glints, rock's lichen and grain, and the local colour of bounced light.
     pub close_detail: u32,
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
@@ -78,6 +79,10 @@ pub(crate) struct ShaderFeatures {
     /// Whether the pattern of rock follows the terrain's own geology.
     pub folded_beds: bool,
     pub water: bool,
+    pub sea: bool,
+    /// Whether that goes on to the horizon.
+    pub open_sea: bool,
+    pub season: Season,
     /// Whether any material is a glacier's.
     pub ice: bool,
 }
@@ -108,7 +113,7 @@ impl Quality {
             shadow_mesh_detail: Detail::Simple,
             grass: 220.0,
             grass_reach: 26.0,
-            occlusion_taps: 2,
+            occlusion_taps: 1,
             contact_taps: 0,
             cloud_steps: 14,
             spray_puffs: 16,
@@ -125,6 +130,9 @@ impl Quality {
                 ways: true,
                 folded_beds: true,
                 water: true,
+                sea: true,
+                open_sea: true,
+                season: Season::Winter,
                 ice: true,
             },
         };

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
-use crate::catalogue::{Catalogue, LayerModels};
+use crate::catalogue::{Catalogue, Inventory, LayerModels};
 use crate::terrain::{COUNTRY_WIDTHS, Country, Lattice, Monitor, Rect, ScatterLayer};
 use crate::world::Horizon;
 
@@ -42,6 +42,8 @@ impl Presentation {
 pub(crate) struct Scene {
     pub terrain: Arc<Terrain>,
     pub catalogue: Arc<Catalogue>,
+    /// What the terrain that it was built for uses of that.
+    pub inventory: Arc<Inventory>,
     /// May lag behind the terrain while a brush is moving.
     pub relief: Arc<Relief>,
     /// The land past the edge, if any is drawn.
@@ -59,7 +61,7 @@ pub(crate) fn has_surround(terrain: &Terrain) -> bool {
     !lattice.has_holes()
         && match terrain.document().view.horizon {
             Horizon::Auto => lattice.extent() >= LEAST_SURROUNDED,
-            horizon => horizon == Horizon::Land,
+            horizon => horizon != Horizon::Mist,
         }
 }
 
@@ -79,6 +81,7 @@ impl Scene {
     ) -> Result<Self> {
         let has_holes = terrain.lattice().has_holes() || presentation.only_tile.is_some();
         let is_surrounded = !has_holes && !presentation.bare && has_surround(&terrain);
+        let inventory = Arc::new(catalogue.inventory(terrain.document()));
         let ((relief, country), ()) = rayon::join(
             || {
                 let (country, samples) =
@@ -86,14 +89,15 @@ impl Scene {
                 (Relief::new(&terrain, &catalogue, &presentation, samples, country.as_deref(), monitor), country)
             },
             // Scenes are made in the background, so the first frame does not wait for this.
-            || catalogue.generate(&catalogue.inventory(terrain.document())),
+            || catalogue.generate(&inventory),
         );
-        let largest = |layer: &ScatterLayer| props::largest(layer, &LayerModels::new(&catalogue, &layer.population));
+        let largest = |layer: &ScatterLayer| props::largest(layer, &LayerModels::new(&catalogue, layer));
         let least = if quality.budget().decor.is_some() { DECOR_HEIGHT } else { 0.5 };
         let tallest_prop = terrain.scatter_layers().iter().map(largest).fold(least, f32::max);
         Ok(Self {
             terrain,
             catalogue,
+            inventory,
             relief: Arc::new(relief?),
             country,
             presentation,
@@ -115,13 +119,16 @@ impl Scene {
         // By the document, so that a preview needs the same shaders as the finished world.
         let (hydrology, roads) = (self.terrain.document().hydrology.as_ref(), &self.terrain.document().roads);
         let features = ShaderFeatures {
-            near_shadows: self.relief.large || budget.shadow_mesh_triangles > 0,
+            near_shadows: self.relief.large || self.quality == Quality::High,
             large_world: self.relief.large,
             overlay: self.presentation.overlay.is_some(),
             mist_sea: !self.has_surround(),
             folded_beds: budget.decor.is_some() && hydrology.is_some_and(|water| water.geology.is_some()),
             ways: budget.decor.is_some() && !roads.is_empty(),
             water: hydrology.is_some(),
+            sea: hydrology.is_some_and(|water| water.sea_level.is_some()),
+            open_sea: self.country.as_ref().is_some_and(|country| country.is_sea),
+            season: self.terrain.document().view.season,
             ice: self.terrain.materials().iter().any(|material| self.catalogue.surface_of(material).is_ice()),
         };
         Budget { features, ..budget }

@@ -145,7 +145,8 @@ pub(super) struct Texel {
     /// Of the current.
     pub speed: f32,
     pub canopy: f32,
-    /// The ids of the leading rock, and of the snow.
+    /// The ids of the leading soil, rock and snow.
+    pub soil: u8,
     pub rock: u8,
     pub snow: u8,
 }
@@ -167,6 +168,7 @@ impl Texels {
             gradient: -lean / (1.0 - lean.length_squared()).max(0.01).sqrt(),
             speed: Vec2::new(signed(east), signed(south)).length() * FASTEST_CURRENT,
             canopy: share(layer(4)[3]),
+            soil: layer(4)[usize::from(layer(4)[2] > 127)],
             rock: if second_share > 127 { second } else { first },
         }
     }

@@ -6,6 +6,7 @@
 
 mod base;
 mod build;
+mod climate;
 mod country;
 pub(crate) mod features;
 mod grid;
@@ -65,6 +66,7 @@ pub struct Terrain {
     roads: Arc<Roads>,
     materials: Vec<Material>,
     material_masks: Vec<Option<PreparedMask>>,
+    biomes: Vec<masks::BiomeMask>,
     scatter: Vec<ScatterLayer>,
     blocks: sampling::Blocks,
     stage_times: StageTimes,
@@ -122,9 +124,16 @@ impl Terrain {
             Some(density) => density > 0.0 && self.density_for(&self.scatter[0], 1, &Monitor::default()) == 0.0,
             None => forest.count > 0 && self.scatter[0].density == 0.0,
         };
-        if document.forest.as_ref().is_some_and(is_barren) {
+        // A biome may well have no trees where it is put.
+        if document.biomes.is_empty() && document.forest.as_ref().is_some_and(is_barren) {
             warnings.push("forest: no ground suits trees; try a lower `altitudeMin` or `minSlope`".into());
         }
+        let masks = self.materials.iter().map(|it| &it.mask).chain(document.objects.iter().map(|it| &it.mask));
+        let named =
+            masks.chain(document.forest.iter().map(|it| &it.mask)).filter_map(|mask| mask.as_ref()?.biome.as_ref());
+        let missing = named.into_iter().find(|name| document.biomes.iter().all(|biome| biome.name != **name));
+        warnings
+            .extend(missing.map(|name| format!("a mask asks for the biome \"{}\", which is not in `biomes`", name.0)));
         if document.materials.first().is_some_and(|first| first.mask.is_some()) {
             warnings.push("materials[0].mask has no effect, since the first material lies under everything".into());
         }
@@ -155,6 +164,7 @@ impl Terrain {
         let blur = self.lattice().blur(heights.window.level);
         samples.road = self.roads.roadbeds.cover(&samples, blur);
         samples.trail = self.roads.treads.cover(&samples, blur);
+        samples.context.biomes = &self.biomes;
         samples.water =
             self.ground.watershed.as_ref().map(|water| water.water(&samples.xs, &samples.zs, &samples.heights, blur));
         samples

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::terrain::Build;
 use crate::terrain::base::Base;
 use crate::terrain::build::stopwatch::Stopwatch;
+use crate::terrain::climate::LocalClimate;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::hydrology::Watershed;
@@ -29,6 +30,8 @@ pub(crate) struct NaturalGround {
     pub survey: Field,
     /// The heights of altitude 0 and 1.
     pub altitudes: [f32; 2],
+    pub climate: Option<LocalClimate>,
+    sea: Option<f32>,
     seed: u32,
     curvature: OnceLock<Field>,
 }
@@ -57,13 +60,16 @@ impl NaturalGround {
         if let Some(params) = &document.hydrology {
             let fine = fine_shapes(document, &layers, lattice.spacing(survey.window.level));
             survey = watershed
-                .insert(Watershed::new(lattice, params, seed, survey, &fine, build)?)
+                .insert(Watershed::new(lattice, document, params, survey, &fine, build)?)
                 .heights(whole, &uneroded);
         }
         watch.lap(Stage::Hydrology, watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
         monitor.check()?;
         let altitudes = altitude_range(document, survey.range());
-        Ok(Self { base, layers, watershed, survey, altitudes, seed, curvature: OnceLock::new() })
+        let sea = document.hydrology.as_ref().and_then(|water| water.sea_level).map(|level| level as f32);
+        let climate =
+            document.climate.as_ref().map(|it| LocalClimate::new(it, lattice, &survey, sea.unwrap_or(f32::MIN)));
+        Ok(Self { base, layers, watershed, survey, altitudes, climate, sea, seed, curvature: OnceLock::new() })
     }
 
     pub fn lattice(&self) -> &Arc<Lattice> {
@@ -91,6 +97,9 @@ impl NaturalGround {
             seed: self.seed,
             altitudes: self.altitudes,
             curvature: Some(self.curvature()),
+            climate: self.climate.as_ref(),
+            sea: self.sea,
+            biomes: &[],
         }
     }
 

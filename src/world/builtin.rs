@@ -3,6 +3,10 @@
 /// The name and text of every built-in world.
 pub(crate) const BUILT_IN: &[(&str, &str)] = &[
     ("alps", include_str!("../../assets/worlds/alps.json")),
+    ("canyon", include_str!("../../assets/worlds/canyon.json")),
+    ("island", include_str!("../../assets/worlds/island.json")),
+    ("fjord", include_str!("../../assets/worlds/fjord.json")),
+    ("frontier", include_str!("../../assets/worlds/frontier.json")),
     ("highlands", include_str!("../../assets/worlds/highlands.json")),
     ("playground", include_str!("../../assets/worlds/playground.json")),
     ("alpine", include_str!("../../assets/worlds/alpine.json")),

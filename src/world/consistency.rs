@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use super::fault::{Checked, Fault, Under, closest, excerpt, require};
 use super::parse::from_value;
-use super::{Crater, Document, FOREST, Landform, Layer, LayerOptions, MAX_TILES, Marker, Mask, Objects, Shape};
+use super::{
+    Band, Biome, Climate, Crater, Document, FOREST, Landform, Layer, LayerOptions, MAX_TILES, Marker, Mask, Material,
+    Objects, Shape,
+};
 
 /// The most grid cells along a side of the world.
 pub(crate) const MAX_CELLS: u32 = 1 << 20;
@@ -49,11 +52,23 @@ impl Document {
         if let Some([low, high]) = self.altitude_range {
             require(low < high, "altitudeRange", || format!("{low} must be less than {high}"))?;
         }
+        if let Some(Climate { tree_line, snow_line, .. }) = self.climate {
+            let is_above = || format!("{snow_line} must be more than treeLine, which is {tree_line}");
+            require(snow_line > tree_line, "snowLine", is_above).under("climate")?;
+        }
+        let mut names = HashSet::new();
+        each(&self.biomes, |biome| Self::check_biome(biome, extent, &mut names)).under("biomes")?;
+        let materials = self.effective_materials();
+        require(materials.len() <= 256, "biomes", || {
+            format!("they have {} materials; the limit is 256", materials.len())
+        })?;
         self.check_materials().under("materials")?;
         self.check_forest(extent).under("forest")?;
         let mut labels = HashSet::from([FOREST]);
         each(&self.objects, |objects| Self::check_objects(objects, extent, &mut labels)).under("objects")?;
-        let material_ids = self.effective_materials().iter().filter_map(|material| material.id).collect();
+        let objects = self.effective_objects();
+        labels.extend(objects.iter().map(Objects::label));
+        let material_ids = materials.iter().filter_map(|material| material.id).collect();
         let mut layers =
             LayerCheck { tiles: extent.tiles.iter().product(), material_ids, labels, copies: 0, copied_points: 0 };
         each(&self.layers, |layer| layers.check(layer)).under("layers")?;
@@ -84,6 +99,21 @@ impl Document {
             check_mask(material.mask.as_ref()).under(index)?;
         }
         Ok(())
+    }
+
+    fn check_biome<'a>(biome: &'a Biome, extent: Extent, names: &mut HashSet<&'a str>) -> Checked {
+        require(names.insert(&biome.name.0), "name", || format!("\"{}\" is in the list already", biome.name.0))?;
+        check_mask(biome.mask.as_ref())?;
+        let is_circular = biome.mask.as_ref().is_some_and(|mask| mask.biome.is_some());
+        require(!is_circular, "biome", || "a biome's own mask cannot use this".into()).under("mask")?;
+        let material = |material: &Material| {
+            require(material.id.is_none(), "id", || "a biome's materials are numbered in order; remove it".into())?;
+            check_mask(material.mask.as_ref())
+        };
+        each(&biome.materials, material).under("materials")?;
+        each(biome.trees.as_deref().unwrap_or_default(), |trees| check_mask(trees.mask.as_ref())).under("trees")?;
+        let (objects, mut labels) = (biome.objects.as_deref().unwrap_or_default(), HashSet::new());
+        each(objects, |objects| Self::check_objects(objects, extent, &mut labels)).under("objects")
     }
 
     fn check_forest(&self, extent: Extent) -> Checked {
@@ -244,20 +274,7 @@ fn check_crater(crater: &Crater) -> Checked {
 
 fn check_mask(mask: Option<&Mask>) -> Checked {
     let Some(mask) = mask else { return Ok(()) };
-    let bands = [
-        ("altitude", &mask.altitude),
-        ("height", &mask.height),
-        ("slope", &mask.slope),
-        ("curvature", &mask.curvature),
-        ("flow", &mask.flow),
-        ("wetness", &mask.wetness),
-        ("sediment", &mask.sediment),
-        ("strata", &mask.strata),
-        ("snow", &mask.snow),
-        ("ice", &mask.ice),
-        ("shore", &mask.shore),
-    ];
-    for (key, band) in bands {
+    for (key, band) in mask.bands() {
         if let Some((min, max)) = band.as_ref().and_then(|band| band.min.zip(band.max)) {
             in_order("min", min, "max", max).under(key).under("mask")?;
         }
@@ -266,14 +283,25 @@ fn check_mask(mask: Option<&Mask>) -> Checked {
 }
 
 impl Mask {
-    /// Water and roads are laid after the layers, whose masks therefore cannot have these keys.
-    pub const LATE_KEYS: [&str; 9] = ["flow", "wetness", "sediment", "strata", "snow", "ice", "shore", "road", "trail"];
+    /// Water, climate and roads come after the layers, whose masks therefore cannot have these keys.
+    pub const LATE_KEYS: [&str; 15] = [
+        "flow", "wetness", "sediment", "strata", "snow", "ice", "shore", "sand", "sea", "warmth", "moisture",
+        "shelter", "biome", "road", "trail",
+    ];
+
+    /// All but `aspect`, whose ends may come in either order.
+    fn bands(&self) -> [(&str, &Option<Band>); 16] {
+        macro_rules! named {
+            ($($key:ident)*) => { [$((stringify!($key), &self.$key)),*] };
+        }
+        named!(altitude height slope curvature flow wetness sediment strata snow ice shore sand sea warmth moisture shelter)
+    }
 }
 
 fn check_layer_mask(mask: &Mask) -> Checked {
-    let bands = [&mask.flow, &mask.wetness, &mask.sediment, &mask.strata, &mask.snow, &mask.ice, &mask.shore];
-    let used = bands.into_iter().map(Option::is_some).chain([mask.road, mask.trail]);
-    match Mask::LATE_KEYS.into_iter().zip(used).find(|(_, used)| *used) {
+    let others = [("biome", mask.biome.is_some()), ("road", mask.road), ("trail", mask.trail)];
+    let mut used = mask.bands().map(|(key, band)| (key, band.is_some())).into_iter().chain(others);
+    match used.find(|(key, used)| *used && Mask::LATE_KEYS.contains(key)) {
         Some((key, _)) => Err(Fault::of_key(key, "only the masks of materials, the forest and objects can use this")),
         None => Ok(()),
     }

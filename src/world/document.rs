@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::base::{Fractal, Heightmap};
+use super::biome::{Biome, MOUNTAIN_BIOME};
+use super::climate::Climate;
 use super::grid::Grid;
 use super::hydrology::Hydrology;
 use super::layer::Layer;
@@ -55,12 +57,17 @@ params! {
         /// The heights in metres that count as altitude 0 and 1. Absent: those of the ground before `edits`, but at least 250 m apart unless `terrain` makes mountains.
         #[schemars(inner(range(min = -MAX_HEIGHT, max = MAX_HEIGHT)))]
         altitude_range: Option<[f64; 2]> = None;
-        /// Kinds of ground. Empty: meadow, forest floor, rock, scree and snow.
+        /// Warmth, rain and wind. Absent: that of the first biome; with none, plants and snow go by altitude.
+        climate: Option<Climate> = None;
+        /// Kinds of country, each with its ground and plants.
+        #[schemars(length(max = 7))]
+        biomes: Vec<Biome> = Vec::new();
+        /// Kinds of ground. Empty: those of `biomes`, or else meadow, forest floor, rock, scree and snow.
         #[schemars(length(max = 256))]
         materials: Vec<Material> = Vec::new();
-        /// Trees. Absent: none.
+        /// Trees. Absent: none, or with `biomes` a full-grown forest of theirs.
         forest: Option<Forest> = None;
-        /// Layers of rocks, bushes and other things.
+        /// Layers of rocks, bushes and other things, besides those of `biomes`.
         #[schemars(length(max = 63))]
         objects: Vec<Objects> = Vec::new();
         /// Named places for buildings and events.
@@ -98,11 +105,14 @@ impl Document {
 
     /// The materials in force, each with its id filled in.
     pub fn effective_materials(&self) -> Vec<Material> {
-        let has_fields = self.hydrology.as_ref().is_some_and(|water| water.is_true_to_scale() || water.snow.is_some());
-        let listed = match (self.materials.is_empty(), has_fields) {
-            (true, false) => &Material::defaults(),
-            (true, true) => &Material::true_to_scale(),
-            (false, _) => &self.materials,
+        let listed = if !self.materials.is_empty() {
+            &self.materials
+        } else if !self.biomes.is_empty() {
+            &self.biome_materials()
+        } else if self.climate.is_some() || self.hydrology.as_ref().is_some_and(Hydrology::is_true_to_scale) {
+            &Biome::named(MOUNTAIN_BIOME).all_materials(self.seed32())
+        } else {
+            &Material::defaults()
         };
         let numbered = |(index, material): (usize, &Material)| Material {
             id: material.id.or(Some(index as u8)),

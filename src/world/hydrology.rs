@@ -17,12 +17,16 @@ params! {
         hardness: f64 = 0.6, [0.0, 1.0];
         /// Stretches the land so that its summit stands about this many metres above its lowest ground. Absent: as it is.
         relief: Option<f64> = None, [1.0, MAX_HEIGHT];
-        /// Bedded rock, with its cliffs, ledges and scree. With this or `glaciers`, the land has true proportions.
+        /// Bedded rock, with its cliffs, ledges and scree. With this, `glaciers`, `gorges` or `coast`, the land has true proportions.
         geology: Option<Geology> = None;
         /// The ice of the past, which left troughs, cirques and tarns, and the glaciers that remain.
         glaciers: Option<Glaciers> = None;
-        /// Lasting snow, for the masks of materials. Absent: none.
-        snow: Option<Snow> = None;
+        /// Young land, which keeps its surface between the gorges that its rivers have cut. Absent: all of it is worn down.
+        gorges: Option<Gorges> = None;
+        /// Cliffs, beaches and shallows where the land meets the sea. Needs `seaLevel`.
+        coast: Option<Coast> = None;
+        /// A field of dunes, which the wind of `climate` shapes.
+        dunes: Option<Dunes> = None;
         /// Scales the gullies, crags and bumps that are finer than the skeleton.
         detail: f64 = 1.0, [0.0, 2.0];
         /// How many rivers there are. 0: none but `courses`.
@@ -46,7 +50,7 @@ params! {
 impl Hydrology {
     /// Whether the land is shaped at its real size, and not as a model of a greater range.
     pub fn is_true_to_scale(&self) -> bool {
-        self.geology.is_some() || self.glaciers.is_some()
+        self.geology.is_some() || self.glaciers.is_some() || self.gorges.is_some() || self.coast.is_some()
     }
 }
 
@@ -57,8 +61,8 @@ params! {
         thickness: f64 = 190.0, [1.0, 2000.0];
         /// How much the beds differ: 0 leaves only their colours, and 1 makes sheer cliffs and level benches.
         contrast: f64 = 0.7, [0.0, 1.0];
-        /// The beds' tilt, in degrees.
-        dip: f64 = 10.0, [0.0, 60.0];
+        /// The beds' tilt, in degrees. Absent: the seed picks from 3 to 22.
+        dip: Option<f64> = None, [0.0, 60.0];
         /// The way that the beds fall, in degrees clockwise from north. Absent: the seed picks it.
         direction: Option<f64> = None, [-360.0, 360.0];
         /// How strongly the beds are folded. 0: they are planes.
@@ -73,16 +77,46 @@ params! {
         carving: f64 = 1.0, [0.0, 2.0];
         /// The fraction of the world, its coldest, where snow still turns to ice. 0: no glaciers remain.
         cover: f64 = 0.02, [0.0, 0.5];
+        /// The fraction of the world, its highest, that a dome of ice buries whole.
+        cap: f64 = 0.0, [0.0, 0.5];
     }
 }
 
 params! {
-    /// Where snow outlasts the summer.
-    struct Snow {
-        /// The altitude above which it lies on level ground: 0 is the world's lowest ground and 1 its highest.
-        line: f64 = 0.7, [-1.0, 2.0];
-        /// Where the wind blows from, in degrees clockwise from north. Drifts gather on the other side of crests.
-        wind: f64 = 290.0, [-360.0, 360.0];
+    /// Gorges in a surface that is otherwise as it was.
+    struct Gorges {
+        /// The hectares that a stream must drain before it cuts. More leaves broader tables between the gorges.
+        catchment: f64 = 20.0, [0.0, 10_000.0];
+        /// How far back from their mouths the gorges are deep.
+        reach: f64 = 0.5, [0.01, 2.0];
+        /// The slope of their walls below the rim, in degrees.
+        walls: f64 = 36.0, [10.0, 70.0];
+    }
+}
+
+params! {
+    /// What the sea has made of the land's edge.
+    struct Coast {
+        /// How far waves have cut headlands back into cliffs.
+        cliffs: f64 = 1.0, [0.0, 3.0];
+        /// Metres across the beaches in bays.
+        beaches: f64 = 60.0, [0.0, 500.0];
+        /// Metres from the shore to where the shallows end.
+        shelf: f64 = 350.0, [0.0, 5000.0];
+        /// How thickly rocky islets lie off the shore.
+        skerries: f64 = 0.0, [0.0, 1.0];
+        /// Metres that the sea has risen since the valleys were cut, which makes fjords of them.
+        drowned: f64 = 0.0, [0.0, 5000.0];
+    }
+}
+
+params! {
+    /// Dunes, on the most level ground. Their slip faces look downwind.
+    struct Dunes {
+        /// The fraction of the world that they cover.
+        cover: f64 = 0.08, [0.0, 1.0];
+        /// Metres from the foot of a large one to its crest.
+        height: f64 = 25.0, [0.5, 200.0];
     }
 }
 

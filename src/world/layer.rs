@@ -75,6 +75,8 @@ pub(crate) enum Shape {
     Noise(Noise),
     /// Great mountains without end, joined by saddles and ringed by foothills, for `hydrology` to carve.
     Massifs(Massifs),
+    /// High, level country without end, with mesas and one great gorge, for `hydrology.gorges` to cut into.
+    Tableland(Tableland),
     /// Levels the ground.
     Flatten(Flatten),
     /// Cuts slopes into steps.
@@ -230,6 +232,20 @@ params! {
         /// The height of the hills between them, as a fraction of `height`.
         foothills: f64 = 0.4, [0.0, 1.0];
         /// Picks other massifs.
+        seed: u32 = 0;
+    }
+}
+
+params! {
+    /// High, level country without end, with mesas and one great gorge, for `hydrology.gorges` to cut into.
+    struct Tableland {
+        /// Metres from the gorge's floor, which winds through the world's middle, up to the highest tables.
+        height: f64 = 1000.0, [-MAX_HEIGHT, MAX_HEIGHT];
+        /// The height of the bench that the mesas stand on, as a fraction of `height`.
+        bench: f64 = 0.6, [0.0, 1.0];
+        /// Metres across a large mesa, and along a bend of the gorge.
+        size: f64 = 4000.0, [1.0, MAX_LENGTH];
+        /// Picks other mesas and bends.
         seed: u32 = 0;
     }
 }

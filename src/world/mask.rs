@@ -1,5 +1,6 @@
 //! Masks: where a layer, a material or a scatter applies.
 
+use super::names::BiomeName;
 use super::params::params;
 use super::values::{MAX_HEIGHT, MAX_LENGTH, Point};
 
@@ -35,12 +36,24 @@ params! {
         sediment: Option<Band> = None;
         /// By the bed of rock, from 0 in the softest to 1 in the hardest. Needs `hydrology.geology`; not for layers.
         strata: Option<Band> = None;
-        /// By lasting snow, 0 to 1; it covers the ground from 0.5. Needs `hydrology.snow`; not for layers.
+        /// By lasting snow, 0 to 1; it covers the ground from 0.5. Not for layers.
         snow: Option<Band> = None;
         /// By ice: over 0.5 on a glacier, 0.25 on its moraines. Needs `hydrology.glaciers`; not for layers.
         ice: Option<Band> = None;
         /// By metres above the nearest water; negative under it. Needs `hydrology`; not for layers.
         shore: Option<Band> = None;
+        /// By blown sand: over 0.5 in a field of dunes. Needs `hydrology.dunes`; not for layers.
+        sand: Option<Band> = None;
+        /// By metres above the sea. Needs `hydrology.seaLevel`; not for layers.
+        sea: Option<Band> = None;
+        /// By warmth: 0 at the snow line, 1 at the tree line, and on upward below that. Not for layers.
+        warmth: Option<Band> = None;
+        /// By the water that plants get, from rain, shade and drainage: 0.2 in a desert, 0.8 in a rain forest. Not for layers.
+        moisture: Option<Band> = None;
+        /// By shelter from the wind: 0 on an open crest and 1 in the lee of a slope. Needs `climate`; not for layers.
+        shelter: Option<Band> = None;
+        /// Only where this one of `biomes` lies. `invert` does not turn it round. Not for layers.
+        biome: Option<BiomeName> = None;
         /// Only on roads. Not for layers.
         road: bool = false;
         /// Only on trails. Not for layers.

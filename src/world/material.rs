@@ -1,34 +1,9 @@
 //! The entries of `materials`, and the bands used when there are none.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-
 use super::mask::{Band, Mask, Patches};
+use super::names::Texture;
 use super::params::params;
 use super::values::Color;
-
-/// The name of one of the catalogue's surfaces.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Texture(pub String);
-
-impl JsonSchema for Texture {
-    fn schema_name() -> Cow<'static, str> {
-        "Texture".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let surfaces: Vec<Value> = serde_json::from_str(include_str!("../../assets/catalogue/surfaces.json"))
-            .expect("a test loads the catalogue");
-        let choice = |surface: &Value| json!({ "description": surface["description"], "type": "string", "const": surface["name"] });
-        json_schema!({
-            "description": "The close-up detail that the viewer draws on a material.",
-            "oneOf": surfaces.iter().map(choice).collect::<Value>(),
-        })
-    }
-}
 
 params! {
     /// A kind of ground. Later materials cover earlier ones, and the first lies under everything.
@@ -79,11 +54,6 @@ impl Material {
             mask: Some(Mask { trail: true, ..Mask::default() }),
             ..Self::road(id)
         }
-    }
-
-    /// The bands for a world that has beds of rock, glaciers or lasting snow.
-    pub fn true_to_scale() -> Vec<Self> {
-        serde_json::from_str(include_str!("../../assets/materials/true-to-scale.json")).expect("a test loads `alps`")
     }
 
     /// The mountain bands, from meadow to snow.

@@ -2,8 +2,10 @@
 
 mod assets;
 mod base;
+mod biome;
 mod brush;
 mod builtin;
+mod climate;
 mod conform;
 mod consistency;
 mod document;
@@ -14,6 +16,7 @@ mod layer;
 mod marker;
 mod mask;
 mod material;
+mod names;
 mod params;
 mod parse;
 mod print;
@@ -26,6 +29,8 @@ mod set;
 mod source;
 mod splice;
 mod stage;
+#[cfg(feature = "viewer")]
+pub(crate) mod sun_path;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -36,5 +41,6 @@ mod view;
 pub use source::World;
 pub(crate) use source::{description_of, is_elevation_file, sidecar_of};
 pub(crate) use {assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
+pub(crate) use {biome::*, climate::*, names::*};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, text::read_text};
 pub(crate) use {hydrology::*, marker::*, scatter::*, stage::Stage, values::*, view::*};

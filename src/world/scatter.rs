@@ -29,7 +29,7 @@ params! {
         max_scale: f64 = 1.8, [0.05, 10.0];
         /// Metres that a trunk is pushed into the ground, so that it does not float on a slope.
         sink: f64 = 0.4, [0.0, 10.0];
-        /// The share of broadleaf trees on low or wet ground.
+        /// The share of broadleaf trees on low or wet ground. Not used with `biomes`.
         broadleaf: f64 = 0.35, [0.0, 1.0];
         /// Limits the forest further.
         mask: Option<Mask> = None;
@@ -61,6 +61,21 @@ params! {
         color: Option<Color> = None;
         /// Where they stand. Absent: on all dry ground.
         mask: Option<Mask> = None;
+    }
+}
+
+impl Forest {
+    /// At its true size.
+    pub fn full_grown() -> Self {
+        Self {
+            density: Some(260.0),
+            height: 22.0,
+            radius: 3.8,
+            max_scale: 1.35,
+            min_slope: 0.68,
+            density_frequency: 0.0016,
+            ..Self::default()
+        }
     }
 }
 

@@ -44,9 +44,13 @@ impl World {
         world.in_force().into_owned()
     }
 
-    /// The world with the stages that it skips taken out.
+    /// The world with the climate and forest that its biomes imply, and with the stages that it skips taken out.
     pub(crate) fn in_force(&self) -> Cow<'_, Self> {
         let mut world = Cow::Borrowed(self);
+        if !self.document.biomes.is_empty() {
+            let document = &mut world.to_mut().document;
+            (document.climate, document.forest) = (document.effective_climate().cloned(), document.effective_forest());
+        }
         for stage in &self.document.skip {
             let document = &mut world.to_mut().document;
             document.skip.clear();
@@ -67,7 +71,12 @@ impl World {
                         list.retain(|layer| !matches!(layer.shape, Shape::Paint(_)));
                     }
                 }
-                Stage::Scatter => (document.forest, document.objects) = (None, Vec::new()),
+                Stage::Scatter => {
+                    (document.forest, document.objects) = (None, Vec::new());
+                    for biome in &mut document.biomes {
+                        (biome.trees, biome.objects) = (Some(Vec::new()), Some(Vec::new()));
+                    }
+                }
             }
         }
         world

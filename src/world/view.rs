@@ -18,6 +18,8 @@ params! {
         clouds: f64 = 0.35, [0.0, 1.0];
         /// How strongly the wind moves trees, grass and clouds.
         wind: f64 = 0.4, [0.0, 1.0];
+        /// Changes foliage, grass, flowers and how low the snow lies. Heights, material ids and instances stay.
+        season: Season = Season::Summer;
         /// What is drawn beyond the world's edge.
         horizon: Horizon = Horizon::Auto;
         /// Where the walker starts, and returns after a fall. Absent: where a road that finds `spawn` starts, or else open ground with a view.
@@ -29,12 +31,33 @@ params! {
 }
 
 choice! {
+    /// A time of year.
+    enum Season {
+        /// Fresh leaves, many flowers, and snow still on the heights.
+        Spring,
+        /// The world as its materials give it.
+        Summer,
+        /// Turned leaves, dry grass, and the first snow.
+        Autumn,
+        /// Bare boughs, and where it is cold enough, snow on everything and ice on lakes.
+        Winter,
+    }
+}
+
+impl Season {
+    #[cfg(feature = "viewer")]
+    pub const ALL: [Self; 4] = [Self::Spring, Self::Summer, Self::Autumn, Self::Winter];
+}
+
+choice! {
     /// What is drawn beyond the world's edge.
     enum Horizon {
-        /// `land` for a world of 500 m or more without holes, else `mist`.
+        /// `mist` for a world under 500 m or with holes; else `sea` if its edge is all under the sea; else `land`.
         Auto,
         /// Distant country like the world's own.
         Land,
+        /// Open ocean, at `hydrology.seaLevel`.
+        Sea,
         /// The world stands on cliffs above a sea of mist.
         Mist,
     }

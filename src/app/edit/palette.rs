@@ -124,7 +124,8 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
         }
     }
     if tool.is_scatter() {
-        let layers: Vec<_> = std::iter::once(FOREST).chain(document.objects.iter().map(|o| o.label())).collect();
+        let objects = document.effective_objects();
+        let layers: Vec<_> = std::iter::once(FOREST).chain(objects.iter().map(|o| o.label())).collect();
         if !layers.contains(&brush.layer.as_str()) {
             brush.layer = FOREST.into();
         }

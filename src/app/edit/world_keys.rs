@@ -10,7 +10,7 @@ use crate::editor::{List, stated_tiles};
 use crate::world::{AssetPath, Document, Heightmap, Rule};
 
 /// The top-level keys with controls of their own, besides the lists. Every other key gets a form from its schema.
-const LAID_OUT: [&str; 12] = [
+const LAID_OUT: [&str; 14] = [
     "version",
     "seed",
     "tileSize",
@@ -20,6 +20,8 @@ const LAID_OUT: [&str; 12] = [
     "terrain",
     "heightmap",
     "hydrology",
+    "climate",
+    "biomes",
     "forest",
     "skip",
     "view",

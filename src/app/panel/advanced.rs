@@ -12,7 +12,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     section(ui, "Water", |ui| {
         optional_block(ui, workspace, "hydrology", "Erosion, rivers and lakes", |document| &mut document.hydrology)
     });
-    section(ui, "Forest", |ui| optional_block(ui, workspace, "forest", "Trees", |document| &mut document.forest));
+    section(ui, "Climate", |ui| climate(ui, workspace));
+    section(ui, "Forest", |ui| forest(ui, workspace));
     section(ui, "Sun and weather", |ui| view_keys(ui, workspace, |key| !matches!(key, "bookmarks" | "spawn")));
 }
 
@@ -21,6 +22,39 @@ pub(in crate::app) fn view_keys(ui: &mut Ui, workspace: &mut Workspace, shown: i
     let view = form::group(ui, "View", |ui| form::block(ui, form::rule("view"), &workspace.document().view, shown));
     if let Some(view) = view {
         workspace.session.edit(|document| document.view = view);
+    }
+}
+
+/// A world with biomes has a climate and a forest whether it gives them or not, so there they have no switch.
+fn climate(ui: &mut Ui, workspace: &mut Workspace) {
+    match workspace.document().effective_climate().filter(|_| !workspace.document().biomes.is_empty()).cloned() {
+        Some(climate) => implied_block(ui, workspace, "climate", &climate, |document| &mut document.climate),
+        None => optional_block(ui, workspace, "climate", "Warmth, rain and wind", |document| &mut document.climate),
+    }
+    let mut biomes = serde_json::json!(workspace.document().biomes);
+    if form::field(ui, "Biomes", form::rule("biomes"), &mut biomes) {
+        workspace.session.edit(|document| _ = serde_json::from_value(biomes).map(|new| document.biomes = new));
+    }
+}
+
+fn forest(ui: &mut Ui, workspace: &mut Workspace) {
+    match workspace.document().effective_forest().filter(|_| !workspace.document().biomes.is_empty()) {
+        Some(forest) => implied_block(ui, workspace, "forest", &forest, |document| &mut document.forest),
+        None => optional_block(ui, workspace, "forest", "Trees", |document| &mut document.forest),
+    }
+}
+
+fn implied_block<T>(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    key: &str,
+    block: &T,
+    part: fn(&mut Document) -> &mut Option<T>,
+) where
+    T: serde::Serialize + serde::de::DeserializeOwned,
+{
+    if let Some(changed) = form::group(ui, &form::label(key), |ui| form::block(ui, form::rule(key), block, |_| true)) {
+        workspace.session.edit(|document| *part(document) = Some(changed));
     }
 }
 

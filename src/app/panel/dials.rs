@@ -3,9 +3,9 @@
 use egui::{Label, Response, Slider, SliderClamping, Ui, vec2};
 
 use super::{WIDTH, segments};
-use crate::app::daytime;
 use crate::app::workspace::Workspace;
 use crate::editor::{Dial, Measures, Weather};
+use crate::world::{Climate, Season, sun_path};
 
 /// Points across the name of a row, and across its value.
 const NAME: f32 = 76.0;
@@ -21,8 +21,8 @@ fn words(dial: Dial) -> (&'static str, &'static str) {
     match dial {
         Dial::Height => ("Height", "Metres from the lowest valley to the highest summit"),
         Dial::Ruggedness => ("Ruggedness", "From rounded hills to cliffs and sharp crests"),
-        Dial::SnowLine => ("Snow line", "The height above which snow lies. It rises and falls with the mountains."),
-        Dial::TreeLine => ("Tree line", "The height to which forest grows. It rises and falls with the mountains."),
+        Dial::SnowLine => ("Snow line", "The height above which snow outlasts the summer"),
+        Dial::TreeLine => ("Tree line", "The height to which forest grows"),
         Dial::Rivers => ("Rivers", "How many rivers and lakes there are"),
         Dial::SeaLevel => {
             ("Sea level", "Floods the land up to this height. Rivers then cut their valleys down to the sea.")
@@ -75,16 +75,22 @@ impl Dials {
         if let Some(index) = segments(ui, &names, current, |_| "The weather: clouds, mist, haze and wind") {
             workspace.session.edit(|document| Weather::ALL[index].set(&mut document.view));
         }
+        let current = Some(workspace.document().view.season as usize);
+        let help = |_| "The season: foliage, flowers and how low the snow lies";
+        if let Some(index) = segments(ui, &["Spring", "Summer", "Autumn", "Winter"], current, help) {
+            workspace.session.edit(|document| document.view.season = Season::ALL[index]);
+        }
     }
 }
 
 fn time_of_day(ui: &mut Ui, workspace: &mut Workspace) {
     let view = &workspace.document().view;
-    let mut hour = daytime::hour_of([view.sun_azimuth, view.sun_elevation]);
+    let latitude = workspace.document().effective_climate().map_or(Climate::default().latitude, |it| it.latitude);
+    let mut hour = sun_path::hour_of(latitude, [view.sun_azimuth, view.sun_elevation]);
     let clock = format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32);
     let slider = Slider::new(&mut hour, 0.01..=23.99).smart_aim(false);
     if row(ui, "Time", slider, &clock).on_hover_text("The time of day").changed() {
-        let sun = daytime::sun_at(hour);
+        let sun = sun_path::sun_at(latitude, hour);
         workspace.session.edit(|document| [document.view.sun_azimuth, document.view.sun_elevation] = sun);
     }
 }

@@ -10,7 +10,7 @@ use crate::app::visit::Visit;
 use crate::app::workspace::Workspace;
 
 const GAP: f32 = 4.0;
-const WORLD_TILE: f32 = 168.0;
+const WORLD_TILE: f32 = 132.0;
 
 macro_rules! worlds {
     ($($name:literal $about:literal)*) => {
@@ -19,8 +19,12 @@ macro_rules! worlds {
 }
 
 /// Each built-in world, what it is, and its picture.
-pub(in crate::app) const WORLDS: [(&str, &str, &[u8]); 6] = worlds!(
+pub(in crate::app) const WORLDS: [(&str, &str, &[u8]); 10] = worlds!(
     "alps" "12 km of mountains at true scale, with glaciers and trails"
+    "canyon" "Stepped red walls over a river, with mesas and dunes"
+    "island" "A volcano in the ocean, with rain forest, cliffs and beaches"
+    "fjord" "Drowned troughs under an ice cap, in a low sun"
+    "frontier" "A 20 km game map of plains, woods, wetlands and ranges"
     "highlands" "A steep range in 6 km, with a road over its pass"
     "cordillera" "20 km of high ranges"
     "plains" "A 20 km game map, with a few landmark ranges"
@@ -28,9 +32,12 @@ pub(in crate::app) const WORLDS: [(&str, &str, &[u8]); 6] = worlds!(
     "playground" "A little of everything, to start a level from"
 );
 
+/// How many of the first of them are lands at true scale, which "Surprise me" draws from.
+pub(in crate::app) const LANDS: usize = 5;
+
 pub(in crate::app) enum Wish {
     World(&'static str),
-    Starred(Visit),
+    Visit(Visit),
 }
 
 #[derive(Default)]
@@ -61,8 +68,15 @@ impl SeedBar {
     fn worlds(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<Wish> {
         let pictures = self.pictures.get_or_insert_with(|| WORLDS.map(|(.., png)| Picture::decode(png)));
         let (mut wish, session) = (None, &workspace.session);
-        ui.set_width(3.0 * (WORLD_TILE + GAP));
+        ui.set_width(LANDS as f32 * (WORLD_TILE + GAP));
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        let button = ui.add_sized(vec2(ui.available_width() - GAP, 28.0), Button::new("Surprise me"));
+        if button.on_hover_text("Another land, from a new seed").clicked() {
+            let others: Vec<_> =
+                WORLDS[..LANDS].iter().filter(|(name, ..)| session.origin().as_os_str() != *name).collect();
+            let (land, seed) = (others[rand::random_range(0..others.len())].0, rand::random_range(1..1_000_000));
+            wish = Some(Wish::Visit(Visit::first(land, seed)));
+        }
         ui.horizontal_wrapped(|ui| {
             for ((name, about, _), picture) in WORLDS.into_iter().zip(pictures) {
                 let is_open = session.origin().as_os_str() == name;
@@ -80,7 +94,7 @@ impl SeedBar {
                         format!("{} {}", star.visit.world.file_stem().unwrap_or_default().display(), star.visit.seed);
                     let is_open = star.visit.is_of(session, session.document().seed);
                     if tile(ui, WORLD_TILE, star.picture.as_ref(), &name, &name, is_open).clicked() {
-                        wish = Some(Wish::Starred(star.visit.clone()));
+                        wish = Some(Wish::Visit(star.visit.clone()));
                     }
                 }
             })

@@ -3,6 +3,7 @@
 mod blocks;
 mod cornices;
 mod deadwood;
+mod palms;
 mod rocks;
 mod timber;
 mod trees;
@@ -11,6 +12,7 @@ mod weathering;
 use serde::Deserialize;
 
 pub(crate) use self::timber::{abutments, bridge};
+use super::Card;
 use super::dice::Dice;
 use super::mesh::Mesh;
 
@@ -22,6 +24,7 @@ const GOLDEN_ANGLE: f32 = 2.4;
 pub(super) enum Shape {
     Conifer(trees::Conifer),
     Crowned(trees::Crowned),
+    Palm(palms::Palm),
     Boulder(rocks::Boulder),
     Blocks(blocks::Blocks),
     Cornice(cornices::Cornice),
@@ -35,6 +38,7 @@ impl Shape {
         match self {
             Self::Conifer(conifer) => conifer.grow(mesh, dice),
             Self::Crowned(crowned) => crowned.grow(mesh, dice),
+            Self::Palm(palm) => palm.grow(mesh, dice),
             Self::Boulder(boulder) => boulder.grow(mesh, dice),
             Self::Blocks(blocks) => blocks.grow(mesh, dice),
             Self::Cornice(cornice) => cornice.grow(mesh, dice),
@@ -46,6 +50,10 @@ impl Shape {
 
     pub fn is_solid(&self) -> bool {
         matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Cornice(_) | Self::Post)
+    }
+
+    pub fn last_card(&self) -> Option<Card> {
+        (!self.is_solid()).then_some(if matches!(self, Self::Palm(_)) { Card::Frond } else { Card::Bark })
     }
 
     pub fn top_width(&self) -> f32 {

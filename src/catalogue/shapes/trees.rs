@@ -12,7 +12,7 @@ use crate::terrain::kernels::math::lerp;
 /// The metres that a card of needles is long, at their true size.
 const SPRIG_LENGTH: f32 = 0.95;
 
-fn outward(angle: f32) -> Vec3 {
+pub(super) fn outward(angle: f32) -> Vec3 {
     Vec3::new(angle.cos(), 0.0, angle.sin())
 }
 

@@ -20,10 +20,11 @@ pub(crate) enum Card {
     Tuft,
     Leaves,
     Bark,
+    Frond,
 }
 
 impl Card {
-    pub const ALL: [Self; 4] = [Self::Bough, Self::Tuft, Self::Leaves, Self::Bark];
+    pub const ALL: [Self; 5] = [Self::Bough, Self::Tuft, Self::Leaves, Self::Bark, Self::Frond];
     /// What multiplies the colour of leaves in the depth of a crown, and of those in the open.
     pub const LEAF_TINTS: [[f32; 3]; 2] = [[0.9, 0.9, 0.92], [1.15, 0.92, 0.75]];
 
@@ -34,6 +35,7 @@ impl Card {
             Self::Tuft => tuft,
             Self::Leaves => leaves,
             Self::Bark => bark,
+            Self::Frond => frond,
         };
         PAINTED[self as usize].get_or_init(|| paint().with_mips())
     }
@@ -137,6 +139,20 @@ fn leaves() -> Image {
             [dice.between(0.32, 0.68), 0.0, dice.between(0.0, 1.0)],
         );
     })
+}
+
+/// A palm's frond from its stalk at the left to its tip at the right.
+fn frond() -> Image {
+    const PAIRS: usize = 36;
+    let (mut canvas, dice) = (Canvas::new(), &mut Dice(5));
+    for (pair, side) in (0..PAIRS).flat_map(|pair| [(pair, -1.0), (pair, 1.0)]) {
+        let t = pair as f32 / PAIRS as f32;
+        let (root, width) = (Vec2::new(0.1 + 0.8 * t, 0.5), (0.3 + 0.9 * t).min(0.48) * (1.0 - t.powi(4)).sqrt());
+        let reach = Vec2::new(0.05 + 0.05 * t + dice.between(-0.012, 0.012), side * width * dice.between(0.85, 1.0));
+        canvas.line(root, root + reach, [1.6, 3.4], [dice.between(0.42, 0.62), 0.0, dice.between(0.2, 0.8)]);
+    }
+    canvas.line(Vec2::new(0.0, 0.5), Vec2::new(0.98, 0.5), [5.0, 0.0], [0.75, 0.0, 0.5]);
+    canvas.0
 }
 
 fn bark() -> Image {

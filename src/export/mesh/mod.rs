@@ -144,7 +144,7 @@ fn batches(
 ) -> Result<Batches> {
     let (lattice, window) = (terrain.lattice(), grid.window());
     let (layers, rect, size) = (terrain.scatter_layers(), lattice.rect(window), grid.size());
-    let models: Vec<_> = layers.iter().map(|layer| LayerModels::new(catalogue, &layer.population)).collect();
+    let models: Vec<_> = layers.iter().map(|layer| LayerModels::new(catalogue, layer)).collect();
     let mut all = Batches::new();
     let bands = parts(window.height - 1, SQUARE).into_iter().filter(|_| !layers.is_empty());
     for (rows, columns) in

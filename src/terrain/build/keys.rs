@@ -39,6 +39,8 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
         edits,
         roads,
         altitude_range,
+        climate,
+        biomes,
         materials,
         forest,
         objects,
@@ -53,7 +55,7 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
             (fingerprint(&(version, world.document.seed32(), grid, terrain, heightmap, file)), &[], None)
         }
         Stage::Layers => (fingerprint(altitude_range), layers, Some(Stage::Base)),
-        Stage::Hydrology => (fingerprint(hydrology), &[], Some(Stage::Layers)),
+        Stage::Hydrology => (fingerprint(&(hydrology, climate)), &[], Some(Stage::Layers)),
         Stage::Edits => (0, edits, Some(Stage::Hydrology)),
         Stage::Roads => {
             let waypoints = roads.iter().flat_map(|road| &road.waypoints);
@@ -65,17 +67,17 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
             let spawn = world.document.spawn_search().and(view.spawn);
             (fingerprint(&(roads, stops, spawn)), &[], Some(Stage::Hydrology))
         }
-        Stage::Materials => (fingerprint(materials), &[], None),
-        Stage::Scatter => (fingerprint(&(forest, objects)), &[], Some(Stage::Roads)),
+        Stage::Materials => (fingerprint(&(materials, biomes)), &[], None),
+        Stage::Scatter => (fingerprint(&(forest, objects, biomes)), &[], Some(Stage::Roads)),
     };
     Inputs { settings: fingerprint(&(settings, skip.contains(&stage))), entries: entries.into(), after }
 }
 
 /// The settings that the cached skeleton is solved from: all but those that are known to act on it afterwards.
 pub(crate) fn erosion_settings(params: &Hydrology) -> Hydrology {
-    let Hydrology { detail, river_density, river_width, river_forms, courses, resolution, snow, .. } =
+    let Hydrology { detail, river_density, river_width, river_forms, courses, resolution, dunes, .. } =
         Hydrology::default();
-    Hydrology { detail, river_density, river_width, river_forms, courses, resolution, snow, ..params.clone() }
+    Hydrology { detail, river_density, river_width, river_forms, courses, resolution, dunes, ..params.clone() }
 }
 
 /// Every stage's inputs, as they were when a world was built.
@@ -106,7 +108,8 @@ impl Terrain {
         let settings = self.keys.0.each_ref().map(|inputs| inputs.settings);
         let (ground, densities) = (&self.ground, self.scatter.iter().map(|layer| layer.density).collect::<Vec<_>>());
         let watershed = ground.watershed.as_ref().map(|watershed| watershed.key);
-        fingerprint(&(settings, ground.altitudes, watershed, self.roads.key, densities))
+        let climate = ground.climate.as_ref().map(|climate| climate.key());
+        fingerprint(&(settings, ground.altitudes, watershed, climate, self.roads.key, densities))
     }
 
     /// A hash of everything that affects the heights, materials and instances in a rectangle. A change elsewhere

@@ -72,6 +72,11 @@ impl Terrain {
             roads,
             material_masks: materials.iter().map(|material| material.mask.as_ref().map(PreparedMask::new)).collect(),
             materials,
+            biomes: document
+                .biomes
+                .iter()
+                .map(|it| (it.name.clone(), it.mask.as_ref().map(PreparedMask::new)))
+                .collect(),
             scatter: same_scatter.map_or_else(|| ScatterLayer::all(document), |previous| previous.scatter.clone()),
             blocks: Default::default(),
             stage_times: watch.times,

@@ -22,6 +22,7 @@ use crate::terrain::natural::NaturalGround;
 use crate::terrain::scatter::Plot;
 use crate::terrain::scatter::habitat::mask_level;
 use crate::terrain::{Field, GroundSamples, Terrain, Water, every_sample};
+use crate::world::Horizon;
 
 /// How far the country goes on past each edge, in widths of the world.
 pub(crate) const COUNTRY_WIDTHS: i32 = 2;
@@ -30,12 +31,17 @@ const SOIL_HEM: f32 = 0.3;
 /// How far the samples just past the edge, at every level, keep to the slope that the world ends with.
 const SLOPE_KEPT: [f32; 2] = [0.65, 0.2];
 
+/// Metres of water over the floor of an open sea.
+const OCEAN_DEPTH: f32 = 60.0;
+
 pub(crate) struct Country {
     /// What the squares are cut from. It may be older than the terrain that the country surrounds.
     ground: Arc<NaturalGround>,
     quilt: Quilt,
     plan: Field,
     outflows: Outflows,
+    /// Whether it is only the floor of an ocean, with no squares.
+    pub is_sea: bool,
 }
 
 /// The samples of a level that are in the world or on its edge.
@@ -51,12 +57,34 @@ fn past_edge(lattice: &Lattice, window: Window) -> Vec<f32> {
     zs.iter().flat_map(|&z| xs.iter().map(move |&x| larger(x, z))).collect()
 }
 
+impl Terrain {
+    /// The level of the sea, if that is what lies past the world's edge.
+    fn open_sea(&self) -> Option<f32> {
+        let (level, survey) = (self.features().sea_level? as f32, self.survey());
+        let [columns, rows] = survey.window.end();
+        let sides = (0..columns)
+            .flat_map(|x| [[x, 0], [x, rows - 1]])
+            .chain((0..rows).flat_map(|z| [[0, z], [columns - 1, z]]));
+        let is_island = || 50 * sides.filter(|&[x, z]| survey.at(x, z) > level).count() < 2 * (columns + rows) as usize;
+        let horizon = self.document().view.horizon;
+        (horizon == Horizon::Sea || horizon == Horizon::Auto && is_island()).then_some(level)
+    }
+}
+
 impl Country {
     pub fn new(terrain: &Terrain) -> Self {
         let (lattice, ground) = (terrain.lattice(), terrain.ground.clone());
         let mut quilt = Quilt::new(lattice, terrain.document().seed32(), COUNTRY_WIDTHS);
-        let plan = quilt.lay(&natural(&ground, inside(lattice, quilt.level)));
-        Self { outflows: Outflows::new(terrain, &plan), ground, quilt, plan }
+        let (world, sea) = (natural(&ground, inside(lattice, quilt.level)), terrain.open_sea());
+        let plan = match sea {
+            Some(level) => quilt.sink(&world, level - OCEAN_DEPTH),
+            None => quilt.lay(&world),
+        };
+        Self { outflows: Outflows::new(terrain, &plan), ground, quilt, plan, is_sea: sea.is_some() }
+    }
+
+    fn shares(&self, window: Window) -> Vec<Share> {
+        if self.is_sea { Vec::new() } else { self.quilt.shares(self.ground.lattice(), window) }
     }
 
     /// The whole country at its coarsest, with the world's natural ground in the middle.
@@ -101,7 +129,7 @@ impl Country {
             self.plan.decimate(window)
         } else {
             let mut field = double(&self.land(terrain, parent(window)), window);
-            for share in self.quilt.shares(lattice, window) {
+            for share in self.shares(window) {
                 share.add_to(&mut field.values, window.width, &self.gain(&share, share.part_of(window)));
             }
             field
@@ -122,7 +150,7 @@ impl Country {
     pub fn measure<'a>(&self, terrain: &'a Terrain, heights: &Field, window: Window) -> GroundSamples<'a> {
         let (lattice, mut samples) = (terrain.lattice(), terrain.measure(heights, &every_sample(window)));
         let past = past_edge(lattice, window);
-        let shares = self.quilt.shares(lattice, window);
+        let shares = self.shares(window);
         let per_hem = 1.0 / (SOIL_HEM * lattice.spacing(self.quilt.level) as f32);
         let carry = |own: &mut [f32], field: &Field| {
             let mut carried = vec![0.0; own.len()];
@@ -133,6 +161,9 @@ impl Country {
         };
         if let Some(field) = self.ground.context().curvature {
             carry(samples.curvature_mut(), field);
+        }
+        if let (Some(local), Some(climate)) = (samples.local_mut(), &self.ground.climate) {
+            local.parts_mut().into_iter().zip(climate.fields.parts()).for_each(|(own, field)| carry(own, field));
         }
         if let Some(road) = &mut samples.road {
             road.iter_mut().zip(&past).filter(|(_, past)| **past > 0.0).for_each(|(road, _)| *road = 0.0);

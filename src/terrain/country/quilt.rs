@@ -133,10 +133,21 @@ impl Quilt {
         Field { window, values }
     }
 
+    fn whole(&self) -> Window {
+        self.window(self.square(0)).union(self.window(self.square(self.squares.len() - 1)))
+    }
+
+    /// A plan with no squares, in which the world's edge falls away to a level `floor`.
+    pub fn sink(&self, world: &Field, floor: f32) -> Field {
+        let mut plan = Field::filled(self.whole(), floor);
+        self.stitch(&mut plan, world);
+        plan
+    }
+
     /// Chooses every square, from the world's edge outward, and gives the plan: the heights of the whole country at
     /// [`Self::level`]. `world` has the world's at that level.
     pub fn lay(&mut self, world: &Field) -> Field {
-        let whole = self.window(self.square(0)).union(self.window(self.square(self.squares.len() - 1)));
+        let whole = self.whole();
         let (mut sums, mut weights) = (Field::filled(whole, 0.0), Field::filled(whole, 0.0));
         let mut order: Vec<usize> = (0..self.squares.len()).collect();
         order.sort_by_cached_key(|&index| {

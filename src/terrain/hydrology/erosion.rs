@@ -14,6 +14,7 @@ use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, unit};
 use crate::terrain::kernels::pattern::Pattern;
+use crate::world::Gorges;
 
 /// The most samples in the first grid.
 const COARSEST_SAMPLES: usize = 50 * 50;
@@ -42,6 +43,8 @@ const STEP_AREA: f32 = 1_900_000.0;
 const STEEPEST_STEP: f32 = 1.4;
 /// At true scale, this share of the land is to stand above this share of the relief.
 const HIGH_GROUND: [f32; 2] = [0.04, 0.7];
+/// In young land, the metres of hard rock under the old surface.
+const CAP_ROCK: f32 = 90.0;
 
 /// What the solver leaves, and the cache keeps.
 #[derive(Debug, PartialEq)]
@@ -144,7 +147,7 @@ impl Solver<'_> {
         let rock = rock(land, window);
         let mut floors =
             self.valleys.as_ref().map_or(Field::filled(window, 1e6), |valleys| enlarge(&valleys.steepest, window));
-        let mut uplifted = input.clone();
+        let (mut uplifted, gorges) = (input.clone(), land.params.gorges.as_ref());
         for round in 0..rounds {
             report()?;
             self.flow.route(&self.heights, Routing { chance: CHANCE, seed, sea: land.sea() });
@@ -152,7 +155,7 @@ impl Solver<'_> {
             if settling && round % 8 == 4 && round + 12 < rounds {
                 floors = self.valleys.insert(Valleys::new(land, &self.heights, &uplift, &self.flow)).steepest.clone();
             }
-            if round % 2 == 0 {
+            if round % 2 == 0 && gorges.is_none() {
                 // Harder rock stands higher.
                 let lift = |i: usize| self.gain * (1.0 + 0.5 * land.carved() * (rock.values[i] - 1.0));
                 uplifted = tabulate(window, |i| low + (input.values[i] - low) * lift(i));
@@ -161,9 +164,12 @@ impl Solver<'_> {
             if settling {
                 self.lower_outlets(input, &mut solved);
             }
-            let (steepest, hillslope) = match land.params.is_true_to_scale() {
-                true => (self.threshold(&rock, &floors).values, land.area(HILLSLOPE_AREA)),
-                false => (self.steepest(&rock, &uplift, &floors).values, 0.0),
+            let (steepest, hillslope) = match gorges {
+                Some(gorges) => (self.confine(gorges, input, &rock, &floors).values, 0.0),
+                None if land.params.is_true_to_scale() => {
+                    (self.threshold(&rock, &floors).values, land.area(HILLSLOPE_AREA))
+                }
+                None => (self.steepest(&rock, &uplift, &floors).values, 0.0),
             };
             let hillslope = hillslope / (land.cell(window) * land.cell(window));
             let gentlest = LEAST_SLOPE * land.cell(window) * land.carved();
@@ -171,7 +177,7 @@ impl Solver<'_> {
                 .solve(&self.flow, &mut solved);
             let rate = lerp(1.0, RATE, land.carved());
             self.heights = self.crept(&tabulate(window, |i| lerp(self.heights.values[i], solved[i], rate)), input);
-            if round % 2 == 1 {
+            if round % 2 == 1 && gorges.is_none() {
                 let shortfall = (high - low) / larger(self.reached(), 1e-3);
                 self.gain = (self.gain * lerp(1.0, shortfall, 0.5)).clamp(1.0, 1.0 + 5.0 * self.power());
                 self.steps = (self.steps * lerp(1.0, 0.94 * shortfall, 0.5)).clamp(0.3, 4.0);
@@ -191,7 +197,8 @@ impl Solver<'_> {
     }
 
     fn power(&self) -> f32 {
-        POWER * (self.land.params.strength * self.land.params.strength) as f32
+        let params = self.land.params;
+        POWER * (params.strength * params.strength * params.gorges.as_ref().map_or(1.0, |gorges| gorges.reach)) as f32
     }
 
     /// The heights so far on the next grid.
@@ -266,10 +273,27 @@ impl Solver<'_> {
         })
     }
 
+    /// Like [`Self::steepest`] in young land, where the old surface is a hard cap that ends in a cliff. Also takes the
+    /// power to cut from all water but that of streams.
+    fn confine(&mut self, gorges: &Gorges, surface: &Field, rock: &Field, floors: &Field) -> Field {
+        let (land, cell) = (self.land, self.land.cell(rock.window));
+        let least = land.area(1e4 * gorges.catchment as f32) / (cell * cell);
+        for (area, hardness) in self.flow.areas.iter_mut().zip(&rock.values) {
+            *area = larger(*area - least * hardness * hardness, 0.0);
+        }
+        let (wall, per_metre) = (libm::tan(gorges.walls.to_radians()) as f32, 1.0 / (CAP_ROCK * land.scale));
+        tabulate(rock.window, |i| {
+            let capped = ease(1.5 - (surface.values[i] - self.heights.values[i]) * per_metre);
+            let face = wall * lerp(rock.values[i], 1.0, 0.5) * lerp(1.0, 2.4, capped);
+            cell * smaller(face, floors.values[i])
+        })
+    }
+
     /// Hillslope diffusion: soil creeps down gentle slopes, while bare rock keeps its edges and streams their beds.
     fn crept(&self, heights: &Field, input: &Field) -> Field {
         let (land, sea) = (self.land, self.land.sea());
         let creep = CREEP[usize::from(land.params.is_true_to_scale())];
+        let creep = if land.params.gorges.is_some() { 0.25 * creep } else { creep };
         let (rate, baring) = (creep * land.carved(), 2.5 * land.params.hardness as f32 / land.cell(heights.window));
         stencil(heights, |i, here, around| {
             let share = rate * lerp(3.0, 1.0, ease(steepness(around) * baring)) / (1.0 + self.flow.areas[i] * 0.05);

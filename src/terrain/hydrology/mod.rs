@@ -2,11 +2,13 @@
 
 mod bench;
 mod cache;
+mod coast;
+mod dunes;
 mod erosion;
 mod flow;
 mod geology;
 mod lakes;
-mod raster;
+pub(super) mod raster;
 pub(super) mod refine;
 mod rivers;
 mod scree;
@@ -23,6 +25,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use self::bench::RisingBlock;
+use self::dunes::DuneField;
 use self::erosion::Eroded;
 pub(super) use self::flow::ways_down;
 use self::flow::{Flow, Routing};
@@ -40,10 +43,10 @@ use crate::terrain::grid::ribbon::Ribbons;
 use crate::terrain::kernels::math::{fingerprint, larger, saturate};
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::layers::stack::Beneath;
-use crate::world::{Hydrology, MAX_RESOLUTION, Point};
+use crate::world::{Climate, Document, Hydrology, MAX_RESOLUTION, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
-const SOLVER_VERSION: u32 = 3;
+const SOLVER_VERSION: u32 = 4;
 /// The `sediment` of settled ground, such as valley floors. Only fresh scree has more.
 const SETTLED: f32 = 0.8;
 /// A world less than this many metres across is treated as a model of one this size.
@@ -132,6 +135,7 @@ pub(crate) struct Watershed {
     wetness: Field,
     beds: Option<Beds>,
     snow: Option<Field>,
+    dunes: Option<DuneField>,
     sea: f32,
     lakes: Lakes,
     lake_bounds: Vec<Rect>,
@@ -158,13 +162,13 @@ impl Watershed {
     /// `input` is the ground on [`Self::window`], and `fine` where it has shapes too small for that to show.
     pub fn new(
         lattice: &Arc<Lattice>,
+        document: &Document,
         params: &Hydrology,
-        seed: u32,
         input: Field,
         fine: &[Rect],
         build: &Build,
     ) -> Result<Self> {
-        let [low, high] = input.range();
+        let (seed, climate, [low, high]) = (document.seed32(), document.climate.as_ref(), input.range());
         let relief = params.relief.map_or(high - low, |relief| relief as f32);
         let scale =
             if params.is_true_to_scale() { 1.0 } else { libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2) };
@@ -185,7 +189,13 @@ impl Watershed {
             None => {
                 let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
                 let stretched = tabulate(input.window, |i| input.values[i] * factor + offset);
-                let eroded = Arc::new(erosion::erode(&land, &stretched, coarse.max(input.window.level))?);
+                // The valleys were cut when the sea stood lower.
+                let risen = params.coast.as_ref().map_or(0.0, |coast| coast.drowned);
+                let then = &Hydrology { sea_level: params.sea_level.map(|level| level - risen), ..params.clone() };
+                let mut eroded =
+                    erosion::erode(&Land { params: then, ..land }, &stretched, coarse.max(input.window.level))?;
+                coast::shape(&land, &mut eroded);
+                let eroded = Arc::new(eroded);
                 if eroded.heights.window == input.window && !build.fresh {
                     cache::keep(key, &eroded);
                 }
@@ -210,7 +220,9 @@ impl Watershed {
         let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref());
 
         build.monitor.check()?;
-        let snow = params.snow.as_ref().map(|params| snow::cover(&land, params, &heights, &flow));
+        let snow = climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
+        let wind = climate.map_or(Climate::default().wind, |climate| climate.wind);
+        let dunes = params.dunes.as_ref().map(|dunes| DuneField::new(&land, dunes, wind, &heights, &flow, &lakes));
         detail.gullies =
             params.is_true_to_scale().then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes, amount));
         // Doublings of the drained area above a hundred square metres.
@@ -250,6 +262,7 @@ impl Watershed {
             wetness: blur(wetness, 2),
             beds,
             snow,
+            dunes,
             sea: land.sea(),
             key,
             warning,
@@ -272,6 +285,7 @@ impl Watershed {
         field.in_bands(window, 128, |band, values| {
             let mut part = self.detail.heights(&self.lattice, &self.heights, band);
             self.restore_fine(&mut part, beneath);
+            self.dunes.iter().for_each(|dunes| dunes.heap(&self.lattice, &mut part));
             self.carve(&mut part);
             values.copy_from_slice(&part.values);
         });

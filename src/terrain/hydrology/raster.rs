@@ -10,7 +10,7 @@ use crate::terrain::kernels::math::lerp;
 pub(super) const BAND: usize = 16;
 
 /// A field whose value at each index is `value(index)`.
-pub(super) fn tabulate(window: Window, value: impl Fn(usize) -> f32 + Sync) -> Field {
+pub(in crate::terrain) fn tabulate(window: Window, value: impl Fn(usize) -> f32 + Sync) -> Field {
     let mut field = Field::filled(window, 0.0);
     field.values.par_chunks_mut(BAND * window.width).enumerate().for_each(|(band, out)| {
         let start = band * BAND * window.width;
@@ -20,7 +20,7 @@ pub(super) fn tabulate(window: Window, value: impl Fn(usize) -> f32 + Sync) -> F
 }
 
 /// A field of `value(index, here, [west, east, north, south])`. Past the edge, a neighbour is the sample itself.
-pub(super) fn stencil(field: &Field, value: impl Fn(usize, f32, [f32; 4]) -> f32 + Sync) -> Field {
+pub(in crate::terrain) fn stencil(field: &Field, value: impl Fn(usize, f32, [f32; 4]) -> f32 + Sync) -> Field {
     let Window { width, height, .. } = field.window;
     let mut out = Field::filled(field.window, 0.0);
     out.values.par_chunks_mut(width).with_min_len(BAND).enumerate().for_each(|(z, out)| {
@@ -48,7 +48,7 @@ pub(super) fn steepness([west, east, north, south]: [f32; 4]) -> f32 {
     ((east - west) * (east - west) + (south - north) * (south - north)).sqrt() * 0.5
 }
 
-pub(super) fn blur(field: Field, passes: usize) -> Field {
+pub(in crate::terrain) fn blur(field: Field, passes: usize) -> Field {
     (0..passes).fold(field, |field, _| stencil(&field, |_, here, around| lerp(here, mean(around), 0.8)))
 }
 
@@ -58,8 +58,34 @@ pub(super) fn slopes(heights: &Field, cell: f32) -> Field {
 }
 
 /// Interpolates a field bilinearly onto a window of the same or a finer level.
-pub(super) fn enlarge(field: &Field, window: Window) -> Field {
+pub(in crate::terrain) fn enlarge(field: &Field, window: Window) -> Field {
     Field { window, values: field.spread(window) }
+}
+
+/// The value that a fraction of a field's samples exceed.
+pub(super) fn exceeded_by(field: &Field, fraction: f64) -> f32 {
+    let mut ranked = field.values.clone();
+    let rank = ((1.0 - fraction) * (ranked.len() - 1) as f64) as usize;
+    *ranked.select_nth_unstable_by(rank, f32::total_cmp).1
+}
+
+/// Cells from each to the nearest that `is_source`, within a few percent.
+pub(super) fn distances(window: Window, is_source: impl Fn(usize) -> bool + Sync) -> Field {
+    let mut field = tabulate(window, |i| if is_source(i) { 0.0 } else { 1e6 });
+    let (width, values) = (window.width, &mut field.values);
+    // The second sweep is the first on the grid turned half round.
+    for _ in 0..2 {
+        for i in 0..values.len() {
+            let (x, z) = (i % width, i / width);
+            let above = |dx: usize, step: f32| {
+                if z > 0 && (1..=width).contains(&(x + dx)) { values[i + dx - 1 - width] + step } else { 1e6 }
+            };
+            let west = if x > 0 { values[i - 1] + 0.96 } else { 1e6 };
+            values[i] = [west, above(0, 1.36), above(1, 0.96), above(2, 1.36)].into_iter().fold(values[i], f32::min);
+        }
+        values.reverse();
+    }
+    field
 }
 
 /// The cells that share a side or a corner with one.
@@ -88,7 +114,7 @@ pub(super) fn disc(window: Window, [x, z]: [f32; 2], radius: f32, mut visit: imp
 }
 
 /// A cell's column and row.
-pub(super) fn place(window: Window, index: usize) -> [f32; 2] {
+pub(in crate::terrain) fn place(window: Window, index: usize) -> [f32; 2] {
     [(index % window.width) as f32, (index / window.width) as f32]
 }
 

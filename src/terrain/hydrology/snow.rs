@@ -4,11 +4,12 @@ use super::Land;
 use super::flow::Flow;
 use super::raster::{blur, slopes, stencil, tabulate};
 use crate::terrain::grid::field::Field;
-use crate::terrain::kernels::math::{heading, larger, saturate, smaller, smoothstep};
-use crate::world::Snow;
+use crate::terrain::kernels::math::{heading, saturate, smaller, smoothstep};
+use crate::world::Climate;
 
-// Each cause is measured by how far it lowers the snow line, in altitude.
-/// On a slope of 45 degrees that faces north.
+/// Each cause is measured by how far it lowers the snow line, in units of this many metres.
+const UNIT: f32 = 2000.0;
+/// On a slope of 45 degrees that faces away from the sun.
 const SHADE: f32 = 0.12;
 /// On one that faces away from the wind.
 const LEE: f32 = 0.06;
@@ -18,15 +19,16 @@ const HOLLOW: f32 = 0.4;
 const AVALANCHE: f32 = 0.12;
 
 /// The `snow` of masks. `flow` must be routed on `heights`.
-pub(super) fn cover(land: &Land, params: &Snow, heights: &Field, flow: &Flow) -> Field {
-    let (window, cell, [low, high]) = (heights.window, land.cell(heights.window), heights.range());
+pub(super) fn cover(land: &Land, climate: &Climate, heights: &Field, flow: &Flow) -> Field {
+    let (window, cell, line) = (heights.window, land.cell(heights.window), climate.snow_line as f32);
     let (mean, slopes) = (blur(heights.clone(), 4), slopes(heights, cell).values);
-    let (upwind, per_metre, per_rise) = (heading(params.wind), 1.0 / larger(high - low, 1e-3), 0.5 / cell);
+    let (upwind, per_rise) = (heading(climate.wind), 0.5 / cell);
     let fallen = stencil(&mean, |i, mean, [west, east, north, south]| {
         let (dx, dz) = ((east - west) * per_rise, (south - north) * per_rise);
-        let (shade, lee) = (dz.clamp(-1.0, 1.0), (dx * upwind[0] + dz * upwind[1]).clamp(-1.0, 1.0));
+        let (shade, lee) =
+            (dz.clamp(-1.0, 1.0) * climate.southerly_sun(), (dx * upwind[0] + dz * upwind[1]).clamp(-1.0, 1.0));
         let hollow = ((mean - heights.values[i]) / cell).clamp(-0.25, 0.25);
-        (heights.values[i] - low) * per_metre - params.line as f32 + SHADE * shade + LEE * lee + HOLLOW * hollow
+        (heights.values[i] - line) / UNIT + SHADE * shade + LEE * lee + HOLLOW * hollow
     });
 
     // Square metres of snow that slide through each cell, and that stop on it.

@@ -144,10 +144,15 @@ impl Watershed {
 
     /// Each measure of `water` that is read from a field of the skeleton, with that field.
     pub fn fields<'a>(&'a self, water: &'a mut Water) -> impl Iterator<Item = (&'a mut Vec<f32>, &'a Field)> {
-        let Water { shore: _, current: _, strata: _, flow, wetness, sediment, snow, ice } = water;
-        let optional = [(snow, &self.snow), (ice, &self.eroded.ice)].into_iter();
+        let Water { shore: _, current: _, strata: _, flow, wetness, sediment, snow, ice, sand } = water;
+        let optional = [
+            (snow, self.snow.as_ref()),
+            (ice, self.eroded.ice.as_ref()),
+            (sand, self.dunes.as_ref().map(|it| &it.sand)),
+        ];
         let optional = optional
-            .filter_map(|(measure, field)| field.as_ref().map(|field| (measure.get_or_insert_default(), field)));
+            .into_iter()
+            .filter_map(|(measure, field)| field.map(|field| (measure.get_or_insert_default(), field)));
         [(flow, &self.flow), (wetness, &self.wetness), (sediment, &self.eroded.sediment)].into_iter().chain(optional)
     }
 

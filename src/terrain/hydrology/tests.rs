@@ -52,7 +52,7 @@ fn routing_leads_every_cell_out_and_fills_pits_to_their_lowest_pass() {
 
 #[test]
 fn any_cut_and_thread_count_gives_the_same_ground_and_water() {
-    ["", r#""riverForms": {}"#, r#""geology": { "thickness": 60 }, "glaciers": {}, "snow": {}"#]
+    ["", r#""riverForms": {}"#, r#""geology": { "thickness": 60 }, "glaciers": {}"#]
         .into_iter()
         .for_each(compare_cuts_and_thread_counts);
 }
@@ -235,7 +235,7 @@ fn a_cancelled_build_stops() {
     let lattice = Arc::new(Lattice::new(&world.document));
     let params = world.document.hydrology.as_ref().unwrap();
     let flat = Field::filled(Watershed::window(&lattice, params), 0.0);
-    assert!(Watershed::new(&lattice, params, 1, flat, &[], &build).is_err());
+    assert!(Watershed::new(&lattice, &world.document, params, flat, &[], &build).is_err());
     assert!(matches!(monitor.progress(), ("hydrology", done) if done < 0.1));
 }
 

@@ -27,6 +27,7 @@ pub(crate) fn bounds(shape: &Shape) -> Rect {
         Shape::Waves(_)
         | Shape::Noise(_)
         | Shape::Massifs(_)
+        | Shape::Tableland(_)
         | Shape::Terrace(_)
         | Shape::Talus(_)
         | Shape::Scatter(_) => Rect::EVERYWHERE,
@@ -71,6 +72,7 @@ pub(crate) fn finest_feature(shape: &Shape) -> Option<(&'static str, f64)> {
         Shape::Waves(waves) => Some(("wavelength", waves.wavelength / 4.0)),
         Shape::Noise(noise) => Some(("wavelength", noise.wavelength / 2.0)),
         Shape::Massifs(massifs) => Some(("massif", massifs.spacing / 8.0)),
+        Shape::Tableland(tableland) => Some(("mesa", tableland.size / 16.0)),
         Shape::Flatten(flatten) => flatten.radius.map(|radius| ("flattened ground", radius / 2.0)),
         _ => None,
     }
@@ -138,6 +140,7 @@ impl Canvas<'_> {
             Shape::Waves(waves) => endless(self.waves(waves)),
             Shape::Noise(noise) => endless(self.noise(noise)),
             Shape::Massifs(params) => endless(massifs::rise(params, self.seed, self.xs, self.zs)),
+            Shape::Tableland(params) => endless(super::tableland::rise(params, self.seed, self.xs, self.zs)),
             Shape::Flatten(flatten) => {
                 let weights = match flatten.radius {
                     Some(radius) => map(&self.reach(&[flatten.center], radius, 0.0), |t| {

@@ -8,6 +8,7 @@ pub(super) mod placed;
 mod references;
 pub(super) mod stack;
 mod stroke;
+mod tableland;
 #[cfg(test)]
 mod tests;
 

@@ -154,7 +154,7 @@ impl PlacedLayer {
     pub fn apply(&self, lattice: &Lattice, seed: u32, field: &mut Field, window: Window, monitor: &Monitor) {
         let halo = self.halo(lattice, window.level);
         let ground = field.extract(window.grow(halo).intersect(field.window));
-        let context = MaskContext { lattice, seed, altitudes: self.reference.altitudes, curvature: None };
+        let context = MaskContext::early(lattice, seed, self.reference.altitudes);
         field.in_bands(window, 32.max(8 * halo as usize), |band, values| {
             if monitor.is_cancelled() {
                 return;

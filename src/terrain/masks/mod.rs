@@ -1,5 +1,6 @@
 //! Turns a mask into a weight for each sample.
 
+mod climatic;
 mod polygon;
 pub(super) mod region;
 pub(super) mod samples;
@@ -10,7 +11,10 @@ use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::region::Region;
 use crate::terrain::masks::samples::{GroundSamples, Water};
-use crate::world::{Band, Mask, Patches};
+use crate::world::{Band, BiomeName, Mask, Patches};
+
+/// One of the world's biomes, and where it lies.
+pub(crate) type BiomeMask = (BiomeName, Option<PreparedMask>);
 
 /// A mask with its outline indexed, ready to be applied many times.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +50,10 @@ impl PreparedMask {
 
     /// Multiplies `weights` by the mask's.
     pub fn apply(&self, samples: &GroundSamples, weights: &mut [f32]) {
+        if let Some(name) = &self.rules.biome {
+            let Some(share) = samples.biome(name) else { return weights.fill(0.0) };
+            weights.iter_mut().zip(share).for_each(|(weight, share)| *weight *= share);
+        }
         if self.rules.invert {
             let mut inside = vec![1.0; weights.len()];
             narrow(self, samples, &mut inside);
@@ -80,13 +88,18 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
     let ragged = mask.ragged as f32;
     type Measure = for<'a> fn(&'a GroundSamples) -> Option<&'a [f32]>;
     // Each band, its measure, the value where the samples lack that measure, and which ragged noise it takes.
-    let bands: [(&Option<Band>, Measure, f32, usize); 11] = [
+    let bands: [(&Option<Band>, Measure, f32, usize); 16] = [
         (&mask.shore, |samples| Some(&samples.water.as_ref()?.shore), Water::DRY, 1),
         (&mask.flow, |samples| Some(&samples.water.as_ref()?.flow), 0.0, 1),
         (&mask.wetness, |samples| Some(&samples.water.as_ref()?.wetness), 0.0, 1),
         (&mask.sediment, |samples| Some(&samples.water.as_ref()?.sediment), 0.0, 1),
         (&mask.ice, |samples| samples.water.as_ref()?.ice.as_deref(), 0.0, 1),
-        (&mask.snow, |samples| samples.water.as_ref()?.snow.as_deref(), 0.0, 1),
+        (&mask.sand, |samples| samples.water.as_ref()?.sand.as_deref(), 0.0, 1),
+        (&mask.snow, |samples| Some(samples.snow()), 0.0, 1),
+        (&mask.sea, |samples| samples.above_sea(), 1e9, 1),
+        (&mask.warmth, |samples| Some(samples.warmth()), 0.0, 0),
+        (&mask.moisture, |samples| Some(samples.moisture()), 0.0, 0),
+        (&mask.shelter, |samples| Some(&samples.local()?.shelter), 0.5, 1),
         (&mask.strata, |samples| samples.water.as_ref()?.strata.as_deref(), 0.5, 1),
         (&mask.height, |samples| Some(&samples.heights), 0.0, 0),
         (&mask.altitude, |samples| Some(samples.altitude()), 0.0, 0),

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use super::BiomeMask;
+use crate::terrain::climate::{Local, LocalClimate};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::kernels::math::slope_degrees;
@@ -17,6 +19,17 @@ pub(crate) struct MaskContext<'a> {
     pub altitudes: [f32; 2],
     /// The natural ground's curvature over the whole world. Without it, curvature is measured between neighbours.
     pub curvature: Option<&'a Field>,
+    pub climate: Option<&'a LocalClimate>,
+    /// The sea's level.
+    pub sea: Option<f32>,
+    pub biomes: &'a [BiomeMask],
+}
+
+impl<'a> MaskContext<'a> {
+    /// What is known before there is any water or climate.
+    pub fn early(lattice: &'a Lattice, seed: u32, altitudes: [f32; 2]) -> Self {
+        Self { lattice, seed, altitudes, curvature: None, climate: None, sea: None, biomes: &[] }
+    }
 }
 
 /// Water at each sample.
@@ -35,10 +48,12 @@ pub(crate) struct Water {
     pub sediment: Vec<f32>,
     /// The hardness of the bed of rock, 0 to 1. Absent without `geology`.
     pub strata: Option<Vec<f32>>,
-    /// 0 to 1. Absent without `snow`.
+    /// 0 to 1. Absent without `climate`.
     pub snow: Option<Vec<f32>>,
     /// Over 0.5 on a glacier, and 0.25 on the ground that it has lately left. Absent without `glaciers`.
     pub ice: Option<Vec<f32>>,
+    /// Over 0.5 among dunes. Absent without `dunes`.
+    pub sand: Option<Vec<f32>>,
 }
 
 impl Water {
@@ -66,6 +81,18 @@ pub(crate) struct GroundSamples<'a> {
     slope: OnceCell<Vec<f32>>,
     curvature: OnceCell<Vec<f32>>,
     ragged: OnceCell<[Vec<f32>; 2]>,
+    pub(super) climatic: Climatic,
+}
+
+/// The measures that `climatic.rs` works out when they are first asked for.
+#[derive(Default)]
+pub(super) struct Climatic {
+    pub local: OnceCell<Option<Local<Vec<f32>>>>,
+    pub warmth: OnceCell<Vec<f32>>,
+    pub moisture: OnceCell<Vec<f32>>,
+    pub snow: OnceCell<Vec<f32>>,
+    pub above_sea: OnceCell<Vec<f32>>,
+    pub biomes: OnceCell<Vec<Vec<f32>>>,
 }
 
 /// The column and row indices of every sample of a window.
@@ -120,6 +147,7 @@ impl<'a> GroundSamples<'a> {
             slope: OnceCell::new(),
             curvature: if context.curvature.is_none() { bends.into() } else { OnceCell::new() },
             ragged: OnceCell::new(),
+            climatic: Climatic::default(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::terrain::kernels::math::{ease, larger, lerp, mix};
 use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::masks::samples::MaskContext;
 use crate::terrain::scatter::Instance;
 use crate::terrain::scatter::habitat::{Population, ScatterLayer};
 
@@ -21,6 +22,8 @@ pub(super) struct Seedling {
 pub(super) struct Nursery<'a> {
     layer: &'a ScatterLayer,
     altitudes: [f32; 2],
+    /// The altitude of the climate's tree line.
+    tree_line: Option<f32>,
     count: usize,
     position: [[f32; TRAY]; 3],
     bits: [u32; TRAY],
@@ -29,10 +32,12 @@ pub(super) struct Nursery<'a> {
 }
 
 impl<'a> Nursery<'a> {
-    pub fn new(layer: &'a ScatterLayer, altitudes: [f32; 2]) -> Self {
+    pub fn new(layer: &'a ScatterLayer, context: &MaskContext) -> Self {
+        let altitudes @ [low, high] = context.altitudes;
         Self {
             layer,
             altitudes,
+            tree_line: context.climate.map(|climate| (climate.params.tree_line as f32 - low) / (high - low)),
             count: 0,
             position: [[0.0; TRAY]; 3],
             bits: [0; TRAY],
@@ -70,7 +75,7 @@ impl<'a> Nursery<'a> {
             }
             if let Population::Forest(forest) = &self.layer.population {
                 let ([low, high], lowest, line) =
-                    (self.altitudes, forest.altitude_min as f32, forest.altitude_max as f32);
+                    (self.altitudes, forest.altitude_min as f32, self.tree_line.unwrap_or(forest.altitude_max as f32));
                 for i in 0..TRAY {
                     let altitude = (self.position[1][i] - low) * (1.0 / (high - low));
                     let climb = (altitude - lowest) * (1.0 / larger(line - lowest, 1e-3));

@@ -1,5 +1,7 @@
 //! Scatter layers, and how thickly each stands at each place.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use crate::terrain::Monitor;
@@ -11,6 +13,7 @@ use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
+use crate::terrain::scatter::stands::Stand;
 use crate::world::{Document, FOREST, Forest, Objects, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.
@@ -19,6 +22,8 @@ const MASK_SPACING: f64 = 2.5;
 const MOST_TREES: f64 = 100.0;
 /// The altitude over which a forest thins below its tree line.
 const THINNING: f32 = 0.14;
+/// The same in warmth.
+const COLD_THINNING: f32 = 0.5;
 /// Metres that ground must be above water for anything to stand on it.
 const FREEBOARD: f32 = 0.2;
 
@@ -37,21 +42,26 @@ pub(crate) struct ScatterLayer {
     pub density: f64,
     pub(super) seed: u32,
     mask: Option<PreparedMask>,
+    /// The species of a forest in a world of biomes. Empty: they go by altitude and wetness.
+    pub(super) stands: Vec<Stand>,
 }
 
 impl ScatterLayer {
     /// The layers of a document, the forest first. A forest given by `count` has no density yet.
-    pub(in crate::terrain) fn all(document: &Document) -> Vec<Self> {
+    pub fn all(document: &Document) -> Vec<Self> {
         let layer = |name: &str, population, density| {
             let seed = hash(document.seed32(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as i32, 0);
             let (Population::Forest(Forest { mask, .. }) | Population::Objects(Objects { mask, .. })) = &population;
-            Self { name: name.into(), mask: mask.as_ref().map(PreparedMask::new), population, density, seed }
+            let trees = if matches!(population, Population::Forest(_)) { document.biome_trees() } else { Vec::new() };
+            let stands = trees.iter().map(Stand::new).collect();
+            Self { name: name.into(), mask: mask.as_ref().map(PreparedMask::new), population, density, seed, stands }
         };
         let forest = document
             .forest
             .iter()
             .map(|f| layer(FOREST, Population::Forest(f.clone()), f.density.unwrap_or(0.0) / 10_000.0));
-        let objects = document.objects.iter().filter(|objects| objects.enabled);
+        let objects = document.effective_objects();
+        let objects = objects.iter().filter(|objects| objects.enabled);
         forest
             .chain(objects.map(|o| layer(o.label(), Population::Objects(o.clone()), 1.0 / (o.spacing * o.spacing))))
             .collect()
@@ -62,14 +72,22 @@ impl ScatterLayer {
         let mut weights = vec![1.0; samples.len()];
         if let Population::Forest(forest) = &self.population {
             self.woodland(forest, samples, &mut weights);
+            if !samples.context.biomes.is_empty() && !masks::is_all_zero(&weights) {
+                weights.iter_mut().zip(self.stocking(samples)).for_each(|(weight, stocked)| *weight *= stocked);
+            }
         }
         self.mask.iter().for_each(|mask| mask.apply(samples, &mut weights));
         weights
     }
 
     fn woodland(&self, forest: &Forest, samples: &GroundSamples, weights: &mut [f32]) {
-        let (low, high, least_up) = (forest.altitude_min as f32, forest.altitude_max as f32, forest.min_slope as f32);
-        let (altitude, [dx, dz]) = (samples.altitude(), &samples.gradient);
+        let (least_up, [dx, dz]) = (forest.min_slope as f32, &samples.gradient);
+        // With a climate, a place's own tree line counts as altitude 0.
+        let by_warmth = || samples.warmth().iter().map(|warmth| (1.0 - warmth) * (THINNING / COLD_THINNING)).collect();
+        let (altitude, low, high): (Cow<[f32]>, _, _) = match samples.context.climate {
+            Some(_) => (Cow::Owned(by_warmth()), f32::MIN, 0.25 * THINNING),
+            None => (samples.altitude().into(), forest.altitude_min as f32, forest.altitude_max as f32),
+        };
         vectorized!({
             for (weight, (&altitude, (dx, dz))) in weights.iter_mut().zip(altitude.iter().zip(dx.iter().zip(dz))) {
                 let up = 1.0 / (1.0 + dx * dx + dz * dz).sqrt();

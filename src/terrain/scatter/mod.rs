@@ -7,6 +7,7 @@
 
 mod growth;
 pub(super) mod habitat;
+mod stands;
 
 use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
@@ -35,7 +36,7 @@ pub struct Instance {
     pub rotation_radians: f32,
     /// Its size, as a multiple of the layer's.
     pub scale: f32,
-    /// For trees, 0 is spruce, 1 pine and 2 broadleaf. Objects have 0.
+    /// For trees, 0 is spruce, 1 pine and 2 broadleaf; biomes bring higher numbers. Objects have 0.
     pub species: u8,
     /// Random bits for varying its look.
     pub(crate) variety: u16,
@@ -140,7 +141,7 @@ impl<'a> Plot<'a> {
                     if self.bounds.contains(x, z) && self.terrain.lattice().has_ground(x, z) {
                         let bits = hash(layer.seed, (x * 64.0) as i32, (z * 64.0) as i32);
                         let position = [x as f32, self.heights.sample(self.terrain.lattice(), x, z), z as f32];
-                        let mut nursery = Nursery::new(layer, self.samples.context.altitudes);
+                        let mut nursery = Nursery::new(layer, &self.samples.context);
                         nursery.offer(Seedling { position, bits, rank: 0.0, wetness: 0.0 }, true, &mut out);
                         nursery.grow(&mut out);
                         if let Some(grown) = out.last_mut() {
@@ -157,6 +158,7 @@ impl<'a> Plot<'a> {
                 _ => {}
             }
         }
+        self.choose_species(layer, &mut out);
         out
     }
 
@@ -175,7 +177,7 @@ impl<'a> Plot<'a> {
     }
 
     fn sow(&self, layer: &ScatterLayer, mask: &Field, most: f64, out: &mut Vec<Instance>) {
-        let (lattice, nursery) = (self.terrain.lattice(), &mut Nursery::new(layer, self.samples.context.altitudes));
+        let (lattice, nursery) = (self.terrain.lattice(), &mut Nursery::new(layer, &self.samples.context));
         let [masks, heights] = [self.corners, self.heights.window].map(|window| Locator::new(lattice, window));
         let (holes, wetness) = (lattice.has_holes(), self.samples.water.as_ref().map(|water| &water.wetness));
         // A power of two with 32 to 128 candidates, so that a small change of density keeps the same cells.

@@ -83,8 +83,9 @@ impl Beds {
     pub fn new(land: &Land, window: Window) -> Option<Self> {
         let (params, seed) = (land.params.geology.as_ref()?, hash(land.seed, 0, 78));
         let direction = params.direction.unwrap_or((360.0 * unit(seed)).into());
+        let dip = params.dip.unwrap_or(lerp(3.0, 22.0, unit(mix(seed)) * unit(mix(!seed)).sqrt()).into());
         let (down, across) = (heading(direction), heading(direction + 35.0));
-        let (tilt, fold) = (libm::tan(params.dip.to_radians()) as f32, params.folding as f32 * land.scale);
+        let (tilt, fold) = (libm::tan(dip.to_radians()) as f32, params.folding as f32 * land.scale);
         // Folds are broad enough to be drawn on a coarse grid.
         let coarse = land.lattice.whole(window.level + 1);
         let [xs, zs] = land.lattice.axes(coarse);

@@ -5,7 +5,9 @@
 use super::altitudes;
 use crate::terrain::grid::field::Field;
 use crate::terrain::hydrology::flow::{Flow, Routing};
-use crate::terrain::hydrology::raster::{blur, disc, enlarge, place, rough_power, stencil, tabulate};
+use crate::terrain::hydrology::raster::{
+    blur, disc, distances, enlarge, exceeded_by, place, rough_power, stencil, tabulate,
+};
 use crate::terrain::hydrology::{Land, SETTLED, refine};
 use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 use crate::world::Glaciers;
@@ -21,21 +23,49 @@ const MORAINE: f32 = 11.0;
 const LEAST_FLUX: f32 = 1000.0;
 /// That glacier's half width in metres.
 const LEAST_HALF_WIDTH: f32 = 45.0;
+/// Metres that an ice cap rises over the first metre from its edge.
+const DOME: f32 = 6.0;
 
 /// Adds ice and moraines to the heights and the sediment. Returns the `ice` of masks.
 pub(super) fn lay(land: &Land, params: &Glaciers, heights: &mut Field, sediment: &mut Field) -> Field {
-    let window = heights.window;
-    if params.cover == 0.0 {
-        return Field::filled(window, 0.0);
+    let mut ice = Field::filled(heights.window, 0.0);
+    if params.cover > 0.0 {
+        ice = glaciers(land, params, heights, sediment);
     }
+    if params.cap > 0.0 {
+        cap(land, params.cap, heights, sediment, &mut ice);
+    }
+    ice
+}
+
+/// A dome over the highest country, through which only its peaks stand. Ice spreads under its own weight, so its
+/// surface rises as the root of the distance from its edge.
+fn cap(land: &Land, share: f64, heights: &mut Field, sediment: &mut Field, ice: &mut Field) {
+    let window = heights.window;
+    let coarse = land.lattice.whole(land.lattice.level_within(100 * 100).max(window.level));
+    let broad = blur(blur(heights.clone(), 4).decimate(coarse), 36);
+    let edge = exceeded_by(&broad, share);
+    let inward = blur(distances(coarse, |i| broad.values[i] <= edge), 6);
+    let [broad, inward] = [&broad, &inward].map(|field| refine::interpolate(field, window).values);
+    let (lobes, cell) = (land.noise(window, 732, 600.0), land.cell(coarse));
+    for i in 0..window.len() {
+        let inward = larger(inward[i] * cell + land.scale * (120.0 * lobes[i] - 80.0), 0.0);
+        let surface = lerp(edge, broad[i], 0.75) + DOME * (inward * land.scale).sqrt();
+        let thickness = larger(surface - heights.values[i], 0.0) * ease(inward / (450.0 * land.scale));
+        heights.values[i] += thickness;
+        ice.values[i] = larger(ice.values[i], saturate(thickness / (3.0 * land.scale)));
+        sediment.values[i] = larger(sediment.values[i], SETTLED * saturate(thickness / (3.0 * land.scale)));
+    }
+}
+
+fn glaciers(land: &Land, params: &Glaciers, heights: &mut Field, sediment: &mut Field) -> Field {
+    let window = heights.window;
     // Ice is too stiff to feel the small shapes of its bed.
     let bed = blur(blur(heights.clone(), 2).decimate(land.lattice.whole(window.level + 1)), 8);
     let mut flow = Flow::default();
     flow.route(&bed, Routing { chance: 0.2, seed: land.seed, sea: land.sea() });
     let cold = coldness(land, &bed);
-    let mut ranked = cold.values.clone();
-    let rank = ((1.0 - params.cover) * (ranked.len() - 1) as f64) as usize;
-    let line = *ranked.select_nth_unstable_by(rank, f32::total_cmp).1;
+    let line = exceeded_by(&cold, params.cover);
     let [today, advance] = [(line, 0.0), (line - LAST_ADVANCE, 25.0)].map(|(line, spread)| {
         let inside = inside(land, &flow, &tabulate(bed.window, |i| cold.values[i] - line), spread);
         blur(enlarge(&blur(inside, 3), window), 2).values

@@ -48,7 +48,7 @@ pub(super) fn finish(
         (heights, tarns) = troughs::carve(land, glaciers, &heights);
     }
     let mut rock = bent(land, &ravines(land, shattered(land, &refine::interpolate(&heights, window))));
-    if land.params.relief.is_some() {
+    if land.params.relief.is_some() && land.params.gorges.is_none() {
         rock = raised(land, rock, uplift, range);
     }
     if let Some(beds) = Beds::new(land, window) {
