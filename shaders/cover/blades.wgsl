@@ -8,6 +8,8 @@ const FLOWERS = 0.06;
 const TUFT_SPAN = 5.3;
 const BLADE_TINT = vec3f(1.0, 1.0, 0.95);
 const STRAW_TINT = vec3f(2.0, 1.4, 1.5);
+// Of the grass on ground too dry for turf.
+const HAY_COLOR = vec3f(0.3, 0.26, 0.12);
 // Alpine turf is this much as tall as the herbs below it.
 const ALPINE_HEIGHT = 0.4;
 // Reeds stand between these heights above still water, and are this tall.
@@ -44,7 +46,8 @@ fn blade_color(root: Root, xz: vec2f, fine: vec4f, t: f32) -> vec3f {
     let turf = mottled(root.terrain.soil_color, root.materials.soil, noise_at(xz / BROAD_NOISE, 0.0), fine);
     let dry = smoothstep(1.0 - 0.3 * alpine(root) - 0.7 * fine.a, 1.0, root.random.w);
     let tint = mix(BLADE_TINT, STRAW_TINT, dry * (0.4 + 0.6 * t));
-    return turf * tint * ((0.45 + 0.65 * t) * (0.8 + 0.4 * root.random.z));
+    let arid = saturate(2.0 * surfaces[root.materials.soil].clean);
+    return mix(turf * tint, HAY_COLOR, arid) * ((0.45 + 0.65 * t) * (0.8 + 0.4 * root.random.z));
 }
 
 // Three rows of two vertices: a tapering blade, or the head of a flower.

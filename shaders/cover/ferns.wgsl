@@ -14,7 +14,7 @@ const FERN_PATCHES = 61.0;
 // In metres, and 0 where none grows.
 fn frond_length(root: Root, xz: vec2f, fine: vec4f) -> f32 {
     let patches = smoothstep(0.42, 0.56, noise_at(xz / FERN_PATCHES, 1.0).r);
-    let shaded = smoothstep(0.2, 0.55, root.materials.canopy);
+    let shaded = smoothstep(0.2, 0.55, woodland(root));
     let room = smoothstep(0.3, VERGE, root.way.beyond);
     let grows = root.chance.x < patches * shaded * room && has_soil(root, fine) && root.terrain.shore > 0.3;
     let length = mix(FROND_LENGTH.x, FROND_LENGTH.y, root.random.x * patches);

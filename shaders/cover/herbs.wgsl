@@ -19,14 +19,15 @@ fn herb_at(root: Root, xz: vec2f, fine: vec4f) -> Herb {
     let patches = noise_at(xz / HERB_PATCHES, 1.0);
     let rooted = f32(has_soil(root, fine) && root.terrain.shore > 0.15 && root.way.beyond > 0.25);
     let size = (0.6 + 0.7 * root.random.x) * root.presence * pow(root.share, -0.22);
-    if root.materials.canopy > 0.15 + 0.3 * root.chance.z {
+    if woodland(root) > 0.15 + 0.3 * root.chance.z {
         let grows = rooted * f32(root.chance.x < smoothstep(0.4, 0.56, patches.a));
         let color = BILBERRY_COLOR * vec3f(0.7 + 0.7 * patches.g, 1.0, 1.0);
         return Herb(0.2 * size * grows, 0.17 * size * grows, color, 4.0);
     }
     let damp = 1.0 - smoothstep(0.5, 4.0, root.terrain.shore);
     let rank = smoothstep(0.5, 0.62, patches.r + 0.1 * damp) * (1.0 - alpine(root));
-    let grows = rooted * f32(root.chance.x < (0.12 + 0.7 * rank) * surfaces[root.materials.soil].growth);
+    let lushness = saturate(1.3 * surfaces[root.materials.soil].growth - 0.3);
+    let grows = rooted * f32(root.chance.x < (0.08 + 0.4 * rank) * lushness);
     let color = root.terrain.soil_color * HERB_TINT * (0.5 + patches.g);
     let pairs = select(0.0, 3.0, root.chance.w > 0.6);
     return Herb(mix(0.05, 0.4, rank) * size * grows, mix(0.07, 0.19, rank) * size * grows, color, pairs);

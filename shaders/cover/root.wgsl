@@ -61,6 +61,11 @@ fn has_soil(root: Root, fine: vec4f) -> bool {
     return root.chance.y * 0.3 + 0.25 > covered && root.way.bare < 0.5;
 }
 
+// The shade of trees that its ground is moist enough to make a forest's floor of.
+fn woodland(root: Root) -> f32 {
+    return root.materials.canopy * saturate(1.0 - 2.0 * surfaces[root.materials.soil].clean);
+}
+
 fn wind_bend(xz: vec2f, fine: vec4f, angle: f32) -> vec3f {
     let gust = sin(frame.time * 1.7 - dot(xz, vec2f(0.45, 0.26)) + fine.r * 9.0);
     return DOWNWIND * (frame.wind * (0.25 + 0.25 * gust + 0.1 * sin(frame.time * 4.3 + angle * 5.0)));

@@ -1,8 +1,8 @@
 // Bedrock and loose stones.
 #include ground/spot
 
-// Beds per metre, thick and thin, on a small mountain.
-const BEDS = vec2f(0.09, 0.37);
+// The metres over which beds repeat, on a small mountain.
+const BEDS_SPAN = 110.0;
 // The metres over which stains repeat, likewise.
 const STAIN_SPAN = 260.0;
 // The metres between which the fine pattern hands over to the coarse, which up close is only blur.
@@ -45,7 +45,8 @@ fn crags(spot: Spot, id: u32) -> vec4f {
     let tiling = surfaces[id].crags * vec3f(1.0, frame.boldness, 0.15 + 1.2 * spot.broad.a);
     // Cracks that are metres wide would look painted on, so from near only the facets show.
     let cracks = saturate(spot.pixel_metres * 2.0 / frame.boldness);
-    var relief = pattern(spot.plane, tiling, vec2f(0.0)) * vec4f(1.0, 1.0, cracks, 1.0);
+    let warp = spot.broad.rg * vec2f(0.2, 0.05);
+    var relief = pattern(spot.plane, tiling, warp) * vec4f(1.0, 1.0, cracks, 1.0);
 
     let coarse = surfaces[id].coarse * vec3f(1.0, sqrt(frame.boldness), 1.0);
     let rubble = mix(1.0, smoothstep(RUBBLE.x, RUBBLE.y, spot.distance), surfaces[id].loose);
@@ -70,12 +71,12 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
     return subdued + fine * (1.0 + vec4f(0.0, 0.0, 0.3, 1.0) * close);
 }
 
+// A line through the noise gives beds of every thickness, which thicken and thin as they go.
 fn strata(spot: Spot, swing: vec3f) -> vec3f {
-    let level = spot.bed / frame.boldness;
-    let folded = level + spot.broad.r * select(22.0, 3.0, HAS_FOLDED_BEDS) + spot.fine.r * 1.5;
-    let beds = wave(vec4f(folded * BEDS + vec2f(0.0, spot.broad.a * 1.4), 0.0, 0.0));
-    let thin_shown = saturate(0.5 - 0.5 * (spot.plane.blur - log2(frame.boldness)));
-    return 1.0 + beds.x * swing + beds.y * swing.b * thin_shown;
+    let folded = spot.bed / frame.boldness + spot.broad.r * select(22.0, 2.0, HAS_FOLDED_BEDS) + spot.fine.r;
+    let level = spot.plane.blur + log2(PATTERN_SIZE / (BEDS_SPAN * frame.boldness));
+    let beds = noise_at(vec2f(0.01 * spot.broad.a, folded / BEDS_SPAN), level) - 0.5;
+    return 1.0 + 3.6 * beds.g * swing + 2.4 * beds.a * swing.b;
 }
 
 // 1 where water has run down a face, and 0 where rock has lately fallen from it.

@@ -27,13 +27,18 @@ struct Line {
     z: f64,
     height: Option<f32>,
     slope: Option<f32>,
+    /// The height of any water there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    water: Option<f32>,
 }
 
 impl Sample {
     pub fn run(self) -> Result<()> {
         let terrain = self.world.build()?;
         self.at.iter().try_for_each(|&[x, z]| {
-            let line = Line { x, z, height: terrain.sample_height(x, z), slope: terrain.sample_slope(x, z) };
+            let (height, slope) = (terrain.sample_height(x, z), terrain.sample_slope(x, z));
+            let line =
+                Line { x, z, height, slope, water: height.and(terrain.water_at(x, z)).map(|water| water.surface) };
             print(serde_json::to_string(&line)?)
         })
     }

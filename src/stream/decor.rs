@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use super::texels::{Texel, Texels};
 use super::ways::Stretch;
 use super::{MeshInstance, Prop, Scene};
-use crate::catalogue::{Decor, Detail, Dice, Family, Habitat, VARIANTS, patches};
+use crate::catalogue::{Decor, Detail, Dice, Family, Habitat, Surface, VARIANTS, patches};
 use crate::terrain::kernels::math::{hash, heading, lerp, smoothstep, unit};
 use crate::terrain::{Field, Rect};
 
@@ -90,7 +90,8 @@ impl<'a> Strewing<'a> {
         let (dry, rocky) = (f32::from(ground.shore > 0.4), smoothstep(0.25, 0.7, ground.rock_cover));
         let chance = match decor.on {
             Habitat::Bedrock | Habitat::Scree => dry * rocky,
-            Habitat::Turf => dry * (1.0 - rocky) * f32::from(!self.is_sand(ground.soil)),
+            Habitat::Turf => dry * (1.0 - rocky) * f32::from(self.soil(ground).is_some_and(|soil| soil.stones > 0.0)),
+            Habitat::ForestFloor if self.soil(ground).is_some_and(|soil| soil.clean > 0.0) => 0.0,
             Habitat::ForestFloor => dry * (1.0 - rocky) * smoothstep(0.15, 0.5, ground.canopy),
             Habitat::Stream => f32::from((-1.2..0.3).contains(&ground.shore)) * smoothstep(0.3, 2.0, ground.speed),
             Habitat::SnowyCrest => dry,
@@ -99,9 +100,9 @@ impl<'a> Strewing<'a> {
         open * chance
     }
 
-    fn is_sand(&self, id: u8) -> bool {
-        let mut materials = self.scene.terrain.materials().iter();
-        materials.any(|material| material.id == Some(id) && self.scene.catalogue.surface_of(material).stones == 0.0)
+    fn soil(&self, ground: &Texel) -> Option<&Surface> {
+        let material = self.scene.terrain.materials().iter().find(|material| material.id == Some(ground.soil))?;
+        Some(self.scene.catalogue.surface_of(material))
     }
 
     /// Whether the ground's rock is of the kind asked for, and whether decor can be made of it.

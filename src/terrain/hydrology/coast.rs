@@ -48,7 +48,7 @@ pub(super) fn shape(land: &Land, Eroded { heights, sediment, .. }: &mut Eroded) 
             let past = larger(out - 1.0, 0.0);
             let bed = sea - SHELF_DEPTH * (out.sqrt() * (1.0 + knobs[i]) + 12.0 * past * past);
             *sediment = larger(*sediment, SETTLED);
-            if inland[i] > 0.0 { larger(bed, sea - 2.0 * SHELF_DEPTH) } else { larger(*height, bed) }
+            larger(smaller(*height, sea - 2.0 * SHELF_DEPTH), bed)
         };
         let reef =
             saturate(1.0 + from_shore / (SKERRY_REACH * land.scale)) * ease(2.5 * shoals[i] + coast.skerries as f32);

@@ -119,10 +119,13 @@ impl Beds {
         let (window, cell) = (rock.window, land.cell(rock.window));
         let (slopes, datum) = (blur(slopes(rock, cell), 6).values, self.datum.spread(window));
         let [broad, bays] = [(743, 1200.0), (744, 110.0)].map(|(salt, size)| land.noise(window, salt, size));
+        // The walls of gorges have had less time to be buried.
+        let fresh = if land.params.gorges.is_some() { 0.2 * ease(2.0 * self.contrast - 1.0) } else { 0.0 };
         let shown: Vec<Cycles> = self.orders().filter(|cycles| cycles.thickness >= LEAST_SAMPLES * cell).collect();
         tabulate(window, |i| {
             // Slopes of debris break through every band here and there, which leaves ways up.
-            let bare = smoothstep(0.3, 0.7, slopes[i] + 0.45 * broad[i]) * ease(0.9 + 1.5 * bays[i]);
+            let bare =
+                smoothstep(0.3, 0.7, slopes[i] + 0.45 * broad[i] + fresh) * ease(0.9 + 1.5 * bays[i] + 2.0 * fresh);
             let stepped = |height: f32, cycles: &Cycles| height + cycles.step(height - datum[i], self.contrast * bare);
             shown.iter().fold(rock.values[i], stepped)
         })
