@@ -91,7 +91,8 @@ fn fragment(in: Vertex) -> GBuffer {
     let layer = i32(in.picture.x + dither * 0.999);
     let texel = textureSampleLevel(impostor_texture, clamped, in.uv, layer, in.picture.y);
     let is_bare = IS_WINTER && in.right.z > 0.0;
-    let has_fallen = is_bare && texel.z > IMPOSTOR_BARK * texel.a && fract(dither * 13.0) > BARE_CROWN;
+    let twig = random4(u32(in.uv.x * 90.0) + (u32(in.uv.y * 70.0) << 8u)).x < BARE_CROWN;
+    let has_fallen = is_bare && texel.z > IMPOSTOR_BARK * texel.a && !twig;
     if texel.a < 0.12 + 0.5 * fract(dither * 5.0) || dither < in.facing.w || has_fallen {
         discard;
     }

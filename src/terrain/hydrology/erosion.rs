@@ -123,7 +123,11 @@ pub(super) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
             land.monitor.report("hydrology", 0.9 * done as f32 / total as f32)
         })?;
     }
-    let Solver { heights, valleys, gain, .. } = solver;
+    let Solver { mut heights, valleys, gain, .. } = solver;
+    if land.params.gorges.is_some() {
+        // Young land has had no time to fill its craters.
+        heights = tabulate(heights.window, |i| smaller(heights.values[i], pyramid[0].values[i]));
+    }
     let valleys = valleys.expect("the coarsest grid is small enough to settle valleys on");
     let eroded = if is_true {
         geology::finish(land, heights, &pyramid[pyramid.len() - 1], land.lattice.whole(level), range, &valleys)

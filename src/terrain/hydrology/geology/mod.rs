@@ -43,10 +43,6 @@ pub(super) fn finish(
     range: [f32; 2],
     valleys: &Valleys,
 ) -> Eroded {
-    if land.params.gorges.is_some() {
-        // Young land has had no time to fill its craters.
-        heights = tabulate(heights.window, |i| smaller(heights.values[i], uplift.values[i]));
-    }
     let mut tarns = Field::filled(heights.window, 0.0);
     if let Some(glaciers) = &land.params.glaciers {
         (heights, tarns) = troughs::carve(land, glaciers, &heights);
