@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::output::note;
@@ -28,6 +28,15 @@ impl std::error::Error for WrongCall {}
 pub(super) struct WorldArgs {
     #[arg(help = format!("A world file, an elevation file, or a built-in world: {}", built_in_names()))]
     pub world: PathBuf,
+    /// More elevation files, which lie beside the first
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
+    /// Give elevation a climate, water, detail and plants [default: in the window and `render`, for a bare file]
+    #[arg(long)]
+    dress: bool,
+    /// Leave an elevation file as it is
+    #[arg(long, conflicts_with = "dress")]
+    bare: bool,
     /// Use this seed in place of the world's
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
@@ -45,6 +54,12 @@ impl WorldArgs {
         Ok(self.open()?.0)
     }
 
+    /// Like `load`, for looking at.
+    #[cfg(feature = "viewer")]
+    pub fn load_to_view(&self) -> Result<World> {
+        self.overridden(self.open_as_written(true)?.0)
+    }
+
     /// Loads and builds the world, and prints its warnings.
     pub fn build(&self) -> Result<Terrain> {
         build(&self.load()?)
@@ -52,7 +67,7 @@ impl WorldArgs {
 
     /// Like `load`, with the text that the world was read from.
     pub fn open(&self) -> Result<(World, Option<String>)> {
-        let (world, text) = self.open_as_written()?;
+        let (world, text) = self.open_as_written(false)?;
         Ok((self.overridden(world)?, text))
     }
 
@@ -60,7 +75,7 @@ impl WorldArgs {
     #[cfg(feature = "viewer")]
     pub fn session(&self) -> Result<crate::editor::Session> {
         use crate::editor::{Overrides, Session};
-        let (written, text) = self.open_as_written()?;
+        let (written, text) = self.open_as_written(true)?;
         let assignments: Vec<_> =
             self.set.iter().cloned().chain(self.seed.map(|seed| format!("seed={seed}"))).collect();
         let session = Session::new(self.overridden(written.clone())?, &self.world, text);
@@ -71,12 +86,28 @@ impl WorldArgs {
         Ok(session.with_overrides(overrides))
     }
 
-    fn open_as_written(&self) -> Result<(World, Option<String>)> {
+    fn open_as_written(&self, is_viewed: bool) -> Result<(World, Option<String>)> {
         if let Some(threads) = self.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
             pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
         }
-        World::open(&self.world)
+        let (mut world, text) = match self.more.is_empty() {
+            true => World::open(&self.world)?,
+            false => (World::of_elevation_files(&[std::slice::from_ref(&self.world), &self.more].concat())?, None),
+        };
+        if self.dress || is_viewed && text.is_none() && !self.bare {
+            ensure!(
+                world.document.heightmap.is_some(),
+                WrongCall("--dress is for elevation, and this world has no `heightmap`".into())
+            );
+            // How the file is read decides how it is dressed.
+            let is_reading =
+                |change: &&String| ["heightmap", "tile", "segments"].iter().any(|key| change.starts_with(key));
+            let reading: Vec<String> = self.set.iter().filter(is_reading).cloned().collect();
+            world.set_all(&reading).with_context(|| WrongCall("--set".into()))?;
+            world = world.dressed()?;
+        }
+        Ok((world, text))
     }
 
     fn overridden(&self, mut world: World) -> Result<World> {
@@ -90,10 +121,17 @@ impl WorldArgs {
 
 /// Builds a world, and prints its warnings.
 pub(super) fn build(world: &World) -> Result<Terrain> {
+    build_for(world, |terrain| _ = terrain.survey()).map(|(terrain, ())| terrain)
+}
+
+/// The same, with a first `reading` of it, before which a large elevation file has not shown what is wrong with it.
+pub(super) fn build_for<T>(world: &World, reading: impl FnOnce(&Terrain) -> T) -> Result<(Terrain, T)> {
     let build = Build::default();
     let terrain = with_progress(&build.monitor, || Terrain::build_with(world, &build))?;
+    let read = reading(&terrain);
+    terrain.check_elevation()?;
     terrain.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    Ok(terrain)
+    Ok((terrain, read))
 }
 
 fn built_in_names() -> String {

@@ -14,7 +14,7 @@ use crate::world::{description_of, is_elevation_file};
 /// Write a built-in world out for editing, or a world file around an elevation file
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  ridgeline new playground -o mine.json\n  ridgeline new alpine --seed 7 -o seven.json\n  ridgeline new valley.tif -o valley.json"
+    after_help = "Examples:\n  ridgeline new playground -o mine.json\n  ridgeline new alpine --seed 7 -o seven.json\n  ridgeline new valley.tif --dress -o valley.json"
 )]
 pub(super) struct New {
     #[command(flatten)]

@@ -113,7 +113,7 @@ impl ViewArgs {
             self.camera.is_none() || self.camera != self.look_at,
             WrongCall("--camera and --look-at must differ".into())
         );
-        self.world.load()
+        self.world.load_to_view()
     }
 
     fn stage_world(&self, world: &World) -> Result<(Gpu, Scene, Camera, View)> {

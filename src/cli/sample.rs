@@ -4,8 +4,9 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::args::{WorldArgs, numbers};
+use super::args::{WorldArgs, build_for, numbers};
 use super::output::print;
+use crate::Terrain;
 
 /// Print the height and slope at places, a JSON line each
 ///
@@ -34,12 +35,12 @@ struct Line {
 
 impl Sample {
     pub fn run(self) -> Result<()> {
-        let terrain = self.world.build()?;
-        self.at.iter().try_for_each(|&[x, z]| {
+        let line = |terrain: &Terrain, [x, z]: [f64; 2]| {
             let (height, slope) = (terrain.sample_height(x, z), terrain.sample_slope(x, z));
-            let line =
-                Line { x, z, height, slope, water: height.and(terrain.water_at(x, z)).map(|water| water.surface) };
-            print(serde_json::to_string(&line)?)
-        })
+            Line { x, z, height, slope, water: height.and(terrain.water_at(x, z)).map(|water| water.surface) }
+        };
+        let (_, lines) =
+            build_for(&self.world.load()?, |terrain| self.at.iter().map(|&at| line(terrain, at)).collect::<Vec<_>>())?;
+        lines.iter().try_for_each(|line| print(serde_json::to_string(line)?))
     }
 }

@@ -36,7 +36,17 @@ struct Version {
 impl Session {
     pub fn open(origin: &Path) -> Result<Self> {
         let (world, text) = World::open(origin)?;
-        Ok(Self::new(world, origin, text))
+        Ok(if text.is_some() { Self::new(world, origin, text) } else { Self::of_elevation(world, origin) })
+    }
+
+    /// Opens elevation files that lie side by side.
+    pub fn open_together(paths: &[PathBuf]) -> Result<Self> {
+        Ok(Self::of_elevation(World::of_elevation_files(paths)?, &paths[0]))
+    }
+
+    /// A file that cannot be read stays bare, for its keys to be mended once the build has said why.
+    fn of_elevation(world: World, origin: &Path) -> Self {
+        Self::new(world.dressed().unwrap_or(world), origin, None)
     }
 
     pub fn problem(&self) -> Option<&FileProblem> {

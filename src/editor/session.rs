@@ -59,7 +59,11 @@ impl Session {
         Self {
             saved: world.clone(),
             world,
-            origin: if origin.is_file() { absolute(origin) } else { origin.into() },
+            origin: if origin.is_file() || text.is_none() && origin.is_dir() {
+                absolute(origin)
+            } else {
+                origin.into()
+            },
             text: text.map(Arc::from),
             problem: None,
             overrides: None,
@@ -124,6 +128,11 @@ impl Session {
     /// The world file that saving writes to. Built-in worlds and elevation files have none yet.
     pub fn file(&self) -> Option<&Path> {
         (self.origin.is_absolute() && !is_elevation_file(&self.origin)).then_some(&self.origin)
+    }
+
+    /// Whether the world is an elevation file that was dressed on opening.
+    pub fn is_dressed(&self) -> bool {
+        self.text.is_none() && self.document().hydrology.as_ref().is_some_and(|water| water.surveyed)
     }
 
     /// Says whether the changes that follow are made in edit mode.

@@ -140,6 +140,7 @@ impl<'a> Patch<'a> {
                 meter.add(block.intersect(window).len())
             })
         })?;
+        terrain.check_elevation()?;
         Ok(Self { terrain, meter, window, field })
     }
 

@@ -67,7 +67,7 @@ impl Godot {
     fn write_exr(&self, size: [usize; 2], values: &[f32], path: &str, out: &Unit) -> Result<()> {
         let (mut draft, mut rows) = (out.draft()?, values.chunks_exact(size[0]));
         let layout = Layout { size, cell_size: [self.spacing; 2], height_range: [0.0, 1.0] };
-        elevation::write(&mut draft.file, elevation::Format::Exr, &layout, &mut |row| {
+        elevation::write(&mut draft.file, elevation::Format::Exr, &layout, None, &mut |row| {
             row.copy_from_slice(rows.next().context("the image has too few rows")?);
             Ok(())
         })?;

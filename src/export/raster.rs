@@ -34,6 +34,7 @@ pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Ve
     let work = strips.iter().map(|strip| strip.window().len() as u64).sum();
     let bake = |strip: &Grid, meter: &Meter| anyhow::Ok(Patch::bare(terrain, strip.window(), meter)?.heights(strip));
 
+    terrain.check_elevation()?;
     let mut held = job.own_file.map(|file| file.heights.clone());
     let height_range = match job.range {
         _ if !is_quantised => [0.0, 1.0],
@@ -73,7 +74,13 @@ pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Ve
         meter.check()
     };
     job.write_with(guard, |file| {
-        elevation::write(file, format, &layout, &mut rows)?;
+        elevation::write(
+            file,
+            format,
+            &layout,
+            terrain.placement(lattice.rect(job.grid.window()), size).as_ref(),
+            &mut rows,
+        )?;
         file.flush()?;
         // The description is what makes the raw file ours to replace. Syncing now lets the two change a moment apart.
         file.get_ref().sync_all()?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::World;
 use crate::formats::elevation::Layout;
 use crate::guard::Guard;
-use crate::world::{AssetPath, ByteOrder, Document, Heightmap, read_text, sidecar_of};
+use crate::world::{AssetPaths, ByteOrder, Document, Heightmap, read_text, sidecar_of};
 
 const HEAD: &str = "// Exported by Ridgeline.";
 
@@ -26,7 +26,7 @@ pub(super) fn admit(raw: &Path, guard: &Guard) -> Result<()> {
 /// Writes a world whose `heightmap` reads `raw` back at its true scale.
 pub(super) fn write(raw: &Path, layout: &Layout, is_quantised: bool, guard: &Guard) -> Result<()> {
     let heightmap = Heightmap {
-        path: AssetPath(raw.file_name().unwrap_or_default().to_string_lossy().into()),
+        path: AssetPaths::one(raw.file_name().unwrap_or_default().to_string_lossy()),
         cell_size: Some(layout.cell_size[0]),
         cell_aspect: layout.cell_size[1] / layout.cell_size[0],
         height_range: Some(layout.height_range).filter(|_| is_quantised),

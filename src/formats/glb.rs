@@ -76,6 +76,7 @@ impl Scene {
     pub fn add_material(&mut self, material: &Material) -> MaterialId {
         let scaled = (material.repeats != 1.0).then(|| extensions::texture::Info {
             others: self.extension(TEXTURE_TRANSFORM, json!({ "scale": [material.repeats, material.repeats] })),
+            ..Default::default()
         });
         let texture = texture::Info { index: material.texture, tex_coord: 0, extensions: scaled, extras: None };
         self.root.push(gltf_json::Material {

@@ -95,15 +95,16 @@ impl Terrain {
         self.ground.lattice()
     }
 
-    /// The whole world before edits and roads, at about a million samples or fewer. It costs nothing to ask for.
+    /// The whole world before edits and roads, at about a million samples or fewer. Only over a large elevation file
+    /// does it cost anything, and then only the first time.
     pub(crate) fn survey(&self) -> &Field {
-        &self.ground.survey
+        self.ground.survey()
     }
 
     /// The heights that masks know as altitudes 0 and 1.
     #[cfg(feature = "viewer")]
     pub(crate) fn altitudes(&self) -> [f32; 2] {
-        self.ground.altitudes
+        self.ground.altitudes()
     }
 
     /// Where the roads that start at the spawn point do.
@@ -115,7 +116,7 @@ impl Terrain {
     /// What the world's author should know about it.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let document = self.document();
-        let mut warnings = self.ground.base.warnings.clone();
+        let mut warnings = self.ground.base.warnings();
         warnings.extend(layers::too_fine("layers", &document.layers, self.lattice()));
         warnings.extend(layers::too_fine("edits", &document.edits, self.lattice()));
         warnings.extend(self.ground.watershed.iter().filter_map(|watershed| watershed.warning.clone()));

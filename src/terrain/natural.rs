@@ -26,10 +26,11 @@ pub(crate) struct NaturalGround {
     pub base: Base,
     pub layers: LayerStack,
     pub watershed: Option<Watershed>,
-    /// The whole world, at the finest level that fits.
-    pub survey: Field,
-    /// The heights of altitude 0 and 1.
-    pub altitudes: [f32; 2],
+    /// The whole world at the finest level that fits, and the heights of altitude 0 and 1. Over a large elevation
+    /// file they wait until they are asked for.
+    overall: OnceLock<(Field, [f32; 2])>,
+    survey_level: u32,
+    altitude_rule: AltitudeRule,
     pub climate: Option<LocalClimate>,
     sea: Option<f32>,
     seed: u32,
@@ -51,25 +52,61 @@ impl NaturalGround {
             LayerStack::new(&document.layers, Foundation { lattice, seed, beneath, altitudes }, None, monitor)?;
         let uneroded = |window| layers.heights_unless_cancelled(window, beneath, monitor);
         let whole = lattice.whole(lattice.level_within(SURVEY_SAMPLES));
-        let mut survey =
-            uneroded(document.hydrology.as_ref().map_or(whole, |params| Watershed::window(lattice, params)));
+        let survey_level = whole.level;
+        let can_wait = base.imported.as_ref().is_some_and(|file| file.is_windowed()) && document.hydrology.is_none();
+        let first = document.hydrology.as_ref().map_or(whole, |params| Watershed::window(lattice, params));
+        let mut survey = (!can_wait || document.climate.is_some()).then(|| uneroded(first));
         monitor.check()?;
         watch.lap(Stage::Layers, false);
 
         let mut watershed = None;
-        if let Some(params) = &document.hydrology {
-            let fine = fine_shapes(document, &layers, lattice.spacing(survey.window.level));
-            survey = watershed
-                .insert(Watershed::new(lattice, document, params, survey, &fine, build)?)
-                .heights(whole, &uneroded);
+        if let Some((params, input)) = document.hydrology.as_ref().and_then(|params| Some((params, survey.take()?))) {
+            let fine = fine_shapes(document, &layers, lattice.spacing(input.window.level));
+            survey = Some(
+                watershed
+                    .insert(Watershed::new(lattice, document, params, input, &fine, build)?)
+                    .heights(whole, &uneroded),
+            );
         }
         watch.lap(Stage::Hydrology, watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
         monitor.check()?;
-        let altitudes = altitude_range(document, survey.range());
         let sea = document.hydrology.as_ref().and_then(|water| water.sea_level).map(|level| level as f32);
-        let climate =
-            document.climate.as_ref().map(|it| LocalClimate::new(it, lattice, &survey, sea.unwrap_or(f32::MIN)));
-        Ok(Self { base, layers, watershed, survey, altitudes, climate, sea, seed, curvature: OnceLock::new() })
+        let local = |(climate, survey)| LocalClimate::new(climate, lattice, survey, sea.unwrap_or(f32::MIN));
+        let (climate, altitude_rule) =
+            (document.climate.as_ref().zip(survey.as_ref()).map(local), AltitudeRule::of(document));
+        let overall = survey.map_or_else(OnceLock::new, |survey| altitude_rule.with(survey).into());
+        Ok(Self {
+            base,
+            layers,
+            watershed,
+            overall,
+            survey_level,
+            altitude_rule,
+            climate,
+            sea,
+            seed,
+            curvature: OnceLock::new(),
+        })
+    }
+
+    fn uneroded(&self, window: Window) -> Field {
+        self.layers.heights(window, &|window| self.base.heights(window))
+    }
+
+    fn overall(&self) -> &(Field, [f32; 2]) {
+        // It is measured outside the lock, since a thread of the pool that waits may take up a job that asks again.
+        self.overall.get().unwrap_or_else(|| {
+            let overall = self.altitude_rule.with(self.uneroded(self.lattice().whole(self.survey_level)));
+            self.overall.get_or_init(|| overall)
+        })
+    }
+
+    pub fn survey(&self) -> &Field {
+        &self.overall().0
+    }
+
+    pub fn altitudes(&self) -> [f32; 2] {
+        self.overall().1
     }
 
     pub fn lattice(&self) -> &Arc<Lattice> {
@@ -78,11 +115,11 @@ impl NaturalGround {
 
     /// The heights of a window inside the world.
     pub fn heights(&self, window: Window) -> Field {
-        let uneroded = |window| self.layers.heights(window, &|window| self.base.heights(window));
+        let uneroded = |window| self.uneroded(window);
         match &self.watershed {
             // Each coarser level has channels of its own width.
-            Some(watershed) if window.level != self.survey.window.level => watershed.heights(window, &uneroded),
-            _ if window.level >= self.survey.window.level => self.survey.decimate(window),
+            Some(watershed) if window.level != self.survey_level => watershed.heights(window, &uneroded),
+            _ if window.level >= self.survey_level => self.survey().decimate(window),
             _ => uneroded(window),
         }
     }
@@ -95,7 +132,7 @@ impl NaturalGround {
         MaskContext {
             lattice: self.lattice(),
             seed: self.seed,
-            altitudes: self.altitudes,
+            altitudes: self.altitudes(),
             curvature: Some(self.curvature()),
             climate: self.climate.as_ref(),
             sea: self.sea,
@@ -105,21 +142,21 @@ impl NaturalGround {
 
     /// How far away, in metres, the survey can affect a place's materials and instances.
     pub fn survey_reach(&self) -> f64 {
-        (self.curvature_reach() + 1) as f64 * self.lattice().spacing(self.survey.window.level)
+        (self.curvature_reach() + 1) as f64 * self.lattice().spacing(self.survey_level)
     }
 
     /// The survey's samples in about 5 m.
     fn curvature_reach(&self) -> usize {
-        (5.0 / self.lattice().spacing(self.survey.window.level) as f32).clamp(1.0, 16.0).round() as usize
+        (5.0 / self.lattice().spacing(self.survey_level) as f32).clamp(1.0, 16.0).round() as usize
     }
 
     /// Measured once, on the survey, so that it is the same at every level of detail.
     fn curvature(&self) -> &Field {
         self.curvature.get_or_init(|| {
-            let window = self.survey.window;
+            let window = self.survey().window;
             let spacing = self.lattice().spacing(window.level) as f32;
             let reach = self.curvature_reach();
-            let wide = self.survey.extract(window.grow(reach as i32));
+            let wide = self.survey().extract(window.grow(reach as i32));
             let mut values = Vec::with_capacity(window.len());
             for z in window.z..window.end()[1] {
                 let row = |dx: i32, dz: i32| {
@@ -152,9 +189,25 @@ fn fine_shapes(document: &Document, layers: &LayerStack, spacing: f64) -> Vec<Re
     layers.touching(Rect::EVERYWHERE).filter(|placed| is_fine(&placed.shape())).map(|placed| placed.bounds).collect()
 }
 
-fn altitude_range(document: &Document, [low, high]: [f32; 2]) -> [f32; 2] {
-    // Generated mountains are models of big ones, and get the full set of bands whatever their real height.
-    let modelled = document.terrain.as_ref().map_or(0.0, |terrain| smoothstep(20.0, 45.0, terrain.height_scale as f32));
-    let measured = [low, high.max(low + (LEAST_RELIEF * (1.0 - modelled)).max(1.0))];
-    document.altitude_range.map_or(measured, |range| range.map(|v| v as f32))
+/// How the heights of altitude 0 and 1 follow from the survey.
+struct AltitudeRule {
+    stated: Option<[f32; 2]>,
+    least_relief: f32,
+}
+
+impl AltitudeRule {
+    fn of(document: &Document) -> Self {
+        // Generated mountains are models of big ones, and get the full set of bands whatever their real height.
+        let modelled =
+            document.terrain.as_ref().map_or(0.0, |terrain| smoothstep(20.0, 45.0, terrain.height_scale as f32));
+        Self {
+            stated: document.altitude_range.map(|range| range.map(|v| v as f32)),
+            least_relief: (LEAST_RELIEF * (1.0 - modelled)).max(1.0),
+        }
+    }
+
+    fn with(&self, survey: Field) -> (Field, [f32; 2]) {
+        let [low, high] = survey.range();
+        (survey, self.stated.unwrap_or([low, high.max(low + self.least_relief)]))
+    }
 }

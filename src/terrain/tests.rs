@@ -85,7 +85,7 @@ fn the_forest_meets_its_count_and_its_rules() {
         ));
         let trees = terrain.trees(terrain.bounds());
         assert!((trees.len() as f64 / f64::from(count) - 1.0).abs() < 0.02, "{} of {count}", trees.len());
-        let [low, high] = terrain.ground.altitudes;
+        let [low, high] = terrain.ground.altitudes();
         for Instance { position: [x, y, z], .. } in trees.into_iter().step_by(97) {
             let ground = terrain.sample_height(x.into(), z.into()).unwrap();
             assert!((y + 0.4 - ground).abs() < 1e-3);

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Document;
+use crate::formats::elevation;
 
 /// A file written this recently could be written again with the same date, so its hash is not remembered.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
@@ -35,15 +36,45 @@ impl JsonSchema for AssetPath {
     }
 }
 
-impl Document {
-    /// Every file that the document names, each with the key that names it.
-    pub fn assets(&self) -> impl Iterator<Item = (&'static str, &AssetPath)> {
-        self.heightmap.iter().map(|heightmap| ("heightmap", &heightmap.path))
+/// One name, or a list of them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub(crate) enum AssetPaths {
+    One(AssetPath),
+    Many(#[schemars(length(min = 1, max = 1024))] Vec<AssetPath>),
+}
+
+impl Default for AssetPaths {
+    fn default() -> Self {
+        Self::One(AssetPath::default())
+    }
+}
+
+impl AssetPaths {
+    pub fn one(name: impl Into<String>) -> Self {
+        Self::One(AssetPath(name.into()))
     }
 
-    /// The same files, for renaming.
+    pub fn all(&self) -> &[AssetPath] {
+        match self {
+            Self::One(path) => std::slice::from_ref(path),
+            Self::Many(paths) => paths,
+        }
+    }
+
+    fn all_mut(&mut self) -> &mut [AssetPath] {
+        match self {
+            Self::One(path) => std::slice::from_mut(path),
+            Self::Many(paths) => paths,
+        }
+    }
+}
+
+impl Document {
+    /// Every file that the document names, for renaming.
     pub fn assets_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
-        self.heightmap.iter_mut().map(|heightmap| &mut heightmap.path)
+        self.heightmap.iter_mut().flat_map(|heightmap| heightmap.path.all_mut())
     }
 }
 
@@ -63,33 +94,48 @@ impl AssetStore<'_> {
         if literal.exists() { literal } else { self.folder.join(name.replace('\\', "/")) }
     }
 
+    /// The files of `heightmap`, with those in a folder in its place.
+    pub fn elevation_files(self) -> Vec<PathBuf> {
+        let named =
+            self.document.heightmap.iter().flat_map(|heightmap| heightmap.path.all()).map(|name| self.resolve(name));
+        named
+            .flat_map(|path| Some(elevation::files_in(&path)).filter(|files| !files.is_empty()).unwrap_or(vec![path]))
+            .collect()
+    }
+
     /// Every file that the world reads, each with the key that names it.
     pub fn files(self) -> Vec<(&'static str, PathBuf)> {
-        self.document.assets().map(|(key, asset)| (key, self.resolve(asset))).collect()
+        let with_companions = |file: PathBuf| [vec![file.clone()], elevation::companions(&file)].concat();
+        self.elevation_files().into_iter().flat_map(with_companions).map(|file| ("heightmap", file)).collect()
     }
 
-    /// A hash of a file's contents. A file is read again only when its length or date has changed.
-    pub fn content_hash(self, asset: &AssetPath) -> io::Result<u64> {
-        type Version = (u64, SystemTime);
-        static KNOWN: LazyLock<Mutex<HashMap<PathBuf, (Version, u64)>>> = LazyLock::new(Mutex::default);
-        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-
-        let path = self.resolve(asset).canonicalize()?;
-        let file = path.metadata()?;
-        if !file.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
-        }
-        let version = (file.len(), file.modified()?);
-        if let Some(&(_, hash)) = known().get(&path).filter(|(seen, _)| *seen == version) {
-            return Ok(hash);
-        }
-        let is_settled = version.1.elapsed().unwrap_or_else(|ahead| ahead.duration()) > CLOCK_TICK;
-        let hash = hash_contents(&File::open(&path)?)?;
-        if is_settled {
-            known().insert(path, (version, hash));
-        }
-        Ok(hash)
+    /// A hash of the contents of each file that a key names.
+    pub fn hashes(self, key: &str) -> Vec<Option<u64>> {
+        self.files().iter().filter(|(own, _)| *own == key).map(|(_, file)| content_hash(file).ok()).collect()
     }
+}
+
+/// A file is read again only when its length or date has changed.
+fn content_hash(path: &Path) -> io::Result<u64> {
+    type Version = (u64, SystemTime);
+    static KNOWN: LazyLock<Mutex<HashMap<PathBuf, (Version, u64)>>> = LazyLock::new(Mutex::default);
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+
+    let path = path.canonicalize()?;
+    let file = path.metadata()?;
+    if !file.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let version = (file.len(), file.modified()?);
+    if let Some(&(_, hash)) = known().get(&path).filter(|(seen, _)| *seen == version) {
+        return Ok(hash);
+    }
+    let is_settled = version.1.elapsed().unwrap_or_else(|ahead| ahead.duration()) > CLOCK_TICK;
+    let hash = hash_contents(&File::open(&path)?)?;
+    if is_settled {
+        known().insert(path, (version, hash));
+    }
+    Ok(hash)
 }
 
 /// The XXH3 hash of the rest of a file's bytes.
@@ -139,14 +185,14 @@ mod tests {
     #[test]
     fn the_hash_follows_the_contents() {
         let folder = tempfile::tempdir().unwrap();
-        let ((world, asset), path) = (world(folder.path(), "h.r16"), folder.path().join("h.r16"));
-        assert!(world.assets().content_hash(&asset).is_err());
+        let ((world, _), path) = (world(folder.path(), "h.r16"), folder.path().join("h.r16"));
+        assert_eq!(world.assets().hashes("heightmap"), [None]);
         let (now, minute) = (SystemTime::now(), Duration::from_secs(60));
         // The last two have one length and one date, as two writes within a tick of the clock do.
         for (contents, date) in [("one", now - 2 * minute), ("two", now - minute), ("six", now), ("ten", now)] {
             fs::write(&path, contents).unwrap();
             File::options().write(true).open(&path).unwrap().set_modified(date).unwrap();
-            assert_eq!(world.assets().content_hash(&asset).unwrap(), xxhash_rust::xxh3::xxh3_64(contents.as_bytes()));
+            assert_eq!(world.assets().hashes("heightmap"), [Some(xxhash_rust::xxh3::xxh3_64(contents.as_bytes()))]);
         }
     }
 }

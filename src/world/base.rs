@@ -1,6 +1,6 @@
 //! The ground that everything else is laid on: generated noise and imported elevation.
 
-use super::assets::AssetPath;
+use super::assets::AssetPaths;
 use super::params::{choice, params};
 use super::values::{MAX_HEIGHT, MAX_LENGTH};
 
@@ -35,8 +35,13 @@ params! {
 params! {
     /// Elevation read from a file. With `terrain` too, the two add.
     struct Heightmap {
-        /// The elevation file, relative to the world file.
-        path: AssetPath = AssetPath::default();
+        /// The elevation file, relative to the world file; or a list or a folder of files that lie side by side.
+        path: AssetPaths = AssetPaths::default();
+        /// Keeps only the ground within [west, south, east, north], in the files' own coordinates.
+        #[schemars(inner(range(min = -1e9, max = 1e9)))]
+        crop: Option<[f64; 4]> = None;
+        /// The world's cells along each of the file's, unless `tileSize`, `segments` or `tiles` is given.
+        subdivide: u32 = 1, [1, 1024];
         /// Metres between the file's samples. Absent: what the file states; else it is fitted to `tileSize`; else a guess.
         cell_size: Option<f64> = None, [0.001, MAX_LENGTH / 100.0];
         /// For cells that are not square: their north-south size, as a multiple of `cellSize`.
@@ -53,10 +58,16 @@ params! {
         size: Option<[u32; 2]> = None;
         /// The byte order of a raw file. Absent: whichever gives smoother ground.
         byte_order: Option<ByteOrder> = None;
-        /// How a PNG's colours stand for heights. Absent: guessed from the colours, with a warning if it has any.
+        /// Whether a raw file's 16-bit samples are signed. They are then metres.
+        signed: bool = false;
+        /// How a picture's colours stand for heights. Absent: guessed from the colours, with a warning if it has any.
         encoding: Option<Encoding> = None;
         /// A stored value that marks a missing sample, besides any that the file declares.
         no_data: Option<f64> = None, [-1e39, 1e39];
+        /// Turns samples at exactly 0, and missing ones beside low ground, into a sea floor this many metres deep.
+        sea_depth: Option<f64> = None, [0.0, MAX_HEIGHT];
+        /// Smooths away the steps of an 8-bit file. No sample moves by more than half a step.
+        smooth: bool = false;
         /// Whether the file's first row is its south edge, as in Unity's RAW files.
         south_first: bool = false;
     }
@@ -73,7 +84,7 @@ choice! {
 }
 
 choice! {
-    /// How a PNG's colours stand for heights.
+    /// How a picture's colours stand for heights.
     enum Encoding {
         /// Brightness, from black to white over `heightRange`.
         Gray,

@@ -47,7 +47,11 @@ impl Document {
 
     fn check_within(&self, extent: Extent) -> Checked {
         if let Some(heightmap) = &self.heightmap {
-            require(!heightmap.path.0.is_empty(), "heightmap", || "needs a \"path\"".into())?;
+            require(heightmap.path.all().iter().all(|path| !path.0.is_empty()), "heightmap", || {
+                "needs a \"path\"".into()
+            })?;
+            let is_ordered = heightmap.crop.is_none_or(|[west, south, east, north]| west < east && south < north);
+            require(is_ordered, "crop", || "expected [west, south, east, north]".into()).under("heightmap")?;
         }
         if let Some([low, high]) = self.altitude_range {
             require(low < high, "altitudeRange", || format!("{low} must be less than {high}"))?;

@@ -9,7 +9,9 @@ pub(crate) const MAX_RESOLUTION: u32 = 4200;
 params! {
     /// Erosion by running water, with the rivers and lakes that it leaves.
     struct Hydrology {
-        /// How deeply water has carved the land. 0 keeps its shape, and only adds rivers and lakes.
+        /// Takes the ground as real: nothing is eroded or filled, level water becomes lakes, and detail is added only between `heightmap`'s samples.
+        surveyed: bool = false;
+        /// How deeply water has carved the land. 0 carves only the rivers' channels, but still silts up hollows.
         strength: f64 = 1.0, [0.0, 2.0];
         /// Young land has narrow gorges; old land has broad valley floors and slopes buried in scree.
         age: f64 = 0.5, [0.0, 1.0];
@@ -50,7 +52,11 @@ params! {
 impl Hydrology {
     /// Whether the land is shaped at its real size, and not as a model of a greater range.
     pub fn is_true_to_scale(&self) -> bool {
-        self.geology.is_some() || self.glaciers.is_some() || self.gorges.is_some() || self.coast.is_some()
+        self.surveyed
+            || self.geology.is_some()
+            || self.glaciers.is_some()
+            || self.gorges.is_some()
+            || self.coast.is_some()
     }
 }
 

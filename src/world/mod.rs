@@ -29,7 +29,6 @@ mod set;
 mod source;
 mod splice;
 mod stage;
-#[cfg(feature = "viewer")]
 pub(crate) mod sun_path;
 #[cfg(test)]
 mod tests;

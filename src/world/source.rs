@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::fault::closest;
 use super::parse::parse;
-use super::{AssetPath, AssetStore, BUILT_IN, Document, Heightmap, built_in, read_text};
+use super::{AssetPath, AssetPaths, AssetStore, BUILT_IN, Document, Heightmap, built_in, read_text};
 use crate::Error;
-
-/// The extensions of the elevation files that open as worlds.
-pub(crate) const ELEVATION_EXTENSIONS: &[&str] = &["tif", "tiff", "hgt", "png", "exr", "r16", "raw", "f32", "r32"];
+use crate::formats::elevation;
 
 /// The description of a world. Build a [`Terrain`](crate::Terrain) from it to get at the ground.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +50,21 @@ impl World {
         Ok((Self::from_text(&text, path)?, Some(text)))
     }
 
+    /// A world of several elevation files that lie side by side.
+    pub(crate) fn of_elevation_files(paths: &[PathBuf]) -> Result<Self> {
+        let named = |path: &PathBuf| {
+            ensure!(path.exists(), "there is no file {}", path.display());
+            ensure!(is_elevation_file(path), "only elevation files open together, and {} is not one", path.display());
+            let name = path
+                .to_str()
+                .with_context(|| format!("the name of {} is not valid Unicode; rename it", path.display()))?;
+            Ok(AssetPath(name.into()))
+        };
+        let path = AssetPaths::Many(paths.iter().map(named).collect::<Result<_>>()?);
+        let document = Document { heightmap: Some(Heightmap { path, ..Heightmap::default() }), ..Document::default() };
+        Ok(Self { document, folder: PathBuf::new() })
+    }
+
     /// Reads `text` as the contents of the world file at `path`.
     pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
         let beside = |file: &Path| file.parent().unwrap_or(file).to_owned();
@@ -82,19 +95,20 @@ impl World {
 
     /// Headerless exports have their size and scale in a small world file beside them.
     fn of_elevation_file(path: &Path) -> Result<Self> {
+        let path = &if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? };
         let name = path.file_name().and_then(|name| name.to_str());
         let name = name.with_context(|| format!("the name of {} is not valid Unicode; rename it", path.display()))?;
         let description = read_text(&description_of(path)).and_then(|text| parse(&text, ""));
         let described = description.ok().and_then(|world| world.heightmap);
-        let heightmap = Heightmap { path: AssetPath(name.into()), ..described.unwrap_or_default() };
+        let heightmap = Heightmap { path: AssetPaths::one(name), ..described.unwrap_or_default() };
         let document = Document { heightmap: Some(heightmap), ..Document::default() };
         Ok(Self { document, folder: path.parent().unwrap_or(path).into() })
     }
 }
 
-/// Whether `path` has the extension of an elevation file, in any letter case.
+/// Whether `path` is named like an elevation file or begins like one, or is a folder of them.
 pub(crate) fn is_elevation_file(path: &Path) -> bool {
-    path.extension().is_some_and(|found| ELEVATION_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    elevation::has_extension(path) || elevation::has_signature(path) || !elevation::files_in(path).is_empty()
 }
 
 /// Where the world file that describes an elevation file is looked for: `valley.r16.json` for `valley.r16`.

@@ -14,6 +14,7 @@ pub(crate) fn sun_at(latitude: f64, hour: f64) -> [f64; 2] {
 }
 
 /// The hour at which it is nearest to an azimuth and elevation.
+#[cfg(any(test, feature = "viewer"))]
 pub(crate) fn hour_of(latitude: f64, [azimuth, elevation]: [f64; 2]) -> f64 {
     let [(east, north), (up, low), (polar, level)] = [azimuth, elevation, latitude].map(|it| it.to_radians().sin_cos());
     12.0 + (-east * low).atan2(up * level - north * low * polar).to_degrees() / 15.0

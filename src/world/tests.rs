@@ -211,7 +211,10 @@ fn save_as_keeps_the_elevation_file_in_reach() {
     [&from, &to].iter().for_each(|folder| fs::create_dir(folder).unwrap());
     fs::write(from.join("valley.TIF"), "").unwrap();
     World::load(from.join("valley.TIF")).unwrap().save(to.join("a.json"), None).unwrap();
-    assert_eq!(World::load(to.join("a.json")).unwrap().document.heightmap.unwrap().path.0, "../dém/valley.TIF");
+    assert_eq!(
+        World::load(to.join("a.json")).unwrap().document.heightmap.unwrap().path.all()[0].0,
+        "../dém/valley.TIF"
+    );
 }
 
 #[test]
@@ -219,7 +222,10 @@ fn save_as_follows_a_path_written_on_windows() {
     let root = tempfile::tempdir().unwrap();
     ["maps", "worlds"].iter().for_each(|folder| fs::create_dir(root.path().join(folder)).unwrap());
     let world = World::from_text(r"{heightmap: {path: 'maps\\h.tif'}}", &root.path().join("a.json")).unwrap();
-    assert_eq!(world.moved_to(&root.path().join("worlds")).document.heightmap.unwrap().path.0, "../maps/h.tif");
+    assert_eq!(
+        world.moved_to(&root.path().join("worlds")).document.heightmap.unwrap().path.all()[0].0,
+        "../maps/h.tif"
+    );
 }
 
 const CHANGES: &[&str] = &[

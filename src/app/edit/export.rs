@@ -171,6 +171,9 @@ impl Exporter {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, selection: Vec<u32>) {
+        if workspace.session.is_dressed() {
+            ui.label("This exports the dressed world, with its finer ground, water and plants. For the file alone, open it with --bare.");
+        }
         let (count, format) = (selection.len(), self.options.format);
         let help =
             |format: Format| format.to_possible_value().and_then(|value| value.get_help().map(|help| help.to_string()));

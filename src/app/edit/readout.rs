@@ -25,8 +25,13 @@ fn describe(terrain: &Terrain, DVec3 { x, z, .. }: DVec3) -> String {
         shore if shore < 0.0 => format!(" · flow {:.2} · water {:.1} m deep", water.flow[0], -shore),
         _ => format!(" · flow {:.2}", water.flow[0]),
     });
+    let side = |degrees: f64, sides: [char; 2]| format!("{:.5}° {}", degrees.abs(), sides[usize::from(degrees < 0.0)]);
+    let globe = terrain
+        .on_globe(x, z)
+        .map(|[north, east]| format!(" · {} {}", side(north, ['N', 'S']), side(east, ['E', 'W'])));
+    let globe = globe.unwrap_or_default();
     format!(
-        "x {x:.1}, z {z:.1} · height {:.2} m · slope {:.0}° · tile {} · material {id} {name}{}",
+        "x {x:.1}, z {z:.1}{globe} · height {:.2} m · slope {:.0}° · tile {} · material {id} {name}{}",
         terrain.height_at(x, z),
         samples.slope()[0],
         lattice.tile_at(x, z),

@@ -7,7 +7,7 @@ use crate::app::path_field::{PathField, PathKind};
 use crate::app::workspace::Workspace;
 use crate::app::{form, panel};
 use crate::editor::{List, stated_tiles};
-use crate::world::{AssetPath, Document, Heightmap, Rule};
+use crate::world::{AssetPaths, Document, Heightmap, Rule};
 
 /// The top-level keys with controls of their own, besides the lists. Every other key gets a form from its schema.
 const LAID_OUT: [&str; 14] = [
@@ -51,7 +51,7 @@ impl WorldKeys {
                 session.edit(|document| document.heightmap = changed);
             }
         } else if self.elevation_file.show(ui, PathKind::OldFile, &workspace.wake) | ui.button("Use").clicked() {
-            let path = AssetPath(self.elevation_file.path().to_string_lossy().into());
+            let path = AssetPaths::one(self.elevation_file.path().to_string_lossy());
             session.edit(|document| document.heightmap = Some(Heightmap { path, ..Heightmap::default() }));
         }
     }

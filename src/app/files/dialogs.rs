@@ -18,6 +18,7 @@ pub(super) enum Intent {
     Stay,
     Quit,
     Open(PathBuf),
+    OpenTogether(Vec<PathBuf>),
     Visit(Box<Visit>),
     /// An index into the abandoned work.
     Recover(usize),

@@ -14,6 +14,7 @@ use super::path_field::PathField;
 use super::visit::Visit;
 use super::workspace::Workspace;
 use crate::editor::{AbandonedWork, Autosave, FileProblem, Recent, Saved, Session, Watcher, Written};
+use crate::world::is_elevation_file;
 
 const AUTOSAVE_PAUSE: Duration = Duration::from_secs(1);
 
@@ -126,7 +127,12 @@ impl Files {
                 self.run(command, workspace);
             }
         }
-        if let Some(path) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+        let dropped: Vec<PathBuf> =
+            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        let sheets: Vec<PathBuf> = dropped.iter().filter(|path| is_elevation_file(path)).cloned().collect();
+        if sheets.len() > 1 {
+            self.request(Intent::OpenTogether(sheets), workspace);
+        } else if let Some(path) = sheets.into_iter().chain(dropped).next() {
             self.open(path, workspace);
         }
         self.show_dialog(context, workspace);
@@ -256,6 +262,9 @@ impl Files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 self.dialog = Some(Dialog::Open(PathField::focused(path.parent().unwrap_or(&path), &name)));
             }),
+            Intent::OpenTogether(paths) => {
+                Session::open_together(&paths).inspect_err(|error| workspace.notify(format!("Not opened: {error:#}")))
+            }
             Intent::Recover(index) => match self.abandoned[index].recover() {
                 Ok(session) => {
                     self.autosave.discard();

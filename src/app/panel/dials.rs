@@ -3,9 +3,10 @@
 use egui::{Label, Response, Slider, SliderClamping, Ui, vec2};
 
 use super::{WIDTH, segments};
+use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::editor::{Dial, Measures, Weather};
-use crate::world::{Climate, Season, sun_path};
+use crate::world::{Biome, Climate, Season, sun_path};
 
 /// Points across the name of a row, and across its value.
 const NAME: f32 = 76.0;
@@ -69,6 +70,7 @@ impl Dials {
                 workspace.session.edit(|document| dial.set(value, document, &measures));
             }
         }
+        biome(ui, workspace);
         time_of_day(ui, workspace);
         let current = Weather::ALL.iter().position(|weather| weather.is_in(&workspace.document().view));
         let names = Weather::ALL.map(|weather| weather.0);
@@ -79,6 +81,24 @@ impl Dials {
         let help = |_| "The season: foliage, flowers and how low the snow lies";
         if let Some(index) = segments(ui, &["Spring", "Summer", "Autumn", "Winter"], current, help) {
             workspace.session.edit(|document| document.view.season = Season::ALL[index]);
+        }
+    }
+}
+
+/// For a real place, whose biome is only a guess.
+fn biome(ui: &mut Ui, workspace: &mut Workspace) {
+    let ([biome], Some(_)) = (&workspace.document().biomes[..], &workspace.document().heightmap) else { return };
+    let (names, current): (Vec<_>, _) = (Biome::names().collect(), form::label(&biome.name.0));
+    for names in names.chunks(4) {
+        let titles: Vec<String> = names.iter().map(|name| form::label(name)).collect();
+        let titles: Vec<&str> = titles.iter().map(String::as_str).collect();
+        let help = |index: usize| &*Biome::named(names[index]).nature().description;
+        if let Some(index) = segments(ui, &titles, titles.iter().position(|title| *title == current), help) {
+            let chosen = Biome::named(names[index]);
+            workspace.session.edit(|document| {
+                document.climate.iter_mut().for_each(|climate| climate.rainfall = chosen.nature().climate.rainfall);
+                document.biomes[0].name = chosen.name;
+            });
         }
     }
 }

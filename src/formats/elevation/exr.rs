@@ -50,7 +50,18 @@ pub(super) fn read(file: &mut dyn Source, length: u64) -> Result<Raster> {
     let size = checked_size(header.layer_size.width() as u64, header.layer_size.height() as u64, length)?;
     let channels = &header.channels.list;
     let named = |name: &str| channels.iter().position(|channel| channel.name.eq_case_insensitive(name));
-    let wanted = ["Y", "R", "height", "Z"].into_iter().find_map(named).unwrap_or(0);
+    // In a layered file, names are like `height.R`.
+    let rank = |&index: &usize| {
+        let name = channels[index].name.to_string().to_ascii_lowercase();
+        let part = name.rsplit('.').next().unwrap_or_default();
+        (
+            matches!(part, "a" | "alpha"),
+            !["height", "elev", "disp"].iter().any(|word| name.contains(word)),
+            !matches!(part, "y" | "r"),
+        )
+    };
+    let wanted =
+        ["Y", "R", "height", "Z"].into_iter().find_map(named).or((0..channels.len()).min_by_key(rank)).unwrap_or(0);
     let sample_type = channels.get(wanted).context(DAMAGED)?.sample_type;
     let block_bytes = header.max_block_pixel_size().area().saturating_mul(header.channels.bytes_per_pixel);
     ensure!(block_bytes <= 1 << 28, DAMAGED);

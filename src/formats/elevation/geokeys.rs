@@ -2,28 +2,16 @@
 
 use std::f64::consts::PI;
 
+use super::crs::{GEOGRAPHIC, METRE, Placement, System, key};
 use super::raster::Raster;
 
-const MODEL_TYPE: u16 = 1024;
-const RASTER_TYPE: u16 = 1025;
-const ANGULAR_UNITS: u16 = 2054;
-const PROJECTION: u16 = 3072;
-const LINEAR_UNITS: u16 = 3076;
-const LINEAR_UNIT_SIZE: u16 = 3077;
-const VERTICAL_SYSTEM: u16 = 4096;
-const VERTICAL_UNITS: u16 = 4099;
-
-const GEOGRAPHIC: f64 = 2.0;
-const PIXEL_IS_POINT: f64 = 2.0;
-const METRE: u16 = 9001;
+const PIXEL_IS_POINT: u16 = 2;
 const FOOT: f64 = 0.3048;
 const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
-/// WGS 84.
-const EQUATOR_RADIUS: f64 = 6_378_137.0;
-const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
-
-/// A key directory that says only that pixels are areas, measured in metres, nowhere on Earth.
-pub(super) const LOCAL_METRES: &[u16] = &[1, 1, 0, 2, RASTER_TYPE, 0, 1, 1, LINEAR_UNITS, 0, 1, METRE];
+/// WGS 84: the radius at the equator, and the square of the eccentricity.
+const EARTH: [f64; 2] = [6_378_137.0, 0.006_694_379_990_14];
+/// A projection that stretches the ground by less than this share is taken as true to scale.
+const TRUE_TO_SCALE: f64 = 0.05;
 
 /// The tags as stored. Absent ones are empty.
 #[derive(Default)]
@@ -31,28 +19,38 @@ pub(super) struct GeoTags {
     pub pixel_scale: Vec<f64>,
     pub tie_points: Vec<f64>,
     pub transformation: Vec<f64>,
-    pub keys: Vec<u16>,
-    pub doubles: Vec<f64>,
-    /// The names of its coordinate systems.
-    pub citation: String,
+    pub system: System,
     pub gdal_metadata: String,
 }
 
-/// The length of a degree of longitude and of latitude.
+/// The length of a degree of longitude and of latitude on Earth.
 pub(super) fn metres_per_degree(latitude: f64) -> [f64; 2] {
+    degree_on(EARTH, latitude)
+}
+
+fn degree_on([radius, eccentricity_squared]: [f64; 2], latitude: f64) -> [f64; 2] {
     let (sin, cos) = libm::sincos(latitude.to_radians());
-    let squash = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
-    let normal_radius = EQUATOR_RADIUS / squash.sqrt();
-    [normal_radius * cos, normal_radius * (1.0 - ECCENTRICITY_SQUARED) / squash].map(|radius| radius * PI / 180.0)
+    let squash = 1.0 - eccentricity_squared * sin * sin;
+    let normal_radius = radius / squash.sqrt();
+    [normal_radius * cos, normal_radius * (1.0 - eccentricity_squared) / squash].map(|radius| radius * PI / 180.0)
 }
 
 impl GeoTags {
+    /// From the two rows of the matrix that takes a column and row to an easting and northing, and a `.prj` file.
+    pub fn of_transform([xx, xy, x, yx, yy, y]: [f64; 6], wkt: Option<String>) -> Self {
+        Self {
+            transformation: vec![xx, xy, 0.0, x, yx, yy, 0.0, y],
+            system: System { wkt, ..System::default() },
+            ..Self::default()
+        }
+    }
+
     /// Sets the raster's cell size, height scale and direction, as far as the tags state them.
     pub fn apply_to(&self, raster: &mut Raster) {
         let band_scale = ["scale", "offset"].map(|role| self.gdal_item(role).and_then(|text| text.parse().ok()));
         let mut to_metres = [band_scale[0].unwrap_or(1.0), band_scale[1].unwrap_or(0.0)];
         if let (Some(_), [_, _, scale], [_, _, from, _, _, to, ..]) =
-            (self.key(VERTICAL_SYSTEM), &self.pixel_scale[..], &self.tie_points[..])
+            (self.system.key(key::VERTICAL_SYSTEM), &self.pixel_scale[..], &self.tie_points[..])
             && *scale != 0.0
             && band_scale == [None; 2]
         {
@@ -68,98 +66,69 @@ impl GeoTags {
         if east < 0.0 {
             raster.values.chunks_mut(raster.size[0]).for_each(<[f32]>::reverse);
         }
-        let unit = self.ground_unit(east.abs(), middle, &mut raster.warnings);
-        raster.cell_size = Some([east.abs() * unit[0], north.abs() * unit[1]]);
+        let (step, half) = ([east.abs(), north.abs()], raster.size.map(|samples| (samples - 1) as f64 / 2.0));
+        let unit = self.system.ground_unit(step[0], middle, &mut raster.warnings);
+        raster.cell_size = Some([step[0] * unit[0], step[1] * unit[1]]);
+        let system = if self.system.looks_angular(step[0], middle) { System::degrees() } else { self.system.clone() };
+        raster.place =
+            Some(Placement { origin: [middle[0] - half[0] * step[0], middle[1] + half[1] * step[1]], step, system });
     }
 
-    /// The signed step of a column and of a row, and the northing or latitude of the middle, in the file's units.
-    fn grid(&self, raster: &mut Raster) -> Option<([f64; 2], f64)> {
-        let middle_row = (raster.size[1] as f64 - f64::from(self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT))) / 2.0;
+    /// The signed step of a column and of a row, and the place of the middle, in the file's units.
+    fn grid(&self, raster: &mut Raster) -> Option<([f64; 2], [f64; 2])> {
+        let is_point = self.system.code(key::RASTER_TYPE) == Some(PIXEL_IS_POINT);
+        let [middle_column, middle_row] = raster.size.map(|samples| (samples as f64 - f64::from(is_point)) / 2.0);
         let (step, middle) = match (&self.pixel_scale[..], &self.tie_points[..], &self.transformation[..]) {
-            (&[east, south, ..], &[_, row, _, _, north, ..], _) => ([east, -south], north - (middle_row - row) * south),
-            (&[east, south, ..], _, _) => ([east, -south], 0.0),
-            (_, _, &[xx, xy, _, _, yx, yy, _, north, ..]) => {
+            (&[east, south, ..], &[column, row, _, x, y, ..], _) => {
+                ([east, -south], [x + (middle_column - column) * east, y - (middle_row - row) * south])
+            }
+            (&[east, south, ..], _, _) => ([east, -south], [0.0; 2]),
+            (_, _, &[xx, xy, _, x, yx, yy, _, y, ..]) => {
                 if xy != 0.0 || yx != 0.0 {
                     raster
                         .warnings
                         .push("its grid is rotated, so north is not quite up; `gdalwarp` straightens it".into());
                 }
                 let step = [libm::hypot(xx, yx).copysign(xx), libm::hypot(xy, yy).copysign(yy)];
-                (step, north + yy * middle_row + yx * raster.size[0] as f64 / 2.0)
+                (
+                    step,
+                    [x + xy * middle_row + xx * middle_column, y + yy * middle_row + yx * raster.size[0] as f64 / 2.0],
+                )
             }
             _ => return None,
         };
-        (step.iter().all(|step| step.is_normal()) && middle.is_finite()).then_some((step, middle))
+        (step.iter().all(|step| step.is_normal()) && middle.iter().all(|at| at.is_finite())).then_some((step, middle))
     }
 
-    /// Metres in one of the file's units, to the east and to the north.
-    fn ground_unit(&self, step: f64, middle: f64, warnings: &mut Vec<String>) -> [f64; 2] {
-        let is_unstated = self.key(MODEL_TYPE).is_none() && self.key(LINEAR_UNITS).is_none();
-        let looks_angular = is_unstated && step < 0.02 && middle.abs() <= 90.0;
-        if is_unstated {
-            let unit = if looks_angular { "degrees" } else { "metres" };
-            warnings.push(format!(
-                "it states no unit for its cells, so {unit} are assumed; heightmap.cellSize changes that"
-            ));
-        }
-        if looks_angular || self.key(MODEL_TYPE) == Some(GEOGRAPHIC) {
-            let degrees = match self.key(ANGULAR_UNITS).map(|code| code as u16) {
-                Some(9101) => 180.0 / PI,
-                Some(9103) => 1.0 / 60.0,
-                Some(9104) => 1.0 / 3600.0,
-                Some(9105 | 9106) => 0.9,
-                _ => 1.0,
-            };
-            return metres_per_degree((middle * degrees).clamp(-89.9, 89.9)).map(|metres| metres * degrees);
-        }
-        if matches!(self.key(PROJECTION).map(|code| code as u16), Some(3857 | 3785 | 3395))
-            || self.citation.contains("Web_Mercator")
-        {
-            let shrink = 1.0 / libm::cosh(middle / EQUATOR_RADIUS);
-            warnings.push(format!("Mercator stretches the ground, so its cells were scaled by {shrink:.3}; heightmap.cellSize changes that"));
-            return [shrink; 2];
-        }
-        // GeoTIFF 1.1 leaves the unit to the projection's number, and then only its name tells of feet.
-        let projection = self.citation.split(['+', '|']).next().unwrap_or_default();
-        let named = [("(ftUS)", US_SURVEY_FOOT), ("(ft)", FOOT)].into_iter().find(|unit| projection.contains(unit.0));
-        [self.length_unit(LINEAR_UNITS).or(self.key(LINEAR_UNIT_SIZE)).or(named.map(|unit| unit.1)).unwrap_or(1.0); 2]
-    }
-
+    /// The metres in one of its heights, which are negative for depths.
     fn height_unit(&self, warnings: &mut Vec<String>) -> f64 {
-        let named = self.gdal_item("unittype").and_then(|name| match name.to_ascii_lowercase().as_str() {
-            "m" | "metre" | "meter" | "metres" | "meters" => Some(1.0),
-            "ft" | "foot" | "feet" => Some(FOOT),
-            "us survey foot" | "ftus" | "us-ft" => Some(US_SURVEY_FOOT),
+        let (system, name) = (&self.system, self.gdal_item("unittype").filter(|name| !name.is_empty()));
+        let named = name.as_ref().and_then(|name| match name.to_ascii_lowercase().trim_end_matches('s') {
+            "m" | "metre" | "meter" => Some(1.0),
+            "dm" | "decimetre" | "decimeter" => Some(0.1),
+            "cm" | "centimetre" | "centimeter" => Some(0.01),
+            "mm" | "millimetre" | "millimeter" => Some(0.001),
+            "km" | "kilometre" | "kilometer" => Some(1000.0),
+            "ft" | "foot" | "feet" | "international foot" => Some(FOOT),
+            "us survey foot" | "us survey feet" | "ftu" | "us-ft" | "foot_u" => Some(US_SURVEY_FOOT),
+            "fathom" => Some(6.0 * FOOT),
             _ => None,
         });
-        // NAVD88 in feet, which American lidar uses, implies its unit.
-        let implied = matches!(self.key(VERTICAL_SYSTEM).map(|code| code as u16), Some(6360 | 8228)).then_some(FOOT);
-        self.length_unit(VERTICAL_UNITS).or(named).or(implied).unwrap_or_else(|| {
-            if self.length_unit(LINEAR_UNITS).is_some_and(|unit| unit != 1.0) {
+        let code = system.code(key::VERTICAL_SYSTEM);
+        let vertical = code.and_then(|code| proj_core::lookup_vertical_epsg(code.into()));
+        // Saved worlds have NAVD88 in survey feet read as plain feet, which is two millionths less.
+        let implied =
+            if code == Some(6360) { Some(FOOT) } else { vertical.as_ref().map(|it| it.linear_unit_to_meter()) };
+        let unit = system.length_unit(key::VERTICAL_UNITS).or(named).or(implied).unwrap_or_else(|| {
+            let unknown = name.or(system.code(key::VERTICAL_UNITS).map(|code| format!("EPSG:{code}")));
+            if let Some(unit) = unknown {
+                warnings.push(format!("its heights are in the unknown unit {unit:.40}, and are read as metres; heightmap.scale changes that"));
+            } else if system.linear_unit().is_some_and(|unit| unit != 1.0) {
                 warnings.push("its cells are not in metres, but its heights are assumed to be; for feet, set heightmap.scale to 0.3048".into());
             }
             1.0
-        })
-    }
-
-    fn length_unit(&self, key: u16) -> Option<f64> {
-        match self.key(key)? as u16 {
-            METRE => Some(1.0),
-            9002 => Some(FOOT),
-            9003 => Some(US_SURVEY_FOOT),
-            9036 => Some(1000.0),
-            _ => None,
-        }
-    }
-
-    /// After a header, the directory holds four numbers a key: its id, the tag with its value, a count, and the value
-    /// itself or its index in that tag.
-    fn key(&self, id: u16) -> Option<f64> {
-        match *self.keys.as_chunks().0.iter().skip(1).find(|entry| entry[0] == id)? {
-            [_, 0, _, value] => Some(value.into()),
-            [_, 34736, _, index] => self.doubles.get(usize::from(index)).copied(),
-            _ => None,
-        }
+        });
+        if vertical.is_some_and(|it| it.name().contains("depth")) { -unit } else { unit }
     }
 
     /// What GDAL's metadata says of the first band, in its `<Item role="ROLE">`.
@@ -168,5 +137,95 @@ impl GeoTags {
         let mut items = metadata.descendants().filter(|item| item.attribute("role") == Some(role));
         let item = items.find(|item| item.attribute("sample").is_none_or(|band| band == "0"))?;
         Some(item.text()?.trim().into())
+    }
+}
+
+impl System {
+    fn is_unstated(&self) -> bool {
+        self.key(key::MODEL_TYPE).is_none() && self.key(key::LINEAR_UNITS).is_none() && self.definition().is_none()
+    }
+
+    fn looks_angular(&self, step: f64, middle: [f64; 2]) -> bool {
+        self.is_unstated() && step < 0.02 && middle[1].abs() <= 90.0
+    }
+
+    /// Metres on the ground in one of its units at a place, to the east and to the north. `step` is a cell's width.
+    pub(super) fn ground_unit(&self, step: f64, middle: [f64; 2], warnings: &mut Vec<String>) -> [f64; 2] {
+        let looks_angular = self.looks_angular(step, middle);
+        if self.is_unstated() {
+            let unit = if looks_angular { "degrees" } else { "metres" };
+            warnings.push(format!(
+                "it states no unit for its cells, so {unit} are assumed; heightmap.cellSize changes that"
+            ));
+        }
+        if looks_angular
+            || self.code(key::MODEL_TYPE) == Some(GEOGRAPHIC)
+            || self.definition().is_some_and(|it| it.is_geographic())
+        {
+            let degrees = match self.code(key::ANGULAR_UNITS) {
+                Some(9101) => 180.0 / PI,
+                Some(9103) => 1.0 / 60.0,
+                Some(9104) => 1.0 / 3600.0,
+                Some(9105 | 9106) => 0.9,
+                _ => 1.0,
+            };
+            let globe = self.other_planet().map_or(EARTH, |[wide, tall]| [wide, 1.0 - (tall / wide) * (tall / wide)]);
+            return degree_on(globe, (middle[1] * degrees).clamp(-89.9, 89.9)).map(|metres| metres * degrees);
+        }
+        if matches!(self.code(key::PROJECTION), Some(3857 | 3785 | 3395)) || self.citation.contains("Web_Mercator") {
+            let shrink = 1.0 / libm::cosh(middle[1] / EARTH[0]);
+            warnings.push(format!("Mercator stretches the ground, so its cells were scaled by {shrink:.3}; heightmap.cellSize changes that"));
+            return [shrink; 2];
+        }
+        let unit = self.linear_unit().unwrap_or_else(|| {
+            let unknown = self.code(key::LINEAR_UNITS).or(self.code(key::PROJECTION));
+            let warning = |code| {
+                format!(
+                    "EPSG:{code} is unknown, so its cells are assumed to be metres; heightmap.cellSize changes that"
+                )
+            };
+            warnings.extend(unknown.map(warning));
+            1.0
+        });
+        match self.scale_at(middle, unit).filter(|scale| scale.iter().any(|it| (it - 1.0).abs() > TRUE_TO_SCALE)) {
+            Some([east, north]) => {
+                warnings.push(format!("its projection stretches the ground, so its cells were scaled by {east} and {north}; heightmap.cellSize changes that"));
+                [east * unit, north * unit]
+            }
+            None => [unit; 2],
+        }
+    }
+
+    /// The metres on the ground in one on the map, along each axis. Rounded, so that it is the same on every machine.
+    fn scale_at(&self, [x, y]: [f64; 2], unit: f64) -> Option<[f64; 2]> {
+        const RUN: f64 = 10.0;
+        let [latitude, longitude] = self.on_globe([x, y])?;
+        let along = |there: [f64; 2]| {
+            let ([north, east], degree) = (self.on_globe(there)?, metres_per_degree(latitude));
+            let turn = (east - longitude + 180.0).rem_euclid(360.0) - 180.0;
+            Some((libm::hypot(turn * degree[0], (north - latitude) * degree[1]) / (RUN * unit) * 1e3).round() / 1e3)
+        };
+        Some([along([x + RUN, y])?, along([x, y + RUN])?]).filter(|scale| scale.iter().all(|it| it.is_normal()))
+    }
+
+    /// The metres in a unit of its map.
+    fn linear_unit(&self) -> Option<f64> {
+        let projection = self.citation.split(['+', '|']).next().unwrap_or_default();
+        let named = [("(ftUS)", US_SURVEY_FOOT), ("(ft)", FOOT)].into_iter().find(|unit| projection.contains(unit.0));
+        let registered = || Some(self.definition()?.as_projected()?.linear_unit_to_meter());
+        self.length_unit(key::LINEAR_UNITS)
+            .or(self.key(key::LINEAR_UNIT_SIZE))
+            .or(named.map(|unit| unit.1))
+            .or_else(registered)
+    }
+
+    fn length_unit(&self, key: u16) -> Option<f64> {
+        match self.code(key)? {
+            METRE => Some(1.0),
+            9002 => Some(FOOT),
+            9003 => Some(US_SURVEY_FOOT),
+            9036 => Some(1000.0),
+            _ => None,
+        }
     }
 }

@@ -1,10 +1,18 @@
-//! Elevation files. Each format's reader gives its stored values and whatever it states about them; `scale` turns
-//! those into metres, and `fill` closes the holes. Writers take their rows one at a time.
+//! Elevation files. Each format's reader gives its stored values and whatever it states about them; `mosaic` lays
+//! several side by side, `scale` turns the values into metres, and `fill` closes the holes. Large GeoTIFFs are
+//! `windowed` instead. Writers take their rows one at a time.
 
+mod archive;
+mod colors;
+mod crs;
+mod esri;
 mod exr;
 mod fill;
 mod geokeys;
+mod kinds;
 mod layout;
+mod mosaic;
+mod pictures;
 mod png;
 mod raster;
 mod raw;
@@ -12,15 +20,20 @@ mod scale;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiff;
+mod windowed;
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, Write};
-use std::path::Path;
+use std::io::{BufReader, Seek, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
+pub(crate) use self::crs::Placement;
+pub(crate) use self::kinds::{companions, files_in, has_extension, has_signature};
 pub(crate) use self::layout::{Layout, Quantizer, Rows, SIGNATURE};
-pub(crate) use self::raster::{ColorEncoding, Elevation, Hints, Source};
+use self::mosaic::{Mosaic, Sheet};
+pub(crate) use self::raster::{ColorEncoding, Elevation, Hints};
+pub(crate) use self::windowed::Survey;
 
 /// The formats that are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,48 +45,53 @@ pub(crate) enum Format {
     Tiff,
 }
 
-/// Writes a grid without ever holding much of it.
-pub(crate) fn write(out: &mut (impl Write + Seek), format: Format, layout: &Layout, rows: Rows) -> Result<()> {
+/// Writes a grid without ever holding much of it. Only a TIFF keeps a `place` on the globe.
+pub(crate) fn write(
+    out: &mut (impl Write + Seek),
+    format: Format,
+    layout: &Layout,
+    place: Option<&Placement>,
+    rows: Rows,
+) -> Result<()> {
     let quantizer = Quantizer::new(layout.height_range);
     match format {
         Format::F32 => raw::write(out, layout.size, rows, f32::to_le_bytes),
         Format::R16 => raw::write(out, layout.size, rows, |height| quantizer.value(height).to_le_bytes()),
         Format::Png16 => png::write(out, layout, rows),
         Format::Exr => exr::write(out, layout, rows),
-        Format::Tiff => tiff::write(out, layout, rows),
+        Format::Tiff => tiff::write(out, layout, place, rows),
     }
 }
 
-/// Reads an elevation file.
-pub(crate) fn read(path: &Path, hints: &Hints) -> Result<Elevation> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let read = || {
-        ensure!(path.metadata()?.is_file(), "it is not an ordinary file");
-        decode(&mut BufReader::new(File::open(path)?), &name, hints)
-    };
-    read().with_context(|| format!("cannot read the elevation file {}", path.display()))
+/// Opens an elevation file, or several that lie side by side.
+pub(crate) fn open(paths: &[PathBuf], hints: &Hints) -> Result<Survey> {
+    let named = |path: &Path| format!("cannot read the elevation file {}", path.display());
+    let sheets = paths.iter().map(|path| sheet(path, paths.len(), hints).with_context(|| named(path)));
+    let mosaic = Mosaic::lay(sheets, hints.crop)?;
+    let survey = Survey::new(mosaic, hints);
+    if let [path] = paths {
+        survey.with_context(|| named(path))
+    } else {
+        survey.context("cannot join the elevation files")
+    }
 }
 
-/// Reads the contents of an elevation file called `name`. Only headerless formats go by their extension.
-pub(crate) fn decode(mut file: &mut dyn Source, name: &str, hints: &Hints) -> Result<Elevation> {
-    let length = file.seek(std::io::SeekFrom::End(0))?;
-    ensure!(length > 0, "it is empty");
-    let mut magic = Vec::new();
-    file.rewind()?;
-    (&mut file).take(48).read_to_end(&mut magic)?;
-    file.rewind()?;
-    let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-    let raster = match (extension.as_str(), &magic[..]) {
-        _ if magic.starts_with(b"version https://git-lfs") => bail!("it is a Git LFS pointer; run `git lfs pull`"),
-        ("hgt", _) => raw::read_hgt(file, length, name, hints)?,
-        ("r16", _) => raw::read(file, length, &[2], hints)?,
-        ("f32" | "r32", _) => raw::read(file, length, &[4], hints)?,
-        ("raw" | "bin", _) => raw::read(file, length, &[2, 4, 1], hints)?,
-        (_, [0x89, b'P', b'N', b'G', ..]) => png::read(file, length, hints)?,
-        (_, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]) => tiff::read(file, length)?,
-        (_, [0x76, 0x2f, 0x31, 0x01, ..]) => exr::read(file, length)?,
-        _ if hints.size.is_some() => raw::read(file, length, &[2, 4, 1], hints)?,
-        _ => bail!("it is not a TIFF, PNG or EXR file, and is not named .hgt, .r16, .raw, .f32 or .r32"),
+/// One of `count` files.
+fn sheet(path: &Path, count: usize, hints: &Hints) -> Result<Sheet> {
+    ensure!(path.metadata()?.is_file(), "it is not an ordinary file");
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let beside = |extension: &str| {
+        Some(String::from_utf8_lossy(&std::fs::read(kinds::companion(path, extension)?).ok()?).into())
     };
-    scale::to_metres(raster, hints)
+    if let Some((header, file)) = tiff::Stored::open(path, count).filter(|_| !hints.south_first) {
+        return Ok(Sheet::stored(name, header, file));
+    }
+    let raster = kinds::decode(&mut BufReader::new(File::open(path)?), &name, &beside, hints)?;
+    Ok(Sheet::held(name, raster))
+}
+
+/// Reads the contents of an elevation file called `name`.
+#[cfg(test)]
+pub(crate) fn decode(file: &mut dyn raster::Source, name: &str, hints: &Hints) -> Result<Elevation> {
+    scale::to_metres(kinds::decode(file, name, &|_| None, hints)?, hints)
 }

@@ -1,4 +1,4 @@
-//! PNG: grey of any depth, Terrain-RGB and Terrarium.
+//! PNG.
 
 use std::io::Write;
 
@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use png::{BitDepth, Decoder, Transformations};
 
 use super::layout::{Layout, Quantizer, Rows, SIGNATURE};
-use super::raster::{ColorEncoding, Hints, Raster, Source, checked_size};
-use super::raw;
+use super::raster::{Hints, Raster, Source, checked_size};
+use super::{colors, raw};
 use crate::formats::image::{Pixel, png_encoder};
 
 pub(super) fn write(out: &mut dyn Write, layout: &Layout, rows: Rows) -> Result<()> {
@@ -42,47 +42,11 @@ pub(super) fn read(file: &mut dyn Source, length: u64, hints: &Hints) -> Result<
     let (color, depth) = reader.output_color_type();
     let (channels, width) = (color.samples(), if depth == BitDepth::Sixteen { 2 } else { 1 });
     anyhow::ensure!(bytes.len() == size[0] * size[1] * channels * width, DAMAGED);
-    let channel =
-        |pixel: &[u8], index: usize| pixel[index * width..][..width].iter().fold(0u32, |v, &b| v << 8 | u32::from(b));
-    let rgb = |pixel: &[u8]| [0, 1, 2].map(|index| channel(pixel, if channels < 3 { 0 } else { index }));
-    let pixels = || bytes.chunks_exact(channels * width);
-    // The top byte of each channel, as one 24-bit number.
-    let packed = |pixel: &[u8]| rgb(pixel).iter().fold(0, |value, part| value << 8 | part >> (8 * (width - 1)));
-    let is_clear = |pixel: &[u8]| channels % 2 == 0 && channel(pixel, channels - 1) == 0;
-
-    let mut warnings = Vec::new();
-    let encoding = hints.encoding.unwrap_or_else(|| {
-        let solid = || pixels().filter(|pixel| !is_clear(pixel)).map(rgb);
-        // On Earth, the red channel of each encoding stays within a few values.
-        let (encoding, name) = if solid().all(|[r, g, b]| r == g && g == b) {
-            return ColorEncoding::Grey;
-        } else if width == 1 && solid().all(|[red, ..]| red <= 4) {
-            (ColorEncoding::TerrainRgb, "Terrain-RGB")
-        } else if width == 1 && solid().all(|[red, ..]| (84..=163).contains(&red)) {
-            (ColorEncoding::Terrarium, "Terrarium")
-        } else {
-            (ColorEncoding::Grey, "a picture whose brightness is height")
-        };
-        warnings.push(format!("it is in colour, and is assumed to be {name}; heightmap.encoding changes that"));
-        encoding
-    });
-    let value = |pixel: &[u8]| match encoding {
-        _ if is_clear(pixel) => f32::NAN,
-        ColorEncoding::Grey => rgb(pixel).iter().sum::<u32>() as f32 / 3.0,
-        ColorEncoding::TerrainRgb => (f64::from(packed(pixel)) / 10.0 - 10_000.0) as f32,
-        ColorEncoding::Terrarium => packed(pixel) as f32 / 256.0 - 32_768.0,
-    };
-    let values = pixels().map(value).collect();
-    if encoding != ColorEncoding::Grey {
-        return Ok(Raster { size, values, to_metres: Some([1.0, 0.0]), warnings, ..Raster::default() });
-    }
-    if width == 1 {
-        warnings.push("it has only 8 bits, so gentle slopes will show steps".into());
-    }
-    let white = if width == 2 { 65535.0 } else { 255.0 };
+    let mut raster = colors::raster(size, &bytes, channels, width, hints);
     let note = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == SIGNATURE);
-    let layout = note.and_then(|chunk| Layout::from_note(&chunk.text, size));
-    let to_metres = layout.map(|Layout { height_range: [low, high], .. }| [(high - low) / f64::from(white), low]);
-    let cell_size = layout.map(|layout| layout.cell_size);
-    Ok(Raster { size, values, white: Some(white), to_metres, cell_size, warnings, south_first: false })
+    if let Some((layout, white)) = note.and_then(|chunk| Layout::from_note(&chunk.text, size)).zip(raster.white) {
+        let [low, high] = layout.height_range;
+        (raster.to_metres, raster.cell_size) = (Some([(high - low) / f64::from(white), low]), Some(layout.cell_size));
+    }
+    Ok(raster)
 }

@@ -4,14 +4,19 @@ use std::io::{BufRead, Seek};
 
 use anyhow::{Result, ensure};
 
-/// The most samples in a file that is read: a little over 16385², which takes a gigabyte.
-const MAX_SAMPLES: usize = 300_000_000;
+use super::crs::Placement;
+
+/// The most samples that are held at once: a little over 16385², which takes a gigabyte.
+pub(super) const MAX_SAMPLES: usize = 300_000_000;
 /// No lossless codec here shrinks data more than this, so a header that claims more is lying.
 pub(super) const MAX_COMPRESSION: u64 = 4096;
 
 /// Anything that a file can be read from.
 pub(crate) trait Source: BufRead + Seek {}
 impl<T: BufRead + Seek> Source for T {}
+
+/// Gives the text of the file beside this one that has an extension.
+pub(super) type Beside<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// What the user says about a file. Each field is the `heightmap` key of the same name, and overrides the file.
 #[derive(Clone, Debug, Default)]
@@ -27,9 +32,15 @@ pub(crate) struct Hints {
     pub encoding: Option<ColorEncoding>,
     pub no_data: Option<f64>,
     pub south_first: bool,
+    pub signed: bool,
+    pub smooth: bool,
+    pub sea_depth: Option<f64>,
+    pub crop: Option<[f64; 4]>,
+    /// Whether a coarse view of a large file has to be made of its own samples, and not of its overviews.
+    pub exact: bool,
 }
 
-/// How a PNG's colours stand for heights.
+/// How a picture's colours stand for heights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ColorEncoding {
     Grey,
@@ -45,12 +56,16 @@ pub(crate) struct Elevation {
     pub heights: Vec<f32>,
     /// Metres between columns, and between rows.
     pub cell_size: [f64; 2],
+    /// The share of the samples that look like a sea with no depths: 0, or missing beside low ground.
+    pub blank_sea: f64,
+    /// Whether the file has only 256 heights.
+    pub is_stepped: bool,
     /// What was assumed or repaired, each with the key that changes it.
     pub warnings: Vec<String>,
 }
 
 /// A file's values as it stores them. Missing ones are NaN.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Raster {
     pub size: [usize; 2],
     pub values: Vec<f32>,
@@ -59,6 +74,7 @@ pub(super) struct Raster {
     /// The factor and offset that give metres, where the format or the file says.
     pub to_metres: Option<[f64; 2]>,
     pub cell_size: Option<[f64; 2]>,
+    pub place: Option<Placement>,
     pub south_first: bool,
     pub warnings: Vec<String>,
 }

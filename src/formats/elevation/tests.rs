@@ -24,7 +24,7 @@ pub(crate) fn written(format: Format, layout: &Layout) -> Vec<u8> {
         row.fill_with(|| heights.next().unwrap());
         Ok(())
     };
-    write(&mut file, format, layout, &mut rows).unwrap();
+    write(&mut file, format, layout, None, &mut rows).unwrap();
     file.into_inner()
 }
 

@@ -1,6 +1,6 @@
 //! Finds a good first view of any world from the air.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::Terrain;
 use crate::stream::{Camera, Relief};
@@ -15,11 +15,12 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
         return Camera::looking(bookmark.camera.into(), bookmark.look_at.into());
     }
     let (size, extent) = (DVec2::from(lattice.bounds().size()), lattice.extent());
-    let ground = |at: DVec2| f64::from(relief.map.heights.sample(lattice, at.x, at.y));
+    let sea = terrain.features().sea_level.unwrap_or(f64::MIN);
+    let ground = |at: DVec2| f64::from(relief.map.heights.sample(lattice, at.x, at.y)).max(sea);
     let rise = f64::from(relief.map.range[1] - relief.map.range[0]);
     if !crate::stream::has_surround(terrain) || rise < extent * 0.004 {
         // A model on a table is best seen whole.
-        let middle = f64::from(relief.map.range[0]) + rise * 0.3;
+        let middle = (f64::from(relief.map.range[0]) + rise * 0.3).max(sea);
         return Camera::looking(
             DVec3::new(extent * 0.22, middle + rise * 0.7 + extent * 0.36, size.y / 2.0 + extent * 0.36),
             DVec3::new(0.0, middle, size.y * 0.06),
@@ -33,6 +34,8 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
         let place = |index: i32, spread: f64| (DVec2::new(random(index), random(index + 1)) - 0.5) * size * spread;
         let summit =
             (1..40).map(|i| place(2 * i, 0.85)).max_by(|a, b| ground(*a).total_cmp(&ground(*b))).unwrap_or_default();
+        // A real place is known by its main peak.
+        let summit = if terrain.document().heightmap.is_some() { relief.summits[0].xz() } else { summit };
         let (sin, cos) = (random(0) * std::f64::consts::TAU).sin_cos();
         let distance = (rise * 2.6).min(extent * 0.6) * (0.8 + random(1));
         let at = (summit + DVec2::new(sin, cos) * distance).clamp(size * -0.46, size * 0.46);

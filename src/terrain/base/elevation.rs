@@ -1,13 +1,12 @@
 //! Imported elevation: the world's grid that suits a file, and the file's heights on any grid.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::elevation::{self, ColorEncoding, Elevation, Hints};
+use crate::formats::elevation::{self, ColorEncoding, Elevation, Hints, Placement, Survey};
 use crate::terrain::grid::field::Field;
-use crate::terrain::grid::lattice::{Lattice, Window};
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::{Terrain, lock};
 use crate::world::{ByteOrder, Document, Encoding, Heightmap, MAX_CELLS, MAX_SEGMENTS, World};
 
@@ -18,7 +17,8 @@ const ON_SAMPLE: f64 = 1e-6;
 
 /// An elevation file, centred on the origin.
 pub(crate) struct Imported {
-    file: Elevation,
+    pub(super) file: Survey,
+    name: String,
 }
 
 impl Imported {
@@ -26,21 +26,22 @@ impl Imported {
     pub fn of(world: &World) -> Result<Option<Arc<Self>>> {
         static LAST: Mutex<(String, Weak<Imported>)> = Mutex::new((String::new(), Weak::new()));
         let Some(heightmap) = &world.document.heightmap else { return Ok(None) };
-        let (path, hints) = (world.assets().resolve(&heightmap.path), hints(heightmap, &world.document));
-        let key = format!("{path:?} {:?} {hints:?}", world.assets().content_hash(&heightmap.path));
+        let (paths, hints) = (world.assets().elevation_files(), hints(heightmap, &world.document));
+        let key = format!("{paths:?} {:?} {hints:?}", world.assets().hashes("heightmap"));
         if let Some(held) = Some(lock(&LAST)).filter(|last| last.0 == key).and_then(|last| last.1.upgrade()) {
             return Ok(Some(held));
         }
-        let imported = Arc::new(Self::read(&path, &hints).context("heightmap")?);
+        let name = match &paths[..] {
+            [path] => path.file_name().unwrap_or_default().display().to_string(),
+            _ => "heightmap".into(),
+        };
+        let imported = Arc::new(Self { file: elevation::open(&paths, &hints).context("heightmap")?, name });
         *lock(&LAST) = (key, Arc::downgrade(&imported));
         Ok(Some(imported))
     }
 
-    fn read(path: &Path, hints: &Hints) -> Result<Self> {
-        let mut file = elevation::read(path, hints)?;
-        let name = path.file_name().unwrap_or_default().display();
-        file.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
-        Ok(Self { file })
+    pub fn is_windowed(&self) -> bool {
+        self.file.is_windowed()
     }
 
     /// Metres from the first sample to the last, along x and z.
@@ -57,6 +58,7 @@ impl Imported {
         let mut resolved = document.clone();
         let (tile_size, segments) = match (document.tile_size, document.segments) {
             (None, None) if !is_tiled => {
+                let cell = cell / document.heightmap.as_ref().map_or(1.0, |heightmap| heightmap.subdivide.into());
                 let cells = extent.map(|metres| (metres / cell).round());
                 let segments = cells[0].max(cells[1]).min(TILE_CELLS);
                 ensure!(
@@ -82,7 +84,12 @@ impl Imported {
 
     /// What was assumed about the file, and how it sits in the world.
     pub fn warnings(&self, lattice: &Lattice) -> Vec<String> {
-        let mut warnings = self.file.warnings.clone();
+        let own = self
+            .file
+            .warnings()
+            .into_iter()
+            .chain(self.file.fault().map(|why| format!("a part could not be read: {why}")));
+        let mut warnings: Vec<_> = own.map(|warning| format!("{}: {warning}", self.name)).collect();
         let ([width, depth], [world_width, world_depth]) = (self.extent(), lattice.bounds().size());
         if (width - world_width).abs().max((depth - world_depth).abs()) > lattice.spacing(0) {
             warnings.push(format!(
@@ -96,30 +103,40 @@ impl Imported {
     /// Adds the file's heights to a field, by Catmull-Rom interpolation. Past the file, its edge carries on level.
     pub fn add_to(&self, lattice: &Lattice, field: &mut Field) {
         let window = field.window;
-        let columns: Vec<_> = self.taps(lattice, 0, window).collect();
+        let (columns, along) = self.taps(lattice, 0, window);
+        let reach = lattice.spacing(window.level) / self.file.cell_size[0].max(self.file.cell_size[1]);
         field.in_bands(window, 32, |band, values| {
-            // Neighbouring rows of the world mostly read the same four rows of the file.
-            let mut rows: [(usize, Vec<f32>); 4] = std::array::from_fn(|_| (usize::MAX, Vec::new()));
-            for (taps, out) in self.taps(lattice, 1, band).zip(values.chunks_exact_mut(window.width)) {
-                for index in taps.indices {
-                    let source = &self.file.heights[index * self.file.size[0]..][..self.file.size[0]];
-                    if rows[index % 4].0 != index {
-                        let along = columns.iter().map(|taps| taps.blend(taps.indices.map(|index| source[index])));
-                        rows[index % 4] = (index, along.collect());
-                    }
-                }
-                let [a, b, c, d] = taps.indices.map(|index| &rows[index % 4].1[..out.len()]);
+            let (rows, down) = self.taps(lattice, 1, band);
+            let source = self.file.heights([&columns, &rows], reach);
+            let blended =
+                |row: &[f32]| along.iter().map(|taps| taps.blend(taps.indices.map(|index| row[index]))).collect();
+            let rows: Vec<Vec<f32>> = source.chunks_exact(columns.len()).map(blended).collect();
+            for (taps, out) in down.iter().zip(values.chunks_exact_mut(window.width)) {
+                let [a, b, c, d] = taps.indices.map(|index| &rows[index][..out.len()]);
                 out.iter_mut().enumerate().for_each(|(x, height)| *height += taps.blend([a[x], b[x], c[x], d[x]]));
             }
         });
     }
 
-    fn taps(&self, lattice: &Lattice, axis: usize, window: Window) -> impl Iterator<Item = Taps> {
-        let last = self.file.size[axis] - 1;
+    /// The file's column or row at a position in the world.
+    fn index(&self, lattice: &Lattice, axis: usize, position: f64) -> f64 {
         // Square cells rarely divide both sides of a file in degrees; a stretch of under a cell makes the edges meet.
         let (own, world) = (self.extent()[axis], lattice.bounds().size()[axis]);
         let extent = if (own - world).abs() <= lattice.spacing(0) * 0.5 { world } else { own };
-        lattice.lines(axis, window).map(move |position| Taps::new((position / extent + 0.5) * last as f64, last))
+        (position / extent + 0.5) * (self.file.size[axis] - 1) as f64
+    }
+
+    /// The file's lines that a window reads, and the taps of each of its own, as indices among those.
+    fn taps(&self, lattice: &Lattice, axis: usize, window: Window) -> (Vec<usize>, Vec<Taps>) {
+        let at = |position| Taps::new(self.index(lattice, axis, position), self.file.size[axis] - 1);
+        let mut taps: Vec<Taps> = lattice.lines(axis, window).map(at).collect();
+        let mut lines: Vec<usize> = taps.iter().flat_map(|taps| taps.indices).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        taps.iter_mut()
+            .flat_map(|taps| &mut taps.indices)
+            .for_each(|index| *index = lines.partition_point(|line| line < index));
+        (lines, taps)
     }
 }
 
@@ -147,7 +164,11 @@ impl Taps {
         if cell + 2 > last {
             (here, next, after) = (here - after, next + 2.0 * after, 0.0);
         }
-        let indices = [cell.saturating_sub(1), cell, cell + 1, cell + 2].map(|index| index.min(last));
+        let indices = if t == 0.0 {
+            [cell; 4]
+        } else {
+            [cell.saturating_sub(1), cell, cell + 1, cell + 2].map(|index| index.min(last))
+        };
         Self { indices, weights: [before, here, next, after].map(|weight| (weight / 2.0) as f32) }
     }
 
@@ -173,6 +194,12 @@ fn hints(heightmap: &Heightmap, document: &Document) -> Hints {
         }),
         no_data: heightmap.no_data,
         south_first: heightmap.south_first,
+        signed: heightmap.signed,
+        smooth: heightmap.smooth,
+        sea_depth: heightmap.sea_depth,
+        crop: heightmap.crop,
+        // A world on a finer grid than its file's is dressed, and has no use for the file's own coarse samples.
+        exact: heightmap.subdivide == 1,
     }
 }
 
@@ -180,10 +207,36 @@ impl Terrain {
     /// The elevation file, if the world's heights and grid come from it and from nothing else.
     pub(crate) fn bare_elevation(&self) -> Option<&Elevation> {
         let d = self.document();
-        let own_grid = d.tile_size.is_none() && d.segments.is_none() && d.tiles.is_none() && d.grid.is_none();
+        let own_grid = d.tile_size.is_none()
+            && d.segments.is_none()
+            && d.tiles.is_none()
+            && d.grid.is_none()
+            && d.heightmap.as_ref().is_some_and(|heightmap| heightmap.subdivide == 1);
         let untouched =
             d.terrain.is_none() && d.hydrology.is_none() && d.layers.len() + d.edits.len() + d.roads.len() == 0;
-        self.ground.base.imported.as_ref().filter(|_| own_grid && untouched).map(|imported| &imported.file)
+        self.ground.base.imported.as_ref().filter(|_| own_grid && untouched)?.file.whole()
+    }
+
+    /// Fails if a part of the elevation that has been asked for could not be read.
+    pub(crate) fn check_elevation(&self) -> Result<()> {
+        let fault = self.ground.base.imported.as_ref().and_then(|imported| imported.file.fault());
+        fault.map_or(Ok(()), |why| Err(anyhow::anyhow!("heightmap: cannot read the elevation: {why}")))
+    }
+
+    /// Where on the map a grid lies that has `size` samples over a rectangle, if the elevation file says.
+    pub(crate) fn placement(&self, rect: Rect, size: [usize; 2]) -> Option<Placement> {
+        let imported = self.ground.base.imported.as_ref()?;
+        let place = imported.file.place.as_ref()?;
+        let [first, last] =
+            [rect.min, rect.max].map(|at| [0, 1].map(|axis| imported.index(self.lattice(), axis, at[axis])));
+        let step = [0, 1].map(|axis| place.step[axis] * (last[axis] - first[axis]) / (size[axis] - 1) as f64);
+        Some(Placement { origin: place.at(first), step, system: place.system.clone() })
+    }
+
+    /// The latitude and longitude of a place, where they are known.
+    #[cfg(any(test, feature = "viewer"))]
+    pub(crate) fn on_globe(&self, x: f64, z: f64) -> Option<[f64; 2]> {
+        self.placement(Rect { min: [x, z], max: [x, z] }, [2, 2])?.on_globe([0.0; 2])
     }
 }
 

@@ -1,5 +1,6 @@
 //! The first stage: noise with its talus, plus imported elevation.
 
+mod dress;
 mod elevation;
 mod fractal;
 
@@ -20,7 +21,6 @@ pub(crate) struct Base {
     pub lattice: Arc<Lattice>,
     noise: Option<(FractalNoise, Fractal)>,
     pub imported: Option<Arc<Imported>>,
-    pub warnings: Vec<String>,
 }
 
 impl Base {
@@ -30,8 +30,11 @@ impl Base {
             document.terrain.as_ref().map(|params| (FractalNoise::new(params, document.seed32()), params.clone()));
         let imported = Imported::of(world)?;
         let lattice = imported.as_ref().map_or_else(|| Ok(Lattice::new(document)), |file| file.lattice(document))?;
-        let warnings = imported.iter().flat_map(|file| file.warnings(&lattice)).collect();
-        Ok(Self { lattice: Arc::new(lattice), noise, imported, warnings })
+        Ok(Self { lattice: Arc::new(lattice), noise, imported })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.imported.iter().flat_map(|file| file.warnings(&self.lattice)).collect()
     }
 
     /// The heights of a window inside the world.

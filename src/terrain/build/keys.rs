@@ -50,7 +50,7 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
     } = &world.document;
     let (settings, entries, after): (_, &[_], _) = match stage {
         Stage::Base => {
-            let file = heightmap.as_ref().map(|map| world.assets().content_hash(&map.path).ok());
+            let file = world.assets().hashes("heightmap");
             let grid = (tile_size, segments, tiles, grid);
             (fingerprint(&(version, world.document.seed32(), grid, terrain, heightmap, file)), &[], None)
         }
@@ -109,7 +109,7 @@ impl Terrain {
         let (ground, densities) = (&self.ground, self.scatter.iter().map(|layer| layer.density).collect::<Vec<_>>());
         let watershed = ground.watershed.as_ref().map(|watershed| watershed.key);
         let climate = ground.climate.as_ref().map(|climate| climate.key());
-        fingerprint(&(settings, ground.altitudes, watershed, climate, self.roads.key, densities))
+        fingerprint(&(settings, ground.altitudes(), watershed, climate, self.roads.key, densities))
     }
 
     /// A hash of everything that affects the heights, materials and instances in a rectangle. A change elsewhere

@@ -52,7 +52,7 @@ impl Terrain {
             lattice: ground.lattice(),
             seed: document.seed32(),
             beneath,
-            altitudes: Some(ground.altitudes),
+            altitudes: (!document.edits.is_empty()).then(|| ground.altitudes()),
         };
         let edits = LayerStack::new(&document.edits, on, same_ground.map(|previous| &previous.edits), monitor)?;
         watch.lap(Stage::Edits, false);

@@ -78,7 +78,7 @@ impl Country {
         let (world, sea) = (natural(&ground, inside(lattice, quilt.level)), terrain.open_sea());
         let plan = match sea {
             Some(level) => quilt.sink(&world, level - OCEAN_DEPTH),
-            None => quilt.lay(&world),
+            None => quilt.lay(&world, terrain.document().heightmap.is_some()),
         };
         Self { outflows: Outflows::new(terrain, &plan), ground, quilt, plan, is_sea: sea.is_some() }
     }
@@ -211,10 +211,10 @@ fn join(world: &Field, whole: Window, slopes: &[f32], [x, z]: [i32; 2], row: &mu
 
 /// At least a window of the natural ground, which costs nothing where the survey has it.
 fn natural(ground: &NaturalGround, window: Window) -> Cow<'_, Field> {
-    match window.level.cmp(&ground.survey.window.level) {
+    match window.level.cmp(&ground.survey().window.level) {
         std::cmp::Ordering::Less => Cow::Owned(ground.heights(window)),
-        std::cmp::Ordering::Equal => Cow::Borrowed(&ground.survey),
-        std::cmp::Ordering::Greater => Cow::Owned(ground.survey.decimate(window)),
+        std::cmp::Ordering::Equal => Cow::Borrowed(ground.survey()),
+        std::cmp::Ordering::Greater => Cow::Owned(ground.survey().decimate(window)),
     }
 }
 

@@ -145,8 +145,8 @@ impl Quilt {
     }
 
     /// Chooses every square, from the world's edge outward, and gives the plan: the heights of the whole country at
-    /// [`Self::level`]. `world` has the world's at that level.
-    pub fn lay(&mut self, world: &Field) -> Field {
+    /// [`Self::level`]. `world` has the world's at that level. A place that `is_real` lends none of its landmarks.
+    pub fn lay(&mut self, world: &Field, is_real: bool) -> Field {
         let whole = self.whole();
         let (mut sums, mut weights) = (Field::filled(whole, 0.0), Field::filled(whole, 0.0));
         let mut order: Vec<usize> = (0..self.squares.len()).collect();
@@ -159,7 +159,7 @@ impl Quilt {
         });
         let span = self.window([0, 0]).width;
         let taper = |at: usize| ease((at.min(span - 1 - at) as f32 + 0.5) / (2 * OVERLAP + 1) as f32);
-        let stock = Stock::new(self, world);
+        let stock = Stock::new(self, world, is_real);
         for index in order {
             let window = self.window(self.square(index));
             let (mut laid, mut trust) = (sums.extract(window), weights.extract(window));
@@ -281,7 +281,7 @@ struct Stock {
 impl Stock {
     const SIZE: i32 = 384;
 
-    fn new(quilt: &Quilt, world: &Field) -> Self {
+    fn new(quilt: &Quilt, world: &Field, is_real: bool) -> Self {
         let window = quilt.window([0, 0]);
         let cut = |number: i32| {
             let bits = hash(quilt.seed, number, 941);
@@ -296,7 +296,13 @@ impl Stock {
             let mean = heights.iter().sum::<f32>() / heights.len() as f32;
             (source, heights, mean)
         };
-        let mut squares: Vec<_> = (0..Self::SIZE).map(cut).collect();
+        let mut squares: Vec<_> = (0..Self::SIZE * if is_real { 6 } else { 1 }).map(cut).collect();
+        if is_real {
+            let peak =
+                |(_, heights, _): &(Source, Vec<f32>, f32)| heights.iter().fold(f32::MIN, |peak, &it| larger(peak, it));
+            squares.sort_by(|a, b| peak(a).total_cmp(&peak(b)));
+            squares.truncate(Self::SIZE as usize);
+        }
         squares.sort_by(|a, b| a.2.total_cmp(&b.2));
         Self { squares, districts: Pattern::new(quilt.seed, 942, 2.6) }
     }

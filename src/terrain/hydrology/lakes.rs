@@ -1,10 +1,11 @@
-//! Turns the largest hollows into lakes, and silts up the rest.
+//! Turns the largest hollows into lakes and silts up the rest; or on real ground, finds the lakes that are there.
 
 use super::Land;
 use super::erosion::LEAST_SLOPE;
 use super::flow::Flow;
-use super::raster::{disc, neighbours, place};
+use super::raster::{disc, distances, neighbours, place};
 use crate::terrain::grid::field::Field;
+use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{larger, smaller};
 
 /// Cells from a lake's nearest sample beyond which it has no effect.
@@ -13,6 +14,11 @@ pub(super) const REACH: f32 = 4.0;
 const LEAST_CELLS: usize = 24;
 /// How many more lakes there may be where ice has scooped out cirques.
 const TARNS: usize = 6;
+/// On real ground: the fewest square metres in a lake, its greatest depth as a share of the relief, and the metres by
+/// which resampling can dip below its surface at the shore.
+const LEAST_AREA: f32 = 10_000.0;
+const DEEPEST: f32 = 0.012;
+const RIPPLE: f32 = 0.6;
 
 pub(super) struct Lakes {
     /// Each lake's level and cells, the largest first.
@@ -50,11 +56,7 @@ impl Lakes {
         hollows.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         let mut settled = flow.filled(heights, 0.1 * LEAST_SLOPE * land.cell(window));
-        let mut lakes = Self {
-            basins: Vec::new(),
-            distance: Field::filled(window, 3.0 * REACH),
-            level: Field::filled(window, 0.0),
-        };
+        let mut lakes = Self::none(window);
         let mut budget = (land.params.lake_coverage * window.len() as f64) as usize;
         let tarns = if land.params.glaciers.is_some() { TARNS } else { 0 };
         let most = 3 + tarns + (200.0 * land.params.lake_coverage) as usize;
@@ -72,21 +74,8 @@ impl Lakes {
             budget -= cells.len();
             for &i in &cells {
                 settled.values[i] = heights.values[i] + silt;
-                (lakes.distance.values[i], lakes.level.values[i]) = (0.0, level);
             }
-            let rim: Vec<usize> = cells
-                .iter()
-                .copied()
-                .filter(|&i| neighbours(window, i).any(|j| lakes.distance.values[j] > 0.0))
-                .collect();
-            for i in rim {
-                disc(window, place(window, i), 3.0 * REACH, |other, distance| {
-                    if distance < lakes.distance.values[other] {
-                        (lakes.distance.values[other], lakes.level.values[other]) = (distance, level);
-                    }
-                });
-            }
-            lakes.basins.push((level, cells));
+            lakes.add(level, cells);
         }
         for (i, distance) in lakes.distance.values.iter_mut().enumerate() {
             // A low beach, so that the fine bumps do not flood the flats beside a lake.
@@ -97,6 +86,67 @@ impl Lakes {
         }
         *heights = settled;
         lakes
+    }
+
+    /// The lakes of real ground, where a survey shows their level surfaces. Gives them beds.
+    pub fn find(land: &Land, heights: &mut Field) -> Self {
+        let (window, cell, [low, high]) = (heights.window, land.cell(heights.window), heights.range());
+        let least = LEAST_CELLS.max((LEAST_AREA / (cell * cell)) as usize);
+        let (mut seen, mut flats) = (vec![false; window.len()], Vec::new());
+        for first in (0..window.len()).filter(|&i| heights.values[i] > land.sea()) {
+            if std::mem::replace(&mut seen[first], true) {
+                continue;
+            }
+            // The samples round it that are lower, and higher.
+            let (level, mut cells, mut rim, mut next) = (heights.values[first], vec![first], [0; 2], 0);
+            while let Some(&cell) = cells.get(next) {
+                for other in neighbours(window, cell) {
+                    let rise = heights.values[other] - level;
+                    if rise != 0.0 {
+                        rim[usize::from(rise > -RIPPLE)] += 1;
+                    } else if !std::mem::replace(&mut seen[other], true) {
+                        cells.push(other);
+                    }
+                }
+                next += 1;
+            }
+            // A terrace in a file of whole metres is as level, but has lower ground all along one side.
+            if cells.len() >= least && 10 * rim[0] < rim[1] {
+                flats.push((level, cells));
+            }
+        }
+        flats.sort_by_key(|(_, cells)| std::cmp::Reverse(cells.len()));
+        let (mut lakes, mut budget) = (Self::none(window), (land.params.lake_coverage * window.len() as f64) as usize);
+        for (level, cells) in flats {
+            if cells.len() <= budget && cells.iter().all(|&i| lakes.distance.values[i] >= 3.0 * REACH) {
+                budget -= cells.len();
+                lakes.add(level, cells);
+            }
+        }
+        let offshore = distances(window, |i| lakes.over(i).is_none()).values;
+        for (i, distance) in lakes.distance.values.iter_mut().enumerate() {
+            heights.values[i] -= smaller(0.06 * cell * offshore[i], smaller(DEEPEST * (high - low), 8.0));
+            *distance = smaller(*distance, REACH);
+        }
+        lakes
+    }
+
+    fn none(window: Window) -> Self {
+        Self { basins: Vec::new(), distance: Field::filled(window, 3.0 * REACH), level: Field::filled(window, 0.0) }
+    }
+
+    fn add(&mut self, level: f32, cells: Vec<usize>) {
+        let window = self.level.window;
+        cells.iter().for_each(|&i| (self.distance.values[i], self.level.values[i]) = (0.0, level));
+        let is_rim = |&i: &usize| neighbours(window, i).any(|j| self.distance.values[j] > 0.0);
+        for i in cells.iter().copied().filter(is_rim).collect::<Vec<_>>() {
+            disc(window, place(window, i), 3.0 * REACH, |other, distance| {
+                if distance < self.distance.values[other] {
+                    (self.distance.values[other], self.level.values[other]) = (distance, level);
+                }
+            });
+        }
+        self.basins.push((level, cells));
     }
 
     /// The level of the lake over a cell.

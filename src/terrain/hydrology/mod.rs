@@ -112,7 +112,7 @@ impl Land<'_> {
 fn too_coarse(lattice: &Lattice, params: &Hydrology, skeleton: Window) -> Option<String> {
     const WIDEST_CELL: f64 = 50.0;
     let cell = lattice.spacing(skeleton.level);
-    (cell > WIDEST_CELL && skeleton.level > 0 && params.strength > 0.0).then(|| {
+    (cell > WIDEST_CELL && skeleton.level > 0 && params.strength > 0.0 && !params.surveyed).then(|| {
         let level = (0..skeleton.level).rfind(|&level| lattice.spacing(level) <= WIDEST_CELL).unwrap_or(0);
         let advice = match lattice.whole(level).len().isqrt() as u32 + 1 {
             needed if needed <= MAX_RESOLUTION => format!("set `resolution` to {needed} or more"),
@@ -172,7 +172,7 @@ impl Watershed {
         let relief = params.relief.map_or(high - low, |relief| relief as f32);
         let scale =
             if params.is_true_to_scale() { 1.0 } else { libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2) };
-        let scale = scale.min(lattice.extent() as f32 / FULL_SIZE);
+        let scale = if params.surveyed { scale } else { scale.min(lattice.extent() as f32 / FULL_SIZE) };
         let land = Land { lattice, params, seed, scale, monitor: &build.monitor };
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
@@ -186,6 +186,9 @@ impl Watershed {
         let was_cached = cached.is_some();
         let eroded = match cached {
             Some(eroded) => eroded,
+            None if params.surveyed => {
+                Arc::new(geology::as_found(&land, tabulate(input.window, |i| input.values[i] * factor + offset)))
+            }
             None => {
                 let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
                 let stretched = tabulate(input.window, |i| input.values[i] * factor + offset);
@@ -208,14 +211,20 @@ impl Watershed {
         let (cell, is_preview) = (land.cell(window), window != input.window);
         let (amount, beds) = ((params.detail * params.strength.min(1.0)) as f32, Beds::new(&land, window));
         let mut detail = Detail::new(&land, &eroded, amount, beds.clone());
-        let mut heights = detail.add(lattice, &eroded.heights.extract(window.grow(1)), window);
+        let mut heights = if params.surveyed {
+            detail.levels = document.heightmap.as_ref().map_or(1, |heightmap| heightmap.subdivide).ilog2();
+            eroded.heights.clone()
+        } else {
+            detail.add(lattice, &eroded.heights.extract(window.grow(1)), window)
+        };
         rivers::cut_courses(&land, &mut heights);
         build.monitor.check()?;
 
         let (mut flow, routing) = (Flow::default(), Routing { chance: 0.5, seed, sea: land.sea() });
         flow.route(&heights, routing);
         build.monitor.check()?;
-        let lakes = Lakes::settle(&land, &mut heights, &flow);
+        let lakes =
+            if params.surveyed { Lakes::find(&land, &mut heights) } else { Lakes::settle(&land, &mut heights, &flow) };
         build.monitor.report("hydrology", 0.95)?;
         let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref());
 
@@ -223,8 +232,8 @@ impl Watershed {
         let snow = climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
         let wind = climate.map_or(Climate::default().wind, |climate| climate.wind);
         let dunes = params.dunes.as_ref().map(|dunes| DuneField::new(&land, dunes, wind, &heights, &flow, &lakes));
-        detail.gullies =
-            params.is_true_to_scale().then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes, amount));
+        detail.gullies = (params.is_true_to_scale() && window.level <= detail.levels)
+            .then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes, amount));
         // Doublings of the drained area above a hundred square metres.
         let unit = cell * cell / (100.0 * land.scale * land.scale);
         let drained = blur(tabulate(window, |i| rough_log2(larger(flow.areas[i] * unit, 1.0))), 1);
@@ -250,7 +259,17 @@ impl Watershed {
             for part in fine.iter().map(|rect| lattice.covering(rect.grow((3.0 * cell).into()), window.level)) {
                 (part.z..part.end()[1]).filter(|_| !part.is_empty()).for_each(|z| kept.row_mut(part, z).fill(factor));
             }
-            let buried = |i: usize| larger(eroded.sediment.values[i], saturate(2.0 - lakes.distance.values[i] / 2.0));
+            let buried = |i: usize| {
+                let debris = if params.surveyed { 0.0 } else { eroded.sediment.values[i] };
+                larger(
+                    debris,
+                    saturate(if params.surveyed {
+                        1.0 - lakes.distance.values[i]
+                    } else {
+                        2.0 - lakes.distance.values[i] / 2.0
+                    }),
+                )
+            };
             [input, tabulate(window, |i| kept.values[i] * (1.0 - buried(i)))]
         });
         Ok(Self {

@@ -69,6 +69,8 @@ pub(super) struct Detail {
     seed: u32,
     amount: f32,
     grain: Grain,
+    /// How many of the finest levels get an octave.
+    pub levels: u32,
     /// Absent until the skeleton is drained, and in a model.
     pub gullies: Option<Gullies>,
 }
@@ -91,7 +93,7 @@ impl Detail {
             let bare = tabulate(eroded.heights.window, |i| saturate(1.0 - eroded.sediment.values[i] / SETTLED));
             Grain::Model { hardness: land.params.hardness as f32, bare }
         };
-        Self { seed: land.seed, amount, grain, gullies: None }
+        Self { seed: land.seed, amount, grain, levels: u32::MAX, gullies: None }
     }
 
     /// The ground of any window finer than the skeleton.
@@ -106,7 +108,7 @@ impl Detail {
 
     /// The ground that the next finer level starts from.
     fn refined(&self, lattice: &Lattice, skeleton: &Field, window: Window) -> Field {
-        if window.level >= skeleton.window.level || self.amount == 0.0 {
+        if window.level >= skeleton.window.level.min(self.levels) || self.amount == 0.0 {
             return interpolate(skeleton, window);
         }
         let wide = Window { width: window.width.next_multiple_of(8), ..window }.grow(1);

@@ -18,7 +18,7 @@ const MANNER: Manner = Manner { longest_step: 4, excess_cost: 70.0, haste: 2.2, 
 
 pub(super) fn lay(road: &Road, finder: &Finder, map: &mut Map, earlier: &[RoadLine]) -> Result<Outcome> {
     let ground = finder.ground;
-    let heights = &|x: f32, z: f32| ground.survey.sample(ground.lattice(), x.into(), z.into());
+    let heights = &|x: f32, z: f32| ground.survey().sample(ground.lattice(), x.into(), z.into());
     attempts::lay(road, finder, map, |map, &standard, stops| {
         let bench = earthworks::bench(ground.lattice(), RoadKind::Road, standard.width);
         build(map, &Surveyor { ground, heights, kind: RoadKind::Road, standard, cell: map.cell, bench, earlier }, stops)

@@ -36,12 +36,12 @@ impl<'a> Map<'a> {
     pub fn new(ground: &'a NaturalGround, width: f64, monitor: &'a Monitor) -> Self {
         let lattice = ground.lattice();
         let mut level =
-            lattice.level_within(MOST_CELLS[usize::from(ground.is_preview())]).max(ground.survey.window.level);
+            lattice.level_within(MOST_CELLS[usize::from(ground.is_preview())]).max(ground.survey().window.level);
         while lattice.spacing(level) < width && lattice.whole(level).width.min(lattice.whole(level).height) > 32 {
             level += 1;
         }
         let window = lattice.whole(level);
-        let mut map = Self::of(ground, &ground.survey.decimate(window).extract(window.grow(1)), window, monitor);
+        let mut map = Self::of(ground, &ground.survey().decimate(window).extract(window.grow(1)), window, monitor);
         if let Some(watershed) = &ground.watershed {
             let [xs, zs] = lattice.axes(window);
             let cells = map.tolls.iter_mut().zip(watershed.flooded(&xs, &zs, &map.heights.values));
@@ -72,12 +72,12 @@ impl<'a> Map<'a> {
         Self {
             lattice,
             monitor,
-            survey: &ground.survey,
+            survey: ground.survey(),
             tolls: places.zip(samples.gradient[0].iter().zip(&samples.gradient[1])).map(toll).collect(),
             heights: Field { window, values: samples.heights },
             cell: samples.spacing,
             gradient: samples.gradient,
-            altitudes: ground.altitudes,
+            altitudes: ground.altitudes(),
         }
     }
 

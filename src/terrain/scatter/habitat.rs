@@ -157,7 +157,7 @@ impl Terrain {
     pub(in crate::terrain) fn density_for(&self, layer: &ScatterLayer, count: u32, monitor: &Monitor) -> f64 {
         let (lattice, level) = (self.lattice(), mask_level(self.lattice()));
         let cells = lattice.whole(level).end().map(|end| end - 1);
-        let area = if self.ground.survey.window.level == 0 {
+        let area = if self.ground.survey().window.level == 0 {
             let band = |z: i32| {
                 self.wooded_area(
                     layer,
@@ -177,10 +177,10 @@ impl Terrain {
     fn estimate_wooded_area(&self, layer: &ScatterLayer, cells: [i32; 2], level: u32, monitor: &Monitor) -> f64 {
         const PLOTS: usize = 500;
         const PLOT_CELLS: i32 = 4;
-        let coarse = self.ground.survey.window.level.max(level);
+        let coarse = self.ground.survey().window.level.max(level);
         let whole = self.lattice().whole(coarse);
         let samples =
-            self.measure(&self.ground.survey.decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
+            self.measure(&self.ground.survey().decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
         let mut weights = layer.ruled(&samples);
         clear_water_and_roads(&samples, &mut weights);
         let surveyed = Field { window: whole, values: weights };

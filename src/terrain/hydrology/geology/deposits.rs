@@ -49,7 +49,7 @@ pub(super) fn lay(land: &Land, rock: &Field, valleys: &Valleys) -> (Field, Field
 
 /// Even slopes of scree below every cliff, the longer the higher it is. Returns the heights, and how fully they are
 /// covered from 0 to 1.
-fn sheets(land: &Land, rock: &Field) -> (Field, Field) {
+pub(super) fn sheets(land: &Land, rock: &Field) -> (Field, Field) {
     let (window, cell) = (rock.window, land.cell(rock.window));
     let even = blur(rock.clone(), 14);
     let (cliffs, lie) = (blur(slopes(rock, cell), 1).values, slopes(&even, cell).values);

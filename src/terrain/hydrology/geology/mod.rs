@@ -17,7 +17,7 @@ use super::erosion::{CHANCE, Eroded, LEAST_SLOPE, Law};
 use super::flow::{Flow, Routing};
 use super::raster::{blur, margin, place, slopes, tabulate};
 use super::valleys::Valleys;
-use super::{Land, refine};
+use super::{Land, SETTLED, refine};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
 use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
@@ -63,6 +63,17 @@ pub(super) fn finish(
     }
     let ice = land.params.glaciers.as_ref().map(|glaciers| glaciers::lay(land, glaciers, &mut heights, &mut sediment));
     Eroded { heights, sediment, ice }
+}
+
+/// Real ground, with the debris that its shape suggests: scree under cliffs, and alluvium where it is level.
+pub(super) fn as_found(land: &Land, heights: Field) -> Eroded {
+    let (scree, slopes) =
+        (deposits::sheets(land, &heights).1.values, slopes(&heights, land.cell(heights.window)).values);
+    let sediment = tabulate(heights.window, |i| {
+        let covered = larger(smoothstep(0.15, 0.04, slopes[i]), saturate(1.5 * scree[i]));
+        lerp(SETTLED * covered, 1.0, smoothstep(0.6, 1.0, scree[i]))
+    });
+    Eroded { heights, sediment, ice: None }
 }
 
 /// Brings the summit to about the height of the land before erosion. Land that falls short is warped up as a whole, in

@@ -108,7 +108,7 @@ impl<'a> CloseUp<'a> {
     /// A stop that was found on the coarse map, moved to the very top of its summit or the very edge of its lake.
     pub fn settle(&self, stop: &Stop) -> Stop {
         let lattice = self.lattice();
-        let reach = smaller(3.0 * lattice.spacing(self.ground.survey.window.level) as f32, 48.0 * self.cell());
+        let reach = smaller(3.0 * lattice.spacing(self.ground.survey().window.level) as f32, 48.0 * self.cell());
         let place = match stop.found() {
             Some(Spot::Lake) => self.easiest_within(stop.place, larger(reach, 4.0 * self.cell()), 0.3 / self.cell()),
             Some(Spot::Summit) => {
@@ -165,7 +165,7 @@ impl Strip<'_> {
 
     /// Away from the line, this is the survey's height.
     pub fn height_at(&self, x: f32, z: f32) -> f32 {
-        let field = self.blocks.get(&self.block_at(x, z)).unwrap_or(&self.ground.survey);
+        let field = self.blocks.get(&self.block_at(x, z)).unwrap_or(self.ground.survey());
         field.sample(self.ground.lattice(), x.into(), z.into())
     }
 }
