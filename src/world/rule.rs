@@ -81,7 +81,8 @@ impl Rule {
         match (&rule.kind, value) {
             (Kind::Block(_), Value::Object(map)) => map.retain(|key, value| {
                 let Some(rule) = rule.child(key) else { return true };
-                let differs = rule.default != Some(value);
+                // A biome's name is written even when it is the default.
+                let differs = rule.default != Some(value) || key == "name" && value != "";
                 rule.prune(value);
                 differs
             }),

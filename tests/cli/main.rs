@@ -5,8 +5,10 @@ mod commands;
 mod desktop;
 #[cfg(feature = "viewer")]
 mod editing;
+mod elevation;
 mod export;
 mod guard;
+mod lands;
 mod sandbox;
 mod version_1;
 #[cfg(feature = "viewer")]

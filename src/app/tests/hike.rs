@@ -48,9 +48,23 @@ fn hike(scene: &Scene, name: &str) -> DVec3 {
 }
 
 pub fn scene(seed: i64) -> Scene {
-    let mut world = World::load("alps").unwrap();
+    land("alps", seed)
+}
+
+fn land(name: &str, seed: i64) -> Scene {
+    let mut world = World::load(name).unwrap();
     world.document.seed = seed;
     Scene::new(Arc::new(Terrain::build(&world).unwrap()), Presentation::default(), Quality::Low)
+}
+
+#[test]
+fn every_land_can_be_walked_to_its_high_point() {
+    for (name, seed) in [("canyon", 1), ("island", 2), ("fjord", 3), ("frontier", 4)] {
+        let scene = land(name, seed);
+        assert_eq!(scene.terrain.warnings(), [""; 0], "{name}");
+        let (reached, high) = (hike(&scene, "summit trail").y, f64::from(scene.terrain.survey().range()[1]));
+        assert!(reached > high - 10.0, "{name}: {reached} is below {high}");
+    }
 }
 
 #[test]

@@ -80,6 +80,33 @@ fn a_star_keeps_a_place_with_its_dials_across_worlds_and_runs() {
 }
 
 #[test]
+fn a_surprise_is_another_land_and_another_seed() {
+    within_time(|| {
+        let mut panels = Panels::open(HILLS);
+        ["Worlds", "Surprise me"].into_iter().for_each(|name| panels.click(name));
+        panels.wait_until(|panels| !panels.document().biomes.is_empty());
+        let name = panels.workspace().session.name();
+        assert!(WORLDS[..5].iter().any(|(land, ..)| *land == name) && panels.document().seed != 1, "{name}");
+    });
+}
+
+#[test]
+fn a_real_place_opens_dressed_and_one_click_changes_its_biome() {
+    within_time(|| {
+        let mut panels = Panels::open(MEADOW).tall();
+        panels.workspace().session = Session::open(&panels.path("ramp.f32")).unwrap();
+        panels.settle();
+        assert_eq!(panels.document().biomes[0].name.0, "woodland");
+        for name in ["Alpine", "Desert", "Prairie", "Tropical", "Tundra", "Wetland"] {
+            panels.click(name);
+            assert_eq!(panels.document().biomes[0].name.0, name.to_lowercase());
+        }
+        ["Edit", "Export"].into_iter().for_each(|name| panels.click(name));
+        assert!(panels.says("dressed"));
+    });
+}
+
+#[test]
 fn every_built_in_world_has_a_picture_in_the_picker() {
     assert_eq!(WORLDS.len(), BUILT_IN.len());
     for (name, _) in BUILT_IN {
@@ -100,7 +127,8 @@ fn every_dial_changes_the_world_and_keeps_the_camera() {
             });
             panels.settle();
         }
-        ["Clear", "Misty", "Cloudy"].into_iter().for_each(|name| panels.changes(name, |panels| panels.click(name)));
+        let choices = ["Clear", "Misty", "Cloudy", "Spring", "Autumn", "Winter"];
+        choices.into_iter().for_each(|name| panels.changes(name, |panels| panels.click(name)));
         assert_eq!(pilot(&mut panels).camera.eye, eye);
     });
 }

@@ -4,6 +4,8 @@ const SWEEPS: usize = 24;
 /// What programs write for a missing sample, often without saying so.
 pub(super) const MARKERS: [f32; 9] =
     [-999.0, -8888.0, -9999.0, -32767.0, -32768.0, -99999.0, -999_999.0, 32767.0, 65535.0];
+/// Missing samples beside ground lower than this many metres may be sea.
+const LOW_COAST: f32 = 40.0;
 /// The slope of a sea's floor from the shore.
 const SHELVING: f32 = 0.025;
 
@@ -20,6 +22,32 @@ pub(super) fn clear_markers(values: &mut [f32]) -> Vec<String> {
         (count > 0).then(|| format!("{marker} lies far from its other values, so it is taken to mark missing samples"))
     };
     MARKERS.into_iter().filter(is_apart).filter_map(cleared).collect()
+}
+
+/// Of the connected stretches of blank samples, keeps those that are sea: a quarter or more of their shore is low.
+pub(super) fn keep_sea(blank: &mut [bool], heights: &[f32], columns: usize) {
+    let (mut seen, mut stretch) = (vec![false; blank.len()], Vec::new());
+    for start in 0..blank.len() {
+        if !blank[start] || std::mem::replace(&mut seen[start], true) {
+            continue;
+        }
+        stretch.clear();
+        stretch.push(start as u32);
+        let (mut next, mut shore, mut low) = (0, 0_usize, 0);
+        while let Some(i) = stretch.get(next).map(|&i| i as usize) {
+            next += 1;
+            let beside = [(i % columns > 0).then(|| i - 1), ((i + 1) % columns > 0).then_some(i + 1)];
+            let above = [i.checked_sub(columns), Some(i + columns).filter(|&below| below < blank.len())];
+            for other in beside.into_iter().chain(above).flatten() {
+                if !blank[other] {
+                    (shore, low) = (shore + 1, low + usize::from(heights[other].min(heights[i]) < LOW_COAST));
+                } else if !std::mem::replace(&mut seen[other], true) {
+                    stretch.push(other as u32);
+                }
+            }
+        }
+        stretch.iter().for_each(|&i| blank[i as usize] = 4 * low >= shore);
+    }
 }
 
 /// Sinks the samples that are sea below 0, by their distance from the land, to at most `depth` metres.

@@ -67,9 +67,17 @@ impl GeoTags {
             raster.values.chunks_mut(raster.size[0]).for_each(<[f32]>::reverse);
         }
         let (step, half) = ([east.abs(), north.abs()], raster.size.map(|samples| (samples - 1) as f64 / 2.0));
-        let unit = self.system.ground_unit(step[0], middle, &mut raster.warnings);
+        let mut system = self.system.clone();
+        if system.is_angular() && middle[1].abs() * system.degrees_in_unit() > 90.0 {
+            raster.warnings.push(
+                "it says that it is in degrees, but lies past the pole, so metres are assumed; heightmap.cellSize changes that"
+                    .into(),
+            );
+            system = System::local();
+        }
+        let unit = system.ground_unit(step[0], middle, &mut raster.warnings);
         raster.cell_size = Some([step[0] * unit[0], step[1] * unit[1]]);
-        let system = if self.system.looks_angular(step[0], middle) { System::degrees() } else { self.system.clone() };
+        let system = if system.looks_angular(step[0], middle) { System::degrees() } else { system };
         raster.place =
             Some(Placement { origin: [middle[0] - half[0] * step[0], middle[1] + half[1] * step[1]], step, system });
     }
@@ -145,6 +153,20 @@ impl System {
         self.key(key::MODEL_TYPE).is_none() && self.key(key::LINEAR_UNITS).is_none() && self.definition().is_none()
     }
 
+    fn is_angular(&self) -> bool {
+        self.code(key::MODEL_TYPE) == Some(GEOGRAPHIC) || self.definition().is_some_and(|it| it.is_geographic())
+    }
+
+    fn degrees_in_unit(&self) -> f64 {
+        match self.code(key::ANGULAR_UNITS) {
+            Some(9101) => 180.0 / PI,
+            Some(9103) => 1.0 / 60.0,
+            Some(9104) => 1.0 / 3600.0,
+            Some(9105 | 9106) => 0.9,
+            _ => 1.0,
+        }
+    }
+
     fn looks_angular(&self, step: f64, middle: [f64; 2]) -> bool {
         self.is_unstated() && step < 0.02 && middle[1].abs() <= 90.0
     }
@@ -158,17 +180,8 @@ impl System {
                 "it states no unit for its cells, so {unit} are assumed; heightmap.cellSize changes that"
             ));
         }
-        if looks_angular
-            || self.code(key::MODEL_TYPE) == Some(GEOGRAPHIC)
-            || self.definition().is_some_and(|it| it.is_geographic())
-        {
-            let degrees = match self.code(key::ANGULAR_UNITS) {
-                Some(9101) => 180.0 / PI,
-                Some(9103) => 1.0 / 60.0,
-                Some(9104) => 1.0 / 3600.0,
-                Some(9105 | 9106) => 0.9,
-                _ => 1.0,
-            };
+        if looks_angular || self.is_angular() {
+            let degrees = self.degrees_in_unit();
             let globe = self.other_planet().map_or(EARTH, |[wide, tall]| [wide, 1.0 - (tall / wide) * (tall / wide)]);
             return degree_on(globe, (middle[1] * degrees).clamp(-89.9, 89.9)).map(|metres| metres * degrees);
         }

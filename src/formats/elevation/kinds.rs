@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::raster::{Beside, Hints, Raster, Source};
 use super::{archive, esri, exr, pictures, png, raw, tiff};
@@ -90,8 +90,8 @@ pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hint
         (_, Some(Kind::AsciiGrid)) => esri::read_ascii(file, length, beside)?,
         (_, Some(Kind::Zip)) => archive::read_zip(file, hints)?,
         (_, Some(Kind::Gzip)) => archive::read_gzip(file, name, beside, hints)?,
-        (_, Some(Kind::Foreign(what))) => bail!("it is {what}; convert it with {}", conversion(name)),
-        _ => bail!("its format is not one that is known; if GDAL reads it, convert it with {}", conversion(name)),
+        (_, Some(Kind::Foreign(what))) => bail!(Foreign(format!("it is {what}"))),
+        _ => bail!(Foreign("its format is not one that is known, but GDAL may read it".into())),
     };
     if raster.cell_size.is_none() {
         esri::apply_world_file(&mut raster, &world_file_extensions(&extension), beside)?;
@@ -99,9 +99,21 @@ pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hint
     Ok(raster)
 }
 
-/// The command that makes a file readable.
-pub(super) fn conversion(name: &str) -> String {
-    format!("`gdal_translate -ot Float32 -co COMPRESS=DEFLATE '{}' converted.tif`", name.replace('\'', r"'\''"))
+/// Why a valid file has to be converted before it can be read.
+#[derive(Debug)]
+pub(super) struct Foreign(pub String);
+
+impl std::fmt::Display for Foreign {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// Adds to an error the command that makes the file readable, if one does.
+pub(super) fn with_conversion(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    let Some(Foreign(why)) = error.downcast_ref() else { return error };
+    let quoted = path.to_string_lossy().replace('\'', r"'\''");
+    anyhow!("{why}; convert it with `gdal_translate -ot Float32 -co COMPRESS=DEFLATE '{quoted}' converted.tif`")
 }
 
 /// Whether a file is named like one of the formats that are read, in any letter case.

@@ -86,8 +86,8 @@ fn sheet(path: &Path, count: usize, hints: &Hints) -> Result<Sheet> {
     if let Some((header, file)) = tiff::Stored::open(path, count).filter(|_| !hints.south_first) {
         return Ok(Sheet::stored(name, header, file));
     }
-    let raster = kinds::decode(&mut BufReader::new(File::open(path)?), &name, &beside, hints)?;
-    Ok(Sheet::held(name, raster))
+    let raster = kinds::decode(&mut BufReader::new(File::open(path)?), &name, &beside, hints);
+    Ok(Sheet::held(name, raster.map_err(|error| kinds::with_conversion(error, path))?))
 }
 
 /// Reads the contents of an elevation file called `name`.

@@ -7,8 +7,6 @@ use super::raster::{Elevation, Hints, Raster};
 
 const MAX_HEIGHT: f32 = 100_000.0;
 pub(super) const ON_EARTH: std::ops::RangeInclusive<f32> = -11_500.0..=10_000.0;
-/// Missing samples beside ground lower than this many metres may be sea.
-const LOW_COAST: f32 = 40.0;
 const CELL_SIZES: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 /// The cell size of an image that says nothing about any of its scales.
 const FALLBACK_CELL: f64 = 10.0;
@@ -77,7 +75,7 @@ pub(super) fn to_metres(raster: Raster, hints: &Hints) -> Result<Elevation> {
 
     let mut blank: Vec<bool> = values.iter().map(|height| height.is_nan() || *height == 0.0).collect();
     fill::fill(&mut values, size);
-    blank.iter_mut().zip(&values).for_each(|(blank, &height)| *blank &= height < LOW_COAST);
+    fill::keep_sea(&mut blank, &values, size[0]);
     let blank_sea = blank.iter().filter(|&&blank| blank).count() as f64 / values.len() as f64;
     let is_stepped = white == Some(255.0);
     if is_stepped && hints.smooth {

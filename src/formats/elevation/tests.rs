@@ -129,6 +129,10 @@ fn geotiff_units_and_directions_are_followed() {
     assert!((degrees.heights[4] - 400.0).abs() < 0.1);
     let feet = read([10.0, 10.0, 0.0], 0.0, &[[1024, 0, 1, 1], [3076, 0, 1, 9002], [4099, 0, 1, 9002]]);
     assert_eq!((feet.cell_size, feet.heights[0]), ([3.048; 2], 30.48));
+    let mislabelled = read([10.0, 10.0, 0.0], 195_595.0, &[[1024, 0, 1, 2]]);
+    assert!(mislabelled.cell_size == [10.0; 2] && mislabelled.warnings[0].contains("past the pole"));
+    let in_feet_by_code = read([3.0, 3.0, 0.0], 200_000.0, &[[1024, 0, 1, 1], [3072, 0, 1, 2263], [4096, 0, 1, 5702]]);
+    assert!((in_feet_by_code.cell_size[0] - 0.9144).abs() < 1e-4 && (in_feet_by_code.heights[0] - 30.48).abs() < 1e-3);
     let south_up = read([30.0, -30.0, 0.0], 0.0, &[[1024, 0, 1, 1]]);
     assert_eq!((south_up.cell_size, &south_up.heights[3..]), ([30.0; 2], &[100.0, 200.0, 300.0][..]));
 }

@@ -27,23 +27,29 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
         );
     }
 
-    let trees = terrain.document().forest.as_ref().map_or(0.0, |forest| forest.height * forest.max_scale);
+    let trees = terrain.document().effective_forest().map_or(0.0, |forest| forest.height * forest.max_scale);
+    // A real place is known by its main peak. Without one, or on low ground, only height shows its form.
+    let (is_real, top) = (terrain.document().heightmap.is_some(), relief.summits[0]);
+    let around = (0..16).map(|step| ground(top.xz() + DVec2::from_angle(0.4 * f64::from(step)) * 2.6 * rise));
+    let is_tableland = is_real && extent > 15.0 * rise && top.y - around.sum::<f64>() / 16.0 < 0.25 * rise;
+    let scale = if is_real { rise.max((0.12 * extent).min(1500.0)) } else { rise };
+    let lift = 0.7 * (scale - rise) + if is_tableland { 0.7 * rise } else { 0.0 };
     let sun = DVec2::from(heading(view.sun_azimuth).map(f64::from));
     let candidate = |number: i32| {
         let random = |index: i32| f64::from(unit(hash(7, number, index)));
         let place = |index: i32, spread: f64| (DVec2::new(random(index), random(index + 1)) - 0.5) * size * spread;
-        let summit =
-            (1..40).map(|i| place(2 * i, 0.85)).max_by(|a, b| ground(*a).total_cmp(&ground(*b))).unwrap_or_default();
-        // A real place is known by its main peak.
-        let summit = if terrain.document().heightmap.is_some() { relief.summits[0].xz() } else { summit };
+        let merit = |at: &DVec2| if is_tableland { -ground(*at) } else { ground(*at) };
+        let places = (1..if is_tableland { 12 } else { 40 }).map(|i| place(2 * i, 0.85));
+        let summit = places.max_by(|a, b| merit(a).total_cmp(&merit(b))).filter(|_| is_tableland || !is_real);
+        let summit = summit.unwrap_or(top.xz());
         let (sin, cos) = (random(0) * std::f64::consts::TAU).sin_cos();
-        let distance = (rise * 2.6).min(extent * 0.6) * (0.8 + random(1));
+        let distance = (scale * 2.6).min(extent * 0.6) * (0.8 + random(1));
         let at = (summit + DVec2::new(sin, cos) * distance).clamp(size * -0.46, size * 0.46);
-        let eye = DVec3::new(at.x, ground(at) + trees * 1.5 + rise * (0.05 + 0.2 * random(-1)), at.y);
+        let eye = DVec3::new(at.x, ground(at) + trees * 1.5 + lift + rise * (0.05 + 0.2 * random(-1)), at.y);
         let mut camera = Camera::looking(eye, DVec3::new(summit.x, ground(summit), summit.y));
         // The summit goes off centre, with sky above it.
         camera.yaw += 0.4 * (random(-2) as f32 - 0.5);
-        camera.pitch = (camera.pitch - 0.23).clamp(-0.22, 0.06);
+        camera.pitch = (camera.pitch - 0.23).clamp(if lift > 0.0 { -0.3 } else { -0.22 }, 0.06);
         let forward = (summit - at).normalize_or_zero();
         let side_lit = 1.0 - (forward.dot(sun) + 0.2).abs();
         (appeal(terrain, relief, &camera) + 0.35 * side_lit, camera)

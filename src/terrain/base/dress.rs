@@ -4,13 +4,16 @@ use anyhow::{Context, Result};
 
 use super::elevation::Imported;
 use crate::formats::elevation::Elevation;
-use crate::world::{Biome, Climate, Geology, Hydrology, RiverForms, View, World, sun_path};
+use crate::world::{Biome, Climate, Forest, Geology, Horizon, Hydrology, RiverForms, View, World, sun_path};
 
 /// The metres between samples that are wanted, and the most cells along the world's side that are spent on that.
 const WALKING_CELL: f64 = 1.5;
 const MOST_CELLS: f64 = 98_304.0;
 /// Ground with cells wider than this many metres is only for flying over, and gets no plants or rivers.
 const WIDEST_PLANTED: f64 = 10.0;
+/// A world larger than this gets no rocks or bushes, and a forest thin enough for the limit on trees.
+const MOST_HECTARES: f64 = 2e6;
+const MOST_TREES: f64 = 1.5e9;
 /// The share of its relief by which the ground may move.
 const LEEWAY: f64 = 0.02;
 /// The share of its samples that have to look like sea for there to be one.
@@ -118,10 +121,15 @@ impl World {
             resolution: ((cells[0] * cells[1]).sqrt() as u32 + 3).clamp(64, 1500),
             ..Hydrology::default()
         });
-        let bare = (!is_planted).then_some(());
+        let hectares = cells[0] * cells[1] * cell * cell / 1e4;
+        if is_planted && hectares > MOST_HECTARES {
+            let usual = Forest::full_grown();
+            let density = usual.density.map(|density| density.min((MOST_TREES / hectares).floor()));
+            document.forest.get_or_insert(Forest { density, ..usual });
+        }
         let biome = Biome {
-            trees: bare.map(|()| Vec::new()),
-            objects: bare.map(|()| Vec::new()),
+            trees: (!is_planted).then(Vec::new),
+            objects: (!is_planted || hectares > MOST_HECTARES).then(Vec::new),
             ..Biome::named(traits.biome())
         };
         let ([tree_line, snow_line], usual) = (traits.lines(), &biome.nature().climate);
@@ -133,6 +141,8 @@ impl World {
         if document.view == View::default() {
             [document.view.sun_azimuth, document.view.sun_elevation] = sun_path::sun_at(latitude, 15.5);
             (document.view.clouds, document.view.mist) = (0.22, 0.1);
+            // Country quilted from a whole continent would be copies of its landmarks.
+            document.view.horizon = if is_planted { Horizon::Auto } else { Horizon::Mist };
         }
         Ok(world)
     }

@@ -7,7 +7,7 @@ use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
 use super::{explained, subfiles};
-use crate::formats::elevation::kinds::conversion;
+use crate::formats::elevation::kinds::Foreign;
 use crate::formats::elevation::raster::{Raster, Source};
 
 /// The `NewSubfileType` of a mask at full size.
@@ -27,7 +27,7 @@ pub(super) fn apply(decoder: &mut Decoder<impl Source>, raster: &mut Raster) -> 
         && matches!(bits, 1 | 8)
         && wide > 0
         && high > 0;
-    ensure!(is_plain, "its mask is of an unsupported kind; convert it with {}", conversion("FILE"));
+    ensure!(is_plain, Foreign("its mask is of an unsupported kind".into()));
     let mut list =
         |tiled, striped| explained(decoder.get_tag_u64_vec(tiled).or_else(|_| decoder.get_tag_u64_vec(striped)));
     let (offsets, lengths) =

@@ -18,7 +18,7 @@ pub(super) use self::stored::Stored;
 use super::colors;
 use super::crs::{Placement, System};
 use super::geokeys::GeoTags;
-use super::kinds::conversion;
+use super::kinds::Foreign;
 use super::layout::{Layout, Rows, SIGNATURE};
 use super::raster::{ColorEncoding, Hints, MAX_COMPRESSION, Raster, Source, checked_size};
 
@@ -77,7 +77,7 @@ fn write_image<W: Write + Seek, K: TiffKind>(
 fn explained<T>(result: TiffResult<T>) -> Result<T> {
     match result {
         Err(TiffError::UnsupportedError(what)) => {
-            bail!("this kind of TIFF is not supported ({what}); convert it with {}", conversion("FILE"))
+            bail!(Foreign(format!("this kind of TIFF is not supported ({what})")))
         }
         other => other.context("the TIFF is damaged or cut short"),
     }

@@ -6,7 +6,7 @@ use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
 use super::explained;
-use crate::formats::elevation::kinds::conversion;
+use crate::formats::elevation::kinds::Foreign;
 use crate::formats::elevation::raster::Source;
 
 const WHITE_IS_ZERO: u32 = 0;
@@ -39,7 +39,7 @@ impl Plane {
             decoder.get_tag_u64_vec(Tag::TileByteCounts).or_else(|_| decoder.get_tag_u64_vec(Tag::StripByteCounts));
         let color = explained(decoder.colortype())?;
         let bits = color.bit_depth();
-        ensure!(bits % 8 == 0, "it is a TIFF of {bits}-bit samples; convert it with {}", conversion("FILE"));
+        ensure!(bits % 8 == 0, Foreign(format!("it is a TIFF of {bits}-bit samples")));
         let is_planar = decoder.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|layout| layout == PLANAR);
         let bands = if is_planar { 1 } else { usize::from(color.num_samples()).max(1) };
         let is_color = matches!(color, ColorType::RGB(_) | ColorType::RGBA(_));
@@ -75,7 +75,7 @@ impl Plane {
             chunk if !self.is_turned => chunk,
             DecodingResult::U8(samples) => DecodingResult::U8(samples.iter().map(|sample| !sample).collect()),
             DecodingResult::U16(samples) => DecodingResult::U16(samples.iter().map(|sample| !sample).collect()),
-            _ => bail!("it is a TIFF in which white is zero; convert it with {}", conversion("FILE")),
+            _ => bail!(Foreign("it is a TIFF in which white is zero".into())),
         };
         let (mut values, white) = floats(chunk, self.no_data.filter(|_| !self.is_rgb).unwrap_or(f64::NAN));
         if self.bands > 1 {
