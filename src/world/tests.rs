@@ -295,8 +295,8 @@ fn the_reference_has_every_key_with_its_help() {
                         page.lines().any(has_row),
                         "{REFERENCE} is out of date for `{key}`; run scripts/world-docs"
                     );
-                    // These two have a page of their own.
-                    if !["hydrology", "roads"].contains(key) {
+                    // These have pages of their own.
+                    if !["hydrology", "roads", "climate", "biomes"].contains(key) {
                         visit(rule, page);
                     }
                 }
