@@ -98,7 +98,9 @@ fn fragment(in: Vertex) -> GBuffer {
     }
     // The picture is premultiplied by its coverage.
     let stored = texel.rgb * (1.0 / texel.a);
-    let across = stored.xy * 2.0 - 1.0;
+    // The picture of a model from a file holds its colour, so it is lit as if it were round.
+    let is_painted = HAS_OWN_MODELS && in.bark >> 24u > 0u;
+    let across = select(stored.xy * 2.0 - 1.0, vec2f(1.2 * in.uv.x - 0.6, 0.7 - 0.7 * in.uv.y), is_painted);
     let right = vec3f(in.right.x, 0.0, in.right.y);
     let outward = in.facing.xyz * (1.0 - 0.7 * dot(across, across));
     let normal = right * across.x + cross(in.facing.xyz, right) * across.y + outward;
@@ -109,7 +111,8 @@ fn fragment(in: Vertex) -> GBuffer {
     let leafy = foliage_albedo(in.color.rgb, bark, shade, f32(is_bark));
     let low_in_crown = in.uv.y * (1.0 - abs(in.facing.y));
     let solid = in.picture.w > 0.5;
-    let albedo = select(leafy * mix(1.05, 0.5, low_in_crown), in.color.rgb * (2.0 * brightness), solid);
+    let generated = select(leafy * mix(1.05, 0.5, low_in_crown), in.color.rgb * (2.0 * brightness), solid);
+    let albedo = select(generated, in.color.rgb * stored * stored, is_painted);
     let open_sky = in.color.a * (1.0 - 0.55 * in.uv.y);
     let parameter = max(in.picture.z, in.picture.w);
     return pack_sample(GBufferSample(albedo, open_sky, normal, select(FOLIAGE, SOLID, solid), parameter));

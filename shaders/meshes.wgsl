@@ -1,6 +1,7 @@
 // Near trees, bushes, rocks, decor and bridges, and their shadows.
 #include common/props
 #include common/shadow_space
+#include common/skins
 #include ground/rock
 #include ground/snow
 
@@ -66,11 +67,8 @@ fn placed(instance: MeshInstance, source: MeshVertex) -> vec3f {
     return foot + offset * presence(prop, length(foot));
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Vertex {
-    let instance = instances[number];
+fn shown_vertex(instance: MeshInstance, source: MeshVertex) -> Vertex {
     let prop = instance.prop;
-    let source = vertices[index];
     let model = models[prop_model(prop)];
     let relative = placed(instance, source);
     let solid = is_solid(prop);
@@ -87,6 +85,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u3
         vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
         vec3f(instance.shown, bareness(prop)),
     );
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Vertex {
+    return shown_vertex(instances[number], vertices[index]);
 }
 
 fn is_dissolved(in: Vertex, dither: f32) -> bool {
@@ -175,11 +178,64 @@ fn solid(in: Vertex) -> GBuffer {
     return pack_sample(GBufferSample(albedo, in.normal.w, grained, SOLID, mix(0.45, coat.roughness, dry)));
 }
 
+// A model from a file.
+struct PaintedVertex {
+    @builtin(position) clip: vec4f,
+    @location(0) relative: vec3f,
+    // The normal, and the open sky.
+    @location(1) normal: vec4f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec3f,
+    // The layers of its colour and its normal map, its cutoff, and whether it is solid.
+    @location(4) @interpolate(flat) skin: vec4f,
+    @location(5) @interpolate(flat) shown: vec2f,
+}
+
+@vertex
+fn painted_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> PaintedVertex {
+    let source = vertices[index];
+    let at = shown_vertex(instances[number], source);
+    let paint = unpack4x8unorm(source.paint);
+    let skin = vec4f(source.card, source.brightness, paint.a, f32(is_solid(instances[number].prop)));
+    let color = at.color.rgb * paint.rgb * paint.rgb;
+    return PaintedVertex(at.clip, at.place.xyz, at.normal, source.uv, color, skin, at.shown.xy);
+}
+
+// The normal tilted by a slope along the texture's own axes, which the pixel's neighbours give away.
+fn along_texture(normal: vec3f, relative: vec3f, uv: vec2f, slope: vec2f) -> vec3f {
+    let across = cross(dpdy(relative), normal);
+    let down = cross(normal, dpdx(relative));
+    let side = sign(dot(dpdx(relative), across));
+    let u = across * dpdx(uv.x) + down * dpdy(uv.x);
+    let v = across * dpdx(uv.y) + down * dpdy(uv.y);
+    let scale = side * inverseSqrt(max(max(dot(u, u), dot(v, v)), 1e-30));
+    return normalize(normal - (u * slope.x + v * slope.y) * scale);
+}
+
+@fragment
+fn painted(in: PaintedVertex) -> GBuffer {
+    let sampled = textureSampleBias(skin_texture, repeating, in.uv, max(i32(in.skin.x), 0), -0.7);
+    let texel = select(vec4f(1.0), sampled, in.skin.x >= 0.0);
+    let bumps = textureSampleBias(skin_texture, repeating, in.uv, max(i32(in.skin.y), 0), -0.7).rgb;
+    let is_leaf = in.skin.z > 0.0 && in.skin.w == 0.0;
+    let facet = cross(dpdy(in.relative), dpdx(in.relative));
+    let outward = normalize(in.normal.xyz) * select(1.0, -1.0, dot(in.normal.xyz, facet) < 0.0 && !is_leaf);
+    let normal = along_texture(outward, in.relative, in.uv, mapped_slope(bumps) * f32(in.skin.y >= 0.0));
+    let dither = pixel_noise(in.clip.xy);
+    if texel.a < in.skin.z * (0.6 + 0.5 * fract(dither * 5.0)) || dither < in.shown.x || dither >= in.shown.y {
+        discard;
+    }
+    let albedo = min(in.color * linear_from_srgb(texel.rgb), vec3f(0.9));
+    let parameter = select(0.85, LEAF_DEPTH / FOLIAGE_DEPTH, is_leaf);
+    return pack_sample(GBufferSample(albedo, in.normal.w, normal, select(SOLID, FOLIAGE, is_leaf), parameter));
+}
+
 struct Caster {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat) card: i32,
     @location(2) @interpolate(flat) bareness: f32,
+    @location(3) @interpolate(flat) cutoff: f32,
 }
 
 @vertex
@@ -187,13 +243,21 @@ fn near_shadow(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
     let source = vertices[index];
     let relative = placed(instances[instance], source);
     let bare = bareness(instances[instance].prop);
-    return Caster(vec4f(near_shadow_clip(relative), 1.0), source.uv, i32(source.card), bare);
+    let cutoff = unpack4x8unorm(source.paint).a;
+    return Caster(vec4f(near_shadow_clip(relative), 1.0), source.uv, i32(source.card), bare, cutoff);
 }
 
 @fragment
 fn cut_out(in: Caster) {
     let texel = textureSample(card_texture, repeating, in.uv, in.card);
     if mix(texel.a, texel.g, in.bareness) < 0.45 {
+        discard;
+    }
+}
+
+@fragment
+fn painted_cut_out(in: Caster) {
+    if textureSample(skin_texture, repeating, in.uv, max(in.card, 0)).a < in.cutoff {
         discard;
     }
 }

@@ -1,5 +1,6 @@
 // The look of the ground at one pixel: soil, rock over it and snow over both, interlocked by their relief.
 #include common/gbuffer
+#include ground/own
 #include ground/rock
 #include ground/snow
 #include ground/soil
@@ -64,14 +65,15 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
     var open_sky = 1.0;
     var snow = 0.0;
     if terrain.rock_cover < 1.0 {
-        coat = soil_coat(spot, terrain.soil_color, materials);
+        coat = finished(soil_coat(spot, terrain.soil_color, materials), spot, terrain.soil_color, materials.soil);
     }
     if terrain.rock_cover > 0.0 || terrain.snow_cover > 0.0 {
         let bedded = along_beds(spot);
         let crags = crags(bedded, materials.rock);
         let relief = rock_relief(bedded, materials.rock, crags);
         let rock = interlock(spot, terrain.rock_cover, relief.w * 0.9 + (spot.fine.a - 0.5) * 0.7);
-        coat = mix_coats(coat, rock_coat(bedded, terrain.rock_color, materials.rock, relief), rock);
+        let bare = rock_coat(bedded, terrain.rock_color, materials.rock, relief);
+        coat = mix_coats(coat, finished(bare, spot, terrain.rock_color, materials.rock), rock);
         let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
         coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim * surfaces[materials.soil].growth);
         var bedrock = terrain.rock_cover * (1.0 - surfaces[materials.rock].loose);
@@ -82,7 +84,7 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
             coat.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);
             let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
             let lying = snow_coat(spot, terrain.normal, terrain.snow_color, id, crags);
-            coat = mix_coats(coat, lying, snow);
+            coat = mix_coats(coat, finished(lying, spot, terrain.snow_color, id), snow);
             bedrock *= 1.0 - snow;
         }
         open_sky *= 1.0 + clamp(relief.w, -0.6, 0.2) * 0.7 * bedrock;

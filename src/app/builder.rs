@@ -206,13 +206,15 @@ impl Worker {
         job: &Job,
         took: Duration,
     ) -> Result<()> {
-        let alike = self
-            .shown
-            .as_ref()
-            .filter(|old| old.presentation == request.presentation && old.quality == request.quality);
+        let catalogue = Catalogue::of(terrain.world())?;
+        let alike = self.shown.as_ref().filter(|old| {
+            old.presentation == request.presentation
+                && old.quality == request.quality
+                && Arc::ptr_eq(&old.catalogue, &catalogue)
+        });
         if let Some(old) = alike.filter(|_| request.arrival.is_none() && !request.fresh)
             && let Some(changed) = terrain.differences(&old.terrain)
-            && let scene = (Scene { terrain: terrain.clone(), ..old.clone() })
+            && let scene = old.with_terrain(terrain.clone())
             && self.outfit == Some(Outfit::of(&scene))
         {
             warm(&terrain, &request.camera);
@@ -223,8 +225,7 @@ impl Worker {
         }
 
         job.monitor.report("drawing", 0.0)?;
-        let scene =
-            Scene::build(terrain, Catalogue::built_in(), request.presentation.clone(), request.quality, &job.monitor)?;
+        let scene = Scene::build(terrain, catalogue, request.presentation.clone(), request.quality, &job.monitor)?;
         job.monitor.report("drawing", 0.5)?;
         let opening = *opening.get_or_insert_with(|| stream::opening_view(&scene.terrain, &scene.relief));
         let arrival = request.arrival.take().map(|(number, arrival)| (number, arrival.found(&scene, opening)));

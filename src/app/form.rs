@@ -86,7 +86,7 @@ pub(super) fn fresh(rule: &Rule) -> Value {
     match &rule.kind {
         Kind::Switch => false.into(),
         Kind::Number { min, max, whole } => number(if *min > 0.0 { 50.0 } else { 0.0f64 }.clamp(*min, *max), *whole),
-        Kind::Text => "".into(),
+        Kind::Text | Kind::Path => "".into(),
         Kind::Color => "#808080".into(),
         Kind::Choice(options) => options[0].0.into(),
         Kind::List { item, min, .. } => vec![fresh(item); *min].into(),
@@ -124,7 +124,7 @@ fn fits(rule: &Rule, value: &Value) -> bool {
         (Kind::Choice(options), Value::String(chosen)) => options.iter().any(|(name, _)| name == chosen),
         (Kind::Either(forms), _) => forms.iter().any(|form| fits(form, value)),
         (Kind::Switch, Value::Bool(_))
-        | (Kind::Text | Kind::Color, Value::String(_))
+        | (Kind::Text | Kind::Path | Kind::Color, Value::String(_))
         | (Kind::Block(_) | Kind::Tagged(_), Value::Object(_)) => true,
         _ => false,
     }
@@ -267,7 +267,7 @@ fn list(ui: &mut Ui, rule: &Rule, value: &mut Value, scope: Scope) -> bool {
     removed.map(|index| items.remove(index));
     raised.inspect(|&index| items.swap(index - 1, index));
     let added = ui.add_enabled(count < *max, egui::Button::new("Add")).clicked();
-    items.extend(added.then(|| items.last().filter(|_| is_tuple(item)).cloned().unwrap_or_else(|| fresh(item))));
+    items.extend(added.then(|| items.last().filter(|_| is_tuple(item)).cloned().unwrap_or_else(|| scope.fresh(item))));
     changed || added || removed.is_some() || raised.is_some()
 }
 
@@ -327,6 +327,7 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
                 .accessible_name(name)
                 .on_hover_text(plain(rule.help))
         }
+        (Kind::Path, Value::String(path)) => file_name(ui, name, rule, path),
         (Kind::Choice(options), Value::String(chosen)) => {
             let picked = pick(ui, name, &label(chosen), options.iter().map(|(option, help)| (label(option), *help)));
             picked.inspect(|&index| *chosen = options[index].0.into());
@@ -338,6 +339,19 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
         (_, new) => free_json(ui, name, rule, new),
     }
     new != std::mem::replace(value, new.clone())
+}
+
+/// Half a name is that of no file, so it is kept aside until the field is left.
+fn file_name(ui: &mut Ui, name: &str, rule: &Rule, path: &mut String) {
+    let id = ui.next_auto_id();
+    let mut text = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| path.clone());
+    let field = egui::TextEdit::singleline(&mut text).desired_width(150.0).hint_text("a file's name");
+    let response = ui.add(field).accessible_name(name).on_hover_text(plain(rule.help));
+    if response.lost_focus() {
+        *path = text.trim().trim_matches('"').into();
+    }
+    let is_typing = response.has_focus();
+    ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
 }
 
 /// A line of JSON. Half-typed text is kept aside until it parses.

@@ -96,12 +96,15 @@ impl Gui {
             Some(Wish::Visit(visit)) => self.files.visit(visit, workspace),
             None => {}
         }
+        self.edit.active |= std::mem::take(&mut self.files.has_begun);
         // Not during a drag, or the slider would move out from under the pointer.
         if !is_dragging(context) {
             context.set_zoom_factor(workspace.settings.interface_scale);
         }
         // Last, so that a save includes what was done earlier in the same frame.
-        self.files.update(context, workspace);
+        let incoming = self.files.update(context, workspace, self.edit.active);
+        self.hidden &= incoming.is_empty();
+        self.edit.exchange(incoming).into_iter().for_each(|world| self.files.open(world, workspace));
         // A drag, or what is typed in one field, is one step to undo.
         if !context.text_edit_focused() && !is_dragging(context) {
             workspace.session.commit();
@@ -110,7 +113,7 @@ impl Gui {
 
     /// Whether something is on show that needs the pointer.
     pub fn needs_pointer(&self, workspace: &Workspace) -> bool {
-        self.files.is_asking(&workspace.session) || self.panel.shows_map || self.shows_keys
+        self.files.is_asking(&workspace.session) || self.edit.is_asking() || self.panel.shows_map || self.shows_keys
     }
 
     /// Asks for the world that should be on show to be built.

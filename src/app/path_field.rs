@@ -111,7 +111,7 @@ impl PathField {
         let folder = if path.is_dir() { &path } else { crate::atomic::folder_of(&path) };
         let is_world = |path: &Path| {
             let is_json = |found: &std::ffi::OsStr| found.to_string_lossy().to_lowercase().starts_with("json");
-            is_elevation_file(path) || path.extension().is_some_and(is_json)
+            is_elevation_file(path) || crate::editor::Purpose::is_model(path) || path.extension().is_some_and(is_json)
         };
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().take(50 * MOST_ENTRIES);
         let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));

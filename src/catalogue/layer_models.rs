@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Catalogue, VARIANTS};
+use super::Catalogue;
 use crate::terrain::kernels::math::{mix, unit};
 use crate::terrain::{Instance, Population, ScatterLayer};
 use crate::world::Color;
@@ -31,16 +31,27 @@ impl<'a> LayerModels<'a> {
                 let sized = |model: usize| {
                     let entry = &catalogue.models[model];
                     let height = forest.height as f32 * entry.in_forest.height;
-                    let radius = forest.radius as f32 * entry.in_forest.radius;
+                    let radius = match entry.file() {
+                        Some(_) => height / (2.0 * entry.tallness),
+                        None => forest.radius as f32 * entry.in_forest.radius,
+                    };
                     SizedModel { model, height, radius, color: entry.color }
                 };
                 let species = layer.species();
-                let models =
-                    |number| catalogue.species(number).filter(|_| species.contains(&number)).map(sized).collect();
+                let models = |number: u8| {
+                    let own = forest.models.iter().filter(|own| own.species.number() == number);
+                    let mut models: Vec<_> = own.filter_map(|own| catalogue.model_of_file(&own.path)).collect();
+                    if models.is_empty() {
+                        models.extend(catalogue.species(number));
+                    }
+                    models.into_iter().filter(|_| species.contains(&number)).map(sized).collect()
+                };
                 (0..=species.last().copied().unwrap_or(0)).map(models).collect()
             }
             Population::Objects(objects) => {
-                let (model, size) = (catalogue.model_of_kind(&objects.kind), objects.size as f32);
+                let own = objects.model.as_ref().and_then(|name| catalogue.model_of_file(name));
+                let (model, size) =
+                    (own.unwrap_or_else(|| catalogue.model_of_kind(&objects.kind)), objects.size as f32);
                 let entry = &catalogue.models[model];
                 let color = objects.color.unwrap_or(entry.color);
                 vec![vec![SizedModel { model, height: size * entry.tallness, radius: size / 2.0, color }]]
@@ -66,6 +77,7 @@ impl<'a> LayerModels<'a> {
         let at = Vec2::new(instance.position[0], instance.position[2]) / others[0].height;
         let claimed = in_stands.iter().find(|sized| model(sized).claims(at, unit(mix(bits ^ sized.model as u32))));
         let shared = &others[(usize::from(instance.variety) * others.len()) >> u16::BITS];
-        (claimed.unwrap_or(shared), (bits & 255) as usize % VARIANTS)
+        let sized = claimed.unwrap_or(shared);
+        (sized, (bits & 255) as usize % model(sized).variants())
     }
 }

@@ -26,12 +26,22 @@ pub(crate) struct Vertex {
     pub normal: Vec3,
     /// The picture on its triangles. Stone and timber have none.
     pub card: Option<Card>,
-    /// On its card. In a solid, the middle of its block, in plan.
+    /// In place of a card, in a model from a file.
+    pub paint: Option<Paint>,
+    /// On its card or skin. In a solid, the middle of its block, in plan.
     pub uv: Vec2,
     /// Multiplies the card's brightness, or with no card stands for it.
     pub brightness: f32,
     /// How much the wind shakes it.
     pub sway: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Paint {
+    /// Its place among the model's skins.
+    pub skin: usize,
+    /// Linear. It multiplies the skin's.
+    pub color: Vec3,
 }
 
 impl Vertex {
@@ -63,7 +73,15 @@ impl Mesh {
         uv: Vec2,
         [brightness, sway]: [f32; 2],
     ) -> u32 {
-        self.vertices.push(Vertex { position, normal: normal.normalize_or(Vec3::Y), card, uv, brightness, sway });
+        self.vertices.push(Vertex {
+            position,
+            normal: normal.normalize_or(Vec3::Y),
+            card,
+            paint: None,
+            uv,
+            brightness,
+            sway,
+        });
         self.vertices.len() as u32 - 1
     }
 

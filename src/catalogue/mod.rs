@@ -1,4 +1,5 @@
-//! What things look like: models, their colliders, and ground surfaces, as described in `assets/catalogue`.
+//! What things look like: models, their colliders, and ground surfaces, as described in `assets/catalogue`
+//! or read from the user's files.
 //!
 //! The renderer, the walker and the exporters all read this, so they cannot disagree. There is no GPU here. An
 //! entry's meshes and textures are generated when first asked for, and then kept.
@@ -6,17 +7,19 @@
 mod color;
 mod decor;
 mod dice;
+mod imported;
 mod land;
 mod layer_models;
 mod mesh;
 mod model;
+mod own;
 mod shapes;
 mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
 mod textures;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
@@ -26,29 +29,34 @@ use serde::Deserialize;
 pub(crate) use self::color::{linear, linear_level, srgb_byte};
 pub(crate) use self::decor::{Decor, Habitat};
 pub(crate) use self::dice::{Dice, patches};
+pub(crate) use self::imported::Imported;
 use self::land::Land;
 pub(crate) use self::land::SeasonLook;
 pub(crate) use self::layer_models::{LayerModels, SizedModel};
-pub(crate) use self::mesh::{Detail, Mesh, Vertex};
+pub(crate) use self::mesh::{Detail, Mesh, Paint, Vertex};
 pub(crate) use self::model::{Model, SOLID_IMPORTANCE, VARIANTS};
 pub(crate) use self::shapes::{abutments, bridge};
 pub(crate) use self::surface::{Family, Surface, Tiling};
 pub(crate) use self::textures::*;
 use crate::terrain::ScatterLayer;
-use crate::world::{Document, Material, Season};
+use crate::world::{AssetPath, Document, Material, Season};
 
 /// The most models, so that a byte can number their variants.
 pub(crate) const MOST_MODELS: usize = 256 / VARIANTS;
 /// The model of an object whose kind names no other, and of timber.
 const PLAIN_MODEL: &str = "post";
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(crate) struct Catalogue {
-    pub models: Vec<Model>,
-    pub surfaces: Vec<Surface>,
-    pub patterns: Vec<Pattern>,
-    pub decor: Vec<Decor>,
-    pub land: Land,
+    /// Those from the user's files come last.
+    pub models: Vec<Arc<Model>>,
+    pub surfaces: Arc<[Surface]>,
+    pub patterns: Arc<[Pattern]>,
+    pub decor: Arc<[Decor]>,
+    pub land: Arc<Land>,
+    /// The model of each file.
+    #[serde(skip)]
+    files: BTreeMap<AssetPath, usize>,
 }
 
 /// The entries that one world uses, by their places in the catalogue.
@@ -58,6 +66,8 @@ pub(crate) struct Inventory {
     /// The models of its decor, which need no impostors.
     pub decor: BTreeSet<usize>,
     pub patterns: BTreeSet<usize>,
+    /// A hash of each of the user's models, which differ between catalogues.
+    pub files: Vec<u64>,
 }
 
 impl Catalogue {
@@ -69,7 +79,7 @@ impl Catalogue {
 
     fn from_data(data: serde_json::Value) -> Result<Self> {
         let catalogue: Self = serde_json::from_value(data)?;
-        let Self { models, surfaces, patterns, decor, land } = &catalogue;
+        let Self { models, surfaces, patterns, decor, land, .. } = &catalogue;
         ensure!(models.len() <= MOST_MODELS, "there are {} models; the limit is {MOST_MODELS}", models.len());
         models.iter().find(|model| model.name == PLAIN_MODEL).context("there is no model \"post\"")?;
         for number in 0..=models.iter().filter_map(|model| model.species).max().unwrap_or(0) {
@@ -85,7 +95,7 @@ impl Catalogue {
         for name in decor.iter().flat_map(|decor| &decor.rocks).chain([&land.wall_surface, &land.snow_surface]) {
             ensure!(surfaces.iter().any(|surface| surface.name == *name), "there is no surface {name:?}");
         }
-        for Decor { model: name, .. } in decor {
+        for Decor { model: name, .. } in decor.iter() {
             ensure!(models.iter().any(|model| model.name == *name), "there is no model {name:?}");
         }
         Ok(catalogue)
@@ -94,7 +104,10 @@ impl Catalogue {
     /// The model that objects of a `kind` have.
     pub fn model_of_kind(&self, kind: &str) -> usize {
         let kind = kind.to_lowercase();
-        self.models.iter().position(|model| model.answers_to(&kind)).unwrap_or_else(|| self.plain_model())
+        self.models
+            .iter()
+            .position(|model| model.file().is_none() && model.answers_to(&kind))
+            .unwrap_or_else(|| self.plain_model())
     }
 
     pub fn plain_model(&self) -> usize {
@@ -138,7 +151,8 @@ impl Catalogue {
         let layers = ScatterLayer::all(document);
         let scattered = |layer| LayerModels::new(self, layer).all().map(|sized| sized.model).collect::<Vec<_>>();
         let timber = (!document.roads.is_empty()).then(|| self.plain_model());
-        let models: BTreeSet<_> = layers.iter().flat_map(scattered).chain(timber).collect();
+        let models: BTreeSet<_> =
+            layers.iter().flat_map(scattered).chain(timber).chain(self.files.values().copied()).collect();
 
         let materials = document.effective_materials();
         let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
@@ -152,7 +166,8 @@ impl Catalogue {
         let decor = self.decor.iter().filter(suits).map(|decor| self.model_of_kind(&decor.model)).collect();
         let grains = models.union(&decor).filter_map(|&model| self.models[model].grain.as_deref());
         let patterns = surfaces.flat_map(Surface::pattern_names).chain(grains).map(|name| self.pattern(name)).collect();
-        Inventory { models, decor, patterns }
+        let files = self.models.iter().filter_map(|model| Some(model.file()?.hash)).collect();
+        Inventory { models, decor, patterns, files }
     }
 
     /// Generates everything that drawing an inventory takes, on all threads.

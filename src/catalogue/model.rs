@@ -1,11 +1,12 @@
 //! An entry of `models.json`: a species, a kind of rock, or anything else that stands on the ground.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use serde::Deserialize;
 
 use super::dice::{Dice, patches};
+use super::imported::Imported;
 use super::mesh::{Detail, Mesh};
 use super::shapes::Shape;
 use super::textures::{Card, Image, impostor_views};
@@ -106,6 +107,41 @@ enum Collider {
 }
 
 impl Model {
+    pub(super) fn from_file(name: String, file: Arc<Imported>) -> Self {
+        const TRUNK: f32 = 0.015;
+        let is_foliage = file.is_foliage();
+        Self {
+            name,
+            description: None,
+            aliases: Vec::new(),
+            species: None,
+            stands: None,
+            seed: 0,
+            color: Color([255; 3]),
+            autumn: None,
+            bark: usual_bark(),
+            hue_spread: 0.0,
+            grain: None,
+            lichen: None,
+            tallness: file.size.y / (2.0 * file.size.x),
+            in_forest: Proportions::default(),
+            collider: Some(if is_foliage { Collider::Trunk(TRUNK) } else { Collider::Body(file.half_width) }),
+            shape: Shape::Imported(file),
+            meshes: Default::default(),
+            impostors: OnceLock::new(),
+        }
+    }
+
+    /// The user's file that it comes from.
+    pub fn file(&self) -> Option<&Imported> {
+        if let Shape::Imported(file) = &self.shape { Some(file) } else { None }
+    }
+
+    /// How many differing individuals it has.
+    pub fn variants(&self) -> usize {
+        if self.file().is_some() { 1 } else { VARIANTS }
+    }
+
     pub(super) fn answers_to(&self, kind: &str) -> bool {
         let endings = std::iter::once(&self.name).chain(&self.aliases).filter_map(|name| kind.strip_prefix(name));
         endings.into_iter().any(|ending| matches!(ending, "" | "s" | "es"))
@@ -150,10 +186,13 @@ impl Model {
 
     /// One unit in height and in radius.
     pub fn mesh(&self, variant: usize, detail: Detail) -> &Mesh {
-        self.meshes[variant][detail as usize].get_or_init(|| {
+        self.meshes[variant % self.variants()][detail as usize].get_or_init(|| {
             // Every level of detail rolls the same dice, so that they have the same branches.
             let mut mesh = Mesh::new(detail);
             self.shape.grow(&mut mesh, &mut Dice(self.seed.wrapping_mul(977).wrapping_add(variant as u32 * 131)));
+            if self.file().is_some() {
+                return mesh;
+            }
             let size = if detail == Detail::Full { mesh.extent() } else { self.mesh(variant, Detail::Full).built_size };
             mesh.into_unit_size(size)
         })
@@ -168,7 +207,8 @@ impl Model {
 
     /// The mip levels of each view of each variant.
     pub fn impostors(&self) -> &[Vec<Image>] {
-        let views = |variant| impostor_views(self.mesh(variant, Detail::Full));
+        let skins: Vec<_> = self.file().iter().flat_map(|file| file.skins()).collect();
+        let views = |variant| impostor_views(self.mesh(variant, Detail::Full), &skins);
         self.impostors.get_or_init(|| (0..VARIANTS).flat_map(views).map(Image::with_mips).collect())
     }
 

@@ -35,7 +35,7 @@ pub(crate) fn extended() -> (Arc<Catalogue>, Terrain) {
 #[test]
 fn a_world_file_can_name_every_surface_and_no_other() {
     let with = |name: &str| World::parse(&json!({ "materials": [{ "texture": name }] }).to_string());
-    for surface in &Catalogue::built_in().surfaces {
+    for surface in Catalogue::built_in().surfaces.iter() {
         assert_eq!(with(&surface.name).unwrap().document.materials[0].texture.0, surface.name);
     }
     assert!(with("lava").unwrap_err().to_string().contains("gravel"));

@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::args::WorldArgs;
 use super::output::print;
+use crate::catalogue::Catalogue;
 
 /// Validate a world, and print its size, spacing and warnings
 #[derive(Args)]
@@ -19,6 +20,7 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self) -> Result<()> {
         let terrain = self.world.build()?;
+        Catalogue::of(terrain.world())?;
         let (lattice, document) = (terrain.lattice(), terrain.document());
         let rounded = |metres: f64| (metres * 1000.0).round() / 1000.0;
         let [width, depth] = terrain.bounds().size().map(rounded);

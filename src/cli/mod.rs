@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod check;
 mod export;
+mod import;
 mod new;
 mod output;
 mod progress;
@@ -49,6 +50,7 @@ enum Command {
     Render(render::Render),
     Sample(sample::Sample),
     Export(export::Export),
+    Import(import::Import),
     Check(check::Check),
     New(new::New),
     Schema(schema::Schema),
@@ -62,6 +64,7 @@ impl CommandLine {
             #[cfg(feature = "viewer")]
             Some(Command::Render(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),
+            Some(Command::Import(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::New(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),

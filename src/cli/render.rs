@@ -122,7 +122,7 @@ impl ViewArgs {
         let mut view = terrain.document().view.clone();
         [view.sun_azimuth, view.sun_elevation] = self.sun.unwrap_or([view.sun_azimuth, view.sun_elevation]);
         let gpu = Gpu::headless()?;
-        let scene = Scene::new(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality);
+        let scene = Scene::open(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality)?;
         let opening = || stream::opening_view(&scene.terrain, &scene.relief);
         let camera = match (self.camera, self.look_at) {
             (None, None) => opening(),

@@ -39,6 +39,14 @@ impl Session {
         Ok(if text.is_some() { Self::new(world, origin, text) } else { Self::of_elevation(world, origin) })
     }
 
+    /// A world with no file yet: a land with a seed of its own, or else flat ground.
+    pub fn begin(land: Option<&str>) -> Result<Self> {
+        let text = land.and_then(crate::world::built_in).unwrap_or(include_str!("../../assets/worlds/flat.json"));
+        let mut world = World::parse(text)?;
+        world.document.seed = rand::random_range(1..100_000);
+        Ok(Self::new(world, Path::new("untitled"), Some(text.into())))
+    }
+
     /// Opens elevation files that lie side by side.
     pub fn open_together(paths: &[PathBuf]) -> Result<Self> {
         Ok(Self::of_elevation(World::of_elevation_files(paths)?, &paths[0]))

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::figure::{Figure, point, tidy};
 use super::list::{Item, List};
 use crate::terrain::Lattice;
-use crate::world::{Document, FOREST, Kind, Mask, Rule, Shape};
+use crate::world::{Document, FOREST, Kind, Mask, Material, Rule, Shape};
 
 /// A key that refers to other entries, with each value that it may take and that value's label.
 pub(crate) type Referents = (&'static str, Vec<(Value, String)>);
@@ -23,15 +23,17 @@ impl List {
     /// What the keys of its entries may refer to.
     pub fn referents(self, document: &Document) -> Vec<Referents> {
         let named = |name: &str| (name.into(), name.to_owned());
+        let materials = || {
+            let labelled = |kind: Material| Some((kind.id?.into(), format!("{} {}", kind.id?, kind.name)));
+            document.effective_materials().into_iter().filter_map(labelled).collect()
+        };
         match self {
             Self::Layers | Self::Edits => {
                 let objects = document.effective_objects();
                 let scattered = std::iter::once(FOREST).chain(objects.iter().map(|objects| objects.label()));
-                let materials = document.effective_materials().into_iter();
-                let materials =
-                    materials.filter_map(|kind| Some((kind.id?.into(), format!("{} {}", kind.id?, kind.name))));
-                vec![("layer", scattered.map(named).collect()), ("material", materials.collect())]
+                vec![("layer", scattered.map(named).collect()), ("material", materials())]
             }
+            Self::Objects => vec![("materials", materials())],
             Self::Roads => {
                 let names = document.markers.iter().map(|marker| &*marker.name).filter(|name| !name.is_empty());
                 vec![("waypoints", names.map(named).collect())]
@@ -52,7 +54,10 @@ fn narrowed_rule(list: List) -> Rule {
             }
         }
         // The editor writes every id out, so that reordering the list changes none.
-        (List::Materials, _) => key_rule(&mut rule, "id").into_iter().for_each(|id| id.optional = false),
+        (List::Materials, _) => {
+            key_rule(&mut rule, "id").into_iter().for_each(|id| id.optional = false);
+            key_rule(&mut rule, "mask").into_iter().for_each(|mask| remove_keys(mask, &["materials"]));
+        }
         _ => {}
     }
     rule

@@ -6,10 +6,13 @@ use glam::DVec2;
 
 use super::list::{Item, List};
 use crate::terrain::Lattice;
-use crate::world::{Document, Layer, MAX_LENGTH, Mask, Point, Shape, Waypoint};
+use crate::world::{Document, Layer, MAX_LENGTH, Mask, Paint, Plant, Point, Rectangle, Shape, Waypoint};
 
 /// The most points in a drawn line: as many as a road may have.
 pub(super) const MOST_POINTS: usize = 256;
+
+/// The reach of a model at scale 1, in metres.
+const MODEL_REACH: f64 = 8.0;
 
 /// A part of a figure that can be dragged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,12 +22,15 @@ pub(crate) enum Grip {
     /// Halfway to the next point; dragging it makes a new one.
     After(usize),
     Size,
+    Turn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Geometry {
     /// One place, with a circle around it if it has a reach.
     Spot,
+    /// A place with a model on it. Its reach stands for its scale. Has its rotation in degrees.
+    Model(f64),
     Line,
     Polygon,
     /// Its reach is half its width. Has its depth as a multiple of that, and its rotation in degrees.
@@ -59,6 +65,26 @@ impl Figure {
         Self { geometry: Geometry::Spot, points: vec![center], reach: Some(radius) }
     }
 
+    fn rectangle(Rectangle { center, size, rotation }: &Rectangle) -> Self {
+        Self::new(Geometry::Rectangle(size[1] / size[0], -rotation), &[*center], Some(size[0] / 2.0))
+    }
+
+    fn model(at: Point, rotation: f64, scale: f64) -> Self {
+        Self::new(Geometry::Model(-rotation), &[at], Some(scale * MODEL_REACH))
+    }
+
+    /// Its middle, size and rotation, if it is a rectangle.
+    fn as_rectangle(&self) -> Option<(Point, [f64; 2], f64)> {
+        let (Geometry::Rectangle(depth, degrees), Some(half)) = (self.geometry, self.reach) else { return None };
+        Some((point(self.points[0]), [half * 2.0, tidy(half * 2.0 * depth).clamp(0.01, MAX_LENGTH)], 0.0 - degrees))
+    }
+
+    /// Its rotation and scale, if it is a model.
+    fn as_model(&self) -> Option<(f64, f64)> {
+        let (Geometry::Model(degrees), Some(reach)) = (self.geometry, self.reach) else { return None };
+        Some((0.0 - degrees, reach / MODEL_REACH))
+    }
+
     /// `None` for an entry that has no place of its own.
     pub fn of(item: Item, document: &Document, lattice: &Lattice) -> Option<Self> {
         let figure = match item.list {
@@ -72,7 +98,11 @@ impl Figure {
                 Self::new(Geometry::Line, &places, None)
             }
             List::Markers => {
-                Self::new(Geometry::Spot, &[lattice.marker_position(document.markers.get(item.index)?)], None)
+                let marker = document.markers.get(item.index)?;
+                match (lattice.marker_position(marker), &marker.model) {
+                    (at, Some(_)) => Self::model(at, marker.rotation, marker.scale),
+                    (at, None) => Self::new(Geometry::Spot, &[at], None),
+                }
             }
             List::Materials => Self::of_mask(document.materials.get(item.index)?.mask.as_ref()?)?,
             List::Objects => Self::of_mask(document.objects.get(item.index)?.mask.as_ref()?)?,
@@ -89,6 +119,11 @@ impl Figure {
             Shape::Plateau(plateau) => spot(plateau.center, Some(plateau.radius)),
             Shape::Flatten(flatten) if flatten.radius.is_some() => spot(flatten.center, flatten.radius),
             Shape::Ridge(ridge) => Self::new(Geometry::Line, &ridge.points, Some(ridge.width / 2.0)),
+            Shape::Stamp(stamp) => Self::rectangle(&stamp.outline()),
+            Shape::Paint(Paint { image: Some(image), .. }) | Shape::Plant(Plant { image: Some(image), .. }) => {
+                Self::rectangle(&image.outline())
+            }
+            Shape::Erode(stroke) if !stroke.points.is_empty() => Self::new(Geometry::Stroke, &stroke.points, None),
             Shape::Place(place) => spot(place.position, None),
             Shape::Remove(remove) => spot(remove.position, None),
             Shape::Sculpt(stroke) => Self::new(Geometry::Stroke, &stroke.points, None),
@@ -101,11 +136,8 @@ impl Figure {
     fn of_mask(mask: &Mask) -> Option<Self> {
         let polygon = mask.polygon.as_ref().map(|corners| Self::new(Geometry::Polygon, corners, None));
         let circle = mask.circle.as_ref().map(|circle| Self::circle(circle.center.0.into(), circle.radius));
-        let rectangle = mask.rectangle.as_ref().map(|shape| {
-            let geometry = Geometry::Rectangle(shape.size[1] / shape.size[0], -shape.rotation);
-            Self::new(geometry, &[shape.center], Some(shape.size[0] / 2.0))
-        });
-        polygon.or(circle).or(rectangle)
+        let rectangle = mask.rectangle.clone().or(mask.image.as_ref().map(|image| image.outline()));
+        polygon.or(circle).or(rectangle.as_ref().map(Self::rectangle))
     }
 
     /// Gives an entry this figure, which was made from its own.
@@ -136,6 +168,9 @@ impl Figure {
             List::Markers => {
                 let marker = document.markers.get_mut(item.index)?;
                 (marker.position, marker.cell) = (Some(points[0]), None);
+                if let Some((rotation, scale)) = self.as_model() {
+                    (marker.rotation, marker.scale) = (rotation, scale.clamp(0.001, 1000.0));
+                }
             }
             List::Materials => self.store_in_mask(document.materials.get_mut(item.index)?.mask.as_mut()?, points),
             List::Objects => self.store_in_mask(document.objects.get_mut(item.index)?.mask.as_mut()?, points),
@@ -168,6 +203,11 @@ impl Figure {
                 self.store_in_mask(layer.options.mask.as_mut()?, points)
             }
             Shape::Ridge(ridge) => (ridge.points, ridge.width) = (points, reach * 2.0),
+            Shape::Stamp(stamp) => (stamp.center, stamp.size, stamp.rotation) = self.as_rectangle()?,
+            Shape::Paint(Paint { image: Some(image), .. }) | Shape::Plant(Plant { image: Some(image), .. }) => {
+                (image.center, image.size, image.rotation) = self.as_rectangle()?
+            }
+            Shape::Erode(stroke) if !stroke.points.is_empty() => stroke.points = points,
             Shape::Place(place) => place.position = first,
             Shape::Remove(remove) => remove.position = first,
             Shape::Sculpt(stroke) => stroke.points = points,
@@ -179,14 +219,13 @@ impl Figure {
     }
 
     fn store_in_mask(&self, mask: &mut Mask, points: Vec<Point>) {
-        let reach = self.reach.unwrap_or(1.0);
-        match (self.geometry, &mut mask.circle, &mut mask.rectangle) {
-            (Geometry::Polygon, ..) => mask.polygon = Some(points),
-            (Geometry::Spot, Some(circle), _) => (circle.center, circle.radius) = (points[0], reach),
-            (Geometry::Rectangle(depth, _), _, Some(rectangle)) => {
-                let size = [reach * 2.0, tidy(reach * 2.0 * depth).max(0.01)];
-                (rectangle.center, rectangle.size) = (points[0], size);
+        match (self.as_rectangle(), mask) {
+            (None, mask) if self.geometry == Geometry::Polygon => mask.polygon = Some(points),
+            (None, Mask { circle: Some(circle), .. }) => {
+                (circle.center, circle.radius) = (points[0], self.reach.unwrap_or(1.0))
             }
+            (Some(new), Mask { rectangle: Some(shape), .. }) => (shape.center, shape.size, shape.rotation) = new,
+            (Some(new), Mask { image: Some(image), .. }) => (image.center, image.size, image.rotation) = new,
             _ => {}
         }
     }
@@ -228,7 +267,7 @@ impl Figure {
     /// The way from the first point to the handle that resizes.
     fn outward(&self) -> DVec2 {
         match (self.geometry, &self.points[..]) {
-            (Geometry::Rectangle(_, degrees), _) => DVec2::from_angle(degrees.to_radians()),
+            (Geometry::Rectangle(_, degrees) | Geometry::Model(degrees), _) => DVec2::from_angle(degrees.to_radians()),
             (_, [first, second, ..]) => (*second - *first).perp().normalize_or(DVec2::X),
             _ => DVec2::X,
         }
@@ -243,6 +282,14 @@ impl Figure {
             grips.extend((0..gaps).map(|index| (Grip::After(index), at(index).midpoint(at(index + 1)))));
         }
         grips.extend(self.reach.map(|reach| (Grip::Size, self.points[0] + self.outward() * reach)));
+        // It lies beyond the top edge, which is to the north before any turn.
+        let north = match self.geometry {
+            Geometry::Rectangle(depth, _) => Some(depth + 0.25),
+            Geometry::Model(_) => Some(1.25),
+            _ => None,
+        };
+        let beyond = |(share, reach): (f64, f64)| self.points[0] - self.outward().perp() * share * reach;
+        grips.extend(north.zip(self.reach).map(|place| (Grip::Turn, beyond(place))));
         grips
     }
 
@@ -255,6 +302,11 @@ impl Figure {
             Grip::After(index) if self.points.len() < MOST_POINTS => figure.points.insert(index + 1, to),
             Grip::After(_) => {}
             Grip::Size => figure.reach = Some(tidy(to.distance(self.points[0]).min(MAX_LENGTH / 2.0)).max(0.1)),
+            Grip::Turn => {
+                if let Geometry::Rectangle(_, degrees) | Geometry::Model(degrees) = &mut figure.geometry {
+                    *degrees = (to - self.points[0]).perp().to_angle().to_degrees().round();
+                }
+            }
         }
         figure
     }
@@ -272,7 +324,7 @@ impl Figure {
     pub fn outline(&self) -> Vec<DVec2> {
         const SIDES: u32 = 48;
         match (self.geometry, self.reach) {
-            (Geometry::Spot, Some(radius)) => {
+            (Geometry::Spot | Geometry::Model(_), Some(radius)) => {
                 let turn = |side| DVec2::from_angle(TAU * f64::from(side) / f64::from(SIDES));
                 (0..=SIDES).map(|side| self.points[0] + turn(side) * radius).collect()
             }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::world::{Document, Kind, Layer, Material, RoadKind, Rule, Shape};
+use crate::world::{Color, Document, Kind, Layer, Material, RoadKind, Rule, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum List {
@@ -207,6 +207,18 @@ impl Item {
         if let Some(mut entry) = self.get(document) {
             entry["enabled"] = enabled.into();
             self.set(document, entry);
+        }
+    }
+
+    /// The colour of the material that it is or paints, or that its objects are given.
+    pub fn color(self, document: &Document) -> Option<Color> {
+        match (self.list, self.layer(document).map(|layer| &layer.shape)) {
+            (List::Materials, _) => Some(document.effective_materials().get(self.index)?.color),
+            (List::Objects, _) => document.objects.get(self.index)?.color,
+            (_, Some(Shape::Paint(paint))) => {
+                Some(document.effective_materials().iter().find(|material| material.id == paint.material)?.color)
+            }
+            _ => None,
         }
     }
 

@@ -97,7 +97,7 @@ fn follow_tiles(new: &mut Document, from: [u32; 2], to: [u32; 2], lattice: &Latt
     }
 }
 
-/// Paint goes with a material that is given another id.
+/// Paint and masks go with a material that is given another id.
 fn follow_material_id(new: &mut Document, old: &Document) {
     let ids = |document: &Document| document.effective_materials().iter().map(|kind| kind.id).collect::<Vec<_>>();
     let (before, after) = (ids(old), ids(new));
@@ -108,6 +108,10 @@ fn follow_material_id(new: &mut Document, old: &Document) {
             paint.material = to;
         }
     }
+    new.visit_late_masks(|_, mask| {
+        let named = mask.materials.iter_mut().flatten().filter(|id| Some(**id) == from);
+        named.for_each(|id| *id = to.unwrap_or_default());
+    });
 }
 
 /// What a name that is gone has become: the new name at its place in a list of the same length.

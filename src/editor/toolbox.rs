@@ -1,6 +1,7 @@
 //! Turns presses and drags on the ground into changes to the document.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde_json::{Value, json};
 
 use super::figure::{Figure, Grip, MOST_POINTS, point};
 use super::list::Item;
@@ -8,7 +9,7 @@ use super::picker::GroundPicker;
 use super::session::Session;
 use super::tools::{Brush, Tool};
 use crate::terrain::Lattice;
-use crate::world::{FOREST, Forest, Mask, Shape};
+use crate::world::{Document, FOREST, Forest, Marker, Mask, Shape};
 
 /// The way between dabs, in radii.
 const DAB_SPACING: f64 = 0.25;
@@ -16,6 +17,8 @@ const DAB_SPACING: f64 = 0.25;
 const LONGEST_JUMP: f64 = 12.0;
 /// A long stroke goes on in a new entry, so that its bounds, and with them the cost of a dab, stay small.
 const MOST_DABS: usize = 400;
+/// The same for erosion, which is solved again over the whole entry for each dab.
+const MOST_ERODING_DABS: usize = 24;
 
 enum Gesture {
     Stroke {
@@ -43,12 +46,21 @@ pub(crate) struct Toolbox {
     pub selection: Option<Item>,
     /// The points of the line being drawn, which joins the document when it is finished.
     pub draft: Vec<DVec3>,
+    /// The grid that the draft is drawn on.
+    lattice: Option<Lattice>,
     gesture: Option<Gesture>,
 }
 
 impl Toolbox {
     pub fn new(radius: f64) -> Self {
-        Self { tool: Tool::Select, brush: Brush::new(radius), selection: None, draft: Vec::new(), gesture: None }
+        Self {
+            tool: Tool::Select,
+            brush: Brush::new(radius),
+            selection: None,
+            draft: Vec::new(),
+            lattice: None,
+            gesture: None,
+        }
     }
 
     pub fn tool(&self) -> Tool {
@@ -80,6 +92,7 @@ impl Toolbox {
             tool if tool.is_line() => {
                 self.selection = None;
                 self.draft.extend((self.draft.len() < MOST_POINTS).then_some(at));
+                self.lattice = Some(picker.terrain.lattice().clone());
             }
             tool if tool.is_brush() => {
                 self.gesture = Some(Gesture::Stroke { item: self.add(session, &[at]), start: at, last: at.xz() });
@@ -141,9 +154,10 @@ impl Toolbox {
                 Some(Shape::Sculpt(stroke)) => &mut stroke.points,
                 Some(Shape::Paint(stroke)) => &mut stroke.points,
                 Some(Shape::Plant(stroke)) => &mut stroke.points,
+                Some(Shape::Erode(stroke)) => &mut stroke.points,
                 _ => return,
             };
-            extended = points.len() < MOST_DABS;
+            extended = points.len() < if self.tool == Tool::Erode { MOST_ERODING_DABS } else { MOST_DABS };
             points.extend(dabs.iter().filter(|_| extended).copied().map(point));
         });
         if !extended {
@@ -172,14 +186,16 @@ impl Toolbox {
     }
 
     fn add(&self, session: &mut Session, places: &[DVec3]) -> Option<Item> {
-        let (list, entry) = self.tool.entry(&self.brush, places)?;
+        let (list, mut entry) = self.tool.entry(&self.brush, places)?;
+        if let Some((waypoints, lattice)) =
+            entry.get_mut("waypoints").and_then(Value::as_array_mut).zip(self.lattice.as_ref())
+        {
+            waypoints.iter_mut().for_each(|waypoint| link_to_marker(waypoint, session.document(), lattice));
+        }
         let (mut item, before) = (None, session.revision());
         session.edit(|document| {
-            if matches!(self.tool, Tool::Plant | Tool::Place)
-                && self.brush.layer == FOREST
-                && document.effective_forest().is_none()
-            {
-                document.forest.get_or_insert_with(unsown_forest);
+            if matches!(self.tool, Tool::Plant | Tool::Place) && self.brush.layer == FOREST {
+                ensure_forest(document);
             }
             item = list.add(document, entry);
         });
@@ -187,7 +203,21 @@ impl Toolbox {
     }
 }
 
-/// A forest that grows only where it is planted, for a world that had none.
+/// A waypoint that stands on a marker becomes its name, and so follows it.
+fn link_to_marker(waypoint: &mut Value, document: &Document, lattice: &Lattice) {
+    let is_there = |marker: &&Marker| json!(point(lattice.marker_position(marker).0.into())) == *waypoint;
+    if let Some(marker) = document.markers.iter().filter(|marker| !marker.name.is_empty()).find(is_there) {
+        *waypoint = marker.name.clone().into();
+    }
+}
+
+/// Gives a world with no forest one that grows only where it is planted.
+pub(super) fn ensure_forest(document: &mut Document) {
+    if document.effective_forest().is_none() {
+        document.forest = Some(unsown_forest());
+    }
+}
+
 fn unsown_forest() -> Forest {
     let nowhere = Mask { invert: true, ..Mask::default() };
     Forest {

@@ -22,6 +22,7 @@ pub(crate) enum Tool {
     Trail,
     Region,
     Sculpt(SculptTool),
+    Erode,
     Paint,
     Erase,
     Plant,
@@ -45,8 +46,14 @@ pub(crate) struct Brush {
     pub layer: String,
     /// Confines new edits to this tile.
     pub tile: Option<u32>,
-    /// Puts new landforms in `layers`, where water erodes them, and not in `edits`. See [`Self::erodes`].
+    /// Whether water wears new landforms.
     pub eroded: bool,
+    /// The share of the ground that the Material brush covers.
+    pub opacity: f64,
+    /// What "Add one" adds. Absent: what grows there, and any turn.
+    pub species: Option<String>,
+    pub turn: Option<f64>,
+    pub scale: f64,
 }
 
 impl Brush {
@@ -55,19 +62,27 @@ impl Brush {
     pub fn new(radius: f64) -> Self {
         let radius = radius.clamp(*Self::RADII.start(), *Self::RADII.end());
         let layer = FOREST.into();
-        Self { radius, strength: 0.5, falloff: 0.8, density: 1.0, material: 0, layer, tile: None, eroded: false }
-    }
-
-    /// Water would carry a landform's effect over its tile's border, so a confined one is never eroded.
-    pub fn erodes(&self) -> bool {
-        self.eroded && self.tile.is_none()
+        Self {
+            radius,
+            strength: 0.5,
+            falloff: 0.8,
+            density: 1.0,
+            material: 0,
+            layer,
+            tile: None,
+            eroded: false,
+            opacity: 1.0,
+            species: None,
+            turn: None,
+            scale: 1.0,
+        }
     }
 }
 
 impl Tool {
     /// Whether it lays a stroke while dragged.
     pub fn is_brush(self) -> bool {
-        matches!(self, Self::Sculpt(_) | Self::Paint | Self::Erase | Self::Plant | Self::Clear)
+        matches!(self, Self::Sculpt(_) | Self::Erode | Self::Paint | Self::Erase | Self::Plant | Self::Clear)
     }
 
     /// Whether it is pressed for the middle and dragged for the size.
@@ -78,6 +93,14 @@ impl Tool {
     /// Whether it is drawn a click to a point.
     pub fn is_line(self) -> bool {
         matches!(self, Self::Ridge | Self::Valley | Self::River | Self::Road | Self::Trail | Self::Region)
+    }
+
+    pub fn is_way(self) -> bool {
+        matches!(self, Self::Road | Self::Trail)
+    }
+
+    pub fn can_be_eroded(self) -> bool {
+        self.is_landform() && self != Self::Region
     }
 
     pub fn is_landform(self) -> bool {
@@ -108,7 +131,7 @@ impl Tool {
             Self::Select => return None,
             Self::Marker => return Some((List::Markers, json!({ "position": first }))),
             Self::River => return Some((List::Rivers, json!({ "points": points }))),
-            Self::Road => return Some((List::Roads, json!({ "waypoints": points }))),
+            Self::Road => return Some((List::Roads, json!({ "waypoints": points, "followEdits": true }))),
             Self::Trail => return Some((List::Roads, json!({ "kind": "trail", "waypoints": points, "relax": true }))),
             Self::Mountain => {
                 json!({ "type": "mountain", "center": first, "radius": radius, "height": height(0.6), "roughness": 0.4 })
@@ -137,18 +160,26 @@ impl Tool {
                 let (amount, falloff) = ((amount * 1000.0).round() / 1000.0, tidy(brush.falloff));
                 json!({ "type": "sculpt", "tool": tool, "radius": radius, "amount": amount, "falloff": falloff, "height": level, "points": points })
             }
-            Self::Paint => json!({ "type": "paint", "material": brush.material, "radius": radius, "points": points }),
+            Self::Erode => {
+                json!({ "type": "erode", "gullies": tidy(2.0 * brush.strength), "radius": radius, "points": points })
+            }
+            Self::Paint => {
+                let (strength, falloff) = (tidy(brush.opacity), tidy(brush.falloff));
+                json!({ "type": "paint", "material": brush.material, "radius": radius, "strength": strength, "falloff": falloff, "points": points })
+            }
             Self::Erase => json!({ "type": "paint", "radius": radius, "points": points }),
             Self::Plant => plant(tidy(brush.density)),
             Self::Clear => plant(0.0),
             Self::Place => {
                 // Any turn will do, as long as neighbours differ.
-                let rotation = ((first.0[0] + 2.0 * first.0[1]) * 100.0).round().rem_euclid(360.0);
-                json!({ "type": "place", "layer": layer, "position": first, "rotation": rotation })
+                let rotation = brush.turn.unwrap_or((first.0[0] + 2.0 * first.0[1]) * 100.0).round().rem_euclid(360.0);
+                let species = brush.species.as_ref().filter(|_| layer == FOREST);
+                json!({ "type": "place", "layer": layer, "position": first, "rotation": rotation, "scale": tidy(brush.scale), "species": species })
             }
             Self::Remove => json!({ "type": "remove", "layer": layer, "position": first }),
         };
         entry["tile"] = brush.tile.filter(|_| self.can_be_confined()).into();
-        Some((if brush.erodes() && self.is_landform() { List::Layers } else { List::Edits }, entry))
+        entry["eroded"] = (brush.eroded && self.can_be_eroded()).into();
+        Some((List::Edits, entry))
     }
 }

@@ -25,8 +25,12 @@ const SAMPLES_IN_HAND: usize = 70_000_000;
 const INDEX: &str = "index";
 const PIECE: &str = "piece_";
 
+pub(super) fn unit_of_index(index: u32) -> String {
+    format!("{PIECE}{index}")
+}
+
 fn unit_of(piece: &Piece) -> String {
-    format!("{PIECE}{}", piece.index)
+    unit_of_index(piece.index)
 }
 
 fn range_unit_of(piece: &Piece) -> String {

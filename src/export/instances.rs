@@ -1,6 +1,7 @@
 //! Lists of trees and objects, and the masks of their density.
 
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -10,7 +11,7 @@ use super::baked::{Grid, Patch, parts};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::kernels::math::byte;
-use crate::terrain::{Population, ScatterLayer, Window};
+use crate::terrain::{Field, Plot, Population, ScatterLayer, Window};
 use crate::{Instance, Rect, Terrain};
 
 /// The most cells along the side of a plot, and the most instances that one should hold.
@@ -102,6 +103,49 @@ pub(super) fn plots(terrain: &Terrain, window: Window) -> Vec<Rect> {
     plots
 }
 
+/// The part of a density image that lies on one plot.
+struct Texels {
+    spans: [Range<usize>; 2],
+    places: [Vec<f32>; 2],
+}
+
+impl Texels {
+    /// `lines` are the image's columns and rows, in metres.
+    fn within(patch: &Patch, lines: &[Vec<f64>; 2], plot: Rect) -> Self {
+        let end = patch.rect().max;
+        let before = |axis: usize, edge: f64| lines[axis].partition_point(|&at| at < edge || edge == end[axis]);
+        let spans = [0, 1].map(|axis| before(axis, plot.min[axis])..before(axis, plot.max[axis]));
+        Self {
+            places: [0, 1].map(|axis| lines[axis][spans[axis].clone()].iter().map(|&at| at as f32).collect()),
+            spans,
+        }
+    }
+
+    fn density(&self, plot: &Plot, layer: &ScatterLayer, mask: &Field) -> Vec<u8> {
+        plot.density_map(layer, mask, &self.places[0], &self.places[1]).into_iter().map(byte).collect()
+    }
+
+    fn paste(&self, block: &[u8], image: &mut [u8], grid: &Grid) {
+        let [columns, rows] = self.spans.clone();
+        for (row, block) in rows.zip(block.chunks_exact(columns.len().max(1))) {
+            image[row * grid.size()[0]..][columns.clone()].copy_from_slice(block);
+        }
+    }
+}
+
+/// The density image that [`write`] makes for one layer.
+pub(super) fn density(patch: &Patch, grid: &Grid, layer: &ScatterLayer) -> Vec<u8> {
+    let (mut image, lines) = (vec![0; grid.len()], [0, 1].map(|axis| grid.metres(patch.lattice(), axis)));
+    let fill = |bounds: Rect| {
+        let (plot, texels) = (patch.terrain.plot(&patch.field, bounds), Texels::within(patch, &lines, bounds));
+        (texels.density(&plot, layer, &plot.mask(layer)), texels)
+    };
+    for (block, texels) in plots(patch.terrain, patch.window).into_par_iter().map(fill).collect::<Vec<_>>() {
+        texels.paste(&block, &mut image, grid);
+    }
+    image
+}
+
 /// Writes each layer's list and its density on `grid` into `folder`, and returns the number in each by name.
 pub(super) fn write(patch: &Patch, grid: &Grid, encoding: &Encoding, folder: &str, out: &Unit) -> Result<Value> {
     let (layers, lattice) = (patch.terrain.scatter_layers(), patch.lattice());
@@ -112,36 +156,29 @@ pub(super) fn write(patch: &Patch, grid: &Grid, encoding: &Encoding, folder: &st
         Encoding::Binary => ("bin", ""),
         Encoding::Csv(_) => ("csv", "x,y,z,yaw,scale,species\n"),
     };
-    let mut outputs = Vec::new();
+    let (mut outputs, lines) = (Vec::new(), [0, 1].map(|axis| grid.metres(lattice, axis)));
     for _ in layers {
         let mut list = out.draft()?;
         list.file.write_all(header.as_bytes())?;
         outputs.push((list, vec![0; grid.len()], 0));
     }
-    let (lines, whole) = ([0, 1].map(|axis| grid.metres(lattice, axis)), patch.rect());
     let fill = |&bounds: &Rect| {
-        let before = |axis: usize, edge: f64| lines[axis].partition_point(|&at| at < edge || edge == whole.max[axis]);
-        let [columns, rows] = [0, 1].map(|axis| before(axis, bounds.min[axis])..before(axis, bounds.max[axis]));
-        let [xs, zs] = [&lines[0][columns.clone()], &lines[1][rows.clone()]]
-            .map(|at| at.iter().map(|&at| at as f32).collect::<Vec<_>>());
-        let plot = patch.terrain.plot(&patch.field, bounds);
+        let (plot, texels) = (patch.terrain.plot(&patch.field, bounds), Texels::within(patch, &lines, bounds));
         let each = |layer| {
             let mask = plot.mask(layer);
             let (instances, mut list) = (plot.instances(layer, &mask, f64::INFINITY), Vec::new());
             instances.iter().for_each(|instance| encoding.append(instance, &mut list));
-            (list, mask.resample(lattice, &xs, &zs).into_iter().map(byte).collect::<Vec<_>>(), instances.len())
+            (list, texels.density(&plot, layer, &mask), instances.len())
         };
-        (columns, rows, layers.iter().map(each).collect::<Vec<_>>())
+        (layers.iter().map(each).collect::<Vec<_>>(), texels)
     };
     for batch in plots(patch.terrain, patch.window).chunks(BATCH) {
         patch.meter.check()?;
-        for (columns, rows, filled) in batch.par_iter().map(fill).collect::<Vec<_>>() {
+        for (filled, texels) in batch.par_iter().map(fill).collect::<Vec<_>>() {
             for ((list, density, total), (bytes, block, count)) in outputs.iter_mut().zip(filled) {
                 list.file.write_all(&bytes)?;
                 *total += count;
-                for (row, block) in rows.clone().zip(block.chunks_exact(columns.len().max(1))) {
-                    density[row * grid.size()[0]..][columns.clone()].copy_from_slice(block);
-                }
+                texels.paste(&block, density, grid);
             }
         }
     }

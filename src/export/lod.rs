@@ -39,10 +39,10 @@ pub(super) struct Lod {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
-    level: u32,
-    x: usize,
-    z: usize,
+pub(super) struct Node {
+    pub level: u32,
+    pub x: usize,
+    pub z: usize,
 }
 
 /// The cells of a node: near 128, and if possible such that the nodes fill the tile exactly.
@@ -89,6 +89,36 @@ impl Lod {
         Ok(Self { cells, stride: span / cells, levels, spacing, splat: options.splat_side(lattice), range })
     }
 
+    /// The layout of the folder with this manifest.
+    pub fn of_manifest(lattice: &Lattice, manifest: &Value) -> Result<Self> {
+        let whole = |key: &str| manifest[key].as_u64().and_then(|number| number.try_into().ok());
+        let (node_size, node_samples) = (manifest["nodeSize"].as_f64(), whole("nodeSamples"));
+        let options = Options {
+            node_size,
+            node_samples,
+            levels: whole("levels"),
+            splat_size: whole("splatSize"),
+            ..Options::default()
+        };
+        options.check(lattice)?;
+        Self::new(lattice, &options)
+    }
+
+    /// The grids of a tile's splat map and of its density masks.
+    pub fn map_grids(&self, tile: Window) -> [Grid; 2] {
+        [self.splat, self.diffuse_side()].map(|side| Grid::texels(tile, [side; 2]))
+    }
+
+    /// The samples that a node's pixels stand on, up to the tile's edge, and the pixels along its image.
+    pub fn node_grid(&self, tile: Window, node: Node) -> Option<(Grid, usize)> {
+        let is_there = node.level < self.levels
+            && node.x < self.counts(tile, node.level)[0]
+            && node.z < self.counts(tile, node.level)[1];
+        let (window, step) = (is_there.then(|| self.window(tile, node))?, self.stride << node.level);
+        let lines = |axis: usize| (window.first()[axis]..window.end()[axis]).step_by(step).map(f64::from).collect();
+        Some((Grid([0, 1].map(lines)), self.cells + 1))
+    }
+
     /// The world's cells along a node of a level.
     fn span(&self, level: u32) -> usize {
         (self.cells * self.stride) << level
@@ -132,7 +162,7 @@ impl Lod {
     }
 
     /// A node's PNG. Where it overhangs its tile, the tile's last samples repeat.
-    fn image(&self, patch: &Patch, node: Node, quantizer: Quantizer) -> Result<Vec<u8>> {
+    pub fn image(&self, patch: &Patch, node: Node, quantizer: Quantizer) -> Result<Vec<u8>> {
         let (window, side, step) = (self.window(patch.window, node), self.cells + 1, self.stride << node.level);
         let mut heights = Vec::with_capacity(side * side);
         for line in 0..side {
@@ -197,13 +227,13 @@ impl Pack for Lod {
             out.write(&path, &self.image(patch, node, Quantizer::new(range))?)
         })?;
 
-        let surface = Surface::of(patch, &Grid::texels(piece.window, [self.splat; 2]))?;
+        let [splat, density] = self.map_grids(piece.window);
+        let surface = Surface::of(patch, &splat)?;
         out.write(&format!("splat/tile_{tile}.png"), &encode_png([self.splat; 2], Pixel::Grey8, &surface.ids)?)?;
         out.write(&format!("diffuse/tile_{tile}.png"), &surface.color_png(self.diffuse_side())?)?;
         surface.write_masks(out, |name| format!("{name}/tile_{tile}.png"))?;
         drop(surface);
 
-        let density = Grid::texels(piece.window, [self.diffuse_side(); 2]);
         let counts = instances::write(patch, &density, &Encoding::Binary, &format!("instances/tile_{tile}"), out)?;
         Ok(Facts { entry: merged([tile_entry(patch.lattice(), piece, range), json!({ "instances": counts })]), bounds })
     }

@@ -3,7 +3,7 @@
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::instances::file_stem;
@@ -32,6 +32,11 @@ pub(super) fn is_ours(folder: &Path, format: Format) -> bool {
     _ = std::fs::File::open(folder.join(MANIFEST)).map(|file| BufReader::new(file).take(100).read_to_end(&mut start));
     let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
     start.starts_with(&format!("{{\"generator\":\"{SIGNATURE}\",\"format\":\"{}\"", format.name()))
+}
+
+pub(super) fn read(folder: &Path) -> Result<Value> {
+    let path = folder.join(MANIFEST);
+    serde_json::from_slice(&std::fs::read(&path)?).with_context(|| format!("{} is damaged", path.display()))
 }
 
 pub(super) fn write(terrain: &Terrain, format: Format, layout: Value, pieces: Vec<Value>, out: &Unit) -> Result<()> {
@@ -114,5 +119,5 @@ pub(super) fn marker_position(terrain: &Terrain, marker: &Marker) -> [f64; 3] {
 fn marker(terrain: &Terrain, marker: &Marker) -> Value {
     let position @ [x, _, z] = marker_position(terrain, marker);
     let tile = terrain.lattice().tile_at(x, z);
-    json!({ "name": marker.name, "kind": marker.kind, "position": position, "tileIndex": tile, "data": marker.data })
+    json!({ "name": marker.name, "kind": marker.kind, "position": position, "tileIndex": tile, "data": marker.data, "rotation": marker.rotation, "scale": marker.scale })
 }

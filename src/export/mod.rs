@@ -7,6 +7,7 @@ mod baked;
 mod engine;
 mod folder;
 mod godot;
+mod import;
 mod instances;
 mod lod;
 mod manifest;
@@ -30,6 +31,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use self::folder::Folder;
+pub(crate) use self::import::Import;
+#[cfg(feature = "viewer")]
+pub(crate) use self::import::Imported;
 pub(crate) use self::options::{Format, HeightRange, Options};
 use self::pack::Pack;
 use self::single::Single;

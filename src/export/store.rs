@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::import::Canvas;
 use super::meter::Meter;
 use crate::guard::{Digest, Guard, History, OWN_FOLDER};
 use crate::terrain::lock;
@@ -74,6 +75,12 @@ fn unsealed(file: impl Read) -> Vec<String> {
 fn is_plain(path: &str) -> bool {
     let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
     path.split('/').all(|name| !name.is_empty() && !name.starts_with('.') && is_name(name))
+}
+
+/// Where the export's own version of a file that was set aside is on record.
+fn memo_of(root: &Path, kept: &Path) -> PathBuf {
+    let within: Vec<_> = kept.strip_prefix(root).unwrap_or(kept).iter().map(|name| name.as_encoded_bytes()).collect();
+    root.join(OWN_FOLDER).join(format!("before-{:016x}", xxh3_64(&within.join(&b'/'))))
 }
 
 fn open_for_locking(path: &Path) -> io::Result<File> {
@@ -167,7 +174,17 @@ impl Store {
 
     /// The files that a unit's runs so far may have left.
     pub fn files(&self, unit: &str) -> BTreeSet<String> {
-        self.owned(unit, File::open(self.state_file(unit, "log")).ok().as_ref()).into_keys().collect()
+        self.written(unit).into_keys().collect()
+    }
+
+    /// Those files, each with what was written to it.
+    pub fn written(&self, unit: &str) -> Owned {
+        self.owned(unit, File::open(self.state_file(unit, "log")).ok().as_ref())
+    }
+
+    /// What had been written to a file that was then set aside, as `kept`.
+    pub fn written_before(&self, kept: &Path) -> Vec<Digest> {
+        fs::read(memo_of(&self.root, kept)).ok().and_then(|memo| serde_json::from_slice(&memo).ok()).unwrap_or_default()
     }
 
     /// Begins a unit, once no other process is working on it.
@@ -301,7 +318,21 @@ impl Unit<'_> {
     }
 
     fn release(&self, path: &str, found: Digest) -> Result<()> {
-        self.guard.release(&self.store.root, Path::new(path), found, &self.history(path))
+        let history = self.history(path);
+        let kept = self.guard.release(&self.store.root, Path::new(path), found, &history)?;
+        if let Some(kept) = kept.filter(|_| self.store.state.ends_with("lod") && Canvas::named(path).is_some()) {
+            fs::write(memo_of(&self.store.root, &kept), serde_json::to_vec(&history.written)?)?;
+            self.guard.note(format!(
+                "to bring what was painted into the world, run: ridgeline import WORLD {}",
+                kept.display()
+            ));
+        }
+        Ok(())
+    }
+
+    /// Takes a file as it now is for one of ours, which the next run replaces without keeping a copy.
+    pub fn adopt(&self, path: &str) -> Result<()> {
+        self.claim(path, Digest::read(&self.store.root.join(path))?)
     }
 
     fn claim(&self, path: &str, contents: Digest) -> Result<()> {

@@ -90,11 +90,12 @@ impl Guard {
     }
 
     /// Makes `root/name`, which holds `found`, safe to replace or remove. Its name must have been admitted.
-    pub fn release(&self, root: &Path, name: &Path, found: Digest, history: &History) -> Result<()> {
+    /// Returns where it has gone, if it was set aside.
+    pub fn release(&self, root: &Path, name: &Path, found: Digest, history: &History) -> Result<Option<PathBuf>> {
         let path = root.join(name);
         let is_foreign = !history.seems_ours && history.written.is_empty();
         if is_foreign || found.is_empty() || history.written.contains(&found) {
-            return Ok(());
+            return Ok(None);
         }
         let kept = set_aside(root, name, found).with_context(|| format!("cannot keep a copy of {}", path.display()))?;
         let reason = match history.written.is_empty() {
@@ -102,8 +103,12 @@ impl Guard {
             false if self.command == Command::Export => "was changed after it was exported",
             false => "was changed after it was written",
         };
-        self.notes().push(format!("{} {reason}; that version is now {}", name.display(), kept.display()));
-        Ok(())
+        self.note(format!("{} {reason}; that version is now {}", name.display(), kept.display()));
+        Ok(Some(kept))
+    }
+
+    pub fn note(&self, line: String) {
+        self.notes().push(line);
     }
 
     /// Replaces a single file atomically with what `fill` writes. `seems_ours` is as in [`History`].

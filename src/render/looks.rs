@@ -6,6 +6,7 @@ use wgpu::BufferUsages;
 
 use super::Gpu;
 use super::noises::noises;
+use super::skins::{NO_SKIN, Skins};
 use crate::catalogue::{
     Card, Catalogue, IMPOSTOR_VIEWS, Image, Inventory, MOST_MODELS, Model, SeasonLook, Surface, Tiling, VARIANTS,
     linear,
@@ -42,6 +43,8 @@ gpu_struct! {
         drying: [f32; 4],
         heath: [f32; 3],
         clean: f32,
+        /// The skins of the user's colour, normal and roughness images, and the metres over which they repeat.
+        images: [f32; 4],
     }
 }
 
@@ -54,7 +57,7 @@ gpu_struct! {
         /// The first of its variants' views in the impostor texture.
         impostor_layer: f32,
         top_width: f32,
-        /// In sRGB bytes.
+        /// In sRGB bytes. A model from a file has none, and a fourth byte that says so.
         bark: u32,
         importance: f32,
         /// What the season does to its leaves: their tint, and the share that has fallen.
@@ -96,13 +99,16 @@ pub(super) struct Looks {
     pub patterns: wgpu::TextureView,
     pub cards: wgpu::TextureView,
     pub impostors: wgpu::TextureView,
+    pub skins: wgpu::TextureView,
+    pub skin_hashes: Vec<u64>,
     pub surfaces: wgpu::Buffer,
     pub models: wgpu::Buffer,
     pub land: wgpu::Buffer,
 }
 
 impl Looks {
-    pub fn new(gpu: &Gpu, catalogue: &Catalogue, inventory: Inventory) -> Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, inventory: Inventory) -> Self {
+        let (catalogue, skins) = (&scene.catalogue, Skins::of(scene));
         let patterns = inventory.patterns.iter().map(|&pattern| catalogue.patterns[pattern].mips());
         let patterns: Vec<_> = [&noises().smooth[..], &noises().ripples].into_iter().chain(patterns).collect();
         let models = || inventory.models.iter().map(|&model| &catalogue.models[model]);
@@ -119,6 +125,8 @@ impl Looks {
             patterns: pictures("patterns", &patterns),
             cards: pictures("cards", &cards),
             impostors: pictures("impostors", &impostors),
+            skins: skins.upload(gpu),
+            skin_hashes: skins.hashes(),
             surfaces: gpu.empty_buffer("surfaces", size_of::<[SurfaceLook; FRESH_SNOW + 1]>(), table_usage),
             models: gpu.empty_buffer("models", size_of::<[ModelLook; MOST_MODELS]>(), table_usage),
             land: gpu.empty_buffer("land", size_of::<LandLook>(), table_usage),
@@ -128,14 +136,18 @@ impl Looks {
 
     /// Fills the tables for a scene, whose patterns and models have to be in the inventory.
     pub fn upload_tables(&self, gpu: &Gpu, scene: &Scene) {
-        let catalogue = &scene.catalogue;
+        let (catalogue, skins) = (&scene.catalogue, Skins::of(scene));
         let look = |surface| surface_look(catalogue, &self.inventory, surface);
         let mut table = vec![look(catalogue.wall_surface()); WALL_MATERIAL + 1];
         for material in scene.terrain.materials() {
             let look = look(catalogue.surface_of(material));
             let stones = if material.is_road() { 0.0 } else { look.stones };
+            let images = material.images.as_ref().map_or(look.images, |images| {
+                let layer = |name| skins.layer(scene.terrain.pictures().texture(name));
+                [layer(&images.color), layer(&images.normal), layer(&images.roughness), images.size as f32]
+            });
             table[usize::from(material.id.unwrap_or_default())] =
-                SurfaceLook { roughness: material.roughness as f32, stones, ..look };
+                SurfaceLook { roughness: material.roughness as f32, stones, images, ..look };
         }
         table.push(SurfaceLook { roughness: 0.72, ..look(catalogue.fresh_snow()) });
         let models =
@@ -171,6 +183,7 @@ fn surface_look(catalogue: &Catalogue, inventory: &Inventory, surface: &Surface)
         drying: padded(surface.drying),
         heath: surface.heath,
         clean: surface.clean,
+        images: [NO_SKIN, NO_SKIN, NO_SKIN, 0.0],
     }
 }
 
@@ -185,10 +198,12 @@ fn model_table(catalogue: &Catalogue, inventory: &Inventory, season: &SeasonLook
         let (model, place) = (&catalogue.models[number], inventory.models.range(..number).count());
         let [r, g, b] = model.bark.0;
         table[number] = ModelLook {
-            bark: u32::from_le_bytes([r, g, b, 0]),
+            bark: u32::from_le_bytes([r, g, b, model.file().is_some().into()]),
             top_width: model.top_width(),
             lichen: model.lichen.unwrap_or([1.0; 3]),
-            grain_layer: model.grain.as_ref().map_or(-1.0, |grain| pattern_layer(catalogue, inventory, grain)),
+            grain_layer: model.grain.as_ref().map_or(if model.is_solid() { NOISE_LAYER } else { -1.0 }, |grain| {
+                pattern_layer(catalogue, inventory, grain)
+            }),
             impostor_layer: (place * VARIANTS * IMPOSTOR_VIEWS) as f32,
             importance: model.importance(),
             leaves: leaf_tint(model, season).into(),

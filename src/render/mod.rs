@@ -13,6 +13,7 @@ mod passes;
 mod prelude;
 mod readback;
 mod shared;
+mod skins;
 mod still;
 mod sun;
 mod targets;
@@ -34,6 +35,7 @@ use self::passes::mesh_library::MeshLibrary;
 use self::passes::*;
 use self::prelude::prelude;
 pub(crate) use self::readback::Readback;
+use self::skins::Skins;
 pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
 use crate::Terrain;
@@ -91,11 +93,16 @@ pub(crate) struct Stats {
 /// What a renderer's shaders, meshes and textures are made for. They are slow to make, so a scene that needs others
 /// is best given a new renderer, made in the background.
 #[derive(PartialEq)]
-pub(crate) struct Outfit(Quality, ShaderFeatures, Inventory);
+pub(crate) struct Outfit(Quality, ShaderFeatures, Inventory, Vec<u64>);
 
 impl Outfit {
     pub fn of(scene: &Scene) -> Self {
-        Self(scene.quality, scene.budget().features, scene.catalogue.inventory(scene.terrain.document()))
+        Self(
+            scene.quality,
+            scene.budget().features,
+            scene.catalogue.inventory(scene.terrain.document()),
+            Skins::of(scene).hashes(),
+        )
     }
 }
 
@@ -155,10 +162,10 @@ impl Renderer {
             features: budget.features,
             format,
             uploaded: Uploaded::default(),
-            looks: Looks::new(gpu, &scene.catalogue, inventory),
+            looks: Looks::new(gpu, scene, inventory),
             shared: shared::Shared::new(gpu, budget),
             shadows: shadows::ShadowMaps::new(gpu, budget, prelude),
-            meshes: meshes::MeshPass::new(gpu, prelude, library),
+            meshes: meshes::MeshPass::new(gpu, prelude, library, budget.features.own_models),
             grass: grass::GrassPass::new(gpu, prelude),
             impostors: impostors::ImpostorPass::new(gpu, prelude),
             terrain: terrain::TerrainPass::new(gpu, prelude),
@@ -314,11 +321,12 @@ impl Renderer {
             inventory.decor.extend(&self.looks.inventory.decor);
             inventory.patterns.extend(&self.looks.inventory.patterns);
         }
-        if inventory != self.looks.inventory || bridges != self.meshes.library.bridges {
+        let is_outdated = inventory != self.looks.inventory || Skins::of(scene).hashes() != self.looks.skin_hashes;
+        if is_outdated || bridges != self.meshes.library.bridges {
             self.meshes.library = MeshLibrary::new(gpu, scene, &inventory);
         }
-        if inventory != self.looks.inventory {
-            self.looks = Looks::new(gpu, &scene.catalogue, inventory);
+        if is_outdated {
+            self.looks = Looks::new(gpu, scene, inventory);
         }
         self.looks.upload_tables(gpu, scene);
     }

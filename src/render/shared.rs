@@ -35,6 +35,8 @@ bindings! {
         pattern_texture: TextureView = Slot::LAYERS,
         card_texture: TextureView = Slot::LAYERS,
         impostor_texture: TextureView = Slot::LAYERS,
+        /// The user's own images.
+        skin_texture: TextureView = Slot::LAYERS,
         billows_texture: TextureView = Slot::VOLUME,
     }
 }
@@ -160,6 +162,7 @@ impl Shared {
             pattern_texture: &looks.patterns,
             card_texture: &looks.cards,
             impostor_texture: &looks.impostors,
+            skin_texture: &looks.skins,
             billows_texture: &self.billows,
         };
         self.group.update(gpu, &bindings);

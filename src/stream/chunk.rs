@@ -122,10 +122,11 @@ impl Contents {
 
         let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples));
         let shown = if scene.has_surround() { bounds } else { presentation.shown(lattice) };
-        let (props, canopy) = match flat.is_none().then(|| scenery.plot(shown)).flatten() {
+        let (mut props, canopy) = match flat.is_none().then(|| scenery.plot(shown)).flatten() {
             Some(plot) => populate(terrain, catalogue, &plot, footprint * thinning(lattice, bounds)),
             None => (Vec::new(), None),
         };
+        props.extend(props::on_markers(terrain, catalogue, bounds.intersect(shown)).filter(|_| flat.is_none()));
         let canopy = canopy
             .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
         let texels = texels::bake(terrain, catalogue, window, &samples, &canopy, flat);
@@ -189,20 +190,22 @@ pub(super) fn thinning(lattice: &Lattice, Rect { min, max }: Rect) -> f32 {
     1.0 + COUNTRY_THINNING * outside(0).max(outside(1)).max(0.0) as f32
 }
 
-/// The props in `bounds`, and the fraction of the sky that trees hide.
+/// The props in `bounds`.
 pub(crate) fn scatter(
     terrain: &Terrain,
     catalogue: &Catalogue,
     heights: &Field,
     bounds: Rect,
     footprint: f32,
-) -> (Vec<Prop>, Option<Field>) {
-    if terrain.scatter_layers().is_empty() || bounds.intersect(terrain.bounds()).is_empty() {
-        return (Vec::new(), None);
+) -> Vec<Prop> {
+    let mut props: Vec<_> = props::on_markers(terrain, catalogue, bounds).collect();
+    if !terrain.scatter_layers().is_empty() && !bounds.intersect(terrain.bounds()).is_empty() {
+        props.extend(populate(terrain, catalogue, &terrain.plot(heights, bounds), footprint).0);
     }
-    populate(terrain, catalogue, &terrain.plot(heights, bounds), footprint)
+    props
 }
 
+/// The props of a plot, and the fraction of the sky that trees hide.
 fn populate(terrain: &Terrain, catalogue: &Catalogue, plot: &Plot, footprint: f32) -> (Vec<Prop>, Option<Field>) {
     let (mut props, mut canopy) = (Vec::new(), None);
     for layer in terrain.scatter_layers() {

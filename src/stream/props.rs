@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use super::gpu_struct;
 use crate::catalogue::{Catalogue, LayerModels, VARIANTS};
 use crate::terrain::kernels::math::{lerp, mix, unit};
-use crate::terrain::{Instance, Population, ScatterLayer};
+use crate::terrain::{Instance, Population, Rect, ScatterLayer, Terrain};
 use crate::world::Forest;
 
 /// The fewest pixels between the trees of a distant forest. Thinned to this, it looks as full.
@@ -92,15 +92,37 @@ fn reach(layer: &ScatterLayer, instance: &Instance, height: f32) -> f32 {
 /// Gives an instance its model, and a girth and colour of its own.
 pub(crate) fn prop_of(catalogue: &Catalogue, layer: &ScatterLayer, models: &LayerModels, instance: &Instance) -> Prop {
     let ((sized, variant), bits) = (models.of(instance), mix(instance.variety.into()));
+    // The user's models keep their proportions.
+    let girth = if catalogue.models[sized.model].file().is_some() { 1.0 } else { lerp(0.85, 1.15, unit(bits << 16)) };
     let warmth = catalogue.models[sized.model].hue_spread * (unit(bits << 8) - 0.5);
     let [r, g, b] = sized.color.0.map(|channel| f32::from(channel) * lerp(0.86, 1.14, unit(bits)));
     let height = sized.height * instance.scale;
     Prop {
         position: instance.position,
         height,
-        radius: sized.radius * instance.scale * lerp(0.85, 1.15, unit(bits << 16)),
+        radius: sized.radius * instance.scale * girth,
         reach: reach(layer, instance, height),
         rotation: instance.rotation_radians,
         look: Prop::look([r * (1.0 + warmth), g, b * (1.0 - warmth)].map(|v| v as u8), sized.model, variant),
     }
+}
+
+/// The models on the markers within `bounds`.
+pub(crate) fn on_markers<'a>(
+    terrain: &'a Terrain,
+    catalogue: &'a Catalogue,
+    bounds: Rect,
+) -> impl Iterator<Item = Prop> + 'a {
+    terrain.document().markers.iter().filter_map(move |marker| {
+        let (sized, [x, z]) = (catalogue.model_of_marker(marker)?, terrain.lattice().marker_position(marker).0);
+        let [height, radius] = [sized.height, sized.radius].map(|metres| metres * marker.scale as f32);
+        (bounds.contains(x, z) && terrain.lattice().has_ground(x, z)).then(|| Prop {
+            position: [x as f32, terrain.height_at(x, z), z as f32],
+            height,
+            radius,
+            reach: height.max(radius) / LEAST_PIXELS,
+            rotation: marker.rotation.to_radians() as f32,
+            look: Prop::look(sized.color.0, sized.model, 0),
+        })
+    })
 }

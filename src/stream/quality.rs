@@ -85,6 +85,9 @@ pub(crate) struct ShaderFeatures {
     pub season: Season,
     /// Whether any material is a glacier's.
     pub ice: bool,
+    /// Whether the user has brought models, and images for the ground.
+    pub own_models: bool,
+    pub own_ground: bool,
 }
 
 impl Quality {
@@ -124,6 +127,8 @@ impl Quality {
             samples: 10,
             features: ShaderFeatures {
                 near_shadows: true,
+                own_models: false,
+                own_ground: false,
                 large_world: true,
                 overlay: true,
                 mist_sea: true,

@@ -143,7 +143,7 @@ fn casters(terrain: &Terrain, catalogue: &Catalogue, bounds: Rect, monitor: &Mon
     let lattice = terrain.lattice();
     let heights =
         terrain.heights_unless_cancelled(terrain.plot_window(bounds, lattice.level_within(1100 * 1100)), monitor);
-    chunk::scatter(terrain, catalogue, &heights, bounds, lattice.extent() as f32 / 5000.0).0
+    chunk::scatter(terrain, catalogue, &heights, bounds, lattice.extent() as f32 / 5000.0)
 }
 
 /// The cosine-weighted share of the sky that the horizon leaves open, over what the slope itself hides.

@@ -9,7 +9,7 @@ use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
 use crate::catalogue::{Catalogue, Inventory, LayerModels};
 use crate::terrain::{COUNTRY_WIDTHS, Country, Lattice, Monitor, Rect, ScatterLayer};
-use crate::world::Horizon;
+use crate::world::{Horizon, Marker};
 
 /// The least size, in metres, of a world that gets distant country by default.
 const LEAST_SURROUNDED: f64 = 500.0;
@@ -65,10 +65,30 @@ pub(crate) fn has_surround(terrain: &Terrain) -> bool {
         }
 }
 
+/// The metres that nothing on a marker exceeds in height, or in three times its radius.
+fn tallest_on_markers(terrain: &Terrain, catalogue: &Catalogue) -> f32 {
+    let size = |marker: &Marker| {
+        catalogue.model_of_marker(marker).map(|it| it.height.max(3.0 * it.radius) * marker.scale as f32)
+    };
+    terrain.document().markers.iter().filter_map(size).fold(0.0, f32::max)
+}
+
 impl Scene {
+    /// Fails if one of the world's models cannot be read.
+    pub fn open(terrain: Arc<Terrain>, presentation: Presentation, quality: Quality) -> Result<Self> {
+        let catalogue = Catalogue::of(terrain.world())?;
+        Self::build(terrain, catalogue, presentation, quality, &Monitor::default())
+    }
+
+    #[cfg(test)]
     pub fn new(terrain: Arc<Terrain>, presentation: Presentation, quality: Quality) -> Self {
-        Self::build(terrain, Catalogue::built_in(), presentation, quality, &Monitor::default())
-            .expect("nothing can cancel it")
+        Self::open(terrain, presentation, quality).unwrap()
+    }
+
+    /// The same scene with a terrain that differs only in places.
+    pub fn with_terrain(&self, terrain: Arc<Terrain>) -> Self {
+        let tallest_prop = self.tallest_prop.max(tallest_on_markers(&terrain, &self.catalogue));
+        Self { terrain, tallest_prop, ..self.clone() }
     }
 
     /// Fails only if it is cancelled.
@@ -93,7 +113,11 @@ impl Scene {
         );
         let largest = |layer: &ScatterLayer| props::largest(layer, &LayerModels::new(&catalogue, layer));
         let least = if quality.budget().decor.is_some() { DECOR_HEIGHT } else { 0.5 };
-        let tallest_prop = terrain.scatter_layers().iter().map(largest).fold(least, f32::max);
+        let tallest_prop = terrain
+            .scatter_layers()
+            .iter()
+            .map(largest)
+            .fold(least.max(tallest_on_markers(&terrain, &catalogue)), f32::max);
         Ok(Self {
             terrain,
             catalogue,
@@ -128,6 +152,8 @@ impl Scene {
             water: hydrology.is_some(),
             sea: hydrology.is_some_and(|water| water.sea_level.is_some()),
             open_sea: self.country.as_ref().is_some_and(|country| country.is_sea),
+            own_models: !self.inventory.files.is_empty(),
+            own_ground: self.terrain.materials().iter().any(|material| material.images.is_some()),
             season: self.terrain.document().view.season,
             ice: self.terrain.materials().iter().any(|material| self.catalogue.surface_of(material).is_ice()),
         };

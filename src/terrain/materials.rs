@@ -1,7 +1,7 @@
 //! Which material lies where. The viewer and the exporters both ask here.
 
 use crate::terrain::Terrain;
-use crate::terrain::kernels::math::lerp;
+use crate::terrain::kernels::math::{byte, lerp};
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks;
 use crate::terrain::masks::samples::GroundSamples;
@@ -11,6 +11,11 @@ impl Terrain {
     /// The materials in force, each with its id.
     pub(crate) fn materials(&self) -> &[Material] {
         &self.materials
+    }
+
+    /// The files of its masks, stamps and materials.
+    pub(crate) fn pictures(&self) -> &super::Pictures {
+        &self.pictures
     }
 
     /// Lays the materials on some samples from the bottom up, and paint on top: `lay` gets each one that shows anywhere,
@@ -30,16 +35,15 @@ impl Terrain {
         // Each place keeps the last material painted on it, and how strongly.
         let mut paint: Vec<(u8, f32)> = Vec::new();
         let mut used = [false; 256];
-        for placed in self.marks(samples.bounds().grow(samples.spacing.into())) {
+        for placed in self.marks_on(samples) {
             let Shape::Paint(stroke) = &placed.layer().shape else { continue };
             paint.resize(samples.len(), (0, 0.0));
-            stroke.material.inspect(|&id| used[usize::from(id)] = true);
-            placed.cover(&stroke.points, stroke.radius, samples, |index, cover| {
+            placed.cover(samples, |index, cover, level| {
                 let (id, opacity) = &mut paint[index];
-                match stroke.material {
+                match level.map(byte).or(stroke.material) {
                     None => *opacity = opacity.min(1.0 - cover),
                     Some(new) if cover > 0.5 || *opacity <= 0.5 && cover > *opacity => {
-                        (*id, *opacity) = (new, opacity.max(cover))
+                        (*id, *opacity, used[usize::from(new)]) = (new, opacity.max(cover), true)
                     }
                     Some(_) => {}
                 }

@@ -16,6 +16,7 @@ mod layers;
 mod masks;
 mod materials;
 mod natural;
+mod pictures;
 mod public;
 mod roads;
 mod sampling;
@@ -23,6 +24,7 @@ mod scatter;
 mod talus;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -42,15 +44,17 @@ use layers::placed::PlacedLayer;
 pub(crate) use layers::placed::reach_of;
 use layers::stack::LayerStack;
 use masks::PreparedMask;
+use masks::samples::MaskContext;
 pub(crate) use masks::samples::{GroundSamples, Water, every_sample};
 use natural::NaturalGround;
+pub(crate) use pictures::Pictures;
 pub use public::HeightGrid;
 use roads::Roads;
 pub use scatter::Instance;
 pub(crate) use scatter::Plot;
 pub(crate) use scatter::habitat::{Population, ScatterLayer};
 
-use crate::world::{Document, Forest, Material, World};
+use crate::world::{Document, Material, World};
 
 /// Locks a mutex whose contents stay valid even if a holder panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -63,7 +67,10 @@ pub struct Terrain {
     keys: StageKeys,
     ground: Arc<NaturalGround>,
     edits: LayerStack,
+    /// Those that were routed before the edits, and all of them.
+    early_roads: Arc<Roads>,
     roads: Arc<Roads>,
+    pictures: Pictures,
     materials: Vec<Material>,
     material_masks: Vec<Option<PreparedMask>>,
     biomes: Vec<masks::BiomeMask>,
@@ -113,34 +120,6 @@ impl Terrain {
         self.roads.trailhead.map(|place| place.map(f64::from))
     }
 
-    /// What the world's author should know about it.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let document = self.document();
-        let mut warnings = self.ground.base.warnings();
-        warnings.extend(layers::too_fine("layers", &document.layers, self.lattice()));
-        warnings.extend(layers::too_fine("edits", &document.edits, self.lattice()));
-        warnings.extend(self.ground.watershed.iter().filter_map(|watershed| watershed.warning.clone()));
-        warnings.extend(self.roads.warnings.iter().cloned());
-        let is_barren = |forest: &Forest| match forest.density {
-            Some(density) => density > 0.0 && self.density_for(&self.scatter[0], 1, &Monitor::default()) == 0.0,
-            None => forest.count > 0 && self.scatter[0].density == 0.0,
-        };
-        // A biome may well have no trees where it is put.
-        if document.biomes.is_empty() && document.forest.as_ref().is_some_and(is_barren) {
-            warnings.push("forest: no ground suits trees; try a lower `altitudeMin` or `minSlope`".into());
-        }
-        let masks = self.materials.iter().map(|it| &it.mask).chain(document.objects.iter().map(|it| &it.mask));
-        let named =
-            masks.chain(document.forest.iter().map(|it| &it.mask)).filter_map(|mask| mask.as_ref()?.biome.as_ref());
-        let missing = named.into_iter().find(|name| document.biomes.iter().all(|biome| biome.name != **name));
-        warnings
-            .extend(missing.map(|name| format!("a mask asks for the biome \"{}\", which is not in `biomes`", name.0)));
-        if document.materials.first().is_some_and(|first| first.mask.is_some()) {
-            warnings.push("materials[0].mask has no effect, since the first material lies under everything".into());
-        }
-        warnings
-    }
-
     /// The final heights of any window. Past the world's edge they are as [`Field::extract`] says.
     pub(crate) fn heights(&self, window: Window) -> Field {
         self.heights_unless_cancelled(window, &Monitor::default())
@@ -161,14 +140,38 @@ impl Terrain {
 
     /// Measures some columns and rows of final `heights`, which must reach one sample past them.
     pub(crate) fn measure(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
-        let mut samples = GroundSamples::new(self.ground.context(), heights, picks);
+        let mut samples = self.measure_with(&self.roads, heights, picks);
+        samples.context.is_natural = false;
+        self.edits.wash(&mut samples);
+        samples
+    }
+
+    /// The same for heights from before the edits, of which it shows no trace.
+    fn measure_natural(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
+        self.measure_with(&self.early_roads, heights, picks)
+    }
+
+    fn measure_with(&self, roads: &Roads, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
+        let context = MaskContext {
+            biomes: &self.biomes,
+            pictures: &self.pictures,
+            terrain: Some(self),
+            ..self.ground.context()
+        };
+        let mut samples = GroundSamples::new(context, heights, picks);
         let blur = self.lattice().blur(heights.window.level);
-        samples.road = self.roads.roadbeds.cover(&samples, blur);
-        samples.trail = self.roads.treads.cover(&samples, blur);
-        samples.context.biomes = &self.biomes;
+        samples.road = roads.roadbeds.cover(&samples, blur);
+        samples.trail = roads.treads.cover(&samples, blur);
         samples.water =
             self.ground.watershed.as_ref().map(|water| water.water(&samples.xs, &samples.zs, &samples.heights, blur));
+        self.ground.layers.wash(&mut samples);
         samples
+    }
+
+    /// The layers and edits that may paint or plant on some samples, in order.
+    fn marks_on(&self, samples: &GroundSamples) -> impl Iterator<Item = &PlacedLayer> {
+        let (rect, is_edited) = (samples.bounds().grow(samples.spacing.into()), !samples.context.is_natural);
+        self.ground.layers.touching(rect).chain(is_edited.then(|| self.edits.touching(rect)).into_iter().flatten())
     }
 
     /// The layers and edits that touch a rectangle, in order.

@@ -1,6 +1,6 @@
 //! The natural ground: every stage before `edits`, with its survey of the whole world.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::Result;
 
@@ -15,6 +15,7 @@ use crate::terrain::kernels::math::smoothstep;
 use crate::terrain::layers::landform;
 use crate::terrain::layers::stack::{Foundation, LayerStack};
 use crate::terrain::masks::samples::{MaskContext, bend};
+use crate::terrain::pictures::Pictures;
 use crate::world::{Document, Shape, Stage, World};
 
 /// The most samples in the survey. A world with no more than this is baked whole, once.
@@ -38,7 +39,7 @@ pub(crate) struct NaturalGround {
 }
 
 impl NaturalGround {
-    pub fn new(world: &World, build: &Build, watch: &mut Stopwatch) -> Result<Self> {
+    pub fn new(world: &World, pictures: &Pictures, build: &Build, watch: &mut Stopwatch) -> Result<Self> {
         let document = &world.document;
         build.monitor.report("base", 0.0)?;
         let base = Base::new(world)?;
@@ -48,8 +49,12 @@ impl NaturalGround {
         let beneath = &|window| base.heights_unless_cancelled(window, monitor);
         let altitudes = document.altitude_range.map(|range| range.map(|v| v as f32));
         monitor.report("layers", 0.0)?;
-        let layers =
-            LayerStack::new(&document.layers, Foundation { lattice, seed, beneath, altitudes }, None, monitor)?;
+        let layers = LayerStack::new(
+            &document.layers,
+            Foundation { lattice, seed, beneath, pictures, altitudes },
+            None,
+            monitor,
+        )?;
         let uneroded = |window| layers.heights_unless_cancelled(window, beneath, monitor);
         let whole = lattice.whole(lattice.level_within(SURVEY_SAMPLES));
         let survey_level = whole.level;
@@ -129,15 +134,9 @@ impl NaturalGround {
     }
 
     pub fn context(&self) -> MaskContext<'_> {
-        MaskContext {
-            lattice: self.lattice(),
-            seed: self.seed,
-            altitudes: self.altitudes(),
-            curvature: Some(self.curvature()),
-            climate: self.climate.as_ref(),
-            sea: self.sea,
-            biomes: &[],
-        }
+        static NONE: LazyLock<Pictures> = LazyLock::new(Pictures::default);
+        let early = MaskContext::early(self.lattice(), self.seed, self.altitudes(), &NONE);
+        MaskContext { curvature: Some(self.curvature()), climate: self.climate.as_ref(), sea: self.sea, ..early }
     }
 
     /// How far away, in metres, the survey can affect a place's materials and instances.

@@ -1,25 +1,31 @@
 //! The files that a world refers to: the one type that names them, and the one store that finds and hashes them.
 
+use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 use std::time::{Duration, SystemTime};
 
+use anyhow::{Context, Result, ensure};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Document;
-use crate::formats::elevation;
+use super::{Asset, Document, Role};
+use crate::formats::{elevation, model};
+use crate::terrain::kernels::math::fingerprint;
+use crate::terrain::lock;
 
+/// The most bytes in any file but a `heightmap`.
+const MAX_FILE_BYTES: u64 = 512 << 20;
 /// A file written this recently could be written again with the same date, so its hash is not remembered.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 /// A file's name as the world file gives it: relative to that file, with either slash.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct AssetPath(pub String);
 
 impl JsonSchema for AssetPath {
@@ -32,7 +38,7 @@ impl JsonSchema for AssetPath {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "string" })
+        json_schema!({ "type": "string", "format": "path" })
     }
 }
 
@@ -63,18 +69,11 @@ impl AssetPaths {
         }
     }
 
-    fn all_mut(&mut self) -> &mut [AssetPath] {
+    pub(super) fn all_mut(&mut self) -> &mut [AssetPath] {
         match self {
             Self::One(path) => std::slice::from_mut(path),
             Self::Many(paths) => paths,
         }
-    }
-}
-
-impl Document {
-    /// Every file that the document names, for renaming.
-    pub fn assets_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
-        self.heightmap.iter_mut().flat_map(|heightmap| heightmap.path.all_mut())
     }
 }
 
@@ -103,16 +102,81 @@ impl AssetStore<'_> {
             .collect()
     }
 
-    /// Every file that the world reads, each with the key that names it.
-    pub fn files(self) -> Vec<(&'static str, PathBuf)> {
-        let with_companions = |file: PathBuf| [vec![file.clone()], elevation::companions(&file)].concat();
-        self.elevation_files().into_iter().flat_map(with_companions).map(|file| ("heightmap", file)).collect()
+    /// An asset's own file, and then those that are read with it.
+    fn files_of(self, asset: &Asset) -> Vec<PathBuf> {
+        let file = self.resolve(&asset.name);
+        let companions = match asset.role {
+            Role::Heightmap | Role::Stamp => elevation::companions(&file),
+            Role::Model => model_companions(&file),
+            Role::Image | Role::Texture => Vec::new(),
+        };
+        [vec![file], companions].concat()
     }
 
-    /// A hash of the contents of each file that a key names.
-    pub fn hashes(self, key: &str) -> Vec<Option<u64>> {
-        self.files().iter().filter(|(own, _)| *own == key).map(|(_, file)| content_hash(file).ok()).collect()
+    fn heightmap_files(self) -> Vec<PathBuf> {
+        let with_companions = |file: PathBuf| [vec![file.clone()], elevation::companions(&file)].concat();
+        self.elevation_files().into_iter().flat_map(with_companions).collect()
     }
+
+    /// Every file that the world reads, each with what it is to the world.
+    pub fn files(self) -> Vec<(&'static str, PathBuf)> {
+        let mut files: Vec<_> = self.heightmap_files().into_iter().map(|file| (Role::Heightmap.name(), file)).collect();
+        for asset in self.document.assets().iter().filter(|asset| asset.role != Role::Heightmap) {
+            files.extend(self.files_of(asset).into_iter().map(|file| (asset.role.name(), file)));
+        }
+        files
+    }
+
+    /// A hash of the contents of each file of `heightmap`.
+    pub fn heightmap_hashes(self) -> Vec<Option<u64>> {
+        self.heightmap_files().iter().map(|file| content_hash(file).ok()).collect()
+    }
+
+    /// What `read` makes of an asset's file, which it is given with a hash of the contents. While anyone holds the
+    /// result, the same contents are not read again.
+    pub fn load<T: Any + Send + Sync>(
+        self,
+        asset: &Asset,
+        read: impl FnOnce(&Path, u64) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        type Held = HashMap<(TypeId, u64), Weak<dyn Any + Send + Sync>>;
+        static HELD: LazyLock<Mutex<Held>> = LazyLock::new(Mutex::default);
+        let files = self.files_of(asset);
+        let hash = |(index, file): (usize, &PathBuf)| {
+            let checked = || {
+                let mebibytes = file.metadata()?.len().div_ceil(1 << 20);
+                ensure!(
+                    mebibytes <= MAX_FILE_BYTES >> 20,
+                    "it has {mebibytes} MiB; the limit is {}",
+                    MAX_FILE_BYTES >> 20
+                );
+                Ok(content_hash(file)?)
+            };
+            if index == 0 { checked() } else { checked().with_context(|| format!("it needs {}", file.display())) }
+        };
+        let load = || {
+            let hashes = files.iter().enumerate().map(hash).collect::<Result<Vec<_>>>()?;
+            let key = (TypeId::of::<T>(), fingerprint(&(asset.role.name(), hashes)));
+            if let Some(held) = lock(&HELD).get(&key).and_then(|held| held.upgrade()?.downcast().ok()) {
+                return Ok(held);
+            }
+            let loaded = Arc::new(read(&files[0], key.1)?);
+            let mut held = lock(&HELD);
+            held.retain(|_, other| other.strong_count() > 0);
+            held.insert(key, Arc::downgrade(&loaded) as _);
+            anyhow::Ok(loaded)
+        };
+        load().with_context(|| format!("{}: cannot read the {} {}", asset.key, asset.role.name(), files[0].display()))
+    }
+}
+
+/// Finding them means parsing the model, which is done once for each version of it.
+fn model_companions(file: &Path) -> Vec<PathBuf> {
+    static KNOWN: LazyLock<Mutex<HashMap<u64, Vec<String>>>> = LazyLock::new(Mutex::default);
+    let is_small = file.metadata().is_ok_and(|file| file.len() <= MAX_FILE_BYTES);
+    let Some(hash) = is_small.then(|| content_hash(file).ok()).flatten() else { return Vec::new() };
+    let names = lock(&KNOWN).entry(hash).or_insert_with(|| model::companions(file)).clone();
+    names.iter().map(|name| crate::atomic::folder_of(file).join(name)).collect()
 }
 
 /// A file is read again only when its length or date has changed.
@@ -186,13 +250,13 @@ mod tests {
     fn the_hash_follows_the_contents() {
         let folder = tempfile::tempdir().unwrap();
         let ((world, _), path) = (world(folder.path(), "h.r16"), folder.path().join("h.r16"));
-        assert_eq!(world.assets().hashes("heightmap"), [None]);
+        assert_eq!(world.assets().heightmap_hashes(), [None]);
         let (now, minute) = (SystemTime::now(), Duration::from_secs(60));
         // The last two have one length and one date, as two writes within a tick of the clock do.
         for (contents, date) in [("one", now - 2 * minute), ("two", now - minute), ("six", now), ("ten", now)] {
             fs::write(&path, contents).unwrap();
             File::options().write(true).open(&path).unwrap().set_modified(date).unwrap();
-            assert_eq!(world.assets().hashes("heightmap"), [Some(xxhash_rust::xxh3::xxh3_64(contents.as_bytes()))]);
+            assert_eq!(world.assets().heightmap_hashes(), [Some(xxhash_rust::xxh3::xxh3_64(contents.as_bytes()))]);
         }
     }
 }

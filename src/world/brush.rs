@@ -1,5 +1,7 @@
 //! Brush strokes and single placements, as the editor records them.
 
+use super::image::Image;
+use super::names::Species;
 use super::params::{choice, params};
 use super::values::{MAX_HEIGHT, Point};
 
@@ -48,6 +50,10 @@ params! {
         material: Option<u8> = None;
         /// The brush's radius in metres.
         radius: f64 = 10.0, [0.01, 10_000.0];
+        /// The outer fraction of the radius over which the paint breaks up into patches. So does a `strength` below 1.
+        falloff: f64 = 0.0, [0.0, 1.0];
+        /// In place of a stroke: an image whose grey levels are material ids, wherever it is not transparent.
+        image: Option<Image> = None;
         /// The stroke's course.
         #[schemars(length(max = 100_000))]
         points: Vec<Point> = Vec::new();
@@ -61,6 +67,8 @@ params! {
         layer: String = FOREST.into();
         /// 0 clears the ground, and 1 is the layer's full density.
         density: f64 = 1.0, [0.0, 1.0];
+        /// In place of a stroke: an image of the density, from black for none to white, wherever it is not transparent.
+        image: Option<Image> = None;
         /// The brush's radius in metres.
         radius: f64 = 10.0, [0.01, 10_000.0];
         /// The stroke's course.
@@ -80,6 +88,8 @@ params! {
         scale: f64 = 1.0, [0.01, 100.0];
         /// Degrees about the vertical, anticlockwise seen from above.
         rotation: f64 = 0.0, [-360.0, 360.0];
+        /// Which tree it is. Absent: one that grows there.
+        species: Option<Species> = None;
     }
 }
 

@@ -26,8 +26,10 @@ pub(super) fn conform(value: &mut Value, rule: &Rule) -> Checked {
             }
             Ok(())
         }
-        (Kind::Text, Value::String(text)) if text.len() <= LONGEST_TEXT => Ok(()),
-        (Kind::Text, Value::String(_)) => Err(Fault::new(format!("longer than the limit of {LONGEST_TEXT} bytes"))),
+        (Kind::Text | Kind::Path, Value::String(text)) if text.len() <= LONGEST_TEXT => Ok(()),
+        (Kind::Text | Kind::Path, Value::String(_)) => {
+            Err(Fault::new(format!("longer than the limit of {LONGEST_TEXT} bytes")))
+        }
         (Kind::Color, Value::String(text)) => Color::try_from(text.clone()).map(drop).map_err(Fault::new),
         (Kind::Choice(options), Value::String(text)) => choose(text, options.iter().map(|option| option.0)).map(drop),
         (Kind::List { item, min, max }, Value::Array(items)) => {
@@ -118,7 +120,7 @@ fn expected(rule: &Rule) -> String {
         Kind::Number { min, max, whole } => {
             format!("a {}number from {min} to {max}", if *whole { "whole " } else { "" })
         }
-        Kind::Text | Kind::Any => "text in quotes".into(),
+        Kind::Text | Kind::Path | Kind::Any => "text in quotes".into(),
         Kind::Color => "a colour like \"#6e7253\"".into(),
         Kind::Choice(options) => format!("one of {}", options.iter().map(|o| o.0).collect::<Vec<_>>().join(", ")),
         Kind::List { min, max, .. } if min == max => format!("a list of {min} numbers"),

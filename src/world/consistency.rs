@@ -15,6 +15,8 @@ pub(crate) const MAX_CELLS: u32 = 1 << 20;
 const MAX_COPIES: u64 = 1_000_000;
 /// The most points that all copies of ridges may have together.
 const MAX_COPIED_POINTS: u64 = 250_000_000;
+/// The most entries that erode, each of which keeps up to 3 MB.
+const MAX_ERODED: usize = 1000;
 /// The most trees or objects that one layer's density may ask for.
 const MAX_INSTANCES: f64 = 2e9;
 
@@ -73,8 +75,14 @@ impl Document {
         let objects = self.effective_objects();
         labels.extend(objects.iter().map(Objects::label));
         let material_ids = materials.iter().filter_map(|material| material.id).collect();
-        let mut layers =
-            LayerCheck { tiles: extent.tiles.iter().product(), material_ids, labels, copies: 0, copied_points: 0 };
+        let mut layers = LayerCheck {
+            tiles: extent.tiles.iter().product(),
+            material_ids,
+            labels,
+            copies: 0,
+            copied_points: 0,
+            eroded: 0,
+        };
         each(&self.layers, |layer| layers.check(layer)).under("layers")?;
         each(&self.edits, |layer| layers.check(layer)).under("edits")?;
         each(&self.roads, |road| road.check(&self.markers)).under("roads")?;
@@ -100,19 +108,19 @@ impl Document {
             if let Some(other) = taken[id].replace(index) {
                 return Err(Fault::new(format!("materials[{other}] already has the id {id}"))).under("id").under(index);
             }
-            check_mask(material.mask.as_ref()).under(index)?;
+            check_ground_mask(material.mask.as_ref()).under(index)?;
         }
         Ok(())
     }
 
     fn check_biome<'a>(biome: &'a Biome, extent: Extent, names: &mut HashSet<&'a str>) -> Checked {
         require(names.insert(&biome.name.0), "name", || format!("\"{}\" is in the list already", biome.name.0))?;
-        check_mask(biome.mask.as_ref())?;
+        check_ground_mask(biome.mask.as_ref())?;
         let is_circular = biome.mask.as_ref().is_some_and(|mask| mask.biome.is_some());
         require(!is_circular, "biome", || "a biome's own mask cannot use this".into()).under("mask")?;
         let material = |material: &Material| {
             require(material.id.is_none(), "id", || "a biome's materials are numbered in order; remove it".into())?;
-            check_mask(material.mask.as_ref())
+            check_ground_mask(material.mask.as_ref())
         };
         each(&biome.materials, material).under("materials")?;
         each(biome.trees.as_deref().unwrap_or_default(), |trees| check_mask(trees.mask.as_ref())).under("trees")?;
@@ -172,6 +180,7 @@ struct LayerCheck<'a> {
     labels: HashSet<&'a str>,
     copies: u64,
     copied_points: u64,
+    eroded: usize,
 }
 
 impl LayerCheck<'_> {
@@ -186,6 +195,8 @@ impl LayerCheck<'_> {
             check_layer_mask(mask).under("mask")?;
         }
         check_unused_keys(layer)?;
+        self.eroded += usize::from(layer.options.eroded || matches!(layer.shape, Shape::Erode(_)));
+        require(self.eroded <= MAX_ERODED, "type", || format!("at most {MAX_ERODED} entries can erode"))?;
         match &layer.shape {
             Shape::Crater(crater) => check_crater(crater),
             Shape::Scatter(scatter) => {
@@ -246,12 +257,14 @@ fn ascending(key: &str, [low, high]: [f64; 2]) -> Checked {
 }
 
 impl Shape {
-    /// Entries that leave the height alone have no use for some of the keys that all layers share.
+    /// Most types have no use for some of the keys that all layers share.
     pub fn unused_keys(&self) -> &'static [&'static str] {
         match self {
-            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask"],
-            Self::Paint(_) | Self::Plant(_) => &["blend", "base", "strength"],
-            _ => &[],
+            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask", "eroded"],
+            Self::Plant(_) => &["blend", "base", "strength", "eroded"],
+            Self::Paint(_) | Self::Erode(_) => &["blend", "base", "eroded"],
+            Self::Mountain(_) | Self::Crater(_) | Self::Plateau(_) | Self::Ridge(_) | Self::Stamp(_) => &[],
+            _ => &["eroded"],
         }
     }
 }
@@ -263,6 +276,7 @@ fn check_unused_keys(layer: &Layer) -> Checked {
         ("base", options.base != usual.base),
         ("strength", options.strength != usual.strength),
         ("mask", options.mask.is_some()),
+        ("eroded", options.eroded),
     ];
     match given.into_iter().find(|(key, given)| *given && layer.shape.unused_keys().contains(key)) {
         Some((key, _)) => Err(Fault::of_key(key, "this type does not use it; remove it")),
@@ -286,11 +300,38 @@ fn check_mask(mask: Option<&Mask>) -> Checked {
     Ok(())
 }
 
+fn check_no_materials(mask: &Mask) -> Checked {
+    match mask.materials {
+        Some(_) => Err(Fault::of_key("materials", "only the masks of the forest and objects can use this")),
+        None => Ok(()),
+    }
+}
+
+/// For a mask that has a say in which material lies where.
+fn check_ground_mask(mask: Option<&Mask>) -> Checked {
+    check_mask(mask)?;
+    mask.map_or(Ok(()), check_no_materials).under("mask")
+}
+
 impl Mask {
     /// Water, climate and roads come after the layers, whose masks therefore cannot have these keys.
-    pub const LATE_KEYS: [&str; 15] = [
-        "flow", "wetness", "sediment", "strata", "snow", "ice", "shore", "sand", "sea", "warmth", "moisture",
-        "shelter", "biome", "road", "trail",
+    pub const LATE_KEYS: [&str; 16] = [
+        "flow",
+        "wetness",
+        "sediment",
+        "strata",
+        "snow",
+        "ice",
+        "shore",
+        "sand",
+        "sea",
+        "warmth",
+        "moisture",
+        "shelter",
+        "biome",
+        "materials",
+        "road",
+        "trail",
     ];
 
     /// All but `aspect`, whose ends may come in either order.
@@ -303,6 +344,7 @@ impl Mask {
 }
 
 fn check_layer_mask(mask: &Mask) -> Checked {
+    check_no_materials(mask)?;
     let others = [("biome", mask.biome.is_some()), ("road", mask.road), ("trail", mask.trail)];
     let mut used = mask.bands().map(|(key, band)| (key, band.is_some())).into_iter().chain(others);
     match used.find(|(key, used)| *used && Mask::LATE_KEYS.contains(key)) {

@@ -103,6 +103,15 @@ impl Document {
         self.grid.as_ref().is_none_or(|grid| cell(grid) == Some(true))
     }
 
+    /// The species that `place` entries ask for.
+    pub fn placed_species(&self) -> std::collections::BTreeSet<u8> {
+        let species = |layer: &Arc<Layer>| match &layer.shape {
+            super::Shape::Place(place) => place.species.as_ref().map(super::Species::number),
+            _ => None,
+        };
+        self.layers.iter().chain(&self.edits).filter_map(species).collect()
+    }
+
     /// The materials in force, each with its id filled in.
     pub fn effective_materials(&self) -> Vec<Material> {
         let listed = if !self.materials.is_empty() {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::brush::{Paint, Place, Plant, Remove, Sculpt};
+use super::image::Stamp;
 use super::mask::Mask;
 use super::params::{choice, params};
 use super::values::{MAX_HEIGHT, MAX_LENGTH, Point};
@@ -36,6 +37,8 @@ params! {
         base: f64 = 0.0, [-MAX_HEIGHT, MAX_HEIGHT];
         /// Scales the layer's effect.
         strength: f64 = 1.0, [0.0, 10.0];
+        /// Lets water wear a mountain, crater, plateau, ridge or stamp, as an `erode` entry over it would.
+        eroded: bool = false;
         /// Limits the layer to part of the world.
         mask: Option<Box<Mask>> = None;
         /// Confines the layer to the tile with this index, fading out toward its border.
@@ -77,12 +80,16 @@ pub(crate) enum Shape {
     Massifs(Massifs),
     /// High, level country without end, with mesas and one great gorge, for `hydrology.gorges` to cut into.
     Tableland(Tableland),
+    /// Heights from an elevation file or an image.
+    Stamp(Stamp),
     /// Levels the ground.
     Flatten(Flatten),
     /// Cuts slopes into steps.
     Terrace(Terrace),
     /// Lets steep ground slide.
     Talus(Talus),
+    /// Cuts gullies and lays down what they held, within its mask, tile or stroke and nowhere else.
+    Erode(Erode),
     /// Copies of a landform at random places.
     Scatter(Scatter),
     /// A brush stroke that shapes the ground.
@@ -281,6 +288,21 @@ params! {
         angle: f64 = 35.0, [0.0, 89.0];
         /// Rounds of sliding.
         passes: u32 = 12, [1, 100];
+    }
+}
+
+params! {
+    /// Cuts gullies and lays down what they held, within its mask, tile or stroke and nowhere else.
+    struct Erode {
+        /// Scales the depth of the gullies.
+        gullies: f64 = 1.0, [0.0, 3.0];
+        /// Scales the fans and valley floors.
+        deposits: f64 = 1.0, [0.0, 3.0];
+        /// The brush's radius in metres.
+        radius: f64 = 40.0, [0.01, 10_000.0];
+        /// The stroke's course. Empty: wherever the mask allows.
+        #[schemars(length(max = 100_000))]
+        points: Vec<Point> = Vec::new();
     }
 }
 

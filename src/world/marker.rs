@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::assets::AssetPath;
 use super::params::params;
 use super::values::Point;
 
@@ -16,6 +17,12 @@ params! {
         position: Option<Point> = None;
         /// Its place as the middle of the tile at [column, row], counted from 0 in the north-west.
         cell: Option<[u32; 2]> = None;
+        /// A glTF file, relative to the world file, that stands on it at its own size.
+        model: Option<AssetPath> = None;
+        /// Degrees about the vertical, anticlockwise seen from above.
+        rotation: f64 = 0.0, [-360.0, 360.0];
+        /// Multiplies the size of what stands on it.
+        scale: f64 = 1.0, [0.001, 1000.0];
         /// Any JSON, passed through to exports.
         data: Value = Value::Null;
     }

@@ -1,5 +1,6 @@
 //! Masks: where a layer, a material or a scatter applies.
 
+use super::image::Image;
 use super::names::BiomeName;
 use super::params::params;
 use super::values::{MAX_HEIGHT, MAX_LENGTH, Point};
@@ -16,6 +17,8 @@ params! {
         polygon: Option<Vec<Point>> = None;
         /// Metres over which the circle, rectangle or polygon fades in from its outline.
         feather: f64 = 0.0, [0.0, MAX_LENGTH];
+        /// By an image: white is in, and black, transparent and outside the image are out.
+        image: Option<Image> = None;
         /// By altitude: 0 at the world's lowest ground and 1 at its highest.
         altitude: Option<Band> = None;
         /// By height in metres.
@@ -54,6 +57,9 @@ params! {
         shelter: Option<Band> = None;
         /// Only where this one of `biomes` lies. `invert` does not turn it round. Not for layers.
         biome: Option<BiomeName> = None;
+        /// Only where one of the materials with these ids shows, paint included. For the forest and objects alone.
+        #[schemars(length(max = 256))]
+        materials: Option<Vec<u8>> = None;
         /// Only on roads. Not for layers.
         road: bool = false;
         /// Only on trails. Not for layers.

@@ -1,5 +1,6 @@
 //! The entries of `materials`, and the bands used when there are none.
 
+use super::image::GroundImages;
 use super::mask::{Band, Mask, Patches};
 use super::names::Texture;
 use super::params::params;
@@ -18,6 +19,8 @@ params! {
         roughness: f64 = 0.95, [0.0, 1.0];
         /// The close-up detail that the viewer draws.
         texture: Texture = Texture("soil".into());
+        /// Images of your own, in place of that detail.
+        images: Option<GroundImages> = None;
         /// Where it lies. Absent: everywhere.
         mask: Option<Mask> = None;
     }
@@ -26,7 +29,8 @@ params! {
 fn band(id: u8, name: &str, color: u32, surface: &str, mask: Mask) -> Material {
     let roughness = if surface == "snow" { 0.72 } else { 0.95 };
     let texture = Texture(surface.into());
-    Material { id: Some(id), name: name.into(), color: Color::hex(color), roughness, texture, mask: Some(mask) }
+    let (id, color) = (Some(id), Color::hex(color));
+    Material { id, name: name.into(), color, roughness, texture, images: None, mask: Some(mask) }
 }
 
 impl Material {
@@ -37,7 +41,8 @@ impl Material {
 
     /// Whether the two are shaded alike.
     pub fn differs_only_in_color(&self, other: &Self) -> bool {
-        (&self.texture, self.roughness, self.is_road()) == (&other.texture, other.roughness, other.is_road())
+        (&self.texture, &self.images, self.roughness, self.is_road())
+            == (&other.texture, &other.images, other.roughness, other.is_road())
     }
 
     /// The surface of roads, for lists that give them none.

@@ -1,5 +1,6 @@
 //! The world document: its types, defaults, loading, validation, saving and schema.
 
+mod asset_keys;
 mod assets;
 mod base;
 mod biome;
@@ -12,6 +13,7 @@ mod document;
 mod fault;
 mod grid;
 mod hydrology;
+mod image;
 mod layer;
 mod marker;
 mod mask;
@@ -39,7 +41,7 @@ mod view;
 
 pub use source::World;
 pub(crate) use source::{description_of, is_elevation_file, sidecar_of};
+pub(crate) use {asset_keys::*, biome::*, climate::*, image::*, names::*};
 pub(crate) use {assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
-pub(crate) use {biome::*, climate::*, names::*};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, text::read_text};
 pub(crate) use {hydrology::*, marker::*, scatter::*, stage::Stage, values::*, view::*};

@@ -53,6 +53,11 @@ name!(
 );
 
 impl Species {
+    #[cfg(feature = "viewer")]
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        SPECIES.iter().filter_map(|model| model["name"].as_str())
+    }
+
     /// What instances and exports know it by.
     pub fn number(&self) -> u8 {
         SPECIES.iter().position(|model| model["name"] == *self.0).expect("worlds are checked against the same names")

@@ -28,6 +28,8 @@ params! {
         max_earthwork: Option<f64> = None, [0.1, 1000.0];
         /// Where a leg cannot be built, lets its searches take their next best places, and then eases its limits.
         relax: bool = false;
+        /// Finds its way over the ground as `edits` leave it, and not as it was before them. A trail rides over edits anyway.
+        follow_edits: bool = false;
     }
 }
 
@@ -116,6 +118,11 @@ impl Document {
 }
 
 impl Road {
+    /// Whether it is routed after the edits.
+    pub fn is_late(&self) -> bool {
+        self.follow_edits && self.kind == RoadKind::Road
+    }
+
     pub fn standard(&self) -> Standard {
         let (width, max_grade, max_earthwork) = match self.kind {
             RoadKind::Road => (6.0, 0.12, 25.0),

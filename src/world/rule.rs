@@ -29,6 +29,8 @@ pub(crate) enum Kind {
         whole: bool,
     },
     Text,
+    /// The name of a file.
+    Path,
     /// `"#rrggbb"`.
     Color,
     /// One of these names, each with its help text.
@@ -143,6 +145,8 @@ fn kind_of(node: &'static Value) -> Kind {
         Kind::Switch
     } else if node["format"] == "color-hex" {
         Kind::Color
+    } else if node["format"] == "path" {
+        Kind::Path
     } else if has_type(node, "string") {
         Kind::Text
     } else {

@@ -12,7 +12,7 @@ use super::print::Style;
 use super::rule::Rule;
 use super::splice::patch;
 use super::three_js::is_three_js;
-use super::{AssetStore, Document, World};
+use super::{AssetPath, AssetStore, Document, World};
 use crate::atomic;
 
 impl World {
@@ -60,12 +60,11 @@ impl World {
     pub(crate) fn moved_to(&self, folder: &Path) -> Self {
         let mut document = self.document.clone();
         if let Some((from, to)) = real_folder(&self.folder).zip(real_folder(folder)).filter(|(from, to)| from != to) {
-            for asset in document.assets_mut().filter(|asset| Path::new(&asset.0).is_relative()) {
-                let file = AssetStore { folder: &from, ..self.assets() }.resolve(asset);
-                let home = real_folder(atomic::folder_of(&file));
-                let file = home.zip(file.file_name()).map_or(file.clone(), |(home, name)| home.join(name));
-                asset.0 = relative(&file, &to);
-            }
+            document.visit_files(|_, _, asset| {
+                if Path::new(&asset.0).is_relative() {
+                    *asset = AssetPath::of(&AssetStore { folder: &from, ..self.assets() }.resolve(asset), &to);
+                }
+            });
         }
         Self { document, folder: folder.into() }
     }
@@ -103,6 +102,15 @@ fn comments(text: &str) -> String {
         _ => None,
     };
     std::iter::from_fn(|| scanner.scan().ok().flatten()).filter_map(comment).collect()
+}
+
+impl AssetPath {
+    /// The name that a world in `folder` has for a file.
+    pub fn of(file: &Path, folder: &Path) -> Self {
+        let home = real_folder(atomic::folder_of(file));
+        let file = home.zip(file.file_name()).map_or(file.into(), |(home, name)| home.join(name));
+        Self(relative(&file, &real_folder(folder).unwrap_or(folder.into())))
+    }
 }
 
 fn real_folder(folder: &Path) -> Option<PathBuf> {

@@ -1,6 +1,8 @@
 //! What stands on the ground: the forest and other objects.
 
+use super::assets::AssetPath;
 use super::mask::Mask;
+use super::names::Species;
 use super::params::params;
 use super::values::Color;
 
@@ -33,6 +35,19 @@ params! {
         broadleaf: f64 = 0.35, [0.0, 1.0];
         /// Limits the forest further.
         mask: Option<Mask> = None;
+        /// Models of your own, each in place of one species.
+        #[schemars(length(max = 16))]
+        models: Vec<TreeModel> = Vec::new();
+    }
+}
+
+params! {
+    /// A model of your own for a species. It is as tall as the forest's `height`, and keeps its proportions.
+    struct TreeModel {
+        /// The species that it stands for.
+        species: Species = Species("spruce".into());
+        /// The glTF file, relative to the world file.
+        path: AssetPath = AssetPath::default();
     }
 }
 
@@ -43,6 +58,8 @@ params! {
         name: String = String::new();
         /// What they are. The name of a model in the catalogue, such as `rock`, `bush` or `pine`; any other is a post.
         kind: String = "rock".into();
+        /// A glTF file, relative to the world file, in place of the model of `kind`.
+        model: Option<AssetPath> = None;
         /// Switches the layer on or off.
         enabled: bool = true;
         /// The average distance between neighbours where the mask is full, in metres.

@@ -95,7 +95,7 @@ fn empty(rule: Option<&Rule>) -> Value {
 /// Shells eat quotes and brackets, so text may come bare, and `3,2` stands for `[3, 2]`.
 fn value_of(text: &str, rule: Option<&Rule>) -> Checked<Value> {
     let kind = rule.map(|rule| &rule.kind);
-    if matches!(kind, Some(Kind::Text | Kind::Color)) && !text.starts_with('"') {
+    if matches!(kind, Some(Kind::Text | Kind::Path | Kind::Color)) && !text.starts_with('"') {
         return Ok(text.into());
     }
     let bare_list = matches!(kind, Some(Kind::List { .. })) && !text.starts_with('[');

@@ -12,7 +12,7 @@ use crate::app::colors::{SELECTED, SELECTED_TILE};
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Figure, Grip, GroundPicker, Item, List, Session, Tool, Toolbox};
 use crate::stream::Scene;
-use crate::world::{Document, Shape};
+use crate::world::{Document, Paint, Plant, Shape};
 
 /// Points on the screen within which the pointer takes a handle.
 const GRASP: f32 = 10.0;
@@ -52,8 +52,10 @@ fn figures(document: &Document, toolbox: &Toolbox, picker: &GroundPicker) -> Vec
     let mut others = Vec::new();
     if toolbox.tool() == Tool::Select {
         let is_stroke = |item: &Item| {
-            item.layer(document).is_some_and(|layer| {
-                matches!(layer.shape, Shape::Sculpt(_) | Shape::Paint(_) | Shape::Plant(_) | Shape::Remove(_))
+            item.layer(document).is_some_and(|layer| match &layer.shape {
+                Shape::Paint(Paint { image, .. }) | Shape::Plant(Plant { image, .. }) => image.is_none(),
+                Shape::Erode(erode) => !erode.points.is_empty(),
+                shape => matches!(shape, Shape::Sculpt(_) | Shape::Remove(_)),
             })
         };
         let lists = [List::Layers, List::Rivers, List::Edits, List::Roads, List::Markers];
@@ -181,12 +183,23 @@ impl Press {
     }
 }
 
+/// The foot of the named marker whose pin is at a place on the screen.
+fn marker_at(at: Pos2, document: &Document, projection: &GroundProjection) -> Option<DVec3> {
+    let named = document.markers.iter().filter(|marker| !marker.name.is_empty());
+    let places = named.map(|marker| DVec2::from(projection.picker.terrain.lattice().marker_position(marker).0));
+    let near = places.filter_map(|place| Some((projection.place(place)?.distance(at), place)));
+    let (_, place) = near.filter(|(distance, _)| *distance < 1.5 * GRASP).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(projection.picker.lift(place, 0.0))
+}
+
 fn press(at: Pos2, projection: &GroundProjection, workspace: &mut Workspace, toolbox: &mut Toolbox) {
     let (session, ground) = (&mut workspace.session, projection.pick(at));
     let is_near = |point: &DVec3| projection.project(*point).is_some_and(|point| point.distance(at) < GRASP);
     let closes = toolbox.tool() == Tool::Region && toolbox.draft.first().is_some_and(is_near);
     if closes || toolbox.draft.last().is_some_and(is_near) {
         toolbox.finish_line(session);
+    } else if let Some(marker) = marker_at(at, session.document(), projection).filter(|_| toolbox.tool().is_way()) {
+        toolbox.press(session, &projection.picker, marker);
     } else if let Some(Target { item, figure, grip }) = target(at, session.document(), toolbox, projection) {
         let from = ground.map_or(figure.anchor(), |ground| ground.xz());
         toolbox.grab(session, item, grip, from, projection.picker.terrain.lattice());
@@ -281,7 +294,7 @@ fn draw_tool(painter: &Painter, projection: &GroundProjection, toolbox: &Toolbox
     if tool.is_brush() || (tool.is_landform() && tool != Tool::Region && !toolbox.is_dragging()) {
         ring(brush.radius, 1.8, 255);
     }
-    if matches!(tool, Tool::Sculpt(_)) && brush.falloff < 1.0 {
+    if matches!(tool, Tool::Sculpt(_) | Tool::Paint) && brush.falloff < 1.0 {
         ring(brush.radius * (1.0 - brush.falloff), 1.0, 170);
     }
     projection.place(at.xz()).map(|at| painter.circle_filled(at, 2.0, Color32::WHITE));

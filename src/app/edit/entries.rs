@@ -1,6 +1,6 @@
 //! Rows of entries, and the form of the selected one, which several tabs show.
 
-use egui::style::ScrollAnimation;
+use egui::style::{ScrollAnimation, ScrollStyle};
 use egui::{Button, Rect, ScrollArea, Ui, vec2};
 
 use super::framing::overlook;
@@ -8,6 +8,7 @@ use crate::app::colors::WARNING;
 use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::editor::{Figure, Item, List, Tool, Toolbox};
+use crate::world::Color;
 
 const ROW_HEIGHT: f32 = 18.0;
 
@@ -30,7 +31,10 @@ pub(super) fn rows(
     count: usize,
     item: impl Fn(usize) -> Item,
 ) {
-    let scroll = ScrollArea::vertical().id_salt("rows").max_height(170.0).auto_shrink([false, true]);
+    // Half a row shows at the foot, and the bar stays, so that a long list is seen to go on.
+    let scroll = ScrollArea::vertical().id_salt("rows").max_height(7.5 * (ROW_HEIGHT + ui.spacing().item_spacing.y));
+    let scroll = scroll.auto_shrink([false, true]);
+    let usual = std::mem::replace(&mut ui.spacing_mut().scroll, ScrollStyle::solid());
     scroll.show_rows(ui, ROW_HEIGHT, count, |ui, shown| {
         if let Some(row) =
             newly_selected(ui, toolbox.selection).and_then(|new| (0..count).find(|&row| item(row) == new))
@@ -47,6 +51,10 @@ pub(super) fn rows(
                     workspace.session.edit(|document| item.set_enabled(document, enabled));
                 }
                 let document = workspace.document();
+                if let Some(Color([r, g, b])) = item.color(document) {
+                    let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), egui::Sense::hover());
+                    ui.painter().rect_filled(swatch, 2.0, egui::Color32::from_rgb(r, g, b));
+                }
                 let tile = item.layer(document).and_then(|layer| layer.options.tile);
                 let text = item.label(document) + &tile.map(|tile| format!(", tile {tile}")).unwrap_or_default();
                 if ui.add(Button::selectable(toolbox.selection == Some(item), text).truncate()).clicked() {
@@ -55,6 +63,7 @@ pub(super) fn rows(
             });
         }
     });
+    ui.spacing_mut().scroll = usual;
 }
 
 /// The selected entry, with all its keys.

@@ -170,7 +170,8 @@ impl Exporter {
         ui.ctx().request_repaint_after(Duration::from_millis(500));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, selection: Vec<u32>) {
+    /// Returns the folder, if what was painted in it is to be brought back.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, selection: Vec<u32>) -> Option<PathBuf> {
         if workspace.session.is_dressed() {
             ui.label("This exports the dressed world, with its finer ground, water and plants. For the file alone, open it with --bare.");
         }
@@ -220,6 +221,9 @@ impl Exporter {
             None => {}
         }
         ui.collapsing("Options", |ui| options(ui, &mut self.options));
+        let help = "Takes in what you painted on this folder's splat maps, density masks and heights";
+        (format == Format::Lod && ui.button("Bring back painted files").on_hover_text(help).clicked())
+            .then(|| self.destination.path())
     }
 
     fn start(&mut self, workspace: &Workspace, request: ExportRequest) {

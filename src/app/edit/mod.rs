@@ -1,5 +1,6 @@
 //! Edit mode: a panel of tabs beside the picture, and tools that work on the ground in it.
 
+mod bring;
 mod canvas;
 mod card;
 mod entries;
@@ -14,6 +15,8 @@ mod thumbnails;
 mod tiles;
 mod undo;
 mod world_keys;
+
+use std::path::PathBuf;
 
 use egui::{Button, ComboBox, Context, Ui};
 
@@ -51,6 +54,7 @@ pub(super) struct EditMode {
     /// Absent until there is a world to size the brush for.
     toolbox: Option<Toolbox>,
     canvas: canvas::Canvas,
+    porter: bring::Porter,
     pipeline: pipeline::Pipeline,
     lists: lists::Lists,
     tiles: tiles::Tiles,
@@ -80,6 +84,17 @@ impl EditMode {
         if !self.active {
             workspace.presentation = Presentation::default();
         }
+    }
+
+    /// Takes files to bring in, and gives back one that is to be opened as a world.
+    pub fn exchange(&mut self, files: Vec<PathBuf>) -> Option<PathBuf> {
+        self.active |= !files.is_empty();
+        self.porter.waiting.extend(files);
+        self.porter.to_open.take()
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.active && self.porter.is_asking()
     }
 
     /// Adds to the menu bar.
@@ -115,7 +130,8 @@ impl EditMode {
         let (screen, blocked) = (ui.ctx().viewport_rect(), blocked || ui.ctx().any_popup_open());
         let is_built = workspace.is_settled();
         if let (None, Some(pilot), true) = (&self.toolbox, &workspace.pilot, is_built) {
-            self.toolbox = Some(Toolbox::new(framing::fitting_radius(pilot)));
+            let toolbox = self.toolbox.insert(Toolbox::new(framing::fitting_radius(pilot)));
+            toolbox.brush.eroded = workspace.document().hydrology.as_ref().is_some_and(|water| water.strength > 0.0);
         }
         let mut taken = self.toolbox.take();
         let stand_in = &mut Toolbox::new(10.0);
@@ -147,6 +163,11 @@ impl EditMode {
         });
         self.tiles.confine(workspace, toolbox);
         self.canvas.run(ui, screen, workspace, toolbox, blocked);
+        let selection = toolbox.selection;
+        self.porter.show(ui.ctx(), workspace, toolbox);
+        if toolbox.selection != selection && self.tab != Tab::Lists {
+            self.tab = Tab::Tools;
+        }
 
         // A tool's work may come from any stage, and would not show in an earlier one.
         if toolbox.tool() != tool && toolbox.tool() != Tool::Select {
@@ -183,7 +204,7 @@ impl EditMode {
                 panel.show(ui, workspace);
                 self.world_keys.show(ui, workspace);
             }
-            Tab::Export => self.export.show(ui, workspace, self.tiles.selection()),
+            Tab::Export => self.porter.waiting.extend(self.export.show(ui, workspace, self.tiles.selection())),
         }
     }
 

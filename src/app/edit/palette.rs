@@ -1,23 +1,23 @@
 //! The Tools tab: the tools and their settings.
 
-use egui::{Button, Checkbox, Color32, ComboBox, Key, RichText, Slider, Ui};
+use egui::{Button, Color32, ComboBox, Key, RichText, Slider, Ui};
 
 use super::tiles::Tiles;
 use crate::app::colors::SELECTED;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Tool, Toolbox};
-use crate::world::{Document, FOREST, SculptTool};
+use crate::world::{Document, FOREST, SculptTool, Species};
 
 /// Each row's title, the key that steps through it, and its tools.
 pub(in crate::app) const ROWS: [(&str, Key, &[Tool]); 6] = {
     use SculptTool::{Flatten, Lower, Raise, Roughen, Smooth};
-    use Tool::{Clear, Crater, Erase, Marker, Mountain, Paint, Place, Plant, Plateau, Region, Remove};
+    use Tool::{Clear, Crater, Erase, Erode, Marker, Mountain, Paint, Place, Plant, Plateau, Region, Remove};
     use Tool::{Ridge, River, Road, Sculpt, Select, Trail, Valley};
     [
         ("Move", Key::V, &[Select]),
         ("Place", Key::G, &[Mountain, Crater, Plateau, Marker]),
         ("Draw", Key::L, &[Ridge, Valley, River, Road, Trail, Region]),
-        ("Sculpt", Key::B, &[Sculpt(Raise), Sculpt(Lower), Sculpt(Smooth), Sculpt(Flatten), Sculpt(Roughen)]),
+        ("Sculpt", Key::B, &[Sculpt(Raise), Sculpt(Lower), Sculpt(Smooth), Sculpt(Flatten), Sculpt(Roughen), Erode]),
         ("Paint", Key::M, &[Paint, Erase]),
         ("Trees", Key::N, &[Plant, Clear, Place, Remove]),
     ]
@@ -42,18 +42,19 @@ pub(in crate::app) fn name(tool: Tool) -> String {
 fn hint(tool: Tool) -> &'static str {
     match tool {
         Tool::Select => {
-            "Click a figure to select it. Drag its diamond to move it and its square to resize it. Dragging a small \
-             dot adds a point. Delete removes the point under the pointer, or else the selection."
+            "Click a figure to select it. Drag its diamond to move it, its square to resize it and its ring to turn it. \
+             Dragging a small dot adds a point. Delete removes the point under the pointer, or else the selection."
         }
         Tool::Mountain | Tool::Crater | Tool::Plateau => "Click to place it, or press and drag out its size.",
         Tool::Marker => "Click to place a marker, and name it below.",
         Tool::Ridge | Tool::Valley => "Click each point. Enter or a double click finishes the line.",
         Tool::River => "Click each point from the source down. Enter or a double click finishes it.",
-        Tool::Road => "Click each waypoint, and the road finds its way. Enter or a double click finishes it.",
+        Tool::Road => "Click each waypoint or marker, and the road finds its way. Enter or a double click finishes it.",
         Tool::Trail => "Click each waypoint, and the trail climbs between them. Enter or a double click finishes it.",
         Tool::Region => "Click each corner, then press Enter. It fills with detail, whose type you choose below.",
         Tool::Sculpt(SculptTool::Flatten) => "Drag to level the ground to the height where you began.",
         Tool::Sculpt(_) => "Drag over the ground, or hold still to build up.",
+        Tool::Erode => "Drag over a slope to cut gullies into it.",
         Tool::Paint => "Drag to force this material over the rules.",
         Tool::Erase => "Drag to remove paint and give the rules back.",
         Tool::Plant => "Drag to plant, whatever the rules say.",
@@ -65,7 +66,7 @@ fn hint(tool: Tool) -> &'static str {
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox, tiles: &mut Tiles) {
     for (title, key, tools) in ROWS {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 3.0;
             ui.allocate_ui(egui::vec2(40.0, 18.0), |ui| {
@@ -105,23 +106,19 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
         let slider = Slider::new(&mut brush.radius, Brush::RADII).logarithmic(true).max_decimals(2).suffix(" m");
         ui.add(slider.text("Radius")).on_hover_text("[ and ] change it");
     }
-    if matches!(tool, Tool::Sculpt(_)) {
-        ui.add(Slider::new(&mut brush.strength, 0.02..=1.0).text("Strength"));
+    if matches!(tool, Tool::Sculpt(_) | Tool::Erode | Tool::Paint) {
+        let strength = if tool == Tool::Paint { &mut brush.opacity } else { &mut brush.strength };
+        ui.add(Slider::new(strength, 0.02..=1.0).text("Strength"));
+    }
+    if matches!(tool, Tool::Sculpt(_) | Tool::Paint) {
         ui.add(Slider::new(&mut brush.falloff, 0.0..=1.0).text("Falloff")).on_hover_text("How much of the brush fades");
     }
     if tool == Tool::Plant {
         ui.add(Slider::new(&mut brush.density, 0.01..=1.0).text("Density"));
     }
-    if tool.is_landform() {
-        let help = "Puts it in `layers`, before erosion. Each change then solves the water again.";
-        let mut erodes = brush.erodes();
-        let switch = ui.add_enabled(brush.tile.is_none(), Checkbox::new(&mut erodes, "Let water erode it"));
-        if switch.on_hover_text(help).changed() {
-            brush.eroded = erodes;
-        }
-        if brush.tile.is_some() {
-            ui.weak("Not while edits are confined: water would carry the change into the neighbouring tiles.");
-        }
+    if tool.can_be_eroded() {
+        ui.checkbox(&mut brush.eroded, "Let water erode it")
+            .on_hover_text("Cuts gullies into it, and changes nothing around it");
     }
     if tool.is_scatter() {
         let objects = document.effective_objects();
@@ -133,9 +130,27 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
             layers.into_iter().for_each(|layer| _ = ui.selectable_value(&mut brush.layer, layer.into(), layer));
         });
     }
+    if tool == Tool::Place {
+        individual(ui, brush);
+    }
     if tool == Tool::Paint {
         swatches(ui, brush, document);
     }
+}
+
+fn individual(ui: &mut Ui, brush: &mut Brush) {
+    const NATIVE: &str = "what grows there";
+    if brush.layer == FOREST {
+        ComboBox::from_label("Species").selected_text(brush.species.as_deref().unwrap_or(NATIVE)).show_ui(ui, |ui| {
+            ui.selectable_value(&mut brush.species, None, NATIVE);
+            Species::names().for_each(|name| _ = ui.selectable_value(&mut brush.species, Some(name.into()), name));
+        });
+    }
+    ui.add(Slider::new(&mut brush.scale, 0.1..=10.0).logarithmic(true).max_decimals(2).text("Size"));
+    let mut is_any = brush.turn.is_none();
+    ui.checkbox(&mut is_any, "Any turn");
+    brush.turn = (!is_any).then(|| brush.turn.unwrap_or(0.0));
+    brush.turn.as_mut().map(|turn| ui.add(Slider::new(turn, 0.0..=359.0).integer().suffix("°").text("Turn")));
 }
 
 fn swatches(ui: &mut Ui, brush: &mut Brush, document: &Document) {

@@ -78,6 +78,10 @@ pub(super) fn handle(painter: &Painter, at: Pos2, grip: Grip, color: Color32, ho
         }
         Grip::Point(_) => painter.circle(at, 5.0 + grow, color, edge),
         Grip::After(_) => painter.circle(at, 3.0 + grow, Color32::WHITE, edge),
+        Grip::Turn => {
+            painter.circle_stroke(at, 5.5 + grow, Stroke::new(4.0, Color32::BLACK));
+            painter.circle_stroke(at, 5.5 + grow, Stroke::new(2.0, Color32::WHITE))
+        }
         Grip::Size => {
             let square = egui::Rect::from_center_size(at, egui::Vec2::splat(9.0 + 2.0 * grow));
             painter.rect(square, 0.0, Color32::WHITE, edge, egui::StrokeKind::Middle)

@@ -17,6 +17,8 @@ use crate::world::BUILT_IN;
 pub(super) enum Intent {
     Stay,
     Quit,
+    /// From a land, or else from flat ground.
+    New(Option<&'static str>),
     Open(PathBuf),
     OpenTogether(Vec<PathBuf>),
     Visit(Box<Visit>),
@@ -26,6 +28,7 @@ pub(super) enum Intent {
 
 pub(super) enum Dialog {
     Open(PathField),
+    BringIn(PathField),
     SaveAs(PathField, Intent),
     Unsaved(Intent),
     Overwrite(PathBuf, Intent),
@@ -37,6 +40,7 @@ pub(super) enum Dialog {
 pub(super) enum Reply {
     Cancel,
     Open(PathBuf),
+    BringIn(PathBuf),
     Save(Intent),
     SaveTo {
         path: PathBuf,
@@ -52,7 +56,7 @@ pub(super) enum Reply {
 }
 
 /// Shows a dialog, and says whether the user backed out of it.
-fn modal(context: &Context, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
+pub(in crate::app) fn modal(context: &Context, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
     Modal::new(Id::unique(title)).show(context, |ui| {
         ui.set_width((context.content_rect().width() - 40.0).clamp(100.0, 460.0));
         ui.heading(title);
@@ -109,6 +113,12 @@ impl Dialog {
                     Some(_) => Some(Reply::Cancel),
                     None => built_in.inner.map(Reply::Open),
                 };
+            }),
+            Self::BringIn(field) => modal(context, "Bring in a file", |ui| {
+                ui.label("An image, an elevation file, a glTF model, or an exported file that you have painted.");
+                let settled = field.show(ui, PathKind::OldFile, wake) | field.show_entries(ui);
+                let answer = answers(ui, &["Bring in", "Cancel"], false).or(settled.then_some(0));
+                reply = answer.map(|answer| if answer == 0 { Reply::BringIn(field.path()) } else { Reply::Cancel });
             }),
             Self::SaveAs(field, then) => modal(context, "Save the world as", |ui| {
                 let settled = field.show(ui, PathKind::NewFile, wake);

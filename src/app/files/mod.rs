@@ -8,14 +8,18 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
+pub(super) use self::dialogs::modal;
 use self::dialogs::{Dialog, Intent, Reply, built_in_worlds};
 use super::job::Job;
 use super::path_field::PathField;
 use super::visit::Visit;
 use super::workspace::Workspace;
-use crate::editor::{AbandonedWork, Autosave, FileProblem, Recent, Saved, Session, Watcher, Written};
+use crate::editor::{AbandonedWork, Autosave, FileProblem, Purpose, Recent, Saved, Session, Watcher, Written};
+use crate::export::Import;
 use crate::world::is_elevation_file;
 
+/// The built-in worlds that a new one can start from.
+const LANDS: [&str; 5] = ["alps", "canyon", "island", "fjord", "frontier"];
 const AUTOSAVE_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
@@ -36,6 +40,10 @@ pub(super) const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
 
 pub(super) struct Files {
     pub quit: bool,
+    /// Whether a new world has just been begun.
+    pub has_begun: bool,
+    /// Files to bring into the open world.
+    incoming: Vec<PathBuf>,
     state: PathBuf,
     dialog: Option<Dialog>,
     /// Why the open dialog's last attempt failed.
@@ -63,6 +71,8 @@ impl Files {
         let abandoned = AbandonedWork::all(state);
         Self {
             quit: false,
+            has_begun: false,
+            incoming: Vec::new(),
             state: state.into(),
             dialog: (!abandoned.is_empty()).then_some(Dialog::Recovery),
             error: None,
@@ -85,6 +95,14 @@ impl Files {
                     files.run(command, workspace);
                 }
             };
+            ui.menu_button("New", |ui| {
+                let flat = ui.button("Flat ground").clicked().then_some(None);
+                ui.separator();
+                let land = LANDS.iter().filter(|land| ui.button(format!("From {land}")).clicked()).last();
+                flat.or(land.copied().map(Some))
+                    .into_iter()
+                    .for_each(|land| self.request(Intent::New(land), workspace));
+            });
             item(self, ui, workspace, 0);
             let mut chosen = None;
             ui.menu_button("Built-in worlds", |ui| chosen = built_in_worlds(ui));
@@ -92,6 +110,14 @@ impl Files {
             chosen.into_iter().for_each(|path| self.open(path, workspace));
             if !self.abandoned.is_empty() && ui.button("Recover unsaved work…").clicked() {
                 self.ask(Dialog::Recovery);
+            }
+            ui.separator();
+            if ui
+                .button("Bring in…")
+                .on_hover_text("An image, heights, a model, or an exported file that you painted")
+                .clicked()
+            {
+                self.ask(Dialog::BringIn(PathField::focused(&home_of(&workspace.session), "")));
             }
             ui.separator();
             [2, 1].into_iter().for_each(|index| item(self, ui, workspace, index));
@@ -118,8 +144,8 @@ impl Files {
         }
     }
 
-    /// Shortcuts, dropped files and dialogs. Runs every frame, even with the GUI hidden.
-    pub fn update(&mut self, context: &Context, workspace: &mut Workspace) {
+    /// Shortcuts, dropped files and dialogs. Runs every frame, even with the GUI hidden. Returns the files to bring in.
+    pub fn update(&mut self, context: &Context, workspace: &mut Workspace, is_editing: bool) -> Vec<PathBuf> {
         self.finish_saving(workspace);
         for (command, _, shortcut) in COMMANDS {
             let allowed = !self.is_asking(&workspace.session) || matches!(command, Command::Quit);
@@ -129,6 +155,11 @@ impl Files {
         }
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        let is_part = |path: &PathBuf| {
+            Purpose::is_model(path) || is_editing && (is_elevation_file(path) || Import::recognises(path))
+        };
+        let (parts, dropped): (Vec<_>, Vec<_>) = dropped.into_iter().partition(is_part);
+        self.incoming.extend(parts);
         let sheets: Vec<PathBuf> = dropped.iter().filter(|path| is_elevation_file(path)).cloned().collect();
         if sheets.len() > 1 {
             self.request(Intent::OpenTogether(sheets), workspace);
@@ -137,6 +168,7 @@ impl Files {
         }
         self.show_dialog(context, workspace);
         self.autosave.follow(&workspace.session);
+        std::mem::take(&mut self.incoming)
     }
 
     /// Runs about twice a second, even when no frames are drawn. Says whether one is needed.
@@ -199,6 +231,10 @@ impl Files {
                 self.ask(Dialog::Open(PathField::focused(&folder, "")))
             }
             Reply::Open(path) => self.open(path, workspace),
+            Reply::BringIn(folder) if folder.is_dir() && !Import::recognises(&folder) => {
+                self.ask(Dialog::BringIn(PathField::focused(&folder, "")))
+            }
+            Reply::BringIn(path) => self.incoming.push(path),
             Reply::Save(then) => self.save(then, workspace),
             Reply::SaveTo { path, overwrite, then } => self.save_to(path, overwrite, then, workspace),
             Reply::SaveElsewhere(then) => self.ask_where_to_save(then, &workspace.session),
@@ -262,6 +298,10 @@ impl Files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 self.dialog = Some(Dialog::Open(PathField::focused(path.parent().unwrap_or(&path), &name)));
             }),
+            Intent::New(land) => {
+                self.has_begun = true;
+                Session::begin(land)
+            }
             Intent::OpenTogether(paths) => {
                 Session::open_together(&paths).inspect_err(|error| workspace.notify(format!("Not opened: {error:#}")))
             }

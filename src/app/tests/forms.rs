@@ -86,7 +86,8 @@ impl Field {
             action(panels);
             assert_ne!(self.value(panels), before, "{self:?}: {:?}", panels.workspace().notice());
             // A file's keys can be set to what the file is not.
-            if !self.pointer.starts_with("/heightmap") {
+            let is_whole = panels.workspace().session.world().assets().files().iter().all(|(_, file)| file.exists());
+            if is_whole && !self.pointer.starts_with("/heightmap") {
                 let terrain = Terrain::build(panels.workspace().session.world());
                 assert!(terrain.unwrap_or_else(|error| panic!("{self:?}: {error}")).height_at(1.0, 1.0).is_finite());
             }
@@ -139,7 +140,7 @@ impl Field {
             }),
             Kind::Number { .. } | Kind::Text if menus > 0 => self.try_referent(panels),
             Kind::Number { .. } => self.try_number(panels, rule, self, 0),
-            Kind::Text | Kind::Any => self.changed_by(panels, |panels| {
+            Kind::Text | Kind::Path | Kind::Any => self.changed_by(panels, |panels| {
                 self.widget(panels, Role::TextInput).click();
                 panels.retype(if matches!(rule.kind, Kind::Any) { r#"{"gold": 3}"# } else { "other" });
             }),
@@ -293,6 +294,8 @@ fn every_key_outside_the_lists_is_shown_changed_and_undone() {
         for section in [
             "Advanced",
             "Terrain",
+            "Climate",
+            "Biomes",
             "Water",
             "Forest",
             "Sun and weather",

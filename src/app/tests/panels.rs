@@ -134,7 +134,7 @@ impl Panels {
             let has_arrived = workspace.pilot.as_ref().is_some_and(|pilot| !pilot.is_arriving());
             has_arrived
                 && workspace.is_settled()
-                && workspace.scene().is_some_and(|scene| *scene.terrain.world() == wanted)
+                && workspace.scene().is_some_and(|scene| *scene.terrain.world() == *wanted.in_force())
         });
     }
 

@@ -2,7 +2,6 @@
 
 use egui::epaint::ColorMode;
 use egui::{Key, Modifiers, Shape};
-use egui_kittest::kittest::NodeT;
 use serde_json::json;
 use winit::keyboard::KeyCode;
 
@@ -51,7 +50,12 @@ fn the_settings_of_the_tools_reach_their_entries() {
         assert_eq!(["radius", "amount", "falloff"].map(|key| stroke[key].as_f64().unwrap()), [20.0, 0.5, 0.5]);
         let stroke = last_edit(Tool::Plant, &[("Density", 0.3)], &["Layer", "stones"]);
         assert_eq!((&stroke["density"], &stroke["layer"]), (&json!(0.3), &json!("stones")));
-        assert_eq!(last_edit(Tool::Paint, &[], &["5 rock"])["material"], 5);
+        let stroke = last_edit(Tool::Paint, &[("Strength", 0.4), ("Falloff", 0.7)], &["5 rock"]);
+        assert_eq!(["material", "strength", "falloff"].map(|key| stroke[key].as_f64().unwrap()), [5.0, 0.4, 0.7]);
+        assert_eq!(last_edit(Tool::Erode, &[("Strength", 0.75)], &[])["gullies"], 1.5);
+        last_edit(Tool::Place, &[], &["Layer", "forest", "Species", "palm", "Any turn"]);
+        let tree = last_edit(Tool::Place, &[("Size", 2.0), ("Turn", 90.0)], &[]);
+        assert_eq!([&tree["species"], &tree["scale"], &tree["rotation"]], [&json!("palm"), &json!(2.0), &json!(90.0)]);
     });
 }
 
@@ -117,19 +121,14 @@ fn a_region_changed_to_flatten_levels_to_its_own_ground() {
 }
 
 #[test]
-fn a_confined_landform_is_not_eroded_and_leaves_its_neighbours_alone() {
+fn a_landform_in_an_eroded_world_is_eroded_and_leaves_other_tiles_alone() {
     within_time(|| {
         let world = MEADOW.replacen('{', r#"{ "terrain": {}, "hydrology": {},"#, 1);
-        let mut panels = Panels::editing(&world, "Tools");
-        panels.click("Mountain");
-        panels.click("Let water erode it");
-        panels.click("Tiles");
+        let mut panels = Panels::editing(&world, "Tiles");
         panels.click_map(0.25, 0.25);
         panels.click("Confine edits to tile 0");
         panels.click("Tools");
-        assert!(
-            panels.control("Let water erode it").accesskit_node().is_disabled() && panels.says("neighbouring tiles")
-        );
+        panels.click("Mountain");
         let heights = |panels: &mut Panels| {
             let terrain = Terrain::build(panels.workspace().session.world()).unwrap();
             [0, 1, 2, 3].map(|tile| terrain.heights(terrain.lattice().tile_window(tile)).values)
@@ -139,11 +138,24 @@ fn a_confined_landform_is_not_eroded_and_leaves_its_neighbours_alone() {
         let after = heights(&mut panels);
         assert!(after[0] != before[0] && after[1..] == before[1..]);
 
-        panels.click("Confine edits to tile 0");
-        panels.click_at(panels.on_screen([60.0, -60.0]));
-        assert_eq!((panels.document().layers.len(), panels.says("neighbours of its tile")), (1, false));
-        panels.click("Tile");
-        assert!(panels.says("neighbours of its tile"));
+        panels.click("Let water erode it");
+        panels.click_at(panels.on_screen([-70.0, -70.0]));
+        assert_eq!(panels.document().edits.iter().map(|edit| edit.options.eroded).collect::<Vec<_>>(), [true, false]);
+    });
+}
+
+#[test]
+fn a_road_drawn_through_markers_is_linked_to_them() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Tools");
+        panels.click("Road");
+        panels.draw(&[[-78.0, 79.0], [0.0, 0.0], [81.0, 82.0]]);
+        let road = json!(panels.document().roads[0]);
+        assert_eq!(
+            [&road["waypoints"][0], &road["waypoints"][2], &road["followEdits"]],
+            [&json!("inn"), &json!("mill"), &json!(true)]
+        );
+        assert!(road["waypoints"][1].is_array());
     });
 }
 

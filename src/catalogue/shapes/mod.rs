@@ -9,11 +9,14 @@ mod timber;
 mod trees;
 mod weathering;
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 pub(crate) use self::timber::{abutments, bridge};
 use super::Card;
 use super::dice::Dice;
+use super::imported::Imported;
 use super::mesh::Mesh;
 
 /// Successive branches and blocks turn by the golden angle, which spreads them evenly.
@@ -31,6 +34,8 @@ pub(super) enum Shape {
     Log(deadwood::Log),
     Stump(deadwood::Stump),
     Post,
+    #[serde(skip)]
+    Imported(Arc<Imported>),
 }
 
 impl Shape {
@@ -45,15 +50,23 @@ impl Shape {
             Self::Log(log) => log.grow(mesh, dice),
             Self::Stump(stump) => stump.grow(mesh, dice),
             Self::Post => timber::post(mesh),
+            Self::Imported(file) => *mesh = file.mesh(mesh.detail),
         }
     }
 
     pub fn is_solid(&self) -> bool {
-        matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Cornice(_) | Self::Post)
+        match self {
+            Self::Imported(file) => !file.is_foliage(),
+            _ => matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Cornice(_) | Self::Post),
+        }
     }
 
     pub fn last_card(&self) -> Option<Card> {
-        (!self.is_solid()).then_some(if matches!(self, Self::Palm(_)) { Card::Frond } else { Card::Bark })
+        (!self.is_solid() && !matches!(self, Self::Imported(_))).then_some(if matches!(self, Self::Palm(_)) {
+            Card::Frond
+        } else {
+            Card::Bark
+        })
     }
 
     pub fn top_width(&self) -> f32 {

@@ -1,14 +1,18 @@
 //! Pictures of each model from the side up to above, for drawing it as one quad.
 //!
-//! Red and green are the normal across and up the picture, blue is brightness, and alpha is coverage.
+//! Red and green are the normal across and up the picture, blue is brightness, and alpha is coverage. A model from a
+//! file has the square root of its colour in place of the first three.
 
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3, Vec4};
 
 use super::image::{Image, texel_bytes};
+use crate::catalogue::linear;
 use crate::catalogue::mesh::{Mesh, Vertex};
+use crate::formats::model::Skin;
 use crate::terrain::kernels::math::lerp;
+use crate::world::Color;
 
 pub(crate) const IMPOSTOR_VIEWS: usize = 4;
 pub(crate) const IMPOSTOR_WIDTH: usize = 128;
@@ -16,11 +20,13 @@ pub(crate) const IMPOSTOR_HEIGHT: usize = 2 * IMPOSTOR_WIDTH;
 /// Blue below this is bark, and above it the brightness of leaves.
 pub(crate) const IMPOSTOR_BARK: f32 = 0.1;
 
-pub(in crate::catalogue) fn impostor_views(mesh: &Mesh) -> impl Iterator<Item = Image> {
-    (0..IMPOSTOR_VIEWS).map(|view| picture(mesh, view as f32 / (IMPOSTOR_VIEWS - 1) as f32 * FRAC_PI_2))
+pub(in crate::catalogue) fn impostor_views(mesh: &Mesh, skins: &[&Skin]) -> Vec<Image> {
+    (0..IMPOSTOR_VIEWS)
+        .map(|view| picture(mesh, skins, view as f32 / (IMPOSTOR_VIEWS - 1) as f32 * FRAC_PI_2))
+        .collect()
 }
 
-fn picture(mesh: &Mesh, elevation: f32) -> Image {
+fn picture(mesh: &Mesh, skins: &[&Skin], elevation: f32) -> Image {
     let ((sin, cos), slenderness) = (elevation.sin_cos(), mesh.slenderness());
     let (up, toward) = (Vec3::new(0.0, cos, -sin), Vec3::new(0.0, sin, cos));
     let size = Vec2::new(IMPOSTOR_WIDTH as f32, IMPOSTOR_HEIGHT as f32);
@@ -40,7 +46,10 @@ fn picture(mesh: &Mesh, elevation: f32) -> Image {
         cover([a, b, c].map(Vec3::truncate), |index, weights| {
             let depth = weights.dot(Vec3::new(a.z, b.z, c.z));
             if depth > depths[index]
-                && let Some(texel) = shade(corners, weights, card, up)
+                && let Some(texel) = match corners[0].paint {
+                    Some(paint) => painted(corners, weights, skins[paint.skin], up),
+                    None => shade(corners, weights, card, up),
+                }
             {
                 (image.texels[index], depths[index]) = (texel, depth);
             }
@@ -64,6 +73,22 @@ fn cover([a, b, c]: [Vec2; 3], mut visit: impl FnMut(usize, Vec3)) {
             visit(y * IMPOSTOR_WIDTH + x, at_left + per_column * x as f32);
         }
     }
+}
+
+/// `None` in a skin's holes. With no room for a normal, faces that look down are simply darker.
+fn painted(corners: [&Vertex; 3], weights: Vec3, skin: &Skin, up: Vec3) -> Option<[u8; 4]> {
+    let blend = |of: &dyn Fn(&Vertex) -> Vec3| (0..3).map(|corner| of(corners[corner]) * weights[corner]).sum::<Vec3>();
+    let [r, g, b, alpha] = skin.color.as_ref().map_or([255; 4], |texture| {
+        let size = glam::UVec2::from(texture.pixels.dimensions());
+        let at =
+            (blend(&|corner| corner.uv.extend(0.0)).truncate().fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
+        texture.pixels.get_pixel(at.x, at.y).0
+    });
+    let tint = blend(&|corner| corner.paint.map_or(Vec3::ONE, |paint| paint.color));
+    let color = linear(Color([r, g, b])) * tint * (0.85 + 0.15 * blend(&|corner| corner.normal).dot(up));
+    skin.cutoff
+        .is_none_or(|cutoff| f32::from(alpha) >= 255.0 * cutoff)
+        .then(|| texel_bytes(color.max(Vec3::ZERO).map(f32::sqrt).extend(1.0)))
 }
 
 /// `None` in a card's holes.

@@ -79,7 +79,7 @@ fn stroke(terrain: &Terrain, number: u32) -> Layer {
 
 fn open(text: &str, folder: &Path, camera: &Camera) -> Result<(Session, Streamer)> {
     let world = World { folder: folder.into(), ..World::parse(text)? };
-    let scene = Scene::new(Arc::new(Terrain::build(&world)?), Presentation::default(), Quality::Medium);
+    let scene = Scene::open(Arc::new(Terrain::build(&world)?), Presentation::default(), Quality::Medium)?;
     let mut streamer = Streamer::new(scene, Arc::new(|| {}));
     streamer.defers_coarse = true;
     streamer.fill(camera, SIZE);

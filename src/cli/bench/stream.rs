@@ -53,7 +53,7 @@ impl Stream {
     /// What the window does between a document and its first frame.
     fn open(&self, world: &World, preview: bool) -> Result<(Streamer, Camera)> {
         let terrain = Terrain::build_with(world, &Build { preview, fresh: preview, ..Build::default() })?;
-        let scene = Scene::new(Arc::new(terrain), Presentation::default(), self.quality);
+        let scene = Scene::open(Arc::new(terrain), Presentation::default(), self.quality)?;
         let camera = stream::opening_view(&scene.terrain, &scene.relief);
         let mut streamer = Streamer::new(scene, Arc::new(|| {}));
         streamer.fill_coarsely(&camera, SIZE, &Monitor::default());

@@ -84,7 +84,7 @@ impl Leg {
 
 impl Tour {
     pub fn run(self) -> Result<()> {
-        let scene = Scene::new(Arc::new(self.world.build()?), Presentation::default(), self.quality);
+        let scene = Scene::open(Arc::new(self.world.build()?), Presentation::default(), self.quality)?;
         let (gpu, view) = (Gpu::headless()?, &scene.terrain.document().view);
         let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
         let mut still = Still::new(&gpu, scene.clone(), &Shot::still(pilot.camera, view), self.size)?;

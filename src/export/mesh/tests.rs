@@ -43,7 +43,7 @@ fn a_glb_has_the_models_that_the_window_draws() {
     let (terrain, catalogue) = (terrain(json), Catalogue::built_in());
     let heights = terrain.heights(terrain.plot_window(terrain.bounds(), 0));
     let mut drawn = BTreeMap::new();
-    for prop in crate::stream::scatter(&terrain, &catalogue, &heights, terrain.bounds(), 0.0).0 {
+    for prop in crate::stream::scatter(&terrain, &catalogue, &heights, terrain.bounds(), 0.0) {
         let (model, variant) = (&catalogue.models[prop.variant() / VARIANTS], prop.variant() % VARIANTS);
         *drawn.entry(format!("{} {}", model.name, variant + 1)).or_default() += 1;
     }

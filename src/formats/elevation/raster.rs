@@ -58,6 +58,8 @@ pub(crate) struct Elevation {
     pub cell_size: [f64; 2],
     /// The share of the samples that look like a sea with no depths: 0, or missing beside low ground.
     pub blank_sea: f64,
+    /// The metres that white was taken for, in a file that states no scale.
+    pub assumed_top: Option<f64>,
     /// Whether the file has only 256 heights.
     pub is_stepped: bool,
     /// What was assumed or repaired, each with the key that changes it.

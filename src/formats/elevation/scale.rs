@@ -39,6 +39,7 @@ pub(super) fn to_metres(raster: Raster, hints: &Hints) -> Result<Elevation> {
     // Filters overshoot a little.
     let is_normalised = low >= 0.0 && high <= 1.0 && high > low || low > -0.1 && high < 1.1 && high - low > 0.8;
     let white = white.map(f64::from);
+    let mut assumed_top = None;
     let [factor, offset] = match (hints.height_range, to_metres) {
         (Some([low, high]), _) => [(high - low) / white.unwrap_or(1.0), low],
         (None, Some(stated)) => stated,
@@ -52,6 +53,7 @@ pub(super) fn to_metres(raster: Raster, hints: &Hints) -> Result<Elevation> {
                 "it states no height scale, so 0 to {full} is assumed to be 0 to {top} m; heightmap.heightRange changes that"
             ));
             cell.get_or_insert_with(|| assumed_cell(FALLBACK_CELL, &mut warnings));
+            assumed_top = Some(top);
             [top / full, 0.0]
         }
         _ => [1.0, 0.0],
@@ -90,7 +92,7 @@ pub(super) fn to_metres(raster: Raster, hints: &Hints) -> Result<Elevation> {
     let cell_size = cell.unwrap_or_else(|| assumed_cell(cell_for_typical_slopes(&values, size[0]), &mut warnings));
     check_cells(cell_size)?;
     hints.sea_depth.iter().for_each(|&depth| fill::deepen(&mut values, size, &blank, cell_size[0], depth as f32));
-    Ok(Elevation { size, heights: values, cell_size, blank_sea, is_stepped, warnings })
+    Ok(Elevation { size, heights: values, cell_size, blank_sea, assumed_top, is_stepped, warnings })
 }
 
 pub(super) fn check_cells([east, south]: [f64; 2]) -> Result<()> {

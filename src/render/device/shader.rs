@@ -10,9 +10,9 @@ const SOURCES: &[(&str, &str)] = embed!(
     "accumulate" "exposure" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "vapor"
     "water"
     "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
-    "common/season" "common/shadow_space"
+    "common/season" "common/shadow_space" "common/skins"
     "cover/blades" "cover/ferns" "cover/herbs" "cover/root" "cover/stones"
-    "ground/ground" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil" "ground/spot" "ground/ways"
+    "ground/ground" "ground/own" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil" "ground/spot" "ground/ways"
     "light/air" "light/clouds" "light/cumulus" "light/light" "light/nearby" "light/sky" "light/sunlight"
     "water/ice" "water/sea"
 );

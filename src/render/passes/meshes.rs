@@ -38,12 +38,12 @@ struct MeshList {
     list: List,
     group: CachedGroup,
     runs: Vec<(Part, Range<u32>)>,
-    /// For foliage, and for solids.
-    pipelines: [wgpu::RenderPipeline; 2],
+    /// By `Finish`.
+    pipelines: Vec<wgpu::RenderPipeline>,
 }
 
 impl MeshList {
-    fn new(gpu: &Gpu, label: &'static str, pipelines: [wgpu::RenderPipeline; 2]) -> Self {
+    fn new(gpu: &Gpu, label: &'static str, pipelines: Vec<wgpu::RenderPipeline>) -> Self {
         Self { list: List::new(gpu, label), group: CachedGroup::default(), runs: Vec::new(), pipelines }
     }
 
@@ -62,7 +62,7 @@ impl MeshList {
         pass.set_index_buffer(library.indices.slice(..), wgpu::IndexFormat::Uint32);
         self.group.set(pass, 1);
         for (part, props) in &self.runs {
-            pass.set_pipeline(&self.pipelines[usize::from(part.solid)]);
+            pass.set_pipeline(&self.pipelines[part.finish as usize]);
             pass.draw_indexed(part.indices.clone(), 0, props.clone());
         }
     }
@@ -75,12 +75,21 @@ pub(in crate::render) struct MeshPass {
 }
 
 impl MeshPass {
-    pub fn new(gpu: &Gpu, prelude: &str, library: MeshLibrary) -> Self {
+    pub fn new(gpu: &Gpu, prelude: &str, library: MeshLibrary, has_own_models: bool) -> Self {
         let program = Program::new(gpu, &SHADER, prelude);
         let output = Output::GBuffer { back_faces: true };
-        let seen = ["foliage", "solid"].map(|fragment| program.pipeline("vertex", Some(fragment), output));
-        let casters =
-            [Some("cut_out"), None].map(|fragment| program.pipeline("near_shadow", fragment, Output::ShadowMap));
+        let entries = [
+            ["vertex", "foliage", "cut_out"],
+            ["vertex", "solid", ""],
+            ["painted_vertex", "painted", "painted_cut_out"],
+        ];
+        let entries = &entries[..2 + usize::from(has_own_models)];
+        let seen =
+            entries.iter().map(|[vertex, fragment, _]| program.pipeline(vertex, Some(fragment), output)).collect();
+        let caster = |[.., holes]: &[&str; 3]| {
+            program.pipeline("near_shadow", Some(*holes).filter(|name| !name.is_empty()), Output::ShadowMap)
+        };
+        let casters = entries.iter().map(caster).collect();
         Self {
             library,
             seen: MeshList::new(gpu, "near props", seen),

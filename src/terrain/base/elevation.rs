@@ -27,7 +27,7 @@ impl Imported {
         static LAST: Mutex<(String, Weak<Imported>)> = Mutex::new((String::new(), Weak::new()));
         let Some(heightmap) = &world.document.heightmap else { return Ok(None) };
         let (paths, hints) = (world.assets().elevation_files(), hints(heightmap, &world.document));
-        let key = format!("{paths:?} {:?} {hints:?}", world.assets().hashes("heightmap"));
+        let key = format!("{paths:?} {:?} {hints:?}", world.assets().heightmap_hashes());
         if let Some(held) = Some(lock(&LAST)).filter(|last| last.0 == key).and_then(|last| last.1.upgrade()) {
             return Ok(Some(held));
         }

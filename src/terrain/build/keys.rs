@@ -9,7 +9,8 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::terrain::kernels::math::fingerprint;
-use crate::terrain::{Rect, Terrain, Window};
+use crate::terrain::pictures::bounds_of;
+use crate::terrain::{Pictures, Rect, Terrain, Window};
 use crate::world::{Document, Hydrology, Layer, Stage, Waypoint, World};
 
 /// What one stage reads.
@@ -19,11 +20,26 @@ struct Inputs {
     settings: u64,
     /// Entries that each reach only their own bounds and halo.
     entries: Vec<Arc<Layer>>,
+    /// A hash of each image that it reads, and the ground that the image lies on.
+    images: Vec<(u64, Rect)>,
     /// The stage whose result its work on the whole world starts from.
     after: Option<Stage>,
 }
 
-fn inputs(world: &World, stage: Stage) -> Inputs {
+/// Takes the images out of the masks that come after the edits, since each reaches only the ground that it lies on.
+fn take_late_images(document: &mut Document, pictures: &Pictures) -> Vec<(u64, Rect)> {
+    let mut images = Vec::new();
+    document.visit_late_masks(|key, mask| {
+        let taken = mask.image.as_mut().map(std::mem::take);
+        images.extend(
+            taken.map(|image| (fingerprint(&(key, &image, pictures.hash_of(&image))), bounds_of(&image.outline()))),
+        );
+    });
+    images
+}
+
+/// `world` has had its `late_images` taken out.
+fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage: Stage) -> Inputs {
     // No `..`, so that a new key does not compile until it has a stage, or is said to have none.
     let Document {
         version,
@@ -50,7 +66,7 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
     } = &world.document;
     let (settings, entries, after): (_, &[_], _) = match stage {
         Stage::Base => {
-            let file = world.assets().hashes("heightmap");
+            let file = world.assets().heightmap_hashes();
             let grid = (tile_size, segments, tiles, grid);
             (fingerprint(&(version, world.document.seed32(), grid, terrain, heightmap, file)), &[], None)
         }
@@ -67,10 +83,21 @@ fn inputs(world: &World, stage: Stage) -> Inputs {
             let spawn = world.document.spawn_search().and(view.spawn);
             (fingerprint(&(roads, stops, spawn)), &[], Some(Stage::Hydrology))
         }
-        Stage::Materials => (fingerprint(&(materials, biomes)), &[], None),
-        Stage::Scatter => (fingerprint(&(forest, objects, biomes)), &[], Some(Stage::Roads)),
+        Stage::Materials => (fingerprint(&(materials, biomes, pictures.texture_hashes())), &[], None),
+        Stage::Scatter => {
+            // Their masks may ask for the material.
+            let species = world.document.placed_species();
+            (fingerprint(&(forest, objects, biomes, materials, species)), &[], Some(Stage::Roads))
+        }
     };
-    Inputs { settings: fingerprint(&(settings, skip.contains(&stage))), entries: entries.into(), after }
+    let of_entry =
+        |layer: &Arc<Layer>| pictures.for_layer(layer).hashes().map(|hash| (hash, Rect::NOWHERE)).collect::<Vec<_>>();
+    let images = if matches!(stage, Stage::Materials | Stage::Scatter) {
+        late_images.into()
+    } else {
+        entries.iter().flat_map(of_entry).collect()
+    };
+    Inputs { settings: fingerprint(&(settings, skip.contains(&stage))), entries: entries.into(), images, after }
 }
 
 /// The settings that the cached skeleton is solved from: all but those that are known to act on it afterwards.
@@ -84,8 +111,16 @@ pub(crate) fn erosion_settings(params: &Hydrology) -> Hydrology {
 pub(crate) struct StageKeys([Inputs; Stage::ALL.len()]);
 
 impl StageKeys {
+    /// Files that cannot be read count as none.
+    #[cfg(any(test, feature = "viewer"))]
     pub fn new(world: &World) -> Self {
-        Self(Stage::ALL.map(|stage| inputs(world, stage)))
+        Self::with(world, &Pictures::of(world).unwrap_or_default())
+    }
+
+    pub(super) fn with(world: &World, pictures: &Pictures) -> Self {
+        let mut world = world.clone();
+        let late_images = take_late_images(&mut world.document, pictures);
+        Self(Stage::ALL.map(|stage| inputs(&world, pictures, &late_images, stage)))
     }
 
     /// Whether a stage's work on the whole world would come out as it did with `old`.
@@ -109,7 +144,12 @@ impl Terrain {
         let (ground, densities) = (&self.ground, self.scatter.iter().map(|layer| layer.density).collect::<Vec<_>>());
         let watershed = ground.watershed.as_ref().map(|watershed| watershed.key);
         let climate = ground.climate.as_ref().map(|climate| climate.key());
-        fingerprint(&(settings, ground.altitudes(), watershed, climate, self.roads.key, densities))
+        fingerprint(&(settings, ground.altitudes(), watershed, climate, self.early_roads.key, densities))
+    }
+
+    /// The hash and reach of everything local that is not an entry of `layers` or `edits`.
+    fn patches(&self) -> impl Iterator<Item = &(u64, Rect)> {
+        self.keys.0[Stage::Materials as usize].images.iter().chain(&self.roads.late)
     }
 
     /// A hash of everything that affects the heights, materials and instances in a rectangle. A change elsewhere
@@ -121,7 +161,8 @@ impl Terrain {
         let (layers, _) = self.ground.layers.stamp(natural);
         let surveyed = lattice.covering(lattice.rect(window).grow(self.ground.survey_reach()), survey.window.level);
         let surveyed = xxh3_64(bytemuck::cast_slice(&survey.extract(surveyed).values));
-        fingerprint(&(self.everywhere(), edits, layers, surveyed))
+        let patches = self.patches().filter(|(_, reach)| reach.touches(lattice.rect(window))).map(|(hash, _)| hash);
+        fingerprint(&(self.everywhere(), edits, layers, surveyed, patches.collect::<Vec<_>>()))
     }
 
     /// The rectangles outside which this terrain is the same as `old`, or `None` if it may differ anywhere.
@@ -129,8 +170,21 @@ impl Terrain {
         if self.everywhere() != old.everywhere() {
             return None;
         }
+        let only_in = |one: &Self, other: &Self| {
+            let patches =
+                one.patches().filter(|patch| !other.patches().any(|known| known == *patch)).map(|patch| patch.1);
+            let (own, others) = (&one.document().markers, &other.document().markers);
+            let moved = own
+                .iter()
+                .enumerate()
+                .filter(|(index, marker)| marker.model.is_some() && others.get(*index) != Some(marker));
+            patches
+                .chain(moved.map(|(_, marker)| Rect::around(&[one.lattice().marker_position(marker)], 0.0)))
+                .collect::<Vec<_>>()
+        };
+        let patches = [only_in(self, old), only_in(old, self)].concat();
         if Arc::ptr_eq(&self.ground, &old.ground) {
-            return Some(self.edits.differences(&old.edits, Vec::new()));
+            return Some([self.edits.differences(&old.edits, Vec::new()), patches].concat());
         }
         let mut changed =
             self.edits.differences(&old.edits, self.ground.layers.differences(&old.ground.layers, Vec::new()));
@@ -145,6 +199,6 @@ impl Terrain {
         let surveyed =
             pairs.enumerate().filter(|(_, (new, old))| new != old).map(|(i, _)| sample(i)).reduce(Window::union);
         changed.extend(surveyed.map(|part| self.lattice().rect(part).grow(self.ground.survey_reach())));
-        Some(changed)
+        Some([changed, patches].concat())
     }
 }

@@ -16,8 +16,8 @@ use super::layers::stack::{Foundation, LayerStack};
 use super::masks::PreparedMask;
 use super::natural::NaturalGround;
 use super::roads::Roads;
-use super::{Monitor, ScatterLayer, Terrain};
-use crate::world::{Stage, World};
+use super::{Monitor, Pictures, ScatterLayer, Terrain};
+use crate::world::{Color, Stage, World};
 
 /// How to build a terrain.
 #[derive(Default)]
@@ -34,7 +34,8 @@ pub(crate) struct Build<'a> {
 impl Terrain {
     pub(crate) fn build_with(world: &World, build: &Build) -> Result<Self> {
         let (world, monitor) = (&*world.in_force(), &*build.monitor);
-        let (document, keys) = (&world.document, StageKeys::new(world));
+        let (document, pictures) = (&world.document, Pictures::of(world)?);
+        let keys = StageKeys::with(world, &pictures);
         let previous = build.previous.filter(|previous| !build.fresh && (build.preview || !previous.is_preview()));
         let reusable = |stage| previous.filter(|previous| keys.can_reuse(&previous.keys, stage));
         let [same_ground, same_roads, same_scatter] = [Stage::Hydrology, Stage::Roads, Stage::Scatter].map(reusable);
@@ -42,7 +43,7 @@ impl Terrain {
 
         let ground = match same_ground {
             Some(previous) => previous.ground.clone(),
-            None => Arc::new(NaturalGround::new(world, build, &mut watch)?),
+            None => Arc::new(NaturalGround::new(world, &pictures, build, &mut watch)?),
         };
         ground.base.check_fit(document)?;
 
@@ -52,24 +53,37 @@ impl Terrain {
             lattice: ground.lattice(),
             seed: document.seed32(),
             beneath,
+            pictures: &pictures,
             altitudes: (!document.edits.is_empty()).then(|| ground.altitudes()),
         };
         let edits = LayerStack::new(&document.edits, on, same_ground.map(|previous| &previous.edits), monitor)?;
         watch.lap(Stage::Edits, false);
 
-        let roads = match same_roads {
-            Some(previous) => previous.roads.clone(),
+        let early_roads = match same_roads {
+            Some(previous) => previous.early_roads.clone(),
             None => Arc::new(Roads::new(document, &ground, monitor)?),
+        };
+        let reach = Roads::late_reach(document, ground.lattice());
+        let roads = match same_roads.filter(|previous| edits.shapes_alike(&previous.edits, reach)) {
+            _ if reach.is_empty() => early_roads.clone(),
+            Some(previous) => previous.roads.clone(),
+            None => Arc::new(early_roads.with_late(document, &ground, &edits, monitor)?),
         };
         watch.lap(Stage::Roads, same_roads.is_some());
 
-        let materials = document.effective_materials();
+        let mut materials = document.effective_materials();
+        for material in &mut materials {
+            let image = material.images.as_ref().and_then(|images| pictures.texture(&images.color));
+            material.color = image.map_or(material.color, |image| Color(image.mean()));
+        }
         let mut terrain = Self {
             world: world.clone(),
             keys,
             ground,
             edits,
+            early_roads,
             roads,
+            pictures,
             material_masks: materials.iter().map(|material| material.mask.as_ref().map(PreparedMask::new)).collect(),
             materials,
             biomes: document

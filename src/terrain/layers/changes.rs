@@ -18,6 +18,14 @@ impl LayerStack {
         (fingerprint(&shapes.chain(marks).map(|placed| placed.fingerprint()).collect::<Vec<_>>()), plan.source)
     }
 
+    /// Whether the same layers shape the ground in a rectangle as in `old`.
+    pub fn shapes_alike(&self, old: &Self, rect: Rect) -> bool {
+        let [new, old] =
+            [self, old].map(|stack| stack.touching(rect).filter(|it| it.changes_height()).collect::<Vec<_>>());
+        new.len() == old.len()
+            && new.iter().zip(old).all(|(new, old)| new.is_same(old) && new.reference == old.reference)
+    }
+
     /// Where this stack's result can differ from `old`'s, given where the ground beneath them differs.
     pub fn differences(&self, old: &Self, mut changed: Vec<Rect>) -> Vec<Rect> {
         let head = self.layers.iter().zip(&old.layers).take_while(|(a, b)| a.is_same(b)).count();
@@ -27,7 +35,12 @@ impl LayerStack {
         for index in 0..=self.layers.len() {
             if index == head {
                 match (new, gone) {
-                    ([new], [gone]) if let Some(added) = extension(new.layer(), gone.layer()) => changed.push(added),
+                    ([new], [gone])
+                        if new.has_files_of(gone)
+                            && let Some(added) = extension(new.layer(), gone.layer()) =>
+                    {
+                        changed.push(added)
+                    }
                     _ => changed.extend(new.iter().chain(gone).map(|placed| placed.bounds)),
                 }
             }

@@ -6,8 +6,9 @@ use crate::terrain::kernels::math::{ease, heading, larger, lerp, saturate, small
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd;
 use crate::terrain::layers::{massifs, stroke};
+use crate::terrain::pictures::bounds_of;
 use crate::terrain::talus::Slide;
-use crate::world::{Crater, Noise, NoiseKind, Point, Sculpt, SculptTool, Shape, Talus, Terrace, Waves};
+use crate::world::{Crater, Noise, NoiseKind, Paint, Plant, Point, Sculpt, SculptTool, Shape, Talus, Terrace, Waves};
 
 /// The ground that a shape can change.
 pub(crate) fn bounds(shape: &Shape) -> Rect {
@@ -20,6 +21,12 @@ pub(crate) fn bounds(shape: &Shape) -> Rect {
             flatten.radius.map_or(Rect::EVERYWHERE, |radius| Rect::around(&[flatten.center], radius))
         }
         Shape::Sculpt(sculpt) => Rect::around(&sculpt.points, sculpt.radius),
+        Shape::Stamp(stamp) => bounds_of(&stamp.outline()),
+        Shape::Erode(erode) if erode.points.is_empty() => Rect::EVERYWHERE,
+        Shape::Erode(erode) => Rect::around(&erode.points, erode.radius),
+        Shape::Paint(Paint { image: Some(image), .. }) | Shape::Plant(Plant { image: Some(image), .. }) => {
+            bounds_of(&image.outline())
+        }
         Shape::Paint(paint) => Rect::around(&paint.points, paint.radius),
         Shape::Plant(plant) => Rect::around(&plant.points, plant.radius),
         Shape::Place(place) => Rect::around(&[place.position], 0.01),
@@ -155,9 +162,14 @@ impl Canvas<'_> {
                 slide(talus, self.lattice, self.window.level).apply(simd::best(), self.ground, self.window).values,
             ),
             Shape::Sculpt(sculpt) => self.sculpt(sculpt, halo(shape, self.lattice, self.window.level)),
-            Shape::Scatter(_) | Shape::Paint(_) | Shape::Plant(_) | Shape::Place(_) | Shape::Remove(_) => {
-                Effect::Heights(self.heights())
-            }
+            // These need more than their keys, or leave the heights alone.
+            Shape::Stamp(_)
+            | Shape::Erode(_)
+            | Shape::Scatter(_)
+            | Shape::Paint(_)
+            | Shape::Plant(_)
+            | Shape::Place(_)
+            | Shape::Remove(_) => Effect::Heights(self.heights()),
         }
     }
 

@@ -2,12 +2,14 @@
 
 mod changes;
 mod copies;
+mod erode;
 pub(super) mod landform;
+mod marks;
 mod massifs;
 pub(super) mod placed;
 mod references;
 pub(super) mod stack;
-mod stroke;
+pub(super) mod stroke;
 mod tableland;
 #[cfg(test)]
 mod tests;

@@ -9,13 +9,16 @@ use serde::Serialize;
 use crate::terrain::Monitor;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::kernels::math::{ease, fingerprint, larger, smaller};
+use crate::terrain::hydrology::Weathering;
+use crate::terrain::kernels::math::{ease, fingerprint, larger, saturate, smaller};
 use crate::terrain::layers::copies::{self, Placement};
 use crate::terrain::layers::landform::{self, Canvas, Effect, blend};
-use crate::terrain::layers::stroke;
+use crate::terrain::layers::stack::Foundation;
+use crate::terrain::layers::{erode, stroke};
 use crate::terrain::masks::samples::{GroundSamples, MaskContext, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
-use crate::world::{Blend, Layer, Point, Scatter, Shape};
+use crate::terrain::pictures::Pictures;
+use crate::world::{Blend, Layer, Scatter, Shape};
 
 /// The fraction of a tile over which a layer confined to it fades out.
 const TILE_FEATHER: f64 = 0.06;
@@ -29,12 +32,15 @@ pub(crate) struct ReferenceHeights {
     pub anchor: f32,
     /// The heights of altitude 0 and 1, if its mask asks.
     pub altitudes: [f32; 2],
+    /// A hash of the ground that it erodes.
+    pub weathering: u64,
 }
 
 /// What the copies of one entry of a list share.
 struct Entry {
     layer: Arc<Layer>,
     mask: Option<PreparedMask>,
+    pictures: Pictures,
     fingerprint: OnceLock<u64>,
 }
 
@@ -45,14 +51,15 @@ pub(crate) struct PlacedLayer {
     /// The ground that it can change.
     pub bounds: Rect,
     /// The place whose height its level floor or top is measured from.
-    pub anchor: Option<Point>,
+    pub anchor: Option<crate::world::Point>,
     pub reference: ReferenceHeights,
+    pub(super) weathering: Option<Arc<Weathering>>,
 }
 
 /// The ground that an entry of `layers` or `edits` can change.
 #[cfg(feature = "viewer")]
 pub(crate) fn reach_of(layer: &Arc<Layer>, lattice: &Lattice) -> Rect {
-    PlacedLayer::new(Entry::new(layer.clone(), prepared_mask(layer)), None, lattice).bounds
+    PlacedLayer::new(Entry::new(layer.clone(), prepared_mask(layer), &Pictures::default()), None, lattice).bounds
 }
 
 fn prepared_mask(layer: &Layer) -> Option<PreparedMask> {
@@ -60,28 +67,32 @@ fn prepared_mask(layer: &Layer) -> Option<PreparedMask> {
 }
 
 impl Entry {
-    fn new(layer: Arc<Layer>, mask: Option<PreparedMask>) -> Arc<Self> {
-        Arc::new(Self { layer, mask, fingerprint: OnceLock::new() })
+    fn new(layer: Arc<Layer>, mask: Option<PreparedMask>, pictures: &Pictures) -> Arc<Self> {
+        Arc::new(Self { pictures: pictures.for_layer(&layer), layer, mask, fingerprint: OnceLock::new() })
     }
 
     fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| fingerprint(&self.layer))
+        *self.fingerprint.get_or_init(|| fingerprint(&(&self.layer, self.pictures.hashes().collect::<Vec<_>>())))
     }
 }
 
 impl PlacedLayer {
-    /// An entry itself, or each of its copies.
-    pub fn all<'a>(layer: &'a Arc<Layer>, lattice: &'a Lattice, seed: u32) -> impl Iterator<Item = Self> + 'a {
-        let mut mask = prepared_mask(layer);
+    /// An entry itself and then its erosion, or each of its copies.
+    pub fn all<'a>(layer: &'a Arc<Layer>, on: Foundation<'a>) -> impl Iterator<Item = Self> + 'a {
+        let Foundation { lattice, seed, pictures, .. } = on;
         let Shape::Scatter(scatter) = &layer.shape else {
-            return Either::Left(std::iter::once(Self::new(Entry::new(layer.clone(), mask), None, lattice)));
+            let place = move |layer: Arc<Layer>| {
+                Self::new(Entry::new(layer.clone(), prepared_mask(&layer), pictures), None, lattice)
+            };
+            return Either::Left(std::iter::once(layer.clone()).chain(erode::companion(layer)).map(place));
         };
+        let mut mask = prepared_mask(layer);
         // The outline picks the places. Applied to samples too, it would slice the copies that straddle it.
         let region = mask.as_mut().and_then(PreparedMask::take_region);
         let area = layer.options.tile.map_or(lattice.bounds(), |tile| lattice.rect(lattice.tile_window(tile)));
         // A copy stays the same copy when there are more of them.
         let shape = Shape::Scatter(Scatter { count: 0, ..scatter.clone() });
-        let entry = Entry::new(Arc::new(Layer { shape, options: layer.options.clone() }), mask);
+        let entry = Entry::new(Arc::new(Layer { shape, options: layer.options.clone() }), mask, pictures);
         let placements = copies::placements(scatter, region, area, seed);
         Either::Right(placements.map(move |copy| Self::new(entry.clone(), Some(copy), lattice)))
     }
@@ -91,7 +102,14 @@ impl PlacedLayer {
             entry.mask.as_ref().map(PreparedMask::bounds),
             entry.layer.options.tile.map(|tile| lattice.rect(lattice.tile_window(tile))),
         ];
-        let placed = Self { entry, copy, bounds: Rect::NOWHERE, anchor: None, reference: ReferenceHeights::default() };
+        let placed = Self {
+            entry,
+            copy,
+            bounds: Rect::NOWHERE,
+            anchor: None,
+            reference: ReferenceHeights::default(),
+            weathering: None,
+        };
         let shape = placed.shape();
         let bounds = limits.into_iter().flatten().fold(landform::bounds(&shape), Rect::intersect);
         Self { bounds, anchor: landform::anchor(&shape), ..placed }
@@ -109,6 +127,10 @@ impl PlacedLayer {
         }
     }
 
+    pub(super) fn mask(&self) -> Option<&PreparedMask> {
+        self.entry.mask.as_ref()
+    }
+
     pub fn changes_height(&self) -> bool {
         landform::changes_height(&self.layer().shape)
     }
@@ -117,8 +139,13 @@ impl PlacedLayer {
     pub fn is_same(&self, other: &Self) -> bool {
         let (a, b) = (&self.entry, &other.entry);
         self.copy == other.copy
+            && self.has_files_of(other)
             && (Arc::ptr_eq(&a.layer, &b.layer)
                 || if self.copy.is_some() { a.fingerprint() == b.fingerprint() } else { a.layer == b.layer })
+    }
+
+    pub(super) fn has_files_of(&self, other: &Self) -> bool {
+        self.entry.pictures.hashes().eq(other.entry.pictures.hashes())
     }
 
     /// A hash of all that it does to the ground that it is given.
@@ -138,7 +165,7 @@ impl PlacedLayer {
 
     /// Multiplies a grid of weights by the fade toward the border of the layer's tile. The fade starts a cell
     /// inside, so that the normals on the border stay as they were too.
-    fn confine(&self, lattice: &Lattice, xs: &[f32], zs: &[f32], feather: f64, weights: &mut [f32]) {
+    pub(super) fn confine(&self, lattice: &Lattice, xs: &[f32], zs: &[f32], feather: f64, weights: &mut [f32]) {
         let Some(tile) = self.layer().options.tile else { return };
         let inner = lattice.rect(lattice.tile_window(tile)).grow(-1.001 * lattice.spacing(0));
         let fade = |axis: usize, at: f32| {
@@ -154,7 +181,7 @@ impl PlacedLayer {
     pub fn apply(&self, lattice: &Lattice, seed: u32, field: &mut Field, window: Window, monitor: &Monitor) {
         let halo = self.halo(lattice, window.level);
         let ground = field.extract(window.grow(halo).intersect(field.window));
-        let context = MaskContext::early(lattice, seed, self.reference.altitudes);
+        let context = self.context(lattice, seed);
         field.in_bands(window, 32.max(8 * halo as usize), |band, values| {
             if monitor.is_cancelled() {
                 return;
@@ -167,24 +194,81 @@ impl PlacedLayer {
         });
     }
 
+    fn context<'a>(&'a self, lattice: &'a Lattice, seed: u32) -> MaskContext<'a> {
+        MaskContext::early(lattice, seed, self.reference.altitudes, &self.entry.pictures)
+    }
+
+    /// Multiplies weights by what its tile, its mask and any eroding stroke allow.
+    fn limit(
+        &self,
+        lattice: &Lattice,
+        [xs, zs]: [&[f32]; 2],
+        mask: impl FnOnce(&PreparedMask, &mut [f32]),
+        weights: &mut [f32],
+    ) {
+        self.confine(lattice, xs, zs, lattice.tile_size * TILE_FEATHER, weights);
+        if let Shape::Erode(stroke) = &self.layer().shape
+            && !stroke.points.is_empty()
+        {
+            let radius = stroke.radius as f32;
+            let distances = stroke::distances(&stroke.points, radius, xs, zs);
+            weights
+                .iter_mut()
+                .zip(distances)
+                .for_each(|(weight, distance)| *weight *= erode::along_stroke(distance / radius));
+        }
+        if let Some(own) = &self.entry.mask {
+            mask(own, weights);
+        }
+    }
+
+    fn weights(&self, context: MaskContext, ground: &Field, window: Window, full: f32) -> Vec<f32> {
+        let ([xs, zs], mut weights) = (context.lattice.axes(window), vec![full; window.len()]);
+        let samples = || GroundSamples::new(context, &ground.extract(window.grow(1)), &every_sample(window));
+        self.limit(context.lattice, [&xs, &zs], |mask, weights| mask.apply(&samples(), weights), &mut weights);
+        weights
+    }
+
+    /// The share of its erosion that each sample of the ground beneath gets.
+    pub(super) fn exposure(&self, lattice: &Lattice, seed: u32, ground: &Field, window: Window) -> Vec<f32> {
+        self.weights(self.context(lattice, seed), ground, window, 1.0)
+    }
+
+    /// The same on the finished ground, with its strength.
+    pub(super) fn exposure_at(&self, samples: &GroundSamples) -> Vec<f32> {
+        let mut weights = vec![self.layer().options.strength as f32; samples.len()];
+        self.limit(
+            samples.context.lattice,
+            [&samples.xs, &samples.zs],
+            |mask, weights| mask.apply(samples, weights),
+            &mut weights,
+        );
+        weights
+    }
+
     fn heights(&self, context: MaskContext, ground: &Field, window: Window) -> Vec<f32> {
         let (options, lattice, anchor) = (&self.layer().options, context.lattice, self.reference.anchor);
         let [xs, zs] = lattice.axes(window);
         let mut heights = ground.extract(window).values;
-        let mut weights = vec![options.strength as f32; window.len()];
-        self.confine(lattice, &xs, &zs, lattice.tile_size * TILE_FEATHER, &mut weights);
-        if let Some(mask) = &self.entry.mask {
-            mask.apply(
-                &GroundSamples::new(context, &ground.extract(window.grow(1)), &every_sample(window)),
-                &mut weights,
-            );
-        }
+        let mut weights = self.weights(context, ground, window, options.strength as f32);
         if masks::is_all_zero(&weights) {
             return heights;
         }
 
-        let canvas = Canvas { lattice, ground, window, xs: &xs, zs: &zs, seed: context.seed, anchor };
-        let targets = match canvas.effect(&self.shape()) {
+        let endless = |rise| Effect::Form { rise, reach: Vec::new(), level: Vec::new() };
+        let effect = match (&*self.shape(), &self.weathering) {
+            (Shape::Stamp(stamp), _) => endless(context.pictures.stamp(stamp, &xs, &zs, &mut weights)),
+            (_, Some(weathering)) => {
+                // The solver has faded the erosion already, so this only keeps it strictly within.
+                let strength = options.strength as f32;
+                weights.iter_mut().for_each(|weight| *weight = strength * saturate(8.0 * *weight / strength));
+                endless(weathering.change_on(window))
+            }
+            (shape, None) => {
+                Canvas { lattice, ground, window, xs: &xs, zs: &zs, seed: context.seed, anchor }.effect(shape)
+            }
+        };
+        let targets = match effect {
             Effect::Heights(targets) => targets,
             Effect::Form { mut rise, level, .. } if options.blend == Blend::Add => {
                 if level.is_empty() {
@@ -211,25 +295,5 @@ impl PlacedLayer {
             *height = blend(*height, target, weight).clamp(-1e9, 1e9);
         }
         heights
-    }
-
-    /// Calls `visit` with the index of each of the `samples` near a stroke, and how far the stroke covers it: above
-    /// 0.5 within the brush's radius, fading over one sample.
-    pub fn cover(&self, points: &[Point], radius: f64, samples: &GroundSamples, mut visit: impl FnMut(usize, f32)) {
-        let [columns, rows] = stroke::within(self.bounds.grow(samples.spacing.into()), &samples.xs, &samples.zs);
-        if columns.is_empty() {
-            return;
-        }
-        let (xs, zs) = (&samples.xs[columns.clone()], &samples.zs[rows.clone()]);
-        let mut weights = stroke::distances(points, radius as f32 + samples.spacing, xs, zs);
-        weights
-            .iter_mut()
-            .for_each(|distance| *distance = ease(0.5 + (radius as f32 - *distance) / (1.9 * samples.spacing)));
-        self.confine(samples.context.lattice, xs, zs, 1e-6, &mut weights);
-        let masked = self.entry.mask.as_ref().map(|mask| mask.weights(samples));
-        let indices = rows.flat_map(|row| columns.clone().map(move |column| row * samples.xs.len() + column));
-        for (index, weight) in indices.zip(weights).filter(|(_, weight)| *weight > 0.0) {
-            visit(index, weight * masked.as_ref().map_or(1.0, |mask| mask[index]));
-        }
     }
 }

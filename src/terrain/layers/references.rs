@@ -1,4 +1,4 @@
-//! Measures the heights that layers refer to: the ground at an anchor, and the range of the ground beneath.
+//! Measures what layers refer to: the ground at an anchor, the range of the ground beneath, and the patch to erode.
 //!
 //! Each depends on all the layers before it. Working that out afresh for each would cost the square of their number,
 //! so one sweep goes up the stack, and keeps the ground as it stands so far wherever a later layer will ask.
@@ -42,7 +42,13 @@ impl Probe {
 
 impl LayerStack {
     /// Fills in the references of the layers from `first` on.
-    pub(super) fn measure_references(&mut self, first: usize, on: Foundation, monitor: &Monitor) {
+    pub(super) fn measure_references(
+        &mut self,
+        first: usize,
+        on: Foundation,
+        previous: Option<&Self>,
+        monitor: &Monitor,
+    ) {
         let anchors =
             (first..self.layers.len()).filter_map(|index| Some((index, self.around(self.layers[index].anchor?))));
         let anchors: Vec<_> = anchors.collect();
@@ -68,6 +74,7 @@ impl LayerStack {
                 let measure = || survey.beneath(index, self, on.beneath, monitor).range();
                 self.layers[index].reference.altitudes = on.altitudes.unwrap_or_else(measure);
             }
+            self.weather(index, on, previous, monitor);
         }
     }
 

@@ -9,7 +9,8 @@ use crate::terrain::Monitor;
 use crate::terrain::grid::buckets::Buckets;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::world::Layer;
+use crate::terrain::pictures::Pictures;
+use crate::world::{Layer, Shape};
 
 /// The ground beneath a stack, for any window inside the world.
 pub(crate) type Beneath<'a> = &'a (dyn Fn(Window) -> Field + Sync);
@@ -19,6 +20,8 @@ pub(crate) struct LayerStack {
     seed: u32,
     pub(super) layers: Vec<PlacedLayer>,
     index: Buckets,
+    /// Whether any of them erodes.
+    pub(super) erodes: bool,
 }
 
 /// What a stack is laid on.
@@ -27,6 +30,7 @@ pub(crate) struct Foundation<'a> {
     pub lattice: &'a Arc<Lattice>,
     pub seed: u32,
     pub beneath: Beneath<'a>,
+    pub pictures: &'a Pictures,
     /// What altitude masks measure against. Absent: the range of the ground beneath each layer.
     pub altitudes: Option<[f32; 2]>,
 }
@@ -41,18 +45,19 @@ impl LayerStack {
     /// `previous` is an earlier stack on the same foundation, whose measurements are kept as far as the two agree.
     pub fn new(entries: &[Arc<Layer>], on: Foundation, previous: Option<&Self>, monitor: &Monitor) -> Result<Self> {
         let enabled = entries.iter().filter(|layer| layer.options.enabled);
-        let placed = enabled.flat_map(|layer| PlacedLayer::all(layer, on.lattice, on.seed));
+        let placed = enabled.flat_map(|layer| PlacedLayer::all(layer, on));
         let mut layers: Vec<_> = placed.take_while(|_| !monitor.is_cancelled()).collect();
         let mut known = 0;
         for (new, old) in layers.iter_mut().zip(previous.iter().flat_map(|stack| &stack.layers)) {
             if !new.is_same(old) {
                 break;
             }
-            (new.reference, known) = (old.reference, known + 1);
+            (new.reference, new.weathering, known) = (old.reference, old.weathering.clone(), known + 1);
         }
         let index = Buckets::new(on.lattice.bounds(), layers.iter().map(|placed| placed.bounds).collect());
-        let mut stack = Self { lattice: on.lattice.clone(), seed: on.seed, layers, index };
-        stack.measure_references(known, on, monitor);
+        let erodes = layers.iter().any(|placed| matches!(placed.layer().shape, Shape::Erode(_)));
+        let mut stack = Self { lattice: on.lattice.clone(), seed: on.seed, layers, index, erodes };
+        stack.measure_references(known, on, previous, monitor);
         monitor.check().map(|()| stack)
     }
 

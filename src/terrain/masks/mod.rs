@@ -11,6 +11,7 @@ use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::region::Region;
 use crate::terrain::masks::samples::{GroundSamples, Water};
+use crate::terrain::pictures::bounds_of;
 use crate::world::{Band, BiomeName, Mask, Patches};
 
 /// One of the world's biomes, and where it lies.
@@ -31,7 +32,9 @@ impl PreparedMask {
 
     /// The ground outside which its weight is 0.
     pub fn bounds(&self) -> Rect {
-        self.region.as_ref().filter(|_| !self.rules.invert).map_or(Rect::EVERYWHERE, |region| region.bounds)
+        let image = self.rules.image.iter().map(|image| bounds_of(&image.outline()));
+        let limits = self.region.iter().map(|region| region.bounds).chain(image).filter(|_| !self.rules.invert);
+        limits.fold(Rect::EVERYWHERE, Rect::intersect)
     }
 
     /// Takes out the outline, unless the mask is what lies outside it.
@@ -80,6 +83,12 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
     if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(samples.bounds())) {
         return weights.fill(0.0);
     }
+    if let Some(image) = &mask.image {
+        if !bounds_of(&image.outline()).touches(samples.bounds()) {
+            return weights.fill(0.0);
+        }
+        samples.context.pictures.mask(image, &samples.xs, &samples.zs, weights);
+    }
     for (_, cover) in [(mask.road, &samples.road), (mask.trail, &samples.trail)].into_iter().filter(|(on, _)| *on) {
         let Some(cover) = cover else { return weights.fill(0.0) };
         weights.iter_mut().zip(cover).for_each(|(weight, cover)| *weight *= cover);
@@ -123,6 +132,9 @@ fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundS
     }
     if let Some(patches) = &mask.noise {
         apply_patches(patches, ragged, samples, weights);
+    }
+    if let Some(ids) = mask.materials.as_ref().filter(|_| !is_all_zero(weights)) {
+        weights.iter_mut().zip(samples.materials()).for_each(|(weight, id)| *weight *= f32::from(ids.contains(id)));
     }
     if let Some(region) = region {
         for (row, &z) in weights.chunks_exact_mut(samples.xs.len().max(1)).zip(&samples.zs) {

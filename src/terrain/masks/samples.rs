@@ -3,12 +3,14 @@
 use std::cell::OnceCell;
 
 use super::BiomeMask;
+use crate::terrain::Terrain;
 use crate::terrain::climate::{Local, LocalClimate};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::kernels::math::slope_degrees;
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::pictures::Pictures;
 
 /// What holds for the whole world.
 #[derive(Clone, Copy)]
@@ -23,12 +25,28 @@ pub(crate) struct MaskContext<'a> {
     /// The sea's level.
     pub sea: Option<f32>,
     pub biomes: &'a [BiomeMask],
+    pub pictures: &'a Pictures,
+    /// Whose materials lie on the ground, once it has any.
+    pub terrain: Option<&'a Terrain>,
+    /// Whether the ground is as it was before `edits`.
+    pub is_natural: bool,
 }
 
 impl<'a> MaskContext<'a> {
     /// What is known before there is any water or climate.
-    pub fn early(lattice: &'a Lattice, seed: u32, altitudes: [f32; 2]) -> Self {
-        Self { lattice, seed, altitudes, curvature: None, climate: None, sea: None, biomes: &[] }
+    pub fn early(lattice: &'a Lattice, seed: u32, altitudes: [f32; 2], pictures: &'a Pictures) -> Self {
+        Self {
+            lattice,
+            seed,
+            altitudes,
+            curvature: None,
+            climate: None,
+            sea: None,
+            biomes: &[],
+            pictures,
+            terrain: None,
+            is_natural: true,
+        }
     }
 }
 
@@ -59,6 +77,19 @@ pub(crate) struct Water {
 impl Water {
     /// The `shore` of ground far from any water.
     pub const DRY: f32 = 8.0;
+
+    /// What masks find at `count` samples of a world with no water.
+    pub fn dry(count: usize) -> Self {
+        let [flow, wetness, sediment] = [(); 3].map(|()| vec![0.0; count]);
+        Self {
+            shore: vec![Self::DRY; count],
+            current: vec![[0.0; 2]; count],
+            flow,
+            wetness,
+            sediment,
+            ..Self::default()
+        }
+    }
 }
 
 /// Measures at every crossing of `xs` and `zs`, in rows from north to south.
@@ -81,6 +112,7 @@ pub(crate) struct GroundSamples<'a> {
     slope: OnceCell<Vec<f32>>,
     curvature: OnceCell<Vec<f32>>,
     ragged: OnceCell<[Vec<f32>; 2]>,
+    materials: OnceCell<Vec<u8>>,
     pub(super) climatic: Climatic,
 }
 
@@ -147,6 +179,7 @@ impl<'a> GroundSamples<'a> {
             slope: OnceCell::new(),
             curvature: if context.curvature.is_none() { bends.into() } else { OnceCell::new() },
             ragged: OnceCell::new(),
+            materials: OnceCell::new(),
             climatic: Climatic::default(),
         }
     }
@@ -183,6 +216,12 @@ impl<'a> GroundSamples<'a> {
     pub fn curvature(&self) -> &[f32] {
         let resample = |whole: &Field| whole.resample(self.context.lattice, &self.xs, &self.zs);
         self.curvature.get_or_init(|| self.context.curvature.map(resample).unwrap_or_default())
+    }
+
+    /// The id of the material that shows.
+    pub fn materials(&self) -> &[u8] {
+        self.materials
+            .get_or_init(|| self.context.terrain.map(|terrain| terrain.ids_and_colors(self).0).unwrap_or_default())
     }
 
     pub fn curvature_mut(&mut self) -> &mut [f32] {

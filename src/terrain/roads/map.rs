@@ -32,8 +32,8 @@ pub(super) struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    /// The whole world, for roads no narrower than `width`.
-    pub fn new(ground: &'a NaturalGround, width: f64, monitor: &'a Monitor) -> Self {
+    /// The whole world with the heights of `survey`, for roads no narrower than `width`.
+    pub fn new(ground: &'a NaturalGround, survey: &'a Field, width: f64, monitor: &'a Monitor) -> Self {
         let lattice = ground.lattice();
         let mut level =
             lattice.level_within(MOST_CELLS[usize::from(ground.is_preview())]).max(ground.survey().window.level);
@@ -41,7 +41,8 @@ impl<'a> Map<'a> {
             level += 1;
         }
         let window = lattice.whole(level);
-        let mut map = Self::of(ground, &ground.survey().decimate(window).extract(window.grow(1)), window, monitor);
+        let mut map =
+            Self { survey, ..Self::of(ground, &survey.decimate(window).extract(window.grow(1)), window, monitor) };
         if let Some(watershed) = &ground.watershed {
             let [xs, zs] = lattice.axes(window);
             let cells = map.tolls.iter_mut().zip(watershed.flooded(&xs, &zs, &map.heights.values));

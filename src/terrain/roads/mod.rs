@@ -1,18 +1,21 @@
 //! Roads and trails: routed once on the natural ground, then cut and filled into any window.
 //!
 //! `stops` finds the waypoints, `highway` and `trail` lay a line between them, and `attempts` tries again where a
-//! road may relax. Both kinds share the search in `route`, the profile in `align` and the `earthworks`.
+//! road may relax. Those that follow edits come `late`. Both kinds share the search in `route`, the profile in `align` and the `earthworks`.
 
 mod align;
 mod attempts;
 mod earthworks;
 mod highway;
+mod late;
 mod map;
 mod route;
 mod stops;
 #[cfg(test)]
 mod tests;
 mod trail;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -21,11 +24,11 @@ pub(crate) use self::earthworks::Earthworks;
 use self::map::Map;
 use self::stops::Finder;
 use self::trail::Pathfinder;
-use crate::terrain::Monitor;
 use crate::terrain::features::{Bridge, RoadLine};
 use crate::terrain::grid::ribbon::Piece;
 use crate::terrain::kernels::math::fingerprint;
 use crate::terrain::natural::NaturalGround;
+use crate::terrain::{Monitor, Rect};
 use crate::world::{Document, Road, RoadKind};
 
 /// The finest map that trails need for choosing their general way, in metres between cells.
@@ -34,7 +37,7 @@ const TRAIL_MAP_CELL: f64 = 4.0;
 pub(crate) struct Roads {
     /// A hash of the result.
     pub key: u64,
-    /// The roads, and then the trails.
+    /// The roads, the trails, and then the roads that follow edits.
     pub lines: Vec<RoadLine>,
     pub bridges: Vec<Bridge>,
     pub warnings: Vec<String>,
@@ -43,7 +46,13 @@ pub(crate) struct Roads {
     /// Cut after the edits, so that a road keeps its grade.
     pub roadbeds: Earthworks,
     /// Worn in before the edits, so that a trail rides over them.
-    pub treads: Earthworks,
+    pub treads: Arc<Earthworks>,
+    /// What `roadbeds` was made of.
+    beds: Vec<Vec<Piece>>,
+    /// For each line, its road's place in the document.
+    owners: Vec<usize>,
+    /// The hash and reach of each line that was routed after the edits.
+    pub late: Vec<(u64, Rect)>,
 }
 
 /// What has been built so far.
@@ -52,6 +61,7 @@ struct Network {
     lines: Vec<RoadLine>,
     bridges: Vec<Bridge>,
     warnings: Vec<String>,
+    owners: Vec<usize>,
 }
 
 impl Network {
@@ -65,6 +75,7 @@ impl Network {
             let points = run.points.into_iter().map(upright).collect();
             self.lines.push(RoadLine { name: road.name.clone(), kind, width, points });
             self.bridges.extend(run.decks.into_iter().map(|ends| Bridge { ends: ends.map(upright), kind, width }));
+            self.owners.push(index);
             beds.push(run.bed);
         }
         beds
@@ -74,7 +85,7 @@ impl Network {
 impl Roads {
     /// A leg that cannot be built is left out, with a warning.
     pub fn new(document: &Document, ground: &NaturalGround, monitor: &Monitor) -> Result<Self> {
-        let enabled = || document.roads.iter().enumerate().filter(|(_, road)| road.enabled);
+        let enabled = || document.roads.iter().enumerate().filter(|(_, road)| road.enabled && !road.is_late());
         let of_kind = |kind| enabled().filter(move |(_, road)| road.kind == kind);
         let narrowest = of_kind(RoadKind::Road).map(|(_, road)| road.standard().width).reduce(f64::min);
         let (lattice, mut network) = (ground.lattice(), Network::default());
@@ -82,7 +93,7 @@ impl Roads {
         let report = |index: usize| monitor.report("roads", index as f32 / document.roads.len() as f32);
 
         if enabled().next().is_some() {
-            let mut map = Map::new(ground, narrowest.unwrap_or(TRAIL_MAP_CELL), monitor);
+            let mut map = Map::new(ground, ground.survey(), narrowest.unwrap_or(TRAIL_MAP_CELL), monitor);
             let finder = Finder::new(document, ground, &map);
             trailhead = finder.trailhead;
             for (index, road) in of_kind(RoadKind::Road) {
@@ -100,7 +111,7 @@ impl Roads {
                 }
             }
         }
-        let Network { lines, bridges, warnings } = network;
+        let Network { lines, bridges, warnings, owners } = network;
         Ok(Self {
             key: fingerprint(&(&lines, &bridges, &roadbeds, &treads)),
             lines,
@@ -108,7 +119,10 @@ impl Roads {
             warnings,
             trailhead,
             roadbeds: Earthworks::new(lattice, RoadKind::Road, &roadbeds),
-            treads: Earthworks::new(lattice, RoadKind::Trail, &treads),
+            treads: Arc::new(Earthworks::new(lattice, RoadKind::Trail, &treads)),
+            beds: roadbeds,
+            owners,
+            late: Vec::new(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Scatter layers, and how thickly each stands at each place.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -14,7 +15,7 @@ use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
 use crate::terrain::scatter::stands::Stand;
-use crate::world::{Document, FOREST, Forest, Objects, Shape};
+use crate::world::{Document, FOREST, Forest, Objects, Plant, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.
 const MASK_SPACING: f64 = 2.5;
@@ -44,6 +45,8 @@ pub(crate) struct ScatterLayer {
     mask: Option<PreparedMask>,
     /// The species of a forest in a world of biomes. Empty: they go by altitude and wetness.
     pub(super) stands: Vec<Stand>,
+    /// The species that single trees were given.
+    pub(super) placed: BTreeSet<u8>,
 }
 
 impl ScatterLayer {
@@ -54,7 +57,16 @@ impl ScatterLayer {
             let (Population::Forest(Forest { mask, .. }) | Population::Objects(Objects { mask, .. })) = &population;
             let trees = if matches!(population, Population::Forest(_)) { document.biome_trees() } else { Vec::new() };
             let stands = trees.iter().map(Stand::new).collect();
-            Self { name: name.into(), mask: mask.as_ref().map(PreparedMask::new), population, density, seed, stands }
+            let placed = if name == FOREST { document.placed_species() } else { BTreeSet::new() };
+            Self {
+                name: name.into(),
+                mask: mask.as_ref().map(PreparedMask::new),
+                population,
+                density,
+                seed,
+                stands,
+                placed,
+            }
         };
         let forest = document
             .forest
@@ -139,13 +151,25 @@ impl Terrain {
 
     /// The share of a layer's full density at each sample, brush strokes included.
     pub(crate) fn scatter_mask(&self, layer: &ScatterLayer, samples: &GroundSamples) -> Vec<f32> {
+        self.planted(layer, samples, |_| true)
+    }
+
+    /// The same with only some of the entries that plant.
+    pub(super) fn planted(
+        &self,
+        layer: &ScatterLayer,
+        samples: &GroundSamples,
+        counts: impl Fn(&Plant) -> bool,
+    ) -> Vec<f32> {
         let mut weights = layer.ruled(samples);
-        for placed in self.marks(samples.bounds().grow(samples.spacing.into())) {
+        for placed in self.marks_on(samples) {
             if let Shape::Plant(plant) = &placed.layer().shape
                 && plant.layer == layer.name
+                && counts(plant)
             {
-                placed.cover(&plant.points, plant.radius, samples, |index, cover| {
-                    weights[index] = lerp(weights[index], plant.density as f32, smaller(2.0 * cover, 1.0));
+                placed.cover(samples, |index, cover, level| {
+                    weights[index] =
+                        lerp(weights[index], level.unwrap_or(plant.density as f32), smaller(2.0 * cover, 1.0));
                 });
             }
         }
@@ -179,8 +203,8 @@ impl Terrain {
         const PLOT_CELLS: i32 = 4;
         let coarse = self.ground.survey().window.level.max(level);
         let whole = self.lattice().whole(coarse);
-        let samples =
-            self.measure(&self.ground.survey().decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
+        let samples = self
+            .measure_natural(&self.ground.survey().decimate(whole).into_window(whole.grow(1)), &every_sample(whole));
         let mut weights = layer.ruled(&samples);
         clear_water_and_roads(&samples, &mut weights);
         let surveyed = Field { window: whole, values: weights };
@@ -224,7 +248,8 @@ impl Terrain {
         }
         let (lattice, corners) = (self.lattice(), Window { width: cells.width + 1, height: cells.height + 1, ..cells });
         let fine = lattice.covering(lattice.rect(corners.grow(1)), 0);
-        let samples = self.measure(&self.mask_heights(&self.ground.heights(fine), corners), &every_sample(corners));
+        let samples =
+            self.measure_natural(&self.mask_heights(&self.ground.heights(fine), corners), &every_sample(corners));
         let mut weights = layer.ruled(&samples);
         clear_water_and_roads(&samples, &mut weights);
         let (spacing, world, holes) = (lattice.spacing(cells.level), lattice.bounds(), lattice.has_holes());

@@ -9,15 +9,18 @@ mod growth;
 pub(super) mod habitat;
 mod stands;
 
+use std::collections::HashMap;
+
 use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::kernels::math::{hash, larger, lerp, mix, smaller, unit};
 use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::layers::stroke;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::scatter::growth::{Nursery, Seedling};
 use crate::terrain::scatter::habitat::{Population, ScatterLayer, mask_level};
-use crate::world::{Point, Shape};
+use crate::world::{FOREST, Plant, Point, Shape};
 
 /// The R2 sequence's steps, in 32-bit fractions of a cell.
 const STEPS: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da5];
@@ -127,9 +130,34 @@ impl<'a> Plot<'a> {
         Field { window: self.corners, values: self.terrain.scatter_mask(layer, &self.samples) }
     }
 
+    /// A layer's `mask` at the crossings of other columns and rows. Where an image planted it, that is the image.
+    pub fn density_map(&self, layer: &ScatterLayer, mask: &Field, xs: &[f32], zs: &[f32]) -> Vec<f32> {
+        let (terrain, lattice) = (self.terrain, self.terrain.lattice());
+        let plants = terrain.marks_on(&self.samples).filter_map(|placed| match &placed.layer().shape {
+            Shape::Plant(plant) if plant.layer == layer.name => Some(plant),
+            _ => None,
+        });
+        let from_first_image: Vec<&Plant> = plants.skip_while(|plant| plant.image.is_none()).collect();
+        if from_first_image.is_empty() {
+            return mask.resample(lattice, xs, zs);
+        }
+        let values = terrain.planted(layer, &self.samples, |plant| plant.image.is_none());
+        let stroked = Field { window: self.corners, values }.resample(lattice, xs, zs);
+        let mut map = stroked.clone();
+        for plant in from_first_image {
+            if let Some(image) = &plant.image {
+                terrain.pictures.pixels(image, xs, zs, |index, level| map[index] = level);
+            } else {
+                let distances = stroke::distances(&plant.points, plant.radius as f32, xs, zs);
+                (0..map.len()).filter(|&i| distances[i] < plant.radius as f32).for_each(|i| map[i] = stroked[i]);
+            }
+        }
+        map
+    }
+
     /// A layer's instances, thinned to at most `most` per square metre.
     pub fn instances(&self, layer: &ScatterLayer, mask: &Field, most: f64) -> Vec<Instance> {
-        let mut out = Vec::new();
+        let (mut out, mut chosen) = (Vec::new(), HashMap::new());
         if layer.density > 0.0 && !self.bounds.is_empty() {
             self.sow(layer, mask, most, &mut out);
             self.clear_trails(layer, &mut out);
@@ -147,6 +175,8 @@ impl<'a> Plot<'a> {
                         if let Some(grown) = out.last_mut() {
                             (grown.scale, grown.rotation_radians) =
                                 (place.scale as f32, place.rotation.to_radians() as f32);
+                            let species = place.species.as_ref().filter(|_| layer.name == FOREST);
+                            chosen.extend(species.map(|species| (grown.position.map(f32::to_bits), species.number())));
                         }
                     }
                 }
@@ -159,6 +189,9 @@ impl<'a> Plot<'a> {
             }
         }
         self.choose_species(layer, &mut out);
+        for tree in out.iter_mut().filter(|tree| !chosen.is_empty() && tree.rank == 0.0) {
+            tree.species = chosen.get(&tree.position.map(f32::to_bits)).copied().unwrap_or(tree.species);
+        }
         out
     }
 

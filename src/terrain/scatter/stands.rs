@@ -44,8 +44,12 @@ impl ScatterLayer {
     pub fn species(&self) -> BTreeSet<u8> {
         match self.population {
             Population::Objects(_) => [0].into(),
-            Population::Forest(_) if self.stands.is_empty() => (0..PLAIN_SPECIES).collect(),
-            Population::Forest(_) => self.stands.iter().map(|stand| stand.species).collect(),
+            Population::Forest(_) if self.stands.is_empty() => {
+                (0..PLAIN_SPECIES).chain(self.placed.iter().copied()).collect()
+            }
+            Population::Forest(_) => {
+                self.stands.iter().map(|stand| stand.species).chain(self.placed.iter().copied()).collect()
+            }
         }
     }
 

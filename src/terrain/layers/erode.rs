@@ -1,0 +1,99 @@
+//! The entries that erode: the patch that each is solved on, and what it tells the masks of materials.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::placed::PlacedLayer;
+use super::stack::{Foundation, LayerStack};
+use crate::terrain::Monitor;
+use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::hydrology::Weathering;
+use crate::terrain::kernels::math::{fingerprint, larger, lerp, saturate};
+use crate::terrain::masks::samples::{GroundSamples, Water};
+use crate::world::{Erode, Layer, LayerOptions, Mask, Point, Shape};
+
+/// The most samples that a region is solved on, and a stroke, which is solved again for each dab.
+const MOST_SAMPLES: [usize; 2] = [530 * 530, 150 * 150];
+/// The outer fraction of a landform over which its erosion fades.
+const RIM: f64 = 0.2;
+
+/// The entry that the `eroded` of a landform stands for.
+pub(super) fn companion(layer: &Layer) -> Option<Arc<Layer>> {
+    let stroke = |points: &[Point], radius: f64| (Erode { points: points.into(), radius, ..Erode::default() }, None);
+    let (erode, mask) = match &layer.shape {
+        _ if !layer.options.eroded => return None,
+        Shape::Mountain(mountain) => stroke(&[mountain.center], mountain.radius),
+        Shape::Crater(crater) => stroke(&[crater.center], crater.radius),
+        Shape::Plateau(plateau) => stroke(&[plateau.center], 1.1 * plateau.radius),
+        Shape::Ridge(ridge) => stroke(&ridge.points, ridge.width / 2.0),
+        Shape::Stamp(stamp) => {
+            let feather = RIM * stamp.size[0].min(stamp.size[1]) / 2.0;
+            (Erode::default(), Some(Mask { rectangle: Some(stamp.outline()), feather, ..Mask::default() }))
+        }
+        _ => return None,
+    };
+    let (tile, own) = (layer.options.tile, layer.options.mask.clone());
+    let mask = match (own, mask) {
+        (Some(own), Some(Mask { rectangle, feather, .. })) if own.rectangle.is_none() && !own.invert => {
+            Some(Box::new(Mask { rectangle, feather: own.feather.max(feather), ..*own }))
+        }
+        (own, outline) => outline.map(Box::new).or(own),
+    };
+    // Here the key only tells it from a brush's stroke.
+    let options = LayerOptions { tile, mask, eroded: true, ..LayerOptions::default() };
+    Some(Arc::new(Layer { shape: Shape::Erode(erode), options }))
+}
+
+/// The share of a stroke's erosion that ground gets, by its distance over the radius.
+pub(super) fn along_stroke(reach: f32) -> f32 {
+    crate::terrain::kernels::math::ease((1.0 - reach) / RIM as f32)
+}
+
+fn patch(placed: &PlacedLayer, erode: &Erode, lattice: &Lattice) -> Window {
+    let most = MOST_SAMPLES[usize::from(!erode.points.is_empty() && !placed.layer().options.eroded)];
+    let window = |level| lattice.covering(placed.bounds, level).grow(2).intersect(lattice.whole(level));
+    (0..30).map(window).find(|window| window.len() <= most).unwrap_or(window(30))
+}
+
+impl LayerStack {
+    /// Solves an entry on the ground beneath it, unless `previous` has one that was given the same.
+    pub(super) fn weather(&mut self, index: usize, on: Foundation, previous: Option<&Self>, monitor: &Monitor) {
+        let (placed, lattice) = (&self.layers[index], &self.lattice);
+        let Shape::Erode(erode) = &placed.layer().shape else { return };
+        let window = patch(placed, erode, lattice);
+        if !placed.bounds.touches(lattice.bounds()) || window.width.min(window.height) < 3 {
+            return;
+        }
+        let plan = self.plan(window, index);
+        let mut ground = (on.beneath)(plan.source);
+        self.apply(&plan.parts, &mut ground, monitor);
+        let ground = ground.into_window(window);
+        let exposed = placed.exposure(lattice, on.seed, &ground, window);
+        let hashes = [&ground.values, &exposed].map(|values| xxh3_64(bytemuck::cast_slice(values)));
+        let key = fingerprint(&(hashes, window.first(), window.end(), window.level, erode.gullies, erode.deposits));
+        let mut earlier = previous.iter().flat_map(|stack| stack.touching(placed.bounds));
+        let solved = earlier.find(|old| old.reference.weathering == key).and_then(|old| old.weathering.clone());
+        let solved =
+            solved.unwrap_or_else(|| Arc::new(Weathering::solve(erode, lattice, &ground, exposed, on.seed, monitor)));
+        let placed = &mut self.layers[index];
+        (placed.weathering, placed.reference.weathering) = (Some(solved), key);
+    }
+
+    /// Gives samples the flow and sediment that its entries have left there.
+    pub fn wash(&self, samples: &mut GroundSamples) {
+        let bounds = if self.erodes { samples.bounds() } else { Rect::NOWHERE };
+        for placed in self.touching(bounds).filter(|_| self.erodes) {
+            let Some(weathering) = &placed.weathering else { continue };
+            let (count, exposed) = (samples.len(), placed.exposure_at(samples));
+            let [flow, sediment] = [&weathering.flow, &weathering.sediment]
+                .map(|field| field.resample(&self.lattice, &samples.xs, &samples.zs));
+            let water = samples.water.get_or_insert_with(|| Water::dry(count));
+            for (i, share) in exposed.into_iter().map(saturate).enumerate().filter(|(_, share)| *share > 0.0) {
+                water.flow[i] = lerp(water.flow[i], flow[i], share);
+                water.sediment[i] = lerp(water.sediment[i], sediment[i], share);
+                water.wetness[i] = lerp(water.wetness[i], larger(1.4 * flow[i], 0.5 * water.wetness[i]), share);
+            }
+        }
+    }
+}
