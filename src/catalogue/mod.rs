@@ -39,7 +39,7 @@ pub(crate) use self::shapes::{abutments, bridge};
 pub(crate) use self::surface::{Family, Surface, Tiling};
 pub(crate) use self::textures::*;
 use crate::terrain::ScatterLayer;
-use crate::world::{AssetPath, Document, Material, Season};
+use crate::world::{AssetPath, Document, Material, Season, WaterLook};
 
 /// The most models, so that a byte can number their variants.
 pub(crate) const MOST_MODELS: usize = 256 / VARIANTS;
@@ -127,6 +127,10 @@ impl Catalogue {
 
     pub fn surface_of(&self, material: &Material) -> &Surface {
         self.surface(&material.texture.0)
+    }
+
+    pub fn water<'a>(&'a self, document: &'a Document) -> &'a WaterLook {
+        document.biomes.first().and_then(|biome| biome.nature().water.as_ref()).unwrap_or(&self.land.water)
     }
 
     /// The surface of the cut edge of a world with no country around it.

@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   ridgeline export alpine -o alpine.tif
   ridgeline export plains --format png16 --resolution 4097 -o plains.png
+  ridgeline export alps --format scene -o alps-scene
   ridgeline export mine.json --format unity -o pack
   ridgeline export plains --format lod --tiles 0,5-9 -o out
 
@@ -42,7 +43,8 @@ pub(super) struct Export {
     /// Samples along one file's longer side [default: the world's own; at most 1025 for glb]
     #[arg(long, value_name = "N")]
     resolution: Option<u32>,
-    /// The heights that 16 bits span: `tile`, `world`, or LOW,HIGH in metres [default: tile; world for unity and unreal]
+    /// The heights that 16 bits span: `tile`, `world`, `headroom` (the world's with room for edits, which later exports
+    /// keep), or LOW,HIGH in metres [default: tile; world for unity and unreal]
     #[arg(long, allow_hyphen_values = true, value_parser = height_range)]
     range: Option<HeightRange>,
     /// Metres along a finest node [default: what its samples span]
@@ -57,6 +59,12 @@ pub(super) struct Export {
     /// Texels along a tile's material maps, also for unity [default: one for each cell, up to 2048]
     #[arg(long, value_name = "N", help_heading = "Format lod")]
     splat_size: Option<u32>,
+    /// For unreal: make the world one landscape, if it has no more than 8129 samples a side
+    #[arg(long)]
+    whole: bool,
+    /// For glb: give each tree and object a node of its own, which every reader shows, thinned to 20,000
+    #[arg(long)]
+    no_instancing: bool,
     /// Replace files that no export wrote, unless the world reads them, and start even if the disk looks too small
     #[arg(long)]
     force: bool,
@@ -74,7 +82,10 @@ fn height_range(text: &str) -> Result<HeightRange, &'static str> {
     match text.to_lowercase().as_str() {
         "tile" => Ok(HeightRange::Tile),
         "world" => Ok(HeightRange::World),
-        _ => numbers(text).map(HeightRange::Fixed).or(Err("expected tile, world, or two heights like -50,900")),
+        "headroom" => Ok(HeightRange::Headroom),
+        _ => {
+            numbers(text).map(HeightRange::Fixed).or(Err("expected tile, world, headroom, or two heights like -50,900"))
+        }
     }
 }
 
@@ -90,6 +101,8 @@ impl Export {
             node_samples: self.node_samples,
             levels: self.levels,
             splat_size: self.splat_size,
+            whole: self.whole,
+            no_instancing: self.no_instancing,
             force: self.force,
         })
     }

@@ -8,10 +8,11 @@ use std::sync::{Mutex, Once};
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
+use super::art::Art;
 use super::baked::{self, NO_RANGE, Patch};
 use super::meter::Meter;
-use super::options::{Format, HeightRange, Options, ensure_within};
-use super::pack::{Pack, Piece};
+use super::options::{Format, HeightRange, Options, ensure_within, with_headroom};
+use super::pack::{Kit, Pack, Piece, Shared};
 use super::store::{Facts, Finished, Store, Unit};
 use super::summary::Summary;
 use super::{manifest, maps};
@@ -22,7 +23,9 @@ use crate::terrain::{Monitor, lock};
 
 /// Pieces are worked on side by side only while their heights add up to fewer samples than this.
 const SAMPLES_IN_HAND: usize = 70_000_000;
+const HEADROOM: &str = "headroom";
 const INDEX: &str = "index";
+const ART: &str = "art";
 const PIECE: &str = "piece_";
 
 pub(super) fn unit_of_index(index: u32) -> String {
@@ -39,6 +42,7 @@ fn range_unit_of(piece: &Piece) -> String {
 
 pub(super) struct Folder<'a> {
     terrain: &'a Terrain,
+    art: Art<'a>,
     format: Format,
     pack: Box<dyn Pack>,
     range: HeightRange,
@@ -52,16 +56,33 @@ pub(super) struct Folder<'a> {
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(terrain: &'a Terrain, pack: Box<dyn Pack>, options: &Options, path: &Path) -> Self {
+    pub fn new(terrain: &'a Terrain, pack: Box<dyn Pack>, options: &Options, path: &Path) -> Result<Self> {
         let (lattice, format, range) = (terrain.lattice(), options.format, options.height_range());
         let grid = (lattice.tile_size, lattice.segments, lattice.cells);
         let layout =
             fingerprint(&(env!("CARGO_PKG_VERSION"), format.name(), pack.layout(), grid, format!("{range:?}")));
         let materials: Vec<_> = terrain.materials().iter().map(|material| material.id).collect();
         let layers: Vec<_> = terrain.scatter_layers().iter().map(|layer| (&layer.name, layer.density)).collect();
-        let lists = fingerprint(&(materials, layers, maps::mask_names(terrain)));
+        let (art, mut lists) = (Art::new(terrain)?, fingerprint(&(materials, layers, maps::mask_names(terrain))));
+        if pack.kit().is_some() {
+            lists = fingerprint(&(
+                lists,
+                terrain.scatter_layers().iter().map(|layer| art.models_of(layer)).collect::<Vec<_>>(),
+            ));
+        }
         let (pieces, tiles) = (pack.pieces(lattice), options.chosen_tiles(lattice).into_iter().collect());
-        Self { terrain, format, pack, range, store: Store::new(path, &format.name()), pieces, tiles, layout, lists }
+        Ok(Self {
+            terrain,
+            art,
+            format,
+            pack,
+            range,
+            store: Store::new(path, &format.name()),
+            pieces,
+            tiles,
+            layout,
+            lists,
+        })
     }
 
     fn chosen(&self) -> impl Iterator<Item = &Piece> {
@@ -82,7 +103,8 @@ impl<'a> Folder<'a> {
     /// made, until the new range has been measured.
     fn pending(&self) -> impl Iterator<Item = &Piece> {
         let measured = || self.pieces.iter().map(|piece| self.measured(piece)).collect::<Option<Vec<_>>>();
-        let range = (self.range == HeightRange::World).then(measured).flatten().map(shared_range);
+        let is_measured = matches!(self.range, HeightRange::World | HeightRange::Headroom);
+        let range = is_measured.then(measured).flatten().map(|ranges| self.span(shared_range(ranges)));
         let settings = range.map(|range| self.settings(Some(range)));
         self.chosen().filter(move |piece| {
             self.store.record(&unit_of(piece)).is_none_or(|done| {
@@ -91,18 +113,30 @@ impl<'a> Folder<'a> {
         })
     }
 
+    /// The range for a world whose ground spans another.
+    fn span(&self, ground: [f64; 2]) -> [f64; 2] {
+        match self.range {
+            HeightRange::Headroom => {
+                let kept = self.store.record(HEADROOM).and_then(|done| done.facts.bounds.first().copied());
+                with_headroom(ground, kept.map(|range| range.map(f64::from)))
+            }
+            _ => ground,
+        }
+    }
+
     pub fn awaiting(&self) -> Vec<u32> {
         let tiles: BTreeSet<u32> = self.pending().flat_map(|piece| piece.tiles.iter().copied()).collect();
         tiles.intersection(&self.tiles).copied().collect()
     }
 
     pub fn bytes(&self) -> u64 {
-        let instance = if self.format == Format::Lod { 20.0 } else { 42.0 };
+        let instance = if matches!(self.format, Format::Lod | Format::Scene) { 20.0 } else { 44.0 };
+        let art = self.pack.kit().filter(|_| self.store.record(ART).is_none()).map_or(0.0, |_| self.art.bytes());
         let per_sample =
             super::instances::rough_count(self.terrain) * instance / self.terrain.lattice().whole(0).len() as f64;
         self.pending()
             .map(|piece| self.pack.bytes(self.terrain, piece) + per_sample * piece.window.len() as f64)
-            .sum::<f64>() as u64
+            .fold(art, |sum, bytes| sum + bytes) as u64
     }
 
     pub fn run(&self, pool: &ThreadPool, guard: &Guard, monitor: &Monitor) -> Result<Summary> {
@@ -125,6 +159,12 @@ impl<'a> Folder<'a> {
         let range = match self.range {
             HeightRange::Tile => None,
             HeightRange::World => Some(self.measure(pool, guard, monitor)?),
+            HeightRange::Headroom => {
+                let ground = self.measure(pool, guard, monitor)?;
+                let (unit, range) = (self.store.begin(HEADROOM, guard, &waiting)?, self.span(ground));
+                unit.finish(0, 0, Facts { bounds: vec![range.map(|metres| metres as f32)], ..Facts::default() })?;
+                Some(range)
+            }
             HeightRange::Fixed(range) => Some(range),
         };
         let settings = self.settings(range);
@@ -165,14 +205,18 @@ impl<'a> Folder<'a> {
                 withdrawal.call_once(|| withdrawn = index().and_then(Unit::clear));
             }
             withdrawn?;
-            let facts = pool.install(|| self.pack.write(piece, &patch, range, &unit))?;
+            let facts = pool.install(|| self.pack.write(piece, &patch, Shared { range, art: &self.art }, &unit))?;
             add(unit.finish(stamp, settings, facts)?);
             lock(&summary).built += 1;
             meter.add(piece.window.len())
         })?;
 
+        if let Some(kit) = self.pack.kit() {
+            let unit = self.store.begin(ART, guard, &meter)?.presuming(is_ours);
+            pool.install(|| self.write_kit(&kit, unit))?.into_iter().for_each(add);
+        }
         let unit = index()?;
-        let outdated = self.write_index(&unit, settings)?;
+        let outdated = pool.install(|| self.write_index(&unit, settings))?;
         add(unit.finish(0, settings, Facts::default())?);
         let mut summary = lock(&summary).clone();
         if outdated > 0 {
@@ -186,7 +230,7 @@ impl<'a> Folder<'a> {
     /// The units whose files must go before any piece is written. Fails if this run would replace or remove a file
     /// that the world reads.
     fn displaced(&self, guard: &Guard) -> Result<Vec<String>> {
-        let chosen: BTreeSet<_> = self.chosen().map(unit_of).chain([INDEX.into()]).collect();
+        let chosen: BTreeSet<_> = self.chosen().map(unit_of).chain([INDEX, ART].map(String::from)).collect();
         let mut displaced = Vec::new();
         for unit in self.store.units() {
             let files = self.store.files(&unit);
@@ -233,6 +277,17 @@ impl<'a> Folder<'a> {
         done.facts.bounds.first().copied()
     }
 
+    /// `None` if it is up to date.
+    fn write_kit(&self, kit: &Kit, unit: Unit) -> Result<Option<Finished>> {
+        let stamp = fingerprint(&(env!("CARGO_PKG_VERSION"), self.art.stamp(), kit.fixtures));
+        if self.store.record(ART).is_some_and(|done| done.stamp == stamp && self.store.is_intact(&done)) {
+            return Ok(None);
+        }
+        self.art.write(kit.art_folder, &unit)?;
+        kit.fixtures.iter().try_for_each(|(path, text)| unit.write(path, text.as_bytes()))?;
+        unit.finish(stamp, 0, Facts::default()).map(Some)
+    }
+
     /// Describes every piece in the folder that these settings can decode, whichever run wrote it. Returns how many
     /// pieces are there but out of date.
     fn write_index(&self, out: &Unit, settings: u64) -> Result<usize> {
@@ -250,7 +305,12 @@ impl<'a> Folder<'a> {
         self.pack.write_companion(self.terrain, &listed, &mut companion.file)?;
         out.publish(companion, self.pack.companion())?;
         let entries = listed.into_iter().map(|(_, facts)| facts.entry).collect();
-        manifest::write(self.terrain, self.format, self.pack.layout(), entries, out)?;
+        let art = self.pack.kit().map(|_| &self.art);
+        let manifest = manifest::describe(self.terrain, art, self.format, self.pack.layout(), entries);
+        if let Some((path, briefing)) = self.pack.briefing(&self.art, &manifest)? {
+            out.write(path, &serde_json::to_vec(&briefing)?)?;
+        }
+        manifest::write(self.terrain, &manifest, out)?;
         Ok(outdated)
     }
 }

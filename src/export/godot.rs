@@ -1,21 +1,26 @@
 //! A pack for Godot's Terrain3D. Its regions do not share borders and sit on a grid of their own, so the pieces here
 //! are squares of regions on the world's samples, whatever its tiles are.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::art::Art;
+use super::axes::Axes;
 use super::baked::{Grid, Patch};
 use super::engine::{material_lines, typed};
 use super::instances::{self, Encoding};
 use super::maps::{self, Surface};
-use super::pack::{Pack, Piece};
+use super::pack::{Kit, Pack, Piece, Shared, fixtures};
 use super::store::{Facts, Unit};
+use crate::Terrain;
 use crate::formats::elevation::{self, Layout};
+use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::{Lattice, Window};
-use crate::{Instance, Terrain};
+use crate::world::Material;
 
 const REGION_SIZES: [usize; 6] = [64, 128, 256, 512, 1024, 2048];
 const MOST_REGIONS: usize = 32;
@@ -25,20 +30,34 @@ const PIECE: usize = 4096;
 /// In a control word: where the base texture's number starts, and the bit that makes a hole.
 const TEXTURE_SHIFT: u32 = 27;
 const HOLE: u32 = 1 << 2;
+/// The alpha of a colour map that leaves roughness as it is.
+const NEUTRAL_ROUGHNESS: u8 = 128;
 
 pub(super) struct Godot {
     region: usize,
     spacing: f64,
     cells: [usize; 2],
+    /// The number of each material's texture.
+    textures: Vec<usize>,
 }
 
 impl Godot {
     pub fn new(terrain: &Terrain) -> Result<Self> {
-        let (lattice, materials) = (terrain.lattice(), terrain.materials().len());
-        ensure!(
-            materials <= MOST_TEXTURES,
-            "Terrain3D takes {MOST_TEXTURES} textures, and this world has {materials} materials"
-        );
+        let (lattice, materials) = (terrain.lattice(), terrain.materials());
+        // With too many for one each, materials that differ only in colour share, and the colour map tells them apart.
+        let first_alike = |material: &Material| {
+            materials.iter().position(|other| (&other.texture, &other.images) == (&material.texture, &material.images))
+        };
+        let mut textures: Vec<_> = (0..materials.len()).collect();
+        if materials.len() > MOST_TEXTURES {
+            let firsts: BTreeSet<_> = materials.iter().map(first_alike).collect();
+            ensure!(
+                firsts.len() <= MOST_TEXTURES,
+                "Terrain3D takes {MOST_TEXTURES} textures, and this world has {}",
+                firsts.len()
+            );
+            textures = materials.iter().map(|material| firsts.range(..first_alike(material)).count()).collect();
+        }
         let cells = lattice.cells.map(|cells| cells as usize);
         let fitting =
             REGION_SIZES.into_iter().filter(|&size| cells.iter().all(|cells| cells.div_ceil(size) <= MOST_REGIONS));
@@ -46,7 +65,7 @@ impl Godot {
         let region = exact.next_back().or(fitting.clone().next());
         let region =
             region.context("Terrain3D takes at most 65536 cells a side; lower the world's segments with --set")?;
-        Ok(Self { region, spacing: lattice.spacing(0), cells })
+        Ok(Self { region, spacing: lattice.spacing(0), cells, textures })
     }
 
     /// Where the world's first sample goes in Godot, in samples: on a region's corner, near to centring the world.
@@ -78,7 +97,7 @@ impl Godot {
     fn control(&self, patch: &Patch, grid: &Grid, ids: &[u8]) -> Vec<f32> {
         let (lattice, mut textures) = (patch.lattice(), [0; 256]);
         for (place, material) in patch.terrain.materials().iter().enumerate() {
-            textures[usize::from(material.id.unwrap_or_default())] = (place as u32) << TEXTURE_SHIFT;
+            textures[usize::from(material.id.unwrap_or_default())] = (self.textures[place] as u32) << TEXTURE_SHIFT;
         }
         let ([xs, zs], holes) = ([0, 1].map(|axis| grid.metres(lattice, axis)), lattice.has_holes());
         let word = |(index, &id): (usize, &u8)| {
@@ -98,7 +117,7 @@ fn folder(piece: &Piece) -> String {
 
 impl Pack for Godot {
     fn layout(&self) -> Value {
-        json!({ "regionSize": self.region, "vertexSpacing": self.spacing, "godotOffset": self.offset() })
+        json!({ "regionSize": self.region, "vertexSpacing": self.spacing, "godotOffset": self.offset(), "textureOfMaterial": self.textures })
     }
 
     fn pieces(&self, lattice: &Lattice) -> Vec<Piece> {
@@ -124,7 +143,7 @@ impl Pack for Godot {
         pixels as f64 * 4.0 + maps::rough_bytes(terrain, pixels)
     }
 
-    fn write(&self, piece: &Piece, patch: &Patch, _: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
+    fn write(&self, piece: &Piece, patch: &Patch, Shared { art, .. }: Shared, out: &Unit) -> Result<Facts> {
         let (first, size) = (piece.window.first(), self.size(piece.window));
         let folder = folder(piece);
         let lines = |axis: usize| {
@@ -135,16 +154,20 @@ impl Pack for Godot {
         self.write_exr(size, &patch.heights(&grid), &heightmap, out)?;
         let surface = Surface::of(patch, &grid)?;
         self.write_exr(size, &self.control(patch, &grid, &surface.ids), &format!("{folder}/control.exr"), out)?;
-        out.write(&format!("{folder}/color.png"), &surface.color_png(PIECE)?)?;
+        let tints: Vec<_> =
+            surface.colors.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, NEUTRAL_ROUGHNESS]).collect();
+        out.write(&format!("{folder}/color.png"), &encode_png(size, Pixel::Rgba8, tints.as_flattened())?)?;
+        drop(tints);
         surface.write_masks(out, |name| format!("{folder}/{name}.png"))?;
         drop(surface);
 
-        let [east, south] = self.offset();
-        let place = |instance: &Instance| {
-            let [x, y, z] = instance.position.map(f64::from);
-            [x + east, y, z + south, f64::from(instance.rotation_radians).to_degrees()]
-        };
-        let counts = instances::write(patch, &grid, &Encoding::Csv(&place), &format!("{folder}/instances"), out)?;
+        let counts = instances::write(
+            patch,
+            &grid,
+            &Encoding::Csv(Axes::Shifted(self.offset()), art),
+            &format!("{folder}/instances"),
+            out,
+        )?;
         let [low, high] = patch.range(piece.window);
         let entry = json!({
             "folder": folder,
@@ -159,29 +182,38 @@ impl Pack for Godot {
         Ok(Facts { entry, bounds: Vec::new() })
     }
 
+    fn kit(&self) -> Option<Kit> {
+        Some(Kit { art_folder: "", fixtures: fixtures!("terrain3d": "import.gd" "import.tscn") })
+    }
+
+    fn briefing(&self, art: &Art, manifest: &Value) -> Result<Option<(&'static str, Value)>> {
+        Ok(Some(Axes::Shifted(self.offset()).places(art.terrain, manifest)))
+    }
+
     fn write_companion(&self, terrain: &Terrain, pieces: &[(&Piece, Facts)], out: &mut dyn Write) -> Result<()> {
-        let (region, spacing, [east, south]) =
-            (self.region, self.spacing, self.offset().map(|metres| typed(&metres.into())));
-        let materials = material_lines(terrain, |place, _| format!("texture {place}"));
+        let (region, spacing) = (self.region, self.spacing);
+        let materials = material_lines(terrain, |place, _| format!("texture {}", self.textures[place]));
         write!(
             out,
             "Importing into Godot with Terrain3D\n\n\
-             Open addons/terrain_3d/tools/importer.tscn, and on its Importer node set\n  \
+             Copy this folder into a project that has the plugin, and run import.tscn (F6), or from a shell:\n  \
+             godot --path PROJECT res://FOLDER/import.tscn\n\
+             That writes terrain.tscn beside it, with the ground, its textures, the trees, water, bridges and markers.\n\n\
+             By hand: open addons/terrain_3d/tools/importer.tscn, and on its Importer node set\n  \
              Region Size: {region}\n  Vertex Spacing: {spacing}\n  Import Scale: 1\n  Height Offset: 0\n\
-             For each folder listed below, pick height.exr as the height file and control.exr as the control file, type in\n\
-             the Import Position, and run the import. Pick color.png as the colour file if you have no textures yet.\n\
-             Then save to your terrain's data directory, and give that terrain the same two sizes. North is -Z.\n\n\
-             The importer's fields round their numbers, and take no position past 8192. If they change what you type,\n\
-             set region_size and vertex_spacing from a script, and give each folder's two images and exact position to\n\
-             Terrain3DData.import_images. Terrain3D takes a spacing from 0.25 to 100.\n\n\
+             For each folder listed below, pick height.exr, control.exr and color.png, type in the Import Position, and\n\
+             run the import. That field takes no number past 8192, where only the script will do. North is -Z.\n\
+             Terrain3D takes a spacing from 0.25 to 100.\n\n\
              The control map refers to these textures.\n\
              {materials}\n\
              instances/*.csv lists trees and objects in Godot's world space: metres, and degrees about Y.\n\
-             manifest.json has all of this for scripts, and the markers, to which X {east}, Z {south} must be added.\n"
+             places.json has the markers, rivers, lakes, roads and bridges in the same space.\n"
         )?;
         for (_, Facts { entry, .. }) in pieces {
-            let [x, z] = [0, 1].map(|axis| typed(&entry["importPosition"][axis]));
+            let metres = [0, 1].map(|axis| entry["importPosition"][axis].as_f64().unwrap_or_default());
+            let [[x, z], [column, row]] = [1.0, spacing].map(|unit| metres.map(|at| typed(&(at / unit).into())));
             writeln!(out, "\n{}\n  Import Position: X {x}, Z {z}", entry["folder"].as_str().unwrap_or_default())?;
+            writeln!(out, "  From Terrain3D 1.1, in samples: X {column}, Z {row}")?;
         }
         Ok(())
     }

@@ -7,6 +7,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::art::Art;
+use super::axes::Axes;
 use super::baked::{Grid, Patch, parts};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
@@ -24,24 +26,43 @@ const BATCH: usize = 16;
 pub(super) enum Encoding<'a> {
     /// Twenty little-endian bytes each: x, y, z and scale as f32, then the turn in 65536ths and the species as u16.
     Binary,
-    /// Text, in an engine's own axes: the function gives its x, y, z and yaw in degrees.
-    Csv(&'a (dyn Fn(&Instance) -> [f64; 4] + Sync)),
+    /// Text, in an engine's own axes, and beside it the number of each one's model.
+    Csv(Axes, &'a Art<'a>),
+}
+
+/// A record of [`Encoding::Binary`], which ends with `kind`.
+pub(super) fn record(instance: &Instance, kind: u16) -> impl Iterator<Item = u8> + use<> {
+    let Instance { position: [x, y, z], scale, .. } = *instance;
+    let turn = (instance.rotation_radians * (65536.0 / std::f32::consts::TAU)).round() as i32 as u16;
+    [x, y, z, scale].into_iter().flat_map(f32::to_le_bytes).chain([turn, kind].into_iter().flat_map(u16::to_le_bytes))
 }
 
 impl Encoding<'_> {
-    fn append(&self, instance: &Instance, out: &mut Vec<u8>) {
-        let Instance { position: [x, y, z], scale, species, .. } = *instance;
+    /// The extension and the header of each of a layer's files.
+    fn files(&self) -> &'static [(&'static str, &'static str)] {
         match self {
-            Self::Binary => {
-                let turn = (instance.rotation_radians * (65536.0 / std::f32::consts::TAU)).round() as i32 as u16;
-                out.extend_from_slice([x, y, z, scale].map(f32::to_le_bytes).as_flattened());
-                out.extend_from_slice([turn, species.into()].map(u16::to_le_bytes).as_flattened());
-            }
-            Self::Csv(place) => {
-                let [x, y, z, yaw] = place(instance);
-                _ = writeln!(out, "{x:.3},{y:.3},{z:.3},{:.1},{scale:.3},{species}", yaw.rem_euclid(360.0));
-            }
+            Self::Binary => &[("bin", "")],
+            Self::Csv(..) => &[("csv", "x,y,z,yaw,scale,species\n"), ("models.txt", "model\n")],
         }
+    }
+
+    /// What some instances add to each of those.
+    fn encode(&self, layer: &ScatterLayer, instances: &[Instance]) -> Vec<Vec<u8>> {
+        let Self::Csv(axes, art) = self else {
+            let mut list = Vec::with_capacity(20 * instances.len());
+            instances.iter().for_each(|instance| list.extend(record(instance, instance.species.into())));
+            return vec![list];
+        };
+        let (casting, mut list, mut models) = (art.casting(layer), Vec::new(), Vec::new());
+        for instance @ Instance { scale, species, .. } in instances {
+            let ([x, y, z], yaw) = (
+                axes.point(instance.position.map(f64::from)),
+                axes.yaw(f64::from(instance.rotation_radians).to_degrees()),
+            );
+            _ = writeln!(list, "{x:.3},{y:.3},{z:.3},{yaw:.1},{scale:.3},{species}");
+            _ = writeln!(models, "{}", casting.number(instance));
+        }
+        vec![list, models]
     }
 }
 
@@ -152,39 +173,39 @@ pub(super) fn write(patch: &Patch, grid: &Grid, encoding: &Encoding, folder: &st
     if layers.is_empty() {
         return Ok(Value::Object(Default::default()));
     }
-    let (extension, header) = match encoding {
-        Encoding::Binary => ("bin", ""),
-        Encoding::Csv(_) => ("csv", "x,y,z,yaw,scale,species\n"),
-    };
     let (mut outputs, lines) = (Vec::new(), [0, 1].map(|axis| grid.metres(lattice, axis)));
     for _ in layers {
-        let mut list = out.draft()?;
-        list.file.write_all(header.as_bytes())?;
-        outputs.push((list, vec![0; grid.len()], 0));
+        let begin = |(_, header): &(_, &str)| {
+            let mut list = out.draft()?;
+            list.file.write_all(header.as_bytes())?;
+            Ok(list)
+        };
+        outputs.push((encoding.files().iter().map(begin).collect::<Result<Vec<_>>>()?, vec![0; grid.len()], 0));
     }
     let fill = |&bounds: &Rect| {
         let (plot, texels) = (patch.terrain.plot(&patch.field, bounds), Texels::within(patch, &lines, bounds));
         let each = |layer| {
             let mask = plot.mask(layer);
-            let (instances, mut list) = (plot.instances(layer, &mask, f64::INFINITY), Vec::new());
-            instances.iter().for_each(|instance| encoding.append(instance, &mut list));
-            (list, texels.density(&plot, layer, &mask), instances.len())
+            let instances = plot.instances(layer, &mask, f64::INFINITY);
+            (encoding.encode(layer, &instances), texels.density(&plot, layer, &mask), instances.len())
         };
         (layers.iter().map(each).collect::<Vec<_>>(), texels)
     };
     for batch in plots(patch.terrain, patch.window).chunks(BATCH) {
         patch.meter.check()?;
         for (filled, texels) in batch.par_iter().map(fill).collect::<Vec<_>>() {
-            for ((list, density, total), (bytes, block, count)) in outputs.iter_mut().zip(filled) {
-                list.file.write_all(&bytes)?;
+            for ((lists, density, total), (bytes, block, count)) in outputs.iter_mut().zip(filled) {
+                lists.iter_mut().zip(bytes).try_for_each(|(list, bytes)| list.file.write_all(&bytes))?;
                 *total += count;
                 texels.paste(&block, density, grid);
             }
         }
     }
-    let publish = |(layer, (list, density, total)): (&ScatterLayer, (_, Vec<u8>, usize))| {
+    let publish = |(layer, (lists, density, total)): (&ScatterLayer, (Vec<_>, Vec<u8>, usize))| {
         let stem = file_stem(&layer.name);
-        out.publish(list, &format!("{folder}/{stem}.{extension}"))?;
+        for (list, (extension, _)) in lists.into_iter().zip(encoding.files()) {
+            out.publish(list, &format!("{folder}/{stem}.{extension}"))?;
+        }
         out.write(&format!("{folder}/{stem}.png"), &encode_png(grid.size(), Pixel::Grey8, &density)?)?;
         Ok((layer.name.clone(), total))
     };

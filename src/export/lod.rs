@@ -11,7 +11,7 @@ use super::instances::{self, Encoding};
 use super::manifest::{merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::{HeightRange, Options};
-use super::pack::{Pack, Piece};
+use super::pack::{Pack, Piece, Shared};
 use super::store::{Facts, Unit};
 use crate::Terrain;
 use crate::formats::elevation::Quantizer;
@@ -197,7 +197,7 @@ impl Pack for Lod {
             "range": match self.range {
                 HeightRange::Tile => "tile",
                 HeightRange::World => "world",
-                HeightRange::Fixed(_) => "fixed",
+                HeightRange::Fixed(_) | HeightRange::Headroom => "fixed",
             },
             "heightFormula": "minHeight + value / 65535 * (maxHeight - minHeight), with the tile's minHeight and maxHeight",
             "splatSize": self.splat,
@@ -218,7 +218,7 @@ impl Pack for Lod {
         self.nodes(piece.window).len() as f64 * node + maps::rough_bytes(terrain, self.splat * self.splat)
     }
 
-    fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
+    fn write(&self, piece: &Piece, patch: &Patch, Shared { range, .. }: Shared, out: &Unit) -> Result<Facts> {
         let (tile, bounds) = (piece.index, self.bounds(patch));
         let range = range.unwrap_or_else(|| bounds.iter().copied().fold(NO_RANGE, union).map(f64::from));
         self.nodes(piece.window).into_par_iter().try_for_each(|node| {

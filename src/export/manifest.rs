@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::art::Art;
 use super::instances::file_stem;
 use super::options::Format;
 use super::pack::Piece;
@@ -13,7 +14,7 @@ use super::store::Unit;
 use crate::Terrain;
 use crate::formats::elevation::SIGNATURE;
 use crate::terrain::{Lattice, Population, ScatterLayer};
-use crate::world::{Marker, Point};
+use crate::world::{Marker, Material, Point};
 
 const MANIFEST: &str = "manifest.json";
 /// Rivers, lakes, roads and bridges, as lines and outlines.
@@ -39,9 +40,22 @@ pub(super) fn read(folder: &Path) -> Result<Value> {
     serde_json::from_slice(&std::fs::read(&path)?).with_context(|| format!("{} is damaged", path.display()))
 }
 
-pub(super) fn write(terrain: &Terrain, format: Format, layout: Value, pieces: Vec<Value>, out: &Unit) -> Result<()> {
+/// With `art`, it names the files of that too.
+pub(super) fn describe(
+    terrain: &Terrain,
+    art: Option<&Art>,
+    format: Format,
+    layout: Value,
+    pieces: Vec<Value>,
+) -> Value {
     let (lattice, document) = (terrain.lattice(), terrain.document());
-    let material = |material: &crate::world::Material| json!({ "id": material.id, "name": material.name, "color": material.color, "roughness": material.roughness });
+    let material = |material: &Material| {
+        let own = json!({ "id": material.id, "name": material.name, "color": material.color, "roughness": material.roughness });
+        merged([own, art.map(|art| json!({ "textures": art.textures_of(material) })).into()])
+    };
+    let layer = |layer| merged([scatter_layer(layer), art.map(|art| json!({ "models": art.models_of(layer) })).into()]);
+    let marker =
+        |entry| merged([marker(terrain, entry), art.map(|art| json!({ "model": art.model_on(entry) })).into()]);
     let head = json!({
         "generator": SIGNATURE,
         "format": format.name(),
@@ -63,14 +77,18 @@ pub(super) fn write(terrain: &Terrain, format: Format, layout: Value, pieces: Ve
     });
     let tail = json!({
         "materials": terrain.materials().iter().map(material).collect::<Value>(),
-        "scatterLayers": terrain.scatter_layers().iter().map(scatter_layer).collect::<Value>(),
-        "markers": document.markers.iter().map(|entry| marker(terrain, entry)).collect::<Value>(),
+        "scatterLayers": terrain.scatter_layers().iter().map(layer).collect::<Value>(),
+        "markers": document.markers.iter().map(marker).collect::<Value>(),
         (if format == Format::Godot { "pieces" } else { "tiles" }): pieces,
     });
+    merged([head, layout, art.map(Art::meshes).into(), tail])
+}
+
+pub(super) fn write(terrain: &Terrain, manifest: &Value, out: &Unit) -> Result<()> {
     if names(terrain).contains(&FEATURES) {
         out.write(FEATURES, &serde_json::to_vec(&terrain.features())?)?;
     }
-    out.write(MANIFEST, format!("{:#}\n", merged([head, layout, tail])).as_bytes())
+    out.write(MANIFEST, format!("{manifest:#}\n").as_bytes())
 }
 
 /// One object with the keys of several.

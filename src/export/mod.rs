@@ -3,6 +3,8 @@
 //! A folder is made of pieces, usually tiles. Its format is a [`Pack`], which says what a piece's files are;
 //! `folder` and `store` do the rest: order, threads and resuming. Every file is replaced through a [`Guard`].
 
+mod art;
+mod axes;
 mod baked;
 mod engine;
 mod folder;
@@ -17,6 +19,7 @@ mod meter;
 mod options;
 mod pack;
 mod raster;
+mod scene;
 mod sidecar;
 mod single;
 mod store;
@@ -60,12 +63,13 @@ impl<'a> Export<'a> {
     pub fn new(terrain: &'a Terrain, options: &Options, path: &Path) -> Result<Self> {
         options.check(terrain.lattice())?;
         let lattice = terrain.lattice();
-        let folder = |pack: Box<dyn Pack>| Target::Folder(Folder::new(terrain, pack, options, path));
+        let folder = |pack: Box<dyn Pack>| Folder::new(terrain, pack, options, path).map(Target::Folder);
         let target = match options.format {
-            Format::Lod => folder(Box::new(lod::Lod::new(lattice, options)?)),
-            Format::Unity => folder(Box::new(unity::Unity::new(lattice, options))),
-            Format::Unreal => folder(Box::new(unreal::Unreal::new(lattice))),
-            Format::Godot => folder(Box::new(godot::Godot::new(terrain)?)),
+            Format::Lod => folder(Box::new(lod::Lod::new(lattice, options)?))?,
+            Format::Scene => folder(Box::new(scene::Scene))?,
+            Format::Unity => folder(Box::new(unity::Unity::new(lattice, options)))?,
+            Format::Unreal => folder(Box::new(unreal::Unreal::new(lattice, options.whole)?))?,
+            Format::Godot => folder(Box::new(godot::Godot::new(terrain)?))?,
             Format::F32 | Format::Png16 | Format::R16 | Format::Exr | Format::Tiff | Format::Glb => {
                 Target::File(Single::new(terrain, options, path)?)
             }

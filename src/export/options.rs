@@ -25,6 +25,8 @@ pub(crate) enum Format {
     /// A folder: quadtree nodes for a game's own streaming
     #[default]
     Lod,
+    /// A folder: the whole place, as a Godot 4 project with a script for Blender
+    Scene,
     /// A folder: a pack for Unity's terrain
     Unity,
     /// A folder: a pack for Unreal's landscape
@@ -47,7 +49,7 @@ impl Format {
             Self::Exr => &["exr"],
             Self::Tiff => &["tif", "tiff"],
             Self::Glb => &["glb"],
-            Self::Lod | Self::Unity | Self::Unreal | Self::Godot => &[],
+            Self::Lod | Self::Scene | Self::Unity | Self::Unreal | Self::Godot => &[],
         }
     }
 
@@ -70,6 +72,8 @@ pub(crate) enum HeightRange {
     Tile,
     /// The whole world's, which takes a bake of the whole world to measure.
     World,
+    /// The world's with room to spare, which a folder keeps for as long as the ground fits it.
+    Headroom,
     /// From this height to that. Ground outside it is an error.
     Fixed([f64; 2]),
 }
@@ -85,17 +89,22 @@ pub(crate) struct Options {
     pub node_samples: Option<u32>,
     pub levels: Option<u32>,
     pub splat_size: Option<u32>,
+    pub whole: bool,
+    pub no_instancing: bool,
     pub force: bool,
 }
 
 impl Options {
     pub(super) fn check(&self, lattice: &Lattice) -> Result<()> {
-        use Format::{Lod, Png16, R16, Unity, Unreal};
+        use Format::{Glb, Lod, Png16, R16, Unity, Unreal};
         let format = self.format;
         let flags = [
             ("--resolution", self.resolution.is_some(), !format.is_folder()),
             ("--range", self.range.is_some(), matches!(format, Lod | Unity | Unreal | Png16 | R16)),
             ("--range tile", self.range == Some(HeightRange::Tile), !matches!(format, Unity | Unreal)),
+            ("--range headroom", self.range == Some(HeightRange::Headroom), format.is_folder()),
+            ("--whole", self.whole, format == Unreal),
+            ("--no-instancing", self.no_instancing, format == Glb),
             ("--node-size", self.node_size.is_some(), format == Lod),
             ("--node-samples", self.node_samples.is_some(), format == Lod),
             ("--levels", self.levels.is_some(), format == Lod),
@@ -134,6 +143,14 @@ impl Options {
     pub(super) fn splat_side(&self, lattice: &Lattice) -> usize {
         self.splat_size.unwrap_or(lattice.segments.next_power_of_two().clamp(16, 2048)) as usize
     }
+}
+
+/// The range that was `kept`, while it holds the ground, or else the ground's with room above and below.
+pub(super) fn with_headroom([low, high]: [f64; 2], kept: Option<[f64; 2]>) -> [f64; 2] {
+    const LEAST_ROOM: f64 = 50.0;
+    let room = (0.25 * (high - low)).max(LEAST_ROOM);
+    let fresh = [((low - room) / 10.0).floor(), ((high + room) / 10.0).ceil()].map(|tens| 10.0 * tens + 0.0);
+    kept.filter(|kept| kept[0] <= low && high <= kept[1]).unwrap_or(fresh)
 }
 
 /// Fails unless `range` holds all of `ground`, because nothing may clip.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
+use super::art::Art;
 use super::baked::Patch;
 use super::store::{Facts, Unit};
 use crate::Terrain;
@@ -25,6 +26,30 @@ impl Piece {
     }
 }
 
+/// What all the pieces of one run share.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    /// The height range, unless each has its own.
+    pub range: Option<[f64; 2]>,
+    pub art: &'a Art<'a>,
+}
+
+/// What a format for an engine brings besides its pieces.
+pub(super) struct Kit {
+    /// Where the models, textures and water go: empty, or with a slash at its end.
+    pub art_folder: &'static str,
+    /// Scripts and the like, each with its path. They are the same for every world.
+    pub fixtures: &'static [(&'static str, &'static str)],
+}
+
+/// The `fixtures` with these paths within a folder of `assets/engines`.
+macro_rules! fixtures {
+    ($folder:literal: $($path:literal)*) => {
+        &[$(($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/engines/", $folder, "/", $path)))),*]
+    };
+}
+pub(super) use fixtures;
+
 /// A folder format.
 pub(super) trait Pack: Sync {
     /// The manifest's keys that describe this format's files. Pieces made with other values are rebuilt.
@@ -42,8 +67,17 @@ pub(super) trait Pack: Sync {
     /// About how much disk a piece's images take.
     fn bytes(&self, terrain: &Terrain, piece: &Piece) -> f64;
 
-    /// Writes a piece's files. `range` is the height range that all pieces share, if they do.
-    fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts>;
+    /// Writes a piece's files.
+    fn write(&self, piece: &Piece, patch: &Patch, shared: Shared, out: &Unit) -> Result<Facts>;
+
+    fn kit(&self) -> Option<Kit> {
+        None
+    }
+
+    /// The file that the format's scripts read besides the manifest, with its path.
+    fn briefing(&self, _art: &Art, _manifest: &Value) -> Result<Option<(&'static str, Value)>> {
+        Ok(None)
+    }
 
     /// The name of the file that goes with the manifest.
     fn companion(&self) -> &'static str {

@@ -40,7 +40,7 @@ pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Ve
         _ if !is_quantised => [0.0, 1.0],
         HeightRange::Fixed(range) => range,
         _ if let Some(heights) = &held => range_of(heights).map(f64::from),
-        HeightRange::World => {
+        HeightRange::World | HeightRange::Headroom => {
             let meter = Meter::new(monitor, "measuring", lattice.whole(0).len() as u64);
             baked::measure(terrain, lattice.whole(0), &meter)?.map(f64::from)
         }

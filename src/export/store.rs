@@ -74,7 +74,7 @@ fn unsealed(file: impl Read) -> Vec<String> {
 /// Whether a path is one that we could have written, and so cannot lead out of the folder.
 fn is_plain(path: &str) -> bool {
     let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-    path.split('/').all(|name| !name.is_empty() && !name.starts_with('.') && is_name(name))
+    path.split('/').all(|name| !name.is_empty() && (!name.starts_with('.') || name == ".gdignore") && is_name(name))
 }
 
 /// Where the export's own version of a file that was set aside is on record.

@@ -12,7 +12,7 @@ use crate::guard::OWN_FOLDER;
 use crate::terrain::Monitor;
 use crate::{Terrain, World};
 
-const FOLDERS: [Format; 4] = [Format::Lod, Format::Unity, Format::Unreal, Format::Godot];
+const FOLDERS: [Format; 5] = [Format::Lod, Format::Scene, Format::Unity, Format::Unreal, Format::Godot];
 
 /// Something of every kind, on tiles wide enough that a small change spares some.
 const WORLD: &str = "{
@@ -173,7 +173,7 @@ fn any_options(format: Format) -> impl Strategy<Value = Options> {
     let ranges = vec![None, None, Some(HeightRange::World), Some(HeightRange::Fixed([-500.0, 500.0]))];
     let choices = (select(ranges), select(vec![None, None, Some(16)]), select(vec![None, None, Some(13)]));
     choices.prop_map(move |(range, splat_size, node_samples)| Options {
-        range: range.filter(|_| format != Format::Godot),
+        range: range.filter(|_| !matches!(format, Format::Godot | Format::Scene)),
         splat_size: splat_size.filter(|_| matches!(format, Format::Lod | Format::Unity)),
         node_samples: node_samples.filter(|_| format == Format::Lod),
         ..usual(format)

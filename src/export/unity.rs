@@ -6,18 +6,20 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::art::Art;
+use super::axes::Axes;
 use super::baked::{Grid, Patch};
 use super::engine::{engine_range, material_lines, typed_xyz};
 use super::instances::{self, Encoding};
 use super::manifest::{column_and_row, merged, tile_entry};
 use super::maps::{self, Surface};
 use super::options::Options;
-use super::pack::{Pack, Piece};
+use super::pack::{Kit, Pack, Piece, Shared, fixtures};
 use super::store::{Facts, Unit};
+use crate::Terrain;
 use crate::formats::elevation::Quantizer;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::Lattice;
-use crate::{Instance, Terrain};
 
 pub(super) struct Unity {
     /// Samples along a heightmap: 2ⁿ + 1.
@@ -58,7 +60,7 @@ impl Pack for Unity {
         (2 * self.resolution * self.resolution + 2 * texels) as f64 + maps::rough_bytes(terrain, texels)
     }
 
-    fn write(&self, piece: &Piece, patch: &Patch, range: Option<[f64; 2]>, out: &Unit) -> Result<Facts> {
+    fn write(&self, piece: &Piece, patch: &Patch, Shared { range, art }: Shared, out: &Unit) -> Result<Facts> {
         let (folder, rect) = (folder(patch.lattice(), piece), patch.rect());
         let (range, height) = engine_range(patch, range);
         let (heights, quantizer) =
@@ -84,12 +86,8 @@ impl Pack for Unity {
         out.write(&format!("{folder}/color.png"), &surface.color_png(self.splat)?)?;
         surface.write_masks(out, |name| format!("{folder}/{name}.png"))?;
 
-        // Unity is left-handed, with Z to the north and yaw clockwise.
-        let place = |instance: &Instance| {
-            let [x, y, z] = instance.position.map(f64::from);
-            [x, y, -z, -f64::from(instance.rotation_radians).to_degrees()]
-        };
-        let counts = instances::write(patch, &grid, &Encoding::Csv(&place), &format!("{folder}/instances"), out)?;
+        let counts =
+            instances::write(patch, &grid, &Encoding::Csv(Axes::Unity, art), &format!("{folder}/instances"), out)?;
         let own = json!({
             "folder": folder,
             "heightmap": format!("{folder}/height.raw"),
@@ -100,6 +98,17 @@ impl Pack for Unity {
         Ok(Facts { entry: merged([tile_entry(patch.lattice(), piece, range), own]), bounds: Vec::new() })
     }
 
+    fn kit(&self) -> Option<Kit> {
+        Some(Kit {
+            art_folder: "",
+            fixtures: fixtures!("unity": "Editor/RidgelineImporter.cs" "Editor/RidgelineLayers.cs" "Editor/RidgelinePack.cs" "RidgelineMarker.cs"),
+        })
+    }
+
+    fn briefing(&self, art: &Art, manifest: &Value) -> Result<Option<(&'static str, Value)>> {
+        Ok(Some(Axes::Unity.places(art.terrain, manifest)))
+    }
+
     fn write_companion(&self, terrain: &Terrain, pieces: &[(&Piece, Facts)], out: &mut dyn Write) -> Result<()> {
         let Self { resolution, splat } = self;
         let materials = material_lines(terrain, |place, _| {
@@ -108,14 +117,19 @@ impl Pack for Unity {
         write!(
             out,
             "Importing into Unity\n\n\
-             For each folder listed below, make a Terrain, and in its settings choose Import Raw with height.raw:\n  \
+             Copy this folder into Assets, and choose Tools, Ridgeline, Build World. That makes every terrain with its\n\
+             layers and trees, the water, the bridges and the markers. Two more items there merge the materials into eight\n\
+             layers or four: URP and HDRP shade at most eight. Models need the package com.unity.cloud.gltfast, which the\n\
+             script offers to install. For a second pack in one project, leave out its scripts and select its folder first.\n\n\
+             By hand: for each folder listed below, make a Terrain, and in its settings choose Import Raw with height.raw:\n  \
              Depth: Bit 16\n  Resolution: {resolution}\n  Byte Order: Windows\n  Flip Vertically: off\n\
              Then type in that folder's Terrain Size and Position. North is +Z.\n\n\
              Add these terrain layers in order, and set Control Texture Resolution to {splat}. Import the weight maps\n\
-             with sRGB and Alpha Is Transparency off, then apply them with Terrain Toolbox or TerrainData.SetAlphamaps.\n\
+             readable, uncompressed, and with sRGB and Alpha Is Transparency off, then apply\n\
+             them with Terrain Toolbox or TerrainData.SetAlphamaps.\n\
              {materials}\n\
              instances/*.csv lists trees and objects in Unity's world space: metres, and degrees about Y.\n\
-             manifest.json has all of this for scripts, and the markers, whose Z must be negated.\n"
+             places.json has the markers, rivers, lakes, roads and bridges in the same space.\n"
         )?;
         for (_, Facts { entry, .. }) in pieces {
             let xyz = |key: &str| typed_xyz(&entry[key]);

@@ -6,8 +6,11 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
-use gltf_json::material::{AlphaMode, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::material::{
+    AlphaCutoff, AlphaMode, NormalTexture, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
+};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Node, Root, extensions, texture};
 use serde_json::{Map, Value, json};
@@ -19,16 +22,54 @@ const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 
 pub(crate) type MaterialId = Index<gltf_json::Material>;
 pub(crate) type TextureId = Index<gltf_json::Texture>;
+pub(crate) type MeshId = Index<gltf_json::Mesh>;
 
-/// Its colour is that of the vertices times that of its texture.
+/// Its colour is its own, times that of the vertices, times that of its texture.
 pub(crate) struct Material<'a> {
     pub name: &'a str,
-    pub texture: TextureId,
-    /// Multiplies the texture coordinates.
+    /// Linear. With an alpha below 1 it is blended.
+    pub color: [f32; 4],
+    pub texture: Option<TextureId>,
+    pub normal: Option<TextureId>,
+    pub metal_and_roughness: Option<TextureId>,
+    /// Multiplies the coordinates of `texture`.
     pub repeats: f32,
     pub roughness: f32,
-    /// Whether it is a sheet with holes, seen from both sides.
-    pub cut_out: bool,
+    pub metallic: f32,
+    /// The alpha below which it has holes.
+    pub cutoff: Option<f32>,
+    pub is_two_sided: bool,
+}
+
+impl Material<'_> {
+    pub const MATT: Self = Self {
+        name: "",
+        color: [1.0; 4],
+        texture: None,
+        normal: None,
+        metal_and_roughness: None,
+        repeats: 1.0,
+        roughness: 0.95,
+        metallic: 0.0,
+        cutoff: None,
+        is_two_sided: false,
+    };
+}
+
+/// Where a node is.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub position: [f32; 3],
+    /// Radians about the vertical, anticlockwise seen from above.
+    pub turn: f32,
+    pub scale: f32,
+}
+
+impl Place {
+    fn rotation(&self) -> [f32; 4] {
+        let (sin, cos) = libm::sincosf(self.turn / 2.0);
+        [0.0, sin, 0.0, cos]
+    }
 }
 
 #[derive(Default)]
@@ -39,17 +80,10 @@ pub(crate) struct Mesh {
     /// Linear RGB.
     pub colors: Vec<[f32; 3]>,
     pub uvs: Vec<[f32; 2]>,
+    /// Empty, or a second pair of coordinates.
+    pub second_uvs: Vec<[f32; 2]>,
     /// Each material's triangles, anticlockwise seen from outside.
     pub parts: Vec<(MaterialId, Vec<[u32; 3]>)>,
-}
-
-/// Where the copies of a mesh are.
-#[derive(Clone, Default)]
-pub(crate) struct Copies {
-    pub translations: Vec<[f32; 3]>,
-    /// Unit quaternions, `[x, y, z, w]`.
-    pub rotations: Vec<[f32; 4]>,
-    pub scales: Vec<[f32; 3]>,
 }
 
 /// A scene with no hierarchy. glTF allows nothing empty, so nothing empty may be added.
@@ -78,14 +112,23 @@ impl Scene {
             others: self.extension(TEXTURE_TRANSFORM, json!({ "scale": [material.repeats, material.repeats] })),
             ..Default::default()
         });
-        let texture = texture::Info { index: material.texture, tex_coord: 0, extensions: scaled, extras: None };
+        let info = |index, extensions| texture::Info { index, tex_coord: 0, extensions, extras: None };
+        let normal = |index| NormalTexture { index, scale: 1.0, tex_coord: 0, extensions: None, extras: None };
         self.root.push(gltf_json::Material {
             name: Some(material.name.into()),
-            alpha_mode: Valid(if material.cut_out { AlphaMode::Mask } else { AlphaMode::Opaque }),
-            double_sided: material.cut_out,
+            alpha_mode: Valid(match material.cutoff {
+                Some(_) => AlphaMode::Mask,
+                None if material.color[3] < 1.0 => AlphaMode::Blend,
+                None => AlphaMode::Opaque,
+            }),
+            alpha_cutoff: material.cutoff.map(AlphaCutoff),
+            double_sided: material.is_two_sided,
+            normal_texture: material.normal.map(normal),
             pbr_metallic_roughness: PbrMetallicRoughness {
-                base_color_texture: Some(texture),
-                metallic_factor: StrengthFactor(0.0),
+                base_color_factor: PbrBaseColorFactor(material.color),
+                base_color_texture: material.texture.map(|index| info(index, scaled)),
+                metallic_roughness_texture: material.metal_and_roughness.map(|index| info(index, None)),
+                metallic_factor: StrengthFactor(material.metallic),
                 roughness_factor: StrengthFactor(material.roughness),
                 ..Default::default()
             },
@@ -93,15 +136,18 @@ impl Scene {
         })
     }
 
-    /// Adds a node that shows a mesh once, or at each of `copies`.
-    pub fn add_mesh(&mut self, node_name: &str, mesh_name: &str, mesh: &Mesh, copies: Option<&Copies>) {
+    /// Adds a mesh, which shows only where nodes put it.
+    pub fn add_mesh(&mut self, name: &str, mesh: &Mesh) -> MeshId {
         let vertices = Some(Target::ArrayBuffer);
-        let attributes = BTreeMap::from([
+        let mut attributes = BTreeMap::from([
             (Valid(Semantic::Positions), self.positions(&mesh.positions)),
             (Valid(Semantic::Normals), self.floats(&mesh.normals, vertices)),
             (Valid(Semantic::Colors(0)), self.floats(&mesh.colors, vertices)),
             (Valid(Semantic::TexCoords(0)), self.floats(&mesh.uvs, vertices)),
         ]);
+        if !mesh.second_uvs.is_empty() {
+            attributes.insert(Valid(Semantic::TexCoords(1)), self.floats(&mesh.second_uvs, vertices));
+        }
         let primitive = |(material, triangles): &(MaterialId, Vec<[u32; 3]>)| {
             let indices = triangles.as_flattened();
             let view =
@@ -116,24 +162,43 @@ impl Scene {
                 extras: None,
             }
         };
-        let (primitives, name) = (mesh.parts.iter().map(primitive).collect(), Some(mesh_name.into()));
-        let mesh = self.root.push(gltf_json::Mesh { name, primitives, weights: None, extensions: None, extras: None });
-        let extensions = copies.map(|copies| {
-            let attributes = json!({
-                "TRANSLATION": self.floats(&copies.translations, None),
-                "ROTATION": self.floats(&copies.rotations, None),
-                "SCALE": self.floats(&copies.scales, None),
-            });
-            extensions::scene::Node { others: self.extension(INSTANCING, json!({ "attributes": attributes })) }
-        });
-        self.root.push(Node { name: Some(node_name.into()), mesh: Some(mesh), extensions, ..Node::default() });
+        let (primitives, name) = (mesh.parts.iter().map(primitive).collect(), Some(name.into()));
+        self.root.push(gltf_json::Mesh { name, primitives, weights: None, extensions: None, extras: None })
     }
 
-    /// Adds a named place.
-    pub fn add_point(&mut self, name: &str, position: [f32; 3], extras: &Value) -> Result<()> {
-        let extras = Some(serde_json::value::to_raw_value(extras)?);
-        self.root.push(Node { name: Some(name.into()), translation: Some(position), extras, ..Node::default() });
+    /// Adds a mesh, and a node of the same name that shows it where it is.
+    pub fn add_fixture(&mut self, name: &str, mesh: &Mesh) {
+        let mesh = Some(self.add_mesh(name, mesh));
+        self.root.push(Node { name: Some(name.into()), mesh, ..Node::default() });
+    }
+
+    /// Adds one node that shows a mesh at many places.
+    pub fn add_instances(&mut self, name: &str, mesh: MeshId, places: &[Place]) {
+        let attributes = json!({
+            "TRANSLATION": self.floats(&places.iter().map(|place| place.position).collect::<Vec<_>>(), None),
+            "ROTATION": self.floats(&places.iter().map(Place::rotation).collect::<Vec<_>>(), None),
+            "SCALE": self.floats(&places.iter().map(|place| [place.scale; 3]).collect::<Vec<_>>(), None),
+        });
+        let extensions =
+            Some(extensions::scene::Node { others: self.extension(INSTANCING, json!({ "attributes": attributes })) });
+        self.root.push(Node { name: Some(name.into()), mesh: Some(mesh), extensions, ..Node::default() });
+    }
+
+    pub fn add_node(&mut self, name: &str, mesh: Option<MeshId>, place: Place, extras: Option<&Value>) -> Result<()> {
+        self.root.push(Node {
+            name: Some(name.into()),
+            mesh,
+            translation: Some(place.position),
+            rotation: (place.turn != 0.0).then(|| UnitQuaternion(place.rotation())),
+            scale: (place.scale != 1.0).then_some([place.scale; 3]),
+            extras: extras.map(serde_json::value::to_raw_value).transpose()?,
+            ..Node::default()
+        });
         Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.root.nodes.is_empty()
     }
 
     fn extension(&mut self, name: &str, value: Value) -> Map<String, Value> {

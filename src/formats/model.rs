@@ -278,10 +278,12 @@ impl Reader<'_> {
 
 /// Each anticlockwise, seen from outside.
 fn triangles(order: &[u32], mode: Mode, is_mirrored: bool) -> Vec<[u32; 3]> {
-    let runs = order.windows(3).enumerate();
+    let runs = order.windows(3);
     let triangles: Vec<_> = match mode {
-        Mode::TriangleStrip => runs.map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
-        Mode::TriangleFan => runs.map(|(_, run)| [order[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => {
+            runs.enumerate().map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect()
+        }
+        Mode::TriangleFan => runs.map(|run| [order[0], run[1], run[2]]).collect(),
         _ => order.as_chunks().0.into(),
     };
     triangles.into_iter().map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }).collect()

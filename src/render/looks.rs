@@ -216,7 +216,7 @@ fn model_table(catalogue: &Catalogue, inventory: &Inventory, season: &SeasonLook
 fn land_look(scene: &Scene) -> LandLook {
     let (catalogue, document) = (&scene.catalogue, scene.terrain.document());
     let (land, season) = (&catalogue.land, catalogue.land.season(document.view.season));
-    let water = document.biomes.first().and_then(|biome| biome.nature().water.as_ref()).unwrap_or(&land.water);
+    let water = scene.catalogue.water(document);
     let trees = document.biome_trees().into_iter().max_by(|a, b| a.share.total_cmp(&b.share));
     let commonest = catalogue.species(trees.map_or(0, |trees| trees.species.number())).next();
     let commonest = &catalogue.models[commonest.expect("checked on loading")];

@@ -9,9 +9,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::mutator::{Mutator, fuzz};
 use crate::World;
+use crate::catalogue::Imported;
 use crate::export::{Export, Options};
 use crate::formats::elevation::tests::{geotiff, written};
 use crate::formats::elevation::{Format, Hints, Layout, decode};
+use crate::formats::{bitmap, model};
 use crate::terrain::Monitor;
 use crate::world::BUILT_IN;
 
@@ -96,6 +98,53 @@ fn images() {
     fuzz(3000, |mutator| {
         let seed = mutator.pick(&seeds);
         read_elevation(&mutator.damage(seed), "a", &Hints::default());
+    });
+}
+
+#[test]
+fn models() {
+    const HOUSE: &[u8] = include_bytes!("../../tests/data/house.glb");
+    let (description, data) = HOUSE[20..].split_at(u32::from_le_bytes(HOUSE[12..16].try_into().unwrap()) as usize);
+    fuzz(1500, |mutator| {
+        // Damage to the description alone gets past the checks of length.
+        let text = mutator.damage(description);
+        let head = [0x4654_6c67, 2, (20 + text.len() + data.len()) as u32, text.len() as u32, 0x4e4f_534a]
+            .map(u32::to_le_bytes);
+        for file in [[head.as_flattened(), &text, data].concat(), mutator.damage(HOUSE)] {
+            if let Ok(model) = model::decode(&file, Path::new("nowhere")).and_then(|parts| Imported::new(parts, 0)) {
+                assert!(model.size.is_finite() && model.size.min_element() > 0.0);
+            }
+        }
+    });
+}
+
+#[test]
+fn masks_and_textures() {
+    use image::ImageFormat::{Bmp, Jpeg, Png, Pnm, WebP};
+    let seeds = [Png, Jpeg, WebP, Bmp, Pnm].map(|format| {
+        let mut file = Cursor::new(Vec::new());
+        image::RgbImage::from_fn(9, 7, |x, y| [(x * y) as u8; 3].into()).write_to(&mut file, format).unwrap();
+        file.into_inner()
+    });
+    fuzz(2000, |mutator| {
+        let file = mutator.pick(&seeds);
+        let file = mutator.damage(file);
+        assert!(bitmap::decode(&file).ok().is_none_or(|image| (1..=bitmap::MAX_SIDE).contains(&image.width())));
+        read_elevation(&file, "a", &Hints::default());
+    });
+}
+
+#[test]
+fn esri_grids_and_archives() {
+    use std::io::Write;
+    let grid = b"ncols 3\nnrows 2\nxllcorner 10\nyllcorner 40\ncellsize 0.5\nNODATA_value -9999\n1 2 3\n4.5 -9999 6\n";
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file("N10E010.hgt", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(&[3; 2 * 11 * 11]).unwrap();
+    let seeds = [(grid.to_vec(), "a.asc"), (archive.finish().unwrap().into_inner(), "a.zip")];
+    fuzz(3000, |mutator| {
+        let (seed, name) = mutator.pick(&seeds);
+        read_elevation(&mutator.damage(seed), name, &Hints::default());
     });
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::terrain::Terrain;
+use crate::terrain::{Rect, Terrain};
 use crate::world::RoadKind;
 
 /// Everything in a world that is a line or an outline.
@@ -88,6 +88,19 @@ impl Terrain {
     #[cfg(feature = "viewer")]
     pub(crate) fn bedding(&self) -> Option<&crate::terrain::Field> {
         self.ground.watershed.as_ref()?.bedding()
+    }
+
+    /// Strips that cover one of the lakes, and reach under its rim.
+    pub(crate) fn lake_cover(&self, index: usize) -> Vec<Rect> {
+        let strips = self.ground.watershed.iter().flat_map(|watershed| watershed.lake_cover(index));
+        strips
+            .filter(|strip| [strip.min, strip.max].into_iter().any(|[x, z]| self.lattice().has_ground(x, z)))
+            .collect()
+    }
+
+    /// The velocity of a river at a point of its course.
+    pub(crate) fn current_at(&self, [x, y, z]: [f32; 3]) -> [f32; 2] {
+        self.ground.watershed.as_ref().map_or([0.0; 2], |watershed| watershed.surface(&[x], &[z], &[y - 0.1], 0.0).1[0])
     }
 
     /// `None` on dry ground.

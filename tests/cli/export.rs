@@ -77,7 +77,7 @@ fn flat_odd_and_tiny_worlds_export_in_every_format() {
     for world in ["{tileSize: 30, segments: 37, grid: ['g.', 'gg']}", "{segments: 1, terrain: {}, forest: {count: 9}}"]
     {
         let sandbox = Sandbox::new(world);
-        for format in ["f32", "png16", "r16", "exr", "tiff", "glb", "lod", "unity", "unreal", "godot"] {
+        for format in ["f32", "png16", "r16", "exr", "tiff", "glb", "lod", "scene", "unity", "unreal", "godot"] {
             sandbox.run(&format!("export world.json --format {format} -o {format}"));
         }
         let tile = &sandbox.json("unity/manifest.json")["tiles"][0];
@@ -88,7 +88,7 @@ fn flat_odd_and_tiny_worlds_export_in_every_format() {
 #[test]
 fn separate_runs_add_up_to_the_bytes_of_one() {
     let sandbox = Sandbox::new(WORLD);
-    for format in ["lod", "unity", "unreal", "godot"] {
+    for format in ["lod", "scene", "unity", "unreal", "godot"] {
         sandbox.run(&format!("export world.json --format {format} -o {format}-whole --threads 3"));
         for tiles in ["4-5", "0,2", "1,3"] {
             sandbox.run(&format!("export world.json --format {format} -o {format}-parts --tiles {tiles} --threads 1"));

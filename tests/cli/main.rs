@@ -1,14 +1,18 @@
 //! Tests of the `ridgeline` program, with a module for each topic.
 
+mod assets;
 mod commands;
 #[cfg(feature = "viewer")]
 mod desktop;
 #[cfg(feature = "viewer")]
 mod editing;
 mod elevation;
+mod engines;
 mod export;
 mod guard;
 mod lands;
+mod level;
+mod painting;
 mod sandbox;
 mod version_1;
 #[cfg(feature = "viewer")]

@@ -7,6 +7,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+pub const HOUSE: &[u8] = include_bytes!("../data/house.glb");
+
 pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
@@ -96,6 +98,29 @@ impl Sandbox {
             frame.width as usize,
             samples.map(|sample| sample.iter().fold(0, |value, &byte| value << 8 | u16::from(byte))).collect(),
         )
+    }
+
+    /// Changes the grey level of each pixel of a PNG, which it is given with its column and row, as an image editor would.
+    pub fn paint(&self, name: &str, brush: impl Fn(u32, u32, u16) -> u16) {
+        let image = image::open(self.path(name)).unwrap();
+        if image.color() == image::ColorType::L16 {
+            let mut deep = image.into_luma16();
+            deep.enumerate_pixels_mut().for_each(|(x, y, pixel)| pixel[0] = brush(x, y, pixel[0]));
+            deep.save(self.path(name)).unwrap();
+        } else {
+            let mut colored = image.into_rgb8();
+            colored.enumerate_pixels_mut().for_each(|(x, y, pixel)| pixel.0 = [brush(x, y, pixel[0].into()) as u8; 3]);
+            colored.save(self.path(name)).unwrap();
+        }
+    }
+
+    pub fn grey_image(&self, name: &str, side: u32, level: impl Fn(u32, u32) -> u8) {
+        image::GrayImage::from_fn(side, side, |x, y| [level(x, y)].into()).save(self.path(name)).unwrap();
+    }
+
+    /// The x and z of each instance in a binary list.
+    pub fn places(&self, name: &str) -> Vec<[f32; 2]> {
+        self.floats(name).chunks(5).map(|record| [record[0], record[2]]).collect()
     }
 
     pub fn floats(&self, name: &str) -> Vec<f32> {

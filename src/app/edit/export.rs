@@ -266,11 +266,15 @@ fn options(ui: &mut Ui, options: &mut Options) {
         optional(ui, "Texels along a material map", &mut options.splat_size, 1024);
     }
     if matches!(format, Lod | Unity | Unreal | Png16 | R16) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.label("16 bits span");
             let fixed = options.range.filter(|range| matches!(range, HeightRange::Fixed(_)));
             ui.selectable_value(&mut options.range, None, "the usual");
             ui.selectable_value(&mut options.range, Some(HeightRange::World), "the world");
+            if format.is_folder() {
+                ui.selectable_value(&mut options.range, Some(HeightRange::Headroom), "with headroom")
+                    .on_hover_text("Later exports keep it, so an edit rebuilds only its own tiles");
+            }
             ui.selectable_value(&mut options.range, fixed.or(Some(HeightRange::Fixed([0.0, 1000.0]))), "a range");
         });
         if let Some(HeightRange::Fixed(range)) = &mut options.range {
@@ -280,6 +284,12 @@ fn options(ui: &mut Ui, options: &mut Options) {
                 })
             });
         }
+    }
+    if format == Unreal {
+        ui.checkbox(&mut options.whole, "The world as one landscape");
+    }
+    if format == Format::Glb {
+        ui.checkbox(&mut options.no_instancing, "A node for each tree, without instancing");
     }
     ui.checkbox(&mut options.force, "Replace files that no export wrote");
 }

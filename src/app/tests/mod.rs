@@ -1,5 +1,6 @@
 //! The panels with no window and no GPU, worked by their labels as a user would.
 
+mod bring;
 mod files;
 mod forms;
 mod hike;

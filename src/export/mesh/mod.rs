@@ -1,6 +1,5 @@
 //! The `glb` format: the ground as a coloured mesh, with the catalogue's trees and objects instanced on it.
 
-mod looks;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +10,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use serde_json::json;
 
-use self::looks::Looks;
+use super::art::{Looks, add_bridges, add_water};
 use super::baked::{Grid, Patch, parts};
 use super::instances::{expected_count, plots};
 use super::manifest::marker_position;
@@ -19,28 +18,37 @@ use super::maps::Surface;
 use super::meter::Meter;
 use super::single::{MOST_INSTANCES, Single, strips};
 use crate::catalogue::{Catalogue, Detail, LayerModels, SizedModel, linear_level};
-use crate::formats::glb::{Copies, Mesh, Scene};
+use crate::formats::glb::{Mesh, Place, Scene};
 use crate::guard::Guard;
 use crate::terrain::{Field, Monitor, ScatterLayer, Window};
 use crate::world::Material;
-use crate::{Instance, Terrain};
+use crate::{Instance, Rect, Terrain};
 
 /// With more instances than this, they get their simple meshes.
 const MOST_IN_FULL_DETAIL: usize = 50_000;
+/// Without instancing, more than this are thinned.
+const MOST_NODES: f64 = 20_000.0;
 /// Cells along the side of the squares whose instances are placed at once.
 const SQUARE: usize = 2048;
 
 /// The instances that have one mesh, by their layer's number, their model's and their variant.
-type Batches = BTreeMap<[usize; 3], (SizedModel, Copies)>;
+type Batches = BTreeMap<[usize; 3], (SizedModel, Vec<Place>)>;
 
 /// Writes the file, and returns what the user should know about it.
 pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Vec<String>> {
-    let (scene, notes) = scene(job.terrain, &job.grid, &Catalogue::built_in(), monitor)?;
+    let (scene, notes) =
+        scene(job.terrain, &job.grid, &*Catalogue::of(job.terrain.world())?, job.has_instancing, monitor)?;
     job.write_with(guard, |file| scene.write(file))?;
     Ok(notes)
 }
 
-fn scene(terrain: &Terrain, grid: &Grid, catalogue: &Catalogue, monitor: &Monitor) -> Result<(Scene, Vec<String>)> {
+fn scene(
+    terrain: &Terrain,
+    grid: &Grid,
+    catalogue: &Catalogue,
+    has_instancing: bool,
+    monitor: &Monitor,
+) -> Result<(Scene, Vec<String>)> {
     let (window, strips, layers) = (grid.window(), strips(grid), terrain.scatter_layers());
     let work = strips.iter().map(|strip| strip.window().len()).sum::<usize>() + window.len() * layers.len().min(1);
     let meter = Meter::new(monitor, "exporting", work as u64);
@@ -63,32 +71,75 @@ fn scene(terrain: &Terrain, grid: &Grid, catalogue: &Catalogue, monitor: &Monito
     ensure!(!triangles.is_empty(), "at this --resolution no triangle lies on ground");
     let mut notes = vec![format!("{columns} × {rows} vertices, {} triangles", triangles.len())];
     for (material, triangles) in by_surface(terrain.materials(), &ids, triangles) {
-        let look = looks.surface(&mut scene, catalogue.surface_of(material), material.roughness as f32)?;
+        let own =
+            material.images.as_ref().and_then(|images| Some((terrain.pictures().texture(&images.color)?, images.size)));
+        let look = match own {
+            Some((image, size)) => {
+                // The image has the colour already.
+                triangles.as_flattened().iter().for_each(|&corner| colors[corner as usize] = [1.0; 3]);
+                looks.own_surface(
+                    &mut scene,
+                    &material.name,
+                    image,
+                    [size, material.roughness].map(|value| value as f32),
+                )?
+            }
+            None => looks.surface(&mut scene, catalogue.surface_of(material), material.roughness as f32)?,
+        };
         ground.parts.push((look, triangles));
     }
-    scene.add_mesh("ground", "ground", &Mesh { colors, ..ground }, None);
+    scene.add_fixture("ground", &Mesh { colors, ..ground });
+    let rect = terrain.lattice().rect(window).grow(1e-6);
+    add_water(&mut scene, terrain, catalogue, rect, false);
+    add_bridges(&mut scene, terrain, &mut looks, rect)?;
 
-    let share = MOST_INSTANCES / expected_count(terrain, window).max(MOST_INSTANCES);
+    let most = if has_instancing { MOST_INSTANCES } else { MOST_NODES };
+    let share = most / expected_count(terrain, window).max(most);
     if share < 1.0 {
         let percent = if share < 0.01 { "under 1".into() } else { format!("{:.0}", share * 100.0) };
         notes.push(format!("trees and objects were thinned to {percent}%; --tiles exports a part in full"));
     }
     let batches = batches(terrain, grid, catalogue, &heights, share as f32, &meter)?;
-    let count: usize = batches.values().map(|(_, copies)| copies.translations.len()).sum();
+    let count: usize = batches.values().map(|(_, copies)| copies.len()).sum();
     let detail = if count > MOST_IN_FULL_DETAIL { Detail::Simple } else { Detail::Full };
     for ([layer, model, variant], (sized, copies)) in batches {
         let mesh = looks.model(&mut scene, &sized, variant, detail)?;
         let name = format!("{} {}", catalogue.models[model].name, variant + 1);
-        scene.add_mesh(&layers[layer].name, &name, &mesh, Some(&copies));
-    }
-    for marker in &terrain.document().markers {
-        let position @ [x, _, z] = marker_position(terrain, marker);
-        if terrain.lattice().rect(window).grow(1e-6).contains(x, z) {
-            let extras = json!({ "kind": marker.kind, "data": marker.data });
-            scene.add_point(&marker.name, position.map(|metres| metres as f32), &extras)?;
+        let (mesh, layer) = (scene.add_mesh(&name, &mesh), &layers[layer].name);
+        if has_instancing {
+            scene.add_instances(layer, mesh, &copies);
+        } else {
+            copies.into_iter().try_for_each(|place| scene.add_node(layer, Some(mesh), place, None))?;
         }
     }
+    if has_instancing && count > 0 {
+        notes.push(format!("warning: its {count} trees and objects use EXT_mesh_gpu_instancing, which Godot ignores and Blender loads slowly; for those use --format scene, or for any reader --no-instancing"));
+    }
+    add_markers(&mut scene, terrain, &mut looks, rect)?;
     Ok((scene, notes))
+}
+
+fn add_markers(scene: &mut Scene, terrain: &Terrain, looks: &mut Looks, within: Rect) -> Result<()> {
+    let mut meshes = BTreeMap::new();
+    for marker in &terrain.document().markers {
+        let position @ [x, _, z] = marker_position(terrain, marker);
+        if !within.contains(x, z) {
+            continue;
+        }
+        let sized = looks.catalogue.model_of_marker(marker);
+        if let Some(sized) = sized.filter(|sized| !meshes.contains_key(&sized.model)) {
+            let mesh = looks.model(scene, &sized, 0, Detail::Fine)?;
+            meshes.insert(sized.model, scene.add_mesh(&looks.catalogue.models[sized.model].name, &mesh));
+        }
+        let place = Place {
+            position: position.map(|metres| metres as f32),
+            turn: marker.rotation.to_radians() as f32,
+            scale: marker.scale as f32,
+        };
+        let extras = json!({ "kind": marker.kind, "data": marker.data });
+        scene.add_node(&marker.name, sized.map(|sized| meshes[&sized.model]), place, Some(&extras))?;
+    }
+    Ok(())
 }
 
 /// Sorts triangles by the surface at their first corners. Each surface comes as the first material that has it.
@@ -99,7 +150,8 @@ fn by_surface<'a>(
 ) -> impl Iterator<Item = (&'a Material, Vec<[u32; 3]>)> + use<'a> {
     let mut first = [0; 256];
     for material in materials {
-        let alike = materials.iter().position(|other| other.texture == material.texture);
+        let alike =
+            materials.iter().position(|other| (&other.texture, &other.images) == (&material.texture, &material.images));
         first[usize::from(material.id.unwrap_or_default())] = alike.unwrap_or_default();
     }
     let mut sorted = vec![Vec::new(); materials.len()];
@@ -172,12 +224,9 @@ fn batches(
                     (f64::from(at) - rect.min[axis]) / rect.size()[axis] * (size[axis] - 1) as f64
                 };
                 let lift = mesh.bilinear(index(0, x), index(1, z)) - patch.field.sample(lattice, x.into(), z.into());
-                let (sin, cos) = libm::sincosf(rotation / 2.0);
                 let (sized, variant) = models[layer].of(&instance);
-                let (_, copies) = all.entry([layer, sized.model, variant]).or_insert((*sized, Copies::default()));
-                copies.translations.push([x, y + lift, z]);
-                copies.rotations.push([0.0, sin, 0.0, cos]);
-                copies.scales.push([scale; 3]);
+                let (_, copies) = all.entry([layer, sized.model, variant]).or_insert((*sized, Vec::new()));
+                copies.push(Place { position: [x, y + lift, z], turn: rotation, scale });
             }
         }
     }

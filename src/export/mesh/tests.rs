@@ -6,7 +6,7 @@ use crate::testing::terrain;
 /// The file, as an independent reader sees it, and the notes.
 fn exported(terrain: &Terrain, catalogue: &Catalogue) -> (gltf::Gltf, Vec<String>) {
     let grid = Grid::corners(terrain.lattice().whole(0), [33, 33]);
-    let (scene, notes) = scene(terrain, &grid, catalogue, &Monitor::default()).unwrap();
+    let (scene, notes) = scene(terrain, &grid, catalogue, true, &Monitor::default()).unwrap();
     let mut bytes = Vec::new();
     scene.write(&mut bytes).unwrap();
     (gltf::Gltf::from_slice(&bytes).unwrap(), notes)

@@ -59,7 +59,7 @@ fn past_edge(lattice: &Lattice, window: Window) -> Vec<f32> {
 
 impl Terrain {
     /// The level of the sea, if that is what lies past the world's edge.
-    fn open_sea(&self) -> Option<f32> {
+    pub(crate) fn open_sea(&self) -> Option<f32> {
         let (level, survey) = (self.features().sea_level? as f32, self.survey());
         let [columns, rows] = survey.window.end();
         let sides = (0..columns)

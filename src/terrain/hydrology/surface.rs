@@ -37,6 +37,32 @@ impl Watershed {
         near.then(|| [&self.lakes.distance, &self.lakes.level].map(|field| field.resample(&self.lattice, xs, zs)))
     }
 
+    /// Strips from west to east, half a cell deep, that cover a lake as far as the crest of its rim.
+    pub fn lake_cover(&self, index: usize) -> Vec<Rect> {
+        let (Rect { min, max }, step) =
+            (self.lake_bounds[index], self.lattice.spacing(self.lakes.level.window.level) / 2.0);
+        let edge = |axis: usize, line: usize| min[axis] + line as f64 * step;
+        let middles = |axis: usize| {
+            (0..((max[axis] - min[axis]) / step) as usize)
+                .map(|line| (edge(axis, line) + step / 2.0) as f32)
+                .collect::<Vec<_>>()
+        };
+        let (xs, zs, mut strips) = (middles(0), middles(1), Vec::new());
+        let Some([distances, levels]) = self.lakes_near(&xs, &zs) else { return strips };
+        let is_wet = |(&distance, &level): (&f32, &f32)| {
+            distance < RIM + 0.2 && (level - self.outlines[index].level).abs() < FREEBOARD
+        };
+        for (row, wet) in distances.iter().zip(&levels).map(is_wet).collect::<Vec<_>>().chunks(xs.len()).enumerate() {
+            let mut column = 0;
+            for run in wet.chunk_by(bool::eq) {
+                let (west, east) = (edge(0, column), edge(0, column + run.len()));
+                strips.extend(run[0].then(|| Rect { min: [west, edge(1, row)], max: [east, edge(1, row + 1)] }));
+                column += run.len();
+            }
+        }
+        strips
+    }
+
     /// The `shore` of lakes and the sea alone.
     fn still_shore(&self, heights: &[f32], lakes: Option<&[Vec<f32>; 2]>) -> Vec<f32> {
         let mut shore: Vec<f32> = heights.iter().map(|height| smaller(height - self.sea, Water::DRY)).collect();

@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Builds an exported scene in Blender, and writes what Blender finds in it.
+
+Arguments: the scene's folder, a file of questions, and one for the answers.
+"""
+
+import json
+import math
+import runpy
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+
+def ours(point: Any) -> list[float]:
+    return [point.x, point.z, -point.y]
+
+
+def theirs(point: list[float]) -> Any:
+    return Vector((point[0], -point[2], point[1]))
+
+
+def pose(matrix: Any) -> list[float]:
+    return [*ours(matrix.translation), matrix.to_scale().z, math.degrees(matrix.to_euler().z)]
+
+
+def ground_under(place: list[float]) -> float:
+    hits = (each.ray_cast(theirs(place) + Vector((0, 0, 500)), (0, 0, -1)) for each in members("Ground"))
+    return float(max(hit[1].z for hit in hits if hit[0]))
+
+
+def members(name: str) -> Any:
+    return bpy.data.collections[name].objects
+
+
+def draw(view: dict[str, Any], size: list[int]) -> None:
+    scene = bpy.context.scene
+    scene.camera.location = theirs(view["camera"])
+    scene.camera.rotation_euler = (theirs(view["lookAt"]) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
+    scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 8, 3
+    scene.render.resolution_x, scene.render.resolution_y = size
+    scene.render.filepath = view["picture"]
+    bpy.ops.render.render(write_still=True)
+
+
+def main() -> None:
+    folder, questions, answers = map(Path, sys.argv[1:])
+    asked, start = json.loads(questions.read_text()), time.monotonic()
+    sys.argv = ["blender", "--", *asked["options"]]
+    runpy.run_path(str(folder / "blender.py"), run_name="__main__")
+    graph = bpy.context.evaluated_depsgraph_get()
+    found = {
+        "seconds": time.monotonic() - start,
+        "camera": ours(bpy.context.scene.camera.location),
+        "heights": [ground_under(place) for place in asked["rays"]],
+        "instances": [pose(each.matrix_world) for each in graph.object_instances if each.is_instance],
+        "water": {each.name: max((each.matrix_world @ Vector(at)).z for at in each.bound_box) for each in members("Water")},
+        "markers": {each["name"]: {"pose": pose(each.matrix_world), "data": json.loads(each["data"])} for each in members("Markers")},
+        "roads": {each.name: ours(each.data.splines[0].points[0].co) for each in members("Roads")},
+    }
+    answers.write_text(json.dumps(found))
+    for view in asked["views"]:
+        draw(view, asked["size"])
+
+
+if __name__ == "__main__":
+    main()

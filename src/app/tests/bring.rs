@@ -1,0 +1,121 @@
+//! Files from elsewhere, brought in and then moved by their handles; and new worlds.
+
+use serde_json::json;
+
+use super::panels::{MEADOW, Panels, within_time};
+
+fn with_files() -> Panels {
+    let panels = Panels::editing(MEADOW, "Tools");
+    std::fs::write(panels.path("house.glb"), include_bytes!("../../../tests/data/house.glb")).unwrap();
+    image::GrayImage::from_pixel(8, 4, [255].into()).save(panels.path("white.png")).unwrap();
+    panels
+}
+
+fn offer(panels: &mut Panels, file: &str) {
+    ["File", "Bring in…"].into_iter().for_each(|label| panels.click(label));
+    panels.retype(&panels.path(file).to_string_lossy());
+}
+
+fn bring(panels: &mut Panels, file: &str, purpose: &str) {
+    offer(panels, file);
+    panels.click(purpose);
+    panels.wait_until(|panels| !panels.harness.state().0.edit.is_asking());
+    panels.settle();
+}
+
+#[test]
+fn a_file_is_brought_in_for_each_purpose_and_undone() {
+    within_time(|| {
+        let mut panels = with_files();
+        let purposes = [
+            ("house.glb", "A building", "markers[2].model"),
+            ("house.glb", "Scattered objects", "objects[1].model"),
+            ("house.glb", "pine", "forest.models[0].path"),
+            ("white.png", "A height stamp", "edits[0].path"),
+            ("white.png", "A wood", "edits[0].image.path"),
+            ("white.png", "The mask of rock", "materials[5].mask.image.path"),
+            ("white.png", "Colour", "materials[5].images.color"),
+            ("white.png", "Normal map", "materials[5].images.normal"),
+            ("white.png", "Roughness map", "materials[5].images.roughness"),
+        ];
+        for (file, purpose, key) in purposes {
+            if key.starts_with("materials") {
+                ["Lists", "Materials 14", "rock"].into_iter().for_each(|label| panels.click(label));
+            }
+            panels.changes(purpose, |panels| {
+                bring(panels, file, purpose);
+                let assets = panels.document().assets();
+                assert_eq!((assets.len(), &*assets[0].key, &*assets[0].name.0), (1, key, file));
+            });
+        }
+    });
+}
+
+#[test]
+fn a_stamp_and_a_building_are_turned_and_sized_by_their_handles() {
+    within_time(|| {
+        let mut panels = with_files();
+        let drag = |panels: &mut Panels, places: [[f64; 2]; 2]| {
+            panels.drag(&places.map(|place| panels.on_screen(place)));
+            panels.settle();
+        };
+        bring(&mut panels, "white.png", "A height stamp");
+        let stamp = json!(panels.document().edits[0]);
+        let [x, z, half] =
+            [&stamp["center"][0], &stamp["center"][1], &stamp["size"][1]].map(|value| value.as_f64().unwrap());
+        drag(&mut panels, [[x, z - 0.75 * half], [x + 120.0, z]]);
+        assert_eq!(json!(panels.document().edits[0])["rotation"], -90.0);
+        panels.click("Remove");
+        panels.settle();
+
+        bring(&mut panels, "house.glb", "A building");
+        let [x, z] = panels.document().markers[2].position.unwrap().0;
+        drag(&mut panels, [[x + 8.0, z], [x + 24.0, z]]);
+        drag(&mut panels, [[x, z - 30.0], [x - 30.0, z]]);
+        let marker = &panels.document().markers[2];
+        assert_eq!([marker.scale.round(), marker.rotation], [3.0, 90.0]);
+    });
+}
+
+#[test]
+fn a_damaged_file_is_refused_in_the_dialog_and_an_image_can_be_opened_instead() {
+    within_time(|| {
+        let mut panels = with_files();
+        std::fs::write(panels.path("bad.glb"), "glTF").unwrap();
+        offer(&mut panels, "bad.glb");
+        panels.click("A building");
+        panels.wait_until(|panels| panels.says("damaged"));
+        panels.click("Cancel");
+        assert!(panels.document().assets().is_empty());
+        offer(&mut panels, "white.png");
+        panels.click("Open it as a world");
+        assert!(panels.document().heightmap.is_some());
+    });
+}
+
+#[test]
+fn painted_files_come_back_from_the_export_tab() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Export");
+        panels.click("Export");
+        panels.wait_until(|panels| panels.says("Exported"));
+        image::GrayImage::from_pixel(16, 16, [11].into()).save(panels.path("world-lod/splat/tile_3.png")).unwrap();
+        panels.changes("bringing back", |panels| {
+            panels.click("Bring back painted files");
+            panels.wait_until(|panels| !panels.document().edits.is_empty());
+            assert_eq!(panels.document().edits[0].options.name, "painted splat/tile_3.png");
+        });
+    });
+}
+
+#[test]
+fn a_new_world_starts_from_flat_ground_or_from_a_land() {
+    within_time(|| {
+        let mut panels = Panels::open(MEADOW);
+        for (start, has_water) in [("Flat ground", false), ("From canyon", true)] {
+            ["File", "New ⏵", start].into_iter().for_each(|label| panels.click(label));
+            assert_eq!(panels.document().hydrology.is_some(), has_water);
+            assert!(panels.harness.state().0.edit.active && panels.workspace().session.file().is_none());
+        }
+    });
+}

@@ -1,0 +1,42 @@
+//! The light, the opening view and the spawn point of an exported scene.
+
+use anyhow::Result;
+use glam::{DVec2, DVec3};
+use serde_json::{Value, json};
+
+use crate::Terrain;
+
+/// The eye, the way it looks, and where the walker starts, as the window has them.
+#[cfg(feature = "viewer")]
+fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
+    use crate::stream::{self, Presentation, Quality, Scene};
+    use crate::terrain::Build;
+
+    let own = Terrain::build_with(terrain.world(), &Build { previous: Some(terrain), ..Build::default() })?;
+    let scene = Scene::open(own.into(), Presentation { bare: true, ..Presentation::default() }, Quality::Medium)?;
+    let camera = stream::opening_view(terrain, &scene.relief);
+    Ok((camera.eye, camera.axes()[2].as_dvec3(), stream::spawn_point(&scene)))
+}
+
+/// Those that the world states, or else its middle.
+#[cfg(not(feature = "viewer"))]
+fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
+    let (view, middle) = (&terrain.document().view, DVec3::Y * f64::from(terrain.height_at(0.0, 0.0)));
+    let overview = [middle + DVec3::new(0.22, 0.45, 0.85) * terrain.lattice().extent(), middle];
+    let [eye, target] = view.bookmarks.first().map_or(overview, |first| [first.camera.into(), first.look_at.into()]);
+    Ok((eye, (target - eye).normalize_or(DVec3::NEG_Z), view.spawn.unwrap_or_default().0.into()))
+}
+
+pub(super) fn describe(terrain: &Terrain) -> Result<Value> {
+    let (view, (eye, ahead, DVec2 { x, y: z })) = (&terrain.document().view, viewpoints(terrain)?);
+    let tidy = |point: DVec3| ((point * 1000.0).round() / 1000.0).to_array();
+    Ok(json!({
+        "camera": tidy(eye),
+        "lookAt": tidy(eye + ahead * 100.0),
+        "spawn": tidy(DVec3::new(x, terrain.height_at(x, z).into(), z)),
+        "sunAzimuth": view.sun_azimuth,
+        "sunElevation": view.sun_elevation,
+        "haze": view.haze,
+        "wind": view.wind,
+    }))
+}
