@@ -1,8 +1,9 @@
 //! Writing a file so that its name only ever holds the old contents or all of the new.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -31,7 +32,7 @@ pub(crate) fn write_checked<T>(
             ensure!(!old.permissions().readonly(), "the file is read-only");
         }
         sweep(folder);
-        let draft = tempfile::Builder::new()
+        let mut draft = tempfile::Builder::new()
             .prefix(DRAFT_PREFIX)
             .suffix(DRAFT_SUFFIX)
             .make_in(folder, |path| File::create_new(path))?;
@@ -47,12 +48,28 @@ pub(crate) fn write_checked<T>(
         drop(writer);
         draft.as_file().sync_all()?;
         check(draft.as_file(), &target)?;
-        draft.persist(&target).map_err(|failure| failure.error)?;
+        rename(draft.path(), &target)?;
+        draft.disable_cleanup(true);
         // Makes the new name durable where folders can be synced, which Windows' cannot.
         _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(result)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Like [`fs::rename`], which on Windows fails while a virus scanner or a sync client has either file open.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    /// Access denied, a sharing violation and a lock violation.
+    const BUSY: [i32; 3] = [5, 32, 33];
+    let is_busy = |error: &io::Error| cfg!(windows) && error.raw_os_error().is_some_and(|code| BUSY.contains(&code));
+    // Five seconds in all.
+    for pause in (0..9).map(|doublings| Duration::from_millis(10 << doublings)) {
+        match fs::rename(from, to) {
+            Err(error) if is_busy(&error) => std::thread::sleep(pause),
+            outcome => return outcome,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Removes the drafts of writers that were killed. An empty one may be too new to be locked yet.
@@ -94,6 +111,22 @@ mod tests {
         assert!(format!("{:#}", failure.unwrap_err()).ends_with("world.json: disk full"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_write_waits_for_a_program_that_holds_the_file() {
+        use std::os::windows::fs::OpenOptionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("world.json");
+        write(&path, b"old").unwrap();
+        let held = File::options().read(true).share_mode(1).open(&path).unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(300));
+            drop(held);
+        });
+        write(&path, b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
     }
 
     #[cfg(unix)]

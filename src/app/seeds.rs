@@ -80,9 +80,9 @@ impl Seeds {
         let (file, picture) = (self.file_of(&visit), self.seen[self.current].picture.clone());
         std::fs::create_dir_all(&self.folder)?;
         if let Some(picture) = &picture {
-            std::fs::write(file.with_extension("png"), picture.encode()?)?;
+            crate::atomic::write(&file.with_extension("png"), &picture.encode()?)?;
         }
-        std::fs::write(file, serde_json::to_vec_pretty(&visit)?)?;
+        crate::atomic::write(&file, &serde_json::to_vec_pretty(&visit)?)?;
         self.stars.insert(0, Star { visit, picture });
         Ok(())
     }

@@ -3,6 +3,8 @@
 mod args;
 mod bench;
 mod check;
+#[cfg(feature = "viewer")]
+mod desktop;
 mod export;
 mod import;
 mod new;
@@ -88,6 +90,8 @@ fn open_window(world: &WorldArgs) -> Result<()> {
 
 /// Runs the `ridgeline` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
+    #[cfg(feature = "viewer")]
+    desktop::prepare();
     match CommandLine::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ReaderGone>() => ExitCode::SUCCESS,
@@ -96,6 +100,8 @@ pub fn run_command_line() -> ExitCode {
             let mut causes: Vec<_> = error.chain().map(ToString::to_string).collect();
             causes.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
             output::note(format_args!("error: {}", causes.join(": ")));
+            #[cfg(feature = "viewer")]
+            desktop::alert(&causes.join(": "));
             ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }
     }

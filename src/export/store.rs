@@ -22,6 +22,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::import::Canvas;
 use super::meter::Meter;
+use crate::atomic;
 use crate::guard::{Digest, Guard, History, OWN_FOLDER};
 use crate::terrain::lock;
 
@@ -310,7 +311,7 @@ impl Unit<'_> {
             let draft = draft()?;
             found.map_or(Ok(()), |found| self.release(path, found))?;
             self.claim(path, contents)?;
-            Ok(in_folder(&target, || fs::rename(&draft, &target))?)
+            Ok(in_folder(&target, || atomic::rename(&draft, &target))?)
         };
         place().with_context(|| format!("cannot write {path}"))?;
         lock(&self.written).insert(path.into(), contents);
@@ -377,7 +378,7 @@ impl Unit<'_> {
             .get_mut()
             .write_all(sealed(&serde_json::to_string(&Record { stamp, settings, facts, files })?).as_bytes())?;
         drop(draft.file);
-        fs::rename(draft.path, self.store.state_file(&self.name, "done"))?;
+        atomic::rename(&draft.path, &self.store.state_file(&self.name, "done"))?;
         let mut log = lock(&self.log);
         log.set_len(0)?;
         log.rewind()?;

@@ -153,6 +153,6 @@ fn set_aside(root: &Path, name: &Path, contents: Digest) -> Result<PathBuf> {
     }
     let kept = edited.join(shelf).join(name);
     fs::create_dir_all(atomic::folder_of(&kept))?;
-    fs::rename(root.join(name), &kept)?;
+    atomic::rename(&root.join(name), &kept)?;
     Ok(kept)
 }

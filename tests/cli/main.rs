@@ -13,6 +13,7 @@ mod guard;
 mod lands;
 mod level;
 mod painting;
+mod pins;
 mod sandbox;
 mod version_1;
 #[cfg(feature = "viewer")]

@@ -118,6 +118,15 @@ impl Sandbox {
         image::GrayImage::from_fn(side, side, |x, y| [level(x, y)].into()).save(self.path(name)).unwrap();
     }
 
+    /// All the material ids of a `lod` folder, and the bytes of all its instances.
+    pub fn ids_and_instances(&self, folder: &str) -> (Vec<u8>, Vec<u8>) {
+        let files = self.tree(folder);
+        let splats = files.keys().filter(|name| name.starts_with("splat/"));
+        let ids = splats.flat_map(|name| self.grey_png(&format!("{folder}/{name}")).1).map(|id| id as u8).collect();
+        let lists = files.iter().filter(|(name, _)| name.starts_with("instances/") && name.ends_with(".bin"));
+        (ids, lists.flat_map(|(_, records)| records.clone()).collect())
+    }
+
     /// The x and z of each instance in a binary list.
     pub fn places(&self, name: &str) -> Vec<[f32; 2]> {
         self.floats(name).chunks(5).map(|record| [record[0], record[2]]).collect()

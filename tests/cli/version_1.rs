@@ -12,11 +12,7 @@ fn hashes(changes: &str) -> [String; 3] {
     sandbox.write("hills.r16", include_bytes!("../version-1/hills.r16"));
     sandbox.run(&format!("export world.json {changes} -o heights.f32"));
     sandbox.run(&format!("export world.json {changes} --format lod -o out"));
-    let files = sandbox.tree("out");
-    let splats = files.keys().filter(|name| name.starts_with("splat/"));
-    let ids = splats.flat_map(|name| sandbox.grey_png(&format!("out/{name}")).1).map(|id| id as u8).collect();
-    let lists = files.iter().filter(|(name, _)| name.starts_with("instances/") && name.ends_with(".bin"));
-    let instances = lists.flat_map(|(_, records)| records.clone()).collect();
+    let (ids, instances) = sandbox.ids_and_instances("out");
     [sandbox.read("heights.f32"), ids, instances].map(|bytes: Vec<u8>| {
         assert!(bytes.len() > 10_000);
         format!("{:016x}", xxh3_64(&bytes))
@@ -49,7 +45,7 @@ fn version_1_features(value: &Value) -> Value {
 }
 
 /// Hashes of the heights, material ids, instances, masks and features of some tiles of a built-in world.
-fn built_in(name: &str, tiles: &[u32]) -> [String; 5] {
+pub fn built_in(name: &str, tiles: &[u32]) -> [String; 5] {
     let sandbox = Sandbox::new("");
     let mut parts: [Vec<u8>; 5] = Default::default();
     let [heights, ids, instances, masks, features] = &mut parts;

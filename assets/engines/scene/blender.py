@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the Ridgeline world in this folder in Blender.
+"""Builds the Ridgeline world in this folder in Blender 5.
 
     blender --python blender.py -- [--detail 1] [--trees METRES] [--camera X,Y,Z --look-at X,Y,Z] [--save FILE.blend]
 
@@ -66,7 +66,6 @@ def node(tree: Any, kind: str, inputs: dict[Any, Any] | None = None, **settings:
 def shaded(name: str) -> tuple[Any, Any, Any]:
     """A material, its nodes and the inputs of its shader."""
     material = bpy.data.materials.new(name)
-    material.use_nodes = True
     shader = next(each for each in material.node_tree.nodes if each.type == "BSDF_PRINCIPLED")
     return material, material.node_tree, shader.inputs
 
@@ -115,7 +114,7 @@ class Place:
         """The colours of the vertices, with a material's textures over them."""
         material, tree, shader = shaded(entry["name"])
         place = node(tree, "ShaderNodeNewGeometry").outputs["Position"]
-        color = node(tree, "ShaderNodeVertexColor", layer_name="color").outputs["Color"]
+        color = node(tree, "ShaderNodeVertexColor", layer_name="tint").outputs["Color"]
         fine, normal = entry["textures"], None
         for tiling, mean in [(fine, fine["mean"]), (fine["coarse"], [0.5] * 3)]:
             if tiling is None:
@@ -180,7 +179,7 @@ class Place:
         mesh.polygons.foreach_set("loop_start", np.arange(0, quads.size, 4, dtype=np.int32))
         mesh.update(calc_edges=True)
         for name, kind, domain, field, values in [
-            ("color", "FLOAT_COLOR", "POINT", "color", grid[..., 3:7].astype(np.float32)),
+            ("tint", "FLOAT_COLOR", "POINT", "color", grid[..., 3:7].astype(np.float32)),
             ("custom_normal", "FLOAT_VECTOR", "POINT", "vector", grid[..., 7:10].astype(np.float32)),
             ("material_index", "INT", "FACE", "value", slots[grid[:-1, :-1, 10].astype(int)]),
         ]:
@@ -270,7 +269,6 @@ class Place:
         tilt, bearing = math.radians(90 - max(view["sunElevation"], 1)), math.radians(180 - view["sunAzimuth"])
         add(light.name, light, into).rotation_euler = (tilt, 0, bearing)
         scene.world = bpy.data.worlds.new("Sky")
-        scene.world.use_nodes = True
         sky = scene.world.node_tree
         rise = node(sky, "ShaderNodeSeparateXYZ", {0: node(sky, "ShaderNodeTexCoord").outputs["Generated"]}).outputs["Z"]
         blues = node(sky, "ShaderNodeValToRGB", {0: rise})

@@ -75,33 +75,51 @@ impl Shader {
 mod tests {
     use std::collections::HashSet;
 
-    use wgpu::naga;
+    use naga::back::{hlsl, msl};
 
     use super::*;
     use crate::render::passes::SHADERS;
     use crate::render::prelude::{STRUCTS, prelude};
-    use crate::stream::Quality;
+    use crate::stream::{Budget, Quality, ShaderFeatures};
+    use crate::world::Season;
 
-    fn validated(source: &Source) -> naga::Module {
+    fn validated(source: &Source) -> (naga::Module, naga::valid::ModuleInfo) {
         let place =
             |location: Option<naga::SourceLocation>| location.map(|at| source.origins[at.line_number as usize - 1]);
         let module = naga::front::wgsl::parse_str(&source.text)
             .unwrap_or_else(|error| panic!("{:?}: {error}", place(error.location(&source.text))));
         let mut validator =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
-        validator
+        let info = validator
             .validate(&module)
             .unwrap_or_else(|error| panic!("{:?}: {error:?}", place(error.location(&source.text))));
-        module
+        (module, info)
+    }
+
+    /// Each quality, without the features that a world can turn on, and with all of them.
+    fn budgets() -> impl Iterator<Item = Budget> {
+        [Quality::Low, Quality::Medium, Quality::High].into_iter().map(Quality::budget).flat_map(|plain| {
+            let features =
+                ShaderFeatures { own_models: true, own_ground: true, season: Season::Winter, ..plain.features };
+            [plain, Budget { features, ..plain }]
+        })
     }
 
     #[test]
-    fn every_shader_is_valid_at_every_quality() {
+    fn every_shader_is_valid_and_translates_for_dx12_and_metal() {
         let mut files = HashSet::new();
         for shader in SHADERS {
-            for quality in [Quality::Low, Quality::Medium, Quality::High] {
-                let source = shader.source(&prelude(&quality.budget()), false);
-                assert!(!validated(&source).entry_points.is_empty(), "{}", shader.name);
+            for budget in budgets() {
+                let source = shader.source(&prelude(&budget), false);
+                let (module, info) = validated(&source);
+                assert!(!module.entry_points.is_empty(), "{}", shader.name);
+
+                let (options, every_entry) = (hlsl::Options::default(), hlsl::PipelineOptions::default());
+                let written = hlsl::Writer::new(String::new(), &options, &every_entry).write(&module, &info, None);
+                assert!(written.expect(shader.name).entry_point_names.iter().all(Result::is_ok), "{}", shader.name);
+                let options = msl::Options { lang_version: (2, 1), ..msl::Options::default() };
+                let written = msl::write_string(&module, &info, &options, &msl::PipelineOptions::default());
+                assert!(written.expect(shader.name).1.entry_point_names.iter().all(Result::is_ok), "{}", shader.name);
                 files.extend(source.origins.iter().map(|origin| origin.0));
             }
         }
@@ -110,7 +128,7 @@ mod tests {
 
     #[test]
     fn shared_structs_are_laid_out_alike() {
-        let module = validated(&SHADERS[0].source(&prelude(&Quality::Low.budget()), false));
+        let (module, _) = validated(&SHADERS[0].source(&prelude(&Quality::Low.budget()), false));
         for layout in STRUCTS {
             let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(layout.name)).unwrap();
             let naga::TypeInner::Struct { members, span } = &found.inner else {

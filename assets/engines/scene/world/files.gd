@@ -83,6 +83,10 @@ func model(entry: Dictionary, wind: float) -> Array:
 
 static func _finish(plain: BaseMaterial3D, wind: float) -> Material:
 	plain.vertex_color_use_as_albedo = true
+	if plain.albedo_texture:
+		var picture := plain.albedo_texture.get_image()
+		picture.generate_mipmaps()
+		plain.albedo_texture = ImageTexture.create_from_image(picture)
 	if plain.transparency != BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR:
 		return plain
 	var leaves := ShaderMaterial.new()
@@ -90,6 +94,7 @@ static func _finish(plain: BaseMaterial3D, wind: float) -> Material:
 	leaves.set_shader_parameter("picture", plain.albedo_texture)
 	leaves.set_shader_parameter("cutoff", plain.alpha_scissor_threshold)
 	leaves.set_shader_parameter("wind", wind)
+	leaves.set_shader_parameter("is_two_sided", plain.cull_mode == BaseMaterial3D.CULL_DISABLED)
 	return leaves
 
 

@@ -1,0 +1,30 @@
+//! The lands and the keys that came after the first release must keep their terrain too. These hashes may never change.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::sandbox::Sandbox;
+use crate::version_1::built_in;
+
+#[test]
+fn the_lands_are_unchanged() {
+    let found = [("alps", 14), ("canyon", 14), ("island", 14), ("fjord", 14), ("frontier", 45)]
+        .map(|(land, tile)| built_in(land, &[tile])[..3].join(" "));
+    assert_eq!(found, [""; 5]);
+}
+
+#[test]
+fn the_world_with_every_later_key_is_unchanged() {
+    let sandbox = Sandbox::new(include_str!("../data/later-keys.json"));
+    sandbox.write("house.glb", crate::sandbox::HOUSE);
+    sandbox.write("hills.r16", include_bytes!("../version-1/hills.r16"));
+    sandbox.grey_image("blots.png", 32, |x, y| ((x * x + 7 * y) % 256) as u8);
+    sandbox.grey_image("ids.png", 8, |x, y| ((x + y) % 3) as u8);
+    let hashes = |changes: &str| {
+        sandbox.run(&format!("export world.json {changes} -o heights.f32"));
+        sandbox.run(&format!("export world.json {changes} --format lod -o out"));
+        let (ids, instances) = sandbox.ids_and_instances("out");
+        [sandbox.read("heights.f32"), ids, instances].map(|bytes| format!("{:016x}", xxh3_64(&bytes))).join(" ")
+    };
+    let real = "--set heightmap={path:['hills.r16'],size:[20,12],cellSize:160,heightRange:[0,400],smooth:true,subdivide:2,signed:true,seaDepth:20} --set hydrology.surveyed=true --set layers=[]";
+    assert_eq!([hashes(""), hashes(real)], [""; 2]);
+}
