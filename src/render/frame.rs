@@ -160,7 +160,6 @@ impl Frame {
             Some(Overlay::Wireframe) => 5,
             Some(_) => 1,
         };
-        let tenths = 10f32.powf((rise / 30.0).log10().floor());
         Self {
             clip_from_relative: camera.clip_from_relative(size, jitter),
             eye: eye.into(),
@@ -204,14 +203,7 @@ impl Frame {
             boldness: (rise / 130.0).clamp(1.0, 30.0).powf(0.7),
             wind: view.wind as f32,
             wall_foot: scene.wall_foot(),
-            contour_step: tenths
-                * if rise / tenths > 130.0 {
-                    5.0
-                } else if rise / tenths > 55.0 {
-                    2.0
-                } else {
-                    1.0
-                },
+            contour_step: crate::stream::round_up(rise / 70.0),
             cloud_base,
             cloud_clearing: smoothstep(CLEARED[1], CLEARED[0], above_ground)
                 * smoothstep(CLEARED[1], CLEARED[0], cloud_base - eye.y),
