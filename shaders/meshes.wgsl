@@ -222,7 +222,8 @@ fn painted(in: PaintedVertex) -> GBuffer {
     let outward = normalize(in.normal.xyz) * select(1.0, -1.0, dot(in.normal.xyz, facet) < 0.0 && !is_leaf);
     let normal = along_texture(outward, in.relative, in.uv, mapped_slope(bumps) * f32(in.skin.y >= 0.0));
     let dither = pixel_noise(in.clip.xy);
-    if texel.a < in.skin.z * (0.6 + 0.5 * fract(dither * 5.0)) || dither < in.shown.x || dither >= in.shown.y {
+    let is_cut_out = texel.a < in.skin.z * (0.6 + 0.5 * fract(dither * 5.0));
+    if is_cut_out || dither < in.shown.x || dither >= in.shown.y {
         discard;
     }
     let albedo = min(in.color * linear_from_srgb(texel.rgb), vec3f(0.9));

@@ -9,7 +9,7 @@ use crate::editor::Referents;
 use crate::world::{Color, Kind, Rule};
 
 /// Tall enough for every type of layer.
-const MENU_HEIGHT: f32 = 400.0;
+const MENU_HEIGHT: f32 = 540.0;
 
 /// The rule of a top-level key.
 pub(super) fn rule(key: &str) -> &'static Rule {

@@ -11,6 +11,7 @@ use indicatif::HumanBytes;
 use super::args::{WorldArgs, WrongCall, numbers};
 use super::output::{note, print};
 use super::progress::with_progress;
+use crate::catalogue::Catalogue;
 use crate::export::{self, Estimate, Format, HeightRange, Options};
 use crate::terrain::Monitor;
 use crate::world::MAX_TILES;
@@ -110,6 +111,8 @@ impl Export {
     pub fn run(self) -> Result<()> {
         let (options, start) = (self.options()?, Instant::now());
         let terrain = self.world.build()?;
+        // A bad model is a failure, and no wrong call.
+        Catalogue::of(terrain.world())?;
         let export =
             export::Export::new(&terrain, &options, &self.output).map_err(|error| WrongCall(format!("{error:#}")))?;
         if options.format.is_folder() {

@@ -264,7 +264,9 @@ impl Scene {
         root.push(gltf_json::Buffer { byte_length, name: None, uri: None, extensions: None, extras: None });
         let nodes = (0..root.nodes.len() as u32).map(Index::new).collect();
         root.scene = Some(root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras: None }));
-        let mut text = root.to_vec()?;
+        // The signature goes first, where a later export looks for it.
+        let asset = format!("\"asset\":{},", serde_json::to_string(&root.asset)?);
+        let mut text = format!("{{{asset}{}", &root.to_string()?.replacen(&asset, "", 1)[1..]).into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let length = u32::try_from(28 + text.len() + buffer.len()).context("a glb file cannot exceed 4 GiB")?;
         out.write_all([*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;

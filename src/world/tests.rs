@@ -94,7 +94,7 @@ fn errors_name_the_place_the_key_and_the_remedy() {
         ("{objects: [{}, {}]}", "objects[1].name: \"rock\" is taken"),
         ("{edits: [{type: 'paint', material: 99}]}", "no material has the id 99"),
         ("{edits: [{type: 'plant', layer: 'forrest'}]}", "did you mean \"forest\"?"),
-        ("{edits: [{type: 'paint', strength: 0.5}]}", "edits[0].strength: this type does not use it"),
+        ("{edits: [{type: 'plant', strength: 0.5}]}", "edits[0].strength: this type does not use it"),
         ("{edits: [{type: 'mountain', tile: 1}]}", "there is no tile 1"),
         ("{markers: [{cell: [0, 1]}]}", "outside the world"),
         ("", "the file is empty"),

@@ -64,10 +64,10 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
     keys(&desktop, "l");
     desktop.xdotool(&format!("{} click 1 {} click 1", on_screen([-80, -60]), on_screen([-2, -60])));
     keys(&desktop, "Return b");
-    press(&desktop, "freeing edits", [16, 332]);
+    press(&desktop, "freeing edits", [16, 357]);
     drag(&desktop, [-30, 40], [30, 40]);
     keys(&desktop, "m");
-    press(&desktop, "the rock swatch", [250, 316]);
+    press(&desktop, "the rock swatch", [250, 392]);
     drag(&desktop, [40, -70], [80, -70]);
     keys(&desktop, "n n");
     drag(&desktop, [30, -20], [90, -20]);

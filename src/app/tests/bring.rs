@@ -40,7 +40,8 @@ fn a_file_is_brought_in_for_each_purpose_and_undone() {
         ];
         for (file, purpose, key) in purposes {
             if key.starts_with("materials") {
-                ["Lists", "Materials 14", "rock"].into_iter().for_each(|label| panels.click(label));
+                let materials = format!("Materials {}", panels.document().effective_materials().len());
+                ["Lists", &materials, "rock"].into_iter().for_each(|label| panels.click(label));
             }
             panels.changes(purpose, |panels| {
                 bring(panels, file, purpose);
@@ -113,7 +114,7 @@ fn a_new_world_starts_from_flat_ground_or_from_a_land() {
     within_time(|| {
         let mut panels = Panels::open(MEADOW);
         for (start, has_water) in [("Flat ground", false), ("From canyon", true)] {
-            ["File", "New ⏵", start].into_iter().for_each(|label| panels.click(label));
+            ["File", "New", start].into_iter().for_each(|label| panels.click(label));
             assert_eq!(panels.document().hydrology.is_some(), has_water);
             assert!(panels.harness.state().0.edit.active && panels.workspace().session.file().is_none());
         }

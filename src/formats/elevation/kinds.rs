@@ -64,7 +64,7 @@ fn by_extension(extension: &str) -> Option<Kind> {
 }
 
 fn extension_of(name: &str) -> String {
-    name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase()
+    name.rsplit(std::path::is_separator).next().and_then(|file| file.rsplit_once('.')).unwrap_or_default().1.to_ascii_lowercase()
 }
 
 pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hints: &Hints) -> Result<Raster> {
@@ -118,7 +118,7 @@ pub(super) fn with_conversion(error: anyhow::Error, path: &Path) -> anyhow::Erro
 
 /// Whether a file is named like one of the formats that are read, in any letter case.
 pub(crate) fn has_extension(path: &Path) -> bool {
-    let extension = extension_of(&path.file_name().unwrap_or_default().to_string_lossy());
+    let extension = extension_of(&path.to_string_lossy());
     PLACED.contains(&&*extension) || UNPLACED.contains(&&*extension) || by_extension(&extension).is_some()
 }
 

@@ -54,6 +54,7 @@ pub(super) fn shape(land: &Land, Eroded { heights, sediment, .. }: &mut Eroded) 
             saturate(1.0 + from_shore / (SKERRY_REACH * land.scale)) * ease(2.5 * shoals[i] + coast.skerries as f32);
         let knob =
             land.scale * (SKERRY_HEIGHT * (knobs[i] + 0.6 * coves[i]) - 8.0) - 150.0 * (1.0 - ease(2.0 * reef)).powi(2);
+        let knob = knob - larger(-from_shore - SKERRY_REACH * land.scale, 0.0);
         let is_skerry = coast.skerries > 0.0 && from_shore < 0.0 && sea + knob > shaped;
         (*height, *sediment) = if is_skerry { (sea + knob, 0.0) } else { (shaped, *sediment) };
     }

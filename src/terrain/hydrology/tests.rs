@@ -246,7 +246,7 @@ fn the_solver_version_names_one_result() {
     let found = (SOLVER_VERSION, fingerprint(&(&eroded.heights.values, &eroded.sediment.values)));
     assert_eq!(
         found,
-        (3, 11_493_809_151_557_506_072),
+        (4, 11_493_809_151_557_506_072),
         "if the change is meant, raise SOLVER_VERSION so that old caches are not read"
     );
 }
