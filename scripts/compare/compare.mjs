@@ -65,7 +65,7 @@ async function frames() {
   const theirs = await browserFrames();
   const driver = execFileSync('dpkg', ['-L', 'chromium-common'], { encoding: 'utf8' }).split('\n').find((file) => file.includes('swiftshader_icd'));
   for (const [name, [camera, target]] of Object.entries(VIEWS)) {
-    const words = `frame alpine --quality medium --runs 3 --camera ${camera} --look-at ${target}`;
+    const words = `frame alpine --quality medium --runs 15 --camera ${camera} --look-at ${target}`;
     const [ours, usual] = [bench(words, { VK_ICD_FILENAMES: driver ?? '' }), bench(words)];
     row(`Frame: ${name}`, theirs[name], ours.frameMs, `${ours.triangles} triangles; ${usual.frameMs.toFixed(0)} ms on ${usual.adapter}`);
   }

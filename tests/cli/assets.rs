@@ -98,8 +98,9 @@ fn erosion_stays_within_its_mask_and_is_the_same_however_the_world_is_cut() {
 
 #[test]
 fn a_road_under_a_new_hill_warns_or_goes_round() {
-    let sandbox =
-        flat("edits: [{type: 'mountain', center: [0, -28], radius: 35, height: 40}], roads: [{waypoints: [[-110, 0], [110, 0]]}]");
+    let sandbox = flat(
+        "edits: [{type: 'mountain', center: [0, -28], radius: 35, height: 40}], roads: [{waypoints: [[-110, 0], [110, 0]]}]",
+    );
     sandbox.says("check world.json", 0, "followEdits");
     assert!(heights(&sandbox, "")(0, -28) < 1.0);
     assert!(heights(&sandbox, "--set roads.0.followEdits=true")(0, -28) > 39.0);

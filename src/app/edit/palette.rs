@@ -66,19 +66,22 @@ fn hint(tool: Tool) -> &'static str {
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox, tiles: &mut Tiles) {
     for (title, key, tools) in ROWS {
-        ui.horizontal_wrapped(|ui| {
+        ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 3.0;
             ui.allocate_ui(egui::vec2(40.0, 18.0), |ui| {
                 ui.set_min_width(40.0);
                 ui.weak(title);
             });
-            for &tool in tools {
-                let button = ui.add(Button::new(name(tool)).selected(tool == toolbox.tool()));
-                if button.on_hover_text(format!("{}\n{} steps through this row.", hint(tool), key.name())).clicked() {
-                    toolbox.choose(&mut workspace.session, tool);
+            ui.horizontal_wrapped(|ui| {
+                for &tool in tools {
+                    let button = ui.add(Button::new(name(tool)).selected(tool == toolbox.tool()));
+                    if button.on_hover_text(format!("{}\n{} steps through this row.", hint(tool), key.name())).clicked()
+                    {
+                        toolbox.choose(&mut workspace.session, tool);
+                    }
                 }
-            }
+            });
         });
     }
     ui.separator();

@@ -64,7 +64,12 @@ fn by_extension(extension: &str) -> Option<Kind> {
 }
 
 fn extension_of(name: &str) -> String {
-    name.rsplit(std::path::is_separator).next().and_then(|file| file.rsplit_once('.')).unwrap_or_default().1.to_ascii_lowercase()
+    name.rsplit(std::path::is_separator)
+        .next()
+        .and_then(|file| file.rsplit_once('.'))
+        .unwrap_or_default()
+        .1
+        .to_ascii_lowercase()
 }
 
 pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hints: &Hints) -> Result<Raster> {
