@@ -30,8 +30,10 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
     let trees = terrain.document().effective_forest().map_or(0.0, |forest| forest.height * forest.max_scale);
     // A real place is known by its main peak. Without one, or on low ground, only height shows its form.
     let (is_real, top) = (terrain.document().heightmap.is_some(), relief.summits[0]);
-    let around = (0..16).map(|step| ground(top.xz() + DVec2::from_angle(0.4 * f64::from(step)) * 2.6 * rise));
-    let is_tableland = is_real && extent > 15.0 * rise && top.y - around.sum::<f64>() / 16.0 < 0.25 * rise;
+    // A gorge is cut into ground that mostly lies high.
+    let heights = &relief.map.heights.values;
+    let mean = heights.iter().map(|&height| f64::from(height).max(sea)).sum::<f64>() / heights.len() as f64;
+    let is_tableland = is_real && extent > 10.0 * rise && top.y - mean < 0.5 * rise && mean > sea + 0.3 * rise;
     let scale = if is_real { rise.max((0.12 * extent).min(1500.0)) } else { rise };
     let lift = 0.7 * (scale - rise) + if is_tableland { 0.7 * rise } else { 0.0 };
     let sun = DVec2::from(heading(view.sun_azimuth).map(f64::from));
