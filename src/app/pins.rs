@@ -8,6 +8,8 @@ use crate::motion::{at_height, level};
 
 /// Only the nearest markers get pins.
 const MOST_PINS: usize = 100;
+/// From a pin's foot to its head, on the screen.
+pub(super) const STALK: egui::Vec2 = vec2(0.0, -26.0);
 
 /// A bright colour for each kind of marker.
 pub(super) fn color(kind: &str) -> Color32 {
@@ -39,7 +41,7 @@ pub(super) fn show(painter: &Painter, screen: egui::Rect, pilot: &Pilot) {
         let sight = |step: u8| eye.lerp(foot + DVec3::Y * (1.0 + eye.distance(foot) * 0.02), f64::from(step) / 24.0);
         let hidden = (1..24).map(sight).any(|point| point.y < pilot.land.rough_height(level(point)));
         let faded = |color: Color32| color.gamma_multiply(if hidden { 0.3 } else { 1.0 });
-        let head = base - vec2(0.0, 26.0);
+        let head = base + STALK;
         painter.line_segment([base, head], Stroke::new(1.5, faded(Color32::WHITE)));
         painter.circle(head, 5.0, faded(color(&marker.kind)), Stroke::new(1.0, faded(Color32::WHITE)));
         let name = if marker.name.is_empty() { &marker.kind } else { &marker.name };

@@ -146,3 +146,11 @@ fn unreal_takes_a_small_world_whole() {
     assert!(!sandbox.path("out/height_x0_y0.png").exists());
     sandbox.says("export world.json --set segments=4096 --format unreal --whole -o large", 2, "8129");
 }
+
+#[test]
+fn a_scene_of_one_tile_starts_on_that_tile() {
+    let sandbox = asymmetric();
+    sandbox.run("export world.json --format scene --tiles 0 -o scene");
+    let view = &sandbox.json("scene/world/data/world.json")["view"];
+    assert_eq!([&view["spawn"][0], &view["spawn"][2], &view["camera"][0]], [-450.0, -225.0, -450.0]);
+}

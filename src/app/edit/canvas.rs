@@ -9,6 +9,7 @@ use super::palette;
 use super::projection::{self, GroundProjection};
 use super::undo::undo_key;
 use crate::app::colors::{SELECTED, SELECTED_TILE};
+use crate::app::pins;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Figure, Grip, GroundPicker, Item, List, Session, Tool, Toolbox};
 use crate::stream::Scene;
@@ -68,12 +69,20 @@ fn figures(document: &Document, toolbox: &Toolbox, picker: &GroundPicker) -> Vec
     selected.into_iter().chain(others.into_iter().take(MOST_FIGURES)).collect()
 }
 
+/// Points on the screen from a place to the pin of a marker that stands at `foot`.
+fn distance_to_pin(at: Pos2, foot: DVec2, projection: &GroundProjection) -> Option<f32> {
+    projection.place(foot).map(|foot| projection::distance(at, &[vec![foot, foot + pins::STALK]]))
+}
+
 fn target(at: Pos2, document: &Document, toolbox: &Toolbox, projection: &GroundProjection) -> Option<Target> {
     let mut nearest = (GRASP, None);
     for (item, figure) in figures(document, toolbox, &projection.picker) {
         let is_selected = Some(item) == toolbox.selection;
         let grips = figure.grips().into_iter().filter(|(grip, _)| is_selected || *grip == Grip::Whole);
         let grips = grips.filter_map(|(grip, place)| Some((projection.place(place)?.distance(at), grip)));
+        // A marker wins over the end of a road that leads to it.
+        let pin = distance_to_pin(at, figure.anchor(), projection).filter(|_| item.list == List::Markers);
+        let grips = grips.chain(pin.map(|distance| (distance - if is_selected { 0.0 } else { 1.0 }, Grip::Whole)));
         // A handle wins over the line that runs through it.
         let outline =
             || (GRASP * 0.9 + projection::distance(at, &projection.drape(&figure.outline(), true)) / 6.0, Grip::Whole);
@@ -187,7 +196,7 @@ impl Press {
 fn marker_at(at: Pos2, document: &Document, projection: &GroundProjection) -> Option<DVec3> {
     let named = document.markers.iter().filter(|marker| !marker.name.is_empty());
     let places = named.map(|marker| DVec2::from(projection.picker.terrain.lattice().marker_position(marker).0));
-    let near = places.filter_map(|place| Some((projection.place(place)?.distance(at), place)));
+    let near = places.filter_map(|place| Some((distance_to_pin(at, place, projection)?, place)));
     let (_, place) = near.filter(|(distance, _)| *distance < 1.5 * GRASP).min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(projection.picker.lift(place, 0.0))
 }

@@ -206,6 +206,7 @@ impl Exporter {
             self.start(workspace, request);
         }
         match &self.survey {
+            Some(Ok(Survey { estimate: Estimate { needed: 0, .. }, .. })) => ui.weak("Up to date."),
             Some(Ok(Survey { estimate: Estimate { needed, free }, .. })) => {
                 let room = free.map(|free| format!("; {} is free", HumanBytes(free))).unwrap_or_default();
                 let color = if free.is_some_and(|free| free < *needed) { ERROR } else { ui.visuals().text_color() };

@@ -166,9 +166,9 @@ fn swatches(ui: &mut Ui, brush: &mut Brush, document: &Document) {
             let (id, [r, g, b]) = (material.id.unwrap_or_default(), material.color.0);
             let ink = if g > 150 { Color32::BLACK } else { Color32::WHITE };
             let edge = if id == brush.material { SELECTED } else { Color32::TRANSPARENT };
-            let button = Button::new(RichText::new(format!("{id} {}", material.name)).color(ink)).truncate();
+            let button = Button::new(RichText::new(format!("{id} {}", material.name)).color(ink));
             let button = button.fill(Color32::from_rgb(r, g, b)).stroke(egui::Stroke::new(2.0, edge));
-            if ui.add_sized([90.0, 20.0], button).clicked() {
+            if ui.add(button.min_size(egui::vec2(90.0, 20.0)).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
                 brush.material = id;
             }
         }

@@ -80,10 +80,12 @@ impl Tiles {
                 self.selection.insert(tile);
             }
         }
-        self.mark(ui, &map, lattice, awaiting);
+        // A mark on every tile would only hide the map.
+        let is_all = awaiting.len() >= lattice.ground.iter().filter(|&&ground| ground).count();
+        self.mark(ui, &map, lattice, if is_all { &[] } else { awaiting });
         ui.horizontal(|ui| {
             ui.label(RichText::new("● has edits").color(SELECTED));
-            ui.label(RichText::new("■ awaits export").color(AWAITING_EXPORT));
+            ui.label(RichText::new(if is_all { "All await export" } else { "■ awaits export" }).color(AWAITING_EXPORT));
         });
         ui.label(match (self.single(), self.selection.len()) {
             (Some(tile), _) => {

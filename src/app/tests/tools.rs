@@ -149,13 +149,19 @@ fn a_road_drawn_through_markers_is_linked_to_them() {
     within_time(|| {
         let mut panels = Panels::editing(MEADOW, "Tools");
         panels.click("Road");
-        panels.draw(&[[-78.0, 79.0], [0.0, 0.0], [81.0, 82.0]]);
+        panels.click_at(panels.on_screen([-80.0, 80.0]) + crate::app::pins::STALK);
+        panels.draw(&[[0.0, 0.0], [81.0, 82.0]]);
         let road = json!(panels.document().roads[0]);
         assert_eq!(
             [&road["waypoints"][0], &road["waypoints"][2], &road["followEdits"]],
             [&json!("inn"), &json!("mill"), &json!(true)]
         );
         assert!(road["waypoints"][1].is_array());
+
+        panels.click("Select");
+        panels.drag(&[[80.0, 80.0], [60.0, 40.0]].map(|place| panels.on_screen(place)));
+        assert_eq!(json!(panels.document().roads[0]), road);
+        assert_eq!(panels.document().markers[1].position.unwrap().0.map(f64::round), [60.0, 40.0]);
     });
 }
 

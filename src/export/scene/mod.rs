@@ -63,7 +63,9 @@ impl Pack for Scene {
 
     /// The world's folder must stand alone, so this repeats the manifest.
     fn briefing(&self, art: &Art, manifest: &Value) -> Result<Option<(&'static str, Value)>> {
-        let own = json!({ "view": view::describe(art.terrain)?, "roads": art.terrain.features().roads });
+        let entries = manifest["tiles"].as_array().into_iter().flatten();
+        let tiles: Vec<_> = entries.filter_map(|tile| Some(tile["tileIndex"].as_u64()? as u32)).collect();
+        let own = json!({ "view": view::describe(art.terrain, &tiles)?, "roads": art.terrain.features().roads });
         Ok(Some(("world/data/world.json", merged([manifest.clone(), own]))))
     }
 

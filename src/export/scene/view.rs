@@ -1,10 +1,10 @@
 //! The light, the opening view and the spawn point of an exported scene.
 
 use anyhow::Result;
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use crate::Terrain;
+use crate::{Rect, Terrain};
 
 /// The eye, the way it looks, and where the walker starts, as the window has them.
 #[cfg(feature = "viewer")]
@@ -27,8 +27,23 @@ fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
     Ok((eye, (target - eye).normalize_or(DVec3::NEG_Z), view.spawn.unwrap_or_default().0.into()))
 }
 
-pub(super) fn describe(terrain: &Terrain) -> Result<Value> {
-    let (view, (eye, ahead, DVec2 { x, y: z })) = (&terrain.document().view, viewpoints(terrain)?);
+/// Where only `tiles` are exported, a place that lies outside them moves to the nearest.
+pub(super) fn describe(terrain: &Terrain, tiles: &[u32]) -> Result<Value> {
+    let (view, lattice) = (&terrain.document().view, terrain.lattice());
+    let (mut eye, mut ahead, mut spawn) = viewpoints(terrain)?;
+    let is_partial = tiles.len() < lattice.ground.iter().filter(|&&ground| ground).count();
+    let moved = |place: DVec2| {
+        let middle = |Rect { min, max }| DVec2::from(min).midpoint(max.into());
+        let middles = tiles.iter().map(|&tile| middle(lattice.rect(lattice.tile_window(tile))));
+        let nearest = middles.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
+        nearest.filter(|middle| is_partial && (*middle - place).abs().max_element() > lattice.tile_size / 2.0)
+    };
+    spawn = moved(spawn).unwrap_or(spawn);
+    if let Some(DVec2 { x, y: z }) = moved(eye.xz()) {
+        ahead = DVec3::new(0.0, -0.5, -0.8).normalize();
+        eye = DVec3::new(x, terrain.height_at(x, z).into(), z) - ahead * lattice.tile_size;
+    }
+    let DVec2 { x, y: z } = spawn;
     let tidy = |point: DVec3| ((point * 1000.0).round() / 1000.0).to_array();
     Ok(json!({
         "camera": tidy(eye),

@@ -97,6 +97,17 @@ impl PlacedLayer {
         Either::Right(placements.map(move |copy| Self::new(entry.clone(), Some(copy), lattice)))
     }
 
+    /// Itself, not yet measured, if it is all that `layer` comes to. A dab thus spares the other strokes.
+    pub(super) fn reused_for(&self, layer: &Arc<Layer>) -> Option<Self> {
+        let is_all = Arc::ptr_eq(&self.entry.layer, layer) && !layer.options.eroded;
+        (is_all && self.entry.pictures.hashes().next().is_none()).then(|| Self {
+            entry: self.entry.clone(),
+            reference: ReferenceHeights::default(),
+            weathering: None,
+            ..*self
+        })
+    }
+
     fn new(entry: Arc<Entry>, copy: Option<Placement>, lattice: &Lattice) -> Self {
         let limits = [
             entry.mask.as_ref().map(PreparedMask::bounds),
@@ -138,10 +149,9 @@ impl PlacedLayer {
     /// Whether it is the same layer in the same place, whatever ground it rests on.
     pub fn is_same(&self, other: &Self) -> bool {
         let (a, b) = (&self.entry, &other.entry);
+        let is_alike = || if self.copy.is_some() { a.fingerprint() == b.fingerprint() } else { a.layer == b.layer };
         self.copy == other.copy
-            && self.has_files_of(other)
-            && (Arc::ptr_eq(&a.layer, &b.layer)
-                || if self.copy.is_some() { a.fingerprint() == b.fingerprint() } else { a.layer == b.layer })
+            && (Arc::ptr_eq(a, b) || self.has_files_of(other) && (Arc::ptr_eq(&a.layer, &b.layer) || is_alike()))
     }
 
     pub(super) fn has_files_of(&self, other: &Self) -> bool {

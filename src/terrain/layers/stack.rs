@@ -45,8 +45,13 @@ impl LayerStack {
     /// `previous` is an earlier stack on the same foundation, whose measurements are kept as far as the two agree.
     pub fn new(entries: &[Arc<Layer>], on: Foundation, previous: Option<&Self>, monitor: &Monitor) -> Result<Self> {
         let enabled = entries.iter().filter(|layer| layer.options.enabled);
-        let placed = enabled.flat_map(|layer| PlacedLayer::all(layer, on));
-        let mut layers: Vec<_> = placed.take_while(|_| !monitor.is_cancelled()).collect();
+        let mut layers = Vec::with_capacity(entries.len());
+        for layer in enabled {
+            match previous.and_then(|stack| stack.layers.get(layers.len())?.reused_for(layer)) {
+                Some(placed) => layers.push(placed),
+                None => layers.extend(PlacedLayer::all(layer, on).take_while(|_| !monitor.is_cancelled())),
+            }
+        }
         let mut known = 0;
         for (new, old) in layers.iter_mut().zip(previous.iter().flat_map(|stack| &stack.layers)) {
             if !new.is_same(old) {
