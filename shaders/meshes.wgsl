@@ -228,7 +228,8 @@ fn painted(in: PaintedVertex) -> GBuffer {
     }
     let albedo = min(in.color * linear_from_srgb(texel.rgb), vec3f(0.9));
     let parameter = select(0.85, LEAF_DEPTH / FOLIAGE_DEPTH, is_leaf);
-    return pack_sample(GBufferSample(albedo, in.normal.w, normal, select(SOLID, FOLIAGE, is_leaf), parameter));
+    let kind = select(SOLID, FOLIAGE, is_leaf);
+    return pack_sample(GBufferSample(albedo, in.normal.w, normal, kind, parameter));
 }
 
 struct Caster {

@@ -65,7 +65,8 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
     var open_sky = 1.0;
     var snow = 0.0;
     if terrain.rock_cover < 1.0 {
-        coat = finished(soil_coat(spot, terrain.soil_color, materials), spot, terrain.soil_color, materials.soil);
+        let soil = soil_coat(spot, terrain.soil_color, materials);
+        coat = finished(soil, spot, terrain.soil_color, materials.soil);
     }
     if terrain.rock_cover > 0.0 || terrain.snow_cover > 0.0 {
         let bedded = along_beds(spot);

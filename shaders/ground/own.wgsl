@@ -11,7 +11,8 @@ fn skin_at(plane: Projection, layer: f32, metres: f32) -> vec3f {
         let up = plane.per_pixel_y * scale * SHARPNESS;
         return textureSampleGrad(skin_texture, repeating, uv, i32(layer), across, up).rgb;
     }
-    return textureSampleLevel(skin_texture, repeating, uv, i32(layer), plane.blur + log2(SKIN_SIZE / metres)).rgb;
+    let level = plane.blur + log2(SKIN_SIZE / metres);
+    return textureSampleLevel(skin_texture, repeating, uv, i32(layer), level).rgb;
 }
 
 // `color` is the ground's there, in which this material counts as its image's mean.
@@ -19,8 +20,9 @@ fn with_images(generated: Coat, spot: Spot, color: vec3f, id: u32) -> Coat {
     var coat = generated;
     let images = surfaces[id].images;
     if images.x >= 0.0 {
-        let mean = textureSampleLevel(skin_texture, repeating, vec2f(0.5), i32(images.x), log2(SKIN_SIZE)).rgb;
-        let contrast = linear_from_srgb(skin_at(spot.plane, images.x, images.w)) / (linear_from_srgb(mean) + 1e-4);
+        let mean = textureSampleLevel(skin_texture, repeating, vec2f(0.5), i32(images.x), log2(SKIN_SIZE));
+        let own = skin_at(spot.plane, images.x, images.w);
+        let contrast = linear_from_srgb(own) / (linear_from_srgb(mean.rgb) + 1e-4);
         // Broad mottling hides the repeats.
         coat = Coat(color * contrast * (0.8 + 0.4 * spot.fine.g), surfaces[id].roughness, vec2f(0.0));
     }

@@ -42,7 +42,8 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let bare = 0.92 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
         let mossy = smoothstep(0.5, 0.56, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
         let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
-        albedo = mix(albedo, luminance(albedo) * mix(BARE_EARTH, MOSS, moss), bare * (1.0 - surfaces[id].clean));
+        let earth = luminance(albedo) * mix(BARE_EARTH, MOSS, moss);
+        albedo = mix(albedo, earth, bare * (1.0 - surfaces[id].clean));
         relief *= 1.0 - 0.2 * moss;
     }
     return Coat(albedo * (1.0 + relief.z), surfaces[id].roughness, relief.xy);

@@ -9,7 +9,7 @@ use crate::editor::Referents;
 use crate::world::{Color, Kind, Rule};
 
 /// Tall enough for every type of layer.
-const MENU_HEIGHT: f32 = 540.0;
+pub(super) const MENU_HEIGHT: f32 = 540.0;
 
 /// The rule of a top-level key.
 pub(super) fn rule(key: &str) -> &'static Rule {
@@ -178,7 +178,9 @@ fn either(ui: &mut Ui, name: &str, forms: &[Rule], value: &mut Value, scope: Sco
     let offered: Vec<_> = forms.iter().filter(|form| scope.menu(form).is_none_or(|menu| !menu.is_empty())).collect();
     let body = |ui: &mut Ui| match pick(ui, "Form", &title(current), offered.iter().map(|f| (title(f), f.help))) {
         Some(index) => {
-            *value = scope.fresh(offered[index]);
+            // One value and a list of one carry over into each other.
+            let carried = [json!([value]), value[0].clone()].into_iter().find(|kept| fits(offered[index], kept));
+            *value = carried.unwrap_or_else(|| scope.fresh(offered[index]));
             true
         }
         None if is_nested(current) => nested(ui, current, value, scope),
@@ -238,36 +240,40 @@ fn list(ui: &mut Ui, rule: &Rule, value: &mut Value, scope: Scope) -> bool {
     let (mut changed, mut removed, mut raised, count) = (false, None, None, items.len());
     for (index, value) in items.iter_mut().enumerate() {
         let number = (index + 1).to_string();
-        group(ui, &number, |ui| {
-            ui.horizontal_top(|ui| {
-                removed = removed.or(ui
-                    .add_enabled(count > *min, egui::Button::new("×").small())
-                    .on_hover_text("Remove")
-                    .clicked()
-                    .then_some(index));
-                raised = raised.or(ui
-                    .add_enabled(index > 0, egui::Button::new("⏶").small())
-                    .on_hover_text("Move up")
-                    .clicked()
-                    .then_some(index));
-                let title =
-                    value["name"].as_str().filter(|name| !name.is_empty()).map_or(number.clone(), str::to_owned);
-                changed |= match item.kind {
-                    Kind::Block(_) | Kind::Tagged(_) => {
-                        let header = CollapsingHeader::new(title).id_salt(index);
-                        ui.vertical(|ui| header.show(ui, |ui| fields(ui, item, value, &|_| true, scope)).body_returned)
-                            .inner
-                            == Some(true)
-                    }
-                    _ => widget(ui, &number, item, value, scope),
+        let mut buttons = |ui: &mut Ui| {
+            let mut button = |is_enabled: bool, sign: &str, help: &str| {
+                ui.add_enabled(is_enabled, egui::Button::new(sign).small()).on_hover_text(help).clicked()
+            };
+            removed = removed.or(button(count > *min, "×", "Remove").then_some(index));
+            raised = raised.or(button(index > 0, "⏶", "Move up").then_some(index));
+        };
+        changed |= group(ui, &number, |ui| {
+            if !matches!(item.kind, Kind::Block(_) | Kind::Tagged(_)) {
+                let row = |ui: &mut Ui| {
+                    buttons(ui);
+                    widget(ui, &number, item, value, scope)
                 };
-            });
+                return ui.horizontal_top(row).inner;
+            }
+            let title = value["name"].as_str().filter(|name| !name.is_empty()).unwrap_or(&number).to_owned();
+            let shown =
+                CollapsingHeader::new(title).id_salt(index).show(ui, |ui| fields(ui, item, value, &|_| true, scope));
+            // They follow the title, so that a list within a list still fits the panel.
+            let beside =
+                shown.header_response.rect.translate(egui::vec2(shown.header_response.rect.width() + 4.0, 0.0));
+            buttons(
+                &mut ui.new_child(
+                    UiBuilder::new().max_rect(beside).layout(egui::Layout::left_to_right(egui::Align::Center)),
+                ),
+            );
+            shown.body_returned == Some(true)
         });
     }
     removed.map(|index| items.remove(index));
     raised.inspect(|&index| items.swap(index - 1, index));
     let added = ui.add_enabled(count < *max, egui::Button::new("Add")).clicked();
-    items.extend(added.then(|| items.last().filter(|_| is_tuple(item)).cloned().unwrap_or_else(|| scope.fresh(item))));
+    let starts_as_copy = is_tuple(item) || matches!(item.kind, Kind::Path);
+    items.extend(added.then(|| items.last().filter(|_| starts_as_copy).cloned().unwrap_or_else(|| scope.fresh(item))));
     changed || added || removed.is_some() || raised.is_some()
 }
 

@@ -32,6 +32,7 @@ pub(super) fn install(context: &Context) {
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.slider_rail_height = 4.0;
         style.spacing.slider_width = 96.0;
+        style.spacing.default_area_size.y = super::form::MENU_HEIGHT;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (GROUND, GROUND);
         visuals.extreme_bg_color = Color32::from_rgb(14, 16, 19);

@@ -63,6 +63,22 @@ fn narrowed_rule(list: List) -> Rule {
     rule
 }
 
+/// The rule of `biomes`, without the keys that a biome would refuse.
+pub(crate) fn biomes_rule() -> &'static Rule {
+    static RULE: LazyLock<Rule> = LazyLock::new(|| {
+        let mut biomes = Rule::root().child("biomes").expect("the key is in the schema").clone();
+        if let Kind::List { item: biome, .. } = &mut biomes.kind {
+            key_rule(biome, "mask").into_iter().for_each(|mask| remove_keys(mask, &["biome", "materials"]));
+            if let Some(Rule { kind: Kind::List { item: material, .. }, .. }) = key_rule(biome, "materials") {
+                remove_keys(material, &["id"]);
+                key_rule(material, "mask").into_iter().for_each(|mask| remove_keys(mask, &["materials"]));
+            }
+        }
+        biomes
+    });
+    &RULE
+}
+
 fn key_rule<'a>(block: &'a mut Rule, name: &str) -> Option<&'a mut Rule> {
     let Kind::Block(keys) = &mut block.kind else { return None };
     keys.iter_mut().find(|(key, _)| *key == name).map(|(_, rule)| rule)

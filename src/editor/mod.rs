@@ -23,7 +23,7 @@ mod watch;
 pub(crate) use bring::{Arrival, Purpose};
 pub(crate) use dials::{Dial, Measures, Weather};
 pub(crate) use disk::{Saved, Written};
-pub(crate) use entry::Referents;
+pub(crate) use entry::{Referents, biomes_rule};
 pub(crate) use figure::{Figure, Grip};
 pub(crate) use list::{Item, List};
 pub(crate) use overrides::Overrides;

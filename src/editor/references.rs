@@ -8,6 +8,8 @@ use crate::world::{Biome, Document, FOREST, Layer, Point, Road, Shape, Standard,
 
 /// Metres between the ends of an altitude range that has just been switched on.
 const FIRST_ALTITUDE_SPAN: f64 = 250.0;
+/// A crop that has just been switched on keeps all the ground.
+const FIRST_CROP: [f64; 4] = [-1e8, -1e8, 1e8, 1e8];
 
 /// Carries the change from `old` to `new` through to everything that refers to what changed. `built` is the grid that
 /// the world was last built on, which alone knows the tiles of an elevation file.
@@ -20,6 +22,9 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
         && low == high
     {
         *high += FIRST_ALTITUDE_SPAN;
+    }
+    if let Some(crop) = new.heightmap.as_mut().and_then(|file| file.crop.as_mut()).filter(|crop| **crop == [0.0; 4]) {
+        *crop = FIRST_CROP;
     }
     // An entry that has just been added starts as the first biome that the world lacks.
     if let Some((added, others)) = new.biomes.split_last_mut().filter(|(_, others)| others.len() == old.biomes.len())

@@ -67,7 +67,7 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
     press(&desktop, "freeing edits", [16, 357]);
     drag(&desktop, [-30, 40], [30, 40]);
     keys(&desktop, "m");
-    press(&desktop, "the rock swatch", [250, 392]);
+    press(&desktop, "the rock swatch", [150, 414]);
     drag(&desktop, [40, -70], [80, -70]);
     keys(&desktop, "n n");
     drag(&desktop, [30, -20], [90, -20]);

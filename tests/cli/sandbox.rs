@@ -36,9 +36,10 @@ impl Sandbox {
         serde_json::from_slice(&self.read(name)).unwrap()
     }
 
-    /// The program with these arguments, which are split at spaces.
+    /// The program with these arguments, which are split at spaces. `scripts/other-machines` names another build.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ridgeline"));
+        let other = std::env::var_os("RIDGELINE_UNDER_TEST");
+        let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_ridgeline").into()));
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())

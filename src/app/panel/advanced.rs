@@ -32,7 +32,7 @@ fn climate(ui: &mut Ui, workspace: &mut Workspace) {
         None => optional_block(ui, workspace, "climate", "Warmth, rain and wind", |document| &mut document.climate),
     }
     let mut biomes = serde_json::json!(workspace.document().biomes);
-    if form::field(ui, "Biomes", form::rule("biomes"), &mut biomes) {
+    if form::field(ui, "Biomes", crate::editor::biomes_rule(), &mut biomes) {
         workspace.session.edit(|document| _ = serde_json::from_value(biomes).map(|new| document.biomes = new));
     }
 }

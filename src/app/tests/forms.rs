@@ -62,7 +62,7 @@ impl Field {
 
     /// Opens the key's first menu, and picks an option.
     fn pick(&self, panels: &mut Panels, option: &str) {
-        self.widgets(panels, Role::ComboBox)[0].click();
+        self.widgets(panels, Role::ComboBox).first().unwrap_or_else(|| panic!("{self:?} has no menu")).click();
         panels.catch_up();
         let menu = open_menu(panels);
         let item = menu.children_recursive().find(|node| node.accesskit_node().label().as_deref() == Some(option));
@@ -119,15 +119,18 @@ impl Field {
 
     /// A form may leave out only what the world file would refuse.
     fn assert_refused(&self, panels: &Panels, rule: &Rule) {
-        let item = self.entry.unwrap_or_else(|| panic!("no form has {self:?}"));
         let (mut document, mut entry) = (panels.document().clone(), self.whole(panels.document()));
         *entry.pointer_mut(&self.pointer).unwrap() = match &rule.kind {
             Kind::Switch => true.into(),
+            Kind::Number { whole: true, .. } => 1.into(),
             Kind::Number { .. } => 0.5.into(),
             Kind::Choice(options) => options[1].0.into(),
             _ => fresh(rule),
         };
-        item.set(&mut document, entry);
+        match self.entry {
+            Some(item) => item.set(&mut document, entry),
+            None => document = serde_json::from_value(entry).unwrap(),
+        }
         assert!(document.validate().is_err(), "no form has {self:?}");
     }
 
@@ -231,7 +234,7 @@ impl Field {
 
     fn try_list(&self, panels: &mut Panels, item: &Rule) {
         self.unfold(panels);
-        let count = self.value(panels).as_array().unwrap().len();
+        let count = self.value(panels).as_array().unwrap_or_else(|| panic!("{self:?} is no list")).len();
         let added = self.child(&count.to_string(), (count + 1).to_string());
         self.changed_by(panels, |panels| {
             self.press(panels, "Add");

@@ -158,6 +158,11 @@ impl Watershed {
         lake.or((at(&self.heights) < self.sea).then_some(self.sea))
     }
 
+    /// The level of any lake or sea over ground of this height, whose fine relief may dip below the sea anywhere.
+    pub fn still_water_over(&self, x: f32, z: f32, height: f32) -> Option<f32> {
+        Some(self.still_water_near(x, z).unwrap_or(self.sea)).filter(|&level| level > height)
+    }
+
     /// Metres from each place to the edge of a river, unless all are far from any.
     pub fn outside_rivers(&self, xs: &[f32], zs: &[f32]) -> Option<Vec<f32>> {
         self.channels.nearby(xs, zs, 0.0).map(|river| river.outside)

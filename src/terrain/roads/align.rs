@@ -75,8 +75,10 @@ impl Surveyor<'_> {
     fn water_at(&self, &[x, z]: &[f32; 2]) -> Option<f32> {
         let watershed = self.ground.watershed.as_ref()?;
         // Only a trail knows the ground well enough to go right down to a shore.
-        let is_over = |level: &f32| self.kind == RoadKind::Road || *level > self.ground_at(x, z);
-        let still = || watershed.still_water_near(x, z).filter(is_over);
+        let still = || match self.kind {
+            RoadKind::Road => watershed.still_water_near(x, z),
+            RoadKind::Trail => watershed.still_water_over(x, z, self.ground_at(x, z)),
+        };
         watershed.river_within(x, z, self.bench + fit(self.kind).bank).or_else(still)
     }
 

@@ -128,8 +128,8 @@ impl<'a> CloseUp<'a> {
         let lattice = self.lattice();
         let heights = self.heights(lattice.covering(around(place, self.cell()), self.finest()));
         let height = heights.sample(lattice, x.into(), z.into());
-        let water = self.ground.watershed.as_ref().and_then(|watershed| watershed.still_water_near(x, z));
-        lattice.has_ground(x.into(), z.into()) && water.is_none_or(|level| level < height)
+        let water = self.ground.watershed.as_ref().and_then(|watershed| watershed.still_water_over(x, z, height));
+        lattice.has_ground(x.into(), z.into()) && water.is_none()
     }
 
     /// Bakes the ground within `reach` of a line.
