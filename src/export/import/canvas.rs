@@ -114,7 +114,7 @@ impl Canvas {
         );
         let levels = |image: &DynamicImage| match is_deep(&old) {
             true => image.to_luma16().into_raw(),
-            false => image.to_luma8().iter().map(|&level| level.into()).collect(),
+            false => image.to_luma8().iter().map(|&level| u16::from(level)).collect(),
         };
         let pixels = levels(&old)
             .into_iter()
