@@ -77,7 +77,6 @@ pub(crate) struct Nature {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(not(feature = "viewer"), expect(dead_code))]
 pub(crate) struct WaterLook {
     /// Of water whose bed is out of sight.
     pub color: Color,
