@@ -11,7 +11,6 @@ use indicatif::HumanBytes;
 use super::args::{WorldArgs, WrongCall, numbers};
 use super::output::{note, print};
 use super::progress::with_progress;
-use crate::catalogue::Catalogue;
 use crate::export::{self, Estimate, Format, HeightRange, Options};
 use crate::terrain::Monitor;
 use crate::world::MAX_TILES;
@@ -111,10 +110,7 @@ impl Export {
     pub fn run(self) -> Result<()> {
         let (options, start) = (self.options()?, Instant::now());
         let terrain = self.world.build()?;
-        // A bad model is a failure, and no wrong call.
-        Catalogue::of(terrain.world())?;
-        let export =
-            export::Export::new(&terrain, &options, &self.output).map_err(|error| WrongCall(format!("{error:#}")))?;
+        let export = export::Export::new(&terrain, &options, &self.output)?;
         if options.format.is_folder() {
             note(format_args!("Tiles to export: {}", export.awaiting().len()));
         }

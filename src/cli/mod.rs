@@ -21,6 +21,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::args::{WorldArgs, WrongCall};
+use crate::export::WrongOptions;
 use crate::world;
 
 const EXAMPLES: &str = "\
@@ -102,7 +103,7 @@ pub fn run_command_line() -> ExitCode {
             output::note(format_args!("error: {}", causes.join(": ")));
             #[cfg(feature = "viewer")]
             desktop::alert(&causes.join(": "));
-            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+            ExitCode::from(if error.is::<WrongCall>() || error.is::<WrongOptions>() { 2 } else { 1 })
         }
     }
 }

@@ -37,7 +37,7 @@ use self::folder::Folder;
 pub(crate) use self::import::Import;
 #[cfg(feature = "viewer")]
 pub(crate) use self::import::Imported;
-pub(crate) use self::options::{Format, HeightRange, Options};
+pub(crate) use self::options::{Format, HeightRange, Options, WrongOptions};
 use self::pack::Pack;
 use self::single::Single;
 pub(crate) use self::summary::{Estimate, Summary};
@@ -45,7 +45,7 @@ use crate::Terrain;
 use crate::guard::{Command, Guard};
 use crate::terrain::Monitor;
 
-/// An export whose options have been checked against its world. Making one touches no file.
+/// An export whose options have been checked against its world. Making one writes no file.
 pub(crate) struct Export<'a> {
     terrain: &'a Terrain,
     path: PathBuf,
@@ -59,19 +59,19 @@ enum Target<'a> {
 }
 
 impl<'a> Export<'a> {
-    /// Fails if the options do not suit the format or the world.
+    /// Fails with [`WrongOptions`] if they are at fault, and with another error if a folder's models cannot be read.
     pub fn new(terrain: &'a Terrain, options: &Options, path: &Path) -> Result<Self> {
-        options.check(terrain.lattice())?;
         let lattice = terrain.lattice();
+        options.check(lattice).map_err(WrongOptions)?;
         let folder = |pack: Box<dyn Pack>| Folder::new(terrain, pack, options, path).map(Target::Folder);
         let target = match options.format {
-            Format::Lod => folder(Box::new(lod::Lod::new(lattice, options)?))?,
+            Format::Lod => folder(Box::new(lod::Lod::new(lattice, options).map_err(WrongOptions)?))?,
             Format::Scene => folder(Box::new(scene::Scene))?,
             Format::Unity => folder(Box::new(unity::Unity::new(lattice, options)))?,
-            Format::Unreal => folder(Box::new(unreal::Unreal::new(lattice, options.whole)?))?,
-            Format::Godot => folder(Box::new(godot::Godot::new(terrain)?))?,
+            Format::Unreal => folder(Box::new(unreal::Unreal::new(lattice, options.whole).map_err(WrongOptions)?))?,
+            Format::Godot => folder(Box::new(godot::Godot::new(terrain).map_err(WrongOptions)?))?,
             Format::F32 | Format::Png16 | Format::R16 | Format::Exr | Format::Tiff | Format::Glb => {
-                Target::File(Single::new(terrain, options, path)?)
+                Target::File(Single::new(terrain, options, path).map_err(WrongOptions)?)
             }
         };
         Ok(Self { terrain, path: path.into(), force: options.force, target })

@@ -1,5 +1,6 @@
 //! What can be asked of an export.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -93,6 +94,18 @@ pub(crate) struct Options {
     pub no_instancing: bool,
     pub force: bool,
 }
+
+/// The options do not suit the format or the world.
+#[derive(Debug)]
+pub(crate) struct WrongOptions(pub anyhow::Error);
+
+impl fmt::Display for WrongOptions {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:#}", self.0)
+    }
+}
+
+impl std::error::Error for WrongOptions {}
 
 impl Options {
     pub(super) fn check(&self, lattice: &Lattice) -> Result<()> {

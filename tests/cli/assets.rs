@@ -82,6 +82,19 @@ fn a_bad_file_is_named_with_its_key() {
 }
 
 #[test]
+fn a_bad_model_spares_the_heights_and_is_no_wrong_call() {
+    let sandbox = flat("markers: [{model: 'cut.glb'}]");
+    sandbox.write("cut.glb", &HOUSE[..900]);
+    sandbox.run("export world.json -o heights.f32");
+    for output in ["-o a.glb", "--format unity -o out"] {
+        sandbox.says(&format!("export world.json {output}"), 1, "cut.glb");
+    }
+    for (output, flag) in [("-o a.glb", "--resolution"), ("--format lod -o out", "--levels")] {
+        sandbox.says(&format!("export world.json {output} {flag} 9999"), 2, flag);
+    }
+}
+
+#[test]
 fn erosion_stays_within_its_mask_and_is_the_same_however_the_world_is_cut() {
     let sandbox = flat(
         "edits: [{type: 'mountain', radius: 60, height: 45}, {type: 'erode', mask: {circle: {radius: 40}, feather: 10}}]",
