@@ -25,7 +25,7 @@ impl Check {
         let rounded = |metres: f64| (metres * 1000.0).round() / 1000.0;
         let [width, depth] = terrain.bounds().size().map(rounded);
         let ([columns, rows], samples) = (lattice.tiles, lattice.whole(0));
-        let with_ground = lattice.ground.iter().filter(|&&ground| ground).count();
+        let with_ground = lattice.ground_tiles().count();
         let [low, high] = terrain.survey().range();
         let counts = [
             ("layers", document.layers.len()),

@@ -21,8 +21,8 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn for_each_tile(lattice: &Lattice) -> Vec<Self> {
-        let with_ground = (0..lattice.ground.len() as u32).filter(|&tile| lattice.ground[tile as usize]);
-        with_ground.map(|index| Self { index, window: lattice.tile_window(index), tiles: vec![index] }).collect()
+        let piece = |index| Self { index, window: lattice.tile_window(index), tiles: vec![index] };
+        lattice.ground_tiles().map(piece).collect()
     }
 }
 

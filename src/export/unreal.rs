@@ -75,12 +75,11 @@ impl Pack for Unreal {
     }
 
     fn pieces(&self, lattice: &Lattice) -> Vec<Piece> {
-        let each = Piece::for_each_tile(lattice);
         match self.is_whole {
             true => {
-                vec![Piece { index: 0, window: lattice.whole(0), tiles: each.iter().map(|tile| tile.index).collect() }]
+                vec![Piece { index: 0, window: lattice.whole(0), tiles: lattice.ground_tiles().collect() }]
             }
-            false => each,
+            false => Piece::for_each_tile(lattice),
         }
     }
 

@@ -81,7 +81,7 @@ impl Tiles {
             }
         }
         // A mark on every tile would only hide the map.
-        let is_all = awaiting.len() >= lattice.ground.iter().filter(|&&ground| ground).count();
+        let is_all = awaiting.len() >= lattice.ground_tiles().count();
         self.mark(ui, &map, lattice, if is_all { &[] } else { awaiting });
         ui.horizontal(|ui| {
             ui.label(RichText::new("● has edits").color(SELECTED));

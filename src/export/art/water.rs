@@ -96,8 +96,8 @@ pub(in crate::export) fn add_water(
             Sheet::still([ocean], level as f32, ocean)
         }
         None => {
-            let tiles = (0..lattice.ground.len() as u32).filter(|&tile| lattice.ground[tile as usize]);
-            Sheet::still(tiles.map(|tile| lattice.rect(lattice.tile_window(tile))), level as f32, within)
+            let tiles = lattice.ground_tiles().map(|tile| lattice.rect(lattice.tile_window(tile)));
+            Sheet::still(tiles, level as f32, within)
         }
     });
     let lakes =

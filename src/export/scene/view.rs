@@ -31,7 +31,7 @@ fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
 pub(super) fn describe(terrain: &Terrain, tiles: &[u32]) -> Result<Value> {
     let (view, lattice) = (&terrain.document().view, terrain.lattice());
     let (mut eye, mut ahead, mut spawn) = viewpoints(terrain)?;
-    let is_partial = tiles.len() < lattice.ground.iter().filter(|&&ground| ground).count();
+    let is_partial = tiles.len() < lattice.ground_tiles().count();
     let moved = |place: DVec2| {
         let middle = |Rect { min, max }| DVec2::from(min).midpoint(max.into());
         let middles = tiles.iter().map(|&tile| middle(lattice.rect(lattice.tile_window(tile))));

@@ -243,6 +243,11 @@ impl Lattice {
         [(rim, rim), (-rim, rim), (rim, -rim), (-rim, -rim)].into_iter().any(on_ground)
     }
 
+    /// The indices of the tiles that have ground, in order.
+    pub fn ground_tiles(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.ground).filter_map(|(tile, &ground)| ground.then_some(tile))
+    }
+
     pub fn has_holes(&self) -> bool {
         self.ground.contains(&false)
     }
