@@ -16,6 +16,11 @@ fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
 }
 
+/// They may end in LF, CRLF or CR alone.
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'))
+}
+
 impl Header {
     fn new<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let entry = |line: &str| {
@@ -63,7 +68,7 @@ impl Header {
 
 pub(super) fn read_ascii(file: &mut dyn Source, length: u64, beside: Beside) -> Result<Raster> {
     let text = std::io::read_to_string(file).context("the ASCII grid is not text")?;
-    let lines = || text.trim_start_matches('\u{feff}').lines().zip(1..);
+    let lines = || lines_of(&text).zip(1..);
     let is_header =
         |(line, _): &(&str, usize)| line.split_whitespace().next().is_none_or(|word| number(word).is_none());
     let header = Header::new(lines().take_while(is_header).map(|(line, _)| line));
@@ -83,7 +88,7 @@ pub(super) fn read_ascii(file: &mut dyn Source, length: u64, beside: Beside) -> 
 /// The first band of a BIL or FLT file.
 pub(super) fn read_binary(file: &mut dyn Source, length: u64, is_flt: bool, beside: Beside) -> Result<Raster> {
     let text = beside("hdr").context("it needs the .hdr file that came with it")?;
-    let header = Header::new(text.trim_start_matches('\u{feff}').lines());
+    let header = Header::new(lines_of(&text));
     let size @ [columns, rows] = header.size(length)?;
     let kind = header.text("pixeltype");
     let is_float = is_flt || kind.starts_with("float");

@@ -92,6 +92,19 @@ fn srtm_cells_follow_the_latitude_and_voids_are_filled() {
 }
 
 #[test]
+fn an_ascii_grid_may_have_any_line_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        let read = |last_row: &str| {
+            let text = ["ncols 2", "nrows 2", "cellsize 30", "", "10 20", last_row, ""].join(end);
+            load(text.as_bytes(), "a.asc", &Hints::default())
+        };
+        let grid = read("30 40").unwrap();
+        assert_eq!((grid.heights, grid.cell_size), (vec![10.0, 20.0, 30.0, 40.0], [30.0; 2]), "{end:?}");
+        assert!(read("30 x").unwrap_err().to_string().starts_with("line 6 has x"), "{end:?}");
+    }
+}
+
+#[test]
 fn colour_encodings_are_told_apart() {
     for (pixel, metres) in [([1, 138, 136], 100.0), ([128, 100, 128], 100.5)] {
         let png = encode_png([2, 2], Pixel::Rgb8, &pixel.repeat(4)).unwrap();
