@@ -69,6 +69,18 @@ pub(super) fn parts(length: usize, most: usize) -> Vec<Range<usize>> {
     (0..length).step_by(step).map(|start| start..length.min(start + step)).collect()
 }
 
+/// Cuts a window into squares of at most `side` cells, from north to south. Neighbours share their border.
+pub(super) fn squares(window: Window, side: usize) -> Vec<Window> {
+    let mut squares = Vec::new();
+    for rows in parts(window.height - 1, side) {
+        squares.extend(parts(window.width - 1, side).into_iter().map(|columns| {
+            let (x, z) = (window.x + columns.start as i32, window.z + rows.start as i32);
+            Window { x, z, width: columns.len() + 1, height: rows.len() + 1, level: 0 }
+        }));
+    }
+    squares
+}
+
 /// The blocks that make up a window, a row of them at a time.
 fn blocks(window: Window) -> Vec<Vec<Window>> {
     let block = |columns: Range<usize>, rows: &Range<usize>| Window {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::art::Art;
 use super::axes::Axes;
-use super::baked::{Grid, Patch, parts};
+use super::baked::{Grid, Patch, squares};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::kernels::math::byte;
@@ -114,14 +114,7 @@ pub(super) fn plots(terrain: &Terrain, window: Window) -> Vec<Rect> {
     let lattice = terrain.lattice();
     let densest = terrain.scatter_layers().iter().map(|layer| layer.density).fold(0.0, f64::max);
     let side = ((PLOT_INSTANCES / densest).sqrt() / lattice.spacing(0)).clamp(1.0, PLOT_CELLS) as usize;
-    let mut plots = Vec::new();
-    for rows in parts(window.height - 1, side) {
-        plots.extend(parts(window.width - 1, side).into_iter().map(|columns| {
-            let (x, z) = (window.x + columns.start as i32, window.z + rows.start as i32);
-            lattice.rect(Window { x, z, width: columns.len() + 1, height: rows.len() + 1, level: 0 })
-        }));
-    }
-    plots
+    squares(window, side).into_iter().map(|square| lattice.rect(square)).collect()
 }
 
 /// The part of a density image that lies on one plot.

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::art::{Looks, add_bridges, add_water};
-use super::baked::{Grid, Patch, parts};
+use super::baked::{Grid, Patch, squares};
 use super::instances::{expected_count, plots};
 use super::manifest::marker_position;
 use super::maps::Surface;
@@ -198,16 +198,8 @@ fn batches(
     let (layers, rect, size) = (terrain.scatter_layers(), lattice.rect(window), grid.size());
     let models: Vec<_> = layers.iter().map(|layer| LayerModels::new(catalogue, layer)).collect();
     let mut all = Batches::new();
-    let bands = parts(window.height - 1, SQUARE).into_iter().filter(|_| !layers.is_empty());
-    for (rows, columns) in
-        bands.flat_map(|rows| parts(window.width - 1, SQUARE).into_iter().map(move |columns| (rows.clone(), columns)))
-    {
-        let (x, z) = (window.x + columns.start as i32, window.z + rows.start as i32);
-        let patch = Patch::with_margin(
-            terrain,
-            Window { x, z, width: columns.len() + 1, height: rows.len() + 1, level: 0 },
-            meter,
-        )?;
+    for square in squares(window, SQUARE).into_iter().filter(|_| !layers.is_empty()) {
+        let patch = Patch::with_margin(terrain, square, meter)?;
         let fill = |bounds| {
             let plot = terrain.plot(&patch.field, bounds);
             let thinned = |layer: &ScatterLayer| {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::Instance;
 use crate::export::art::Art;
-use crate::export::baked::{NO_RANGE, Patch, parts, union};
+use crate::export::baked::{NO_RANGE, Patch, squares, union};
 use crate::export::instances::{file_stem, plots, record};
 use crate::export::store::Unit;
 use crate::terrain::{ScatterLayer, Window};
@@ -25,16 +25,7 @@ pub(super) fn write(patch: &Patch, art: &Art, folder: &str, out: &Unit) -> Resul
     let (terrain, tile, layers) = (patch.terrain, patch.window, patch.terrain.scatter_layers());
     let side = ((BLOCK_METRES / patch.lattice().spacing(0)).ceil() as usize)
         .max(tile.width.max(tile.height).div_ceil(MOST_BLOCKS));
-    let mut windows = Vec::new();
-    for rows in parts(tile.height - 1, side).into_iter().filter(|_| !layers.is_empty()) {
-        windows.extend(parts(tile.width - 1, side).into_iter().map(|columns| Window {
-            x: tile.x + columns.start as i32,
-            z: tile.z + rows.start as i32,
-            width: columns.len() + 1,
-            height: rows.len() + 1,
-            level: 0,
-        }));
-    }
+    let windows = if layers.is_empty() { Vec::new() } else { squares(tile, side) };
     let fill = |&window: &Window| {
         let plots: Vec<_> =
             plots(terrain, window).into_iter().map(|bounds| terrain.plot(&patch.field, bounds)).collect();
