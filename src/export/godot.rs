@@ -20,7 +20,6 @@ use crate::Terrain;
 use crate::formats::elevation::{self, Layout};
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::{Lattice, Window};
-use crate::world::Material;
 
 const REGION_SIZES: [usize; 6] = [64, 128, 256, 512, 1024, 2048];
 const MOST_REGIONS: usize = 32;
@@ -45,18 +44,16 @@ impl Godot {
     pub fn new(terrain: &Terrain) -> Result<Self> {
         let (lattice, materials) = (terrain.lattice(), terrain.materials());
         // With too many for one each, materials that differ only in colour share, and the colour map tells them apart.
-        let first_alike = |material: &Material| {
-            materials.iter().position(|other| (&other.texture, &other.images) == (&material.texture, &material.images))
-        };
         let mut textures: Vec<_> = (0..materials.len()).collect();
         if materials.len() > MOST_TEXTURES {
-            let firsts: BTreeSet<_> = materials.iter().map(first_alike).collect();
+            let alike = maps::first_alike(materials);
+            let firsts: BTreeSet<_> = alike.iter().copied().collect();
             ensure!(
                 firsts.len() <= MOST_TEXTURES,
                 "Terrain3D takes {MOST_TEXTURES} textures, and this world has {}",
                 firsts.len()
             );
-            textures = materials.iter().map(|material| firsts.range(..first_alike(material)).count()).collect();
+            textures = alike.iter().map(|&first| firsts.range(..first).count()).collect();
         }
         let cells = lattice.cells.map(|cells| cells as usize);
         let fitting =
@@ -84,12 +81,9 @@ impl Godot {
     }
 
     fn write_exr(&self, size: [usize; 2], values: &[f32], path: &str, out: &Unit) -> Result<()> {
-        let (mut draft, mut rows) = (out.draft()?, values.chunks_exact(size[0]));
+        let mut draft = out.draft()?;
         let layout = Layout { size, cell_size: [self.spacing; 2], height_range: [0.0, 1.0] };
-        elevation::write(&mut draft.file, elevation::Format::Exr, &layout, None, &mut |row| {
-            row.copy_from_slice(rows.next().context("the image has too few rows")?);
-            Ok(())
-        })?;
+        elevation::write_held(&mut draft.file, elevation::Format::Exr, &layout, values)?;
         out.publish(draft, path)
     }
 

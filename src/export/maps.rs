@@ -9,7 +9,7 @@ use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};
 use crate::terrain::kernels::math::{byte, rounded, saturate};
 use crate::terrain::{GroundSamples, Water};
-use crate::world::{Hydrology, RoadKind};
+use crate::world::{Hydrology, Material, RoadKind};
 
 /// The most bytes of weight maps held at once.
 const WEIGHT_BYTES: usize = 1 << 27;
@@ -106,6 +106,14 @@ fn halved(colors: &[u8], width: usize) -> Vec<u8> {
         half.extend(north.as_chunks().0.iter().zip(south.as_chunks().0).map(mean));
     }
     half.into_flattened()
+}
+
+/// For each material, the place in the list of the first that has the same texture and images.
+pub(super) fn first_alike(materials: &[Material]) -> Vec<usize> {
+    let first = |own: &Material| {
+        materials.iter().position(|other| (&other.texture, &other.images) == (&own.texture, &own.images))
+    };
+    materials.iter().map(|material| first(material).expect("each is like itself")).collect()
 }
 
 /// How much of each material shows at each sample, in the order of the list. They add up to exactly 255.

@@ -190,12 +190,9 @@ fn stamp(patch: &Patch, grid: &Grid, [low, high]: [f64; 2], strokes: &Strokes) -
         rises[index_in(part, at)] =
             (low + f64::from(level) / 65535.0 * (high - low)) as f32 - heights[z * grid.size()[0] + x];
     }
-    let (mut file, mut rows) = (Cursor::new(Vec::new()), rises.chunks_exact(part.width));
+    let mut file = Cursor::new(Vec::new());
     let layout = Layout { size: [part.width, part.height], cell_size: step, height_range: [0.0, 1.0] };
-    elevation::write(&mut file, elevation::Format::Tiff, &layout, None, &mut |row| {
-        row.copy_from_slice(rows.next().context("the image has too few rows")?);
-        Ok(())
-    })?;
+    elevation::write_held(&mut file, elevation::Format::Tiff, &layout, &rises)?;
     let size = [(part.width - 1) as f64 * step[0], (part.height - 1) as f64 * step[1]];
     let entry = json!({ "type": "stamp", "path": "", "center": center, "size": size, "falloff": 0 });
     Ok(Some(Change { entry, pointer: "/path", extension: "tif", file: file.into_inner(), pixels: strokes.len() }))

@@ -14,7 +14,7 @@ use super::art::{Looks, add_bridges, add_water};
 use super::baked::{Grid, Patch, squares};
 use super::instances::{expected_count, plots};
 use super::manifest::marker_position;
-use super::maps::Surface;
+use super::maps::{Surface, first_alike};
 use super::meter::Meter;
 use super::single::{MOST_INSTANCES, Single, strips};
 use crate::catalogue::{Catalogue, Detail, LayerModels, SizedModel, linear_level};
@@ -149,10 +149,8 @@ fn by_surface<'a>(
     triangles: Vec<[u32; 3]>,
 ) -> impl Iterator<Item = (&'a Material, Vec<[u32; 3]>)> + use<'a> {
     let mut first = [0; 256];
-    for material in materials {
-        let alike =
-            materials.iter().position(|other| (&other.texture, &other.images) == (&material.texture, &material.images));
-        first[usize::from(material.id.unwrap_or_default())] = alike.unwrap_or_default();
+    for (material, alike) in materials.iter().zip(first_alike(materials)) {
+        first[usize::from(material.id.unwrap_or_default())] = alike;
     }
     let mut sorted = vec![Vec::new(); materials.len()];
     for triangle in triangles {

@@ -63,6 +63,15 @@ pub(crate) fn write(
     }
 }
 
+/// Writes a grid that is in memory, and lies nowhere on the globe.
+pub(crate) fn write_held(out: &mut (impl Write + Seek), format: Format, layout: &Layout, values: &[f32]) -> Result<()> {
+    let mut rows = values.chunks_exact(layout.size[0]);
+    write(out, format, layout, None, &mut |row| {
+        row.copy_from_slice(rows.next().context("the grid has too few rows")?);
+        Ok(())
+    })
+}
+
 /// Opens an elevation file, or several that lie side by side.
 pub(crate) fn open(paths: &[PathBuf], hints: &Hints) -> Result<Survey> {
     let named = |path: &Path| format!("cannot read the elevation file {}", path.display());
