@@ -22,7 +22,7 @@ pub(super) struct New {
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Replace the file if there is one, unless it is the world's heightmap
+    /// Replace the file if there is one, unless the world refers to it
     #[arg(long)]
     force: bool,
 }

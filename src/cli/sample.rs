@@ -11,7 +11,7 @@ use crate::Terrain;
 /// Print the height and slope at places, a JSON line each
 ///
 /// The slope is the normal's Y: 1 is flat and 0 a cliff. Both are null over a missing tile. A place outside the world
-/// takes the nearest edge.
+/// takes the nearest edge. Where there is water, `water` is the height of its surface.
 #[derive(Args)]
 #[command(after_help = "Example:\n  ridgeline sample alpine --at 0,0 --at -120.5,40")]
 pub(super) struct Sample {

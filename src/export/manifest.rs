@@ -1,6 +1,6 @@
 //! `manifest.json`, and the other files that describe the whole world.
 
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -30,7 +30,7 @@ pub(super) fn names(terrain: &Terrain) -> Vec<&'static str> {
 /// Whether the folder has a manifest that we wrote for this format.
 pub(super) fn is_ours(folder: &Path, format: Format) -> bool {
     let mut start = Vec::new();
-    _ = std::fs::File::open(folder.join(MANIFEST)).map(|file| BufReader::new(file).take(100).read_to_end(&mut start));
+    _ = std::fs::File::open(folder.join(MANIFEST)).map(|file| file.take(100).read_to_end(&mut start));
     let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
     start.starts_with(&format!("{{\"generator\":\"{SIGNATURE}\",\"format\":\"{}\"", format.name()))
 }

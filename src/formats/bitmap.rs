@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use image::imageops::{self, FilterType};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 /// The most pixels along a side.
 pub(crate) const MAX_SIDE: u32 = 8192;
@@ -26,10 +26,9 @@ fn read(file: impl BufRead + Seek, named: Option<ImageFormat>) -> Result<Dynamic
     const DAMAGED: &str = "it is damaged or cut short";
     let mut reader = ImageReader::new(file);
     named.into_iter().for_each(|format| reader.set_format(format));
-    let mut reader = reader.with_guessed_format()?;
+    let reader = reader.with_guessed_format()?;
     let is_known = reader.format().is_some_and(|format| format.reading_enabled());
     ensure!(is_known, "it is not a PNG, JPEG, WebP, BMP, TGA or PGM image");
-    reader.limits(Limits::default());
     let mut decoder = reader.into_decoder().context(DAMAGED)?;
     let (width, height) = decoder.dimensions();
     ensure!(width.max(height) <= MAX_SIDE, "it has {width}×{height} pixels; the limit is {MAX_SIDE} a side");

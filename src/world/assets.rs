@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
@@ -183,7 +183,6 @@ fn model_companions(file: &Path) -> Vec<PathBuf> {
 fn content_hash(path: &Path) -> io::Result<u64> {
     type Version = (u64, SystemTime);
     static KNOWN: LazyLock<Mutex<HashMap<PathBuf, (Version, u64)>>> = LazyLock::new(Mutex::default);
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
 
     let path = path.canonicalize()?;
     let file = path.metadata()?;
@@ -191,13 +190,13 @@ fn content_hash(path: &Path) -> io::Result<u64> {
         return Err(io::Error::other("it is not an ordinary file"));
     }
     let version = (file.len(), file.modified()?);
-    if let Some(&(_, hash)) = known().get(&path).filter(|(seen, _)| *seen == version) {
+    if let Some(&(_, hash)) = lock(&KNOWN).get(&path).filter(|(seen, _)| *seen == version) {
         return Ok(hash);
     }
     let is_settled = version.1.elapsed().unwrap_or_else(|ahead| ahead.duration()) > CLOCK_TICK;
     let hash = hash_contents(&File::open(&path)?)?;
     if is_settled {
-        known().insert(path, (version, hash));
+        lock(&KNOWN).insert(path, (version, hash));
     }
     Ok(hash)
 }

@@ -19,7 +19,7 @@ impl World {
     /// Writes the world to `path` and returns the text written. A failure leaves the old file whole.
     ///
     /// `previous_text` is the text that the world was loaded from or last saved as, whose comments and layout are
-    /// kept. The path of an elevation file is rewritten to be relative to the new file.
+    /// kept. The paths in it are rewritten to be relative to the new file.
     pub(crate) fn save(&self, path: impl AsRef<Path>, previous_text: Option<&str>) -> Result<String> {
         let path = path.as_ref();
         let text = self.text_for(path, previous_text)?;
