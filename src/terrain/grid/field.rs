@@ -149,13 +149,18 @@ impl Field {
 
     /// The least and greatest value.
     pub fn range(&self) -> [f32; 2] {
-        // Independent lanes let the loop vectorise.
+        // Independent lanes, in groups of a known length, let the loop vectorise.
         let (mut low, mut high) = ([f32::MAX; 16], [f32::MIN; 16]);
-        for group in self.values.chunks(16) {
+        let mut widen = |group: &[f32]| {
             for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(group) {
                 (*low, *high) = (smaller(*low, value), larger(*high, value));
             }
+        };
+        let (groups, rest) = self.values.as_chunks::<16>();
+        for group in groups {
+            widen(group);
         }
+        widen(rest);
         [low.into_iter().fold(f32::MAX, smaller), high.into_iter().fold(f32::MIN, larger)]
     }
 
