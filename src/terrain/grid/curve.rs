@@ -10,6 +10,15 @@ pub(crate) fn between<const N: usize>(a: [f32; N], b: [f32; N], t: f32) -> [f32;
     std::array::from_fn(|index| lerp(a[index], b[index], t))
 }
 
+/// The distance along a line from its first point to each.
+pub(crate) fn distances_along<const N: usize>(points: &[[f32; N]]) -> Vec<f32> {
+    let passed = points.windows(2).scan(0.0, |passed, pair| {
+        *passed += distance(pair[0], pair[1]);
+        Some(*passed)
+    });
+    std::iter::once(0.0).chain(passed).collect()
+}
+
 /// The same line and ends, with points evenly spaced at most `step` apart. There are always at least two.
 pub(crate) fn respace<const N: usize>(points: &[[f32; N]], step: f32) -> Vec<[f32; N]> {
     let length: f64 = points.windows(2).map(|pair| f64::from(distance(pair[0], pair[1]))).sum();

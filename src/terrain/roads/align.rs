@@ -164,9 +164,8 @@ impl Surveyor<'_> {
                 .clamp(-reach / 4.0, reach / 4.0);
             if index == 0 || index == line.len() - 1 { [0.0; 2] } else { [-south * aside, east * aside] }
         };
-        let mut shifts: Vec<[f32; 2]> = (0..line.len()).map(shift).collect();
-        curve::smooth(&mut shifts, 8);
-        line.iter_mut().zip(shifts).for_each(|(point, shift)| *point = [point[0] + shift[0], point[1] + shift[1]]);
+        let shifts = (0..line.len()).map(shift).collect();
+        shift_smoothly(line, shifts, 8);
     }
 
     /// Pushes apart stretches that run side by side with no room for a bank between them. Points up to `bend`
@@ -291,6 +290,12 @@ fn straighten<const N: usize>(points: &mut [[f32; N]]) {
     for (index, point) in points.iter_mut().enumerate().take(spans as usize) {
         *point = between(first, last, index as f32 / spans);
     }
+}
+
+/// Moves each point by its shift, once the shifts are smoothed along the line.
+pub(super) fn shift_smoothly(line: &mut [[f32; 2]], mut shifts: Vec<[f32; 2]>, passes: usize) {
+    curve::smooth(&mut shifts, passes);
+    line.iter_mut().zip(shifts).for_each(|(point, shift)| *point = [point[0] + shift[0], point[1] + shift[1]]);
 }
 
 /// Smooths out kinks, and gives back most of what that takes from the bends.

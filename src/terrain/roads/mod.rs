@@ -1,7 +1,8 @@
 //! Roads and trails: routed once on the natural ground, then cut and filled into any window.
 //!
 //! `stops` finds the waypoints, `highway` and `trail` lay a line between them, and `attempts` tries again where a
-//! road may relax. Those that follow edits come `late`. Both kinds share the search in `route`, the profile in `align` and the `earthworks`.
+//! road may relax. Both kinds share the search in `route`, the profile in `align` and the `earthworks`. Roads that
+//! follow edits come `late`.
 
 mod align;
 mod attempts;

@@ -280,8 +280,8 @@ impl<'a> Scout<'a> {
             [x, z, map.heights.values[cell] + 0.1 * map.cell]
         });
         let steps = (distance(eye, top) / map.cell) as u32;
-        let line = (1..steps.saturating_sub(2)).map(|step| between(eye, top, step as f32 / steps as f32));
-        line.into_iter().all(|[x, z, height]| map.heights.sample(map.lattice, x.into(), z.into()) <= height)
+        let mut line = (1..steps.saturating_sub(2)).map(|step| between(eye, top, step as f32 / steps as f32));
+        line.all(|[x, z, height]| map.heights.sample(map.lattice, x.into(), z.into()) <= height)
     }
 
     /// How clearly the ground falls both ways along `way` and rises both ways across it, as a slope up to 0.2.

@@ -4,7 +4,7 @@
 //! the next lip.
 
 use super::Station;
-use crate::terrain::grid::curve::{self, distance};
+use crate::terrain::grid::curve;
 use crate::terrain::kernels::math::{hash, larger, lerp, smaller, unit};
 use crate::world::RiverForms;
 
@@ -35,11 +35,7 @@ struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     fn new(line: &'a [Station]) -> Self {
-        let passed = line.windows(2).scan(0.0, |passed, pair| {
-            *passed += distance(pair[0], pair[1]);
-            Some(*passed)
-        });
-        Self { line, distances: std::iter::once(0.0).chain(passed).collect() }
+        Self { line, distances: curve::distances_along(line) }
     }
 
     fn length(&self) -> f32 {

@@ -2,7 +2,7 @@
 //!
 //! A leg's general way is a `corridor` on that map. It is cut into stretches, and each is routed on a `close_up` of
 //! the ground a few paces to the cell, which is where switchbacks come from. The `tread` is then fitted to the
-//! ground at full resolution. Trails that set out from one place share their tread until their ways part.
+//! ground two levels finer. Trails that set out from one place share their tread until their ways part.
 
 mod close_up;
 mod corridor;
@@ -132,11 +132,7 @@ impl<'a> Pathfinder<'a> {
             let away = |index: &usize| distance(flat(points[*index]), start);
             let nearest = (0..points.len()).min_by(|a, b| away(a).total_cmp(&away(b)));
             let Some(joined) = nearest.filter(|index| away(index) < cell / 2.0) else { continue };
-            let spans = points.windows(2).scan(0.0, |walked, pair| {
-                *walked += distance(flat(pair[0]), flat(pair[1]));
-                Some(*walked)
-            });
-            let along: Vec<f32> = std::iter::once(0.0).chain(spans).collect();
+            let along = curve::distances_along(&points.iter().copied().map(flat).collect::<Vec<_>>());
             sources.extend((0..points.len()).map(|left| Source {
                 place: flat(points[left]),
                 cost: SHARED_COST * (along[left] - along[joined]).abs(),

@@ -4,7 +4,7 @@ use super::close_up::CloseUp;
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::kernels::math::{hash, larger, lerp, smoothstep, unit};
-use crate::terrain::roads::align::{Surveyor, fair, open_bends, untangled};
+use crate::terrain::roads::align::{Surveyor, fair, open_bends, shift_smoothly, untangled};
 use crate::terrain::roads::attempts::{Obstacle, Run};
 use crate::terrain::roads::earthworks;
 use crate::world::{RoadKind, Standard};
@@ -91,7 +91,6 @@ fn wander(surveyor: &Surveyor, line: &mut [[f32; 2]], step: f32) {
         let aside = step * freedom * WANDER.into_iter().map(|wander| wave(index, wander)).sum::<f32>();
         [-south * aside, east * aside]
     };
-    let mut shifts: Vec<[f32; 2]> = (0..line.len()).map(shift).collect();
-    curve::smooth(&mut shifts, 6);
-    line.iter_mut().zip(shifts).for_each(|(point, shift)| *point = [point[0] + shift[0], point[1] + shift[1]]);
+    let shifts = (0..line.len()).map(shift).collect();
+    shift_smoothly(line, shifts, 6);
 }
