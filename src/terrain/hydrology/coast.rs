@@ -24,7 +24,7 @@ pub(super) fn shape(land: &Land, Eroded { heights, sediment, .. }: &mut Eroded) 
     let (ashore, afloat) = (distances(window, is_sea).values, distances(window, |i| !is_sea(i)).values);
     let inland = blur(tabulate(window, |i| (ashore[i] - afloat[i]) * cell), 5).values;
     // A headland has more sea around it than a bay.
-    let coarse = land.lattice.whole(land.lattice.level_within(200 * 200).max(window.level));
+    let coarse = land.coarser(window, 200 * 200);
     let around = blur(tabulate(window, |i| f32::from(is_sea(i))).decimate(coarse), 30);
     let around = enlarge(&around, window).values;
     let [stretches, coves, knobs, shoals] =

@@ -41,7 +41,7 @@ impl DuneField {
         };
         let steepness = slopes(heights, cell).values;
         let hindrance = blur(tabulate(window, |i| if is_wet(i) { 2.0 } else { smaller(steepness[i], 0.5) }), 10);
-        let coarse = land.lattice.whole(land.lattice.level_within(200 * 200).max(window.level));
+        let coarse = land.coarser(window, 200 * 200);
         let (broadly, supply) =
             (enlarge(&blur(hindrance.decimate(coarse), 40), window), land.noise(window, 780, 6000.0));
         let [low, high] = heights.range();

@@ -97,6 +97,18 @@ impl Land<'_> {
         noise
     }
 
+    /// The whole world in at most `samples` samples, and no finer than `window`.
+    fn coarser(&self, window: Window, samples: usize) -> Window {
+        self.lattice.whole(self.lattice.level_within(samples).max(window.level))
+    }
+
+    /// Where water goes on some heights. See [`Routing::chance`].
+    fn route(&self, heights: &Field, chance: f32) -> Flow {
+        let mut flow = Flow::default();
+        flow.route(heights, Routing { chance, seed: self.seed, sea: self.sea() });
+        flow
+    }
+
     /// Up to `count` rounds of some work, ending early if the build is cancelled.
     fn rounds(&self, count: usize) -> impl Iterator<Item = usize> {
         (0..count).take_while(|_| !self.monitor.is_cancelled())
@@ -184,21 +196,19 @@ impl Watershed {
         );
         let [factor, offset] = land.stretch([low, high]);
 
+        let stretched = || tabulate(input.window, |i| input.values[i] * factor + offset);
         let cached = if build.fresh { None } else { cache::find(key, input.window) };
         let was_cached = cached.is_some();
         let eroded = match cached {
             Some(eroded) => eroded,
-            None if params.surveyed => {
-                Arc::new(geology::as_found(&land, tabulate(input.window, |i| input.values[i] * factor + offset)))
-            }
+            None if params.surveyed => Arc::new(geology::as_found(&land, stretched())),
             None => {
                 let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
-                let stretched = tabulate(input.window, |i| input.values[i] * factor + offset);
                 // The valleys were cut when the sea stood lower.
                 let risen = params.coast.as_ref().map_or(0.0, |coast| coast.drowned);
                 let then = &Hydrology { sea_level: params.sea_level.map(|level| level - risen), ..params.clone() };
                 let mut eroded =
-                    erosion::erode(&Land { params: then, ..land }, &stretched, coarse.max(input.window.level))?;
+                    erosion::erode(&Land { params: then, ..land }, &stretched(), coarse.max(input.window.level))?;
                 coast::shape(&land, &mut eroded);
                 let eroded = Arc::new(eroded);
                 if eroded.heights.window == input.window && !build.fresh {
@@ -222,8 +232,7 @@ impl Watershed {
         rivers::cut_courses(&land, &mut heights);
         build.monitor.check()?;
 
-        let (mut flow, routing) = (Flow::default(), Routing { chance: 0.5, seed, sea: land.sea() });
-        flow.route(&heights, routing);
+        let flow = land.route(&heights, 0.5);
         build.monitor.check()?;
         let lakes =
             if params.surveyed { Lakes::find(&land, &mut heights) } else { Lakes::settle(&land, &mut heights, &flow) };
@@ -262,15 +271,12 @@ impl Watershed {
                 (part.z..part.end()[1]).filter(|_| !part.is_empty()).for_each(|z| kept.row_mut(part, z).fill(factor));
             }
             let buried = |i: usize| {
-                let debris = if params.surveyed { 0.0 } else { eroded.sediment.values[i] };
-                larger(
-                    debris,
-                    saturate(if params.surveyed {
-                        1.0 - lakes.distance.values[i]
-                    } else {
-                        2.0 - lakes.distance.values[i] / 2.0
-                    }),
-                )
+                let to_lake = lakes.distance.values[i];
+                if params.surveyed {
+                    saturate(1.0 - to_lake)
+                } else {
+                    larger(eroded.sediment.values[i], saturate(2.0 - to_lake / 2.0))
+                }
             };
             [input, tabulate(window, |i| kept.values[i] * (1.0 - buried(i)))]
         });

@@ -1,7 +1,6 @@
 //! Cones of fallen rock where chutes leave the cliffs, and fans where torrents reach a valley floor.
 
 use super::Land;
-use super::flow::{Flow, Routing};
 use super::raster::{blur, disc, place, slopes};
 use crate::terrain::grid::field::Field;
 use crate::terrain::kernels::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
@@ -70,8 +69,7 @@ pub(super) fn cones(land: &Land, ground: &Field, debris: &Debris) -> Scree {
 fn apexes(land: &Land, ground: &Field, debris: &Debris) -> Vec<(usize, f32)> {
     let (cell, heights) = (land.cell(ground.window), &ground.values);
     let slopes = blur(slopes(ground, cell), 4).values;
-    let mut flow = Flow::default();
-    flow.route(ground, Routing { chance: 0.3, seed: land.seed, sea: land.sea() });
+    let flow = land.route(ground, 0.3);
 
     // Square metres of cliff whose debris passes each sample, and the neighbour that brings it the most.
     let mut shed: Vec<f32> =

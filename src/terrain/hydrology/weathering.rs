@@ -43,7 +43,7 @@ pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [
 }
 
 /// Brings the summit to the top of `range`, moving high ground the most.
-pub(super) fn stretch(heights: &mut Field, [low, high]: [f32; 2]) {
+fn stretch(heights: &mut Field, [low, high]: [f32; 2]) {
     let [bottom, top] = heights.range();
     let bottom = larger(bottom, low);
     let reached = larger(top - bottom, 1e-3);
@@ -91,7 +91,7 @@ fn crags(land: &Land, heights: &Field, [low, high]: [f32; 2]) -> Field {
 }
 
 /// Fills the hollows and the feet of slopes with as much scree as can rest there.
-pub(super) fn aprons(land: &Land, rock: &Field) -> Field {
+fn aprons(land: &Land, rock: &Field) -> Field {
     let (cell, carved, sea) = (land.cell(rock.window), land.carved(), land.sea());
     let reach = 44.0 * land.scale * land.params.age as f32 / cell;
     land.rounds(((4.0 * reach * reach) as usize).clamp(2, 120)).fold(rock.clone(), |heights, _| {

@@ -1,7 +1,6 @@
 //! Where the debris of a land at true scale comes to rest: in sheets and cones under cliffs, and in fans in valleys.
 
 use crate::terrain::grid::field::Field;
-use crate::terrain::hydrology::flow::{Flow, Routing};
 use crate::terrain::hydrology::raster::{blur, enlarge, slopes, tabulate};
 use crate::terrain::hydrology::scree::{self, Debris};
 use crate::terrain::hydrology::valleys::Valleys;
@@ -53,8 +52,7 @@ pub(super) fn sheets(land: &Land, rock: &Field) -> (Field, Field) {
     let (window, cell) = (rock.window, land.cell(rock.window));
     let even = blur(rock.clone(), 14);
     let (cliffs, lie) = (blur(slopes(rock, cell), 1).values, slopes(&even, cell).values);
-    let mut flow = Flow::default();
-    flow.route(&even, Routing { chance: 0.8, seed: land.seed, sea: land.sea() });
+    let flow = land.route(&even, 0.8);
     // Metres that the stones passing each cell have yet to roll.
     let mut runs = vec![0.0; window.len()];
     let supply = 7.0 * land.params.age as f32;

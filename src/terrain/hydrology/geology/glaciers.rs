@@ -4,7 +4,7 @@
 
 use super::altitudes;
 use crate::terrain::grid::field::Field;
-use crate::terrain::hydrology::flow::{Flow, Routing};
+use crate::terrain::hydrology::flow::Flow;
 use crate::terrain::hydrology::raster::{
     blur, disc, distances, enlarge, exceeded_by, place, rough_power, stencil, tabulate,
 };
@@ -42,7 +42,7 @@ pub(super) fn lay(land: &Land, params: &Glaciers, heights: &mut Field, sediment:
 /// surface rises as the root of the distance from its edge.
 fn cap(land: &Land, share: f64, heights: &mut Field, sediment: &mut Field, ice: &mut Field) {
     let window = heights.window;
-    let coarse = land.lattice.whole(land.lattice.level_within(100 * 100).max(window.level));
+    let coarse = land.coarser(window, 100 * 100);
     let broad = blur(blur(heights.clone(), 4).decimate(coarse), 36);
     let edge = exceeded_by(&broad, share);
     let inward = blur(distances(coarse, |i| broad.values[i] <= edge), 6);
@@ -62,8 +62,7 @@ fn glaciers(land: &Land, params: &Glaciers, heights: &mut Field, sediment: &mut 
     let window = heights.window;
     // Ice is too stiff to feel the small shapes of its bed.
     let bed = blur(blur(heights.clone(), 2).decimate(land.lattice.whole(window.level + 1)), 8);
-    let mut flow = Flow::default();
-    flow.route(&bed, Routing { chance: 0.2, seed: land.seed, sea: land.sea() });
+    let flow = land.route(&bed, 0.2);
     let cold = coldness(land, &bed);
     let line = exceeded_by(&cold, params.cover);
     let [today, advance] = [(line, 0.0), (line - LAST_ADVANCE, 25.0)].map(|(line, spread)| {

@@ -72,9 +72,11 @@ impl Gullies {
             let dropped = loads[i] * 0.35 * saturate(1.0 - 1.5 * able);
             let heap =
                 smaller(0.25 * rough_power(dropped + 1e-3, 0.33), 0.25 * cell) * smoothstep(0.02, 0.12, slopes[i]);
-            let (rise, half_width) = match heap > depth {
-                true => (heap - depth, larger(6.0 * heap, above.half_width + 0.35 * cell)),
-                false => (heap - depth, 0.15 * cell + 1.9 * depth),
+            let rise = heap - depth;
+            let half_width = if heap > depth {
+                larger(6.0 * heap, above.half_width + 0.35 * cell)
+            } else {
+                0.15 * cell + 1.9 * depth
             };
             if rise.abs() > 0.15 * land.scale {
                 nodes[i] = Node { at: [0.0; 2], rise, half_width: smaller(half_width, WIDEST * cell) };

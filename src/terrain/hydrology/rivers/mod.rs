@@ -331,14 +331,14 @@ fn vary_width(line: &mut [Station], seed: u32, least_half: f32) {
     }
 }
 
-/// With `gorges`, the banks are cut back farther below each drop, by as much as it has sunk the stream.
-fn pieces(line: &[Station], gorges: bool) -> Vec<Piece> {
+/// If the stream `has_steps`, the banks are cut back farther below each drop, by as much as it has sunk the stream.
+fn pieces(line: &[Station], has_steps: bool) -> Vec<Piece> {
     const GORGE_SIDES: f32 = 0.7;
     const GORGE_LENGTH: f32 = 0.3;
     let mut gorge = 0.0;
     let piece = |pair: &[Station]| {
         let (drop, run) = (pair[0][2] - pair[1][2], distance(pair[0], pair[1]));
-        gorge = if gorges { larger(gorge - GORGE_LENGTH * run, GORGE_SIDES * larger(drop - run, 0.0)) } else { 0.0 };
+        gorge = if has_steps { larger(gorge - GORGE_LENGTH * run, GORGE_SIDES * larger(drop - run, 0.0)) } else { 0.0 };
         Piece::of_river([pair[0], pair[1]], 6.0 + 2.0 * pair[0][3] + gorge)
     };
     line.windows(2).map(piece).collect()
