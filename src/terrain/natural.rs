@@ -47,11 +47,11 @@ impl NaturalGround {
         let (lattice, seed) = (&base.lattice, document.seed32());
         let monitor = &*build.monitor;
         let beneath = &|window| base.heights_unless_cancelled(window, monitor);
-        let altitudes = document.altitude_range.map(|range| range.map(|v| v as f32));
+        let altitude_rule = AltitudeRule::of(document);
         monitor.report("layers", 0.0)?;
         let layers = LayerStack::new(
             &document.layers,
-            Foundation { lattice, seed, beneath, pictures, altitudes },
+            Foundation { lattice, seed, beneath, pictures, altitudes: altitude_rule.stated },
             None,
             monitor,
         )?;
@@ -77,8 +77,7 @@ impl NaturalGround {
         monitor.check()?;
         let sea = document.hydrology.as_ref().and_then(|water| water.sea_level).map(|level| level as f32);
         let local = |(climate, survey)| LocalClimate::new(climate, lattice, survey, sea.unwrap_or(f32::MIN));
-        let (climate, altitude_rule) =
-            (document.climate.as_ref().zip(survey.as_ref()).map(local), AltitudeRule::of(document));
+        let climate = document.climate.as_ref().zip(survey.as_ref()).map(local);
         let overall = survey.map_or_else(OnceLock::new, |survey| altitude_rule.with(survey).into());
         Ok(Self {
             base,

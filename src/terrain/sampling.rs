@@ -28,7 +28,7 @@ impl Terrain {
     }
 
     /// Rise per metre along x and z, by central differences a cell to each side.
-    pub(crate) fn gradient_at(&self, x: f64, z: f64) -> [f32; 2] {
+    fn gradient_at(&self, x: f64, z: f64) -> [f32; 2] {
         let cell = self.lattice().spacing(0);
         [(cell, 0.0), (0.0, cell)]
             .map(|(dx, dz)| (self.height_at(x + dx, z + dz) - self.height_at(x - dx, z - dz)) / (2.0 * cell) as f32)

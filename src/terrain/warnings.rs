@@ -22,9 +22,9 @@ impl Terrain {
             warnings.push("forest: no ground suits trees; try a lower `altitudeMin` or `minSlope`".into());
         }
         let masks = self.materials.iter().map(|it| &it.mask).chain(document.objects.iter().map(|it| &it.mask));
-        let named =
+        let mut named =
             masks.chain(document.forest.iter().map(|it| &it.mask)).filter_map(|mask| mask.as_ref()?.biome.as_ref());
-        let missing = named.into_iter().find(|name| document.biomes.iter().all(|biome| biome.name != **name));
+        let missing = named.find(|name| document.biomes.iter().all(|biome| biome.name != **name));
         warnings
             .extend(missing.map(|name| format!("a mask asks for the biome \"{}\", which is not in `biomes`", name.0)));
         if document.materials.first().is_some_and(|first| first.mask.is_some()) {

@@ -29,7 +29,7 @@ pub(crate) const GRADIENTS: [[f64; 3]; 16] = [
 ];
 
 /// The step of the forward differences that [`Slice::value_and_gradient`] stands for.
-pub(super) const GRADIENT_STEP: f32 = 0.004;
+const GRADIENT_STEP: f32 = 0.004;
 
 /// A plane through the noise. With the third coordinate fixed, the two cube corners above each lattice point blend
 /// into one linear function, so a sample needs four corners instead of eight.

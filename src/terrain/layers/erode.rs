@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::placed::PlacedLayer;
 use super::stack::{Foundation, LayerStack};
 use crate::terrain::Monitor;
-use crate::terrain::grid::lattice::{Lattice, Rect, Window};
+use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::hydrology::Weathering;
 use crate::terrain::kernels::math::{fingerprint, larger, lerp, saturate};
 use crate::terrain::masks::samples::{GroundSamples, Water};
@@ -82,8 +82,11 @@ impl LayerStack {
 
     /// Gives samples the flow and sediment that its entries have left there.
     pub fn wash(&self, samples: &mut GroundSamples) {
-        let bounds = if self.erodes { samples.bounds() } else { Rect::NOWHERE };
-        for placed in self.touching(bounds).filter(|_| self.erodes) {
+        if !self.erodes {
+            return;
+        }
+        let bounds = samples.bounds();
+        for placed in self.touching(bounds) {
             let Some(weathering) = &placed.weathering else { continue };
             let (count, exposed) = (samples.len(), placed.exposure_at(samples));
             let [flow, sediment] = [&weathering.flow, &weathering.sediment]

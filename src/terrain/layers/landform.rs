@@ -103,6 +103,12 @@ pub(crate) enum Effect {
     Heights(Vec<f32>),
 }
 
+impl Effect {
+    pub fn endless(rise: Vec<f32>) -> Self {
+        Self::Form { rise, reach: Vec::new(), level: Vec::new() }
+    }
+}
+
 /// The samples that a shape is being applied to.
 pub(crate) struct Canvas<'a> {
     pub lattice: &'a Lattice,
@@ -129,7 +135,6 @@ fn peak(t: f32, sharpness: f32) -> f32 {
 
 impl Canvas<'_> {
     pub fn effect(&self, shape: &Shape) -> Effect {
-        let endless = |rise| Effect::Form { rise, reach: Vec::new(), level: Vec::new() };
         let hill = |reach: Vec<f32>, height: f64, sharpness: f64| Effect::Form {
             rise: map(&reach, |t| height as f32 * peak(t, sharpness as f32)),
             reach,
@@ -144,10 +149,10 @@ impl Canvas<'_> {
                 let level = map(&reach, |t| smoothstep(1.0, plateau.top as f32, t));
                 Effect::Form { rise: map(&level, |top| top * plateau.height as f32), reach, level }
             }
-            Shape::Waves(waves) => endless(self.waves(waves)),
-            Shape::Noise(noise) => endless(self.noise(noise)),
-            Shape::Massifs(params) => endless(massifs::rise(params, self.seed, self.xs, self.zs)),
-            Shape::Tableland(params) => endless(super::tableland::rise(params, self.seed, self.xs, self.zs)),
+            Shape::Waves(waves) => Effect::endless(self.waves(waves)),
+            Shape::Noise(noise) => Effect::endless(self.noise(noise)),
+            Shape::Massifs(params) => Effect::endless(massifs::rise(params, self.seed, self.xs, self.zs)),
+            Shape::Tableland(params) => Effect::endless(super::tableland::rise(params, self.seed, self.xs, self.zs)),
             Shape::Flatten(flatten) => {
                 let weights = match flatten.radius {
                     Some(radius) => map(&self.reach(&[flatten.center], radius, 0.0), |t| {

@@ -265,14 +265,13 @@ impl PlacedLayer {
             return heights;
         }
 
-        let endless = |rise| Effect::Form { rise, reach: Vec::new(), level: Vec::new() };
         let effect = match (&*self.shape(), &self.weathering) {
-            (Shape::Stamp(stamp), _) => endless(context.pictures.stamp(stamp, &xs, &zs, &mut weights)),
+            (Shape::Stamp(stamp), _) => Effect::endless(context.pictures.stamp(stamp, &xs, &zs, &mut weights)),
             (_, Some(weathering)) => {
                 // The solver has faded the erosion already, so this only keeps it strictly within.
                 let strength = options.strength as f32;
                 weights.iter_mut().for_each(|weight| *weight = strength * saturate(8.0 * *weight / strength));
-                endless(weathering.change_on(window))
+                Effect::endless(weathering.change_on(window))
             }
             (shape, None) => {
                 Canvas { lattice, ground, window, xs: &xs, zs: &zs, seed: context.seed, anchor }.effect(shape)

@@ -59,10 +59,10 @@ impl PreparedMask {
         }
         if self.rules.invert {
             let mut inside = vec![1.0; weights.len()];
-            narrow(self, samples, &mut inside);
+            apply_conditions(self, samples, &mut inside);
             weights.iter_mut().zip(inside).for_each(|(weight, inside)| *weight *= 1.0 - inside);
         } else {
-            narrow(self, samples, weights);
+            apply_conditions(self, samples, weights);
         }
     }
 
@@ -79,7 +79,7 @@ pub(crate) fn is_all_zero(weights: &[f32]) -> bool {
 }
 
 /// Applies each condition in turn, cheapest first, and stops once nothing is left.
-fn narrow(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundSamples, weights: &mut [f32]) {
+fn apply_conditions(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundSamples, weights: &mut [f32]) {
     if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(samples.bounds())) {
         return weights.fill(0.0);
     }

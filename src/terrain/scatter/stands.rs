@@ -12,7 +12,7 @@ use crate::world::Trees;
 
 /// Metres across a patch in which one species has the upper hand.
 const STAND_SIZE: f64 = 210.0;
-/// The species of a forest with no biomes.
+/// How many species a forest with no biomes has.
 const PLAIN_SPECIES: u8 = 3;
 
 /// One entry of a biome's `trees`.
@@ -42,14 +42,11 @@ impl Stand {
 impl ScatterLayer {
     /// The numbers that its instances' species can have.
     pub fn species(&self) -> BTreeSet<u8> {
+        let placed = self.placed.iter().copied();
         match self.population {
             Population::Objects(_) => [0].into(),
-            Population::Forest(_) if self.stands.is_empty() => {
-                (0..PLAIN_SPECIES).chain(self.placed.iter().copied()).collect()
-            }
-            Population::Forest(_) => {
-                self.stands.iter().map(|stand| stand.species).chain(self.placed.iter().copied()).collect()
-            }
+            Population::Forest(_) if self.stands.is_empty() => (0..PLAIN_SPECIES).chain(placed).collect(),
+            Population::Forest(_) => self.stands.iter().map(|stand| stand.species).chain(placed).collect(),
         }
     }
 
