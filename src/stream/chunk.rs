@@ -84,7 +84,7 @@ impl Group {
 pub(crate) struct Chunk {
     pub key: ChunkKey,
     pub ground: Field,
-    /// The water's surface: see [`water_over`]. Absent if all of it is.
+    /// The water's surface: see [`water_over`]. Absent if the whole chunk is dry.
     pub water: Option<Field>,
     /// See [`texels::LAYERS`]. Emptied once the renderer has them.
     pub texels: Texels,

@@ -25,7 +25,7 @@ pub(crate) enum Overlay {
 }
 
 /// Dark blue through green to yellow, brightening all the way.
-pub(crate) fn ramp(t: f32) -> [u8; 3] {
+fn ramp(t: f32) -> [u8; 3] {
     const STOPS: [[f32; 3]; 5] =
         [[40., 25., 85.], [50., 85., 145.], [35., 145., 140.], [105., 200., 95.], [250., 230., 60.]];
     let at = saturate(t) * 3.999;
@@ -33,7 +33,7 @@ pub(crate) fn ramp(t: f32) -> [u8; 3] {
 }
 
 /// The colour that stands for a material id.
-pub(crate) fn id_color(id: u8) -> [u8; 3] {
+fn id_color(id: u8) -> [u8; 3] {
     let [r, g, b, _] = mix(u32::from(id) + 77).to_le_bytes();
     [r, g, b].map(|channel| 50 + (u16::from(channel) * 4 / 5) as u8)
 }

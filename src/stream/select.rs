@@ -247,8 +247,10 @@ impl<'a> Walk<'a> {
         let mut finer = None;
         if node.level > self.finest && distance < child_range {
             let key = children[0].chunk();
-            finer = if key == sources.own.chunk.key { Some(sources.own) } else { self.cache.get(key) };
-            if key != sources.own.chunk.key {
+            if key == sources.own.chunk.key {
+                finer = Some(sources.own);
+            } else {
+                finer = self.cache.get(key);
                 self.out.wanted.push((distance, key));
                 self.out.complete &= finer.is_some_and(|finer| finer.arrival == 0.0);
             }

@@ -222,6 +222,7 @@ impl Streamer {
         is_due: impl Fn(ChunkKey, &Selection, usize) -> bool,
         monitor: &Monitor,
     ) {
+        // Two long frames on, every chunk has morphed in, and none is kept for an earlier view.
         self.cache.next_frame(1e3);
         self.cache.next_frame(1e3);
         let mut baked = 0;

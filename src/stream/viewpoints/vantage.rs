@@ -64,7 +64,7 @@ pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
 fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
     const COLUMNS: i32 = 11;
     let (lattice, map) = (terrain.lattice(), &relief.map);
-    let (low, rise) = (f64::from(relief.map.range[0]), f64::from(relief.map.range[1] - relief.map.range[0]));
+    let (low, rise) = (f64::from(map.range[0]), f64::from(map.range[1] - map.range[0]));
     let half_fov = f64::from(camera.fov.to_radians()) / 2.0;
     let (bottom, top) = (f64::from(camera.pitch) - half_fov, f64::from(camera.pitch) + half_fov);
     let (mut depth, mut water, mut peaks, mut valleys, mut faults) = (0.0, 0.0, 0.0, 0.0, 0.0);
@@ -74,7 +74,7 @@ fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
         let mut horizon = bottom;
         for distance in std::iter::successors(Some(rise * 0.04), |d| Some(d * 1.07)).take(90) {
             let (x, z) = (camera.eye.x + east * distance, camera.eye.z - north * distance);
-            let height = f64::from(relief.map.heights.sample(lattice, x, z));
+            let height = f64::from(map.heights.sample(lattice, x, z));
             if !lattice.bounds().contains(x, z) {
                 faults += (-horizon).max(0.0) / f64::from(COLUMNS);
                 break;
@@ -82,10 +82,7 @@ fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera) -> f64 {
             let elevation = ((height - camera.eye.y) / distance).atan();
             let share = (elevation - horizon).max(0.0) / (2.0 * half_fov) / f64::from(COLUMNS);
             horizon = horizon.max(elevation);
-            let [mx, mz] =
-                [(0, x), (1, z)].map(|(axis, at)| lattice.index(axis, at, map.window.level).round() as usize);
-            water += share
-                * f64::from(map.wet[mz.min(map.window.height - 1) * map.window.width + mx.min(map.window.width - 1)]);
+            water += share * f64::from(map.wet[map.index_at(lattice, DVec2::new(x, z))]);
             depth += share * (distance / (rise * 1.2)).min(1.0);
             peaks += share * f64::from(height > low + rise * 0.66);
             valleys += share * f64::from(height < low + rise * 0.33);
