@@ -4,7 +4,7 @@
 // Taps across and down.
 const METER = vec2u(24u, 14u);
 // The metered light that is left as it is, and the share of the way to it that the eye adapts.
-const USUAL_LIGHT = 0.118;
+const USUAL_LIGHT = 0.128;
 const ADAPTING = 0.74;
 // Snow and sky should look bright, so the eye closes little.
 const STOPS = vec2f(-0.6, 3.3);

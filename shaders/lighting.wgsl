@@ -17,15 +17,24 @@ const UNSEEN_SWAY = 0.5;
 const SELF_LIGHTING = vec3f(0.95, 0.8, 0.6);
 // Charts are lit from the north-west, as maps are.
 const CHART_LIGHT = vec3f(-0.5, 0.7, -0.5);
+const HAS_FILL = IS_LARGE_WORLD && CLOSE_DETAIL > 0u;
 
-// The sun's light, and in w the share of the sky that nearby things leave open.
-fn incoming(in: GBufferSample, pixel: vec2f, relative: vec3f, relief: Relief) -> vec4f {
+struct Incoming {
+    sun: vec3f,
+    // How deep it is in a broad shadow, and the share of the sky that nearby things leave open.
+    shaded: f32,
+    open: f32,
+}
+
+fn incoming(in: GBufferSample, pixel: vec2f, relative: vec3f, relief: Relief) -> Incoming {
     let dither = pixel_noise(pixel.yx);
     let leaf = in.kind == FOLIAGE;
-    var sun = 0.0;
-    if leaf || dot(in.normal, frame.light_direction) > 0.0 {
-        sun = sunlight(relative, relief, select(SOLID_BIAS, in.parameter * FOLIAGE_DEPTH, leaf), dither);
+    let is_facing = leaf || dot(in.normal, frame.light_direction) > 0.0;
+    var passed = vec2f(0.0);
+    if HAS_FILL || is_facing {
+        passed = sunlight(relative, relief, select(SOLID_BIAS, in.parameter * FOLIAGE_DEPTH, leaf), dither);
     }
+    var sun = passed.x * f32(is_facing);
     var open = 1.0;
     if OCCLUSION_TAPS > 0u {
         // A leaf's normal is its crown's, which says little about its neighbours.
@@ -37,7 +46,7 @@ fn incoming(in: GBufferSample, pixel: vec2f, relative: vec3f, relief: Relief) ->
             sun *= contact_shadow(relative, dither);
         }
     }
-    return vec4f(frame.light_color * sun, open);
+    return Incoming(frame.light_color * sun, 1.0 - passed.y, open);
 }
 
 fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
@@ -46,16 +55,22 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
     let world = frame.eye + relative;
     let relief = relief_at(world.xz);
     let leaf = in.kind == FOLIAGE;
-    let sun = incoming(in, pixel, relative, relief);
+    let reaching = incoming(in, pixel, relative, relief);
+    let sun = reaching.sun;
     let facing = dot(in.normal, frame.light_direction);
     let diffuse = select(vec3f(saturate(facing)), leaf_diffuse(facing, direction), leaf);
     let land = land_light(world.xz);
     let bounced = land * (AMBIENT_GAIN * (1.0 - in.open_sky) + select(0.0, LEAF_BOUNCE, leaf));
     // Bright surfaces light their own hollows, and each other.
-    let open = mix(sun.w, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
-    var light = in.albedo * (sun.rgb * diffuse + (ambient(in.normal, land) * in.open_sky + bounced) * open);
+    let open = mix(reaching.open, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
+    var around = ambient(in.normal, land);
+    if HAS_FILL {
+        // Snow needs none, and is better left blue.
+        around += fill_light(in.normal, distance) * (reaching.shaded * in.open_sky * (1.0 - in.albedo.b));
+    }
+    var light = in.albedo * (sun * diffuse + (around * in.open_sky + bounced) * open);
     if !leaf && sun.r > 0.0 {
-        light += sun.rgb * (ground_sheen(in.normal, -direction, in.parameter) * in.open_sky);
+        light += sun * (ground_sheen(in.normal, -direction, in.parameter) * in.open_sky);
     }
     let air = air_to(world, direction, distance, relief.valley_floor);
     return light * air.passed + air.added;

@@ -102,8 +102,9 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let world = frame.eye + in.place.xyz;
     let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / PATCH_SPAN, 0.0);
     let damp = 0.22 * saturate(1.0 - in.place.w / MOSS_CLIMB) * (0.9 + normal.y) + 0.2 * (stored.r - 0.5);
-    let moss = smoothstep(0.64, 0.76, noise.a + damp);
-    let wood = in.trim.rgb * mix(vec3f(1.0), PALE_LICHEN * 1.1, smoothstep(0.5, 0.72, noise.g));
+    let moss = 0.8 * smoothstep(0.6, 0.82, noise.a + damp);
+    let crust = mix(in.trim.rgb, vec3f(luminance(in.trim.rgb)), 0.8) * PALE_LICHEN * 0.8;
+    let wood = mix(in.trim.rgb * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g));
     let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * (1.7 * stored.r);
     let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5);
     return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
@@ -139,7 +140,7 @@ fn own_grain(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
     let stain = tap(spot.plane, NOISE_LAYER, PATCH_SPAN, vec2f(0.0));
     let grown = smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2);
     let crusts = mix(vec3f(1.0), in.trim.rgb * lichen(spot, grain.w), grown);
-    return Coat(in.color.rgb * crusts * (0.75 + 0.5 * stain.a + grain.z), 1.0, grain.xy);
+    return Coat(in.color.rgb * crusts * (0.8 + 0.6 * stain.a + grain.z), 1.0, grain.xy);
 }
 
 // Weathered boards: streaks and checks along the grain, and grey where the rain reaches.

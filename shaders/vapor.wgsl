@@ -7,7 +7,9 @@
 
 // Seconds that a puff of spray lasts, for each square root of a metre of its fall's drop.
 const PUFF_LIFE = 1.3;
-const PUFF_OPACITY = 0.3;
+const PUFF_OPACITY = 0.22;
+// The metres of drop from which spray is at its thickest.
+const FULL_SPRAY = 25.0;
 const SPRAY_ALBEDO = 0.8;
 
 #early_depth
@@ -33,7 +35,7 @@ fn spray_light(relative: vec3f) -> vec3f {
     let relief = relief_at(world.xz);
     let direction = normalize(relative);
     let glow = 0.55 + 0.15 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.6), 6.0);
-    let sun = frame.light_color * (glow * sunlight(relative, relief, 1.0, pixel_noise(vec2f(0.0))));
+    let sun = frame.light_color * (glow * sunlight(relative, relief, 1.0, pixel_noise(vec2f(0.0))).x);
     let air = air_to(world, direction, length(relative), relief.valley_floor);
     return SPRAY_ALBEDO * (sun + ambient(UP, frame.ground_light) * relief.open_sky) * air.passed + air.added;
 }
@@ -63,7 +65,7 @@ fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     return Puff(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(corner, corner * 0.11 + random.zw),
-        vec4f(spray_light(middle), PUFF_OPACITY * fade),
+        vec4f(spray_light(middle), PUFF_OPACITY * fade * sqrt(min(drop / FULL_SPRAY, 1.0))),
         vec2f(dot(middle, frame.forward), radius),
     );
 }

@@ -203,7 +203,7 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);
-    let sun = frame.light_color * sunlight(in.relative, relief, 0.35, dither);
+    let sun = frame.light_color * sunlight(in.relative, relief, 0.35, dither).x;
     let daylight = sun * saturate(frame.light_direction.y) + ambient(UP, frame.ground_light) * in.grid.w;
 
     let glassy = smoothstep(0.0, SHALLOWS, depth) * (1.0 - cover.a);

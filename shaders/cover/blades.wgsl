@@ -1,17 +1,19 @@
-// Grass, flowers and reeds.
+// Grass and reeds.
 #include cover/root
 
-const BLADE_VERTICES = 6u;
-// The share of the blades in a patch of flowers that bear one.
-const FLOWERS = 0.06;
-// Metres over which tufts repeat.
-const TUFT_SPAN = 5.3;
-const BLADE_TINT = vec3f(1.0, 1.0, 0.95);
-const STRAW_TINT = vec3f(2.0, 1.4, 1.5);
+const BLADE_VERTICES = 5u;
+// Metres between tufts, and over which patches of tussocks repeat.
+const TUFT_SPACING = 0.42;
+const TUSSOCK_PATCHES = 17.0;
+// The share of the blades that grow in tufts, and how far a tuft draws them in.
+const TUFTED = 0.6;
+const GATHERING = 0.62;
+const BLADE_TINT = vec3f(1.12, 1.12, 0.9);
+const STRAW_TINT = vec3f(1.9, 1.45, 1.9);
 // Of the grass on ground too dry for turf.
 const HAY_COLOR = vec3f(0.3, 0.26, 0.12);
 // Alpine turf is this much as tall as the herbs below it.
-const ALPINE_HEIGHT = 0.4;
+const ALPINE_HEIGHT = 0.45;
 // Reeds stand between these heights above still water, and are this tall.
 const REED_SHORE = vec2f(-0.35, 0.12);
 const REED_HEIGHT = 1.1;
@@ -28,59 +30,86 @@ fn alpine(root: Root) -> f32 {
     return smoothstep(land.alpine.x, land.alpine.y, frame.eye.y + root.relative.y);
 }
 
-// In metres, and 0 where none grows. Tussocks stand out of the turf, which is lusher near water.
-fn blade_height(root: Root, xz: vec2f, fine: vec4f) -> f32 {
+// Scales whatever grows in a meadow, which is lusher low down and near water. 0 where nothing does.
+fn lushness(root: Root, fine: vec4f) -> f32 {
     let thrives = root.chance.x < growth(root.materials, fine) * 1.4;
     let grows = thrives && has_soil(root, fine) && root.terrain.shore > 0.1;
-    let tufts = noise_at(xz / TUFT_SPAN, 1.0).b;
     let watered = mix(1.3, 1.0, smoothstep(0.3, 2.5, root.terrain.shore));
-    let lush = mix(1.0, ALPINE_HEIGHT, alpine(root)) * watered;
-    let height = (0.06 + 0.2 * tufts * tufts + 0.4 * fine.r * fine.r) * lush;
-    let tussock = 0.22 * smoothstep(0.62, 0.74, tufts);
     let trodden = mix(0.3, 1.0, smoothstep(0.0, VERGE, root.way.beyond));
-    return (height + tussock) * trodden * (1.0 - 0.5 * root.materials.canopy) * f32(grows);
+    let shaded = 1.0 - 0.5 * root.materials.canopy;
+    return mix(1.0, ALPINE_HEIGHT, alpine(root)) * watered * trodden * shaded * f32(grows) * root.presence;
+}
+
+struct Tuft {
+    // From its middle, in spacings.
+    off: vec2f,
+    random: vec4f,
+    // From 0 for level turf to 1 for a tussock.
+    size: f32,
+}
+
+// The nearest, among four that are each astray of a corner of a grid.
+fn tuft_at(xz: vec2f) -> Tuft {
+    let at = GOLDEN_TURN * xz / TUFT_SPACING;
+    var tuft = Tuft(vec2f(9.0), vec4f(0.0), 0.0);
+    for (var index = 0u; index < 4u; index++) {
+        let corner = floor(at) + vec2f(vec2u(index & 1u, index >> 1u));
+        let cell = bitcast<vec2u>(vec2i(corner));
+        let random = random4(cell.x + scramble(cell.y));
+        let off = (at - corner - 0.8 * (random.xy - 0.5)) * GOLDEN_TURN;
+        if dot(off, off) < dot(tuft.off, tuft.off) {
+            tuft = Tuft(off, random, 0.0);
+        }
+    }
+    let rank = smoothstep(0.35, 0.65, noise_at((xz - tuft.off * TUFT_SPACING) / TUSSOCK_PATCHES, 2.0).r);
+    tuft.size = pow(tuft.random.z, mix(9.0, 1.5, rank));
+    return tuft;
 }
 
 // `t` runs from the root to the tip.
-fn blade_color(root: Root, xz: vec2f, fine: vec4f, t: f32) -> vec3f {
+fn blade_color(root: Root, xz: vec2f, fine: vec4f, tuft: Tuft, t: f32) -> vec3f {
     let turf = mottled(root.terrain.soil_color, root.materials.soil, noise_at(xz / BROAD_NOISE, 0.0), fine);
-    let dry = smoothstep(1.0 - 0.3 * alpine(root) - 0.7 * fine.a, 1.0, root.random.w);
-    let tint = mix(BLADE_TINT, STRAW_TINT, dry * (0.4 + 0.6 * t));
+    let dead = (0.25 * alpine(root) + 0.5 * fine.a) * (0.3 + 2.6 * tuft.size * tuft.random.w);
+    let dry = smoothstep(1.0 - dead, 1.0, root.random.w);
+    let kind = 1.0 + (tuft.random.w - 0.5) * vec3f(0.6, 0.25, -0.3);
+    let tint = mix(BLADE_TINT * kind, STRAW_TINT, dry * (0.5 + 0.5 * t));
     let arid = saturate(2.0 * surfaces[root.materials.soil].clean);
-    return mix(turf * tint, HAY_COLOR, arid) * ((0.45 + 0.65 * t) * (0.8 + 0.4 * root.random.z));
+    return mix(turf * tint, HAY_COLOR, arid) * ((0.32 + 1.1 * t) * (0.8 + 0.4 * root.random.z));
 }
 
-// Three rows of two vertices: a tapering blade, or the head of a flower.
+// A place `t` of the way up a stalk of length 1.
+fn along_stalk(bend: vec3f, t: f32) -> vec3f {
+    return UP * (t - 0.3 * t * t * min(dot(bend, bend), 2.2)) + bend * (t * (0.25 + 0.65 * t));
+}
+
+// Two rows of two vertices, and a tip.
 @vertex
 fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
     let root = root(lawns[instance], index / BLADE_VERTICES, GRASS_DENSITY, 0u);
     let xz = frame.eye.xz + root.relative.xz;
     let fine = noise_at(xz / FINE_NOISE, 0.0);
     let reed = is_reed(root, fine);
-    let flowering = land.flowers * smoothstep(0.46, 0.66, fine.a) * surfaces[root.materials.soil].growth;
-    let flower = root.chance.z < FLOWERS * flowering * root.share * (1.0 - root.materials.canopy) && !reed;
+    let tuft = tuft_at(xz);
+    let tufted = tuft.size * f32(root.chance.z < TUFTED && !reed);
+    let grass = (0.1 + 0.42 * fine.r * fine.r + 0.5 * tufted) * lushness(root, fine);
+    let height = select(grass, REED_HEIGHT * root.presence, reed) * (0.5 + 0.8 * root.random.x);
     let row = (index % BLADE_VERTICES) >> 1u;
-    let t = select(array(0.0, 0.55, 1.0)[row], 1.0, flower);
-    let vigour = select(0.45 + 0.9 * root.random.x, 0.75 + 0.4 * root.random.x, flower);
-    let height = select(blade_height(root, xz, fine), REED_HEIGHT, reed) * vigour * root.presence;
-    let width = 0.15 * inverseSqrt(GRASS_DENSITY * root.share) * f32(height > 0.0);
-    let half_width = width * select(array(1.0, 0.8, 0.0)[row], array(0.9, 1.9, 0.9)[row], flower);
+    let t = array(0.0, 0.6, 1.0)[row];
+    let half_width = 0.14 * inverseSqrt(GRASS_DENSITY * root.share) * array(1.0, 0.8, 0.0)[row];
 
     let angle = root.random.y * 2.0 * PI;
     let facing = vec3f(cos(angle), 0.0, sin(angle));
-    let droop = select(0.15 + 0.75 * root.chance.w, 0.15, flower || reed);
-    let bend = facing * droop + wind_bend(xz, fine, angle);
-    let spine = (UP * (t - 0.25 * t * t * dot(bend, bend)) + bend * (t * t)) * height;
-    let side = f32(index & 1u) * 2.0 - 1.0;
-    let across = normalize(mix(cross(facing, UP), frame.right, 0.5)) * (half_width * side);
-    let relative = root.relative + spine + across + (UP + facing) * (width * f32(row) * f32(flower));
-
-    let petals = land.petals[u32(fract(fine.r * 4.0 + root.chance.w * 0.3) * 2.999)].rgb;
-    let color = select(blade_color(root, xz, fine, t), petals * (0.45 + 0.25 * f32(row)), flower);
+    // A tuft's blades spring from its middle, and arch outward.
+    let out = vec3f(tuft.off.x, -dot(tuft.off, root.terrain.normal.xz), tuft.off.y) * sqrt(tufted);
+    let droop = select(0.2 + 0.7 * root.chance.w, 0.15, reed) * (1.0 - 0.6 * tufted);
+    let bend = facing * droop + out * vec3f(1.9, 0.0, 1.9) + wind_bend(xz, fine, angle);
+    let side = f32(index % BLADE_VERTICES & 1u) * 2.0 - 1.0;
+    let across = normalize(mix(cross(facing, UP), frame.right, 0.5)) * (half_width * side * f32(height > 0.0));
+    let relative = root.relative - out * (GATHERING * TUFT_SPACING) + along_stalk(bend, t) * height + across;
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(color, root.open_sky * (0.55 + 0.45 * t)),
-        root.terrain.normal + facing * 0.35 * root.share,
+        vec4f(blade_color(root, xz, fine, tuft, t), root.open_sky * (0.5 + 0.5 * t)),
+        root.terrain.normal + facing * 0.35 * root.share + out * 1.2,
         relative,
     );
 }

@@ -26,8 +26,8 @@ fn herb_at(root: Root, xz: vec2f, fine: vec4f) -> Herb {
     }
     let damp = 1.0 - smoothstep(0.5, 4.0, root.terrain.shore);
     let rank = smoothstep(0.5, 0.62, patches.r + 0.1 * damp) * (1.0 - alpine(root));
-    let lushness = saturate(1.3 * surfaces[root.materials.soil].growth - 0.3);
-    let grows = rooted * f32(root.chance.x < (0.08 + 0.4 * rank) * lushness);
+    let fertile = saturate(1.3 * surfaces[root.materials.soil].growth - 0.3);
+    let grows = rooted * f32(root.chance.x < (0.08 + 0.4 * rank) * fertile);
     let color = root.terrain.soil_color * HERB_TINT * (0.5 + patches.g);
     let pairs = select(0.0, 3.0, root.chance.w > 0.6);
     return Herb(mix(0.05, 0.4, rank) * size * grows, mix(0.07, 0.19, rank) * size * grows, color, pairs);

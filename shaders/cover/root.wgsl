@@ -8,7 +8,7 @@ struct Vertex {
     // The albedo, and the open sky.
     @location(0) color: vec4f,
     @location(1) normal: vec3f,
-    // A stone's position relative to the eye; or the place on a frond, along and across.
+    // A stone's position relative to the eye; or the place on a frond, leaf or flower.
     @location(2) place: vec3f,
 }
 

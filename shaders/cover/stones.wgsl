@@ -7,7 +7,7 @@ const STEEPEST_REST = 0.7;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;
-const DUST = vec3f(1.02, 0.98, 0.93);
+const DUST = vec3f(1.0, 0.99, 0.98);
 
 // 0 where none lies. The earliest of a lawn's stones are seen from farthest, so they are the largest.
 fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
@@ -36,10 +36,10 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let turn = wave(root.random.y + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
     let out = vec3f(own.x * turn.x - own.y * turn.y, 0.0, own.x * turn.y + own.y * turn.x);
     let tilt = dot(own, root.random.zw - 0.5) * 0.9 - dot(out, root.terrain.normal) / root.terrain.normal.y;
-    let rise = top * (0.45 + 0.65 * root.chance.w) - 0.1 + tilt;
+    let rise = top * (0.35 + 0.5 * root.chance.w) - 0.1 + tilt;
     let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
     let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
-    let tint = (0.7 + 0.6 * root.chance.z) * (1.0 + (root.random.w - 0.5) * vec3f(0.12, 0.0, -0.14));
+    let tint = (0.65 + 0.75 * root.chance.z) * (1.0 + (root.random.w - 0.5) * vec3f(0.12, 0.0, -0.14));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(root.terrain.rock_color * tint * wet * DUST, root.open_sky * (0.6 + 0.4 * top)),
@@ -56,5 +56,5 @@ fn facet(in: Vertex) -> GBuffer {
     let plane = project(in.place, normal, 0.5);
     let grain = pattern(plane, vec3f(round(in.normal.x), GRAIN_SPAN, 0.7), vec2f(0.0));
     let albedo = in.color.rgb * (1.0 + grain.z);
-    return pack_sample(GBufferSample(albedo, in.color.a, bumped(normal, plane, grain.xy), SOLID, 0.95));
+    return pack_sample(GBufferSample(albedo, in.color.a, bumped(normalize(normal + UP * 0.15), plane, grain.xy), SOLID, 0.95));
 }

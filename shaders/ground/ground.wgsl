@@ -13,7 +13,7 @@ const CROWN_PIXELS = vec2f(8.0, 70.0);
 const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
 // The ground is wet and dead where snow would lie with this much more advantage.
 const MELTED_RIM = 0.22;
-const MELTED_TINT = vec3f(0.66, 0.52, 0.52);
+const MELTED_TINT = vec3f(0.6, 0.55, 0.5);
 
 fn is_wall(address: TerrainAddress) -> bool {
     return HAS_MIST_SEA && address.wall > 0u;

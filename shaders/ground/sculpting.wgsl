@@ -1,5 +1,4 @@
 // Gives the ground near the eye the real relief of its patterns: hummocks, ledges, drifts and ruts.
-#include ground/snow
 #include ground/ways
 
 // Metres from the eye at which it has faded out; and the same in cells, within which chunks are the finest.
@@ -38,7 +37,7 @@ fn sculpted(relative: vec3f, uv: vec2f, terrain: TerrainSample, way: Way) -> f32
     }
     if terrain.snow_cover > 0.0 {
         let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
-        let drifts = pattern_height(xz, surfaces[id].fine * vec3f(1.0, DRIFTS, 1.0), shift);
+        let drifts = pattern_height(xz, surfaces[id].crags, shift);
         rise = mix(rise, SNOW_DEPTH + DRIFT_HEIGHT * drifts, smoothstep(0.42, 0.8, terrain.snow_cover));
     }
     return shown * (rise * smoothstep(-0.1, VERGE, way.beyond) - WEAR_DEPTH * (way.packed + way.bare));

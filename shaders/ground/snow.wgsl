@@ -3,13 +3,12 @@
 
 // The share of the slopes of the rock beneath it that show through.
 const DRAPE = 0.08;
-// Drifts are this many times as large as the fine pattern.
-const DRIFTS = 6.3;
-// Old snow melts into cups this many metres wide, which show within this many. Their rims are dusty.
-const SUN_CUP = 0.34;
-const CUP_STEEPNESS = 0.45;
-const CUP_REACH = 45.0;
-const DUST_TINT = vec3f(0.87, 0.85, 0.81);
+// The pixels across their pattern below which drifts fade out.
+const DRIFT_PIXELS = 34.0;
+// The season's snow has no cups yet, but ripples: its drifts again, this much as large.
+const RIPPLES = 0.16;
+// What tints old snow where dust has settled on it.
+const DUST_TINT = vec3f(0.74, 0.73, 0.7);
 // Light comes out of a hollow in snow bluer than it went in.
 const HOLLOW_TINT = vec3f(0.76, 0.81, 0.88);
 // The grit that melts out of ice.
@@ -39,26 +38,6 @@ fn glinting(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
     return Coat(snow.albedo, GLINT_ROUGHNESS, along);
 }
 
-// The slope of the cups, which lie in patches; and in z how near their rims are.
-fn sun_cups(spot: Spot) -> vec3f {
-    let at = GOLDEN_TURN * spot.plane.at / SUN_CUP + 7.0 * spot.fine.ra + 2.0 * spot.fine.g;
-    // From the middles of the two nearest, among four that are each astray of a corner of the grid.
-    var nearest = vec3f(0.0, 0.0, 9.0);
-    var second = 9.0;
-    for (var index = 0u; index < 4u; index++) {
-        let corner = floor(at) + vec2f(vec2u(index & 1u, index >> 1u));
-        let cell = bitcast<vec2u>(vec2i(corner));
-        let off = at - corner - 0.62 * (random4(cell.x + scramble(cell.y)).xy - 0.5);
-        second = min(second, max(dot(off, off), nearest.z));
-        nearest = select(nearest, vec3f(off, dot(off, off)), dot(off, off) < nearest.z);
-    }
-    let resolved = saturate(1.3 - 5.0 * spot.pixel_metres / SUN_CUP);
-    let patches = smoothstep(0.42, 0.66, spot.fine.b);
-    let shown = resolved * patches * saturate(3.0 - 3.0 * spot.distance / CUP_REACH);
-    let rim = 1.0 - smoothstep(0.0, 0.22, second - nearest.z);
-    return vec3f(nearest.xy * GOLDEN_TURN * (CUP_STEEPNESS * (1.0 - rim)), rim) * shown;
-}
-
 // Crevasses, and bands of blue ice and of grit between the white crust.
 fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
     let crevasses = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift * 0.3);
@@ -71,20 +50,22 @@ fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
 
 fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
     var relief = vec4f(crags.xy * DRAPE, 0.0, 0.0);
-    if spot.pixel_metres < FINE_FAR * DRIFTS {
-        let shown = saturate(2.0 - 2.0 * spot.pixel_metres / (FINE_FAR * DRIFTS));
-        relief += pattern(spot.plane, surfaces[id].fine * vec3f(1.0, DRIFTS, 0.9), spot.coarse_shift) * shown;
+    let drifts = surfaces[id].crags;
+    let shown = saturate(2.0 - spot.pixel_metres * DRIFT_PIXELS / drifts.y);
+    if shown > 0.0 {
+        relief += pattern(spot.plane, drifts, spot.coarse_shift) * shown;
     }
+    var albedo = color * mix(vec3f(0.95), HOLLOW_TINT, saturate(-1.1 * relief.w));
+    let is_fresh = SEASONAL && id == FRESH_SNOW;
     if CLOSE_DETAIL > 0u && spot.nearness > 0.0 {
-        relief += pattern(spot.plane, surfaces[id].fine, spot.fine_shift) * spot.nearness;
+        let tiling = select(surfaces[id].fine, drifts * vec3f(1.0, RIPPLES, 1.0), is_fresh);
+        let pitted = spot.nearness * (0.3 + 0.8 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w));
+        let grain = pattern(spot.plane, tiling, spot.fine_shift * 0.5) * pitted;
+        let dusty = smoothstep(0.5, 0.8, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
+        albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.35 - 2.0 * grain.z)) * (1.0 + 0.25 * grain.z);
+        relief += grain;
     }
-    var albedo = color * (0.95 + 0.15 * relief.z) * mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.1 * relief.w));
     let is_ice = HAS_ICE && surfaces[id].coarse.z > 0.0;
-    if CLOSE_DETAIL > 1u && spot.distance < CUP_REACH && !is_ice {
-        let cups = sun_cups(spot);
-        albedo *= mix(vec3f(1.0), DUST_TINT, cups.z * smoothstep(0.25, 0.7, spot.fine.r));
-        relief += vec4f(cups.xy, 0.0, 0.0);
-    }
     var coat = Coat(albedo, surfaces[id].roughness, relief.xy);
     if HAS_ICE && is_ice {
         coat = glacial(coat, spot, id, relief);

@@ -4,7 +4,7 @@
 // In the spans over which the layer repeats.
 const CLOUD_DEPTH = 0.05;
 // The share of the sunlight that a cloud's shadow takes.
-const CLOUD_SHADE = 0.68;
+const CLOUD_SHADE = 0.64;
 
 fn cloud_uv(xz: vec2f) -> vec2f {
     return (xz - frame.cloud_drift * DOWNWIND.xz) / frame.cloud_span + vec2f(0.31, 0.64);
@@ -25,7 +25,7 @@ fn cloud_over(world: vec3f, direction: vec3f, blur: f32) -> f32 {
 }
 
 fn cloud_shadow(world: vec3f) -> f32 {
-    return 1.0 - CLOUD_SHADE * smoothstep(0.02, 0.3, cloud_over(world, frame.light_direction, 1.0));
+    return 1.0 - CLOUD_SHADE * smoothstep(0.14, 0.5, cloud_over(world, frame.light_direction, 1.0));
 }
 
 fn henyey_greenstein(cosine: f32, g: f32) -> f32 {

@@ -81,7 +81,12 @@ fn cloud_light(p: vec3f, direction: vec3f, body: f32, thinning: f32) -> vec3f {
     var depth = 1.6 * max(cloud_body(p + toward * 0.004) + 0.03 - thinning, 0.0);
     depth += 2.6 * max(cloud_heap(p + toward * 0.012) + 0.05 - thinning, 0.0) + 0.5 * max(body, 0.0);
     let silver = min(henyey_greenstein(dot(direction, toward), 0.6), 9.0);
-    let direct = (0.95 + 0.2 * silver) * exp(-3.0 * depth) + 0.42 / (1.0 + 2.5 * depth);
+    var diffused = 0.46 / (1.0 + 2.2 * depth);
+    if FINE_CLOUDS {
+        // Light seeps down between the billows, so that a base is not one grey.
+        diffused *= exp(-2.6 * billows(p * 11.0) - 1.5 * billows(p * 43.0));
+    }
+    let direct = (0.95 + 0.2 * silver) * exp(-3.0 * depth) + diffused;
     return frame.cloud_light * direct + frame.sky_light * (0.9 + 0.5 * p.y / CLOUD_DEPTH);
 }
 

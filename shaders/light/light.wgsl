@@ -10,6 +10,10 @@ const BOUNCE_PALING = 0.62;
 const SKYLINE = 0.2;
 // How much brighter the sky is on the sun's side. It is what models the ground in the shade.
 const SUNWARD_SKY = 0.5;
+// The light of sunlit clouds and slopes in the shade of a mountain or a cloud, as a share of the sun's. It
+// fades over some metres, which keeps far shadows deep while near ones can be seen into.
+const FILL = vec3f(0.19, 0.17, 0.125);
+const FILL_REACH = 900.0;
 // Leaves pass light on: it wraps this far round a crown, and glows this colour through it against the sun.
 const LEAF_WRAP = 0.28;
 const LEAF_GLOW = vec3f(0.36, 0.4, 0.1);
@@ -59,4 +63,12 @@ fn ambient(normal: vec3f, land_light: vec3f) -> vec3f {
     let glow = frame.glow_light * (0.5 * sunward + 0.5 * length(normal.xz));
     let around = mix(land_light, frame.sky_light, 0.5 + 0.5 * normal.y) + land_light * SKYLINE;
     return around * (AMBIENT_GAIN * (1.0 + SUNWARD_SKY * sunward)) + glow;
+}
+
+// It comes from above and from the side, so that it models what the sun does not reach.
+fn fill_light(normal: vec3f, distance: f32) -> vec3f {
+    let aside = dot(normal.zx, frame.sun_heading * vec2f(1.0, -1.0));
+    let facing = saturate(0.15 + 0.6 * normal.y + 0.9 * aside);
+    let near = FILL_REACH / (FILL_REACH + distance);
+    return frame.light_color * FILL * ((0.2 + facing) * near * near * saturate(2.0 * frame.light_direction.y));
 }

@@ -42,8 +42,9 @@ fn near_map_share(relative: vec3f) -> f32 {
     return saturate((frame.near_shadow_rim - max(place.x, place.y)) / (0.3 * frame.near_shadow_rim + 1e-6));
 }
 
-// `depth` moves the point toward the light, out of the flat picture that casts a tree's shadow.
-fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
+// `depth` moves the point toward the light, out of the flat picture that casts a tree's shadow. The second
+// share leaves out the near map, and so the shadows of small things.
+fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> vec2f {
     let world = frame.eye + relative;
     let beyond = smoothstep(0.0, 0.06, outside(world.xz));
     var near = 0.0;
@@ -60,11 +61,12 @@ fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
         lit *= mix(1.0, country_shadow(world.y, relief), beyond);
     }
     if lit == 0.0 {
-        return 0.0;
+        return vec2f(0.0);
     }
+    var passed = vec2f(lit * cloud_shadow(world));
     if HAS_NEAR_SHADOWS && near > 0.0 {
         let clip = near_shadow_clip(relative + frame.light_direction * (depth + NEAR_BIAS));
-        lit *= mix(1.0, filtered(near_shadow_map, clip, dither), near);
+        passed.x *= mix(1.0, filtered(near_shadow_map, clip, dither), near);
     }
-    return lit * cloud_shadow(world);
+    return passed;
 }

@@ -14,6 +14,7 @@ pub(crate) enum Habitat {
     Turf,
     Stream,
     Shore,
+    Snow,
     /// Where snow lies on a crest. A model is turned to face the lee, and is made of that snow.
     SnowyCrest,
     /// Sizes here are for trees of 22 m, and follow the forest's.
@@ -25,11 +26,13 @@ pub(crate) enum Habitat {
 pub(crate) struct Decor {
     pub model: String,
     pub on: Habitat,
-    /// The surfaces that the ground's rock has to have. Empty: any.
+    /// The surfaces that the ground's rock may have, and its soil. Empty: any.
     #[serde(default)]
     pub rocks: Vec<String>,
-    /// On a forest's floor, a tree that the world has to have.
-    pub under: Option<String>,
+    #[serde(default)]
+    pub soils: Vec<String>,
+    /// A tree that the world has to have.
+    pub with: Option<String>,
     /// Metres between neighbours, where they are thickest.
     pub spacing: f32,
     /// The least and most metres across. Most are small.

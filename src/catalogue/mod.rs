@@ -92,7 +92,8 @@ impl Catalogue {
         for name in surfaces.iter().flat_map(Surface::pattern_names).chain(grains) {
             ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
         }
-        for name in decor.iter().flat_map(|decor| &decor.rocks).chain([&land.wall_surface, &land.snow_surface]) {
+        let grounds = decor.iter().flat_map(|decor| decor.rocks.iter().chain(&decor.soils));
+        for name in grounds.chain([&land.wall_surface, &land.snow_surface]) {
             ensure!(surfaces.iter().any(|surface| surface.name == *name), "there is no surface {name:?}");
         }
         for Decor { model: name, .. } in decor.iter() {
@@ -162,10 +163,13 @@ impl Catalogue {
         let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
         let surfaces = surfaces.chain((document.view.season != Season::Summer).then(|| self.fresh_snow()));
         let suits = |decor: &&Decor| {
-            let has_rock = materials.iter().any(|material| decor.rocks.contains(&material.texture.0));
-            let has_trees =
-                document.forest.is_some() && decor.under.iter().all(|name| models.contains(&self.model_of_kind(name)));
-            (has_rock || decor.rocks.is_empty()) && (has_trees || decor.on != Habitat::ForestFloor)
+            let has_any = |names: &[String]| {
+                names.is_empty() || materials.iter().any(|material| names.contains(&material.texture.0))
+            };
+            has_any(&decor.rocks)
+                && has_any(&decor.soils)
+                && decor.with.iter().all(|name| models.contains(&self.model_of_kind(name)))
+                && (document.forest.is_some() || decor.on != Habitat::ForestFloor)
         };
         let decor = self.decor.iter().filter(suits).map(|decor| self.model_of_kind(&decor.model)).collect();
         let grains = models.union(&decor).filter_map(|&model| self.models[model].grain.as_deref());

@@ -166,7 +166,7 @@ impl Renderer {
             shared: shared::Shared::new(gpu, budget),
             shadows: shadows::ShadowMaps::new(gpu, budget, prelude),
             meshes: meshes::MeshPass::new(gpu, prelude, library, budget.features.own_models),
-            grass: grass::GrassPass::new(gpu, prelude),
+            grass: grass::GrassPass::new(gpu, budget, prelude),
             impostors: impostors::ImpostorPass::new(gpu, prelude),
             terrain: terrain::TerrainPass::new(gpu, prelude),
             lighting: lighting::LightingPass::new(gpu, prelude),

@@ -53,6 +53,7 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("GRASS_NEAR", grass::NEAR),
         ("STONES_PER_BLADE", grass::STONES_PER_BLADE),
         ("HERBS_PER_BLADE", grass::HERBS_PER_BLADE),
+        ("FLOWERS_PER_BLADE", grass::FLOWERS_PER_BLADE),
         ("FERNS_PER_BLADE", grass::FERNS_PER_BLADE),
     ];
     let counts = [

@@ -86,7 +86,7 @@ impl<'a> Strewing<'a> {
         let degrees = ground.gradient.length().atan().to_degrees();
         let slope = smoothstep(-4.0, 0.0, degrees - decor.slope[0]) * smoothstep(4.0, 0.0, degrees - decor.slope[1]);
         let snowy = smoothstep(0.3, 0.7, ground.snow_cover);
-        let open = slope * if decor.on == Habitat::SnowyCrest { snowy } else { 1.0 - snowy };
+        let open = slope * if matches!(decor.on, Habitat::Snow | Habitat::SnowyCrest) { snowy } else { 1.0 - snowy };
         let (dry, rocky) = (f32::from(ground.shore > 0.4), smoothstep(0.25, 0.7, ground.rock_cover));
         let chance = match decor.on {
             Habitat::Bedrock | Habitat::Scree => dry * rocky,
@@ -94,10 +94,11 @@ impl<'a> Strewing<'a> {
             Habitat::ForestFloor if self.soil(ground).is_some_and(|soil| soil.clean > 0.0) => 0.0,
             Habitat::ForestFloor => dry * (1.0 - rocky) * smoothstep(0.15, 0.5, ground.canopy),
             Habitat::Stream => f32::from((-1.2..0.3).contains(&ground.shore)) * smoothstep(0.3, 2.0, ground.speed),
-            Habitat::SnowyCrest => dry,
+            Habitat::Snow | Habitat::SnowyCrest => dry,
             Habitat::Shore => f32::from((-0.7..0.5).contains(&ground.shore)),
         };
-        open * chance
+        let has_soil = decor.soils.is_empty() || self.soil(ground).is_some_and(|soil| decor.soils.contains(&soil.name));
+        open * chance * f32::from(has_soil)
     }
 
     fn soil(&self, ground: &Texel) -> Option<&Surface> {

@@ -52,7 +52,8 @@ pub(crate) struct Budget {
     pub reflection_steps: u32,
     /// Whether the ground near the eye has the real relief of its patterns.
     pub sculpted: bool,
-    /// What shows only within a few steps. 1 adds the ripples of snow; 2 its cups and glints, rock's lichen and grain, and the local colour of bounced light.
+    /// What shows only within a few steps. 1 adds ferns, herbs and the grain of snow; 2 its glints, rock's lichen and
+    /// grain, and the local colour of bounced light.
     pub close_detail: u32,
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
@@ -108,7 +109,7 @@ impl Quality {
             atlas_side: 22,
             relief_samples: 700 * 700,
             shadow_size: 4096,
-            shadow_taps: 2,
+            shadow_taps: 1,
             prop_reach: 0.8,
             meshes: MeshBudget { pixels: [1500.0, 330.0, 130.0], triangles: [25_000, 70_000, 70_000] },
             decor: Some(MeshBudget { pixels: [900.0, 200.0, 36.0], triangles: [10_000, 30_000, 40_000] }),
@@ -148,7 +149,6 @@ impl Quality {
                 atlas_side: 17,
                 relief_samples: 330 * 330,
                 shadow_size: 2048,
-                shadow_taps: 1,
                 prop_reach: 0.66,
                 meshes: MeshBudget { pixels: [f32::MAX, 500.0, 160.0], triangles: [0, 10_000, 15_000] },
                 decor: None,

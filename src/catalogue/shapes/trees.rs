@@ -155,7 +155,7 @@ impl Conifer {
     /// The lowest have broken off shortest.
     fn dead_branch(&self, mesh: &mut Mesh, dice: &mut Dice, crown_base: f32) {
         let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, std::f32::consts::TAU)));
-        let root = Vec3::Y * self.height * lerp(0.09, crown_base, t);
+        let root = Vec3::Y * self.height * lerp(0.07, crown_base, t * t.sqrt());
         let length = self.trunk_radius + self.bough_length * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
         let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
         let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;

@@ -9,7 +9,9 @@ use glam::{Vec2, Vec4};
 use serde::Deserialize;
 
 use super::image::{Image, texel_bytes};
+use super::plane::Mosaic;
 use crate::catalogue::dice::Dice;
+use crate::terrain::kernels::math::{smoothstep, unit};
 
 const CARD_SIZE: usize = 256;
 
@@ -155,19 +157,21 @@ fn frond() -> Image {
     canvas.0
 }
 
+/// Long plates between furrows, and scales upon the plates.
 fn bark() -> Image {
-    let (mut canvas, dice) = (Canvas(Image::from_fn(CARD_SIZE, CARD_SIZE, |_, _| [60, 255, 128, 255])), &mut Dice(4));
-    // Large plates first, and flakes upon them.
-    for (count, length, width) in [(700, [0.05, 0.14], [3.0, 5.0]), (2600, [0.012, 0.04], [1.5, 3.0])] {
-        for _ in 0..count {
-            let at = Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0));
-            let run = Vec2::new(dice.between(-0.006, 0.006), dice.within(length));
-            let (width, paint) = ([dice.within(width), 1.5], [dice.between(0.35, 0.75), 1.0, dice.between(0.2, 0.8)]);
-            for wrap in [Vec2::ZERO, Vec2::NEG_Y] {
-                canvas.line(at + wrap + 0.004, at + wrap + run + 0.004, width, [paint[0] * 0.5, 1.0, 0.3]);
-                canvas.line(at + wrap, at + wrap + run, width, paint);
-            }
-        }
-    }
-    canvas.0
+    let (plates, scales) = (Mosaic::new(4, [10, 3], false), Mosaic::new(5, [22, 17], false));
+    // Its height, and its own shade.
+    let surface = |index: usize| {
+        let uv = Vec2::new((index % CARD_SIZE) as f32, (index / CARD_SIZE) as f32) / CARD_SIZE as f32;
+        let scale = scales.at(uv);
+        let plate = plates.at(uv + scale.offset * 0.014);
+        let height = smoothstep(0.0, 0.4, plate.border) * 0.75 + smoothstep(0.0, 0.3, scale.border) * 0.25;
+        (height, 0.6 + 0.3 * unit(plate.bits) + 0.5 * unit(scale.bits))
+    };
+    let surface: Vec<_> = (0..CARD_SIZE * CARD_SIZE).map(surface).collect();
+    Image::from_fn(CARD_SIZE, CARD_SIZE, |x, y| {
+        let at = |x: usize| surface[y * CARD_SIZE + x % CARD_SIZE];
+        let ((height, shade), slope) = (at(x), at(x + 1).0 - at(x + CARD_SIZE - 1).0);
+        texel_bytes(Vec4::new(shade * (0.2 + 0.42 * height), 1.0, 0.5 + 1.3 * slope, 1.0))
+    })
 }

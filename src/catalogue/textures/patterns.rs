@@ -130,7 +130,7 @@ fn heap(dice: &mut Dice, heights: &mut Plane, brightness: &mut Plane, Stones { c
     }
 }
 
-/// Rock broken at several scales. Each piece stands out or back, and is tilted its own way.
+/// Rock broken, or snow melted, into pieces at several scales. Each piece stands out or back, and is tilted its own way.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Jointed {
@@ -138,7 +138,7 @@ struct Jointed {
     /// The grain's height, and how much brighter its bumps are.
     relief: f32,
     mottling: f32,
-    /// How dark hollows are.
+    /// How dark hollows are. If it is negative, rims are.
     hollows: f32,
     sets: Vec<JointSet>,
 }
@@ -159,6 +159,9 @@ struct JointSet {
     /// The range of the pieces' slopes, and of their brightness.
     tilt: f32,
     shades: f32,
+    /// In pieces: how much lower the middle of one is than its rim.
+    #[serde(default)]
+    dish: f32,
 }
 
 impl Jointed {
@@ -178,8 +181,9 @@ impl Jointed {
                 let tilt = (Vec2::new(unit(bits << 5), unit(bits << 17)) - 0.5) * set.tilt;
                 // Joints open only here and there, and steps die out, so that no piece is outlined all round.
                 let open = smoothstep(set.crack + 1e-4, 0.0, border) * smoothstep(0.0, 1.3, opening.0[i]);
+                let shape = tilt.dot(offset) + (unit(bits << 11) - 0.5) * set.step;
                 let proud =
-                    (tilt.dot(offset) + (unit(bits << 11) - 0.5) * set.step) * smoothstep(-1.8, 0.3, opening.0[i]);
+                    (shape + set.dish * (2.0 * offset.length_squared() - 0.4)) * smoothstep(-1.8, 0.3, opening.0[i]);
                 heights.0[i] += (proud - open * set.crack * 2.0) * piece;
                 brightness.0[i] *= 1.0 + set.shades * (unit(bits << 9) - 0.5);
             }

@@ -98,7 +98,7 @@ impl Plane {
     /// Darkens `brightness` in the hollows of these heights, where less light and more dirt gets.
     pub(super) fn shade_hollows(&self, brightness: &mut Self, darkness: f32) {
         const REACH: usize = 7;
-        if darkness > 0.0 {
+        if darkness != 0.0 {
             for (brightness, (height, around)) in brightness.0.iter_mut().zip(self.0.iter().zip(self.blurred(REACH).0))
             {
                 let rise = (height - around) * (PATTERN_SIZE / REACH) as f32;

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::parts::*;
-use crate::stream::{CHUNK_CELLS, ChunkKey, Streamer, Viewpoint, gpu_struct};
+use crate::stream::{Budget, CHUNK_CELLS, ChunkKey, Streamer, Viewpoint, gpu_struct};
 use crate::terrain::kernels::math::hash;
 
 pub(super) const SHADER: Shader = Shader { name: "grass", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
@@ -12,6 +12,7 @@ pub(in crate::render) const NEAR: f32 = 4.5;
 pub(in crate::render) const STONES_PER_BLADE: f32 = 0.1;
 pub(in crate::render) const FERNS_PER_BLADE: f32 = 0.004;
 pub(in crate::render) const HERBS_PER_BLADE: f32 = 0.025;
+pub(in crate::render) const FLOWERS_PER_BLADE: f32 = 0.05;
 pub(in crate::render) const HERB_LEAVES: u32 = 9;
 /// A fern's fronds, and the pairs of vertices along each.
 pub(in crate::render) const FRONDS: u32 = 7;
@@ -53,13 +54,13 @@ bindings! {
 }
 
 pub(in crate::render) struct GrassPass {
-    crops: [Crop; 4],
+    crops: Vec<Crop>,
     list: List,
     inputs: CachedGroup,
 }
 
 impl GrassPass {
-    pub fn new(gpu: &Gpu, prelude: &str) -> Self {
+    pub fn new(gpu: &Gpu, budget: &Budget, prelude: &str) -> Self {
         let program = Program::new(gpu, &SHADER, prelude);
         let crop = |[entry, fragment]: [&str; 2], vertices: u32, pattern: &[u32], per_blade: f32| {
             let indices: Vec<u32> = (0..(MOST_PER_LAWN * per_blade).ceil() as u32)
@@ -79,15 +80,19 @@ impl GrassPass {
         let strip = |first: u32, rows: u32| {
             (0..rows - 1).flat_map(move |row| [0, 1, 2, 2, 1, 3].map(|corner| first + 2 * row + corner))
         };
-        let blade: Vec<u32> = strip(0, 3).collect();
+        let blade: Vec<u32> = strip(0, 2).chain([2, 3, 4]).collect();
+        let flower: Vec<u32> = strip(0, 3).chain(strip(6, 2)).collect();
         let fern: Vec<u32> = (0..FRONDS).flat_map(|frond| strip(frond * 2 * FROND_ROWS, FROND_ROWS)).collect();
         let herb: Vec<u32> = (0..HERB_LEAVES).flat_map(|leaf| strip(4 * leaf, 2)).collect();
-        let crops = [
-            crop(["fern", "frond"], FRONDS * 2 * FROND_ROWS, &fern, FERNS_PER_BLADE),
-            crop(["herb", "herb_leaf"], 4 * HERB_LEAVES, &herb, HERBS_PER_BLADE),
-            crop(["blade", "leaf"], 6, &blade, 1.0),
+        let mut crops = vec![
+            crop(["blade", "leaf"], 5, &blade, 1.0),
+            crop(["flower", "bloom"], 10, &flower, FLOWERS_PER_BLADE),
             crop(["stone", "facet"], 15, &stone, STONES_PER_BLADE),
         ];
+        if budget.close_detail > 0 {
+            crops.push(crop(["fern", "frond"], FRONDS * 2 * FROND_ROWS, &fern, FERNS_PER_BLADE));
+            crops.push(crop(["herb", "herb_leaf"], 4 * HERB_LEAVES, &herb, HERBS_PER_BLADE));
+        }
         Self { crops, list: List::new(gpu, "lawns"), inputs: CachedGroup::default() }
     }
 
