@@ -60,7 +60,7 @@ impl WorldKeys {
 fn tiles(ui: &mut Ui, workspace: &mut Workspace) {
     let (document, built) = (workspace.document(), workspace.scene().map(|scene| scene.terrain.lattice().tiles));
     let mut tiles = json!(stated_tiles(document).or(built).unwrap_or([1, 1]));
-    if form::field(ui, "Tiles", &Rule { optional: false, ..form::rule("tiles").clone() }, &mut tiles) {
+    if form::field_in_force(ui, "tiles", &mut tiles) {
         workspace.session.edit(|document| document.tiles = serde_json::from_value(tiles).ok());
     }
 }

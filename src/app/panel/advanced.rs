@@ -5,7 +5,7 @@ use egui::Ui;
 use super::section;
 use crate::app::form;
 use crate::app::workspace::Workspace;
-use crate::world::{Document, Rule};
+use crate::world::Document;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     section(ui, "Terrain", |ui| terrain(ui, workspace));
@@ -63,15 +63,12 @@ fn terrain(ui: &mut Ui, workspace: &mut Workspace) {
     let lattice = workspace.scene().map(|scene| scene.terrain.lattice());
     let size = document.tile_size.or(lattice.map(|lattice| lattice.tile_size)).unwrap_or(Document::DEFAULT_TILE_SIZE);
     let segments = document.segments.or(lattice.map(|lattice| lattice.segments)).unwrap_or(Document::DEFAULT_SEGMENTS);
-    let mut values = [size.into(), segments.into()];
-    for (index, key) in ["tileSize", "segments"].into_iter().enumerate() {
-        if form::field(ui, &form::label(key), &Rule { optional: false, ..form::rule(key).clone() }, &mut values[index])
-        {
-            workspace.session.edit(|document| match index {
-                0 => document.tile_size = values[0].as_f64(),
-                _ => document.segments = values[1].as_u64().map(|segments| segments as u32),
-            });
-        }
+    let (mut size, mut segments) = (size.into(), segments.into());
+    if form::field_in_force(ui, "tileSize", &mut size) {
+        workspace.session.edit(|document| document.tile_size = size.as_f64());
+    }
+    if form::field_in_force(ui, "segments", &mut segments) {
+        workspace.session.edit(|document| document.segments = segments.as_u64().map(|segments| segments as u32));
     }
     optional_block(ui, workspace, "terrain", "Generated mountains", |document| &mut document.terrain);
 }

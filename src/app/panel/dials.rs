@@ -31,18 +31,10 @@ fn words(dial: Dial) -> (&'static str, &'static str) {
     }
 }
 
-fn name(ui: &mut Ui, text: &str) {
-    let layout = egui::Layout::left_to_right(egui::Align::Center);
-    ui.allocate_ui_with_layout(vec2(NAME, 18.0), layout, |ui| {
-        ui.set_min_width(NAME);
-        ui.label(text)
-    });
-}
-
 /// A slider between its name and its value, which is written out.
 pub(super) fn row(ui: &mut Ui, title: &str, slider: Slider, value: &str) -> Response {
     let row = ui.horizontal(|ui| {
-        name(ui, title);
+        form::name_column(ui, NAME, |ui| _ = ui.label(title));
         ui.spacing_mut().slider_width = WIDTH - NAME - VALUE - 2.0 * ui.spacing().item_spacing.x;
         let response = ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).accessible_name(title);
         let layout = egui::Layout::right_to_left(egui::Align::Center);

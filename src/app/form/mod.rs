@@ -1,10 +1,14 @@
 //! Widgets for any part of the document, laid out from its schema, so that every key has its range and tooltip.
 
-use egui::{CollapsingHeader, ComboBox, DragValue, Slider, SliderClamping, Ui, UiBuilder};
+mod values;
+
+use egui::{CollapsingHeader, ComboBox, DragValue, Response, Slider, SliderClamping, Ui, UiBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+pub(super) use self::values::fresh;
+use self::values::{fits, number, tagged};
 use crate::editor::Referents;
 use crate::world::{Color, Kind, Rule};
 
@@ -35,6 +39,19 @@ pub(super) fn entry(ui: &mut Ui, rule: &Rule, entry: &mut Value, referents: &[Re
 /// One key with its label; says whether it changed.
 pub(super) fn field(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) -> bool {
     group(ui, name, |ui| labelled(ui, name, rule, value, Scope::default()))
+}
+
+/// A top-level key that may be absent, shown with the value in force and no switch; says whether it changed.
+pub(super) fn field_in_force(ui: &mut Ui, key: &str, value: &mut Value) -> bool {
+    field(ui, &label(key), &Rule { optional: false, ..rule(key).clone() }, value)
+}
+
+/// The start of a row, at least `width` points across so that what follows lines up with other rows.
+pub(super) fn name_column(ui: &mut Ui, width: f32, body: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(egui::vec2(width, 18.0), egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.set_min_width(width);
+        body(ui);
+    });
 }
 
 /// Holds the widgets of one key together under its name, for screen readers and tests.
@@ -76,62 +93,6 @@ pub(super) fn label(key: &str) -> String {
 pub(super) fn plain(help: &str) -> String {
     let named = |code: &str| format!("“{}”", label(code.rsplit('.').next().unwrap_or(code)));
     help.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { named(part) } else { part.into() }).collect()
-}
-
-/// A value that a rule accepts, for a key just switched on or an item just added.
-pub(super) fn fresh(rule: &Rule) -> Value {
-    if let Some(default) = rule.default.filter(|default| !default.is_null()) {
-        return default.clone();
-    }
-    match &rule.kind {
-        Kind::Switch => false.into(),
-        Kind::Number { min, max, whole } => number(if *min > 0.0 { 50.0 } else { 0.0f64 }.clamp(*min, *max), *whole),
-        Kind::Text | Kind::Path => "".into(),
-        Kind::Color => "#808080".into(),
-        Kind::Choice(options) => options[0].0.into(),
-        Kind::List { item, min, .. } => vec![fresh(item); *min].into(),
-        Kind::Block(keys) => {
-            keys.iter().map(|(key, rule)| (*key, rule.default.cloned().unwrap_or_else(|| fresh(rule)))).collect()
-        }
-        Kind::Tagged(variants) => tagged(&variants[0], &Value::Null),
-        Kind::Either(forms) => fresh(&forms[0]),
-        Kind::Grid => json!(["g"]),
-        Kind::Any => json!({}),
-    }
-}
-
-/// A new value of one variant, with whatever keys it can take over from `old`.
-fn tagged((name, rule): &(&str, Rule), old: &Value) -> Value {
-    let mut value = fresh(rule);
-    for (key, new) in value.as_object_mut().into_iter().flatten() {
-        if rule.child(key).is_some_and(|rule| fits(rule, &old[key])) {
-            *new = old[key].clone();
-        }
-    }
-    value["type"] = (*name).into();
-    value
-}
-
-/// Whether a value that is valid under some rule is of this one's kind, and within its limits.
-fn fits(rule: &Rule, value: &Value) -> bool {
-    match (&rule.kind, value) {
-        (&Kind::Number { min, max, whole }, Value::Number(number)) => {
-            number.as_f64().is_some_and(|number| (min..=max).contains(&number)) && !(whole && number.is_f64())
-        }
-        (Kind::List { item, min, max }, Value::Array(items)) => {
-            (*min..=*max).contains(&items.len()) && items.iter().all(|value| fits(item, value))
-        }
-        (Kind::Choice(options), Value::String(chosen)) => options.iter().any(|(name, _)| name == chosen),
-        (Kind::Either(forms), _) => forms.iter().any(|form| fits(form, value)),
-        (Kind::Switch, Value::Bool(_))
-        | (Kind::Text | Kind::Path | Kind::Color, Value::String(_))
-        | (Kind::Block(_) | Kind::Tagged(_), Value::Object(_)) => true,
-        _ => false,
-    }
-}
-
-fn number(value: f64, whole: bool) -> Value {
-    if whole { (value as i64).into() } else { value.into() }
 }
 
 /// A menu that shows `current`, and the index of the option picked from it.
@@ -210,9 +171,7 @@ fn labelled(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scop
     let mut changed = false;
     if rule.optional || !is_nested {
         ui.horizontal(|ui| {
-            let layout = egui::Layout::left_to_right(egui::Align::Center);
-            ui.allocate_ui_with_layout(egui::vec2(100.0, 18.0), layout, |ui| {
-                ui.set_min_width(100.0);
+            name_column(ui, 100.0, |ui| {
                 let mut given = !value.is_null();
                 let response = if rule.optional { ui.checkbox(&mut given, name) } else { ui.label(name) };
                 if response.on_hover_text(plain(rule.help)).changed() {
@@ -291,32 +250,7 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
         }
         (&Kind::Number { min, max, whole }, new) => {
             let mut amount = new.as_f64().unwrap_or_default();
-            let usual = rule
-                .default
-                .and_then(Value::as_f64)
-                .map_or(1.0, |default| if default == 0.0 { 1.0 } else { default.abs() });
-            let wide = max - min.max(0.0) > 12.0 * usual;
-            let response = if rule.help.is_empty() || (wide && min < -360.0) || max > 1e9 {
-                let speed = if whole {
-                    0.1
-                } else {
-                    (amount.abs() * 0.005).clamp(0.005, 1.0).max(f64::from(min < -360.0) * 0.2)
-                };
-                ui.add(
-                    DragValue::new(&mut amount)
-                        .range(min..=max)
-                        .clamp_existing_to_range(false)
-                        .speed(speed)
-                        .max_decimals(if whole { 0 } else { 4 }),
-                )
-            } else {
-                let slider = Slider::new(&mut amount, min..=max).logarithmic(wide).smallest_positive(if whole {
-                    1.0
-                } else {
-                    usual / 30.0
-                });
-                ui.add(if whole { slider.integer() } else { slider.max_decimals(6) }.clamping(SliderClamping::Edits))
-            };
+            let response = number_widget(ui, rule, &mut amount, [min, max], whole);
             if response.accessible_name(name).on_hover_text(plain(rule.help)).changed() && amount.is_finite() {
                 *new = number(amount, whole);
             }
@@ -347,31 +281,46 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
     new != std::mem::replace(value, new.clone())
 }
 
-/// Half a name is that of no file, so it is kept aside until the field is left.
-fn file_name(ui: &mut Ui, name: &str, rule: &Rule, path: &mut String) {
+/// A slider, or a field to drag where the limits are too far apart for one.
+fn number_widget(ui: &mut Ui, rule: &Rule, amount: &mut f64, [min, max]: [f64; 2], whole: bool) -> Response {
+    let usual = rule.default.and_then(Value::as_f64).filter(|&default| default != 0.0).map_or(1.0, f64::abs);
+    let wide = max - min.max(0.0) > 12.0 * usual;
+    if rule.help.is_empty() || (wide && min < -360.0) || max > 1e9 {
+        let least_speed = if min < -360.0 { 0.2 } else { 0.005 };
+        let (speed, decimals) = if whole { (0.1, 0) } else { ((amount.abs() * 0.005).clamp(least_speed, 1.0), 4) };
+        let field = DragValue::new(amount).range(min..=max).clamp_existing_to_range(false);
+        ui.add(field.speed(speed).max_decimals(decimals))
+    } else {
+        let smallest = if whole { 1.0 } else { usual / 30.0 };
+        let slider = Slider::new(amount, min..=max).logarithmic(wide).smallest_positive(smallest);
+        ui.add(if whole { slider.integer() } else { slider.max_decimals(6) }.clamping(SliderClamping::Edits))
+    }
+}
+
+/// A field that shows `settled`, and what is in it. For as long as it has the keyboard, that is kept aside.
+fn draft(ui: &mut Ui, name: &str, rule: &Rule, settled: String, hint: &str) -> (Response, String) {
     let id = ui.next_auto_id();
-    let mut text = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| path.clone());
-    let field = egui::TextEdit::singleline(&mut text).desired_width(150.0).hint_text("a file's name");
+    let mut text = ui.data_mut(|data| data.get_temp(id)).unwrap_or(settled);
+    let field = egui::TextEdit::singleline(&mut text).desired_width(150.0).hint_text(hint);
     let response = ui.add(field).accessible_name(name).on_hover_text(plain(rule.help));
+    // Asked first, since a response reads the context that `data_mut` holds locked.
+    let is_typing = response.has_focus();
+    ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
+    (response, text)
+}
+
+/// Half a name is that of no file, so it counts only once the field is left.
+fn file_name(ui: &mut Ui, name: &str, rule: &Rule, path: &mut String) {
+    let (response, text) = draft(ui, name, rule, path.clone(), "a file's name");
     if response.lost_focus() {
         *path = text.trim().trim_matches('"').into();
     }
-    let is_typing = response.has_focus();
-    ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
 }
 
-/// A line of JSON. Half-typed text is kept aside until it parses.
+/// A line of JSON, which counts whenever it parses.
 fn free_json(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) {
-    let id = ui.next_auto_id();
-    let mut text = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| value.to_string());
-    let response = ui
-        .add(egui::TextEdit::singleline(&mut text).desired_width(150.0))
-        .accessible_name(name)
-        .on_hover_text(plain(rule.help));
+    let (response, text) = draft(ui, name, rule, value.to_string(), "");
     if let (true, Ok(parsed)) = (response.changed(), serde_json::from_str(&text)) {
         *value = parsed;
     }
-    // Asked first, since a response reads the context that `data_mut` holds locked.
-    let is_typing = response.has_focus();
-    ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
 }
