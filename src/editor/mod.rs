@@ -5,6 +5,7 @@ mod dials;
 mod disk;
 mod entry;
 mod figure;
+mod first_values;
 mod history;
 mod list;
 mod overrides;

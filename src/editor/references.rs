@@ -2,14 +2,10 @@
 
 use std::sync::Arc;
 
+use super::first_values::give_first_values;
 use super::tiles::stated_tiles;
 use crate::terrain::Lattice;
-use crate::world::{Biome, Document, FOREST, Layer, Point, Road, Shape, Standard, Waypoint};
-
-/// Metres between the ends of an altitude range that has just been switched on.
-const FIRST_ALTITUDE_SPAN: f64 = 250.0;
-/// A crop that has just been switched on keeps all the ground.
-const FIRST_CROP: [f64; 4] = [-1e8, -1e8, 1e8, 1e8];
+use crate::world::{Document, FOREST, Layer, Point, Shape, Waypoint};
 
 /// Carries the change from `old` to `new` through to everything that refers to what changed. `built` is the grid that
 /// the world was last built on, which alone knows the tiles of an elevation file.
@@ -18,21 +14,7 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
     if new.grid.is_some() && new.tiles.is_some() {
         if old.grid.is_some() { new.grid = None } else { new.tiles = None }
     }
-    if let Some([low, high]) = new.altitude_range.as_mut().filter(|_| old.altitude_range.is_none())
-        && low == high
-    {
-        *high += FIRST_ALTITUDE_SPAN;
-    }
-    if let Some(crop) = new.heightmap.as_mut().and_then(|file| file.crop.as_mut()).filter(|crop| **crop == [0.0; 4]) {
-        *crop = FIRST_CROP;
-    }
-    // An entry that has just been added starts as the first biome that the world lacks.
-    if let Some((added, others)) = new.biomes.split_last_mut().filter(|(_, others)| others.len() == old.biomes.len())
-        && others.iter().any(|other| other.name == added.name)
-        && let Some(free) = Biome::names().find(|name| others.iter().all(|other| other.name.0 != *name))
-    {
-        *added = Biome::named(free);
-    }
+    give_first_values(new, old);
     if let Some(to) = stated_tiles(new).filter(|&to| Some(to) != stated_tiles(old)) {
         follow_tiles(new, stated_tiles(old).unwrap_or_else(|| lattice().tiles), to, &lattice());
     }
@@ -49,9 +31,6 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
             _ => true,
         });
     }
-    if new.roads.len() == old.roads.len() {
-        new.roads.iter_mut().zip(&old.roads).for_each(|(new, old)| start_from_standard(new, old));
-    }
     if new.objects != old.objects || new.biomes != old.biomes {
         follow_objects(new, old);
     }
@@ -59,16 +38,6 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
         let lattice = lattice();
         settle_marker_places(new, old, &lattice);
         follow_markers(new, old, &lattice);
-    }
-}
-
-/// A width or limit that has just been switched on starts at the value that was in force.
-fn start_from_standard(new: &mut Road, old: &Road) {
-    let Standard { width, max_grade, max_earthwork, .. } = old.standard();
-    if *new == (Road { width: new.width, max_grade: new.max_grade, max_earthwork: new.max_earthwork, ..old.clone() }) {
-        new.width = new.width.map(|given| old.width.map_or(width, |_| given));
-        new.max_grade = new.max_grade.map(|given| old.max_grade.map_or(max_grade, |_| given));
-        new.max_earthwork = new.max_earthwork.map(|given| old.max_earthwork.map_or(max_earthwork, |_| given));
     }
 }
 
