@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use super::list::water;
 use crate::Terrain;
-use crate::world::{Climate, Document, Forest, Hydrology, MAX_HEIGHT, Material, View};
+use crate::world::{Climate, Document, Forest, MAX_HEIGHT, Material, View};
 
 /// The `gain` of generated mountains at a ruggedness of 0 and of 1.
 const GAINS: [f64; 2] = [0.3, 0.65];
@@ -50,12 +51,6 @@ fn snow_from(material: &mut Material) -> Option<&mut f64> {
 /// The altitude above which the snowy materials all lie.
 fn snow_line(materials: &mut [Material]) -> Option<f64> {
     materials.iter_mut().filter_map(snow_from).map(|from| *from).reduce(f64::max)
-}
-
-/// Water that leaves the ground as it is.
-fn water(document: &mut Document) -> &mut Hydrology {
-    let dry = || Hydrology { strength: 0.0, detail: 0.0, river_density: 0.0, lake_coverage: 0.0, ..Default::default() };
-    document.hydrology.get_or_insert_with(dry)
 }
 
 /// To as many places as are worth writing in a file.

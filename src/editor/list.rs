@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::world::{Color, Document, Kind, Layer, Material, RoadKind, Rule, Shape};
+use crate::world::{Color, Document, Hydrology, Kind, Layer, Material, RoadKind, Rule, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum List {
@@ -28,7 +28,7 @@ macro_rules! change {
     ($list:expr, $document:ident, $entries:ident => $body:expr) => {
         change!(@arms $list, $entries => $body;
             Layers: $document.layers,
-            Rivers: *rivers($document),
+            Rivers: water($document).courses,
             Edits: $document.edits,
             Roads: $document.roads,
             Materials: *pinned_materials($document),
@@ -41,16 +41,10 @@ macro_rules! change {
     };
 }
 
-/// A world without hydrology gets just enough of it to carry a river, and keeps its shape.
-fn rivers(document: &mut Document) -> &mut Vec<crate::world::Course> {
-    let gentle = || crate::world::Hydrology {
-        strength: 0.0,
-        detail: 0.0,
-        river_density: 0.0,
-        lake_coverage: 0.0,
-        ..Default::default()
-    };
-    &mut document.hydrology.get_or_insert_with(gentle).courses
+/// A world without hydrology gets just enough of it to carry a river or a sea, and keeps its shape.
+pub(super) fn water(document: &mut Document) -> &mut Hydrology {
+    let dry = || Hydrology { strength: 0.0, detail: 0.0, river_density: 0.0, lake_coverage: 0.0, ..Default::default() };
+    document.hydrology.get_or_insert_with(dry)
 }
 
 /// Writes out the materials in force with their ids, so that reordering them changes no paint and no splat value.
