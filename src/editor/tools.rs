@@ -107,6 +107,15 @@ impl Tool {
         self.is_round() || matches!(self, Self::Ridge | Self::Valley | Self::Region)
     }
 
+    /// Whether the brush's radius sizes what it adds.
+    pub fn has_radius(self) -> bool {
+        self.is_brush() || self.is_landform() && self != Self::Region
+    }
+
+    pub fn has_falloff(self) -> bool {
+        matches!(self, Self::Sculpt(_) | Self::Paint)
+    }
+
     pub fn is_scatter(self) -> bool {
         matches!(self, Self::Plant | Self::Clear | Self::Place | Self::Remove)
     }

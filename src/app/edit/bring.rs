@@ -27,6 +27,8 @@ pub(super) struct Porter {
     pub waiting: VecDeque<PathBuf>,
     /// A file that turned out to be wanted as a world.
     pub to_open: Option<PathBuf>,
+    /// Whether the first file waiting is from an export, which takes reading the disk to tell.
+    is_painting: Option<bool>,
     reading: Job<Result<Outcome>>,
     error: Option<String>,
 }
@@ -36,19 +38,26 @@ impl Porter {
         !self.waiting.is_empty()
     }
 
+    /// Has done with the first file waiting.
+    fn move_on(&mut self) {
+        self.waiting.pop_front();
+        self.reading.cancel();
+        (self.is_painting, self.error) = (None, None);
+    }
+
     pub fn show(&mut self, context: &Context, workspace: &mut Workspace, toolbox: &mut Toolbox) {
         match self.reading.collect() {
             Some(Ok(outcome)) => {
-                self.waiting.pop_front();
+                self.move_on();
                 arrive(outcome, workspace, toolbox);
             }
             Some(Err(error)) => self.error = Some(format!("{error:#}")),
             None => {}
         }
         let Some(file) = self.waiting.front().cloned() else { return };
-        let (is_painting, world) = (Import::recognises(&file), workspace.session.world().clone());
+        let is_painting = *self.is_painting.get_or_insert_with(|| Import::recognises(&file));
         if is_painting && !self.reading.is_running() && self.error.is_none() {
-            let (origin, file) = (workspace.session.origin().to_owned(), file.clone());
+            let (world, origin) = (workspace.session.world().clone(), workspace.session.origin().to_owned());
             return self.reading.start(&workspace.wake, move || {
                 Import { world: &world, origin: &origin, force: false }.run(&[file]).map(Outcome::Painting)
             });
@@ -71,10 +80,10 @@ impl Porter {
             });
         });
         if backed_out || is_done {
-            self.reading.cancel();
-            (_, self.error) = (self.waiting.pop_front(), None);
+            self.move_on();
         } else if let Some(purpose) = purpose {
             self.error = None;
+            let world = workspace.session.world().clone();
             self.reading.start(&workspace.wake, move || Arrival::read(&world, &file, purpose).map(Outcome::File));
         }
     }
@@ -97,16 +106,11 @@ fn purposes(ui: &mut Ui, file: &Path, workspace: &Workspace, selection: Option<I
     } else {
         offer(ui, "A height stamp", "White is high", Some(Purpose::Stamp));
         offer(ui, "A wood", "White plants, black clears, and transparent leaves things be", Some(Purpose::Wood));
-        let (document, masked) = (workspace.document(), |item: &Item| {
-            matches!(item.list, List::Layers | List::Edits | List::Materials | List::Objects)
-        });
-        let label = selection.filter(masked).map_or("the selected entry".into(), |item| item.label(document));
-        offer(
-            ui,
-            &format!("The mask of {label}"),
-            "White is in. It needs a layer, edit, material or objects selected.",
-            selection.filter(masked).map(Purpose::Mask),
-        );
+        let masked =
+            selection.filter(|item| matches!(item.list, List::Layers | List::Edits | List::Materials | List::Objects));
+        let label = masked.map_or("the selected entry".into(), |item| item.label(workspace.document()));
+        let help = "White is in. It needs a layer, edit, material or objects selected.";
+        offer(ui, &format!("The mask of {label}"), help, masked.map(Purpose::Mask));
         let material = selection.filter(|item| item.list == List::Materials);
         ui.label("Or a texture of the material selected in Lists:");
         ui.horizontal(|ui| {

@@ -12,7 +12,7 @@ use crate::app::colors::{SELECTED, SELECTED_TILE};
 use crate::app::pins;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Figure, Grip, GroundPicker, Item, List, Session, Tool, Toolbox};
-use crate::stream::Scene;
+use crate::stream::{Camera, Scene};
 use crate::world::{Document, Paint, Plant, Shape};
 
 /// Points on the screen within which the pointer takes a handle.
@@ -81,12 +81,12 @@ fn target(at: Pos2, document: &Document, toolbox: &Toolbox, projection: &GroundP
         let grips = figure.grips().into_iter().filter(|(grip, _)| is_selected || *grip == Grip::Whole);
         let grips = grips.filter_map(|(grip, place)| Some((projection.place(place)?.distance(at), grip)));
         // A marker wins over the end of a road that leads to it.
-        let pin = distance_to_pin(at, figure.anchor(), projection).filter(|_| item.list == List::Markers);
+        let pin = if item.list == List::Markers { distance_to_pin(at, figure.anchor(), projection) } else { None };
         let grips = grips.chain(pin.map(|distance| (distance - if is_selected { 0.0 } else { 1.0 }, Grip::Whole)));
         // A handle wins over the line that runs through it.
         let outline =
             || (GRASP * 0.9 + projection::distance(at, &projection.drape(&figure.outline(), true)) / 6.0, Grip::Whole);
-        for (distance, grip) in grips.chain((toolbox.tool() == Tool::Select).then(outline)).collect::<Vec<_>>() {
+        for (distance, grip) in grips.chain((toolbox.tool() == Tool::Select).then(outline)) {
             if distance < nearest.0 {
                 nearest = (distance, Some(Target { item, figure: figure.clone(), grip }));
             }
@@ -172,14 +172,7 @@ impl Canvas {
 }
 
 impl Press {
-    fn drag(
-        &mut self,
-        to: Pos2,
-        camera: crate::stream::Camera,
-        screen: egui::Rect,
-        session: &mut Session,
-        toolbox: &mut Toolbox,
-    ) {
+    fn drag(&mut self, to: Pos2, camera: Camera, screen: egui::Rect, session: &mut Session, toolbox: &mut Toolbox) {
         let (from, projection) = (self.last, GroundProjection::new(&self.scene, camera, screen));
         if !self.has_moved && from.distance(to) < STEP {
             return;
@@ -300,10 +293,10 @@ fn draw_tool(painter: &Painter, projection: &GroundProjection, toolbox: &Toolbox
         let runs = projection.drape(&Figure::circle(at.xz(), radius).outline(), false);
         projection::line(painter, &runs, width, Color32::from_white_alpha(alpha));
     };
-    if tool.is_brush() || (tool.is_landform() && tool != Tool::Region && !toolbox.is_dragging()) {
+    if tool.has_radius() && (tool.is_brush() || !toolbox.is_dragging()) {
         ring(brush.radius, 1.8, 255);
     }
-    if matches!(tool, Tool::Sculpt(_) | Tool::Paint) && brush.falloff < 1.0 {
+    if tool.has_falloff() && brush.falloff < 1.0 {
         ring(brush.radius * (1.0 - brush.falloff), 1.0, 170);
     }
     projection.place(at.xz()).map(|at| painter.circle_filled(at, 2.0, Color32::WHITE));

@@ -98,7 +98,6 @@ impl Exporter {
 
     /// Finds out in the background what an export would have to do, if that may have changed.
     pub fn survey(&mut self, workspace: &Workspace, selection: Vec<u32>) {
-        self.survey = self.surveyor.collect().or(self.survey.take());
         let request = self.request(workspace, selection);
         if self.running.is_some() || self.asked.as_ref() == Some(&request) {
             return;
@@ -120,7 +119,7 @@ impl Exporter {
         });
     }
 
-    /// Takes in the end of an export.
+    /// Takes in the end of a survey or an export.
     pub fn collect(&mut self, workspace: &mut Workspace) {
         self.survey = self.surveyor.collect().or(self.survey.take());
         let Some((result, running)) = self.job.collect().and_then(|result| Some((result, self.running.take()?))) else {

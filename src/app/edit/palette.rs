@@ -105,7 +105,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox
 
 fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
     ui.spacing_mut().slider_width = 160.0;
-    if tool.is_brush() || (tool.is_landform() && tool != Tool::Region) {
+    if tool.has_radius() {
         let slider = Slider::new(&mut brush.radius, Brush::RADII).logarithmic(true).max_decimals(2).suffix(" m");
         ui.add(slider.text("Radius")).on_hover_text("[ and ] change it");
     }
@@ -113,7 +113,7 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
         let strength = if tool == Tool::Paint { &mut brush.opacity } else { &mut brush.strength };
         ui.add(Slider::new(strength, 0.02..=1.0).text("Strength"));
     }
-    if matches!(tool, Tool::Sculpt(_) | Tool::Paint) {
+    if tool.has_falloff() {
         ui.add(Slider::new(&mut brush.falloff, 0.0..=1.0).text("Falloff")).on_hover_text("How much of the brush fades");
     }
     if tool == Tool::Plant {
