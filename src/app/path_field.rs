@@ -38,6 +38,11 @@ impl PathField {
         Self { focus: Some(folder.chars().count()), text: format!("{folder}{name}"), prefix: folder, ..Self::default() }
     }
 
+    /// The same for a whole path.
+    pub fn at(path: &Path) -> Self {
+        Self::focused(path.parent().unwrap_or(path), &path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
     /// The path meant, without the quotes and `~` that come from shells and file managers.
     pub fn path(&self) -> PathBuf {
         let [all, added] = [self.text.as_str(), self.text.strip_prefix(&self.prefix).unwrap_or_default()]

@@ -81,6 +81,12 @@ fn replies(ui: &mut Ui, choices: [(&str, Reply); 3]) -> Option<Reply> {
     choices.into_iter().nth(index).map(|choice| choice.1)
 }
 
+/// The answers under a path: `label`, which a path that is `settled` gives too, or else Cancel.
+fn confirm(ui: &mut Ui, label: &str, settled: bool, reply: impl FnOnce() -> Reply) -> Option<Reply> {
+    let answer = answers(ui, &[label, "Cancel"], false).or(settled.then_some(0))?;
+    Some(if answer == 0 { reply() } else { Reply::Cancel })
+}
+
 /// A button for each built-in world, and the name of the one clicked.
 pub(super) fn built_in_worlds(ui: &mut Ui) -> Option<PathBuf> {
     BUILT_IN.iter().filter(|(name, _)| ui.button(*name).clicked()).last().map(|(name, _)| name.into())
@@ -108,31 +114,22 @@ impl Dialog {
                     built_in_worlds(ui)
                 });
                 explain(ui);
-                reply = match answers(ui, &["Open", "Cancel"], false).or(settled.then_some(0)) {
-                    Some(0) => Some(Reply::Open(field.path())),
-                    Some(_) => Some(Reply::Cancel),
-                    None => built_in.inner.map(Reply::Open),
-                };
+                reply = confirm(ui, "Open", settled, || Reply::Open(field.path())).or(built_in.inner.map(Reply::Open));
             }),
             Self::BringIn(field) => modal(context, "Bring in a file", |ui| {
                 ui.label("An image, an elevation file, a glTF model, or an exported file that you have painted.");
                 let settled = field.show(ui, PathKind::OldFile, wake) | field.show_entries(ui);
-                let answer = answers(ui, &["Bring in", "Cancel"], false).or(settled.then_some(0));
-                reply = answer.map(|answer| if answer == 0 { Reply::BringIn(field.path()) } else { Reply::Cancel });
+                reply = confirm(ui, "Bring in", settled, || Reply::BringIn(field.path()));
             }),
             Self::SaveAs(field, then) => modal(context, "Save the world as", |ui| {
                 let settled = field.show(ui, PathKind::NewFile, wake);
                 field.show_entries(ui);
                 explain(ui);
-                reply = answers(ui, &["Save", "Cancel"], false).or(settled.then_some(0)).map(|answer| {
+                reply = confirm(ui, "Save", settled, || {
                     let path = field.path();
                     let is_bare = path.extension().is_none() && !path.is_dir();
                     let path = if is_bare { path.with_extension("json") } else { path };
-                    if answer == 0 {
-                        Reply::SaveTo { path, overwrite: false, then: then.clone() }
-                    } else {
-                        Reply::Cancel
-                    }
+                    Reply::SaveTo { path, overwrite: false, then: then.clone() }
                 });
             }),
             Self::Unsaved(then) => modal(context, "Save your changes?", |ui| {

@@ -18,8 +18,8 @@ use crate::editor::{AbandonedWork, Autosave, FileProblem, Purpose, Recent, Saved
 use crate::export::Import;
 use crate::world::is_elevation_file;
 
-/// The built-in worlds that a new one can start from.
-const LANDS: [&str; 5] = ["alps", "canyon", "island", "fjord", "frontier"];
+/// The built-in lands at true scale, which a new world or a surprise can start from.
+pub(super) const LANDS: [&str; 5] = ["alps", "canyon", "island", "fjord", "frontier"];
 const AUTOSAVE_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) enum Command {
     Quit,
 }
 
-/// Save As comes before Save, since a shortcut without Shift also matches with it.
+/// In the order of [`Command`]. Save As comes before Save, since a shortcut without Shift also matches with it.
 pub(super) const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
     (Command::Open, "Open…", KeyboardShortcut::new(Modifiers::COMMAND, Key::O)),
     (Command::SaveAs, "Save as…", KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S)),
@@ -89,12 +89,6 @@ impl Files {
     /// The menu's button.
     pub fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.menu_button("File", |ui| {
-            let item = |files: &mut Self, ui: &mut Ui, workspace: &mut Workspace, index: usize| {
-                let (command, label, shortcut) = COMMANDS[index];
-                if ui.add(Button::new(label).shortcut_text(ui.ctx().format_shortcut(&shortcut))).clicked() {
-                    files.run(command, workspace);
-                }
-            };
             ui.menu_button("New", |ui| {
                 let flat = ui.button("Flat ground").clicked().then_some(None);
                 ui.separator();
@@ -103,7 +97,7 @@ impl Files {
                     .into_iter()
                     .for_each(|land| self.request(Intent::New(land), workspace));
             });
-            item(self, ui, workspace, 0);
+            self.menu_item(ui, Command::Open, workspace);
             let mut chosen = None;
             ui.menu_button("Built-in worlds", |ui| chosen = built_in_worlds(ui));
             ui.menu_button("Recent worlds", |ui| chosen = recent_worlds(ui, &self.recent.list()));
@@ -120,10 +114,18 @@ impl Files {
                 self.ask(Dialog::BringIn(PathField::focused(&home_of(&workspace.session), "")));
             }
             ui.separator();
-            [2, 1].into_iter().for_each(|index| item(self, ui, workspace, index));
+            self.menu_item(ui, Command::Save, workspace);
+            self.menu_item(ui, Command::SaveAs, workspace);
             ui.separator();
-            item(self, ui, workspace, 3);
+            self.menu_item(ui, Command::Quit, workspace);
         });
+    }
+
+    fn menu_item(&mut self, ui: &mut Ui, command: Command, workspace: &mut Workspace) {
+        let (_, label, shortcut) = COMMANDS[command as usize];
+        if ui.add(Button::new(label).shortcut_text(ui.ctx().format_shortcut(&shortcut))).clicked() {
+            self.run(command, workspace);
+        }
     }
 
     /// Whether a dialog has the keyboard and mouse.
@@ -294,10 +296,9 @@ impl Files {
                 self.quit = true;
                 return;
             }
-            Intent::Open(path) => Session::open(&path).inspect_err(|_| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                self.dialog = Some(Dialog::Open(PathField::focused(path.parent().unwrap_or(&path), &name)));
-            }),
+            Intent::Open(path) => {
+                Session::open(&path).inspect_err(|_| self.dialog = Some(Dialog::Open(PathField::at(&path))))
+            }
             Intent::New(land) => {
                 self.has_begun = true;
                 Session::begin(land)
@@ -355,8 +356,7 @@ impl Files {
             Ok(Saved::NeedsOverrides) => self.ask(Dialog::Overrides(then)),
             Ok(Saved::WouldOverwrite) => self.ask(Dialog::Overwrite(path, then)),
             Err(error) => {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                self.ask(Dialog::SaveAs(PathField::focused(path.parent().unwrap_or(&path), &name), then));
+                self.ask(Dialog::SaveAs(PathField::at(&path), then));
                 self.error = Some(format!("Not saved: {error:#}"));
             }
         }

@@ -3,6 +3,7 @@
 use egui::{Align, Button, DragValue, Layout, Popup, RichText, ScrollArea, Ui, vec2};
 
 use super::WIDTH;
+use crate::app::files::LANDS;
 use crate::app::form;
 use crate::app::picture::{Picture, tile};
 use crate::app::theme::{ACCENT, INK, icon};
@@ -18,7 +19,7 @@ macro_rules! worlds {
     };
 }
 
-/// Each built-in world, what it is, and its picture.
+/// Each built-in world, what it is, and its picture. The [`LANDS`] fill the first row.
 pub(in crate::app) const WORLDS: [(&str, &str, &[u8]); 10] = worlds!(
     "alps" "12 km of mountains at true scale, with glaciers and trails"
     "canyon" "Stepped red walls over a river, with mesas and dunes"
@@ -31,9 +32,6 @@ pub(in crate::app) const WORLDS: [(&str, &str, &[u8]); 10] = worlds!(
     "alpine" "A small, thickly wooded model of mountains"
     "playground" "A little of everything, to start a level from"
 );
-
-/// How many of the first of them are lands at true scale, which "Surprise me" draws from.
-pub(in crate::app) const LANDS: usize = 5;
 
 pub(in crate::app) enum Wish {
     World(&'static str),
@@ -68,13 +66,12 @@ impl SeedBar {
     fn worlds(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<Wish> {
         let pictures = self.pictures.get_or_insert_with(|| WORLDS.map(|(.., png)| Picture::decode(png)));
         let (mut wish, session) = (None, &workspace.session);
-        ui.set_width(LANDS as f32 * (WORLD_TILE + GAP));
+        ui.set_width(LANDS.len() as f32 * (WORLD_TILE + GAP));
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         let button = ui.add_sized(vec2(ui.available_width() - GAP, 28.0), Button::new("Surprise me"));
         if button.on_hover_text("Another land, from a new seed").clicked() {
-            let others: Vec<_> =
-                WORLDS[..LANDS].iter().filter(|(name, ..)| session.origin().as_os_str() != *name).collect();
-            let (land, seed) = (others[rand::random_range(0..others.len())].0, rand::random_range(1..1_000_000));
+            let others: Vec<_> = LANDS.into_iter().filter(|name| session.origin().as_os_str() != *name).collect();
+            let (land, seed) = (others[rand::random_range(0..others.len())], rand::random_range(1..1_000_000));
             wish = Some(Wish::Visit(Visit::first(land, seed)));
         }
         ui.horizontal_wrapped(|ui| {
