@@ -148,9 +148,8 @@ impl Worker {
                     let job = Arc::new(Job::default());
                     *lock(&self.current) = Some(job.clone());
                     let request = inbox.try_iter().last().unwrap_or(first);
-                    if let Err(error) = self
-                        .build(request, &job)
-                        .or_else(|error| if job.monitor.is_cancelled() { Ok(()) } else { Err(error) })
+                    if let Err(error) = self.build(request, &job)
+                        && !job.monitor.is_cancelled()
                     {
                         self.send(Delivery::Failure(format!("{error:#}")));
                     }

@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Context, FontId, Sense, Shape, Stroke, pos2, vec2};
 
 use super::pilot::Pilot;
 use super::theme::{self, ACCENT};
-use crate::motion::{EYE_HEIGHT, level};
+use crate::motion::{EYE_HEIGHT, level, turn_between};
 
 /// Points across the strip, and the radians that it spans.
 const WIDTH: f32 = 280.0;
@@ -31,7 +31,7 @@ pub(super) fn show(context: &Context, within: egui::Rect, pilot: &Pilot) {
         let (response, painter) = ui.allocate_painter(vec2(WIDTH, 22.0), Sense::hover());
         let rect = response.rect;
         // From -1 at the strip's left end to 1 at its right.
-        let offset = |bearing: f32| ((bearing - camera.yaw + PI).rem_euclid(TAU) - PI) / (SPAN / 2.0);
+        let offset = |bearing: f32| turn_between(camera.yaw.into(), bearing.into()) as f32 / (SPAN / 2.0);
         let x_of = |offset: f32| rect.center().x + offset * (WIDTH / 2.0 - 6.0);
         for tick in 0..24 {
             let offset = offset(tick as f32 * TAU / 24.0);

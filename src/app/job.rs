@@ -31,6 +31,12 @@ impl<T: Send + 'static> Job<T> {
         self.start_build(wake, |_| work());
     }
 
+    /// Starts work that is asked after in every frame, so that nobody need be woken.
+    pub fn start_polled(&mut self, work: impl FnOnce() -> T + Send + 'static) {
+        let nobody: Waker = Arc::new(|| {});
+        self.start(&nobody, work);
+    }
+
     /// Starts work that heeds a monitor, in place of any that is under way.
     pub fn start_build(&mut self, wake: &Waker, work: impl FnOnce(Arc<Monitor>) -> T + Send + 'static) {
         let ((sender, result), wake, monitor) = (channel(), wake.clone(), Arc::<Monitor>::default());

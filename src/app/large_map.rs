@@ -25,7 +25,7 @@ pub(super) struct LargeMap {
 impl LargeMap {
     /// Says whether it is to stay open. Until its chart is drawn, it shows the overview's picture.
     pub fn show(&mut self, context: &Context, workspace: &mut Workspace, overview: &mut Overview) -> bool {
-        let Some(pilot) = &mut workspace.pilot else { return false };
+        let Some(pilot) = &workspace.pilot else { return false };
         let scene = &pilot.land.scene.clone();
         if !std::ptr::eq(self.relief.as_ptr(), Arc::as_ptr(&scene.relief)) {
             (self.relief, self.chart) = (Arc::downgrade(&scene.relief), None);
@@ -54,7 +54,7 @@ impl LargeMap {
             self.legend(ui, scene, side);
             map.clicked()
         });
-        modal.inner.inspect(|&at| if workspace.presentation.bare { pilot.fly_to(at) } else { pilot.land_near(at) });
+        modal.inner.inspect(|&at| workspace.go_to(at));
         modal.inner.is_none() && !modal.should_close()
     }
 

@@ -1,14 +1,12 @@
 //! Moves the camera: flying, coming in to land, walking, or on the scenic flight.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use super::surroundings::{FromTheAir, Surroundings};
 use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
-use crate::stream::{self, Bias, Camera, Scene, Waker};
+use crate::stream::{self, Bias, Camera, Scene};
 
 /// Seconds in which the flyer crosses the world, at first.
 const CROSSING: f64 = 25.0;
@@ -321,9 +319,8 @@ impl Pilot {
             let treetops = |at| land.rough_height(at) + f64::from(land.scene.tallest_prop);
             self.body = Body::Landing(Glide::new(pose(&self.camera), pose(&found), treetops));
         } else if !search.is_running() && !land.scene.terrain.is_preview() {
-            let (goal, scene, yaw, wake): (_, _, _, Waker) =
-                (*goal, land.scene.clone(), self.camera.yaw, Arc::new(|| {}));
-            search.start(&wake, move || goal.find(&scene, yaw));
+            let (goal, scene, yaw) = (*goal, land.scene.clone(), self.camera.yaw);
+            search.start_polled(move || goal.find(&scene, yaw));
         }
     }
 }

@@ -10,6 +10,7 @@ use super::visit::Visit;
 use crate::stream::{Camera, Quality};
 
 pub(super) const FIELDS_OF_VIEW: RangeInclusive<f32> = 30.0..=100.0;
+pub(super) const RENDER_SCALES: RangeInclusive<f32> = 0.25..=1.0;
 pub(super) const MOUSE_SPEEDS: RangeInclusive<f32> = 0.2..=5.0;
 pub(super) const INTERFACE_SCALES: RangeInclusive<f32> = 0.75..=2.0;
 /// Radians turned for each pixel that the mouse moves, at a speed of 1.
@@ -76,7 +77,7 @@ impl Settings {
             mouse_speed: within(settings.mouse_speed, MOUSE_SPEEDS),
             interface_scale: within(settings.interface_scale, INTERFACE_SCALES),
             window_size: settings.window_size.map(|side| side.clamp(200, 8192)),
-            render_scale: settings.render_scale.map(|scale| scale.clamp(0.25, 1.0)),
+            render_scale: settings.render_scale.map(|scale| within(scale, RENDER_SCALES)),
             ..settings
         }
     }

@@ -1,12 +1,10 @@
 //! A scene as the walker and the flyer feel it. The walker's surroundings are baked ahead of it, in the background.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, Vec3};
 
 use super::job::Job;
 use crate::motion::{Land, Obstacle, level};
-use crate::stream::{self, Contents, MeshInstance, Scene, Waker};
+use crate::stream::{self, Contents, MeshInstance, Scene};
 use crate::terrain::Rect;
 use crate::world::Point;
 
@@ -79,9 +77,8 @@ impl Surroundings {
         self.nearby = self.next.collect().or(self.nearby.take());
         let strayed = self.nearby.as_ref().map_or(f64::MAX, |nearby| nearby.strayed(at));
         if (strayed > 0.25 || self.is_stale) && !self.next.is_running() {
-            // The walker asks in every frame, so nobody need be woken.
-            let (scene, wake): (_, Waker) = (self.scene.clone(), Arc::new(|| {}));
-            self.next.start(&wake, move || Nearby::bake(&scene, at));
+            let scene = self.scene.clone();
+            self.next.start_polled(move || Nearby::bake(&scene, at));
             self.is_stale = false;
         }
         strayed < 0.8

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::builder::{Arrival, Builder, Delivery, Request};
 use super::graphics::Graphics;
@@ -77,7 +77,7 @@ impl Workspace {
     /// `state` is the user's state folder.
     pub fn new(session: Session, settings: Settings, state: &Path, graphics: Option<Graphics>, wake: Waker) -> Self {
         Self {
-            placed_for: (session.identity(), session.world().document.seed),
+            placed_for: (session.identity(), session.document().seed),
             seeds: Seeds::new(state, session.document().seed),
             session,
             size: settings.window_size,
@@ -105,7 +105,7 @@ impl Workspace {
     }
 
     pub fn document(&self) -> &Document {
-        &self.session.world().document
+        self.session.document()
     }
 
     /// The world on show, which may be a moment behind the document.
@@ -233,6 +233,12 @@ impl Workspace {
         self.placed_for = (self.session.identity(), self.document().seed);
         self.seeds.note(self.placed_for.1);
         (self.arrival, self.arrivals) = (Some(arrival), self.arrivals + 1);
+    }
+
+    /// Goes to a place that was clicked on a map: in edit mode through the air, and otherwise down to the ground.
+    pub fn go_to(&mut self, at: DVec2) {
+        let Some(pilot) = &mut self.pilot else { return };
+        if self.presentation.bare { pilot.fly_to(at) } else { pilot.land_near(at) }
     }
 
     pub fn notify(&mut self, text: String) {

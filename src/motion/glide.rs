@@ -33,7 +33,7 @@ pub(crate) struct Glide {
 }
 
 /// The turn from one yaw to another, the short way round.
-pub(super) fn turn_between(from: f64, to: f64) -> f64 {
+pub(crate) fn turn_between(from: f64, to: f64) -> f64 {
     (to - from + PI).rem_euclid(TAU) - PI
 }
 

@@ -10,7 +10,7 @@ mod walker;
 use glam::{DVec2, DVec3};
 
 pub(crate) use flyer::Flyer;
-pub(crate) use glide::{Glide, Pose};
+pub(crate) use glide::{Glide, Pose, turn_between};
 pub(crate) use tour::{Scenery, Tour};
 pub(crate) use walker::{EYE_HEIGHT, Walker};
 

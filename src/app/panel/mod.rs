@@ -86,9 +86,9 @@ impl Panel {
     }
 
     fn map(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let Some(pilot) = &mut workspace.pilot else { return };
+        let Some(pilot) = &workspace.pilot else { return };
         let map = self.overview.show(ui, &pilot.land.scene, &pilot.camera, WIDTH);
-        map.clicked().inspect(|&at| if workspace.presentation.bare { pilot.fly_to(at) } else { pilot.land_near(at) });
+        map.clicked().inspect(|&at| workspace.go_to(at));
         map.response.on_hover_text("Click to go there");
         let large = ui.button(format!("{} Large map", icon::MAP)).accessible_name("Large map");
         self.shows_map |= large.on_hover_text("With contours and trails (M)").clicked();

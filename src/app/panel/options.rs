@@ -6,7 +6,7 @@ use egui::{DragValue, Response, Slider, Ui};
 
 use super::dials::row;
 use super::segments;
-use crate::app::settings::{FIELDS_OF_VIEW, INTERFACE_SCALES, MOUSE_SPEEDS, Settings};
+use crate::app::settings::{FIELDS_OF_VIEW, INTERFACE_SCALES, MOUSE_SPEEDS, RENDER_SCALES, Settings};
 use crate::app::workspace::Workspace;
 use crate::stream::Quality;
 
@@ -36,7 +36,7 @@ impl Options {
         }
         if settings.quality.is_none() {
             ui.weak(format!("Now {level:?}, at {:.0}% render scale", scale * 100.0));
-        } else if percentage(ui, "Render scale", &mut scale, 0.25..=1.0)
+        } else if percentage(ui, "Render scale", &mut scale, RENDER_SCALES)
             .on_hover_text("Draws fewer pixels, for speed")
             .changed()
         {

@@ -9,7 +9,7 @@ use crate::world::Bookmark;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let Workspace { session, pilot: Some(pilot), .. } = workspace else { return };
-    let mut bookmarks = session.world().document.view.bookmarks.clone();
+    let mut bookmarks = session.document().view.bookmarks.clone();
     ui.horizontal(|ui| {
         if ui.button("Opening view").on_hover_text("Home").clicked() {
             pilot.show(pilot.opening);
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         });
         row.inner
     });
-    if bookmarks != session.world().document.view.bookmarks {
+    if bookmarks != session.document().view.bookmarks {
         session.edit(|document| document.view.bookmarks = bookmarks);
     }
 
