@@ -8,6 +8,8 @@ const MOST_BROADENING = 1.7;
 // bright, between these sizes in pixels.
 const SPECK_SHADE = 0.55;
 const SPECK_PIXELS = vec2f(3.0, 22.0);
+// Their trunks cannot be seen either, so they sink by this share of their height, or they would float.
+const SPECK_SINK = 0.3;
 const BARK_BRIGHTNESS = 0.42;
 // The share of a crown that its twigs fill.
 const BARE_CROWN = 0.3;
@@ -73,11 +75,12 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
     let pixels = sqrt(prop.height * prop.radius * 2.0) / (distance * frame.footprint);
     let level = log2(IMPOSTOR_WIDTH * 1.1 / max(pixels, 1.0));
     let solid = f32(is_solid(prop));
-    let shade = mix(SPECK_SHADE, 1.0, max(smoothstep(SPECK_PIXELS.x, SPECK_PIXELS.y, pixels), solid));
+    let speck = 1.0 - max(smoothstep(SPECK_PIXELS.x, SPECK_PIXELS.y, pixels), solid);
+    let shift = toward * (0.4 * prop.radius) - UP * (SPECK_SINK * prop.height * speck * speck);
     return Vertex(
-        frame.clip_from_relative * vec4f(relative + at.offset + toward * (0.4 * prop.radius), 1.0),
+        frame.clip_from_relative * vec4f(relative + at.offset + shift, 1.0),
         at.uv,
-        vec4f(prop_color(prop) * shade, relief_at(prop.position.xz).open_sky),
+        vec4f(prop_color(prop) * mix(1.0, SPECK_SHADE, speck), relief_at(prop.position.xz).open_sky),
         vec4f(toward, share),
         vec4f(at.layer, level, 0.7 * prop.radius / FOLIAGE_DEPTH, solid),
         vec3f(right_of(toward).xz, bareness(prop)),

@@ -10,7 +10,7 @@ const FLUTTER = 0.03;
 // Metres toward the sun that a leaf's shadow is read.
 const LEAF_DEPTH = 0.5;
 // Between these metres from the eye, foliage parts, so that no bough fills the view.
-const PARTING = vec2f(1.1, 1.9);
+const PARTING = vec2f(1.5, 2.6);
 // The share of a fallen leaf's place that twigs too fine to draw still fill.
 const BARE_TWIGS = 0.06;
 // Metres over which a solid's own grain repeats, and the patches on stone and bark.

@@ -20,14 +20,14 @@ struct Projection {
 
 // The level direction along a face that leans toward `lean`: along an axis, or with fine detail a diagonal.
 fn along_face(lean: vec2f, dither: f32) -> vec3f {
-    let size = abs(lean) * vec2f(0.93 + 0.14 * dither, 1.0);
+    let size = abs(lean) * vec2f(0.97 + 0.06 * dither, 1.0);
     let axis = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), size.x > size.y);
     let is_oblique = CLOSE_DETAIL > 1u && min(size.x, size.y) > 0.414 * max(size.x, size.y);
     return select(axis, vec3f(0.7071, 0.0, -0.7071 * sign(lean.x * lean.y)), is_oblique);
 }
 
 fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
-    let from_above = abs(normal.y) * (0.98 + 0.2 * fract(dither * 6.0)) > length(normal.xz);
+    let from_above = abs(normal.y) * (1.08 + 0.04 * fract(dither * 6.0)) > length(normal.xz);
     let u = select(along_face(normal.xz, dither), vec3f(1.0, 0.0, 0.0), from_above);
     let v = select(UP, vec3f(0.0, 0.0, 1.0), from_above);
     // Where the next pixels' rays meet the surface. Its slant is understated, for sharpness.

@@ -13,7 +13,7 @@ const STRAW_TINT = vec3f(1.9, 1.45, 1.9);
 // Of the grass on ground too dry for turf.
 const HAY_COLOR = vec3f(0.3, 0.26, 0.12);
 // Alpine turf is this much as tall as the herbs below it.
-const ALPINE_HEIGHT = 0.45;
+const ALPINE_HEIGHT = 0.55;
 // Reeds stand between these heights above still water, and are this tall.
 const REED_SHORE = vec2f(-0.35, 0.12);
 const REED_HEIGHT = 1.1;

@@ -32,10 +32,11 @@ fn terrain_of(address: TerrainAddress, world: vec3f) -> TerrainSample {
     return terrain;
 }
 
-// Where two materials of a family mingle, noise sorts them into patches.
+// Where two materials of a family mingle, noise sorts them into patches. From afar they are blended.
 fn materials_of(address: TerrainAddress, spot: Spot) -> Materials {
-    let patches = 0.5 + 0.8 * (spot.fine.ga - 0.5) + 0.1 * (spot.dither - 0.5);
-    var materials = materials_at(address.uv, vec4f(fract(spot.dither * vec2f(2.0, 7.0)), patches));
+    let patches = 0.5 + 0.8 * (spot.fine.ga - 0.5) + 0.1 * (spot.dither - 0.5) * (1.0 - spot.nearness);
+    let chance = mix(fract(spot.dither * vec2f(2.0, 7.0)), saturate(2.6 * spot.fine.gb - 0.8), spot.nearness);
+    var materials = materials_at(address.uv, vec4f(chance, patches));
     if is_wall(address) {
         materials = Materials(WALL_MATERIAL, WALL_MATERIAL, WALL_MATERIAL, 0.0);
     }

@@ -9,9 +9,6 @@ const STAIN_SPAN = 260.0;
 const CLOSE_ROCK = vec2f(4.0, 30.0);
 // The metres between which scree's larger stones take over from the real ones near the eye.
 const RUBBLE = vec2f(12.0, 60.0);
-// Within this many metres the fine pattern is laid again, this much as large.
-const GRAIN_REACH = 9.0;
-const GRAIN = 0.19;
 // Metres over which lichen repeats, and to which it shows; and what its pale and dark crusts tint rock by.
 const LICHEN_SPAN = 2.3;
 const LICHEN_REACH = 60.0;
@@ -62,11 +59,7 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
         return crags;
     }
     let close = 1.0 - smoothstep(CLOSE_ROCK.x, CLOSE_ROCK.y, spot.distance);
-    var fine = pattern(spot.plane, surfaces[id].fine, spot.fine_shift * 0.3) * spot.nearness;
-    if CLOSE_DETAIL > 1u && spot.distance < GRAIN_REACH {
-        let grain = pattern(spot.plane, surfaces[id].fine * vec3f(1.0, GRAIN, 0.5), vec2f(0.0));
-        fine += grain * vec4f(1.0, 1.0, 0.5, 0.0) * (1.0 - spot.distance / GRAIN_REACH);
-    }
+    let fine = fine_pattern(spot, surfaces[id].fine, spot.fine_shift * 0.3);
     let subdued = crags * (1.0 - vec4f(0.35, 0.35, 0.6, 0.5) * close);
     return subdued + fine * (1.0 + vec4f(0.0, 0.0, 0.3, 1.0) * close);
 }

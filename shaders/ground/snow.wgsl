@@ -8,7 +8,7 @@ const DRIFT_PIXELS = 34.0;
 // The season's snow has no cups yet, but ripples: its drifts again, this much as large.
 const RIPPLES = 0.16;
 // What tints old snow where dust has settled on it.
-const DUST_TINT = vec3f(0.74, 0.73, 0.7);
+const DUST_TINT = vec3f(0.7, 0.68, 0.64);
 // Light comes out of a hollow in snow bluer than it went in.
 const HOLLOW_TINT = vec3f(0.76, 0.81, 0.88);
 // The grit that melts out of ice.
@@ -59,10 +59,11 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     let is_fresh = SEASONAL && id == FRESH_SNOW;
     if CLOSE_DETAIL > 0u && spot.nearness > 0.0 {
         let tiling = select(surfaces[id].fine, drifts * vec3f(1.0, RIPPLES, 1.0), is_fresh);
-        let pitted = spot.nearness * (0.3 + 0.8 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w));
-        let grain = pattern(spot.plane, tiling, spot.fine_shift * 0.5) * pitted;
-        let dusty = smoothstep(0.5, 0.8, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
-        albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.35 - 2.0 * grain.z)) * (1.0 + 0.25 * grain.z);
+        let pitted = 0.45 + 0.6 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w);
+        let grain = fine_pattern(spot, tiling, spot.fine_shift * 0.5) * pitted;
+        let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
+        albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w)) * (1.0 + 0.3 * grain.z);
+        albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.6 * grain.w));
         relief += grain;
     }
     let is_ice = HAS_ICE && surfaces[id].coarse.z > 0.0;

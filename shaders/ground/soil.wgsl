@@ -1,9 +1,10 @@
 // Turf, earth and litter.
 #include ground/spot
 
-// What tints the brightness of turf into the earth under it, and into moss.
-const BARE_EARTH = vec3f(1.0, 0.68, 0.42);
-const MOSS = vec3f(0.6, 0.72, 0.22);
+// What tints the brightness of turf into the earth under it, into moss, and into the thatch among its roots.
+const BARE_EARTH = vec3f(0.8, 0.54, 0.27);
+const MOSS = vec3f(0.5, 0.6, 0.14);
+const THATCH = vec3f(0.66, 0.62, 0.6);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
 // The metres that a pixel covers from where the coarse pattern is skipped.
@@ -36,15 +37,16 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * shown;
     }
     if spot.nearness > 0.0 {
-        let worn = growth(materials, spot.fine) + 0.3 * (spot.dither - 0.5) < WORN_GROWTH;
+        let worn = growth(materials, spot.fine) + 0.15 * (spot.dither - 0.5) < WORN_GROWTH;
         let tiling = vec3f(select(surfaces[id].fine.x, surfaces[id].worn_layer, worn), surfaces[id].fine.yz);
-        relief += pattern(spot.plane, tiling, spot.fine_shift) * spot.nearness;
+        relief += fine_pattern(spot, tiling, spot.fine_shift);
         let bare = 0.92 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
         let mossy = smoothstep(0.5, 0.56, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
         let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
         let earth = luminance(albedo) * mix(BARE_EARTH, MOSS, moss);
         albedo = mix(albedo, earth, bare * (1.0 - surfaces[id].clean));
-        relief *= 1.0 - 0.2 * moss;
+        // Between the blades, turf is in their shade.
+        albedo *= mix(vec3f(1.0), THATCH, f32(!worn) * saturate(1.0 - spot.distance / (0.4 * GRASS_REACH)));
     }
-    return Coat(albedo * (1.0 + relief.z), surfaces[id].roughness, relief.xy);
+    return Coat(albedo * max(1.0 + relief.z, 0.15), surfaces[id].roughness, relief.xy);
 }

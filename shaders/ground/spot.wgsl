@@ -6,6 +6,9 @@
 // By then they have blurred to grey.
 const FINE_NEAR = 0.1;
 const FINE_FAR = 0.36;
+// Within this many metres a fine pattern is laid again, this much as large.
+const GRAIN_REACH = 9.0;
+const GRAIN = 0.23;
 // Wet ground is this much as bright, up to this many metres above the water.
 const WET_ALBEDO = 0.55;
 const WET_MARGIN = 0.14;
@@ -54,6 +57,16 @@ fn spot_at(relative: vec3f, normal: vec3f, dither: f32) -> Spot {
         shifts.xy, shifts.zw,
         1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), dither, 0.0,
     );
+}
+
+// See `pattern`.
+fn fine_pattern(spot: Spot, tiling: vec3f, shift: vec2f) -> vec4f {
+    var relief = pattern(spot.plane, tiling, shift) * spot.nearness;
+    if CLOSE_DETAIL > 1u && spot.distance < GRAIN_REACH {
+        let grain = pattern(spot.plane, tiling * vec3f(1.0, GRAIN, 0.7), vec2f(0.0));
+        relief += grain * vec4f(1.0, 1.0, 0.9, 0.0) * (1.0 - spot.distance / GRAIN_REACH);
+    }
+    return relief;
 }
 
 fn mix_coats(under: Coat, over: Coat, cover: f32) -> Coat {

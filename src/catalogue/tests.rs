@@ -14,7 +14,10 @@ pub(crate) fn extended() -> (Arc<Catalogue>, Terrain) {
         "crownBase": [0.1, 0.2], "taper": [0.6, 0.7], "droop": [0.1, 0.2],
     });
     add("models", json!({ "name": "redwood", "species": 0, "color": "#c010c0", "tallness": 3, "shape": spire }));
-    let block = json!({ "type": "boulder", "cuts": 9, "cutDistance": [0.5, 0.6], "narrowness": [0.9, 1] });
+    let block = json!({
+        "type": "blocks", "count": 1, "size": [1, 1], "tallness": [1, 1],
+        "skew": 0.2, "tumble": 0.2, "chips": 9, "chipReach": [0.7, 0.9],
+    });
     add("models", json!({ "name": "lapis", "color": "#1020e0", "grain": "stones", "tallness": 1, "shape": block }));
     let (fine, red) = (json!({ "pattern": "drifts", "metres": 3, "strength": 1 }), json!([2, 0.1, 0.1]));
     add(

@@ -59,7 +59,7 @@ pub(super) struct Export {
     /// Texels along a tile's material maps, also for unity [default: one for each cell, up to 2048]
     #[arg(long, value_name = "N", help_heading = "Format lod")]
     splat_size: Option<u32>,
-    /// For unreal: make the world one landscape, if it has no more than 8129 samples a side
+    /// For unreal: make the world one landscape, if it has no more than about 8129 samples a side
     #[arg(long)]
     whole: bool,
     /// For glb: give each tree and object a node of its own, which every reader shows, thinned to 20,000

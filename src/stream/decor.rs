@@ -122,7 +122,7 @@ impl<'a> Strewing<'a> {
     fn lee_at(&self, at: Vec2) -> Option<Vec2> {
         const REACH: f32 = 7.0;
         let (terrain, survey) = (&self.scene.terrain, self.scene.terrain.survey());
-        let downwind = -Vec2::from(heading(terrain.document().climate.clone().unwrap_or_default().wind));
+        let downwind = -Vec2::from(heading(terrain.document().climate.clone().unwrap_or_default().wind_from));
         // The survey is the same in every chunk, and has the crest to within a few metres.
         let reach = REACH.max(terrain.lattice().spacing(survey.window.level) as f32);
         let height = |at: Vec2| survey.sample(terrain.lattice(), at.x.into(), at.y.into());

@@ -54,7 +54,7 @@ impl LocalClimate {
     pub fn new(params: &Climate, lattice: &Lattice, survey: &Field, sea: f32) -> Self {
         let window = lattice.whole(lattice.level_within(SAMPLES).max(survey.window.level));
         let (cell, bed) = (lattice.spacing(window.level) as f32, survey.decimate(window));
-        let (ground, upwind) = (blur(tabulate(window, |i| larger(bed.values[i], sea)), 1), heading(params.wind));
+        let (ground, upwind) = (blur(tabulate(window, |i| larger(bed.values[i], sea)), 1), heading(params.wind_from));
         let per_rise = 0.5 * params.southerly_sun() / cell;
         let sunny = stencil(&ground, |_, _, [_, _, north, south]| ((north - south) * per_rise).clamp(-1.0, 1.0)).values;
         let shelter = tabulate(window, |i| {
@@ -116,17 +116,17 @@ mod tests {
 
     #[test]
     fn the_windward_side_is_wet_and_exposed() {
-        let [_, east, _, west] = sides("wind: 270", |samples| samples.moisture().to_vec());
+        let [_, east, _, west] = sides("windFrom: 270", |samples| samples.moisture().to_vec());
         assert!(west > east + 0.2, "{west} and {east}");
-        let [_, east, _, west] = sides("wind: 90", |samples| samples.local().unwrap().shelter.clone());
+        let [_, east, _, west] = sides("windFrom: 90", |samples| samples.local().unwrap().shelter.clone());
         assert!(west > 0.8 && east < 0.2, "{west} and {east}");
     }
 
     #[test]
     fn the_side_toward_the_equator_is_warm() {
-        let [north, _, south, _] = sides("wind: 270", |samples| samples.warmth().to_vec());
+        let [north, _, south, _] = sides("windFrom: 270", |samples| samples.warmth().to_vec());
         assert!(south > north + 0.1);
-        let [north, _, south, _] = sides("wind: 270, latitude: -45", |samples| samples.warmth().to_vec());
+        let [north, _, south, _] = sides("windFrom: 270, latitude: -45", |samples| samples.warmth().to_vec());
         assert!(north > south + 0.1);
     }
 

@@ -37,7 +37,7 @@ impl Slide {
                 dispatch!(level, simd => sheet.pass(simd, self.drop));
             }
             for (z, row) in (band.z..).zip(values.chunks_exact_mut(band.width)) {
-                let start = (z - sheet.window.z) as usize * sheet.stride + (band.x - sheet.window.x) as usize + 1;
+                let start = (z - sheet.window.z) as usize * sheet.stride + (band.x - sheet.window.x) as usize + MARGIN;
                 row.copy_from_slice(&sheet.heights[start..][..band.width]);
             }
         });
@@ -47,10 +47,13 @@ impl Slide {
 
 /// Columns are worked in runs of this many, and a run on which nothing slides is skipped.
 const RUN: usize = 32;
+/// Cells before and after a row: a cache line of them, so that no run straddles more lines than it has to.
+const MARGIN: usize = 16;
 
 /// Heights being eroded in place. Each row's ends are repeated outward, which gives no excess over the edge.
 struct Sheet {
     window: Window,
+    runs: usize,
     stride: usize,
     heights: Vec<f32>,
     /// For each run of each row: whether the last pass may have changed it or a neighbour. Has a border of one.
@@ -82,21 +85,21 @@ fn lanes<S: Simd>(simd: S, run: &[f32; RUN], at: usize) -> S::f32s {
 impl Sheet {
     fn new(source: &Field, window: Window) -> Self {
         let runs = window.width.div_ceil(RUN);
-        let stride = runs * RUN + 2;
+        let stride = runs * RUN + 2 * MARGIN;
         let mut heights = Vec::with_capacity(stride * window.height);
         for z in window.z..window.end()[1] {
             let row = source.row(window, z);
-            heights.push(row[0]);
+            heights.extend([row[0]; MARGIN]);
             heights.extend_from_slice(row);
-            heights.extend(std::iter::repeat_n(row[window.width - 1], stride - window.width - 1));
+            heights.extend(std::iter::repeat_n(row[window.width - 1], stride - window.width - MARGIN));
         }
-        Self { window, stride, heights, awake: vec![true; (runs + 2) * (window.height + 2)] }
+        Self { window, runs, stride, heights, awake: vec![true; (runs + 2) * (window.height + 2)] }
     }
 
     /// One pass, from north to south, holding the outflow of three rows at a time.
     #[inline(always)]
     fn pass<S: Simd>(&mut self, simd: S, drop: f32) {
-        let runs = self.stride / RUN;
+        let runs = self.runs;
         let blank = || vec![0.0; self.stride];
         let empty = || Outflow { heights: blank(), share: blank(), loss: blank(), sliding: vec![false; runs + 2] };
         let mut rows = [empty(), empty(), empty()];
@@ -121,8 +124,8 @@ impl Sheet {
         let row = |z: usize| &self.heights[z.min(last) * stride..][..stride];
         let (north, here, south) = (row(z.saturating_sub(1)), row(z), row(z + 1));
         out.heights.copy_from_slice(here);
-        for index in 0..stride / RUN {
-            let start = index * RUN + 1;
+        for index in 0..self.runs {
+            let start = index * RUN + MARGIN;
             if z > last || !self.awake[(z + 1) * out.sliding.len() + index + 1] {
                 if std::mem::take(&mut out.sliding[index + 1]) {
                     out.share[start..][..RUN].fill(0.0);
@@ -159,13 +162,13 @@ impl Sheet {
         changed: &mut [bool],
     ) {
         let row = &mut self.heights[z * self.stride..][..self.stride];
-        for index in 0..self.stride / RUN {
+        for index in 0..self.runs {
             let beside = here.sliding[index] | here.sliding[index + 1] | here.sliding[index + 2];
             if !(beside | north.sliding[index + 1] | south.sliding[index + 1]) {
                 continue;
             }
             changed[index + 1] = true;
-            let start = index * RUN + 1;
+            let start = index * RUN + MARGIN;
             let (h, loss) = (run(&here.heights, start), run(&here.loss, start));
             let sources = [
                 (run(&here.heights, start - 1), run(&here.share, start - 1)),
@@ -183,9 +186,9 @@ impl Sheet {
                 (height + (gain - lanes(simd, loss, at))).store_slice(&mut out[at..][..S::f32s::LEN]);
             }
         }
-        row[0] = row[1];
-        let edge = row[self.window.width];
-        row[self.window.width..].fill(edge);
+        row[MARGIN - 1] = row[MARGIN];
+        let edge = row[MARGIN + self.window.width - 1];
+        row[MARGIN + self.window.width..=MARGIN + self.runs * RUN].fill(edge);
     }
 }
 

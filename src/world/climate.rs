@@ -13,7 +13,7 @@ params! {
         /// Millimetres a year, over the whole land. Slopes that face the wind get more, and those behind mountains less.
         rainfall: f64 = 1200.0, [0.0, 15_000.0];
         /// Where the wind mostly blows from, in degrees clockwise from north. It brings the rain, and shapes drifts and dunes.
-        wind: f64 = 290.0, [-360.0, 360.0];
+        wind_from: f64 = 290.0, [-360.0, 360.0];
         /// Degrees north of the equator. It gives the sun its path, and slopes their sunny side.
         latitude: f64 = 46.0, [-90.0, 90.0];
     }

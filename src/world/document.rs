@@ -62,7 +62,7 @@ params! {
         /// Kinds of country, each with its ground and plants.
         #[schemars(length(max = 7))]
         biomes: Vec<Biome> = Vec::new();
-        /// Kinds of ground. Empty: those of `biomes`, or else meadow, forest floor, rock, scree and snow.
+        /// Kinds of ground. Empty: those of `biomes`; or the alpine biome's, with a `climate` or true proportions; or else meadow, forest floor, rock, scree and snow.
         #[schemars(length(max = 256))]
         materials: Vec<Material> = Vec::new();
         /// Trees. Absent: none, or with `biomes` a full-grown forest of theirs.

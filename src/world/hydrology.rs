@@ -82,7 +82,7 @@ params! {
         /// How deeply the ice of the past cut its troughs and cirques.
         carving: f64 = 1.0, [0.0, 2.0];
         /// The fraction of the world, its coldest, where snow still turns to ice. 0: no glaciers remain.
-        cover: f64 = 0.02, [0.0, 0.5];
+        coverage: f64 = 0.02, [0.0, 0.5];
         /// The fraction of the world, its highest, that a dome of ice buries whole.
         cap: f64 = 0.0, [0.0, 0.5];
     }
@@ -94,7 +94,7 @@ params! {
         /// The hectares that a stream must drain before it cuts. More leaves broader tables between the gorges.
         catchment: f64 = 20.0, [0.0, 10_000.0];
         /// How far back from their mouths the gorges are deep.
-        reach: f64 = 0.5, [0.01, 2.0];
+        carving: f64 = 0.5, [0.01, 2.0];
         /// The slope of their walls below the rim, in degrees.
         walls: f64 = 36.0, [10.0, 70.0];
     }
@@ -106,13 +106,13 @@ params! {
         /// How far waves have cut headlands back into cliffs.
         cliffs: f64 = 1.0, [0.0, 3.0];
         /// Metres across the beaches in bays.
-        beaches: f64 = 60.0, [0.0, 500.0];
+        beach_width: f64 = 60.0, [0.0, 500.0];
         /// Metres from the shore to where the shallows end.
-        shelf: f64 = 350.0, [0.0, 5000.0];
+        shelf_width: f64 = 350.0, [0.0, 5000.0];
         /// How thickly rocky islets lie off the shore.
         skerries: f64 = 0.0, [0.0, 1.0];
         /// Metres that the sea has risen since the valleys were cut, which makes fjords of them.
-        drowned: f64 = 0.0, [0.0, 5000.0];
+        sea_rise: f64 = 0.0, [0.0, 5000.0];
     }
 }
 
@@ -120,7 +120,7 @@ params! {
     /// Dunes, on the most level ground. Their slip faces look downwind.
     struct Dunes {
         /// The fraction of the world that they cover.
-        cover: f64 = 0.08, [0.0, 1.0];
+        coverage: f64 = 0.08, [0.0, 1.0];
         /// Metres from the foot of a large one to its crest.
         height: f64 = 25.0, [0.5, 200.0];
     }

@@ -1,4 +1,4 @@
-//! Broken rock: outcrops, ledges and heaps of angular blocks.
+//! Broken rock: boulders, outcrops, ledges and heaps of angular blocks.
 
 use std::f32::consts::TAU;
 

@@ -4,7 +4,6 @@ mod blocks;
 mod cornices;
 mod deadwood;
 mod palms;
-mod rocks;
 mod timber;
 mod trees;
 mod weathering;
@@ -28,7 +27,6 @@ pub(super) enum Shape {
     Conifer(trees::Conifer),
     Crowned(trees::Crowned),
     Palm(palms::Palm),
-    Boulder(rocks::Boulder),
     Blocks(blocks::Blocks),
     Cornice(cornices::Cornice),
     Log(deadwood::Log),
@@ -44,7 +42,6 @@ impl Shape {
             Self::Conifer(conifer) => conifer.grow(mesh, dice),
             Self::Crowned(crowned) => crowned.grow(mesh, dice),
             Self::Palm(palm) => palm.grow(mesh, dice),
-            Self::Boulder(boulder) => boulder.grow(mesh, dice),
             Self::Blocks(blocks) => blocks.grow(mesh, dice),
             Self::Cornice(cornice) => cornice.grow(mesh, dice),
             Self::Log(log) => log.grow(mesh, dice),
@@ -57,7 +54,7 @@ impl Shape {
     pub fn is_solid(&self) -> bool {
         match self {
             Self::Imported(file) => !file.is_foliage(),
-            _ => matches!(self, Self::Boulder(_) | Self::Blocks(_) | Self::Cornice(_) | Self::Post),
+            _ => matches!(self, Self::Blocks(_) | Self::Cornice(_) | Self::Post),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::catalogue::mesh::Mesh;
 pub(super) type Face = (Vec3, f32);
 
 /// The higher, the less an edge is blunted.
-const SHARPNESS: i32 = 22;
+const SHARPNESS: i32 = 36;
 /// The rings of vertices on the largest block, at each level of detail.
 const RINGS: [f32; 3] = [22.0, 9.0, 4.0];
 

@@ -112,17 +112,18 @@ fn strew(dice: &mut Dice, heights: &mut Plane, brightness: &mut Plane, Stalks { 
 fn heap(dice: &mut Dice, heights: &mut Plane, brightness: &mut Plane, Stones { count, radii }: Stones) {
     for _ in 0..count {
         let centre = Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0));
-        let (radius, shade, turn) = (
-            lerp(radii[0], radii[1], dice.between(0.0, 1.0).powi(7)),
-            dice.between(0.85, 1.35),
-            dice.between(0.0, TAU),
-        );
-        let sides = [0.0, 1.0, 2.0, 3.0, 4.0]
-            .map(|side| Vec2::from_angle(turn + side * 1.257 + dice.between(-0.3, 0.3)) * dice.between(1.3, 2.1));
-        let tilt = Vec2::new(dice.between(-0.3, 0.3), dice.between(-0.3, 0.3));
+        let (radius, shade, turn) =
+            (lerp(radii[0], radii[1], dice.between(0.0, 1.0).powi(7)), dice.between(0.75, 1.4), dice.between(0.0, TAU));
+        let (along, slimness) = (Vec2::from_angle(turn), Vec2::new(1.0, dice.between(1.0, 1.9)));
+        let sides = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(|side| {
+            let out = Vec2::from_angle(side * TAU / 6.0 + dice.between(-0.45, 0.45)) * dice.between(1.2, 1.9);
+            along.rotate(out * slimness)
+        });
+        // Its top is two facets, which meet in a ridge.
+        let facets = [0; 2].map(|_| Vec2::new(dice.between(-0.7, 0.7), dice.between(-0.7, 0.7)));
         Plane::splat(centre, radius, |i, offset| {
             let inset = 1.0 - sides.iter().map(|side| side.dot(offset)).fold(0.0, f32::max);
-            let height = radius * (inset * 1.6).min(0.4 + tilt.dot(offset)) + 0.0015;
+            let height = radius * (inset * 1.3).min(0.55 + facets[0].dot(offset).min(facets[1].dot(offset))) + 0.0015;
             if inset > 0.0 && height > heights.0[i] {
                 (heights.0[i], brightness.0[i]) = (height, shade * (0.85 + 0.15 * ease(inset * 4.0)));
             }

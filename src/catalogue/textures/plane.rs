@@ -49,16 +49,17 @@ impl Plane {
                 at.map(|at| (at as usize, (at as usize + 1) % cells, at.fract(), ease(at.fract()))).collect()
             };
             let across = axis(columns);
+            // Along each line of the lattice: the noise on it, and its slope across it.
+            let line = |gradients: &[Vec2]| -> Vec<Vec2> {
+                let at = |&(west, east, x, u): &(usize, usize, f32, f32)| {
+                    (gradients[west] * Vec2::new(x, 1.0)).lerp(gradients[east] * Vec2::new(x - 1.0, 1.0), u)
+                };
+                across.iter().map(at).collect()
+            };
+            let lines: Vec<_> = gradients.chunks_exact(columns).map(line).collect();
             for (row, (north, south, y, v)) in sum.chunks_exact_mut(PATTERN_SIZE).zip(axis(rows)) {
-                for (sum, &(west, east, x, u)) in row.iter_mut().zip(&across) {
-                    let edge = |row: usize, y: f32| {
-                        lerp(
-                            gradients[row * columns + west].dot(Vec2::new(x, y)),
-                            gradients[row * columns + east].dot(Vec2::new(x - 1.0, y)),
-                            u,
-                        )
-                    };
-                    *sum += lerp(edge(north, y), edge(south, y - 1.0), v);
+                for (sum, (north, south)) in row.iter_mut().zip(lines[north].iter().zip(&lines[south])) {
+                    *sum += lerp(north.x + north.y * y, south.x + south.y * (y - 1.0), v);
                 }
             }
         }

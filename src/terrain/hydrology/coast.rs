@@ -29,8 +29,8 @@ pub(super) fn shape(land: &Land, Eroded { heights, sediment, .. }: &mut Eroded) 
     let around = enlarge(&around, window).values;
     let [stretches, coves, knobs, shoals] =
         [(770, 2600.0), (771, 330.0), (772, 120.0), (773, 800.0)].map(|(salt, size)| land.noise(window, salt, size));
-    let [cliffs, beaches, shelf] =
-        [f64::from(RETREAT) * coast.cliffs, coast.beaches, coast.shelf].map(|metres| metres as f32 * land.scale);
+    let [cliffs, beaches, shelf] = [f64::from(RETREAT) * coast.cliffs, coast.beach_width, coast.shelf_width]
+        .map(|metres| metres as f32 * land.scale);
 
     for (i, (height, sediment)) in heights.values.iter_mut().zip(&mut sediment.values).enumerate() {
         let along_shore = around[i] + saturate(inland[i] / 1500.0) - 0.5;

@@ -49,12 +49,11 @@ impl DuneField {
             let altitude = (heights.values[i] - low) / larger(high - low, 1.0);
             0.12 * supply[i] - 0.2 * altitude - broadly.values[i] - 0.5 * hindrance.values[i]
         });
-        let least = exceeded_by(&merit, params.cover);
+        let least = exceeded_by(&merit, params.coverage);
         let sand = blur(
-            tabulate(
-                window,
-                |i| if params.cover > 0.0 { saturate(0.5 + 14.0 * (merit.values[i] - least)) } else { 0.0 },
-            ),
+            tabulate(window, |i| {
+                if params.coverage > 0.0 { saturate(0.5 + 14.0 * (merit.values[i] - least)) } else { 0.0 }
+            }),
             4,
         );
         let (floor, downwind) = (blur(heights.clone(), 4), heading(wind + 180.0));

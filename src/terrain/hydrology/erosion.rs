@@ -202,7 +202,7 @@ impl Solver<'_> {
 
     fn power(&self) -> f32 {
         let params = self.land.params;
-        POWER * (params.strength * params.strength * params.gorges.as_ref().map_or(1.0, |gorges| gorges.reach)) as f32
+        POWER * (params.strength * params.strength * params.gorges.as_ref().map_or(1.0, |gorges| gorges.carving)) as f32
     }
 
     /// The heights so far on the next grid.

@@ -205,7 +205,7 @@ impl Watershed {
             None => {
                 let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
                 // The valleys were cut when the sea stood lower.
-                let risen = params.coast.as_ref().map_or(0.0, |coast| coast.drowned);
+                let risen = params.coast.as_ref().map_or(0.0, |coast| coast.sea_rise);
                 let then = &Hydrology { sea_level: params.sea_level.map(|level| level - risen), ..params.clone() };
                 let mut eroded =
                     erosion::erode(&Land { params: then, ..land }, &stretched(), coarse.max(input.window.level))?;
@@ -241,7 +241,7 @@ impl Watershed {
 
         build.monitor.check()?;
         let snow = climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
-        let wind = climate.map_or(Climate::default().wind, |climate| climate.wind);
+        let wind = climate.map_or(Climate::default().wind_from, |climate| climate.wind_from);
         let dunes = params.dunes.as_ref().map(|dunes| DuneField::new(&land, dunes, wind, &heights, &flow, &lakes));
         detail.gullies = (params.is_true_to_scale() && window.level <= detail.levels)
             .then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes, amount));

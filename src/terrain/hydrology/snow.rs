@@ -22,7 +22,7 @@ const AVALANCHE: f32 = 0.12;
 pub(super) fn cover(land: &Land, climate: &Climate, heights: &Field, flow: &Flow) -> Field {
     let (window, cell, line) = (heights.window, land.cell(heights.window), climate.snow_line as f32);
     let (mean, slopes) = (blur(heights.clone(), 4), slopes(heights, cell).values);
-    let (upwind, per_rise) = (heading(climate.wind), 0.5 / cell);
+    let (upwind, per_rise) = (heading(climate.wind_from), 0.5 / cell);
     let fallen = stencil(&mean, |i, mean, [west, east, north, south]| {
         let (dx, dz) = ((east - west) * per_rise, (south - north) * per_rise);
         let (shade, lee) =

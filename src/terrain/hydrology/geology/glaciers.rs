@@ -29,7 +29,7 @@ const DOME: f32 = 6.0;
 /// Adds ice and moraines to the heights and the sediment. Returns the `ice` of masks.
 pub(super) fn lay(land: &Land, params: &Glaciers, heights: &mut Field, sediment: &mut Field) -> Field {
     let mut ice = Field::filled(heights.window, 0.0);
-    if params.cover > 0.0 {
+    if params.coverage > 0.0 {
         ice = glaciers(land, params, heights, sediment);
     }
     if params.cap > 0.0 {
@@ -64,7 +64,7 @@ fn glaciers(land: &Land, params: &Glaciers, heights: &mut Field, sediment: &mut 
     let bed = blur(blur(heights.clone(), 2).decimate(land.lattice.whole(window.level + 1)), 8);
     let flow = land.route(&bed, 0.2);
     let cold = coldness(land, &bed);
-    let line = exceeded_by(&cold, params.cover);
+    let line = exceeded_by(&cold, params.coverage);
     let [today, advance] = [(line, 0.0), (line - LAST_ADVANCE, 25.0)].map(|(line, spread)| {
         let inside = inside(land, &flow, &tabulate(bed.window, |i| cold.values[i] - line), spread);
         blur(enlarge(&blur(inside, 3), window), 2).values

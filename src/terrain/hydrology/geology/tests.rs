@@ -93,7 +93,7 @@ fn flat_tiny_and_drowned_worlds_take_the_keys_too() {
         (&format!("tileSize: 600, segments: 150, {massifs}"), "strength: 0, detail: 0"),
     ];
     for (world, water) in cases {
-        let keys = "geology: { dip: 60, thickness: 1 }, glaciers: { cover: 0.5, carving: 2, cap: 0.5 }, coast: { skerries: 1 }, dunes: {}";
+        let keys = "geology: { dip: 60, thickness: 1 }, glaciers: { coverage: 0.5, carving: 2, cap: 0.5 }, coast: { skerries: 1 }, dunes: {}";
         let terrain = terrain(&format!("{{ {world}, hydrology: {{ {keys}, {water} }} }}"));
         let heights = terrain.heights(terrain.lattice().whole(0)).values;
         assert!(heights.iter().all(|height| height.abs() < 1000.0), "{world}, {water}");
