@@ -17,6 +17,8 @@ const UNSEEN_SWAY = 0.5;
 const SELF_LIGHTING = vec3f(0.95, 0.8, 0.6);
 // Charts are lit from the north-west, as maps are.
 const CHART_LIGHT = vec3f(-0.5, 0.7, -0.5);
+// What tints the fill light on white, so that shaded snow stays blue.
+const SNOW_FILL = vec3f(0.75, 1.15, 2.1);
 const HAS_FILL = IS_LARGE_WORLD && CLOSE_DETAIL > 0u;
 
 struct Incoming {
@@ -65,8 +67,8 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
     let open = mix(reaching.open, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
     var around = ambient(in.normal, land);
     if HAS_FILL {
-        // Snow needs none, and is better left blue.
-        around += fill_light(in.normal, distance) * (reaching.shaded * in.open_sky * (1.0 - in.albedo.b));
+        let tint = mix(vec3f(1.0), SNOW_FILL, in.albedo.b * in.albedo.b);
+        around += fill_light(in.normal, distance) * tint * (reaching.shaded * in.open_sky);
     }
     var light = in.albedo * (sun * diffuse + (around * in.open_sky + bounced) * open);
     if !leaf && sun.r > 0.0 {

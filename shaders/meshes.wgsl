@@ -21,6 +21,9 @@ const TIMBER_SPAN = vec2f(19.0, 0.9);
 const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
 // The times that bark repeats within its texture coordinates, round a limb and along it.
 const BARK_REPEATS = vec2f(3.0, 1.7);
+// The same for its fibres, which are filtered for a trunk of this many metres round.
+const FIBRE_REPEATS = vec2f(5.0, 2.0);
+const USUAL_GIRTH = 2.5;
 // Metres up a trunk that moss climbs.
 const MOSS_CLIMB = 1.6;
 
@@ -76,11 +79,13 @@ fn shown_vertex(instance: MeshInstance, source: MeshVertex) -> Vertex {
     let height = select(source.position.y * prop.height, above_water, solid);
     let exposed = mix(select(0.6, 0.85, solid), 1.0, saturate(source.position.y));
     let level = spun(prop, source.normal.xz);
+    // Loose blocks differ from each other, and are soiled at the foot.
+    let own = (0.6 + 0.6 * fract(prop.rotation * 7.0)) * mix(0.5, 1.0, saturate(3.0 * source.position.y));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(relative, height),
         vec4f(level.x, source.normal.y, level.y, relief_at(prop.position.xz).open_sky * exposed),
-        vec3f(source.uv, source.brightness),
+        vec3f(source.uv, source.brightness * select(1.0, own, solid && instance.material == OWN_GRAIN)),
         vec4f(prop_color(prop), select(source.card, model.grain_layer, solid)),
         vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
         vec3f(instance.shown, bareness(prop)),
@@ -103,10 +108,16 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / PATCH_SPAN, 0.0);
     let damp = 0.22 * saturate(1.0 - in.place.w / MOSS_CLIMB) * (0.9 + normal.y) + 0.2 * (stored.r - 0.5);
     let moss = 0.8 * smoothstep(0.6, 0.82, noise.a + damp);
-    let crust = mix(in.trim.rgb, vec3f(luminance(in.trim.rgb)), 0.8) * PALE_LICHEN * 0.8;
+    let crust = mix(in.trim.rgb, vec3f(luminance(in.trim.rgb)), 0.8) * PALE_LICHEN * vec3f(0.8, 0.8, 0.68);
     let wood = mix(in.trim.rgb * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g));
-    let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * (1.7 * stored.r);
-    let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5);
+    var fibres = vec4f(0.0);
+    if CLOSE_DETAIL > 1u {
+        let blur = log2(length(in.place.xyz) * frame.footprint * PATTERN_SIZE * FIBRE_REPEATS.x / USUAL_GIRTH);
+        fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
+    }
+    let shade = 1.7 * stored.r * (1.0 + 2.2 * fibres.g + 0.9 * fibres.b);
+    let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * shade;
+    let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5 + fibres.a);
     return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
 }
 
@@ -136,7 +147,7 @@ fn foliage(in: Vertex) -> GBuffer {
 }
 
 fn own_grain(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
-    let grain = pattern(spot.plane, vec3f(in.color.a, GRAIN_SPAN, 0.7), vec2f(0.0));
+    let grain = pattern(spot.plane, vec3f(in.color.a, GRAIN_SPAN, 0.5), vec2f(0.0));
     let stain = tap(spot.plane, NOISE_LAYER, PATCH_SPAN, vec2f(0.0));
     let grown = smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2);
     let crusts = mix(vec3f(1.0), in.trim.rgb * lichen(spot, grain.w), grown);
@@ -159,7 +170,7 @@ fn solid(in: Vertex) -> GBuffer {
     if is_dissolved(in, dither) {
         discard;
     }
-    let normal = normalize(normalize(in.normal.xyz) + facet * 0.4);
+    let normal = normalize(normalize(in.normal.xyz) + facet * 0.8);
     let spot = spot_at(in.place.xyz, facet, dither);
     let id = u32(in.trim.a);
     var coat: Coat;

@@ -104,7 +104,7 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let droop = select(0.2 + 0.7 * root.chance.w, 0.15, reed) * (1.0 - 0.6 * tufted);
     let bend = facing * droop + out * vec3f(1.9, 0.0, 1.9) + wind_bend(xz, fine, angle);
     let side = f32(index % BLADE_VERTICES & 1u) * 2.0 - 1.0;
-    let across = normalize(mix(cross(facing, UP), frame.right, 0.5)) * (half_width * side * f32(height > 0.0));
+    let across = normalize(cross(facing, UP) + frame.right) * (half_width * side * f32(height > 0.0));
     let relative = root.relative - out * (GATHERING * TUFT_SPACING) + along_stalk(bend, t) * height + across;
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),

@@ -7,7 +7,6 @@ const STEEPEST_REST = 0.7;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;
-const DUST = vec3f(1.0, 0.99, 0.98);
 
 // 0 where none lies. The earliest of a lawn's stones are seen from farthest, so they are the largest.
 fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
@@ -39,10 +38,11 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let rise = top * (0.35 + 0.5 * root.chance.w) - 0.1 + tilt;
     let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
     let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
-    let tint = (0.65 + 0.75 * root.chance.z) * (1.0 + (root.random.w - 0.5) * vec3f(0.12, 0.0, -0.14));
+    let hue = 1.0 + (root.random.w - 0.5) * vec3f(0.22, 0.0, -0.26);
+    let tint = hue * (0.55 + 1.1 * root.chance.z) * (0.45 + 0.55 * sqrt(top));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(root.terrain.rock_color * tint * wet * DUST, root.open_sky * (0.6 + 0.4 * top)),
+        vec4f(root.terrain.rock_color * tint * wet, root.open_sky * (0.6 + 0.4 * top)),
         vec3f(surfaces[WALL_MATERIAL].fine.x),
         relative,
     );
@@ -56,5 +56,6 @@ fn facet(in: Vertex) -> GBuffer {
     let plane = project(in.place, normal, 0.5);
     let grain = pattern(plane, vec3f(round(in.normal.x), GRAIN_SPAN, 0.7), vec2f(0.0));
     let albedo = in.color.rgb * (1.0 + grain.z);
-    return pack_sample(GBufferSample(albedo, in.color.a, bumped(normalize(normal + UP * 0.15), plane, grain.xy), SOLID, 0.95));
+    let grained = bumped(normalize(normal + UP * 0.15), plane, grain.xy);
+    return pack_sample(GBufferSample(albedo, in.color.a, grained, SOLID, 0.95));
 }

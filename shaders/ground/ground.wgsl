@@ -78,9 +78,10 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
         coat = mix_coats(coat, finished(bare, spot, terrain.rock_color, materials.rock), rock);
         let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
         coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim * surfaces[materials.soil].growth);
-        var bedrock = terrain.rock_cover * (1.0 - surfaces[materials.rock].loose);
+        let loose = surfaces[materials.rock].loose;
+        var bedrock = terrain.rock_cover * (1.0 - loose);
         if terrain.snow_cover > 0.0 {
-            let advantage = snow_advantage(spot, terrain.normal, crags, relief.w);
+            let advantage = snow_advantage(spot, terrain.normal, crags, relief.w * (1.0 - 0.75 * loose));
             snow = interlock(spot, terrain.snow_cover, advantage);
             let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
             coat.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);

@@ -9,6 +9,8 @@ const STAIN_SPAN = 260.0;
 const CLOSE_ROCK = vec2f(4.0, 30.0);
 // The metres between which scree's larger stones take over from the real ones near the eye.
 const RUBBLE = vec2f(12.0, 60.0);
+// How much paler and warmer scree is where it has lately fallen.
+const FRESH_FALLS = vec3f(1.15, 0.95, 0.7);
 // Metres over which lichen repeats, and to which it shows; and what its pale and dark crusts tint rock by.
 const LICHEN_SPAN = 2.3;
 const LICHEN_REACH = 60.0;
@@ -95,7 +97,8 @@ fn lichen(spot: Spot, height: f32) -> vec3f {
 
 fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     let blotches = 0.7 + 0.35 * spot.broad.g + 0.25 * spot.fine.g;
-    let fans = mix(1.0, 0.15 + 0.7 * spot.fine.b + 0.9 * spot.broad.r, surfaces[id].loose);
+    let sorted = 0.1 + 0.7 * spot.fine.b + 0.9 * spot.broad.r + (spot.fine.a - 0.5) * FRESH_FALLS;
+    let fans = mix(vec3f(1.0), sorted, surfaces[id].loose);
     let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot.plane));
     var tint = strata(spot, surfaces[id].strata) * weathering;
     if CLOSE_DETAIL > 1u {

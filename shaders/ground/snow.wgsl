@@ -8,11 +8,12 @@ const DRIFT_PIXELS = 34.0;
 // The season's snow has no cups yet, but ripples: its drifts again, this much as large.
 const RIPPLES = 0.16;
 // What tints old snow where dust has settled on it.
-const DUST_TINT = vec3f(0.7, 0.68, 0.64);
+const DUST_TINT = vec3f(0.74, 0.73, 0.69);
 // Light comes out of a hollow in snow bluer than it went in.
 const HOLLOW_TINT = vec3f(0.76, 0.81, 0.88);
-// The grit that melts out of ice.
+// The grit that melts out of ice and old snow, and the metres over which its specks repeat.
 const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
+const GRIT_SPAN = 0.9;
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
 const GLINTS = 0.0012;
 const CRYSTAL = 0.004;
@@ -48,6 +49,13 @@ fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
     return Coat(mix(ice, GRIT_COLOR, 0.7 * gritty), crust.roughness, crust.slope + crevasses.xy * 0.6);
 }
 
+// The share of a pixel that is grit, which the wind leaves on old snow.
+fn grit(spot: Spot, dusty: f32) -> f32 {
+    let noise = tap(spot.plane, NOISE_LAYER, GRIT_SPAN, vec2f(0.0));
+    let specks = smoothstep(0.74, 0.86, noise.g + 0.08 * dusty + 0.25 * (spot.fine.g - 0.5));
+    return (0.6 * specks + 0.3 * saturate(0.55 - noise.b)) * spot.nearness;
+}
+
 fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
     var relief = vec4f(crags.xy * DRAPE, 0.0, 0.0);
     let drifts = surfaces[id].crags;
@@ -63,7 +71,10 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
         let grain = fine_pattern(spot, tiling, spot.fine_shift * 0.5) * pitted;
         let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
         albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w)) * (1.0 + 0.3 * grain.z);
-        albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.6 * grain.w));
+        albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.6 * grain.w + 1.2 * grain.x));
+        if CLOSE_DETAIL > 1u && !is_fresh {
+            albedo = mix(albedo, GRIT_COLOR, grit(spot, dusty));
+        }
         relief += grain;
     }
     let is_ice = HAS_ICE && surfaces[id].coarse.z > 0.0;

@@ -70,5 +70,6 @@ fn fill_light(normal: vec3f, distance: f32) -> vec3f {
     let aside = dot(normal.zx, frame.sun_heading * vec2f(1.0, -1.0));
     let facing = saturate(0.15 + 0.6 * normal.y + 0.9 * aside);
     let near = FILL_REACH / (FILL_REACH + distance);
-    return frame.light_color * FILL * ((0.2 + facing) * near * near * saturate(2.0 * frame.light_direction.y));
+    let risen = saturate(2.0 * frame.light_direction.y);
+    return frame.light_color * FILL * ((0.2 + facing) * near * near * risen);
 }
