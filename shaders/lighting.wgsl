@@ -71,7 +71,7 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
         around += fill_light(in.normal, distance) * tint * (reaching.shaded * in.open_sky);
     }
     var light = in.albedo * (sun * diffuse + (around * in.open_sky + bounced) * open);
-    if !leaf && sun.r > 0.0 {
+    if CLOSE_DETAIL > 1u && !leaf && sun.r > 0.0 {
         light += sun * (ground_sheen(in.normal, -direction, in.parameter) * in.open_sky);
     }
     let air = air_to(world, direction, distance, relief.valley_floor);

@@ -112,7 +112,8 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let wood = mix(in.trim.rgb * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g));
     var fibres = vec4f(0.0);
     if CLOSE_DETAIL > 1u {
-        let blur = log2(length(in.place.xyz) * frame.footprint * PATTERN_SIZE * FIBRE_REPEATS.x / USUAL_GIRTH);
+        let girths = length(in.place.xyz) * frame.footprint / USUAL_GIRTH;
+        let blur = log2(girths * PATTERN_SIZE * FIBRE_REPEATS.x);
         fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
     }
     let shade = 1.7 * stored.r * (1.0 + 2.2 * fibres.g + 0.9 * fibres.b);

@@ -75,7 +75,11 @@ fn strata(spot: Spot, swing: vec3f) -> vec3f {
 }
 
 // 1 where water has run down a face, and 0 where rock has lately fallen from it.
-fn staining(plane: Projection) -> f32 {
+fn staining(spot: Spot) -> f32 {
+    if CLOSE_DETAIL < 2u {
+        return smoothstep(0.36, 0.68, 0.6 * spot.broad.b + 0.4 * spot.fine.r);
+    }
+    let plane = spot.plane;
     let metres = STAIN_SPAN * frame.boldness;
     let streaked = plane.at / metres * (1.0 + vec2f(1.5, -0.55) * plane.v.y);
     let noise = noise_at(streaked, plane.blur + log2(PATTERN_SIZE * 1.5 / metres));
@@ -99,7 +103,7 @@ fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     let blotches = 0.7 + 0.35 * spot.broad.g + 0.25 * spot.fine.g;
     let sorted = 0.1 + 0.7 * spot.fine.b + 0.9 * spot.broad.r + (spot.fine.a - 0.5) * FRESH_FALLS;
     let fans = mix(vec3f(1.0), sorted, surfaces[id].loose);
-    let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot.plane));
+    let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot));
     var tint = strata(spot, surfaces[id].strata) * weathering;
     if CLOSE_DETAIL > 1u {
         tint *= mix(lichen(spot, relief.w), vec3f(1.0), max(0.7 * surfaces[id].loose, surfaces[id].clean));

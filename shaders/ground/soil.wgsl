@@ -8,7 +8,7 @@ const THATCH = vec3f(0.66, 0.62, 0.6);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
 // The metres that a pixel covers from where the coarse pattern is skipped.
-const COARSE_SOIL_FAR = 2.0;
+const COARSE_SOIL_FAR = select(0.4, 2.0, CLOSE_DETAIL > 1u);
 
 // Broad patches of lighter, drier and darker growth and of heath, shared by the ground and its grass.
 fn mottled(color: vec3f, material: u32, broad: vec4f, fine: vec4f) -> vec3f {
@@ -33,7 +33,7 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
     var albedo = mottled(color, id, spot.broad, spot.fine);
     var relief = vec4f(0.0);
     if spot.pixel_metres < COARSE_SOIL_FAR {
-        let shown = saturate(COARSE_SOIL_FAR - spot.pixel_metres);
+        let shown = saturate(2.0 - 2.0 * spot.pixel_metres / COARSE_SOIL_FAR);
         relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * shown;
     }
     if spot.nearness > 0.0 {

@@ -59,7 +59,9 @@ fn veiled(air: Air, color: vec3f, passed: vec3f) -> Air {
 // Mist lies in patches on the valleys' floors.
 fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
     let uv = world.xz / (frame.relief_half * MIST_PATCHES) - frame.cloud_drift / frame.cloud_span;
-    let extinction = frame.mist * smoothstep(0.25, 0.75, noise_at(uv, 3.0).a) / (frame.relief_half * 1.3);
+    let phases = uv.xyxy * vec4f(2.3, 3.1, 5.9, -6.7) + uv.yxyx * vec4f(1.1, -1.7, 4.3, 3.7);
+    let patches = dot(wave(phases), vec4f(0.25));
+    let extinction = frame.mist * smoothstep(-0.6, 0.6, patches) / (frame.relief_half * 1.3);
     let heights = abs(vec2f(frame.eye.y, world.y) - valley_floor) / (frame.relief_half * MIST_DEPTH);
     return exp(-distance * extinction * mean_density(heights.x, heights.y));
 }

@@ -52,8 +52,8 @@ pub(crate) struct Budget {
     pub reflection_steps: u32,
     /// Whether the ground near the eye has the real relief of its patterns.
     pub sculpted: bool,
-    /// What shows only within a few steps. 1 adds ferns, herbs and the grain of snow; 2 its glints, rock's lichen and
-    /// grain, and the local colour of bounced light.
+    /// What shows only within a few steps. 1 adds ferns, herbs, the grain of snow and the light in broad shade; 2 snow's
+    /// glints and grit, rock's lichen and streaks, the sheen of the ground, and the local colour of bounced light.
     pub close_detail: u32,
     pub anisotropy: u16,
     /// Frames averaged into a finished picture.
@@ -104,13 +104,13 @@ impl Quality {
 
     pub fn budget(self) -> Budget {
         let medium = Budget {
-            quad_pixels: 5.5,
+            quad_pixels: 6.0,
             most_reach: 11.0,
             atlas_side: 22,
             relief_samples: 700 * 700,
             shadow_size: 4096,
             shadow_taps: 1,
-            prop_reach: 0.8,
+            prop_reach: 0.7,
             meshes: MeshBudget { pixels: [1500.0, 330.0, 130.0], triangles: [25_000, 70_000, 70_000] },
             decor: Some(MeshBudget { pixels: [900.0, 200.0, 36.0], triangles: [10_000, 30_000, 40_000] }),
             shadow_mesh_triangles: 250_000,
@@ -144,7 +144,6 @@ impl Quality {
         };
         match self {
             Self::Low => Budget {
-                quad_pixels: 6.0,
                 most_reach: 7.0,
                 atlas_side: 17,
                 relief_samples: 330 * 330,

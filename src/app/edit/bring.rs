@@ -46,7 +46,8 @@ impl Porter {
     }
 
     pub fn show(&mut self, context: &Context, workspace: &mut Workspace, toolbox: &mut Toolbox) {
-        match self.reading.collect() {
+        // A file is placed where the camera looks, so it waits until there is one.
+        match workspace.pilot.as_ref().and_then(|_| self.reading.collect()) {
             Some(Ok(outcome)) => {
                 self.move_on();
                 arrive(outcome, workspace, toolbox);
