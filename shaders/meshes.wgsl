@@ -24,6 +24,9 @@ const BARK_REPEATS = vec2f(3.0, 1.7);
 // The same for its fibres, which are filtered for a trunk of this many metres round.
 const FIBRE_REPEATS = vec2f(5.0, 2.0);
 const USUAL_GIRTH = 2.5;
+// The layers of flakes in bark's depth, and about how many metres of each show.
+const FLAKES = 5.0;
+const FLAKE_WIDTH = 0.012;
 // Metres up a trunk that moss climbs.
 const MOSS_CLIMB = 1.6;
 
@@ -80,7 +83,7 @@ fn shown_vertex(instance: MeshInstance, source: MeshVertex) -> Vertex {
     let exposed = mix(select(0.6, 0.85, solid), 1.0, saturate(source.position.y));
     let level = spun(prop, source.normal.xz);
     // Loose blocks differ from each other, and are soiled at the foot.
-    let own = (0.6 + 0.6 * fract(prop.rotation * 7.0)) * mix(0.5, 1.0, saturate(3.0 * source.position.y));
+    let own = (0.75 + 0.45 * fract(prop.rotation * 7.0)) * mix(0.65, 1.0, saturate(3.0 * source.position.y));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(relative, height),
@@ -101,6 +104,20 @@ fn is_dissolved(in: Vertex, dither: f32) -> bool {
     return dither < in.shown.x || dither >= in.shown.y;
 }
 
+// The brightness and tilt of bark's flakes. They are terraces cut in its height, so their edges stay sharp.
+fn flaking(in: Vertex, height: f32) -> vec2f {
+    let pixel_metres = length(in.place.xyz) * frame.footprint;
+    if CLOSE_DETAIL < 2u {
+        return vec2f(1.0, 0.0);
+    }
+    let blur = log2(pixel_metres / USUAL_GIRTH * PATTERN_SIZE * FIBRE_REPEATS.x);
+    let fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
+    let layer = FLAKES * (height + 0.5 * fibres.b + 0.25 * fibres.g);
+    let own = fract(floor(layer) * vec2f(0.618, 0.755)) - 0.5;
+    let flake = vec2f((1.25 + 0.6 * own.x) * (1.0 - 0.7 * smoothstep(0.7, 1.0, fract(layer))), own.y);
+    return mix(flake, vec2f(1.0 + 2.2 * fibres.g, fibres.a), saturate(pixel_metres / FLAKE_WIDTH));
+}
+
 // Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
 fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let normal = normalize(in.normal.xyz);
@@ -110,15 +127,10 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let moss = 0.8 * smoothstep(0.6, 0.82, noise.a + damp);
     let crust = mix(in.trim.rgb, vec3f(luminance(in.trim.rgb)), 0.8) * PALE_LICHEN * vec3f(0.8, 0.8, 0.68);
     let wood = mix(in.trim.rgb * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g));
-    var fibres = vec4f(0.0);
-    if CLOSE_DETAIL > 1u {
-        let girths = length(in.place.xyz) * frame.footprint / USUAL_GIRTH;
-        let blur = log2(girths * PATTERN_SIZE * FIBRE_REPEATS.x);
-        fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
-    }
-    let shade = 1.7 * stored.r * (1.0 + 2.2 * fibres.g + 0.9 * fibres.b);
+    let flakes = flaking(in, stored.r);
+    let shade = 1.7 * stored.r * flakes.x;
     let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * shade;
-    let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5 + fibres.a);
+    let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5 + flakes.y);
     return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
 }
 

@@ -8,12 +8,12 @@ const DRIFT_PIXELS = 34.0;
 // The season's snow has no cups yet, but ripples: its drifts again, this much as large.
 const RIPPLES = 0.16;
 // What tints old snow where dust has settled on it.
-const DUST_TINT = vec3f(0.74, 0.73, 0.69);
+const DUST_TINT = vec3f(0.62, 0.6, 0.55);
 // Light comes out of a hollow in snow bluer than it went in.
-const HOLLOW_TINT = vec3f(0.76, 0.81, 0.88);
+const HOLLOW_TINT = vec3f(0.62, 0.7, 0.82);
 // The grit that melts out of ice and old snow, and the metres over which its specks repeat.
 const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
-const GRIT_SPAN = 0.9;
+const GRIT_SPAN = 0.5;
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
 const GLINTS = 0.0012;
 const CRYSTAL = 0.004;
@@ -53,7 +53,7 @@ fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
 fn grit(spot: Spot, dusty: f32) -> f32 {
     let noise = tap(spot.plane, NOISE_LAYER, GRIT_SPAN, vec2f(0.0));
     let specks = smoothstep(0.74, 0.86, noise.g + 0.08 * dusty + 0.25 * (spot.fine.g - 0.5));
-    return (0.6 * specks + 0.3 * saturate(0.55 - noise.b)) * spot.nearness;
+    return (0.85 * specks + 0.5 * saturate(0.55 - noise.b)) * spot.nearness;
 }
 
 fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
@@ -67,8 +67,10 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     let is_fresh = SEASONAL && id == FRESH_SNOW;
     if CLOSE_DETAIL > 0u && spot.nearness > 0.0 {
         let tiling = select(surfaces[id].fine, drifts * vec3f(1.0, RIPPLES, 1.0), is_fresh);
+        // Cups are deepest where the sun strikes squarely.
+        let melted = 1.0 + 1.2 * smoothstep(0.6, 0.95, dot(normal, frame.light_direction));
         let pitted = 0.45 + 0.6 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w);
-        let grain = fine_pattern(spot, tiling, spot.fine_shift * 0.5) * pitted;
+        let grain = fine_pattern(spot, tiling, spot.fine_shift * 0.5) * (pitted * melted);
         let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
         albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w)) * (1.0 + 0.3 * grain.z);
         albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.6 * grain.w + 1.2 * grain.x));
