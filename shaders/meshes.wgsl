@@ -104,7 +104,7 @@ fn is_dissolved(in: Vertex, dither: f32) -> bool {
     return dither < in.shown.x || dither >= in.shown.y;
 }
 
-// The brightness and tilt of bark's flakes. They are terraces cut in its height, so their edges stay sharp.
+// The brightness and tilt of bark's flakes, which from afar are fibres.
 fn flaking(in: Vertex, height: f32) -> vec2f {
     let pixel_metres = length(in.place.xyz) * frame.footprint;
     if CLOSE_DETAIL < 2u {
@@ -112,10 +112,8 @@ fn flaking(in: Vertex, height: f32) -> vec2f {
     }
     let blur = log2(pixel_metres / USUAL_GIRTH * PATTERN_SIZE * FIBRE_REPEATS.x);
     let fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
-    let layer = FLAKES * (height + 0.5 * fibres.b + 0.25 * fibres.g);
-    let own = fract(floor(layer) * vec2f(0.618, 0.755)) - 0.5;
-    let flake = vec2f((1.25 + 0.6 * own.x) * (1.0 - 0.7 * smoothstep(0.7, 1.0, fract(layer))), own.y);
-    return mix(flake, vec2f(1.0 + 2.2 * fibres.g, fibres.a), saturate(pixel_metres / FLAKE_WIDTH));
+    let flake = terrace(FLAKES * (height + 0.5 * fibres.b + 0.25 * fibres.g));
+    return mix(vec2f(1.1 + flake.z, flake.x), vec2f(1.0 + 2.2 * fibres.g, fibres.a), saturate(pixel_metres / FLAKE_WIDTH));
 }
 
 // Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
@@ -160,7 +158,7 @@ fn foliage(in: Vertex) -> GBuffer {
 }
 
 fn own_grain(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
-    let grain = pattern(spot.plane, vec3f(in.color.a, GRAIN_SPAN, 0.5), vec2f(0.0));
+    let grain = chipped(spot, pattern(spot.plane, vec3f(in.color.a, GRAIN_SPAN, 0.5), vec2f(0.0)));
     let stain = tap(spot.plane, NOISE_LAYER, PATCH_SPAN, vec2f(0.0));
     let grown = smoothstep(0.54, 0.62, stain.g + 0.12 * normal.y - grain.w * 0.2);
     let crusts = mix(vec3f(1.0), in.trim.rgb * lichen(spot, grain.w), grown);

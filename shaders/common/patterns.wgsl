@@ -65,6 +65,13 @@ fn pattern(plane: Projection, tiling: vec3f, shift: vec2f) -> vec4f {
     return (tap(plane, tiling.x, tiling.y, shift) - 0.5) * scale;
 }
 
+// Cuts a height into terraces, one to each whole number, whose edges are sharp however near the eye comes.
+// Each has its own slope (xy) and change of brightness (z), and is shaded under the next.
+fn terrace(height: f32) -> vec3f {
+    let own = fract(floor(height) * vec3f(0.755, 0.57, 0.618)) - 0.5;
+    return vec3f(own.xy, 0.6 * own.z + 0.13 - 0.85 * smoothstep(0.7, 1.0, fract(height)));
+}
+
 // Mikkelsen's surface gradient: the part of a height's gradient that lies in the surface tilts the normal.
 fn bumped(normal: vec3f, plane: Projection, slope: vec2f) -> vec3f {
     let gradient = plane.u * slope.x + plane.v * slope.y;

@@ -9,6 +9,12 @@ const STAIN_SPAN = 260.0;
 const CLOSE_ROCK = vec2f(4.0, 30.0);
 // The metres between which scree's larger stones take over from the real ones near the eye.
 const RUBBLE = vec2f(12.0, 60.0);
+// The layers of chips in rock's relief, and about how many metres of each show.
+const CHIPS = 7.0;
+const CHIP_WIDTH = 0.06;
+// The metres over which chips and crystals repeat.
+const CHIP_SPAN = 1.9;
+const CRYSTAL_SPAN = 0.13;
 // How much paler and warmer scree is where it has lately fallen.
 const FRESH_FALLS = vec3f(1.15, 0.95, 0.7);
 // Metres over which lichen repeats, and to which it shows; and what its pale and dark crusts tint rock by.
@@ -56,6 +62,21 @@ fn crags(spot: Spot, id: u32) -> vec4f {
     return relief;
 }
 
+// Adds what shows at arm's length: the scars of fallen chips, and crystals.
+fn chipped(spot: Spot, relief: vec4f) -> vec4f {
+    let shown = 1.0 - spot.pixel_metres / CHIP_WIDTH;
+    if CLOSE_DETAIL < 2u || shown <= 0.0 {
+        return relief;
+    }
+    let noise = tap(spot.plane, NOISE_LAYER, CHIP_SPAN, vec2f(0.0)) - 0.5;
+    let chip = terrace(CHIPS * (noise.r + 0.15 * noise.g + 0.5 * relief.w));
+    let crystals = tap(spot.plane, NOISE_LAYER, CRYSTAL_SPAN, vec2f(0.0)) - 0.5;
+    let grain = vec3f(0.4 * crystals.ba, 0.8 * crystals.g);
+    // The nearer the eye, the more the pattern is only blur.
+    let kept = relief.xyz * (1.0 - 0.55 * pow(shown, 5.0));
+    return vec4f(kept + (chip * vec3f(0.7, 0.7, 0.62) + grain) * shown, relief.w);
+}
+
 fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
     if spot.nearness == 0.0 {
         return crags;
@@ -63,7 +84,8 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
     let close = 1.0 - smoothstep(CLOSE_ROCK.x, CLOSE_ROCK.y, spot.distance);
     let fine = fine_pattern(spot, surfaces[id].fine, spot.fine_shift * 0.3);
     let subdued = crags * (1.0 - vec4f(0.35, 0.35, 0.6, 0.5) * close);
-    return subdued + fine * (1.0 + vec4f(0.0, 0.0, 0.3, 1.0) * close);
+    let near = fine * (1.0 + vec4f(0.0, 0.0, 0.3, 1.0) * close);
+    return subdued + mix(chipped(spot, near), near, surfaces[id].loose);
 }
 
 // A line through the noise gives beds of every thickness, which thicken and thin as they go.
@@ -95,7 +117,7 @@ fn lichen(spot: Spot, height: f32) -> vec3f {
     let colony = 0.35 * (spot.fine.a - 0.5) + 0.04 * height;
     let pale = smoothstep(0.6, 0.63, 0.4 * noise.b + 0.6 * noise.g + colony);
     let dark = smoothstep(0.54, 0.66, 0.5 * noise.g + 0.5 * noise.a + 0.3 * (spot.fine.r - 0.5));
-    let tint = mix(mix(vec3f(1.0), DARK_LICHEN, dark), PALE_LICHEN, pale) * (0.5 + noise.g);
+    let tint = mix(mix(vec3f(1.0), DARK_LICHEN, dark), PALE_LICHEN, pale) * (0.75 + 0.5 * noise.g);
     return mix(tint, vec3f(1.0), smoothstep(0.4, 1.0, spot.distance / LICHEN_REACH));
 }
 

@@ -8,9 +8,9 @@ const DRIFT_PIXELS = 34.0;
 // The season's snow has no cups yet, but ripples: its drifts again, this much as large.
 const RIPPLES = 0.16;
 // What tints old snow where dust has settled on it.
-const DUST_TINT = vec3f(0.62, 0.6, 0.55);
+const DUST_TINT = vec3f(0.64, 0.635, 0.6);
 // Light comes out of a hollow in snow bluer than it went in.
-const HOLLOW_TINT = vec3f(0.62, 0.7, 0.82);
+const HOLLOW_TINT = vec3f(0.66, 0.715, 0.78);
 // The grit that melts out of ice and old snow, and the metres over which its specks repeat.
 const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
 const GRIT_SPAN = 0.5;
