@@ -106,14 +106,15 @@ fn is_dissolved(in: Vertex, dither: f32) -> bool {
 
 // The brightness and tilt of bark's flakes, which from afar are fibres.
 fn flaking(in: Vertex, height: f32) -> vec2f {
-    let pixel_metres = length(in.place.xyz) * frame.footprint;
     if CLOSE_DETAIL < 2u {
         return vec2f(1.0, 0.0);
     }
+    let pixel_metres = length(in.place.xyz) * frame.footprint;
     let blur = log2(pixel_metres / USUAL_GIRTH * PATTERN_SIZE * FIBRE_REPEATS.x);
     let fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
     let flake = terrace(FLAKES * (height + 0.5 * fibres.b + 0.25 * fibres.g));
-    return mix(vec2f(1.1 + flake.z, flake.x), vec2f(1.0 + 2.2 * fibres.g, fibres.a), saturate(pixel_metres / FLAKE_WIDTH));
+    let far = saturate(pixel_metres / FLAKE_WIDTH);
+    return mix(vec2f(1.1 + flake.z, flake.x), vec2f(1.0 + 2.2 * fibres.g, fibres.a), far);
 }
 
 // Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
