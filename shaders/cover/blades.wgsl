@@ -1,5 +1,5 @@
 // Grass and reeds.
-#include cover/root
+#include cover/litter
 
 const BLADE_VERTICES = 5u;
 // Metres between tufts, and over which patches of tussocks repeat.
@@ -93,6 +93,9 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let tufted = tuft.size * f32(root.chance.z < TUFTED && !reed);
     let grass = (0.1 + 0.42 * fine.r * fine.r + 0.5 * tufted) * lushness(root, fine);
     let height = select(grass, REED_HEIGHT * root.presence, reed) * (0.5 + 0.8 * root.random.x);
+    if height == 0.0 && has_litter(root, fine) {
+        return litter(root, index % BLADE_VERTICES, fine);
+    }
     let row = (index % BLADE_VERTICES) >> 1u;
     let t = array(0.0, 0.6, 1.0)[row];
     let half_width = 0.14 * inverseSqrt(GRASS_DENSITY * root.share) * array(1.0, 0.8, 0.0)[row];

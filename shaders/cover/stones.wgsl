@@ -7,6 +7,8 @@ const STEEPEST_REST = 0.7;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;
+// What tints a stone under trees.
+const FOREST_GRIME = vec3f(0.6, 0.6, 0.42);
 
 // 0 where none lies. The earliest of a lawn's stones are seen from farthest, so they are the largest.
 fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
@@ -39,7 +41,8 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
     let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
     let hue = 1.0 + (root.random.w - 0.5) * vec3f(0.22, 0.0, -0.26);
-    let tint = hue * (0.55 + 1.1 * root.chance.z) * (0.45 + 0.55 * sqrt(top));
+    let grimy = mix(vec3f(1.0), FOREST_GRIME, saturate(3.0 * root.materials.canopy));
+    let tint = hue * grimy * (0.55 + 1.1 * root.chance.z) * (0.45 + 0.55 * sqrt(top));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(root.terrain.rock_color * tint * wet, root.open_sky * (0.6 + 0.4 * top)),

@@ -13,7 +13,10 @@ const CROWN_PIXELS = vec2f(8.0, 70.0);
 const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
 // The ground is wet and dead where snow would lie with this much more advantage.
 const MELTED_RIM = 0.22;
-const MELTED_TINT = vec3f(0.6, 0.55, 0.5);
+const MELTED_TINT = vec3f(0.62, 0.61, 0.6);
+// How much sharper snow's edge is from near, and what tints it there, where it has turned to ice.
+const SNOW_EDGE = 9.0;
+const THIN_SNOW = vec3f(0.1, 0.22, 0.36);
 
 fn is_wall(address: TerrainAddress) -> bool {
     return HAS_MIST_SEA && address.wall > 0u;
@@ -82,11 +85,13 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
         var bedrock = terrain.rock_cover * (1.0 - loose);
         if terrain.snow_cover > 0.0 {
             let advantage = snow_advantage(spot, terrain.normal, crags, relief.w * (1.0 - 0.75 * loose));
-            snow = interlock(spot, terrain.snow_cover, advantage);
+            let depth = interlock(spot, terrain.snow_cover, advantage);
+            snow = saturate(0.5 + (depth - 0.5) * (1.0 + SNOW_EDGE * spot.nearness));
             let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
             coat.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);
             let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
-            let lying = snow_coat(spot, terrain.normal, terrain.snow_color, id, crags);
+            let color = terrain.snow_color * mix(vec3f(1.0), THIN_SNOW, (1.0 - depth) * spot.nearness);
+            let lying = snow_coat(spot, terrain.normal, color, id, crags);
             coat = mix_coats(coat, finished(lying, spot, terrain.snow_color, id), snow);
             bedrock *= 1.0 - snow;
         }

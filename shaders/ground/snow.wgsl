@@ -23,7 +23,7 @@ const GLINT_ROUGHNESS = 0.2;
 // How much higher snow stands than rock: it lies on ledges and in cracks, and slides off steep facets.
 fn snow_advantage(spot: Spot, normal: vec3f, crags: vec4f, rock_height: f32) -> f32 {
     let ledge = bumped(normal, spot.plane, crags.xy).y - normal.y;
-    return 0.85 * ledge - 0.35 * (crags.w + rock_height) + 0.5 * (spot.fine.r - 0.5);
+    return 0.85 * ledge - 0.35 * (crags.w + rock_height) + dot(spot.fine.rb - 0.5, vec2f(0.5, 0.45));
 }
 
 // Turns a few crystals, each about a pixel across, to face between the sun and the eye.

@@ -11,7 +11,7 @@ const SOURCES: &[(&str, &str)] = embed!(
     "water"
     "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
     "common/season" "common/shadow_space" "common/skins"
-    "cover/blades" "cover/ferns" "cover/flowers" "cover/herbs" "cover/root" "cover/stones"
+    "cover/blades" "cover/ferns" "cover/flowers" "cover/herbs" "cover/litter" "cover/root" "cover/stones"
     "ground/ground" "ground/own" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil" "ground/spot" "ground/ways"
     "light/air" "light/clouds" "light/cumulus" "light/light" "light/nearby" "light/sky" "light/sunlight"
     "water/ice" "water/sea"
