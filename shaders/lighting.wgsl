@@ -2,6 +2,7 @@
 #include ground/ground
 #include light/light
 #include light/nearby
+#include light/shafts
 #include light/sky
 #include light/sunlight
 
@@ -19,6 +20,8 @@ const SELF_LIGHTING = vec3f(0.95, 0.8, 0.6);
 const CHART_LIGHT = vec3f(-0.5, 0.7, -0.5);
 // What tints the fill light on white, so that shaded snow stays blue.
 const SNOW_FILL = vec3f(0.75, 1.15, 2.1);
+// How much brighter things among trees are on the side of a gap.
+const GAP_LIGHT = 0.7;
 const HAS_FILL = IS_LARGE_WORLD && CLOSE_DETAIL > 0u;
 
 struct Incoming {
@@ -70,12 +73,14 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
         let tint = mix(vec3f(1.0), SNOW_FILL, in.albedo.b * in.albedo.b);
         around += fill_light(in.normal, distance) * tint * (reaching.shaded * in.open_sky);
     }
+    // Among trees, light comes from the gaps.
+    around *= 1.0 + GAP_LIGHT * dot(in.normal.xz, shelter_at(relative).lightward);
     var light = in.albedo * (sun * diffuse + (around * in.open_sky + bounced) * open);
     if CLOSE_DETAIL > 1u && !leaf && sun.r > 0.0 {
         light += sun * (ground_sheen(in.normal, -direction, in.parameter) * in.open_sky);
     }
     let air = air_to(world, direction, distance, relief.valley_floor);
-    return light * air.passed + air.added;
+    return light * air.passed + air.added + shafts(direction, distance, pixel_noise(pixel));
 }
 
 #early_depth

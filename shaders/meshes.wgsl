@@ -1,5 +1,6 @@
 // Near trees, bushes, rocks, decor and bridges, and their shadows.
 #include common/props
+#include common/scales
 #include common/shadow_space
 #include common/skins
 #include ground/rock
@@ -18,17 +19,18 @@ const GRAIN_SPAN = 3.1;
 const PATCH_SPAN = 4.3;
 // The same for timber, along and across its grain.
 const TIMBER_SPAN = vec2f(19.0, 0.9);
-const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
 // The times that bark repeats within its texture coordinates, round a limb and along it.
 const BARK_REPEATS = vec2f(3.0, 1.7);
 // The same for its fibres, which are filtered for a trunk of this many metres round.
 const FIBRE_REPEATS = vec2f(5.0, 2.0);
 const USUAL_GIRTH = 2.5;
-// The layers of flakes in bark's depth, and about how many metres of each show.
-const FLAKES = 5.0;
-const FLAKE_WIDTH = 0.012;
+// The scales of bark within the same coordinates, and the metres that a pixel covers when they have faded.
+const SCALES = vec2f(64.0, 27.0);
+const SCALES_FAR = 0.02;
 // Metres up a trunk that moss climbs.
 const MOSS_CLIMB = 1.6;
+// About the metres above the ground to which other trees shade a thing.
+const UNDERSTOREY = 8.0;
 
 struct Vertex {
     @builtin(position) clip: vec4f,
@@ -82,12 +84,16 @@ fn shown_vertex(instance: MeshInstance, source: MeshVertex) -> Vertex {
     let height = select(source.position.y * prop.height, above_water, solid);
     let exposed = mix(select(0.6, 0.85, solid), 1.0, saturate(source.position.y));
     let level = spun(prop, source.normal.xz);
+    let shelter = shelter_at(relative);
+    let low = saturate(1.5 - source.position.y * prop.height / UNDERSTOREY);
+    let under = shelter.crowns * shelter.known * low;
+    let open_sky = relief_at(prop.position.xz).open_sky * exposed * (1.0 - CANOPY_SHADE * under);
     // Loose blocks differ from each other, and are soiled at the foot.
     let own = (0.75 + 0.45 * fract(prop.rotation * 7.0)) * mix(0.65, 1.0, saturate(3.0 * source.position.y));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(relative, height),
-        vec4f(level.x, source.normal.y, level.y, relief_at(prop.position.xz).open_sky * exposed),
+        vec4f(level.x, source.normal.y, level.y, open_sky),
         vec3f(source.uv, source.brightness * select(1.0, own, solid && instance.material == OWN_GRAIN)),
         vec4f(prop_color(prop), select(source.card, model.grain_layer, solid)),
         vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
@@ -104,17 +110,21 @@ fn is_dissolved(in: Vertex, dither: f32) -> bool {
     return dither < in.shown.x || dither >= in.shown.y;
 }
 
-// The brightness and tilt of bark's flakes, which from afar are fibres.
-fn flaking(in: Vertex, height: f32) -> vec2f {
+// The slope (xy) and change of brightness (z) of bark's scales, which from afar are fibres.
+fn scaling(in: Vertex) -> vec3f {
     if CLOSE_DETAIL < 2u {
-        return vec2f(1.0, 0.0);
+        return vec3f(0.0);
     }
     let pixel_metres = length(in.place.xyz) * frame.footprint;
     let blur = log2(pixel_metres / USUAL_GIRTH * PATTERN_SIZE * FIBRE_REPEATS.x);
     let fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
-    let flake = terrace(FLAKES * (height + 0.5 * fibres.b + 0.25 * fibres.g));
-    let far = saturate(pixel_metres / FLAKE_WIDTH);
-    return mix(vec2f(1.1 + flake.z, flake.x), vec2f(1.0 + 2.2 * fibres.g, fibres.a), far);
+    let far = vec3f(fibres.aa, 2.2 * fibres.g);
+    if pixel_metres > SCALES_FAR {
+        return far;
+    }
+    let grit = noise_at(in.uv.xy * FIBRE_REPEATS * vec2f(4.0, 5.0), blur + 2.0) - 0.5;
+    let near = scales(in.uv.xy * SCALES + 1.6 * fibres.ba + 0.7 * grit.ba, i32(SCALES.x));
+    return mix(near + 0.3 * far + vec3f(grit.ab, 1.2 * grit.g), far, pixel_metres / SCALES_FAR);
 }
 
 // Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
@@ -126,10 +136,10 @@ fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
     let moss = 0.8 * smoothstep(0.6, 0.82, noise.a + damp);
     let crust = mix(in.trim.rgb, vec3f(luminance(in.trim.rgb)), 0.8) * PALE_LICHEN * vec3f(0.8, 0.8, 0.68);
     let wood = mix(in.trim.rgb * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g));
-    let flakes = flaking(in, stored.r);
-    let shade = 1.7 * stored.r * flakes.x;
+    let scaled = scaling(in);
+    let shade = 1.7 * stored.r * max(1.0 + scaled.z, 0.2);
     let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * shade;
-    let furrowed = normal + (cross(normal, UP) + UP * 0.4) * (stored.b - 0.5 + flakes.y);
+    let furrowed = normal + cross(normal, UP) * (stored.b - 0.5 + scaled.x) + UP * scaled.y;
     return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
 }
 
@@ -195,6 +205,9 @@ fn solid(in: Vertex) -> GBuffer {
     } else {
         let bedded = along_beds(spot);
         coat = rock_coat(bedded, in.color.rgb, id, rock_relief(bedded, id, crags(bedded, id)));
+    }
+    if CLOSE_DETAIL > 1u && id < TIMBER {
+        coat = overgrown(coat, spot, normal, shelter_at(in.place.xyz).crowns);
     }
     let dry = smoothstep(0.04, 2.0 * WET_MARGIN, in.place.w);
     let albedo = coat.albedo * (2.0 * in.uv.z * mix(0.7 * WET_ALBEDO, 1.0, dry));

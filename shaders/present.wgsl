@@ -6,6 +6,8 @@ const SHARPENING = 0.3;
 const SHARPENING_LIMIT = 0.25;
 const SHADE_CONTRAST = 0.7;
 const MIDDLE_GREY = 0.075;
+// The exposed brightness above which an opened eye holds light back.
+const GLARE = 0.25;
 // At night the eye sees little colour, and what it sees is blue.
 const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
@@ -19,11 +21,13 @@ fn picture_at(pixel: vec2f) -> vec4f {
     return vec4f(own.rgb + clamp((own.rgb - 0.5 * (before + after)) * SHARPENING, -limit, limit), own.a);
 }
 
-// An eye that has opened to the shade also sees more contrast in it.
+// An eye that has opened to the shade sees more contrast in it, and still makes out what is sunlit.
 fn exposed(light: vec3f, exposure: f32) -> vec3f {
     let brightness = luminance(light) * exposure;
-    let contrast = SHADE_CONTRAST * saturate(1.0 - 1.0 / exposure) * frame.daytime;
-    return light * (exposure * mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), contrast));
+    let opened = saturate(1.0 - 1.0 / exposure) * frame.daytime;
+    let contrast = mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
+    let glare = brightness / GLARE;
+    return light * (exposure * contrast * mix(1.0, inverseSqrt(sqrt(1.0 + glare * glare)), opened));
 }
 
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.

@@ -1,5 +1,6 @@
 // Grass and reeds.
 #include cover/litter
+#include cover/root
 
 const BLADE_VERTICES = 5u;
 // Metres between tufts, and over which patches of tussocks repeat.
@@ -33,7 +34,7 @@ fn alpine(root: Root) -> f32 {
 // Scales whatever grows in a meadow, which is lusher low down and near water. 0 where nothing does.
 fn lushness(root: Root, fine: vec4f) -> f32 {
     let thrives = root.chance.x < growth(root.materials, fine) * 1.4;
-    let grows = thrives && has_soil(root, fine) && root.terrain.shore > 0.1;
+    let grows = thrives && has_dry_soil(root, fine);
     let watered = mix(1.3, 1.0, smoothstep(0.3, 2.5, root.terrain.shore));
     let trodden = mix(0.3, 1.0, smoothstep(0.0, VERGE, root.way.beyond));
     let shaded = 1.0 - 0.5 * root.materials.canopy;

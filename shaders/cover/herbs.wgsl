@@ -19,7 +19,7 @@ fn herb_at(root: Root, xz: vec2f, fine: vec4f) -> Herb {
     let patches = noise_at(xz / HERB_PATCHES, 1.0);
     let rooted = f32(has_soil(root, fine) && root.terrain.shore > 0.15 && root.way.beyond > 0.25);
     let size = (0.6 + 0.7 * root.random.x) * root.presence * pow(root.share, -0.22);
-    if woodland(root) > 0.15 + 0.3 * root.chance.z {
+    if woodland(root.materials) > 0.15 + 0.3 * root.chance.z {
         let grows = rooted * f32(root.chance.x < smoothstep(0.4, 0.56, patches.a));
         let color = BILBERRY_COLOR * vec3f(0.7 + 0.7 * patches.g, 1.0, 1.0);
         return Herb(0.2 * size * grows, 0.17 * size * grows, color, 4.0);

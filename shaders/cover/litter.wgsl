@@ -11,8 +11,7 @@ const DEAD_LEAF_COLOR = vec3f(0.125, 0.083, 0.042);
 const SPRIG_COLOR = vec3f(0.06, 0.1, 0.022);
 
 fn has_litter(root: Root, fine: vec4f) -> bool {
-    let is_bare = has_soil(root, fine) && root.terrain.shore > 0.1;
-    return CLOSE_DETAIL > 1u && is_bare && root.chance.z < 6.0 * root.materials.canopy;
+    return CLOSE_DETAIL > 1u && has_dry_soil(root, fine) && root.chance.z < 6.0 * root.materials.canopy;
 }
 
 // One of a piece's five corners, which are in a blade's order.
@@ -22,7 +21,7 @@ fn litter(root: Root, corner: u32, fine: vec4f) -> Vertex {
     let along = normalize(cross(up, vec3f(cos(angle), 0.0, sin(angle))));
     let aside = cross(up, along);
     let is_twig = root.chance.w < TWIGS;
-    let is_moss = !is_twig && woodland(root) > 0.0 && 0.5 * (fine.b + fine.a) > 0.47 + 0.1 * root.random.z;
+    let is_moss = !is_twig && woodland(root.materials) > 0.0 && 0.5 * (fine.b + fine.a) > 0.47 + 0.1 * root.random.z;
     let row = corner >> 1u;
     let t = array(0.0, 0.55, 1.0)[row];
     let span = select(LEAF_LENGTH, mix(TWIG_LENGTH.x, TWIG_LENGTH.y, root.random.x * root.random.x), is_twig);

@@ -45,9 +45,11 @@ fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
     let inside = all(at <= lawn.limit) && all(at >= lawn.start);
     let presence = wanted * (1.0 - smoothstep(0.6, 1.0, distance / GRASS_REACH)) * f32(inside);
     let uv = chunk_uv(lawn.slot, cell);
-    let materials = materials_at(uv, random.wzyx);
+    let shelter = shelter_at(relative);
+    var materials = materials_at(uv, random.wzyx);
+    materials.canopy = real_canopy(materials.canopy, shelter);
     let current = length(current_of(chunk_layer(uv, SHAPE_LAYER)));
-    let open_sky = relief_at(frame.eye.xz + xz).open_sky * (1.0 - CANOPY_SHADE * materials.canopy);
+    let open_sky = relief_at(frame.eye.xz + xz).open_sky * sky_through(materials.canopy, shelter);
     let chance = random4(number * 7919u + seed);
     let way = way_at(uv, frame.eye.xz + xz);
     let terrain = with_way(terrain_at(uv, frame.eye + relative), way, 1.0);
@@ -61,9 +63,8 @@ fn has_soil(root: Root, fine: vec4f) -> bool {
     return root.chance.y * 0.3 + 0.25 > covered && root.way.bare < 0.5;
 }
 
-// The shade of trees that its ground is moist enough to make a forest's floor of.
-fn woodland(root: Root) -> f32 {
-    return root.materials.canopy * saturate(1.0 - 2.0 * surfaces[root.materials.soil].clean);
+fn has_dry_soil(root: Root, fine: vec4f) -> bool {
+    return has_soil(root, fine) && root.terrain.shore > 0.1;
 }
 
 fn wind_bend(xz: vec2f, fine: vec4f, angle: f32) -> vec3f {

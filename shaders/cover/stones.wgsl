@@ -1,5 +1,6 @@
 // Angular stones of every size, lying on each other where they are thick.
 #include cover/root
+#include ground/rock
 
 const STONE_VERTICES = 15u;
 // The least normal's y on which stones lie.
@@ -7,8 +8,6 @@ const STEEPEST_REST = 0.7;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;
-// What tints a stone under trees.
-const FOREST_GRIME = vec3f(0.6, 0.6, 0.42);
 
 // 0 where none lies. The earliest of a lawn's stones are seen from farthest, so they are the largest.
 fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {

@@ -3,7 +3,7 @@
 #include ground/own
 #include ground/rock
 #include ground/snow
-#include ground/soil
+#include ground/sward
 #include ground/ways
 
 // What tints turf into the dark soil round an outcrop.
@@ -47,13 +47,13 @@ fn materials_of(address: TerrainAddress, spot: Spot) -> Materials {
 }
 
 // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
-fn under_canopy(ground: GBufferSample, spot: Spot, canopy: f32) -> GBufferSample {
+fn under_canopy(ground: GBufferSample, spot: Spot, canopy: f32, shelter: Shelter) -> GBufferSample {
     let tree_pixels = frame.tree_height / spot.pixel_metres;
     let crowns = canopy * (1.0 - smoothstep(CROWN_PIXELS.x, CROWN_PIXELS.y, tree_pixels));
     let color = land.canopy_color.rgb * CROWN_TINT * (0.15 + 0.9 * spot.fine.b + 0.3 * spot.broad.g);
     var shaded = ground;
     shaded.albedo = mix(ground.albedo, color, saturate(crowns * 1.6));
-    shaded.open_sky *= 1.0 - CANOPY_SHADE * canopy * (1.0 - crowns);
+    shaded.open_sky *= sky_through(canopy * (1.0 - crowns), shelter);
     return shaded;
 }
 
@@ -69,7 +69,10 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
     var open_sky = 1.0;
     var snow = 0.0;
     if terrain.rock_cover < 1.0 {
-        let soil = soil_coat(spot, terrain.soil_color, materials);
+        var soil = soil_coat(spot, terrain.soil_color, materials);
+        if IS_LARGE_WORLD && CLOSE_DETAIL > 0u {
+            soil = with_sward(soil, spot, terrain, materials);
+        }
         coat = finished(soil, spot, terrain.soil_color, materials.soil);
     }
     if terrain.rock_cover > 0.0 || terrain.snow_cover > 0.0 {
@@ -103,7 +106,9 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
 fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3f, dither: f32)
     -> GBufferSample {
     let spot = spot_at(relative, terrain.normal, dither);
-    let materials = materials_of(address, spot);
+    let shelter = shelter_at(relative);
+    var materials = materials_of(address, spot);
+    materials.canopy = real_canopy(materials.canopy, shelter);
     var way = Way(0.0, WAY_REACH, 0.0, 0.0, 0.0);
     if HAS_WAYS && spot.nearness > 0.0 && !is_wall(address) {
         way = way_at(address.uv, spot.world.xz);
@@ -120,5 +125,5 @@ fn ground_sample(address: TerrainAddress, terrain: TerrainSample, relative: vec3
     }
     let normal = bumped(terrain.normal, spot.plane, coat.slope);
     let ground = GBufferSample(albedo, open_sky, normal, SOLID, coat.roughness);
-    return under_canopy(ground, spot, materials.canopy);
+    return under_canopy(ground, spot, materials.canopy, shelter);
 }

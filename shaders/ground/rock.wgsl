@@ -22,6 +22,9 @@ const LICHEN_SPAN = 2.3;
 const LICHEN_REACH = 60.0;
 const PALE_LICHEN = vec3f(1.3, 1.33, 1.2);
 const DARK_LICHEN = vec3f(0.62, 0.6, 0.56);
+const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
+// What tints stone under trees.
+const FOREST_GRIME = vec3f(0.6, 0.6, 0.46);
 
 // The height over a place of one bed, to which the others are parallel.
 fn bed_height(xz: vec2f) -> f32 {
@@ -135,4 +138,17 @@ fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     }
     let brightness = blotches * fans * max(1.0 + relief.z, 0.15);
     return Coat(color * tint * brightness, surfaces[id].roughness, relief.xy);
+}
+
+// Under trees stone is dark with damp, and has moss on its upper sides.
+fn overgrown(rock: Coat, spot: Spot, normal: vec3f, canopy: f32) -> Coat {
+    let shaded = smoothstep(0.1, 0.5, canopy) * saturate(2.0 - 2.0 * spot.distance / SHELTER_REACH.y);
+    if shaded == 0.0 {
+        return rock;
+    }
+    let noise = tap(spot.plane, NOISE_LAYER, 2.0 * LICHEN_SPAN, vec2f(0.0));
+    let upward = bumped(normal, spot.plane, rock.slope).y;
+    let moss = smoothstep(1.0, 1.1, 0.6 * noise.r + 0.4 * noise.g + 0.3 * upward + 0.35 * shaded);
+    let stone = Coat(rock.albedo * mix(vec3f(1.0), FOREST_GRIME, shaded), rock.roughness, rock.slope);
+    return mix_coats(stone, Coat(MOSS_COLOR * (0.1 + 0.7 * noise.b), 1.0, noise.bg - 0.5), moss);
 }

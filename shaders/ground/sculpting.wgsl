@@ -1,16 +1,10 @@
 // Gives the ground near the eye the real relief of its patterns: hummocks, ledges, drifts and ruts.
+// The walker feels it through `stream/sculpting.rs`.
 #include ground/ways
 
 // Metres from the eye at which it has faded out; and the same in cells, within which chunks are the finest.
 const SCULPTING_REACH = 60.0;
 const SCULPTING_CELLS = 200.0;
-// The finest relief, in metres.
-const SCULPTED_DETAIL = 0.3;
-// Metres from the lowest of each family's pattern to its highest, and that snow stands above the ground.
-const HUMMOCKS = 0.4;
-const LEDGES = 0.9;
-const DRIFT_HEIGHT = 0.9;
-const SNOW_DEPTH = 0.3;
 
 fn pattern_height(at: vec2f, tiling: vec3f, shift: vec2f) -> f32 {
     let level = log2(SCULPTED_DETAIL * PATTERN_SIZE / tiling.y);

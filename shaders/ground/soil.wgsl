@@ -28,6 +28,11 @@ fn growth(materials: Materials, fine: vec4f) -> f32 {
     return vigour * light + (fine.g - 0.5) * (0.3 + 0.7 * light) * saturate(9.0 * vigour);
 }
 
+// The shade of trees that the ground is moist enough to make a forest's floor of.
+fn woodland(materials: Materials) -> f32 {
+    return materials.canopy * saturate(1.0 - 2.0 * surfaces[materials.soil].clean);
+}
+
 fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
     let id = materials.soil;
     var albedo = mottled(color, id, spot.broad, spot.fine);

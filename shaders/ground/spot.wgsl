@@ -1,6 +1,7 @@
 // What soil, rock and snow all know about the pixel being shaded.
 #include common/chunks
 #include common/patterns
+#include common/shelter
 
 // Where fine patterns start to fade, and from where they are skipped, in the metres that a pixel covers.
 // By then they have blurred to grey.
@@ -12,8 +13,6 @@ const GRAIN = 0.23;
 // Wet ground is this much as bright, up to this many metres above the water.
 const WET_ALBEDO = 0.55;
 const WET_MARGIN = 0.14;
-// The share of the sky's light that a closed canopy takes.
-const CANOPY_SHADE = 0.58;
 
 struct Spot {
     world: vec3f,

@@ -8,8 +8,6 @@ const RUT_WIDTH = 0.36;
 // Metres that ruts and a trail's tread are sunk, and that an edge wanders.
 const WEAR_DEPTH = 0.07;
 const FRAYING = 0.9;
-// Metres from the edge within which growth is trodden short.
-const VERGE = 1.1;
 // What tints packed earth, the loose grit beside it, and the cut edge of the turf.
 const PACKED_TINT = vec3f(1.0, 0.9, 0.8);
 const GRIT_TINT = vec3f(0.95, 0.95, 0.93);

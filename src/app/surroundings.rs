@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::job::Job;
 use crate::motion::{Land, Obstacle, level};
-use crate::stream::{self, Contents, MeshInstance, Scene};
+use crate::stream::{self, Contents, Scene};
 use crate::terrain::Rect;
 use crate::world::Point;
 
@@ -20,7 +20,7 @@ struct Nearby {
     middle: DVec2,
     reach: f64,
     obstacles: Vec<Obstacle>,
-    decor: Vec<MeshInstance>,
+    contents: Contents,
 }
 
 impl Nearby {
@@ -30,7 +30,7 @@ impl Nearby {
         let middle = middle.clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
         let window = lattice.covering(Rect::around(&[Point(middle.into())], reach), 0);
         terrain.keep_at_hand(window);
-        let Contents { props, decor, .. } = Contents::bake(scene, window, 0.0);
+        let contents = Contents::bake(scene, window, 0.0);
         let obstacle = |prop: &stream::Prop| {
             let foot = Vec3::from(prop.position).as_dvec3();
             prop.collider_radius(&scene.catalogue).map(|radius| Obstacle {
@@ -39,8 +39,8 @@ impl Nearby {
                 top: foot.y + f64::from(prop.height),
             })
         };
-        let obstacles = props.iter().chain(decor.iter().map(|instance| &instance.prop)).filter_map(obstacle).collect();
-        Self { middle, reach, obstacles, decor }
+        let props = contents.props.iter().chain(contents.decor.iter().map(|instance| &instance.prop));
+        Self { middle, reach, obstacles: props.filter_map(obstacle).collect(), contents }
     }
 
     /// From 0 in the middle to 1 at the rim.
@@ -115,9 +115,18 @@ impl Land for Surroundings {
             return Some(self.rough_height(level(position)) * (1.0 - share) + coarse * share + margin);
         }
         let ground = f64::from(terrain.sample_height(position.x, position.z)?);
-        let decor = self.nearby.iter().flat_map(|nearby| &nearby.decor);
+        let decor = self.nearby.iter().flat_map(|nearby| &nearby.contents.decor);
         let rocks = decor.filter_map(|decor| decor.top_at(&self.scene.catalogue, level(position).as_vec2()));
         Some(rocks.map(f64::from).chain(self.deck(position)).fold(ground, f64::max))
+    }
+
+    fn unevenness(&self, feet: DVec3) -> f64 {
+        let (Some(nearby), Some(ground)) = (&self.nearby, self.scene.terrain.sample_height(feet.x, feet.z)) else {
+            return 0.0;
+        };
+        // A rock or a bridge is stood on as it is, unless a drift buries it.
+        let (rise, above) = (nearby.contents.sculpted(&self.scene, level(feet)).into(), feet.y - f64::from(ground));
+        if above > 0.0 { f64::max(rise - above, 0.0) } else { rise }
     }
 
     fn water(&self, at: DVec2) -> Option<(f64, DVec2)> {

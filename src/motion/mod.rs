@@ -52,6 +52,10 @@ pub(crate) trait Land {
     fn half_size(&self) -> DVec2;
     /// The height of what is underfoot for someone at `position`; `None` over a hole.
     fn floor(&self, position: DVec3) -> Option<f64>;
+    /// The metres by which that is drawn higher there, for hummocks and drifts too slight to hinder anyone.
+    fn unevenness(&self, _position: DVec3) -> f64 {
+        0.0
+    }
     /// The height and current of the water over a place.
     fn water(&self, at: DVec2) -> Option<(f64, DVec2)>;
     /// At least those within a few metres of the walker.

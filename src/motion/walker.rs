@@ -24,10 +24,12 @@ const STRIDE: f64 = 1.7;
 const BOB: f64 = 0.03;
 /// The highest ledge that is stepped up or down without a jump.
 const LEDGE: f64 = 0.35;
+/// How many times a second the knees take up what is left of the ground's unevenness.
+const KNEES: f64 = 5.0;
 /// The depth at which wading becomes swimming.
 const SWIMMING_DEPTH: f64 = 1.35;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Walker {
     pub feet: DVec3,
     velocity: DVec3,
@@ -35,6 +37,9 @@ pub(crate) struct Walker {
     /// Steps taken, and how much of a full bob the head makes in each.
     paces: f64,
     swing: f64,
+    /// The unevenness underfoot, and as much of it as has reached the head.
+    unevenness: f64,
+    lift: f64,
     clock: Clock,
 }
 
@@ -51,22 +56,23 @@ impl Walker {
     /// A walker whose eye is at `eye`, or as near as the world's edge allows. In mid-air it falls.
     pub fn new(land: &impl Land, eye: DVec3) -> Self {
         let feet = at_height(level(eye).clamp(-land.half_size(), land.half_size()), eye.y - EYE_HEIGHT);
-        Self { feet, velocity: DVec3::ZERO, grounded: false, paces: 0.0, swing: 0.0, clock: Clock::default() }
+        Self { feet, ..Self::default() }
     }
 
     pub fn standing(land: &impl Land, at: DVec2) -> Self {
         let mut walker = Self { grounded: true, ..Self::new(land, at_height(at, f64::MAX)) };
         walker.feet.y = land.floor(walker.feet).unwrap_or(land.abyss() + 50.0);
-        walker
+        let unevenness = land.unevenness(walker.feet);
+        Self { unevenness, lift: unevenness, ..walker }
     }
 
     pub fn eye(&self, bobbing: bool) -> DVec3 {
         let bob = if bobbing { BOB * self.swing * (self.paces * std::f64::consts::TAU).sin() } else { 0.0 };
-        self.feet + DVec3::Y * (EYE_HEIGHT + bob)
+        self.feet + DVec3::Y * (EYE_HEIGHT + self.lift + bob)
     }
 
     pub fn is_moving(&self) -> bool {
-        self.velocity != DVec3::ZERO || !self.grounded
+        self.velocity != DVec3::ZERO || !self.grounded || self.lift != self.unevenness
     }
 
     /// Call when the world has changed: a walker who was standing stands on the new ground.
@@ -81,7 +87,17 @@ impl Walker {
     pub fn advance(&mut self, land: &impl Land, controls: &Controls, seconds: f64) {
         for _ in 0..self.clock.steps(seconds) {
             self.step(land, controls);
+            self.flex(land);
         }
+    }
+
+    /// Lets the head follow the unevenness underfoot.
+    fn flex(&mut self, land: &impl Land) {
+        if self.grounded {
+            self.unevenness = land.unevenness(self.feet);
+        }
+        let left = (self.unevenness - self.lift) * (1.0 - KNEES * STEP);
+        self.lift = self.unevenness - if left.abs() < 1e-3 { 0.0 } else { left };
     }
 
     fn step(&mut self, land: &impl Land, controls: &Controls) {

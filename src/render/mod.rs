@@ -40,7 +40,7 @@ pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
 use crate::Terrain;
 use crate::catalogue::Inventory;
-use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Streamer, Viewpoint, Waterfall};
+use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Shelter, Streamer, Viewpoint, Waterfall};
 use crate::world::View;
 
 /// The weight of earlier frames while the picture is changing.
@@ -395,6 +395,9 @@ impl Renderer {
             self.terrain.prepare_shadow(gpu, around);
             self.meshes.prepare_shadow(gpu, streamer, around, frame);
             self.impostors.prepare_shadow(streamer, around, frame.prop_footprint);
+            if self.quality.budget().close_detail > 1 {
+                self.shared.upload_shelter(gpu, &Shelter::around(streamer, around, frame.eye.into()));
+            }
         }
         self.terrain.prepare(gpu, selection);
         self.water.prepare(gpu, if streamer.scene().presentation.hides_props() { &[] } else { &selection.water });

@@ -7,7 +7,7 @@ use super::frame::{Frame, OVERLAYS};
 use super::looks::{self, LandLook, ModelLook, SurfaceLook};
 use super::passes::{grass, mesh_library, meshes, patches, shadows, vapor};
 use crate::catalogue::{self, Card};
-use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop};
+use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop, sculpting};
 use crate::world::Season;
 
 pub(super) const STRUCTS: &[Layout] = &[
@@ -48,6 +48,13 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("NEAR_SHADOW_CORE", shadows::NEAR_CORE),
         ("SPRAY_REACH", vapor::SPRAY_REACH),
         ("WAY_REACH", stream::WAY_REACH),
+        ("VERGE", sculpting::VERGE),
+        ("SCULPTED_DETAIL", sculpting::SCULPTED_DETAIL),
+        ("HUMMOCKS", sculpting::HUMMOCKS),
+        ("LEDGES", sculpting::LEDGES),
+        ("DRIFT_HEIGHT", sculpting::DRIFT_HEIGHT),
+        ("SNOW_DEPTH", sculpting::SNOW_DEPTH),
+        ("SHELTER_SPAN", stream::SHELTER_SPAN),
         ("GRASS_DENSITY", budget.grass),
         ("GRASS_REACH", budget.grass_reach),
         ("GRASS_NEAR", grass::NEAR),

@@ -12,7 +12,7 @@ use super::frame::Frame;
 use super::looks::Looks;
 use super::noises::{BILLOWS_SIZE, noises};
 use crate::catalogue::linear_level;
-use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief, Scene};
+use crate::stream::{Budget, CHUNK_SAMPLES, Chunk, LAYERS, Relief, SHELTER_SIZE, Scene, Shelter};
 
 const PLANE_BYTES: usize = CHUNK_SAMPLES * CHUNK_SAMPLES * size_of::<f32>();
 
@@ -29,6 +29,7 @@ bindings! {
         relief_texture: TextureView = Slot::TEXTURE,
         /// The colour of the land from far above; and the height of a bed of rock.
         land_texture: TextureView = Slot::TEXTURE,
+        shelter_texture: TextureView = Slot::TEXTURE,
         chunk_texture: TextureView = Slot::LAYERS,
         /// For each slot of the cache, the ground's and then the water's.
         chunk_heights: Buffer = Slot::storage("array<f32>"),
@@ -50,6 +51,7 @@ pub(super) struct Shared {
     sky: wgpu::TextureView,
     relief: wgpu::TextureView,
     land: wgpu::TextureView,
+    shelter: wgpu::TextureView,
     atlas: wgpu::TextureView,
     heights: wgpu::Buffer,
     pub atlas_side: usize,
@@ -73,6 +75,7 @@ impl Shared {
         // Lavapipe can take minutes over one anisotropic sample at a grazing angle.
         let anisotropy = if gpu.is_software() { 1 } else { budget.anisotropy };
         let (atlas, heights) = atlas(gpu, 1);
+        let shelter = [SHELTER_SIZE as u32, SHELTER_SIZE as u32, 1, 1];
         Self {
             group: CachedGroup::default(),
             frame: gpu.empty_buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST),
@@ -82,6 +85,7 @@ impl Shared {
             sky: gpu.texture("sky", [SKY_SIZE as u32, SKY_SIZE as u32, 1, 1], HDR, TextureUsages::COPY_DST),
             relief: gpu.texture("relief", [1; 4], TextureFormat::Rgba16Float, TextureUsages::COPY_DST),
             land: gpu.texture("land", [1; 4], HDR, TextureUsages::COPY_DST),
+            shelter: gpu.texture("shelter", shelter, TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST),
             atlas,
             heights,
             atlas_side: 1,
@@ -141,6 +145,10 @@ impl Shared {
         }
     }
 
+    pub fn upload_shelter(&self, gpu: &Gpu, shelter: &Shelter) {
+        gpu.write(&self.shelter, 0, [0; 3], [SHELTER_SIZE as u32, SHELTER_SIZE as u32, 1], &shelter.texels());
+    }
+
     pub fn upload_sky(&self, gpu: &Gpu, light: &Daylight) {
         gpu.write(&self.sky, 0, [0; 3], [SKY_SIZE as u32, SKY_SIZE as u32, 1], &light.texels);
     }
@@ -157,6 +165,7 @@ impl Shared {
             sky_texture: &self.sky,
             relief_texture: &self.relief,
             land_texture: &self.land,
+            shelter_texture: &self.shelter,
             chunk_texture: &self.atlas,
             chunk_heights: &self.heights,
             pattern_texture: &looks.patterns,

@@ -101,9 +101,9 @@ struct Block {
 
 /// What is drawn on any window of the ground: see [`Chunk`].
 pub(crate) struct Contents {
-    ground: Field,
+    pub(super) ground: Field,
     water: Option<Field>,
-    texels: Texels,
+    pub(super) texels: Texels,
     pub props: Vec<Prop>,
     pub decor: Vec<MeshInstance>,
 }

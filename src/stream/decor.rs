@@ -102,8 +102,7 @@ impl<'a> Strewing<'a> {
     }
 
     fn soil(&self, ground: &Texel) -> Option<&Surface> {
-        let material = self.scene.terrain.materials().iter().find(|material| material.id == Some(ground.soil))?;
-        Some(self.scene.catalogue.surface_of(material))
+        self.scene.surface(ground.soil)
     }
 
     /// Whether the ground's rock is of the kind asked for, and whether decor can be made of it.

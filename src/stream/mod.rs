@@ -14,7 +14,9 @@ mod props;
 mod quality;
 mod relief;
 mod scene;
+pub(crate) mod sculpting;
 mod select;
+mod shelter;
 mod streamer;
 #[cfg(test)]
 mod tests;
@@ -36,6 +38,7 @@ pub(crate) use quality::{Budget, MeshBudget, Quality, ShaderFeatures};
 pub(crate) use relief::{Map, Relief};
 pub(crate) use scene::{Presentation, Scene, has_surround};
 pub(crate) use select::{PATCH_QUADS, Patch, Selection, Viewpoint, VisibleGroup, eye_cell};
+pub(crate) use shelter::{SHELTER_SIZE, SHELTER_SPAN, Shelter};
 pub(crate) use streamer::Streamer;
 pub(crate) use texels::{FASTEST_CURRENT, LAYERS, SHORE_SCALE};
 

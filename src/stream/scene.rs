@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
-use crate::catalogue::{Catalogue, Inventory, LayerModels};
+use crate::catalogue::{Catalogue, Inventory, LayerModels, Surface};
 use crate::terrain::{COUNTRY_WIDTHS, Country, Lattice, Monitor, Rect, ScatterLayer};
 use crate::world::{Horizon, Marker};
 
@@ -158,6 +158,11 @@ impl Scene {
             ice: self.terrain.materials().iter().any(|material| self.catalogue.surface_of(material).is_ice()),
         };
         Budget { features, ..budget }
+    }
+
+    /// The surface of the material with an id.
+    pub(super) fn surface(&self, id: u8) -> Option<&Surface> {
+        Some(self.catalogue.surface_of(self.terrain.materials().iter().find(|material| material.id == Some(id))?))
     }
 
     /// Decor is left out wherever the world is shown as it will be exported.

@@ -216,3 +216,25 @@ fn the_walker_finds_the_decor_that_chunks_draw_and_can_stand_on_it() {
     let editing = Scene { presentation: Presentation { bare: true, ..Presentation::default() }, ..scene.clone() };
     assert_eq!(Contents::bake(&editing, lattice.covering(around, 0), 0.0).decor, []);
 }
+
+#[test]
+fn a_tree_shelters_the_same_texels_wherever_the_map_is_centred() {
+    let tree = Prop { position: [-300.0, 0.0, 12.0], height: 20.0, radius: 3.0, ..Prop::default() };
+    let map = |middle: Vec2| {
+        let mut shelter = Shelter::open(middle);
+        shelter.add(&tree, false);
+        shelter.texels()
+    };
+    let texels = map(Vec2::new(-280.0, 0.0));
+    let east_of_it = |metres: f32| {
+        let uv = (Vec2::new(-300.0 + metres, 12.0) / SHELTER_SPAN).fract_gl();
+        let texel = (uv * SHELTER_SIZE as f32).as_usizevec2();
+        texels[texel.y * SHELTER_SIZE + texel.x]
+    };
+    let [under, west, east, clear] = [0.0, -3.5, 3.5, 9.0].map(east_of_it);
+    assert!(under[0] > 90 && under[1] > 120 && east[0] < under[0] && east[1] == 0, "{under:?} {east:?}");
+    assert!(west[2] < 100 && east[2] > 156, "the light is away from the tree: {west:?} {east:?}");
+    assert_eq!(clear, [0, 0, 128, 128]);
+    assert!(texels == map(Vec2::new(-350.0, 60.0)));
+    assert!(map(Vec2::new(-300.0 + SHELTER_SPAN, 12.0)).iter().all(|&texel| texel == clear));
+}

@@ -134,7 +134,7 @@ fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
 #[derive(Default)]
 pub(crate) struct Texels(pub Vec<u32>);
 
-/// One sample's texels, as far as decor needs them.
+/// One sample's texels, as far as decor and the walker need them.
 pub(super) struct Texel {
     pub shore: f32,
     pub rock_color: [u8; 3],
@@ -145,6 +145,8 @@ pub(super) struct Texel {
     /// Of the current.
     pub speed: f32,
     pub canopy: f32,
+    /// Metres outward from the edge of a road or trail.
+    pub off_way: f32,
     /// The ids of the leading soil, rock and snow.
     pub soil: u8,
     pub rock: u8,
@@ -158,6 +160,7 @@ impl Texels {
         let ([r, g, b, rock_cover], [x, z, east, south], [first, second, second_share, snow]) =
             (layer(1), layer(3), layer(5));
         let (lean, squeezed) = (Vec2::new(signed(x), signed(z)), signed(layer(0)[3]));
+        let [offset, least, half_width, _] = layer(6).map(signed);
         Texel {
             shore: SHORE_SCALE * squeezed / (1.001 - squeezed.abs()),
             rock_color: [r, g, b],
@@ -168,6 +171,7 @@ impl Texels {
             gradient: -lean / (1.0 - lean.length_squared()).max(0.01).sqrt(),
             speed: Vec2::new(signed(east), signed(south)).length() * FASTEST_CURRENT,
             canopy: share(layer(4)[3]),
+            off_way: (offset.abs().max(least) - half_width) * super::WAY_REACH,
             soil: layer(4)[usize::from(layer(4)[2] > 127)],
             rock: if second_share > 127 { second } else { first },
         }

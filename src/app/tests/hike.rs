@@ -81,3 +81,24 @@ fn the_walker_reaches_the_highest_summit_a_lake_and_a_pass() {
         assert!(pass.y > low + 0.35 * (high - low), "seed {seed}: {pass}");
     }
 }
+
+#[test]
+fn the_walker_stands_on_the_drifts_that_high_quality_draws() {
+    let heights = |quality| {
+        let snow = crate::testing::terrain(r##"{ "materials": [{ "color": "#ffffff", "texture": "snow" }] }"##);
+        let scene = Scene::new(Arc::new(snow), Presentation { bare: true, ..Presentation::default() }, quality);
+        let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
+        pilot.walk();
+        let stride = |_| {
+            arrive(&mut pilot);
+            pilot.advance(Steering { push: DVec3::Z, ..Steering::default() }, FRAME);
+            pilot.camera.eye.y - crate::motion::EYE_HEIGHT
+        };
+        (0..300).map(stride).skip(60).collect::<Vec<f64>>()
+    };
+    assert!(heights(Quality::Medium).iter().all(|above| above.abs() < 0.05));
+    let drifts = heights(Quality::High);
+    let (low, high) = drifts.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
+    assert!(low > -0.1 && high < 0.7 && high > 0.3 && high - low > 0.15, "{low} to {high}");
+    assert!(drifts.array_windows().all(|[a, b]| (a - b).abs() < 0.06));
+}

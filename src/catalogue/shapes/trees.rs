@@ -1,13 +1,15 @@
 //! Grows trees and bushes, in metres.
 
-use glam::{Vec2, Vec3};
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
 use super::GOLDEN_ANGLE;
 use crate::catalogue::Card;
-use crate::catalogue::dice::Dice;
+use crate::catalogue::dice::{Dice, patches};
 use crate::catalogue::mesh::{Detail, Mesh};
-use crate::terrain::kernels::math::lerp;
+use crate::terrain::kernels::math::{lerp, smoothstep};
 
 /// The metres that a card of needles is long, at their true size.
 const SPRIG_LENGTH: f32 = 0.95;
@@ -42,7 +44,7 @@ pub(super) fn roots(mesh: &mut Mesh, dice: &mut Dice, foot: Vec3, radius: f32, b
     }
 }
 
-/// A spire of boughs on a straight trunk. Each individual draws its own value from each range.
+/// A spire of boughs on one trunk. Each individual draws its own value from each range.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(in crate::catalogue) struct Conifer {
@@ -60,6 +62,15 @@ pub(in crate::catalogue) struct Conifer {
     /// Bare branches below the crown.
     #[serde(default)]
     dead_branches: usize,
+    /// How far the trunk strays from straight.
+    #[serde(default)]
+    crook: f32,
+    /// The share of their length that boughs lack in the gaps of the crown.
+    #[serde(default)]
+    raggedness: f32,
+    /// The share of the sprigs that hang from their bough.
+    #[serde(default)]
+    curtains: f32,
 }
 
 /// A roof of needles, whose ridge sags and lifts at the tip, and whose sides hang.
@@ -69,6 +80,7 @@ struct Bough {
     length: f32,
     rise: f32,
     hang: f32,
+    curtains: f32,
     shade: f32,
 }
 
@@ -118,8 +130,10 @@ impl Bough {
             let v = side * dice.between(0.0, 1.0).powi(2) * (1.0 - u).min(u);
             let (start, length) =
                 (self.at(u, v), (0.45 * self.length + 0.1).min(SPRIG_LENGTH) * dice.between(0.8, 1.2));
-            let along = ((self.at(u + 0.2, v + side * 0.5) - start).normalize() + dice.direction() * 0.3).normalize();
-            let across = along.cross(Vec3::Y + dice.direction() * 0.7).normalize();
+            let spread = (self.at(u + 0.2, v + side * 0.5) - start).normalize() + dice.direction() * 0.3;
+            let hangs = sprig > 2 && dice.between(0.0, 1.0) < self.curtains;
+            let along = (spread - Vec3::Y * if hangs { 1.6 } else { 0.0 }).normalize();
+            let across = along.cross(if hangs { spread.with_y(0.0) } else { Vec3::Y } + dice.direction() * 0.7).normalize();
             let [base, left, right, tip] = [(0.0, 0.0), (0.45, -0.95), (0.45, 0.95), (1.05, 0.0f32)].map(|(x, y)| {
                 let position = start + (along * x + across * y * 0.42 - Vec3::Y * 0.12 * y.abs()) * length;
                 self.vertex(mesh, position, [u + 0.25 * x, v + side * 0.4 * x], Vec2::new(x.min(1.0), 0.5 + 0.5 * y))
@@ -131,15 +145,21 @@ impl Bough {
 
 impl Conifer {
     pub fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
-        trunk(mesh, dice, |t| Vec3::Y * self.height * t * 0.98, self.trunk_radius, 0.9);
+        let (bow, seed) = (outward(dice.between(0.0, TAU)) * self.crook, dice.0);
+        // A sapling that snow has pressed over turns upright again, and keeps the bend at its foot.
+        let axis = |t: f32| Vec3::Y * self.height * t + bow * (1.0 - (-9.0 * t.max(0.0)).exp()) * (1.0 - 1.3 * t);
+        trunk(mesh, dice, |t| axis(0.98 * t), self.trunk_radius, 0.9);
         let [lowest, taper, droop] = [self.crown_base, self.taper, self.droop].map(|range| dice.within(range));
         for index in 0..self.boughs {
             let t = (index as f32 / self.boughs as f32).powf(0.9);
             let outline = (1.0 - t).powf(taper) * (0.6 + t * 4.0).min(1.0);
+            let out = outward(index as f32 * GOLDEN_ANGLE + dice.between(-0.4, 0.4));
+            let gap = smoothstep(0.48, 0.72, patches(seed, 0.7 * out.xz() + Vec2::new(7.0 * t, 3.0 * t)));
             let bough = Bough {
-                root: Vec3::Y * self.height * lerp(lowest, 0.985, t),
-                out: outward(index as f32 * GOLDEN_ANGLE + dice.between(-0.4, 0.4)),
-                length: (outline + 0.1) * self.bough_length * dice.between(0.65, 1.12),
+                root: axis(lerp(lowest, 0.985, t)),
+                out,
+                length: (outline * (1.0 - self.raggedness * gap) + 0.1) * self.bough_length * dice.between(0.65, 1.12),
+                curtains: self.curtains * (1.0 - t * t),
                 rise: lerp(-droop, 0.55, t * t) + dice.between(-0.12, 0.12),
                 shade: dice.between(0.85, 1.15) * (0.85 + 0.25 * t),
                 hang: dice.between(0.5, 1.0),
@@ -148,14 +168,14 @@ impl Conifer {
         }
         let shown = if self.boughs == 0 { [1, 1, 2] } else { [1, 3, usize::MAX] }[mesh.detail as usize];
         for _ in 0..self.dead_branches / shown {
-            self.dead_branch(mesh, dice, lowest);
+            self.dead_branch(mesh, dice, |t| axis(lerp(0.07, lowest, t)));
         }
     }
 
-    /// The lowest have broken off shortest.
-    fn dead_branch(&self, mesh: &mut Mesh, dice: &mut Dice, crown_base: f32) {
-        let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, std::f32::consts::TAU)));
-        let root = Vec3::Y * self.height * lerp(0.07, crown_base, t * t.sqrt());
+    /// `bare` runs up the trunk below the crown. The lowest have broken off shortest.
+    fn dead_branch(&self, mesh: &mut Mesh, dice: &mut Dice, bare: impl Fn(f32) -> Vec3) {
+        let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, TAU)));
+        let root = bare(t * t.sqrt());
         let length = self.trunk_radius + self.bough_length * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
         let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
         let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;
