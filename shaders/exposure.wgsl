@@ -1,5 +1,5 @@
-// Meters the picture. The output is the stops to brighten it by, blended into the last frame's.
-#include common/frame
+// Meters the picture, as a whole and by zones. Each output is blended into the last frame's.
+#include common/zones
 
 // Taps across and down.
 const METER = vec2u(24u, 14u);
@@ -12,7 +12,13 @@ const STOPS = vec2f(-0.6, 3.3);
 const SQUINT = 0.5;
 // Light beyond this counts for no more, so that the sky behind a dark slope does not hide it.
 const BRIGHTEST_METERED = 0.45;
+// A zone's taps along each side, and how many zones they span.
+const ZONE_TAPS = 12u;
+const ZONE_SPAN = 3.0;
+// How many times as fast as the whole the zones adapt, since they move with the view.
+const ZONE_HASTE = 9.0;
 
+// The stops to brighten the whole picture by.
 @fragment
 fn fragment() -> @location(0) vec4f {
     // The light's square root, which is about how bright it looks; and the weight.
@@ -26,4 +32,18 @@ fn fragment() -> @location(0) vec4f {
     let usual = clamp(ADAPTING * (log2(USUAL_LIGHT) - 2.0 * log2(sum.x / sum.y)), STOPS.x, STOPS.y);
     let stops = usual - SQUINT * smoothstep(0.75, 0.97, sum.x / sum.y * inverseSqrt(BRIGHTEST_METERED));
     return vec4f(vec3f(stops * mix(0.15, 1.0, frame.daytime)), frame.adaptation);
+}
+
+@fragment
+fn zone(@builtin(position) texel: vec4f) -> @location(0) vec4f {
+    let level = DARKEST_LEVEL + LEVEL_STOPS * floor(texel.x / ZONES.x);
+    var sum = vec2f(0.0);
+    for (var index = 0u; index < ZONE_TAPS * ZONE_TAPS; index++) {
+        let off = (vec2f(vec2u(index % ZONE_TAPS, index / ZONE_TAPS)) + 0.5) / f32(ZONE_TAPS) - 0.5;
+        let uv = (texel.xy % ZONES + off * ZONE_SPAN) / ZONES;
+        let stops = stops_of(textureSampleLevel(picture, clamped, uv, 0.0).rgb);
+        let unlike = (stops - level) / LEVEL_STOPS;
+        sum += vec2f(stops, 1.0) * exp(-10.0 * dot(off, off) - 0.7 * unlike * unlike);
+    }
+    return vec4f(sum, 0.0, 1.0 - pow(max(1.0 - frame.adaptation, 1e-4), ZONE_HASTE));
 }

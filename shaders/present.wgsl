@@ -1,5 +1,5 @@
 // Turns linear light into the target's pixels: sharpened, tone-mapped, encoded and dithered.
-#include common/frame
+#include common/zones
 
 const SHARPENING = 0.3;
 // The most that sharpening changes a pixel by, as a share of it.
@@ -7,7 +7,10 @@ const SHARPENING_LIMIT = 0.25;
 const SHADE_CONTRAST = 0.7;
 const MIDDLE_GREY = 0.075;
 // The exposed brightness above which an opened eye holds light back.
-const GLARE = 0.25;
+const GLARE = 0.2;
+// The same below which any eye opens further, and the most that this adds.
+const GLOOM = 0.03;
+const GLOOM_GAIN = 0.9;
 // At night the eye sees little colour, and what it sees is blue.
 const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
@@ -21,13 +24,29 @@ fn picture_at(pixel: vec2f) -> vec4f {
     return vec4f(own.rgb + clamp((own.rgb - 0.5 * (before + after)) * SHARPENING, -limit, limit), own.a);
 }
 
+// The brightness of the light near a place in the picture that is about as bright as its own.
+fn surround(light: vec3f, uv: vec2f) -> f32 {
+    let own = stops_of(light);
+    let level = (own - DARKEST_LEVEL) / LEVEL_STOPS;
+    let zone = clamp(uv, 0.5 / ZONES, 1.0 - 0.5 / ZONES);
+    let across = (zone.x + floor(level) + vec2f(0.0, 1.0)) / ZONE_LEVELS;
+    let darker = textureSampleLevel(zone_texture, clamped, vec2f(across.x, zone.y), 0.0).rg;
+    let brighter = textureSampleLevel(zone_texture, clamped, vec2f(across.y, zone.y), 0.0).rg;
+    let sum = mix(darker, brighter, fract(level)) + vec2f(own, 1.0);
+    return exp2(sum.x / sum.y);
+}
+
 // An eye that has opened to the shade sees more contrast in it, and still makes out what is sunlit.
-fn exposed(light: vec3f, exposure: f32) -> vec3f {
+fn exposed(light: vec3f, uv: vec2f, exposure: f32) -> vec3f {
     let brightness = luminance(light) * exposure;
     let opened = saturate(1.0 - 1.0 / exposure) * frame.daytime;
-    let contrast = mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
-    let glare = brightness / GLARE;
-    return light * (exposure * contrast * mix(1.0, inverseSqrt(sqrt(1.0 + glare * glare)), opened));
+    var gain = exposure * mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
+    if LOCAL_EXPOSURE {
+        let around = surround(light, uv) * exposure;
+        gain *= pow(1.0 + around * around / (GLARE * GLARE), -0.42 * opened);
+        gain *= 1.0 + GLOOM_GAIN * frame.daytime / (1.0 + around * around / (GLOOM * GLOOM));
+    }
+    return light * gain;
 }
 
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
@@ -58,7 +77,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
 @fragment
 fn fragment(in: Vertex) -> @location(0) vec4f {
     let light = max(picture_at(in.pixel.xy), vec4f(0.0));
-    let shown = mix(light.rgb, tone_map(exposed(light.rgb, in.exposure)), saturate(light.a));
+    let shown = mix(light.rgb, tone_map(exposed(light.rgb, in.uv, in.exposure)), saturate(light.a));
     // Without this grain the sky would show bands.
     let grain = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(srgb_from_linear(shown) + grain / 255.0, 1.0);
@@ -72,7 +91,7 @@ fn thumbnail(in: Vertex) -> @location(0) vec4f {
     for (var index = 0u; index < 16u; index++) {
         let uv = in.uv + (vec2f(vec2u(index % 4u, index / 4u)) - 1.5) * stride;
         let light = max(textureSampleLevel(picture, clamped, uv, 0.0).rgb, vec3f(0.0));
-        sum += tone_map(exposed(light, in.exposure));
+        sum += tone_map(exposed(light, uv, in.exposure));
     }
     return vec4f(srgb_from_linear(sum / 16.0), 1.0);
 }

@@ -3,7 +3,7 @@
 
 const FERN_COLOR = vec3f(0.068, 0.098, 0.03);
 // Of last year's fronds, and their share.
-const WITHERED_COLOR = vec3f(0.085, 0.05, 0.022);
+const WITHERED_COLOR = vec3f(0.06, 0.04, 0.02);
 const WITHERED = 0.12;
 // In metres, under trees of this height.
 const FROND_LENGTH = vec2f(0.3, 0.85);
@@ -50,7 +50,7 @@ fn fern(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     let color = select(living, WITHERED_COLOR, is_withered) * (0.4 + 0.85 * t);
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(color, root.open_sky * (0.6 + 0.4 * t)),
+        vec4f(color, root.open_sky * (0.45 + 0.8 * t)),
         UP + out * (t - 0.6) + across * 0.25,
         vec3f(t, side, 0.0),
     );
@@ -64,7 +64,7 @@ fn frond(in: Vertex) -> GBuffer {
     let along = t * LEAFLETS - 1.1 * in.place.y * in.place.y + 0.25 * sign(in.place.y);
     let off_leaflet = abs(fract(along) - 0.5);
     let lobed = 0.6 + 0.5 * abs(sin(PI * LOBES * in.place.y - 5.0 * off_leaflet));
-    if off_leaflet > 0.48 * lobed * (1.0 - out * out) && abs(in.place.y) > 0.025 {
+    if off_leaflet > 0.42 * lobed * (1.0 - out * out) && abs(in.place.y) > 0.025 {
         discard;
     }
     // Each leaflet catches the light in its own way.

@@ -1,7 +1,7 @@
 // Broad-leaved plants: bilberry under trees, docks and tall herbs in lush meadows, and cushions higher up.
 #include cover/blades
 
-const BILBERRY_COLOR = vec3f(0.065, 0.105, 0.032);
+const BILBERRY_COLOR = vec3f(0.06, 0.095, 0.026);
 const HERB_TINT = vec3f(0.7, 0.84, 0.8);
 // Metres over which their patches repeat.
 const HERB_PATCHES = 37.0;
@@ -20,9 +20,9 @@ fn herb_at(root: Root, xz: vec2f, fine: vec4f) -> Herb {
     let rooted = f32(has_soil(root, fine) && root.terrain.shore > 0.15 && root.way.beyond > 0.25);
     let size = (0.6 + 0.7 * root.random.x) * root.presence * pow(root.share, -0.22);
     if woodland(root.materials) > 0.15 + 0.3 * root.chance.z {
-        let grows = rooted * f32(root.chance.x < smoothstep(0.4, 0.56, patches.a));
+        let grows = rooted * f32(root.chance.x < smoothstep(0.44, 0.54, patches.a));
         let color = BILBERRY_COLOR * vec3f(0.7 + 0.7 * patches.g, 1.0, 1.0);
-        return Herb(0.2 * size * grows, 0.17 * size * grows, color, 4.0);
+        return Herb(0.22 * size * grows, 0.14 * size * grows, color, 5.0);
     }
     let damp = 1.0 - smoothstep(0.5, 4.0, root.terrain.shore);
     let rank = smoothstep(0.5, 0.62, patches.r + 0.1 * damp) * (1.0 - alpine(root));
@@ -56,7 +56,7 @@ fn herb(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     let color = herb.color * land.grass * (0.55 + 0.6 * up_stem) * (0.75 + 0.5 * root.random.z);
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(color, root.open_sky * (0.6 + 0.4 * up_stem)),
+        vec4f(color, root.open_sky * (0.45 + 0.7 * up_stem)),
         cross(across, along) + UP * 0.5 + across * (0.3 * side),
         vec3f(t, side, herb.pairs),
     );

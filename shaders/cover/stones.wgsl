@@ -4,7 +4,7 @@
 
 const STONE_VERTICES = 15u;
 // The least normal's y on which stones lie.
-const STEEPEST_REST = 0.7;
+const STEEPEST_REST = 0.62;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;

@@ -5,6 +5,9 @@
 const BEDS_SPAN = 110.0;
 // The metres over which stains repeat, likewise.
 const STAIN_SPAN = 260.0;
+// The metres across and down a face over which seeps repeat, and what they tint it.
+const SEEP_SPAN = vec2f(31.0, 260.0);
+const SEEP_TINT = vec3f(0.42, 0.43, 0.45);
 // The metres between which the fine pattern hands over to the coarse, which up close is only blur.
 const CLOSE_ROCK = vec2f(4.0, 30.0);
 // The metres between which scree's larger stones take over from the real ones near the eye.
@@ -114,6 +117,13 @@ fn staining(spot: Spot) -> f32 {
     return smoothstep(0.36, 0.68, 0.6 * noise.a + 0.4 * noise.g);
 }
 
+// 1 in the black streaks where water seeps from a face.
+fn seepage(spot: Spot) -> f32 {
+    let at = spot.plane.at / SEEP_SPAN;
+    let noise = noise_at(at, spot.plane.blur + log2(PATTERN_SIZE / SEEP_SPAN.x) - 0.5);
+    return smoothstep(0.5, 0.64, 0.5 * noise.a + 0.5 * noise.g + 0.5 * (spot.broad.g - 0.5)) * spot.plane.v.y;
+}
+
 // Crusts grow in colonies, on what stands proud.
 fn lichen(spot: Spot, height: f32) -> vec3f {
     if spot.distance > LICHEN_REACH {
@@ -134,6 +144,7 @@ fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     let weathering = mix(surfaces[id].fresh, surfaces[id].stained.rgb, staining(spot));
     var tint = strata(spot, surfaces[id].strata) * weathering;
     if CLOSE_DETAIL > 1u {
+        tint *= mix(vec3f(1.0), SEEP_TINT, seepage(spot) * (1.0 - surfaces[id].loose));
         tint *= mix(lichen(spot, relief.w), vec3f(1.0), max(0.7 * surfaces[id].loose, surfaces[id].clean));
     }
     let brightness = blotches * fans * max(1.0 + relief.z, 0.15);

@@ -46,7 +46,7 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let tiling = vec3f(select(surfaces[id].fine.x, surfaces[id].worn_layer, worn), surfaces[id].fine.yz);
         relief += fine_pattern(spot, tiling, spot.fine_shift);
         let bare = 0.92 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
-        let mossy = smoothstep(0.5, 0.56, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
+        let mossy = smoothstep(0.45, 0.51, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
         let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
         let earth = luminance(albedo) * mix(BARE_EARTH, MOSS, moss);
         albedo = mix(albedo, earth, bare * (1.0 - surfaces[id].clean));

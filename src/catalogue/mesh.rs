@@ -6,6 +6,8 @@ use super::Card;
 
 /// The times that bark repeats along a metre of limb.
 const BARK_REPEATS: f32 = 0.8;
+/// Its radius, in metres.
+const THICKEST_BRANCH: f32 = 0.08;
 
 /// A level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -96,6 +98,8 @@ impl Mesh {
     pub(super) fn limb(&mut self, points: &[(Vec3, f32)], sides: u32, brightness: f32) {
         let first = self.vertices.len() as u32;
         let (x, z) = (points[points.len() - 1].0 - points[0].0).normalize().any_orthonormal_pair();
+        // A branch takes only a strip of the bark, which would otherwise be squeezed into streaks.
+        let strip = if points.iter().all(|point| point.1 < THICKEST_BRANCH) { 4.0 * points[0].1 } else { 1.0 };
         for (&(point, radius), side) in points.iter().flat_map(|point| (0..=sides).map(move |side| (point, side))) {
             let (turn, along) = (side as f32 / sides as f32, point.distance(points[0].0));
             let (sin, cos) = (turn * std::f32::consts::TAU).sin_cos();
@@ -104,7 +108,7 @@ impl Mesh {
                 Some(Card::Bark),
                 point + out * radius,
                 out,
-                Vec2::new(turn, along * BARK_REPEATS),
+                Vec2::new(turn * strip, along * BARK_REPEATS),
                 [brightness, 0.0],
             );
         }

@@ -173,7 +173,7 @@ impl Renderer {
             water: water::WaterPass::new(gpu, prelude),
             vapor: vapor::VaporPass::new(gpu, prelude),
             accumulate: accumulate::AccumulatePass::new(gpu, prelude),
-            exposure: exposure::ExposurePass::new(gpu, prelude),
+            exposure: exposure::ExposurePass::new(gpu, budget, prelude),
             present: present::PresentPass::new(gpu, prelude, format),
             timer: Timer::new(gpu),
             targets: Targets::new(gpu, [1, 1], [1, 1]),
@@ -269,7 +269,7 @@ impl Renderer {
             self.accumulate.draw(&mut recorder, &mut self.targets, change);
         }
         self.exposure.draw(&mut recorder, &self.targets);
-        self.present.draw(&mut recorder, &self.targets, &self.exposure.stops, target);
+        self.present.draw(&mut recorder, &self.targets, &self.exposure, target);
         recorder.submit();
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::atmosphere;
 use super::frame::{Frame, OVERLAYS};
 use super::looks::{self, LandLook, ModelLook, SurfaceLook};
-use super::passes::{grass, mesh_library, meshes, patches, shadows, vapor};
+use super::passes::{exposure, grass, mesh_library, meshes, patches, shadows, vapor};
 use crate::catalogue::{self, Card};
 use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop, sculpting};
 use crate::world::Season;
@@ -55,6 +55,9 @@ pub(super) fn prelude(budget: &Budget) -> String {
         ("DRIFT_HEIGHT", sculpting::DRIFT_HEIGHT),
         ("SNOW_DEPTH", sculpting::SNOW_DEPTH),
         ("SHELTER_SPAN", stream::SHELTER_SPAN),
+        ("ZONE_COLUMNS", exposure::ZONES[0] as f32),
+        ("ZONE_ROWS", exposure::ZONES[1] as f32),
+        ("ZONE_LEVELS", exposure::ZONES[2] as f32),
         ("GRASS_DENSITY", budget.grass),
         ("GRASS_REACH", budget.grass_reach),
         ("GRASS_NEAR", grass::NEAR),
@@ -85,6 +88,7 @@ pub(super) fn prelude(budget: &Budget) -> String {
     let switches = [
         ("ANISOTROPIC", budget.anisotropy > 1),
         ("HAS_NEAR_SHADOWS", budget.features.near_shadows),
+        ("LOCAL_EXPOSURE", budget.has_local_exposure()),
         ("IS_LARGE_WORLD", budget.features.large_world),
         ("HAS_WAYS", budget.features.ways),
         ("HAS_FOLDED_BEDS", budget.features.folded_beds),

@@ -61,6 +61,13 @@ pub(crate) struct Budget {
     pub features: ShaderFeatures,
 }
 
+impl Budget {
+    /// Whether the eye adapts to each part of the picture, and not only to the whole.
+    pub fn has_local_exposure(&self) -> bool {
+        self.close_detail > 0 && self.features.large_world
+    }
+}
+
 /// For each level of [`Detail`]: the size on screen from which it is used, and the most triangles in it.
 #[derive(Clone, Copy)]
 pub(crate) struct MeshBudget {

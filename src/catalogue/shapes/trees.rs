@@ -32,11 +32,11 @@ fn trunk(mesh: &mut Mesh, dice: &mut Dice, axis: impl Fn(f32) -> Vec3, radius: f
     roots(mesh, dice, axis(0.018), radius, brightness);
 }
 
-/// Buttresses that run from a trunk down into the ground.
+/// Buttresses that run from a trunk down into the ground, steeply enough to meet it on the downhill side too.
 pub(super) fn roots(mesh: &mut Mesh, dice: &mut Dice, foot: Vec3, radius: f32, brightness: f32) {
     for root in 0..5 {
         let out = outward(root as f32 * GOLDEN_ANGLE + dice.between(-0.3, 0.3)) * dice.between(0.8, 1.25);
-        let points = [(0.35, 1.9, 0.5), (1.1, 0.45, 0.5), (2.1, -0.15, 0.36), (3.8, -1.3, 0.15)]
+        let points = [(0.35, 1.9, 0.5), (1.0, 0.3, 0.55), (1.7, -1.1, 0.5), (2.7, -3.6, 0.3)]
             .map(|(run, rise, girth)| (foot + (out * run + Vec3::Y * rise) * radius, girth * radius));
         if mesh.detail != Detail::Simple {
             mesh.limb(&points, if mesh.detail == Detail::Fine { 7 } else { 3 }, brightness);

@@ -2,12 +2,15 @@
 
 use super::parts::*;
 use crate::render::device::pipeline::HDR;
+use crate::stream::Budget;
 
 pub(super) const SHADER: Shader = Shader { name: "exposure", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// Seconds in which the eye goes 63% of the way.
 const ADAPTATION_SECONDS: f32 = 0.35;
 /// The share of the way that may be left in a finished picture.
 const UNNOTICED: f32 = 0.03;
+/// The columns, rows and levels of brightness that are metered apart. See `common/zones.wgsl`.
+pub(in crate::render) const ZONES: [u32; 3] = [16, 9, 9];
 
 bindings! {
     struct Inputs {
@@ -17,18 +20,28 @@ bindings! {
 
 pub(in crate::render) struct ExposurePass {
     pipeline: wgpu::RenderPipeline,
+    zone_pipeline: Option<wgpu::RenderPipeline>,
     /// For each turn of the histories.
     inputs: [CachedGroup; 2],
     /// One texel: the stops to brighten the picture by.
     pub stops: wgpu::TextureView,
+    pub zones: wgpu::TextureView,
     /// The share of the way still to go since the picture last changed.
     left: f32,
 }
 
 impl ExposurePass {
-    pub fn new(gpu: &Gpu, prelude: &str) -> Self {
-        let pipeline = Program::new(gpu, &SHADER, prelude).whole_screen("fragment", Output::Blended(HDR));
-        Self { pipeline, inputs: Default::default(), stops: gpu.target("exposure", [1; 2], HDR), left: 1.0 }
+    pub fn new(gpu: &Gpu, budget: &Budget, prelude: &str) -> Self {
+        let program = Program::new(gpu, &SHADER, prelude);
+        let pipeline = |entry: &str| program.whole_screen(entry, Output::Blended(HDR));
+        Self {
+            pipeline: pipeline("fragment"),
+            zone_pipeline: budget.has_local_exposure().then(|| pipeline("zone")),
+            inputs: Default::default(),
+            stops: gpu.target("exposure", [1; 2], HDR),
+            zones: gpu.target("zones", [ZONES[0] * ZONES[2], ZONES[1]], HDR),
+            left: 1.0,
+        }
     }
 
     pub fn is_adapted(&self) -> bool {
@@ -48,9 +61,12 @@ impl ExposurePass {
     pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets) {
         let inputs = &mut self.inputs[targets.latest];
         inputs.update(recorder.gpu, &Inputs { picture: &targets.history[targets.latest] });
-        let mut pass = recorder.pass("exposure", &[Attach::Keep(&self.stops)], Depth::None);
-        pass.set_pipeline(&self.pipeline);
-        inputs.set(&mut pass, 1);
-        pass.draw(0..3, 0..1);
+        let zones = self.zone_pipeline.iter().map(|pipeline| ("zones", pipeline, &self.zones));
+        for (name, pipeline, target) in zones.chain([("exposure", &self.pipeline, &self.stops)]) {
+            let mut pass = recorder.pass(name, &[Attach::Keep(target)], Depth::None);
+            pass.set_pipeline(pipeline);
+            inputs.set(&mut pass, 1);
+            pass.draw(0..3, 0..1);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Tone-maps the picture into a window or an image.
 
+use super::exposure::ExposurePass;
 use super::parts::*;
 use crate::render::readback::PICTURE;
 
@@ -9,6 +10,7 @@ bindings! {
     struct Inputs {
         picture: TextureView = Slot::TEXTURE,
         exposure_texture: TextureView = Slot::TEXTURE,
+        zone_texture: TextureView = Slot::TEXTURE,
     }
 }
 
@@ -32,11 +34,12 @@ impl PresentPass {
         &mut self,
         recorder: &mut Recorder,
         targets: &Targets,
-        exposure_texture: &wgpu::TextureView,
+        exposure: &ExposurePass,
         target: &wgpu::TextureView,
     ) {
         let inputs = &mut self.inputs[targets.latest];
-        inputs.update(recorder.gpu, &Inputs { picture: &targets.history[targets.latest], exposure_texture });
+        let picture = &targets.history[targets.latest];
+        inputs.update(recorder.gpu, &Inputs { picture, exposure_texture: &exposure.stops, zone_texture: &exposure.zones });
         let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
         pass.set_pipeline(&self.pipeline);
         inputs.set(&mut pass, 1);
