@@ -10,11 +10,15 @@ const ADAPTING = 0.68;
 const STOPS = vec2f(-0.6, 3.3);
 // The stops by which it closes further when nearly all that it sees is that bright.
 const SQUINT = 0.5;
+// The stops by which it opens for someone on snow until then, so that shaded snow is white and not grey.
+const ON_SNOW = 0.6;
 // Light beyond this counts for no more, so that the sky behind a dark slope does not hide it.
 const BRIGHTEST_METERED = 0.45;
 // A zone's taps along each side, and how many zones they span.
 const ZONE_TAPS = 12u;
 const ZONE_SPAN = 3.0;
+// The weight that a level gives to light of any other, which lets small flecks of sun stay bright.
+const ZONE_LEAK = 0.03;
 // How many times as fast as the whole the zones adapt, since they move with the view.
 const ZONE_HASTE = 9.0;
 
@@ -30,7 +34,10 @@ fn fragment() -> @location(0) vec4f {
         sum += vec2f(sqrt(clamp(luminance(texel.rgb), 1e-5, BRIGHTEST_METERED)), 1.0) * weight;
     }
     let usual = clamp(ADAPTING * (log2(USUAL_LIGHT) - 2.0 * log2(sum.x / sum.y)), STOPS.x, STOPS.y);
-    let stops = usual - SQUINT * smoothstep(0.75, 0.97, sum.x / sum.y * inverseSqrt(BRIGHTEST_METERED));
+    let dazzled = smoothstep(0.75, 0.97, sum.x / sum.y * inverseSqrt(BRIGHTEST_METERED));
+    let underfoot = textureSampleLevel(land_texture, clamped, frame.eye.xz / frame.world_size + 0.5, 0.0);
+    let snowy = smoothstep(0.2, 0.45, underfoot.b) * saturate(1.0 - usual);
+    let stops = usual + mix(ON_SNOW * snowy, -SQUINT, dazzled);
     return vec4f(vec3f(stops * mix(0.15, 1.0, frame.daytime)), frame.adaptation);
 }
 
@@ -43,7 +50,7 @@ fn zone(@builtin(position) texel: vec4f) -> @location(0) vec4f {
         let uv = (texel.xy % ZONES + off * ZONE_SPAN) / ZONES;
         let stops = stops_of(textureSampleLevel(picture, clamped, uv, 0.0).rgb);
         let unlike = (stops - level) / LEVEL_STOPS;
-        sum += vec2f(stops, 1.0) * exp(-10.0 * dot(off, off) - 0.7 * unlike * unlike);
+        sum += vec2f(stops, 1.0) * exp(-10.0 * dot(off, off)) * (exp(-0.7 * unlike * unlike) + ZONE_LEAK);
     }
     return vec4f(sum, 0.0, 1.0 - pow(max(1.0 - frame.adaptation, 1e-4), ZONE_HASTE));
 }

@@ -68,7 +68,8 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
     let shelter = shelter_at(relative);
     // Under trees the land around is in shade too.
     let unshaded = mix(1.0, in.open_sky * in.open_sky, saturate(1.5 * shelter.crowns) * shelter.known);
-    let bounced = land * ((AMBIENT_GAIN * (1.0 - in.open_sky) + select(0.0, LEAF_BOUNCE, leaf)) * unshaded);
+    let passed_on = select(0.0, LEAF_BOUNCE * sqrt(unshaded), leaf);
+    let bounced = land * (AMBIENT_GAIN * (1.0 - in.open_sky) * unshaded + passed_on);
     // Bright surfaces light their own hollows, and each other.
     let open = mix(reaching.open, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
     var around = ambient(in.normal, land);

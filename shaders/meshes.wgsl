@@ -1,6 +1,6 @@
 // Near trees, bushes, rocks, decor and bridges, and their shadows.
+#include common/bark
 #include common/props
-#include common/scales
 #include common/shadow_space
 #include common/skins
 #include ground/rock
@@ -12,23 +12,16 @@ const FLUTTER = 0.03;
 const LEAF_DEPTH = 0.5;
 // Between these metres from the eye, foliage parts, so that no bough fills the view.
 const PARTING = vec2f(1.5, 2.6);
+// As shares of a tree's height and radius: where its branches start, and the farthest that its trunk strays.
+const LOWEST_BRANCH = 0.05;
+const TRUNK_REACH = 0.3;
 // The share of a fallen leaf's place that twigs too fine to draw still fill.
 const BARE_TWIGS = 0.06;
-// Metres over which a solid's own grain repeats, and the patches on stone and bark.
+// Metres over which a solid's own grain repeats, and the patches on stone.
 const GRAIN_SPAN = 3.1;
 const PATCH_SPAN = 4.3;
 // The same for timber, along and across its grain.
 const TIMBER_SPAN = vec2f(19.0, 0.9);
-// The times that bark repeats within its texture coordinates, round a limb and along it.
-const BARK_REPEATS = vec2f(3.0, 1.7);
-// The same for its fibres, which are filtered for a trunk of this many metres round.
-const FIBRE_REPEATS = vec2f(5.0, 2.0);
-const USUAL_GIRTH = 2.5;
-// The scales of bark within the same coordinates, and the metres that a pixel covers when they have faded.
-const SCALES = vec2f(64.0, 27.0);
-const SCALES_FAR = 0.02;
-// Metres up a trunk that moss climbs.
-const MOSS_CLIMB = 1.6;
 // About the metres above the ground to which other trees shade a thing.
 const UNDERSTOREY = 8.0;
 
@@ -38,8 +31,8 @@ struct Vertex {
     @location(0) place: vec4f,
     // The normal, and the open sky.
     @location(1) normal: vec4f,
-    // The texture coordinates, and the brightness.
-    @location(2) uv: vec3f,
+    // The texture coordinates, the brightness, and how far it is part of a bough.
+    @location(2) uv: vec4f,
     // The colour; and the card, or a solid's grain.
     @location(3) @interpolate(flat) color: vec4f,
     // The colour of the bark, or a solid's lichen; and the material.
@@ -90,11 +83,14 @@ fn shown_vertex(instance: MeshInstance, source: MeshVertex) -> Vertex {
     let open_sky = relief_at(prop.position.xz).open_sky * exposed * (1.0 - CANOPY_SHADE * under);
     // Loose blocks differ from each other, and are soiled at the foot.
     let own = (0.75 + 0.45 * fract(prop.rotation * 7.0)) * mix(0.65, 1.0, saturate(3.0 * source.position.y));
+    let brightness = source.brightness * select(1.0, own, solid && instance.material == OWN_GRAIN);
+    let is_branch = prop.height > prop.radius && source.position.y > LOWEST_BRANCH;
+    let branch = f32(is_branch) * length(source.position.xz) / TRUNK_REACH;
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(relative, height),
         vec4f(level.x, source.normal.y, level.y, open_sky),
-        vec3f(source.uv, source.brightness * select(1.0, own, solid && instance.material == OWN_GRAIN)),
+        vec4f(source.uv, brightness, select(1.0, branch, source.card == BARK_CARD)),
         vec4f(prop_color(prop), select(source.card, model.grain_layer, solid)),
         vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
         vec3f(instance.shown, bareness(prop)),
@@ -110,46 +106,13 @@ fn is_dissolved(in: Vertex, dither: f32) -> bool {
     return dither < in.shown.x || dither >= in.shown.y;
 }
 
-// The slope (xy) and change of brightness (z) of bark's scales, which from afar are fibres.
-fn scaling(in: Vertex) -> vec3f {
-    if CLOSE_DETAIL < 2u {
-        return vec3f(0.0);
-    }
-    let pixel_metres = length(in.place.xyz) * frame.footprint;
-    let blur = log2(pixel_metres / USUAL_GIRTH * PATTERN_SIZE * FIBRE_REPEATS.x);
-    let fibres = noise_at(in.uv.xy * FIBRE_REPEATS, blur) - 0.5;
-    let far = vec3f(fibres.aa, 2.2 * fibres.g);
-    if pixel_metres > SCALES_FAR {
-        return far;
-    }
-    let grit = noise_at(in.uv.xy * FIBRE_REPEATS * vec2f(4.0, 5.0), blur + 2.0) - 0.5;
-    let near = scales(in.uv.xy * SCALES + 1.6 * fibres.ba + 0.7 * grit.ba, i32(SCALES.x));
-    return mix(near + 0.3 * far + vec3f(grit.ab, 1.2 * grit.g), far, pixel_metres / SCALES_FAR);
-}
-
-// Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
-fn bark(in: Vertex, stored: vec3f) -> GBufferSample {
-    let normal = normalize(in.normal.xyz);
-    let world = frame.eye + in.place.xyz;
-    let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / PATCH_SPAN, 0.0);
-    let damp = 0.22 * saturate(1.0 - in.place.w / MOSS_CLIMB) * (0.9 + normal.y) + 0.2 * (stored.r - 0.5);
-    let moss = 0.8 * smoothstep(0.6, 0.82, noise.a + damp);
-    let crust = mix(in.trim.rgb, vec3f(luminance(in.trim.rgb)), 0.8) * PALE_LICHEN * vec3f(0.8, 0.8, 0.68);
-    let wood = mix(in.trim.rgb * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g));
-    let scaled = scaling(in);
-    let shade = 1.7 * stored.r * max(1.0 + scaled.z, 0.2);
-    let albedo = mix(wood * in.uv.z, MOSS_COLOR * (0.5 + noise.g), moss) * shade;
-    let furrowed = normal + cross(normal, UP) * (stored.b - 0.5 + scaled.x) + UP * scaled.y;
-    return GBufferSample(albedo, in.normal.w, furrowed, SOLID, 1.0);
-}
-
 @fragment
 fn foliage(in: Vertex) -> GBuffer {
     let is_bark = in.color.a == BARK_CARD;
     let uv = in.uv.xy * select(vec2f(1.0), BARK_REPEATS, is_bark);
     let texel = textureSampleBias(card_texture, repeating, uv, i32(in.color.a), -1.0);
     let dither = pixel_noise(in.clip.xy);
-    let parted = f32(!is_bark) * (1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz)));
+    let parted = step(0.99, in.uv.w) * (1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz)));
     var stored = texel.rgb / max(texel.a, 0.01);
     var is_cut = texel.a * (1.0 - parted) < 0.3 + 0.3 * fract(dither * 5.0);
     if IS_WINTER && in.shown.z > 0.0 && !is_bark {
@@ -160,7 +123,8 @@ fn foliage(in: Vertex) -> GBuffer {
         discard;
     }
     if is_bark {
-        return pack_sample(bark(in, stored));
+        let limb = Limb(in.place.xyz, in.place.w, normalize(in.normal.xyz), in.uv.xy, in.trim.rgb * in.uv.z);
+        return pack_sample(bark(limb, stored, in.normal.w));
     }
     let twigs = min(in.trim.rgb, vec3f(0.1));
     let albedo = foliage_albedo(in.color.rgb, twigs, stored.r * in.uv.z, stored.g) * 0.85;

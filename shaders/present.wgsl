@@ -6,11 +6,12 @@ const SHARPENING = 0.3;
 const SHARPENING_LIMIT = 0.25;
 const SHADE_CONTRAST = 0.7;
 const MIDDLE_GREY = 0.075;
-// The exposed brightness above which an opened eye holds light back.
-const GLARE = 0.2;
-// The same below which any eye opens further, and the most that this adds.
-const GLOOM = 0.03;
-const GLOOM_GAIN = 0.9;
+// The light at which a zone is half as glaring as can be, and the share of the eye's opening that this undoes.
+const GLARE = 0.058;
+const GLARE_RELIEF = 0.76;
+// The exposed light below which any eye opens further, and the most that this adds.
+const GLOOM = 0.028;
+const GLOOM_GAIN = 0.8;
 // At night the eye sees little colour, and what it sees is blue.
 const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
@@ -36,17 +37,24 @@ fn surround(light: vec3f, uv: vec2f) -> f32 {
     return exp2(sum.x / sum.y);
 }
 
-// An eye that has opened to the shade sees more contrast in it, and still makes out what is sunlit.
-fn exposed(light: vec3f, uv: vec2f, exposure: f32) -> vec3f {
-    let brightness = luminance(light) * exposure;
-    let opened = saturate(1.0 - 1.0 / exposure) * frame.daytime;
-    var gain = exposure * mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
+// Where the eye has opened to the shade, what is sunlit is held back.
+fn local_exposure(around: f32, whole: f32) -> f32 {
+    let glaring = around * around / (around * around + GLARE * GLARE);
+    let gloomy = 1.0 / (1.0 + around * around * whole * whole / (GLOOM * GLOOM));
+    let held = pow(max(whole, 1.0), -GLARE_RELIEF * glaring * frame.daytime);
+    return whole * held * (1.0 + GLOOM_GAIN * gloomy * frame.daytime);
+}
+
+// An eye that has opened to the shade sees more contrast in it.
+fn exposed(light: vec3f, uv: vec2f, whole: f32) -> vec3f {
+    var exposure = whole;
     if LOCAL_EXPOSURE {
-        let around = surround(light, uv) * exposure;
-        gain *= pow(1.0 + around * around / (GLARE * GLARE), -0.42 * opened);
-        gain *= 1.0 + GLOOM_GAIN * frame.daytime / (1.0 + around * around / (GLOOM * GLOOM));
+        exposure = local_exposure(surround(light, uv), whole);
     }
-    return light * gain;
+    let brightness = luminance(light) * exposure;
+    let opened = saturate(1.0 - 1.0 / min(exposure, whole)) * frame.daytime;
+    let contrast = mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
+    return light * (exposure * contrast);
 }
 
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.

@@ -28,8 +28,6 @@ const FOAM_STRETCH = 3.5;
 // Metres over which rapids and pools repeat, and the ropes of white water.
 const RAPIDS_SPAN = 27.0;
 const ROPE_SPAN = 19.0;
-// The directions in half a turn that foam can lie in.
-const FLOW_STEPS = 8.0;
 // From below, the sky shows through within this cosine of the vertical, and beyond it the deep is mirrored.
 const SNELLS_WINDOW = 0.66;
 // Metres of depth over which the surface fades in from the shore.
@@ -53,17 +51,6 @@ struct Waves {
     foam: f32,
 }
 
-// The projection turned to the current, and drawn out along it. It turns in steps, picked between by chance,
-// since a smooth turn would smear the pattern far from the origin.
-fn along_current(plane: Projection, flow: vec2f, dither: f32) -> Projection {
-    let steps = atan2(flow.y, flow.x + 1e-6) * (FLOW_STEPS / PI);
-    let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / FLOW_STEPS);
-    let along = vec2f(cos(angle), sin(angle));
-    let turn = mat2x2f(along / FOAM_STRETCH, vec2f(-along.y, along.x));
-    let across = plane.per_pixel_x * turn;
-    return Projection(plane.u, plane.v, plane.at * turn, across, plane.per_pixel_y * turn, plane.blur);
-}
-
 // Two copies of a texture drift with the current, each fading out before it has stretched.
 fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
     let phase = fract(frame.time * RENEWAL + vec2f(0.0, 0.5)) - 0.5;
@@ -83,7 +70,7 @@ fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
     var streaks = bubbles.abgr;
     var ropes = bubbles.r;
     if !PLAIN_WATER {
-        let turned = along_current(plane, flow, dither);
+        let turned = drawn_out(plane, flow, FOAM_STRETCH, dither);
         streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
         ropes = drifting(turned, NOISE_LAYER, ROPE_SPAN, vec2f(speed, 0.0)).g;
     }

@@ -6,6 +6,8 @@ const BROAD_NOISE = 311.0;
 const FINE_NOISE = 23.7;
 // Accumulating frames resolves what a sharper mip level leaves aliased.
 const SHARPNESS = 0.7;
+// The directions in half a turn that a pattern can be drawn out in.
+const WAYS = 8.0;
 
 // The plane that patterns are projected from, so that nothing stretches on a cliff.
 struct Projection {
@@ -43,6 +45,17 @@ fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
     let blur = 0.5 * floor(2.0 * log2(distance * shown_footprint)) + slant;
     let onto = mat2x3f(u, v);
     return Projection(u, v, (frame.eye + relative) * onto, dx * onto, dy * onto, blur);
+}
+
+// A projection turned to a way within it, and stretched along that. It turns in steps, picked between by
+// chance, since a smooth turn would smear a pattern far from the origin.
+fn drawn_out(plane: Projection, way: vec2f, stretch: f32, dither: f32) -> Projection {
+    let steps = atan2(way.y, way.x + 1e-6) * (WAYS / PI);
+    let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / WAYS);
+    let along = vec2f(cos(angle), sin(angle));
+    let turn = mat2x2f(along / stretch, vec2f(-along.y, along.x));
+    let across = plane.per_pixel_x * turn;
+    return Projection(plane.u, plane.v, plane.at * turn, across, plane.per_pixel_y * turn, plane.blur);
 }
 
 // Derivatives are passed in, so this is safe inside a branch.

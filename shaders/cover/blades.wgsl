@@ -37,8 +37,9 @@ fn lushness(root: Root, fine: vec4f) -> f32 {
     let grows = thrives && has_dry_soil(root, fine);
     let watered = mix(1.3, 1.0, smoothstep(0.3, 2.5, root.terrain.shore));
     let trodden = mix(0.3, 1.0, smoothstep(0.0, VERGE, root.way.beyond));
-    let shaded = 1.0 - 0.5 * root.materials.canopy;
-    return mix(1.0, ALPINE_HEIGHT, alpine(root)) * watered * trodden * shaded * f32(grows) * root.presence;
+    let stony = max(root.terrain.rock_cover, 2.0 * surfaces[root.materials.soil].stones);
+    let starved = (1.0 - 0.5 * root.materials.canopy) * (1.0 - 0.8 * stony);
+    return mix(1.0, ALPINE_HEIGHT, alpine(root)) * watered * trodden * starved * f32(grows) * root.presence;
 }
 
 struct Tuft {
@@ -113,7 +114,7 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(blade_color(root, xz, fine, tuft, t), root.open_sky * (0.5 + 0.5 * t)),
-        root.terrain.normal + facing * 0.35 * root.share + out * 1.2,
+        root.normal + facing * 0.35 * root.share + out * 1.2,
         relative,
     );
 }

@@ -1,7 +1,8 @@
-// Broad-leaved plants: bilberry under trees, docks and tall herbs in lush meadows, and cushions higher up.
+// Broad-leaved plants: bilberry and sorrel under trees, tall herbs in lush meadows, and cushions higher up.
 #include cover/blades
 
 const BILBERRY_COLOR = vec3f(0.06, 0.095, 0.026);
+const SORREL_COLOR = vec3f(0.06, 0.11, 0.026);
 const HERB_TINT = vec3f(0.7, 0.84, 0.8);
 // Metres over which their patches repeat.
 const HERB_PATCHES = 37.0;
@@ -20,9 +21,12 @@ fn herb_at(root: Root, xz: vec2f, fine: vec4f) -> Herb {
     let rooted = f32(has_soil(root, fine) && root.terrain.shore > 0.15 && root.way.beyond > 0.25);
     let size = (0.6 + 0.7 * root.random.x) * root.presence * pow(root.share, -0.22);
     if woodland(root.materials) > 0.15 + 0.3 * root.chance.z {
-        let grows = rooted * f32(root.chance.x < smoothstep(0.44, 0.54, patches.a));
-        let color = BILBERRY_COLOR * vec3f(0.7 + 0.7 * patches.g, 1.0, 1.0);
-        return Herb(0.22 * size * grows, 0.14 * size * grows, color, 5.0);
+        if root.chance.x < smoothstep(0.42, 0.54, patches.a) {
+            let color = BILBERRY_COLOR * vec3f(0.7 + 0.7 * patches.g, 1.0, 1.0);
+            return Herb(0.22 * size * rooted, 0.14 * size * rooted, color, 5.0);
+        }
+        let grows = rooted * f32(root.chance.w < 0.15 + 3.0 * (patches.g - 0.45));
+        return Herb(0.09 * size * grows, 0.075 * size * grows, SORREL_COLOR, 2.0);
     }
     let damp = 1.0 - smoothstep(0.5, 4.0, root.terrain.shore);
     let rank = smoothstep(0.5, 0.62, patches.r + 0.1 * damp) * (1.0 - alpine(root));

@@ -14,6 +14,8 @@ struct Vertex {
 
 struct Root {
     relative: vec3f,
+    // Of the ground with its hummocks.
+    normal: vec3f,
     terrain: TerrainSample,
     materials: Materials,
     way: Way,
@@ -26,6 +28,17 @@ struct Root {
     open_sky: f32,
     random: vec4f,
     chance: vec4f,
+}
+
+// The slope (xy) and height (z) of a soil's hummocks and knolls, less whatever is finer than a tuft.
+fn swell_at(xz: vec2f, soil: u32) -> vec3f {
+    if CLOSE_DETAIL < 2u {
+        return vec3f(0.0);
+    }
+    let shift = shifts_at(xz).xy;
+    let hummocks = smooth_pattern(xz, surfaces[soil].coarse, shift);
+    let knolls = smooth_pattern(xz, surfaces[soil].crags, shift);
+    return vec3f(2.0 * PATTERN_SLOPE * (hummocks.xy + knolls.xy), hummocks.w);
 }
 
 // The nth place of an evenly spread sequence, so that any number of them covers the lawn.
@@ -49,18 +62,21 @@ fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
     var materials = materials_at(uv, random.wzyx);
     materials.canopy = real_canopy(materials.canopy, shelter);
     let current = length(current_of(chunk_layer(uv, SHAPE_LAYER)));
-    let open_sky = relief_at(frame.eye.xz + xz).open_sky * sky_through(materials.canopy, shelter);
+    let swell = swell_at(frame.eye.xz + xz, materials.soil);
+    let sky = relief_at(frame.eye.xz + xz).open_sky * sky_through(materials.canopy, shelter);
+    let open_sky = sky * saturate(1.0 + swell.z);
     let chance = random4(number * 7919u + seed);
     let way = way_at(uv, frame.eye.xz + xz);
     let terrain = with_way(terrain_at(uv, frame.eye + relative), way, 1.0);
     let foot = relative + UP * sculpted(relative, uv, terrain, way);
-    return Root(foot, terrain, materials, way, current, presence, share, open_sky, random, chance);
+    let normal = normalize(terrain.normal - vec3f(swell.x, 0.0, swell.y));
+    return Root(foot, normal, terrain, materials, way, current, presence, share, open_sky, random, chance);
 }
 
 // Whether no rock, snow, path or bridge lies on its soil.
 fn has_soil(root: Root, fine: vec4f) -> bool {
     let covered = max(root.terrain.rock_cover, root.terrain.snow_cover * 1.5) + 0.5 * (fine.a - 0.5);
-    return root.chance.y * 0.3 + 0.25 > covered && root.way.bare < 0.5;
+    return root.chance.y * 0.2 + 0.38 > covered && root.way.bare < 0.5;
 }
 
 fn has_dry_soil(root: Root, fine: vec4f) -> bool {

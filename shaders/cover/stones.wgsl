@@ -5,6 +5,8 @@
 const STONE_VERTICES = 15u;
 // The least normal's y on which stones lie.
 const STEEPEST_REST = 0.62;
+// The greatest share of them that has rolled out onto old snow.
+const ON_OLD_SNOW = 0.05;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;
@@ -14,7 +16,8 @@ fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
     let terrain = root.terrain;
     let on_rock = surfaces[root.materials.rock].stones;
     let stony = mix(surfaces[root.materials.soil].stones, on_rock, smoothstep(0.3, 0.7, terrain.rock_cover));
-    let rests = terrain.snow_cover < 0.3 && terrain.normal.y > STEEPEST_REST;
+    let has_rolled = !terrain.is_fresh && root.random.x < ON_OLD_SNOW * smoothstep(0.45, 0.7, fine.a);
+    let rests = (terrain.snow_cover < 0.3 || has_rolled) && terrain.normal.y > STEEPEST_REST;
     let sorted = 0.4 + 1.2 * smoothstep(0.3, 0.7, fine.r);
     let large = sorted * root.chance.y * inverseSqrt(2.0 + f32(number) * 0.2);
     let radius = STONE_RADIUS.x + STONE_RADIUS.y * large;
@@ -35,8 +38,10 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let own = vec2f(cos(angle), sin(angle) * (0.5 + 0.5 * root.random.x)) * reach;
     let turn = wave(root.random.y + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
     let out = vec3f(own.x * turn.x - own.y * turn.y, 0.0, own.x * turn.y + own.y * turn.x);
-    let tilt = dot(own, root.random.zw - 0.5) * 0.9 - dot(out, root.terrain.normal) / root.terrain.normal.y;
-    let rise = top * (0.35 + 0.5 * root.chance.w) - 0.1 + tilt;
+    // Its foot follows the slope, and its top is nearer to level.
+    let fall = dot(out, root.terrain.normal) / root.terrain.normal.y;
+    let tilt = dot(own, root.random.zw - 0.5) * 0.9 - fall * (1.0 - 0.6 * top);
+    let rise = top * (0.45 + 0.55 * root.chance.w) - 0.1 + tilt;
     let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
     let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
     let hue = 1.0 + (root.random.w - 0.5) * vec3f(0.22, 0.0, -0.26);

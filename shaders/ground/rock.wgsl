@@ -1,5 +1,5 @@
 // Bedrock and loose stones.
-#include ground/spot
+#include ground/moss
 
 // The metres over which beds repeat, on a small mountain.
 const BEDS_SPAN = 110.0;
@@ -25,7 +25,6 @@ const LICHEN_SPAN = 2.3;
 const LICHEN_REACH = 60.0;
 const PALE_LICHEN = vec3f(1.3, 1.33, 1.2);
 const DARK_LICHEN = vec3f(0.62, 0.6, 0.56);
-const MOSS_COLOR = vec3f(0.05, 0.078, 0.018);
 // What tints stone under trees.
 const FOREST_GRIME = vec3f(0.6, 0.6, 0.46);
 
@@ -159,7 +158,7 @@ fn overgrown(rock: Coat, spot: Spot, normal: vec3f, canopy: f32) -> Coat {
     }
     let noise = tap(spot.plane, NOISE_LAYER, 2.0 * LICHEN_SPAN, vec2f(0.0));
     let upward = bumped(normal, spot.plane, rock.slope).y;
-    let moss = smoothstep(1.0, 1.1, 0.6 * noise.r + 0.4 * noise.g + 0.3 * upward + 0.35 * shaded);
+    let thickness = 3.0 * (0.6 * noise.r + 0.4 * noise.g + 0.3 * upward + 0.35 * shaded) - 2.65;
     let stone = Coat(rock.albedo * mix(vec3f(1.0), FOREST_GRIME, shaded), rock.roughness, rock.slope);
-    return mix_coats(stone, Coat(MOSS_COLOR * (0.1 + 0.7 * noise.b), 1.0, noise.bg - 0.5), moss);
+    return with_moss(stone, spot, thickness, 1.0);
 }

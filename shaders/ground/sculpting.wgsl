@@ -6,10 +6,11 @@
 const SCULPTING_REACH = 60.0;
 const SCULPTING_CELLS = 200.0;
 
-fn pattern_height(at: vec2f, tiling: vec3f, shift: vec2f) -> f32 {
+// A pattern from above, down to the finest relief: its texel, about 0.
+fn smooth_pattern(at: vec2f, tiling: vec3f, shift: vec2f) -> vec4f {
     let level = log2(SCULPTED_DETAIL * PATTERN_SIZE / tiling.y);
     let texel = textureSampleLevel(pattern_texture, repeating, at / tiling.y + shift, i32(tiling.x), level);
-    return (texel.a - 0.5) * min(tiling.z, 1.0);
+    return (texel - 0.5) * min(tiling.z, 1.0);
 }
 
 // Metres to raise the ground at a place.
@@ -23,15 +24,15 @@ fn sculpted(relative: vec3f, uv: vec2f, terrain: TerrainSample, way: Way) -> f32
     let xz = frame.eye.xz + relative.xz;
     let shift = shifts_at(xz).xy;
     let materials = materials_at(uv, vec4f(0.5));
-    var rise = HUMMOCKS * pattern_height(xz, surfaces[materials.soil].coarse, shift);
+    var rise = HUMMOCKS * smooth_pattern(xz, surfaces[materials.soil].coarse, shift).w;
     if terrain.rock_cover > 0.0 {
         let rock = surfaces[materials.rock];
-        let ledges = pattern_height(xz, rock.coarse, shift) * mix(LEDGES, HUMMOCKS, rock.loose);
+        let ledges = smooth_pattern(xz, rock.coarse, shift).w * mix(LEDGES, HUMMOCKS, rock.loose);
         rise = mix(rise, ledges, smoothstep(0.2, 0.8, terrain.rock_cover));
     }
     if terrain.snow_cover > 0.0 {
         let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
-        let drifts = pattern_height(xz, surfaces[id].crags, shift);
+        let drifts = smooth_pattern(xz, surfaces[id].crags, shift).w;
         rise = mix(rise, SNOW_DEPTH + DRIFT_HEIGHT * drifts, smoothstep(0.42, 0.8, terrain.snow_cover));
     }
     return shown * (rise * smoothstep(-0.1, VERGE, way.beyond) - WEAR_DEPTH * (way.packed + way.bare));

@@ -19,6 +19,9 @@ const GLINTS = 0.0012;
 const CRYSTAL = 0.004;
 const GLINT_REACH = 25.0;
 const GLINT_ROUGHNESS = 0.2;
+// Metres across a slope over which runnels repeat, and how much longer they are down it.
+const RUNNEL_SPAN = 41.0;
+const RUNNEL_STRETCH = 7.0;
 
 // How much higher snow stands than rock: it lies on ledges and in cracks, and slides off steep facets.
 fn snow_advantage(spot: Spot, normal: vec3f, crags: vec4f, rock_height: f32) -> f32 {
@@ -56,6 +59,19 @@ fn grit(spot: Spot, dusty: f32) -> f32 {
     return (0.85 * specks + 0.5 * saturate(0.55 - noise.b)) * spot.nearness;
 }
 
+// Melt water grooves old snow down the fall line, and washes dust into the grooves.
+fn runnelled(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
+    let fall = vec2f(dot(normal, spot.plane.u), dot(normal, spot.plane.v));
+    let downhill = drawn_out(spot.plane, fall, RUNNEL_STRETCH, spot.dither);
+    let noise = tap(downhill, NOISE_LAYER, RUNNEL_SPAN, vec2f(0.0));
+    let steep = smoothstep(0.98, 0.88, normal.y);
+    let groove = smoothstep(0.5, 0.7, 0.5 * noise.b + 0.5 * noise.g + 0.5 * (spot.broad.a - 0.5)) * steep;
+    let dirt = smoothstep(0.5, 0.72, 0.65 * noise.r + 0.35 * spot.fine.g) * steep;
+    let tint = mix(vec3f(1.0), HOLLOW_TINT, 0.55 * groove) * mix(vec3f(1.0), DUST_TINT, 0.5 * dirt);
+    let across = fall.yx * vec2f(1.5, -1.5) * (noise.a - 0.5);
+    return Coat(snow.albedo * tint, snow.roughness, snow.slope + across);
+}
+
 fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
     var relief = vec4f(crags.xy * DRAPE, 0.0, 0.0);
     let drifts = surfaces[id].crags;
@@ -69,7 +85,7 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
         let tiling = select(surfaces[id].fine, drifts * vec3f(1.0, RIPPLES, 1.0), is_fresh);
         // Cups are deepest where the sun strikes squarely.
         let melted = 1.0 + 1.2 * smoothstep(0.6, 0.95, dot(normal, frame.light_direction));
-        let pitted = 0.45 + 0.6 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w);
+        let pitted = 0.7 + 0.7 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w);
         let grain = fine_pattern(spot, tiling, spot.fine_shift * 0.5) * (pitted * melted);
         let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
         albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w)) * (1.0 + 0.3 * grain.z);
@@ -81,6 +97,9 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     }
     let is_ice = HAS_ICE && surfaces[id].coarse.z > 0.0;
     var coat = Coat(albedo, surfaces[id].roughness, relief.xy);
+    if CLOSE_DETAIL > 1u && !is_fresh {
+        coat = runnelled(coat, spot, normal);
+    }
     if HAS_ICE && is_ice {
         coat = glacial(coat, spot, id, relief);
     } else if CLOSE_DETAIL > 1u && spot.distance < GLINT_REACH {

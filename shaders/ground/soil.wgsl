@@ -1,9 +1,10 @@
 // Turf, earth and litter.
-#include ground/spot
+#include ground/moss
 
-// What tints the brightness of turf into the earth under it, into moss, and into the thatch among its roots.
+// What tints the brightness of turf into the earth under it, into fallen needles, and into the thatch among
+// its roots.
 const BARE_EARTH = vec3f(0.8, 0.54, 0.27);
-const MOSS = vec3f(0.5, 0.6, 0.14);
+const NEEDLES = vec3f(0.6, 0.39, 0.22);
 const THATCH = vec3f(0.66, 0.62, 0.6);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
@@ -37,6 +38,7 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
     let id = materials.soil;
     var albedo = mottled(color, id, spot.broad, spot.fine);
     var relief = vec4f(0.0);
+    var moss = 0.0;
     if spot.pixel_metres < COARSE_SOIL_FAR {
         let shown = saturate(2.0 - 2.0 * spot.pixel_metres / COARSE_SOIL_FAR);
         relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * shown;
@@ -46,12 +48,16 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let tiling = vec3f(select(surfaces[id].fine.x, surfaces[id].worn_layer, worn), surfaces[id].fine.yz);
         relief += fine_pattern(spot, tiling, spot.fine_shift);
         let bare = 0.92 * f32(worn) * spot.nearness * (1.0 - smoothstep(30.0, 110.0, spot.distance));
-        let mossy = smoothstep(0.45, 0.51, spot.fine.b * 0.5 + spot.fine.a * 0.5 - 0.08 * relief.w);
-        let moss = mossy * smoothstep(0.2, 0.5, materials.canopy);
-        let earth = luminance(albedo) * mix(BARE_EARTH, MOSS, moss);
+        let wooded = smoothstep(0.2, 0.5, materials.canopy);
+        let earth = luminance(albedo) * mix(BARE_EARTH, NEEDLES, wooded);
         albedo = mix(albedo, earth, bare * (1.0 - surfaces[id].clean));
+        moss = bare * smoothstep(0.15, 0.4, woodland(materials));
         // Between the blades, turf is in their shade.
         albedo *= mix(vec3f(1.0), THATCH, f32(!worn) * saturate(1.0 - spot.distance / (0.4 * GRASS_REACH)));
     }
-    return Coat(albedo * max(1.0 + relief.z, 0.15), surfaces[id].roughness, relief.xy);
+    var coat = Coat(albedo * max(1.0 + relief.z, 0.15), surfaces[id].roughness, relief.xy);
+    if CLOSE_DETAIL > 0u && moss > 0.0 {
+        coat = with_moss(coat, spot, mossiness(spot.fine), moss);
+    }
+    return coat;
 }

@@ -42,7 +42,16 @@ fn speckled(turf: Coat, spot: Spot, stone: vec3f, shown: f32) -> Coat {
     return mix_coats(mix_coats(turf, shrubs, mat * shown), stones, stray * shown);
 }
 
-fn with_sward(soil: Coat, spot: Spot, terrain: TerrainSample, materials: Materials) -> Coat {
+// Knolls and hollows, which are drier and lusher.
+fn rolling(soil: Coat, spot: Spot, id: u32) -> Coat {
+    let knolls = pattern(spot.plane, surfaces[id].crags, spot.coarse_shift);
+    let far = smoothstep(0.25 * GRASS_REACH, 2.0 * GRASS_REACH, spot.distance);
+    let tint = 1.0 + far * (0.7 * knolls.z + 0.6 * knolls.w * surfaces[id].drying.rgb);
+    return Coat(soil.albedo * tint, soil.roughness, soil.slope + knolls.xy);
+}
+
+fn with_sward(level: Coat, spot: Spot, terrain: TerrainSample, materials: Materials) -> Coat {
+    let soil = rolling(level, spot, materials.soil);
     let beyond = smoothstep(0.25 * GRASS_REACH, 0.8 * GRASS_REACH, spot.distance);
     let shown = beyond * saturate(2.0 - 2.0 * spot.pixel_metres / SWARD_FAR);
     if shown == 0.0 {

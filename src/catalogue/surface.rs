@@ -54,7 +54,7 @@ pub(crate) struct Surface {
     #[serde(default)]
     pub heath: [f32; 3],
 
-    /// Rock: seen across a valley, and larger on larger mountains. Snow: its drifts.
+    /// Rock: seen across a valley, and larger on larger mountains. Soil: its knolls. Snow: its drifts.
     pub crags: Option<Tiling>,
     /// Rock: whether it is fragments, and not bedrock.
     #[serde(default)]

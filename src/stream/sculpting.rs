@@ -11,7 +11,7 @@ use crate::terrain::kernels::math::{lerp, smoothstep};
 /// The finest relief, in metres.
 pub(crate) const SCULPTED_DETAIL: f32 = 0.3;
 /// Metres from the lowest of each family's pattern to its highest, and that snow stands above the ground.
-pub(crate) const HUMMOCKS: f32 = 0.4;
+pub(crate) const HUMMOCKS: f32 = 0.62;
 pub(crate) const LEDGES: f32 = 0.9;
 pub(crate) const DRIFT_HEIGHT: f32 = 0.9;
 pub(crate) const SNOW_DEPTH: f32 = 0.3;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::trees::roots;
+use super::wood::roots;
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::{Detail, Mesh};
 

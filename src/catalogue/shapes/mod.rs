@@ -1,12 +1,14 @@
 //! The generators of meshes, each with the numbers that an entry gives it.
 
 mod blocks;
+mod conifers;
 mod cornices;
+mod crowns;
 mod deadwood;
 mod palms;
 mod timber;
-mod trees;
 mod weathering;
+mod wood;
 
 use std::sync::Arc;
 
@@ -24,8 +26,8 @@ const GOLDEN_ANGLE: f32 = 2.4;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(super) enum Shape {
-    Conifer(trees::Conifer),
-    Crowned(trees::Crowned),
+    Conifer(conifers::Conifer),
+    Crowned(crowns::Crowned),
     Palm(palms::Palm),
     Blocks(blocks::Blocks),
     Cornice(cornices::Cornice),

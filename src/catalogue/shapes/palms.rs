@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use super::GOLDEN_ANGLE;
-use super::trees::outward;
+use super::wood::outward;
 use crate::catalogue::Card;
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::Mesh;

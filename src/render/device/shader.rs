@@ -9,11 +9,11 @@ macro_rules! embed {
 const SOURCES: &[(&str, &str)] = embed!(
     "accumulate" "exposure" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "vapor"
     "water"
-    "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
+    "common/bark" "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
     "common/scales" "common/season" "common/shadow_space" "common/shelter" "common/skins" "common/zones"
     "cover/blades" "cover/ferns" "cover/flowers" "cover/herbs" "cover/litter" "cover/root" "cover/stones"
-    "ground/ground" "ground/own" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil" "ground/spot"
-    "ground/sward" "ground/ways"
+    "ground/ground" "ground/moss" "ground/own" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil"
+    "ground/spot" "ground/sward" "ground/ways"
     "light/air" "light/clouds" "light/cumulus" "light/light" "light/nearby" "light/shafts" "light/sky" "light/sunlight"
     "water/ice" "water/sea"
 );

@@ -1,0 +1,60 @@
+//! What all trees have: a trunk, roots and dead branches, in metres.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::GOLDEN_ANGLE;
+use crate::catalogue::dice::Dice;
+use crate::catalogue::mesh::{Detail, Mesh};
+use crate::terrain::kernels::math::lerp;
+
+pub(super) fn outward(angle: f32) -> Vec3 {
+    Vec3::new(angle.cos(), 0.0, angle.sin())
+}
+
+/// A trunk along `axis`, which gives its middle at each fraction of its length.
+pub(super) fn trunk(mesh: &mut Mesh, dice: &mut Dice, axis: impl Fn(f32) -> Vec3, radius: f32, brightness: f32) {
+    let (heights, sides): (&[f32], _) = match mesh.detail {
+        Detail::Fine => (&[-0.03, 0.01, 0.025, 0.04, 0.07, 0.15, 0.25, 0.37, 0.5, 0.62, 0.75, 1.0], 14),
+        Detail::Full => (&[-0.03, 0.025, 0.07, 0.25, 0.5, 0.75, 1.0], 7),
+        Detail::Simple => (&[-0.03, 0.5, 1.0], 4),
+    };
+    let flare = if mesh.detail == Detail::Simple { 0.0 } else { 0.6 };
+    let girth = |t: f32| radius * (1.0 - 0.9 * t) * (1.0 + flare * (-t.max(0.0) * 45.0).exp());
+    mesh.limb(&heights.iter().map(|&t| (axis(t), girth(t))).collect::<Vec<_>>(), sides, brightness);
+    // Trees are planted about this deep.
+    roots(mesh, dice, axis(0.018), radius, brightness);
+}
+
+/// Buttresses that run from a trunk down into the ground, steeply enough to meet it on the downhill side too.
+pub(super) fn roots(mesh: &mut Mesh, dice: &mut Dice, foot: Vec3, radius: f32, brightness: f32) {
+    for root in 0..5 {
+        let out = outward(root as f32 * GOLDEN_ANGLE + dice.between(-0.3, 0.3)) * dice.between(0.8, 1.25);
+        let points = [(0.35, 1.9, 0.5), (1.0, 0.3, 0.46), (1.75, -0.9, 0.36), (2.7, -3.4, 0.2)]
+            .map(|(run, rise, girth)| (foot + (out * run + Vec3::Y * rise) * radius, girth * radius));
+        if mesh.detail != Detail::Simple {
+            mesh.limb(&points, if mesh.detail == Detail::Fine { 7 } else { 3 }, brightness);
+        }
+    }
+}
+
+    /// `bare` runs up the trunk below the crown, `trunk` is its radius, and `living` a living branch's length. The lowest
+    /// have broken off shortest.
+    pub(super) fn dead_branch(mesh: &mut Mesh, dice: &mut Dice, bare: impl Fn(f32) -> Vec3, trunk: f32, living: f32) {
+        let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, TAU)));
+        let root = bare(t * t.sqrt());
+        let length = trunk + living * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
+        let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
+        let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;
+        let (girth, (points, sides)) =
+            (0.008 + 0.009 * length, if mesh.detail == Detail::Fine { (5, 4) } else { (2, 3) });
+        let curve = |t: f32| (root.lerp(elbow, t).lerp(elbow.lerp(tip, t), t), lerp(girth, 0.002, t));
+        mesh.limb(&(0..=points).map(|point| curve(point as f32 / points as f32)).collect::<Vec<_>>(), sides, 0.85);
+        for _ in 0..3 {
+            let (start, spread) = (curve(dice.between(0.35, 0.85)).0, dice.direction() + out - Vec3::Y * 0.5);
+            if mesh.detail == Detail::Fine {
+                mesh.limb(&[(start, 0.005), (start + spread * length * 0.16, 0.002)], 3, 1.1);
+            }
+        }
+    }
