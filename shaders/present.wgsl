@@ -6,7 +6,7 @@ const SHARPENING = 0.3;
 const SHARPENING_LIMIT = 0.25;
 const SHADE_CONTRAST = 0.7;
 const MIDDLE_GREY = 0.075;
-// The light at which a zone is half as glaring as can be, and the share of the eye's opening that this undoes.
+// The light at which a zone is half as glaring as can be, and the share of the eye's opening that it undoes.
 const GLARE = 0.058;
 const GLARE_RELIEF = 0.76;
 // The exposed light below which any eye opens further, and the most that this adds.

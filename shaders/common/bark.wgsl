@@ -11,6 +11,8 @@ const USUAL_GIRTH = 2.5;
 // The scales of bark within the same coordinates, and the metres that a pixel covers when they have faded.
 const SCALES = vec2f(64.0, 27.0);
 const SCALES_FAR = 0.02;
+// The metres that a pixel covers from where its card is sharp.
+const CARD_TEXEL = 0.012;
 // Metres up a trunk that moss climbs.
 const MOSS_CLIMB = 1.6;
 // Metres over which moss and lichen repeat.
@@ -41,8 +43,8 @@ fn scaling(limb: Limb) -> vec3f {
         return far;
     }
     let grit = noise_at(limb.uv * FIBRE_REPEATS * vec2f(4.0, 5.0), blur + 2.0) - 0.5;
-    let near = scales(limb.uv * SCALES + 1.6 * fibres.ba + 0.7 * grit.ba, i32(SCALES.x));
-    return mix(near + 0.3 * far + vec3f(grit.ab, 1.2 * grit.g), far, pixel_metres / SCALES_FAR);
+    let near = 1.3 * scales(limb.uv * SCALES + 0.9 * fibres.ba + 0.3 * grit.ba, i32(SCALES.x));
+    return mix(near + 0.2 * far + vec3f(grit.ab, 1.3 * grit.g), far, pixel_metres / SCALES_FAR);
 }
 
 // What tints paper by its dashes and bands (rgb), and how much of it is whole (a).
@@ -63,7 +65,9 @@ fn bark(limb: Limb, stored: vec3f, open_sky: f32) -> GBufferSample {
     let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / CRUST_SPAN, 0.0);
     let crust = mix(limb.color, vec3f(luminance(limb.color)), 0.8) * PALE_LICHEN * vec3f(0.8, 0.8, 0.68);
     let scaled = scaling(limb);
-    let shade = 1.7 * stored.r * max(1.0 + scaled.z, 0.2);
+    // From near, the card's plates are only blur.
+    let plates = mix(0.5, stored.r, saturate(0.45 + length(limb.relative) * frame.footprint / CARD_TEXEL));
+    let shade = 1.7 * plates * max(1.0 + scaled.z, 0.2);
     var albedo = mix(limb.color * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g)) * shade;
     var slope = vec2f(stored.b - 0.5 + scaled.x, scaled.y);
     if CLOSE_DETAIL > 0u && limb.color.g > PAPERY {

@@ -1,6 +1,6 @@
 // A bilateral grid of the picture's brightness, after Chen, Paris and Durand. Each zone of the picture has a
-// texel for each level of brightness, which sums the stops (r) and the weight (g) of its light near that level.
-// The levels lie side by side.
+// texel for each level of brightness, which sums the stops (r) and the weight (g) of its light near that
+// level. The levels lie side by side.
 #include common/frame
 
 const ZONES = vec2f(ZONE_COLUMNS, ZONE_ROWS);

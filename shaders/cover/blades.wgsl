@@ -33,7 +33,7 @@ fn alpine(root: Root) -> f32 {
 
 // Scales whatever grows in a meadow, which is lusher low down and near water. 0 where nothing does.
 fn lushness(root: Root, fine: vec4f) -> f32 {
-    let thrives = root.chance.x < growth(root.materials, fine) * 1.4;
+    let thrives = root.chance.x < growth(root.materials, fine) * 1.7;
     let grows = thrives && has_dry_soil(root, fine);
     let watered = mix(1.3, 1.0, smoothstep(0.3, 2.5, root.terrain.shore));
     let trodden = mix(0.3, 1.0, smoothstep(0.0, VERGE, root.way.beyond));
@@ -100,7 +100,9 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     }
     let row = (index % BLADE_VERTICES) >> 1u;
     let t = array(0.0, 0.6, 1.0)[row];
-    let half_width = 0.14 * inverseSqrt(GRASS_DENSITY * root.share) * array(1.0, 0.8, 0.0)[row];
+    // Short grass is fine, where that can be seen.
+    let fineness = mix(1.0, saturate(0.4 + 1.6 * height), root.share);
+    let half_width = 0.14 * fineness * inverseSqrt(GRASS_DENSITY * root.share) * array(1.0, 0.8, 0.0)[row];
 
     let angle = root.random.y * 2.0 * PI;
     let facing = vec3f(cos(angle), 0.0, sin(angle));

@@ -4,7 +4,7 @@
 
 const STONE_VERTICES = 15u;
 // The least normal's y on which stones lie.
-const STEEPEST_REST = 0.62;
+const STEEPEST_REST = 0.56;
 // The greatest share of them that has rolled out onto old snow.
 const ON_OLD_SNOW = 0.05;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
@@ -15,7 +15,8 @@ const GRAIN_SPAN = 1.7;
 fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
     let terrain = root.terrain;
     let on_rock = surfaces[root.materials.rock].stones;
-    let stony = mix(surfaces[root.materials.soil].stones, on_rock, smoothstep(0.3, 0.7, terrain.rock_cover));
+    let on_soil = surfaces[root.materials.soil].stones;
+    let stony = mix(on_soil, on_rock, smoothstep(0.15, 0.55, terrain.rock_cover));
     let has_rolled = !terrain.is_fresh && root.random.x < ON_OLD_SNOW * smoothstep(0.45, 0.7, fine.a);
     let rests = (terrain.snow_cover < 0.3 || has_rolled) && terrain.normal.y > STEEPEST_REST;
     let sorted = 0.4 + 1.2 * smoothstep(0.3, 0.7, fine.r);
@@ -46,7 +47,7 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
     let hue = 1.0 + (root.random.w - 0.5) * vec3f(0.22, 0.0, -0.26);
     let grimy = mix(vec3f(1.0), FOREST_GRIME, saturate(3.0 * root.materials.canopy));
-    let tint = hue * grimy * (0.55 + 1.1 * root.chance.z) * (0.45 + 0.55 * sqrt(top));
+    let tint = hue * grimy * (0.5 + 1.0 * root.chance.z) * (0.3 + 0.7 * sqrt(top));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(root.terrain.rock_color * tint * wet, root.open_sky * (0.6 + 0.4 * top)),

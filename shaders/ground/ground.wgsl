@@ -80,7 +80,10 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
         let crags = crags(bedded, materials.rock);
         let relief = rock_relief(bedded, materials.rock, crags);
         let rock = interlock(spot, terrain.rock_cover, relief.w * 0.9 + (spot.fine.a - 0.5) * 0.7);
-        let bare = rock_coat(bedded, terrain.rock_color, materials.rock, relief);
+        var bare = rock_coat(bedded, terrain.rock_color, materials.rock, relief);
+        if CLOSE_DETAIL > 1u {
+            bare = overgrown(bare, spot, terrain.normal, woodland(materials));
+        }
         coat = mix_coats(coat, finished(bare, spot, terrain.rock_color, materials.rock), rock);
         let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
         coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim * surfaces[materials.soil].growth);

@@ -90,7 +90,7 @@ fn rock_relief(spot: Spot, id: u32, crags: vec4f) -> vec4f {
     let fine = fine_pattern(spot, surfaces[id].fine, spot.fine_shift * 0.3);
     let subdued = crags * (1.0 - vec4f(0.35, 0.35, 0.6, 0.5) * close);
     let near = fine * (1.0 + vec4f(0.0, 0.0, 0.3, 1.0) * close);
-    if CLOSE_DETAIL > 1u && surfaces[id].loose == 0.0 {
+    if surfaces[id].loose == 0.0 {
         return subdued + chipped(spot, near);
     }
     return subdued + near;

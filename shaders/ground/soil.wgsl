@@ -5,7 +5,7 @@
 // its roots.
 const BARE_EARTH = vec3f(0.8, 0.54, 0.27);
 const NEEDLES = vec3f(0.6, 0.39, 0.22);
-const THATCH = vec3f(0.66, 0.62, 0.6);
+const THATCH = vec3f(0.54, 0.48, 0.45);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
 // The metres that a pixel covers from where the coarse pattern is skipped.
@@ -53,7 +53,9 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         albedo = mix(albedo, earth, bare * (1.0 - surfaces[id].clean));
         moss = bare * smoothstep(0.15, 0.4, woodland(materials));
         // Between the blades, turf is in their shade.
-        albedo *= mix(vec3f(1.0), THATCH, f32(!worn) * saturate(1.0 - spot.distance / (0.4 * GRASS_REACH)));
+        let thatched = f32(!worn) * saturate(1.0 - spot.distance / (0.4 * GRASS_REACH));
+        albedo *= mix(vec3f(1.0), THATCH, thatched);
+        relief.z *= 1.0 + 0.7 * thatched;
     }
     var coat = Coat(albedo * max(1.0 + relief.z, 0.15), surfaces[id].roughness, relief.xy);
     if CLOSE_DETAIL > 0u && moss > 0.0 {

@@ -7,7 +7,7 @@ use super::Card;
 /// The times that bark repeats along a metre of limb.
 const BARK_REPEATS: f32 = 0.8;
 /// Its radius, in metres.
-const THICKEST_BRANCH: f32 = 0.08;
+const THICKEST_BRANCH: f32 = 0.1;
 
 /// A level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

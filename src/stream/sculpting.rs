@@ -28,8 +28,7 @@ impl Contents {
         let cell = DVec2::new(lattice.index(0, at.x, window.level), lattice.index(1, at.y, window.level))
             - DVec2::new(window.x.into(), window.z.into());
         let rise = |corner: Vec2| {
-            let [column, row] =
-                [(corner.x as usize).min(window.width - 1), (corner.y as usize).min(window.height - 1)];
+            let [column, row] = [(corner.x as usize).min(window.width - 1), (corner.y as usize).min(window.height - 1)];
             rise(scene, &self.texels.at(row * window.width + column), at.as_vec2())
         };
         bilinear(cell.as_vec2(), rise)

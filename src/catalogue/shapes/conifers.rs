@@ -63,13 +63,13 @@ impl Bough {
         ridge + side * (0.36 * self.length + 0.15) * v.abs()
     }
 
-    fn vertex(&self, mesh: &mut Mesh, position: Vec3, [u, v]: [f32; 2], uv: Vec2) -> u32 {
+    fn vertex(&self, mesh: &mut Mesh, position: Vec3, [u, v]: [f32; 2], uv: Vec2, tone: f32) -> u32 {
         let normal = self.out * 0.85 + Vec3::Y * (0.3 + 0.35 * u - 0.25 * v.abs()) + self.out.cross(Vec3::Y) * v * 0.45;
-        mesh.vertex(Some(Card::Bough), position, normal, uv, [self.shade * lerp(0.55, 1.15, u), u])
+        mesh.vertex(Some(Card::Bough), position, normal, uv, [tone * self.shade * lerp(0.55, 1.15, u), u])
     }
 
     fn corner(&self, mesh: &mut Mesh, u: f32, v: f32) -> u32 {
-        self.vertex(mesh, self.at(u, v), [u, v], Vec2::new(u, 0.5 + 0.5 * v))
+        self.vertex(mesh, self.at(u, v), [u, v], Vec2::new(u, 0.5 + 0.5 * v), 1.0)
     }
 
     fn grow(&self, mesh: &mut Mesh, dice: &mut Dice) {
@@ -104,10 +104,14 @@ impl Bough {
             let spread = (self.at(u + 0.2, v + side * 0.5) - start).normalize() + dice.direction() * 0.3;
             let hangs = sprig > 2 && dice.between(0.0, 1.0) < self.curtains;
             let along = (spread - Vec3::Y * if hangs { 1.6 } else { 0.0 }).normalize();
-            let across = along.cross(if hangs { spread.with_y(0.0) } else { Vec3::Y } + dice.direction() * 0.7).normalize();
+            let across =
+                along.cross(if hangs { spread.with_y(0.0) } else { Vec3::Y } + dice.direction() * 0.7).normalize();
+            // What hangs is in the bough's shade, and the year's shoots at each tip are paler.
+            let tone = dice.between(0.6, 1.15) * if hangs { 0.8 } else { 1.0 };
             let [base, left, right, tip] = [(0.0, 0.0), (0.45, -0.95), (0.45, 0.95), (1.05, 0.0f32)].map(|(x, y)| {
                 let position = start + (along * x + across * y * 0.42 - Vec3::Y * 0.12 * y.abs()) * length;
-                self.vertex(mesh, position, [u + 0.25 * x, v + side * 0.4 * x], Vec2::new(x.min(1.0), 0.5 + 0.5 * y))
+                let uv = Vec2::new(x.min(1.0), 0.5 + 0.5 * y);
+                self.vertex(mesh, position, [u + 0.25 * x, v + side * 0.4 * x], uv, tone * lerp(0.7, 1.55, x))
             });
             mesh.indices.extend([base, left, tip, base, tip, right]);
         }

@@ -39,22 +39,21 @@ pub(super) fn roots(mesh: &mut Mesh, dice: &mut Dice, foot: Vec3, radius: f32, b
     }
 }
 
-    /// `bare` runs up the trunk below the crown, `trunk` is its radius, and `living` a living branch's length. The lowest
-    /// have broken off shortest.
-    pub(super) fn dead_branch(mesh: &mut Mesh, dice: &mut Dice, bare: impl Fn(f32) -> Vec3, trunk: f32, living: f32) {
-        let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, TAU)));
-        let root = bare(t * t.sqrt());
-        let length = trunk + living * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
-        let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
-        let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;
-        let (girth, (points, sides)) =
-            (0.008 + 0.009 * length, if mesh.detail == Detail::Fine { (5, 4) } else { (2, 3) });
-        let curve = |t: f32| (root.lerp(elbow, t).lerp(elbow.lerp(tip, t), t), lerp(girth, 0.002, t));
-        mesh.limb(&(0..=points).map(|point| curve(point as f32 / points as f32)).collect::<Vec<_>>(), sides, 0.85);
-        for _ in 0..3 {
-            let (start, spread) = (curve(dice.between(0.35, 0.85)).0, dice.direction() + out - Vec3::Y * 0.5);
-            if mesh.detail == Detail::Fine {
-                mesh.limb(&[(start, 0.005), (start + spread * length * 0.16, 0.002)], 3, 1.1);
-            }
+/// One branch below the crown, where the lowest have broken off shortest. `bare` runs up that part of the trunk,
+/// `trunk` is its radius, and `living` is the length of a living branch.
+pub(super) fn dead_branch(mesh: &mut Mesh, dice: &mut Dice, bare: impl Fn(f32) -> Vec3, trunk: f32, living: f32) {
+    let (t, out) = (dice.between(0.0, 1.0), outward(dice.between(0.0, TAU)));
+    let root = bare(t * t.sqrt());
+    let length = trunk + living * (0.15 + 0.5 * t.min(1.3 - t)) * dice.between(0.2, 1.3);
+    let elbow = root + (out * 0.55 - Vec3::Y * dice.between(0.0, 0.2)) * length;
+    let tip = elbow + (out * 0.45 + dice.direction() * 0.15 - Vec3::Y * 0.12) * length;
+    let (girth, (points, sides)) = (0.008 + 0.009 * length, if mesh.detail == Detail::Fine { (5, 4) } else { (2, 3) });
+    let curve = |t: f32| (root.lerp(elbow, t).lerp(elbow.lerp(tip, t), t), lerp(girth, 0.002, t));
+    mesh.limb(&(0..=points).map(|point| curve(point as f32 / points as f32)).collect::<Vec<_>>(), sides, 0.85);
+    for _ in 0..3 {
+        let (start, spread) = (curve(dice.between(0.35, 0.85)).0, dice.direction() + out - Vec3::Y * 0.5);
+        if mesh.detail == Detail::Fine {
+            mesh.limb(&[(start, 0.005), (start + spread * length * 0.16, 0.002)], 3, 1.1);
         }
     }
+}

@@ -39,7 +39,10 @@ impl PresentPass {
     ) {
         let inputs = &mut self.inputs[targets.latest];
         let picture = &targets.history[targets.latest];
-        inputs.update(recorder.gpu, &Inputs { picture, exposure_texture: &exposure.stops, zone_texture: &exposure.zones });
+        inputs.update(
+            recorder.gpu,
+            &Inputs { picture, exposure_texture: &exposure.stops, zone_texture: &exposure.zones },
+        );
         let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
         pass.set_pipeline(&self.pipeline);
         inputs.set(&mut pass, 1);
