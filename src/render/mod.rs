@@ -40,7 +40,9 @@ pub(crate) use self::still::{Still, save_picture};
 use self::targets::Targets;
 use crate::Terrain;
 use crate::catalogue::Inventory;
-use crate::stream::{Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Shelter, Streamer, Viewpoint, Waterfall};
+use crate::stream::{
+    Camera, Quality, Relief, Scene, Selection, ShaderFeatures, Shelter, Streamer, Viewpoint, Waterfall,
+};
 use crate::world::View;
 
 /// The weight of earlier frames while the picture is changing.
