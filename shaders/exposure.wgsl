@@ -10,8 +10,10 @@ const ADAPTING = 0.68;
 const STOPS = vec2f(-0.6, 3.3);
 // The stops by which it closes further when nearly all that it sees is that bright.
 const SQUINT = 0.5;
-// The stops by which it opens for someone on snow until then, so that shaded snow is white and not grey.
-const ON_SNOW = 0.6;
+// For someone on snow it opens until the bright parts have this light, so that shaded snow is white and not
+// grey; and by at most these stops.
+const WHITE = 0.6;
+const ON_SNOW = 1.2;
 // Light beyond this counts for no more, so that the sky behind a dark slope does not hide it.
 const BRIGHTEST_METERED = 0.45;
 // A zone's taps along each side, and how many zones they span.
@@ -22,23 +24,24 @@ const ZONE_LEAK = 0.03;
 // How many times as fast as the whole the zones adapt, since they move with the view.
 const ZONE_HASTE = 9.0;
 
-// The stops to brighten the whole picture by.
+// The stops to brighten the whole picture by: for its light (r), and for snow (g), which no zone undoes.
 @fragment
 fn fragment() -> @location(0) vec4f {
-    // The light's square root, which is about how bright it looks; and the weight.
-    var sum = vec2f(0.0);
+    // The light's square root, which is about how bright it looks; the weight; and the light's cube.
+    var sum = vec3f(0.0);
     for (var index = 0u; index < METER.x * METER.y; index++) {
         let uv = (vec2f(vec2u(index % METER.x, index / METER.x)) + 0.5) / vec2f(METER);
         let texel = textureSampleLevel(picture, clamped, uv, 0.0);
         let weight = (1.0 - dot(uv - 0.5, uv - 0.5)) * saturate(texel.a) + 1e-4;
-        sum += vec2f(sqrt(clamp(luminance(texel.rgb), 1e-5, BRIGHTEST_METERED)), 1.0) * weight;
+        let light = clamp(luminance(texel.rgb), 1e-5, 1.0);
+        sum += vec3f(sqrt(min(light, BRIGHTEST_METERED)), 1.0, light * light * light) * weight;
     }
     let usual = clamp(ADAPTING * (log2(USUAL_LIGHT) - 2.0 * log2(sum.x / sum.y)), STOPS.x, STOPS.y);
     let dazzled = smoothstep(0.75, 0.97, sum.x / sum.y * inverseSqrt(BRIGHTEST_METERED));
     let underfoot = textureSampleLevel(land_texture, clamped, frame.eye.xz / frame.world_size + 0.5, 0.0);
-    let snowy = smoothstep(0.2, 0.45, underfoot.b) * saturate(1.0 - usual);
-    let stops = usual + mix(ON_SNOW * snowy, -SQUINT, dazzled);
-    return vec4f(vec3f(stops * mix(0.15, 1.0, frame.daytime)), frame.adaptation);
+    let whitening = clamp(log2(WHITE) - log2(sum.z / sum.y) / 3.0 - usual, -SQUINT * dazzled, ON_SNOW);
+    let stops = vec2f(usual, mix(-SQUINT * dazzled, whitening, smoothstep(0.2, 0.45, underfoot.b)));
+    return vec4f(stops * mix(0.15, 1.0, frame.daytime), 0.0, frame.adaptation);
 }
 
 @fragment

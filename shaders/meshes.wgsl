@@ -12,9 +12,9 @@ const FLUTTER = 0.03;
 const LEAF_DEPTH = 0.5;
 // Between these metres from the eye, foliage parts, so that no bough fills the view.
 const PARTING = vec2f(1.5, 2.6);
-// As shares of a tree's height and radius: where its branches start, and the farthest that its trunk strays.
+// Branches part at this share of that, above this share of a tree's height, where they are not its roots.
+const BRANCH_PARTING = 0.45;
 const LOWEST_BRANCH = 0.05;
-const TRUNK_REACH = 0.3;
 // The share of a fallen leaf's place that twigs too fine to draw still fill.
 const BARE_TWIGS = 0.06;
 // Metres over which a solid's own grain repeats, and the patches on stone.
@@ -31,7 +31,7 @@ struct Vertex {
     @location(0) place: vec4f,
     // The normal, and the open sky.
     @location(1) normal: vec4f,
-    // The texture coordinates, the brightness, and how far it is part of a bough.
+    // The texture coordinates, the brightness, and its share of the distance at which foliage parts.
     @location(2) uv: vec4f,
     // The colour; and the card, or a solid's grain.
     @location(3) @interpolate(flat) color: vec4f,
@@ -84,13 +84,13 @@ fn shown_vertex(instance: MeshInstance, source: MeshVertex) -> Vertex {
     // Loose blocks differ from each other, and are soiled at the foot.
     let own = (0.75 + 0.45 * fract(prop.rotation * 7.0)) * mix(0.65, 1.0, saturate(3.0 * source.position.y));
     let brightness = source.brightness * select(1.0, own, solid && instance.material == OWN_GRAIN);
-    let is_branch = prop.height > prop.radius && source.position.y > LOWEST_BRANCH;
-    let branch = f32(is_branch) * length(source.position.xz) / TRUNK_REACH;
+    let is_branch = source.sway > 0.0 && prop.height > prop.radius && source.position.y > LOWEST_BRANCH;
+    let parting = select(1.0, BRANCH_PARTING * f32(is_branch), source.card == BARK_CARD);
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(relative, height),
         vec4f(level.x, source.normal.y, level.y, open_sky),
-        vec4f(source.uv, brightness, select(1.0, branch, source.card == BARK_CARD)),
+        vec4f(source.uv, brightness, parting),
         vec4f(prop_color(prop), select(source.card, model.grain_layer, solid)),
         vec4f(select(bark_color(model.bark), model.lichen, solid), f32(instance.material)),
         vec3f(instance.shown, bareness(prop)),
@@ -112,7 +112,7 @@ fn foliage(in: Vertex) -> GBuffer {
     let uv = in.uv.xy * select(vec2f(1.0), BARK_REPEATS, is_bark);
     let texel = textureSampleBias(card_texture, repeating, uv, i32(in.color.a), -1.0);
     let dither = pixel_noise(in.clip.xy);
-    let parted = step(0.99, in.uv.w) * (1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz)));
+    let parted = 1.0 - smoothstep(PARTING.x, PARTING.y, length(in.place.xyz) / max(in.uv.w, 1e-3));
     var stored = texel.rgb / max(texel.a, 0.01);
     var is_cut = texel.a * (1.0 - parted) < 0.3 + 0.3 * fract(dither * 5.0);
     if IS_WINTER && in.shown.z > 0.0 && !is_bark {
@@ -149,6 +149,16 @@ fn timber(in: Vertex, spot: Spot, normal: vec3f) -> Coat {
     return Coat(bleached * (0.3 + 1.5 * grain.a) * checks, 0.85, vec2f(0.0));
 }
 
+// Patterns are laid on each facet apart, but what colours a block runs on over its edges.
+fn spot_on_block(in: Vertex, facet: vec3f, dither: f32) -> Spot {
+    var spot = spot_at(in.place.xyz, facet, dither);
+    let through = spot.world.xz + spot.world.y * vec2f(0.8, 0.55);
+    spot.broad = noise_at(through / BROAD_NOISE, 0.0);
+    spot.fine = noise_at(through / FINE_NOISE, spot.plane.blur + log2(PATTERN_SIZE / FINE_NOISE));
+    spot.sheer = sheerness(normalize(in.normal.xyz));
+    return spot;
+}
+
 @fragment
 fn solid(in: Vertex) -> GBuffer {
     let facet = normalize(cross(dpdy(in.place.xyz), dpdx(in.place.xyz)));
@@ -156,8 +166,8 @@ fn solid(in: Vertex) -> GBuffer {
     if is_dissolved(in, dither) {
         discard;
     }
-    let normal = normalize(normalize(in.normal.xyz) + facet * 0.8);
-    let spot = spot_at(in.place.xyz, facet, dither);
+    let normal = normalize(normalize(in.normal.xyz) + facet * 0.6);
+    let spot = spot_on_block(in, facet, dither);
     let id = u32(in.trim.a);
     var coat: Coat;
     if id == OWN_GRAIN {

@@ -46,7 +46,8 @@ fn local_exposure(around: f32, whole: f32) -> f32 {
 }
 
 // An eye that has opened to the shade sees more contrast in it.
-fn exposed(light: vec3f, uv: vec2f, whole: f32) -> vec3f {
+fn exposed(light: vec3f, uv: vec2f, metered: vec2f) -> vec3f {
+    let whole = metered.x;
     var exposure = whole;
     if LOCAL_EXPOSURE {
         exposure = local_exposure(surround(light, uv), whole);
@@ -54,7 +55,7 @@ fn exposed(light: vec3f, uv: vec2f, whole: f32) -> vec3f {
     let brightness = luminance(light) * exposure;
     let opened = saturate(1.0 - 1.0 / min(exposure, whole)) * frame.daytime;
     let contrast = mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
-    return light * (exposure * contrast);
+    return light * (exposure * contrast * metered.y);
 }
 
 // A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
@@ -72,14 +73,14 @@ fn srgb_from_linear(color: vec3f) -> vec3f {
 
 struct Vertex {
     @builtin(position) pixel: vec4f,
-    @location(0) @interpolate(flat) exposure: f32,
+    @location(0) @interpolate(flat) exposure: vec2f,
     @location(1) uv: vec2f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
     let corner = screen_corner(index);
-    return Vertex(corner, exp2(textureLoad(exposure_texture, vec2i(0), 0).r), uv_from_clip(corner));
+    return Vertex(corner, exp2(textureLoad(exposure_texture, vec2i(0), 0).rg), uv_from_clip(corner));
 }
 
 @fragment

@@ -50,7 +50,7 @@ fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     let age = fract(lives);
     let random = random4(fall.seed + number * 977u + u32(lives) * 7919u);
     let ahead = normalize((fall.foot - fall.lip) * vec3f(1.0, 0.0, 1.0) + 1e-4);
-    let size = 0.25 * fall.width + 0.35 * sqrt(drop) + 0.04 * drop;
+    let size = 0.25 * min(fall.width, drop) + 0.35 * sqrt(drop) + 0.04 * drop;
     var middle = fall.foot + (UP * (0.3 + random.y) + ahead * (2.0 * random.z - 0.3)) * (size * sqrt(age));
     var radius = size * (0.4 + 0.9 * age);
     if number % 2u == 1u {
@@ -65,7 +65,7 @@ fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     return Puff(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(corner, corner * 0.11 + random.zw),
-        vec4f(spray_light(middle), PUFF_OPACITY * fade * sqrt(min(drop / FULL_SPRAY, 1.0))),
+        vec4f(spray_light(middle), PUFF_OPACITY * fade * min(drop / FULL_SPRAY, 1.0)),
         vec2f(dot(middle, frame.forward), radius),
     );
 }

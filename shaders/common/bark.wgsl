@@ -59,10 +59,18 @@ fn paper(limb: Limb) -> vec4f {
     return vec4f(tint * (1.0 + (dashes.r - 0.5) * vec3f(0.2, 0.0, -0.3)), smoothstep(0.6, 0.57, rough));
 }
 
+// Noise through space. Laid from one side alone, it is drawn into streaks where a limb runs that way.
+fn crusts_at(world: vec3f) -> vec4f {
+    let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / CRUST_SPAN, 0.0);
+    if CLOSE_DETAIL < 2u {
+        return noise;
+    }
+    return 0.5 + 0.7 * (noise + noise_at((world.zy - world.xx * vec2f(0.8, 0.4)) / CRUST_SPAN, 0.0) - 1.0);
+}
+
 // Mossy at the foot and on top, and mottled with lichen. `stored` is from its card.
 fn bark(limb: Limb, stored: vec3f, open_sky: f32) -> GBufferSample {
-    let world = frame.eye + limb.relative;
-    let noise = noise_at((world.xy + world.zz * vec2f(0.8, 0.4)) / CRUST_SPAN, 0.0);
+    let noise = crusts_at(frame.eye + limb.relative);
     let crust = mix(limb.color, vec3f(luminance(limb.color)), 0.8) * PALE_LICHEN * vec3f(0.8, 0.8, 0.68);
     let scaled = scaling(limb);
     // From near, the card's plates are only blur.

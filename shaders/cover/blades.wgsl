@@ -1,6 +1,6 @@
 // Grass and reeds.
 #include cover/litter
-#include cover/root
+#include cover/stones
 
 const BLADE_VERTICES = 5u;
 // Metres between tufts, and over which patches of tussocks repeat.
@@ -98,6 +98,9 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     if height == 0.0 && has_litter(root, fine) {
         return litter(root, index % BLADE_VERTICES, fine);
     }
+    if height == 0.0 && has_chip(root, fine) {
+        return chip(root, index % BLADE_VERTICES);
+    }
     let row = (index % BLADE_VERTICES) >> 1u;
     let t = array(0.0, 0.6, 1.0)[row];
     // Short grass is fine, where that can be seen.
@@ -124,5 +127,9 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
 #early_depth
 @fragment
 fn leaf(in: Vertex) -> GBuffer {
+    let facet = cross(dpdy(in.place), dpdx(in.place));
+    if CLOSE_DETAIL > 1u && all(in.normal == vec3f(0.0)) {
+        return pack_sample(GBufferSample(in.color.rgb, in.color.a, normalize(facet), SOLID, 0.95));
+    }
     return pack_sample(GBufferSample(in.color.rgb, in.color.a, in.normal, FOLIAGE, 0.0));
 }

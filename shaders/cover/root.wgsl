@@ -59,7 +59,8 @@ fn root(lawn: Lawn, number: u32, density: f32, salt: u32) -> Root {
     let presence = wanted * (1.0 - smoothstep(0.6, 1.0, distance / GRASS_REACH)) * f32(inside);
     let uv = chunk_uv(lawn.slot, cell);
     let shelter = shelter_at(relative);
-    var materials = materials_at(uv, random.wzyx);
+    let sorted = sorting(noise_at((frame.eye.xz + xz) / FINE_NOISE, 0.0));
+    var materials = materials_at(uv, saturate(sorted + (random.wzyx - 0.5) * vec4f(0.3, 0.3, 0.1, 0.06)));
     materials.canopy = real_canopy(materials.canopy, shelter);
     let current = length(current_of(chunk_layer(uv, SHAPE_LAYER)));
     let swell = swell_at(frame.eye.xz + xz, materials.soil);

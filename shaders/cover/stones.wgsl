@@ -4,25 +4,60 @@
 
 const STONE_VERTICES = 15u;
 // The least normal's y on which stones lie.
-const STEEPEST_REST = 0.56;
+const STEEPEST_REST = 0.48;
 // The greatest share of them that has rolled out onto old snow.
 const ON_OLD_SNOW = 0.05;
 // In metres: the least radius, the most that is added, and the span over which their grain repeats.
 const STONE_RADIUS = vec2f(0.025, 0.3);
 const GRAIN_SPAN = 1.7;
+// The least and the most, in metres.
+const CHIP_RADIUS = vec2f(0.016, 0.055);
+
+// The share of the places for a stone that have one.
+fn stoniness(root: Root, fine: vec4f) -> f32 {
+    let terrain = root.terrain;
+    let on_soil = surfaces[root.materials.soil].stones;
+    let stony = mix(on_soil, surfaces[root.materials.rock].stones, smoothstep(0.1, 0.45, terrain.rock_cover));
+    let has_rolled = !terrain.is_fresh && root.random.x < ON_OLD_SNOW * smoothstep(0.45, 0.7, fine.a);
+    let rests = (terrain.snow_cover < 0.3 || has_rolled) && terrain.normal.y > STEEPEST_REST;
+    return f32(rests) * stony * (1.0 - root.way.packed);
+}
 
 // 0 where none lies. The earliest of a lawn's stones are seen from farthest, so they are the largest.
 fn stone_radius(root: Root, number: u32, fine: vec4f) -> f32 {
-    let terrain = root.terrain;
-    let on_rock = surfaces[root.materials.rock].stones;
-    let on_soil = surfaces[root.materials.soil].stones;
-    let stony = mix(on_soil, on_rock, smoothstep(0.15, 0.55, terrain.rock_cover));
-    let has_rolled = !terrain.is_fresh && root.random.x < ON_OLD_SNOW * smoothstep(0.45, 0.7, fine.a);
-    let rests = (terrain.snow_cover < 0.3 || has_rolled) && terrain.normal.y > STEEPEST_REST;
     let sorted = 0.4 + 1.2 * smoothstep(0.3, 0.7, fine.r);
     let large = sorted * root.chance.y * inverseSqrt(2.0 + f32(number) * 0.2);
     let radius = STONE_RADIUS.x + STONE_RADIUS.y * large;
-    return radius * root.presence * f32(rests && root.chance.x < stony * (1.0 - root.way.packed));
+    return radius * root.presence * f32(root.chance.x < stoniness(root, fine));
+}
+
+// The albedo and the open sky, `top` of the way up a stone.
+fn stone_color(root: Root, top: f32) -> vec4f {
+    let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
+    let hue = 1.0 + (root.random.w - 0.5) * vec3f(0.22, 0.0, -0.26);
+    let grimy = mix(vec3f(1.0), FOREST_GRIME, saturate(3.0 * root.materials.canopy));
+    let tint = hue * grimy * (0.5 + 1.0 * root.chance.z) * (0.3 + 0.7 * sqrt(top));
+    return vec4f(root.terrain.rock_color * tint * wet, root.open_sky * (0.6 + 0.4 * top));
+}
+
+fn has_chip(root: Root, fine: vec4f) -> bool {
+    let is_bare = CLOSE_DETAIL > 1u && root.terrain.snow_cover < 0.3;
+    return is_bare && root.chance.x < 1.5 * stoniness(root, fine) - 0.45;
+}
+
+// A blade's vertices, as a flake between the stones: three facets round a peak, open toward the hill.
+// It has no normal, since each facet has its own.
+fn chip(root: Root, vertex: u32) -> Vertex {
+    let own = random4(bitcast<u32>(root.random.y) + vertex * 613u);
+    let turn = array(-0.37, -0.13, 0.5, 0.13, 0.37)[vertex] + 0.14 * own.x + 0.3 * root.random.y - 0.22;
+    let angle = atan2(root.terrain.normal.z, root.terrain.normal.x + 1e-6) + 2.0 * PI * turn;
+    let top = select(0.45 * own.z * own.z, 1.0, vertex == 2u);
+    let out = vec3f(cos(angle), 0.0, sin(angle)) * (0.55 + 0.6 * own.y) * (1.0 - 1.3 * own.w * floor(top));
+    let rise = 0.1 + 0.6 * top - dot(out, root.terrain.normal) / root.terrain.normal.y * (1.0 - 0.5 * top);
+    let radius = mix(CHIP_RADIUS.x, CHIP_RADIUS.y, pow(root.chance.y, 2.5)) * pow(root.share, -0.2);
+    let relative = root.relative + (out + UP * rise) * (radius * root.presence);
+    let color = stone_color(root, 0.35 + 0.65 * top);
+    return Vertex(frame.clip_from_relative * vec4f(relative, 1.0), color, vec3f(0.0), relative);
 }
 
 // Three rings of five corners: an undercut foot, a shoulder, and the edge of a tilted top.
@@ -44,13 +79,9 @@ fn stone(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let tilt = dot(own, root.random.zw - 0.5) * 0.9 - fall * (1.0 - 0.6 * top);
     let rise = top * (0.45 + 0.55 * root.chance.w) - 0.1 + tilt;
     let relative = root.relative + (out + UP * rise) * stone_radius(root, number, fine);
-    let wet = mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, root.terrain.shore));
-    let hue = 1.0 + (root.random.w - 0.5) * vec3f(0.22, 0.0, -0.26);
-    let grimy = mix(vec3f(1.0), FOREST_GRIME, saturate(3.0 * root.materials.canopy));
-    let tint = hue * grimy * (0.5 + 1.0 * root.chance.z) * (0.3 + 0.7 * sqrt(top));
     return Vertex(
         frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(root.terrain.rock_color * tint * wet, root.open_sky * (0.6 + 0.4 * top)),
+        stone_color(root, top),
         vec3f(surfaces[WALL_MATERIAL].fine.x),
         relative,
     );

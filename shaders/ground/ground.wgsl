@@ -35,10 +35,11 @@ fn terrain_of(address: TerrainAddress, world: vec3f) -> TerrainSample {
     return terrain;
 }
 
-// Where two materials of a family mingle, noise sorts them into patches. From afar they are blended.
+// From afar, mingled materials are blended.
 fn materials_of(address: TerrainAddress, spot: Spot) -> Materials {
-    let patches = 0.5 + 0.8 * (spot.fine.ga - 0.5) + 0.1 * (spot.dither - 0.5) * (1.0 - spot.nearness);
-    let chance = mix(fract(spot.dither * vec2f(2.0, 7.0)), saturate(2.6 * spot.fine.gb - 0.8), spot.nearness);
+    let sorted = sorting(spot.fine);
+    let patches = sorted.zw + 0.1 * (spot.dither - 0.5) * (1.0 - spot.nearness);
+    let chance = mix(fract(spot.dither * vec2f(2.0, 7.0)), sorted.xy, spot.nearness);
     var materials = materials_at(address.uv, vec4f(chance, patches));
     if is_wall(address) {
         materials = Materials(WALL_MATERIAL, WALL_MATERIAL, WALL_MATERIAL, 0.0);
@@ -76,7 +77,7 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
         coat = finished(soil, spot, terrain.soil_color, materials.soil);
     }
     if terrain.rock_cover > 0.0 || terrain.snow_cover > 0.0 {
-        let bedded = along_beds(spot);
+        let bedded = into_rock(along_beds(spot), terrain.normal, materials.rock);
         let crags = crags(bedded, materials.rock);
         let relief = rock_relief(bedded, materials.rock, crags);
         let rock = interlock(spot, terrain.rock_cover, relief.w * 0.9 + (spot.fine.a - 0.5) * 0.7);

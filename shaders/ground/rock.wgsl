@@ -4,14 +4,18 @@
 // The metres over which beds repeat, on a small mountain.
 const BEDS_SPAN = 110.0;
 // The metres over which stains repeat, likewise.
-const STAIN_SPAN = 260.0;
-// The metres across and down a face over which seeps repeat, and what they tint it.
-const SEEP_SPAN = vec2f(31.0, 260.0);
+const STAIN_SPAN = 130.0;
+// The metres over which seeps repeat, and what they tint it.
+const SEEP_SPAN = 31.0;
 const SEEP_TINT = vec3f(0.42, 0.43, 0.45);
 // The metres between which the fine pattern hands over to the coarse, which up close is only blur.
 const CLOSE_ROCK = vec2f(4.0, 30.0);
 // The metres between which scree's larger stones take over from the real ones near the eye.
 const RUBBLE = vec2f(12.0, 60.0);
+// How bright the ground is between the real stones.
+const AMONG_STONES = 0.42;
+// The height of the patterns of bedrock and of scree, as a share of their span.
+const ROCK_DEPTH = vec2f(0.04, 0.035);
 // The layers of chips in rock's relief, and about how many metres of each show.
 const CHIPS = 7.0;
 const CHIP_WIDTH = 0.06;
@@ -50,6 +54,20 @@ fn along_beds(spot: Spot) -> Spot {
     return bedded;
 }
 
+// How much of the coarse pattern shows. Scree is sorted into tongues of blocks and of gravel.
+fn coarseness(spot: Spot, id: u32) -> f32 {
+    let sorted = 0.2 + smoothstep(0.42, 0.6, 0.6 * spot.broad.b + 0.4 * spot.fine.r);
+    return mix(1.0, sorted * smoothstep(RUBBLE.x, RUBBLE.y, spot.distance), surfaces[id].loose);
+}
+
+// Follows the eye's ray into rock's relief, from the coarse pattern to the fine.
+fn into_rock(spot: Spot, normal: vec3f, id: u32) -> Spot {
+    let depth = mix(ROCK_DEPTH.x, ROCK_DEPTH.y, surfaces[id].loose);
+    let coarse = surfaces[id].coarse * vec3f(1.0, sqrt(frame.boldness), coarseness(spot, id));
+    let block = standing(spot, normal, coarse, spot.coarse_shift, depth);
+    return standing(block, normal, surfaces[id].fine, spot.fine_shift * 0.3, depth);
+}
+
 // The relief that shows from afar, and that snow settles in. See `pattern`.
 fn crags(spot: Spot, id: u32) -> vec4f {
     let tiling = surfaces[id].crags * vec3f(1.0, frame.boldness, 0.15 + 1.2 * spot.broad.a);
@@ -59,8 +77,7 @@ fn crags(spot: Spot, id: u32) -> vec4f {
     var relief = pattern(spot.plane, tiling, warp) * vec4f(1.0, 1.0, cracks, 1.0);
 
     let coarse = surfaces[id].coarse * vec3f(1.0, sqrt(frame.boldness), 1.0);
-    let rubble = mix(1.0, smoothstep(RUBBLE.x, RUBBLE.y, spot.distance), surfaces[id].loose);
-    let shown = saturate(2.0 - 16.0 * spot.pixel_metres / coarse.y) * rubble;
+    let shown = saturate(2.0 - 16.0 * spot.pixel_metres / coarse.y) * coarseness(spot, id);
     if shown > 0.0 {
         relief += pattern(spot.plane, coarse, spot.coarse_shift) * shown;
     }
@@ -104,23 +121,25 @@ fn strata(spot: Spot, swing: vec3f) -> vec3f {
     return 1.0 + 3.6 * beds.g * swing + 2.4 * beds.a * swing.b;
 }
 
+// Noise that repeats over some metres across a face and far more down it, and runs on round every edge.
+fn streaks(spot: Spot, metres: f32) -> vec4f {
+    let at = (spot.world.xz + spot.world.y * vec2f(0.11, 0.07)) / metres;
+    return noise_at(at, spot.plane.blur + log2(PATTERN_SIZE / metres));
+}
+
 // 1 where water has run down a face, and 0 where rock has lately fallen from it.
 fn staining(spot: Spot) -> f32 {
     if CLOSE_DETAIL < 2u {
         return smoothstep(0.36, 0.68, 0.6 * spot.broad.b + 0.4 * spot.fine.r);
     }
-    let plane = spot.plane;
-    let metres = STAIN_SPAN * frame.boldness;
-    let streaked = plane.at / metres * (1.0 + vec2f(1.5, -0.55) * plane.v.y);
-    let noise = noise_at(streaked, plane.blur + log2(PATTERN_SIZE * 1.5 / metres));
+    let noise = streaks(spot, STAIN_SPAN * frame.boldness);
     return smoothstep(0.36, 0.68, 0.6 * noise.a + 0.4 * noise.g);
 }
 
 // 1 in the black streaks where water seeps from a face.
 fn seepage(spot: Spot) -> f32 {
-    let at = spot.plane.at / SEEP_SPAN;
-    let noise = noise_at(at, spot.plane.blur + log2(PATTERN_SIZE / SEEP_SPAN.x) - 0.5);
-    return smoothstep(0.5, 0.64, 0.5 * noise.a + 0.5 * noise.g + 0.5 * (spot.broad.g - 0.5)) * spot.plane.v.y;
+    let noise = streaks(spot, SEEP_SPAN);
+    return smoothstep(0.5, 0.64, 0.5 * noise.a + 0.5 * noise.g + 0.5 * (spot.broad.g - 0.5)) * spot.sheer;
 }
 
 // Crusts grow in colonies, on what stands proud.
@@ -144,6 +163,7 @@ fn rock_coat(spot: Spot, color: vec3f, id: u32, relief: vec4f) -> Coat {
     var tint = strata(spot, surfaces[id].strata) * weathering;
     if CLOSE_DETAIL > 1u {
         tint *= mix(vec3f(1.0), SEEP_TINT, seepage(spot) * (1.0 - surfaces[id].loose));
+        tint *= mix(1.0, AMONG_STONES, surfaces[id].stones * saturate(1.0 - spot.distance / RUBBLE.x));
         tint *= mix(lichen(spot, relief.w), vec3f(1.0), max(0.7 * surfaces[id].loose, surfaces[id].clean));
     }
     let brightness = blotches * fans * max(1.0 + relief.z, 0.15);

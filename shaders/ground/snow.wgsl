@@ -7,13 +7,15 @@ const DRAPE = 0.08;
 const DRIFT_PIXELS = 34.0;
 // The season's snow has no cups yet, but ripples: its drifts again, this much as large.
 const RIPPLES = 0.16;
+// The height of the fine pattern, as a share of its span.
+const CUP_DEPTH = 0.025;
 // What tints old snow where dust has settled on it.
 const DUST_TINT = vec3f(0.64, 0.635, 0.6);
 // Light comes out of a hollow in snow bluer than it went in.
 const HOLLOW_TINT = vec3f(0.66, 0.715, 0.78);
 // The grit that melts out of ice and old snow, and the metres over which its specks repeat.
 const GRIT_COLOR = vec3f(0.16, 0.15, 0.14);
-const GRIT_SPAN = 0.5;
+const GRIT_SPAN = 0.27;
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
 const GLINTS = 0.0012;
 const CRYSTAL = 0.004;
@@ -32,7 +34,8 @@ fn snow_advantage(spot: Spot, normal: vec3f, crags: vec4f, rock_height: f32) -> 
 // Turns a few crystals, each about a pixel across, to face between the sun and the eye.
 fn glinting(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
     let half_way = normalize(normalize(frame.eye - spot.world) + frame.light_direction);
-    let cell = bitcast<vec2u>(vec2i(floor(spot.plane.at / max(exp2(floor(spot.plane.blur)) * 2.0, CRYSTAL))));
+    let size = max(2.0 * exp2(floor(log2(spot.pixel_metres))), CRYSTAL);
+    let cell = bitcast<vec2u>(vec2i(floor(spot.plane.at / size)));
     let luck = fract(f32(scramble(cell.x + scramble(cell.y)) >> 8u) / 16777216.0 + half_way.x * 0.05);
     if luck > GLINTS * (1.0 - spot.distance / GLINT_REACH) {
         return snow;
@@ -52,11 +55,12 @@ fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
     return Coat(mix(ice, GRIT_COLOR, 0.7 * gritty), crust.roughness, crust.slope + crevasses.xy * 0.6);
 }
 
-// The share of a pixel that is grit, which the wind leaves on old snow.
-fn grit(spot: Spot, dusty: f32) -> f32 {
+// Old snow is coarse grains of ice, among which the wind leaves grit.
+fn granular(albedo: vec3f, spot: Spot, dusty: f32) -> vec3f {
     let noise = tap(spot.plane, NOISE_LAYER, GRIT_SPAN, vec2f(0.0));
-    let specks = smoothstep(0.74, 0.86, noise.g + 0.08 * dusty + 0.25 * (spot.fine.g - 0.5));
-    return (0.85 * specks + 0.5 * saturate(0.55 - noise.b)) * spot.nearness;
+    let specks = smoothstep(0.74, 0.95, noise.g + 0.08 * dusty + 0.1 * (spot.fine.g - 0.5));
+    let grains = mix(vec3f(1.0), HOLLOW_TINT, 2.0 * (noise.g - 0.5));
+    return mix(albedo * grains, GRIT_COLOR, 0.85 * specks);
 }
 
 // Melt water grooves old snow down the fall line, and washes dust into the grooves.
@@ -72,6 +76,26 @@ fn runnelled(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
     return Coat(snow.albedo * tint, snow.roughness, snow.slope + across);
 }
 
+// The cups of old snow, or the ripples of the season's.
+fn pitted(drifted: Coat, spot: Spot, normal: vec3f, id: u32, height: f32) -> Coat {
+    let is_fresh = SEASONAL && id == FRESH_SNOW;
+    let tiling = select(surfaces[id].fine, surfaces[id].crags * vec3f(1.0, RIPPLES, 1.0), is_fresh);
+    let shift = spot.fine_shift * 0.5;
+    let cup = standing(spot, normal, tiling, shift, CUP_DEPTH);
+    let depth = 0.6 + 0.8 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * height);
+    let grain = fine_pattern(cup, tiling, shift) * depth;
+    let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * height) * spot.nearness * f32(!is_fresh);
+    let dust = mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w));
+    let hollow = 0.25 + 0.75 * tanh(2.4 * dot(grain.xy, frame.sun_heading) - 2.2 * grain.w - 0.35);
+    var albedo = drifted.albedo * dust * mix(vec3f(1.0), HOLLOW_TINT, hollow + 0.3 * spot.nearness);
+    if CLOSE_DETAIL > 1u && !is_fresh {
+        albedo = granular(albedo, cup, dusty);
+    }
+    // Light spreads within snow, so that a low sun leaves no hard shadows in its cups.
+    let modelled = mix(0.3, 1.4, smoothstep(0.1, 0.95, abs(dot(normal, frame.light_direction))));
+    return Coat(albedo * (1.0 + 0.3 * grain.z), drifted.roughness, drifted.slope + grain.xy * modelled);
+}
+
 fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
     var relief = vec4f(crags.xy * DRAPE, 0.0, 0.0);
     let drifts = surfaces[id].crags;
@@ -79,28 +103,15 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     if shown > 0.0 {
         relief += pattern(spot.plane, drifts, spot.coarse_shift) * shown;
     }
-    var albedo = color * mix(vec3f(0.95), HOLLOW_TINT, saturate(-1.1 * relief.w));
-    let is_fresh = SEASONAL && id == FRESH_SNOW;
+    let hollow = saturate(2.0 * dot(relief.xy, frame.sun_heading) - 1.1 * relief.w);
+    var coat = Coat(color * mix(vec3f(0.95), HOLLOW_TINT, hollow), surfaces[id].roughness, relief.xy);
     if CLOSE_DETAIL > 0u && spot.nearness > 0.0 {
-        let tiling = select(surfaces[id].fine, drifts * vec3f(1.0, RIPPLES, 1.0), is_fresh);
-        // Cups are deepest where the sun strikes squarely.
-        let melted = 1.0 + 1.2 * smoothstep(0.6, 0.95, dot(normal, frame.light_direction));
-        let pitted = 0.7 + 0.7 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * relief.w);
-        let grain = fine_pattern(spot, tiling, spot.fine_shift * 0.5) * (pitted * melted);
-        let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * relief.w) * spot.nearness * f32(!is_fresh);
-        albedo *= mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w)) * (1.0 + 0.3 * grain.z);
-        albedo *= mix(vec3f(1.0), HOLLOW_TINT, saturate(-1.6 * grain.w + 1.2 * grain.x));
-        if CLOSE_DETAIL > 1u && !is_fresh {
-            albedo = mix(albedo, GRIT_COLOR, grit(spot, dusty));
-        }
-        relief += grain;
+        coat = pitted(coat, spot, normal, id, relief.w);
     }
-    let is_ice = HAS_ICE && surfaces[id].coarse.z > 0.0;
-    var coat = Coat(albedo, surfaces[id].roughness, relief.xy);
-    if CLOSE_DETAIL > 1u && !is_fresh {
+    if CLOSE_DETAIL > 1u && !(SEASONAL && id == FRESH_SNOW) {
         coat = runnelled(coat, spot, normal);
     }
-    if HAS_ICE && is_ice {
+    if HAS_ICE && surfaces[id].coarse.z > 0.0 {
         coat = glacial(coat, spot, id, relief);
     } else if CLOSE_DETAIL > 1u && spot.distance < GLINT_REACH {
         coat = glinting(coat, spot, normal);

@@ -41,7 +41,9 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
     var moss = 0.0;
     if spot.pixel_metres < COARSE_SOIL_FAR {
         let shown = saturate(2.0 - 2.0 * spot.pixel_metres / COARSE_SOIL_FAR);
-        relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * shown;
+        // Growth softens the hummocks that it covers.
+        let softened = 1.0 - vec4f(0.45, 0.45, 0.7, 0.0) * surfaces[id].growth;
+        relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * softened * shown;
     }
     if spot.nearness > 0.0 {
         let worn = growth(materials, spot.fine) + 0.15 * (spot.dither - 0.5) < WORN_GROWTH;

@@ -13,6 +13,10 @@ const GRAIN = 0.23;
 // Wet ground is this much as bright, up to this many metres above the water.
 const WET_ALBEDO = 0.55;
 const WET_MARGIN = 0.14;
+// The steps of a ray down through a pattern, the heights of it that they span, and the ray's least descent.
+const PARALLAX_STEPS = 12u;
+const PARALLAX_RANGE = vec2f(0.48, -0.36);
+const LEAST_DESCENT = 0.14;
 
 struct Spot {
     world: vec3f,
@@ -27,6 +31,8 @@ struct Spot {
     fine_shift: vec2f,
     // How much of a fine pattern shows.
     nearness: f32,
+    // From 0 on a slope to 1 on a face.
+    sheer: f32,
     dither: f32,
     // For rock: metres up the column of beds.
     bed: f32,
@@ -45,6 +51,10 @@ fn shifts_at(at: vec2f) -> vec4f {
     return vec4f(waves.xy * 0.05, waves.xy * 0.6 + waves.zw * 0.1);
 }
 
+fn sheerness(normal: vec3f) -> f32 {
+    return 1.0 - smoothstep(0.35, 0.8, normal.y);
+}
+
 fn spot_at(relative: vec3f, normal: vec3f, dither: f32) -> Spot {
     let plane = project(relative, normal, dither);
     let distance = length(relative);
@@ -54,8 +64,38 @@ fn spot_at(relative: vec3f, normal: vec3f, dither: f32) -> Spot {
         frame.eye + relative, distance, pixel_metres, plane,
         tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)), tap(plane, NOISE_LAYER, FINE_NOISE, vec2f(0.0)),
         shifts.xy, shifts.zw,
-        1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), dither, 0.0,
+        1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), sheerness(normal), dither, 0.0,
     );
+}
+
+// Where the eye's ray meets a pattern's relief, which stands `depth` of its span high. Flat, a pattern is
+// squeezed into streaks when seen aslant; this way its near sides show, and hide what is behind them.
+fn standing(spot: Spot, normal: vec3f, tiling: vec3f, shift: vec2f, depth: f32) -> Spot {
+    let metres = depth * tiling.y * tiling.z;
+    if CLOSE_DETAIL < 2u || metres < spot.pixel_metres {
+        return spot;
+    }
+    let ray = (spot.world - frame.eye) / spot.distance;
+    let descent = max(-dot(ray, normal), LEAST_DESCENT);
+    let faded = metres * saturate(metres / spot.pixel_metres - 1.0);
+    let back = vec2f(dot(ray, spot.plane.u), dot(ray, spot.plane.v)) * (-faded / descent);
+    let stride = (PARALLAX_RANGE.x - PARALLAX_RANGE.y) / f32(PARALLAX_STEPS);
+    let level = spot.plane.blur + log2(PATTERN_SIZE / tiling.y) - 0.5;
+    var height = PARALLAX_RANGE.x + stride * spot.dither;
+    var clearance = stride;
+    for (var index = 0u; index < PARALLAX_STEPS; index++) {
+        height -= stride;
+        let uv = (spot.plane.at + back * height) / tiling.y + shift;
+        let sunk = textureSampleLevel(pattern_texture, repeating, uv, i32(tiling.x), level).a - 0.5 - height;
+        if sunk > 0.0 {
+            height += stride * sunk / (sunk + clearance);
+            break;
+        }
+        clearance = -sunk;
+    }
+    var met = spot;
+    met.plane.at += back * height;
+    return met;
 }
 
 // See `pattern`.
@@ -63,9 +103,15 @@ fn fine_pattern(spot: Spot, tiling: vec3f, shift: vec2f) -> vec4f {
     var relief = pattern(spot.plane, tiling, shift) * spot.nearness;
     if CLOSE_DETAIL > 1u && spot.distance < GRAIN_REACH {
         let grain = pattern(spot.plane, tiling * vec3f(1.0, GRAIN, 0.7), vec2f(0.0));
-        relief += grain * vec4f(1.0, 1.0, 0.9, 0.0) * (1.0 - spot.distance / GRAIN_REACH);
+        let low = saturate(0.9 - 2.5 * relief.w);
+        relief += grain * vec4f(1.0, 1.0, 0.9, 0.0) * (low * (1.0 - spot.distance / GRAIN_REACH));
     }
     return relief;
+}
+
+// Where two materials of a family mingle, noise sorts them into patches. See `materials_at`.
+fn sorting(fine: vec4f) -> vec4f {
+    return vec4f(saturate(2.6 * fine.gb - 0.8), 0.5 + 0.8 * (fine.ga - 0.5));
 }
 
 fn mix_coats(under: Coat, over: Coat, cover: f32) -> Coat {

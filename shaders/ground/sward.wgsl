@@ -6,13 +6,16 @@ const SWARD_FAR = 1.6;
 // Of the ferns and bilberry under trees, and the metres over which their clumps repeat.
 const UNDERGROWTH_COLOR = vec3f(0.036, 0.06, 0.018);
 const CLUMP_SPAN = 7.3;
-// Metres of height between the steps that creep and hooves cut in steep turf, and what tints their risers.
-const TERRACETTE = 0.95;
-const RISER_TINT = vec3f(0.66, 0.56, 0.5);
 // What tints mats of dwarf shrubs, and the metres over which they and stray stones repeat.
-const MAT_TINT = vec3f(0.42, 0.48, 0.46);
+const MAT_TINT = vec3f(0.58, 0.62, 0.58);
 const MAT_SPAN = 83.0;
 const STRAY_SPAN = 47.0;
+// The metres over which far tufts repeat, how much longer they are away from the eye, and what tints them.
+const TUFT_SPAN = 43.0;
+const TUFT_STRETCH = 3.5;
+const SWARD_TINT = vec3f(0.62, 0.66, 0.5);
+// How far they slope toward the sun.
+const SUNWARD_TUFTS = 0.42;
 
 fn undergrowth(soil: Coat, spot: Spot, materials: Materials, shown: f32) -> Coat {
     let clumps = tap(spot.plane, NOISE_LAYER, CLUMP_SPAN, vec2f(0.0));
@@ -22,24 +25,26 @@ fn undergrowth(soil: Coat, spot: Spot, materials: Materials, shown: f32) -> Coat
     return mix_coats(soil, leaves, thick * shown * smoothstep(0.1, 0.4, woodland(materials)));
 }
 
-fn terracettes(turf: Coat, spot: Spot, normal: vec3f, shown: f32) -> Coat {
-    let steps = (spot.world.y + 2.6 * spot.fine.r + 0.9 * spot.fine.b + 9.0 * spot.broad.b) / TERRACETTE;
-    let steep = smoothstep(0.9, 0.82, normal.y) * smoothstep(0.42, 0.56, spot.broad.a);
-    let depth = shown * steep * saturate(1.5 - 3.0 * spot.pixel_metres / TERRACETTE);
-    let riser = smoothstep(0.2, 0.9, sin(2.0 * PI * steps) + 3.0 * (spot.fine.g - 0.5)) * depth;
-    let fall = vec2f(dot(normal, spot.plane.u), dot(normal, spot.plane.v));
-    let tint = mix(vec3f(1.0 + 0.1 * depth), RISER_TINT, riser);
-    return Coat(turf.albedo * tint, turf.roughness, turf.slope + fall * (0.25 * depth - 0.8 * riser));
-}
-
 fn speckled(turf: Coat, spot: Spot, stone: vec3f, shown: f32) -> Coat {
     let mats = tap(spot.plane, NOISE_LAYER, MAT_SPAN, vec2f(0.0));
-    let mat = smoothstep(0.57, 0.6, 0.55 * mats.b + 0.45 * mats.g + 0.5 * (spot.broad.r - 0.5));
+    let mat = smoothstep(0.56, 0.62, 0.7 * mats.r + 0.3 * mats.g + 0.5 * (spot.broad.r - 0.5));
     let shrubs = Coat(turf.albedo * MAT_TINT * (2.0 * spot.fine.g), 1.0, 3.0 * (spot.fine.gb - 0.5));
     let strays = tap(spot.plane, NOISE_LAYER, STRAY_SPAN, vec2f(0.0));
     let stray = smoothstep(0.7, 0.73, strays.g + 0.35 * (mats.r - 0.5) + 0.4 * (spot.broad.b - 0.5));
     let stones = Coat(stone * (0.4 + strays.a), 0.9, 3.0 * (spot.fine.gb - 0.5));
     return mix_coats(mix_coats(turf, shrubs, mat * shown), stones, stray * shown);
+}
+
+// Seen aslant, turf shows the sides of its tufts, which hide the ground's own patches. The noise for them is
+// drawn out away from the eye, so that they look round.
+fn tufted(turf: Coat, spot: Spot, color: vec3f, aslant: f32) -> Coat {
+    let onto = mat2x3f(spot.plane.u, spot.plane.v);
+    let plane = drawn_out(spot.plane, (spot.world - frame.eye) * onto, TUFT_STRETCH, spot.dither);
+    let tufts = tap(plane, NOISE_LAYER, TUFT_SPAN, vec2f(0.0));
+    let albedo = color * SWARD_TINT * (1.7 * tufts.g + 0.5 * tufts.a - 0.1);
+    // They also catch a sun that only grazes the ground.
+    let slope = 0.5 * turf.slope - SUNWARD_TUFTS * (frame.light_direction * onto);
+    return mix_coats(turf, Coat(albedo, turf.roughness, slope), aslant);
 }
 
 // Knolls and hollows, which are drier and lusher.
@@ -54,10 +59,13 @@ fn with_sward(level: Coat, spot: Spot, terrain: TerrainSample, materials: Materi
     let soil = rolling(level, spot, materials.soil);
     let beyond = smoothstep(0.25 * GRASS_REACH, 0.8 * GRASS_REACH, spot.distance);
     let shown = beyond * saturate(2.0 - 2.0 * spot.pixel_metres / SWARD_FAR);
-    if shown == 0.0 {
-        return soil;
+    let grassy = beyond * smoothstep(0.4, 0.9, surfaces[materials.soil].growth);
+    var turf = soil;
+    if shown > 0.0 {
+        turf = speckled(soil, spot, terrain.rock_color, grassy * shown);
     }
-    let grassy = shown * smoothstep(0.5, 0.9, surfaces[materials.soil].growth);
-    let turf = speckled(terracettes(soil, spot, terrain.normal, grassy), spot, terrain.rock_color, grassy);
-    return undergrowth(turf, spot, materials, shown);
+    let facing = dot(frame.eye - spot.world, terrain.normal) / spot.distance;
+    let aslant = grassy * (0.5 + 0.5 * shown) * mix(0.8, 0.5, smoothstep(0.2, 0.7, facing));
+    let color = mottled(terrain.soil_color, materials.soil, spot.broad, vec4f(0.5));
+    return undergrowth(tufted(turf, spot, color, aslant), spot, materials, shown);
 }

@@ -8,6 +8,10 @@ use super::Card;
 const BARK_REPEATS: f32 = 0.8;
 /// Its radius, in metres.
 const THICKEST_BRANCH: f32 = 0.1;
+/// A limb that rises more steeply than this sine is a trunk.
+const UPRIGHT: f32 = 0.95;
+/// Of a leaf's. Whatever sways also gives way to the eye.
+const BRANCH_SWAY: f32 = 0.02;
 
 /// A level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,9 +101,12 @@ impl Mesh {
     /// A tube of bark through some points, each with its radius.
     pub(super) fn limb(&mut self, points: &[(Vec3, f32)], sides: u32, brightness: f32) {
         let first = self.vertices.len() as u32;
-        let (x, z) = (points[points.len() - 1].0 - points[0].0).normalize().any_orthonormal_pair();
-        // A branch takes only a strip of the bark, which would otherwise be squeezed into streaks.
-        let strip = if points.iter().all(|point| point.1 < THICKEST_BRANCH) { 4.0 * points[0].1 } else { 1.0 };
+        let axis = (points[points.len() - 1].0 - points[0].0).normalize();
+        let (x, z) = axis.any_orthonormal_pair();
+        let (is_thin, is_upright) = (points.iter().all(|point| point.1 < THICKEST_BRANCH), axis.y > UPRIGHT);
+        // Only a trunk takes all of the bark, which on a branch or a root would be squeezed into streaks.
+        let strip = if is_upright && !is_thin { 1.0 } else { (4.0 * points[0].1.max(points[1].1)).min(1.0) };
+        let sway = if is_thin && !is_upright { BRANCH_SWAY } else { 0.0 };
         for (&(point, radius), side) in points.iter().flat_map(|point| (0..=sides).map(move |side| (point, side))) {
             let (turn, along) = (side as f32 / sides as f32, point.distance(points[0].0));
             let (sin, cos) = (turn * std::f32::consts::TAU).sin_cos();
@@ -109,7 +116,7 @@ impl Mesh {
                 point + out * radius,
                 out,
                 Vec2::new(turn * strip, along * BARK_REPEATS),
-                [brightness, 0.0],
+                [brightness, sway],
             );
         }
         self.join_rows(first, sides + 1);
@@ -150,5 +157,20 @@ impl Mesh {
     /// Its height over its radius, as it was built.
     pub fn slenderness(&self) -> f32 {
         self.built_size.y / self.built_size.x
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_branch_sways_and_neither_a_thin_trunk_nor_a_log_does() {
+        let sways = |along, radius| {
+            let mut mesh = Mesh::new(Detail::Fine);
+            mesh.limb(&[(Vec3::ZERO, radius), (along, radius)], 4, 1.0);
+            mesh.vertices.iter().any(|vertex| vertex.sway > 0.0)
+        };
+        assert_eq!([sways(Vec3::X, 0.03), sways(Vec3::Y, 0.03), sways(Vec3::X, 0.3)], [true, false, false]);
     }
 }

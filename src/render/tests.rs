@@ -136,15 +136,29 @@ fn a_new_species_rock_and_surface_appear_in_the_window() {
     assert!(counts.iter().all(|&count| count > 50), "magenta, blue and red pixels: {counts:?}");
 }
 
+fn mean_green(pixels: &[[f32; 3]]) -> f32 {
+    pixels.iter().map(|pixel| pixel[1]).sum::<f32>() / pixels.len() as f32
+}
+
 #[test]
 #[ignore = "needs an adapter"]
 fn the_eye_adapts_to_dark_ground_by_day_and_a_picture_repeats() {
     let (world, view) = (scene(r##"{ "materials": [{ "color": "#181818" }] }"##), View::default());
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 5.0, 1.0), DVec3::ZERO), &view);
     let pixels = picture(world.clone(), &shot);
-    let mean = pixels.iter().map(|pixel| pixel[1]).sum::<f32>() / pixels.len() as f32;
+    let mean = mean_green(&pixels);
     assert!((55.0..110.0).contains(&mean), "{mean}");
     assert!(pixels == picture(world, &shot));
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn snow_is_white_in_weak_light() {
+    let world = scene(r##"{ "materials": [{ "color": "#f0f0f0", "texture": "snow" }] }"##);
+    let view = View { sun_elevation: 3.0, ..View::default() };
+    let shot = Shot::still(Camera::looking(DVec3::new(0.0, 5.0, 1.0), DVec3::ZERO), &view);
+    let mean = mean_green(&picture(world, &shot));
+    assert!((183.0..215.0).contains(&mean), "{mean}");
 }
 
 #[test]

@@ -2,12 +2,20 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::GOLDEN_ANGLE;
-use crate::catalogue::dice::Dice;
-use crate::catalogue::mesh::{Detail, Mesh};
+use crate::catalogue::dice::{Dice, patches};
+use crate::catalogue::mesh::{Detail, Mesh, Vertex};
 use crate::terrain::kernels::math::lerp;
+
+/// The fractions of its length at which a trunk has rings. They are closest where a walker sees it.
+const FINE_RINGS: [f32; 20] = [
+    -0.03, 0.01, 0.022, 0.034, 0.046, 0.058, 0.07, 0.082, 0.094, 0.106, 0.12, 0.14, 0.165, 0.2, 0.26, 0.37, 0.5, 0.62,
+    0.75, 1.0,
+];
+/// How far a trunk strays from round, in its radii.
+const GNARLS: f32 = 0.2;
 
 pub(super) fn outward(angle: f32) -> Vec3 {
     Vec3::new(angle.cos(), 0.0, angle.sin())
@@ -16,15 +24,36 @@ pub(super) fn outward(angle: f32) -> Vec3 {
 /// A trunk along `axis`, which gives its middle at each fraction of its length.
 pub(super) fn trunk(mesh: &mut Mesh, dice: &mut Dice, axis: impl Fn(f32) -> Vec3, radius: f32, brightness: f32) {
     let (heights, sides): (&[f32], _) = match mesh.detail {
-        Detail::Fine => (&[-0.03, 0.01, 0.025, 0.04, 0.07, 0.15, 0.25, 0.37, 0.5, 0.62, 0.75, 1.0], 14),
+        Detail::Fine => (&FINE_RINGS, 14),
         Detail::Full => (&[-0.03, 0.025, 0.07, 0.25, 0.5, 0.75, 1.0], 7),
         Detail::Simple => (&[-0.03, 0.5, 1.0], 4),
     };
     let flare = if mesh.detail == Detail::Simple { 0.0 } else { 0.6 };
     let girth = |t: f32| radius * (1.0 - 0.9 * t) * (1.0 + flare * (-t.max(0.0) * 45.0).exp());
+    let first = mesh.vertices.len();
     mesh.limb(&heights.iter().map(|&t| (axis(t), girth(t))).collect::<Vec<_>>(), sides, brightness);
+    if mesh.detail == Detail::Fine {
+        gnarl(&mut mesh.vertices[first..], dice.0, GNARLS * radius);
+    }
     // Trees are planted about this deep.
     roots(mesh, dice, axis(0.018), radius, brightness);
+}
+
+/// Swells and flutes a trunk by up to `depth`, and less toward its top.
+fn gnarl(vertices: &mut [Vertex], seed: u32, depth: f32) {
+    for vertex in vertices {
+        let swell = |out: Vec3, y: f32| {
+            let lump = |seed, across: f32, per_metre: f32| patches(seed, Vec2::new(across, y * per_metre)) - 0.5;
+            (lump(seed, 1.3 * out.x, 1.9) + lump(seed + 1, 2.6 * out.z + 1.7 * out.x, 0.6)) * depth
+                / (1.0 + 0.1 * y.abs())
+        };
+        let (out, y) = (vertex.normal, vertex.position.y);
+        let (around, here) = (out.cross(Vec3::Y), swell(out, y));
+        let slope =
+            around * (swell(out + 0.1 * around, y) - here) * GNARLS / depth + Vec3::Y * (swell(out, y + 0.1) - here);
+        vertex.position += out * here;
+        vertex.normal = (out - slope / 0.1).normalize();
+    }
 }
 
 /// Buttresses that run from a trunk down into the ground, steeply enough to meet it on the downhill side too.
