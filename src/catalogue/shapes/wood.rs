@@ -33,26 +33,26 @@ pub(super) fn trunk(mesh: &mut Mesh, dice: &mut Dice, axis: impl Fn(f32) -> Vec3
     let first = mesh.vertices.len();
     mesh.limb(&heights.iter().map(|&t| (axis(t), girth(t))).collect::<Vec<_>>(), sides, brightness);
     if mesh.detail == Detail::Fine {
-        gnarl(&mut mesh.vertices[first..], dice.0, GNARLS * radius);
+        gnarl(&mut mesh.vertices[first..], dice.0, radius);
     }
     // Trees are planted about this deep.
     roots(mesh, dice, axis(0.018), radius, brightness);
 }
 
-/// Swells and flutes a trunk by up to `depth`, and less toward its top.
-fn gnarl(vertices: &mut [Vertex], seed: u32, depth: f32) {
+/// Swells and flutes a trunk, less toward its top.
+fn gnarl(vertices: &mut [Vertex], seed: u32, radius: f32) {
+    const STEP: f32 = 0.1;
+    let swell = |out: Vec3, y: f32| {
+        let lumps = patches(seed, Vec2::new(1.3 * out.x, 1.9 * y));
+        let flutes = patches(!seed, Vec2::new(2.6 * out.z + 1.7 * out.x, 0.6 * y));
+        GNARLS * (lumps + flutes - 1.0) / (1.0 + 0.1 * y.abs())
+    };
     for vertex in vertices {
-        let swell = |out: Vec3, y: f32| {
-            let lump = |seed, across: f32, per_metre: f32| patches(seed, Vec2::new(across, y * per_metre)) - 0.5;
-            (lump(seed, 1.3 * out.x, 1.9) + lump(seed + 1, 2.6 * out.z + 1.7 * out.x, 0.6)) * depth
-                / (1.0 + 0.1 * y.abs())
-        };
         let (out, y) = (vertex.normal, vertex.position.y);
         let (around, here) = (out.cross(Vec3::Y), swell(out, y));
-        let slope =
-            around * (swell(out + 0.1 * around, y) - here) * GNARLS / depth + Vec3::Y * (swell(out, y + 0.1) - here);
-        vertex.position += out * here;
-        vertex.normal = (out - slope / 0.1).normalize();
+        let rise = |way: Vec3| way * (swell(out + STEP * way, y + STEP * way.y * radius) - here) / STEP;
+        vertex.position += out * here * radius;
+        vertex.normal = (out - rise(around) - rise(Vec3::Y)).normalize();
     }
 }
 
