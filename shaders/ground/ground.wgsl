@@ -65,6 +65,22 @@ struct Layered {
     snow: f32,
 }
 
+fn under_snow(ground: Coat, spot: Spot, terrain: TerrainSample, own: u32, crags: vec4f, advantage: f32)
+    -> Layered {
+    let depth = interlock(spot, terrain.snow_cover, advantage);
+    let snow = saturate(0.5 + (depth - 0.5) * (1.0 + SNOW_EDGE * spot.nearness));
+    var under = ground;
+    var color = terrain.snow_color;
+    if FINE_GROUND {
+        let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
+        under.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);
+        color *= mix(vec3f(1.0), THIN_SNOW, (1.0 - depth) * spot.nearness);
+    }
+    let id = select(own, FRESH_SNOW, terrain.is_fresh);
+    let lying = finished(snow_coat(spot, terrain.normal, color, id, crags), spot, terrain.snow_color, id);
+    return Layered(mix_coats(under, lying, snow), 1.0, snow);
+}
+
 fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered {
     var coat: Coat;
     var open_sky = 1.0;
@@ -92,14 +108,9 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
         var bedrock = terrain.rock_cover * (1.0 - loose);
         if terrain.snow_cover > 0.0 {
             let advantage = snow_advantage(spot, terrain.normal, crags, relief.w * (1.0 - 0.75 * loose));
-            let depth = interlock(spot, terrain.snow_cover, advantage);
-            snow = saturate(0.5 + (depth - 0.5) * (1.0 + SNOW_EDGE * spot.nearness));
-            let melt = interlock(spot, terrain.snow_cover, advantage + MELTED_RIM) * spot.nearness;
-            coat.albedo *= mix(vec3f(1.0), MELTED_TINT, melt);
-            let id = select(materials.snow, FRESH_SNOW, terrain.is_fresh);
-            let color = terrain.snow_color * mix(vec3f(1.0), THIN_SNOW, (1.0 - depth) * spot.nearness);
-            let lying = snow_coat(spot, terrain.normal, color, id, crags);
-            coat = mix_coats(coat, finished(lying, spot, terrain.snow_color, id), snow);
+            let covered = under_snow(coat, spot, terrain, materials.snow, crags, advantage);
+            coat = covered.coat;
+            snow = covered.snow;
             bedrock *= 1.0 - snow;
         }
         open_sky *= 1.0 + clamp(relief.w, -0.6, 0.2) * 0.7 * bedrock;

@@ -105,7 +105,7 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     }
     let hollow = saturate(2.0 * dot(relief.xy, frame.sun_heading) - 1.1 * relief.w);
     var coat = Coat(color * mix(vec3f(0.95), HOLLOW_TINT, hollow), surfaces[id].roughness, relief.xy);
-    if CLOSE_DETAIL > 0u && spot.nearness > 0.0 {
+    if FINE_GROUND && spot.nearness > 0.0 {
         coat = pitted(coat, spot, normal, id, relief.w);
     }
     if CLOSE_DETAIL > 1u && !(SEASONAL && id == FRESH_SNOW) {

@@ -54,13 +54,15 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
         let earth = luminance(albedo) * mix(BARE_EARTH, NEEDLES, wooded);
         albedo = mix(albedo, earth, bare * (1.0 - surfaces[id].clean));
         moss = bare * smoothstep(0.15, 0.4, woodland(materials));
-        // Between the blades, turf is in their shade.
-        let thatched = f32(!worn) * saturate(1.0 - spot.distance / (0.4 * GRASS_REACH));
-        albedo *= mix(vec3f(1.0), THATCH, thatched);
-        relief.z *= 1.0 + 0.7 * thatched;
+        if FINE_GROUND && !worn {
+            // Between the blades, turf is in their shade.
+            let thatched = saturate(1.0 - spot.distance / (0.4 * GRASS_REACH));
+            albedo *= mix(vec3f(1.0), THATCH, thatched);
+            relief.z *= 1.0 + 0.7 * thatched;
+        }
     }
     var coat = Coat(albedo * max(1.0 + relief.z, 0.15), surfaces[id].roughness, relief.xy);
-    if CLOSE_DETAIL > 0u && moss > 0.0 {
+    if FINE_GROUND && moss > 0.0 {
         coat = with_moss(coat, spot, mossiness(spot.fine), moss);
     }
     return coat;
