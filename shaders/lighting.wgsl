@@ -65,20 +65,22 @@ fn shade(in: GBufferSample, pixel: vec2f, relative: vec3f) -> vec3f {
     let facing = dot(in.normal, frame.light_direction);
     let diffuse = select(vec3f(saturate(facing)), leaf_diffuse(facing, direction), leaf);
     let land = land_light(world.xz);
-    let shelter = shelter_at(relative);
-    // Under trees the land around is in shade too.
-    let unshaded = mix(1.0, in.open_sky * in.open_sky, saturate(1.5 * shelter.crowns) * shelter.known);
-    let passed_on = select(0.0, LEAF_BOUNCE * sqrt(unshaded), leaf);
-    let bounced = land * (AMBIENT_GAIN * (1.0 - in.open_sky) * unshaded + passed_on);
-    // Bright surfaces light their own hollows, and each other.
-    let open = mix(reaching.open, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
     var around = ambient(in.normal, land);
     if HAS_FILL {
         let tint = mix(vec3f(1.0), SNOW_FILL, in.albedo.b * in.albedo.b);
         around += fill_light(in.normal, distance) * tint * (reaching.shaded * in.open_sky);
     }
-    // Among trees, light comes from the gaps.
-    around *= 1.0 + GAP_LIGHT * dot(in.normal.xz, shelter.lightward);
+    var unshaded = 1.0;
+    if CLOSE_DETAIL > 1u {
+        // Among trees, light comes from the gaps, and the land around is in shade too.
+        let shelter = shelter_at(relative);
+        around *= 1.0 + GAP_LIGHT * dot(in.normal.xz, shelter.lightward);
+        unshaded = mix(1.0, in.open_sky * in.open_sky, saturate(1.5 * shelter.crowns) * shelter.known);
+    }
+    let passed_on = select(0.0, LEAF_BOUNCE * sqrt(unshaded), leaf);
+    let bounced = land * (AMBIENT_GAIN * (1.0 - in.open_sky) * unshaded + passed_on);
+    // Bright surfaces light their own hollows, and each other.
+    let open = mix(reaching.open, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
     var light = in.albedo * (sun * diffuse + (around * in.open_sky + bounced) * open);
     if CLOSE_DETAIL > 1u && !leaf && sun.r > 0.0 {
         light += sun * (ground_sheen(in.normal, -direction, in.parameter) * in.open_sky);

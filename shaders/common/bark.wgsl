@@ -78,7 +78,7 @@ fn bark(limb: Limb, stored: vec3f, open_sky: f32) -> GBufferSample {
     let shade = 1.7 * plates * max(1.0 + scaled.z, 0.2);
     var albedo = mix(limb.color * (0.4 + 0.9 * noise.r), crust, smoothstep(0.3, 0.7, noise.g)) * shade;
     var slope = vec2f(stored.b - 0.5 + scaled.x, scaled.y);
-    if CLOSE_DETAIL > 0u && limb.color.g > PAPERY {
+    if FINE_GROUND && limb.color.g > PAPERY {
         let paper = paper(limb);
         albedo = mix(albedo * SCAR_TINT, limb.color * paper.rgb, paper.a);
         slope *= 1.0 - 0.9 * paper.a;

@@ -102,8 +102,10 @@ fn layered(spot: Spot, terrain: TerrainSample, materials: Materials) -> Layered 
             bare = overgrown(bare, spot, terrain.normal, woodland(materials));
         }
         coat = mix_coats(coat, finished(bare, spot, terrain.rock_color, materials.rock), rock);
-        let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
-        coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim * surfaces[materials.soil].growth);
+        if FINE_GROUND {
+            let rim = saturate((4.0 * rock + 2.0 * terrain.rock_cover) * (1.0 - rock));
+            coat.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim * surfaces[materials.soil].growth);
+        }
         let loose = surfaces[materials.rock].loose;
         var bedrock = terrain.rock_cover * (1.0 - loose);
         if terrain.snow_cover > 0.0 {

@@ -56,7 +56,8 @@ fn along_beds(spot: Spot) -> Spot {
 
 // How much of the coarse pattern shows. Scree is sorted into tongues of blocks and of gravel.
 fn coarseness(spot: Spot, id: u32) -> f32 {
-    let sorted = 0.2 + smoothstep(0.42, 0.6, 0.6 * spot.broad.b + 0.4 * spot.fine.r);
+    let tongues = 0.2 + smoothstep(0.42, 0.6, 0.6 * spot.broad.b + 0.4 * spot.fine.r);
+    let sorted = select(0.7, tongues, FINE_GROUND);
     return mix(1.0, sorted * smoothstep(RUBBLE.x, RUBBLE.y, spot.distance), surfaces[id].loose);
 }
 

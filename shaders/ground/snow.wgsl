@@ -103,7 +103,8 @@ fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> 
     if shown > 0.0 {
         relief += pattern(spot.plane, drifts, spot.coarse_shift) * shown;
     }
-    let hollow = saturate(2.0 * dot(relief.xy, frame.sun_heading) - 1.1 * relief.w);
+    let averted = select(0.0, dot(relief.xy, frame.sun_heading), FINE_GROUND);
+    let hollow = saturate(2.0 * averted - 1.1 * relief.w);
     var coat = Coat(color * mix(vec3f(0.95), HOLLOW_TINT, hollow), surfaces[id].roughness, relief.xy);
     if FINE_GROUND && spot.nearness > 0.0 {
         coat = pitted(coat, spot, normal, id, relief.w);

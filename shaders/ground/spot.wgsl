@@ -3,7 +3,7 @@
 #include common/patterns
 #include common/shelter
 
-// Whether moss, thatch, cups in snow and melted rims are drawn. A small world has them only at high quality.
+// Whether the likes of moss, thatch and cups in snow are drawn. A small world has them only at high quality.
 const FINE_GROUND = CLOSE_DETAIL > 1u || (CLOSE_DETAIL > 0u && IS_LARGE_WORLD);
 // Where fine patterns start to fade, and from where they are skipped, in the metres that a pixel covers.
 // By then they have blurred to grey.
