@@ -4,7 +4,7 @@
 // The metres over which beds repeat, on a small mountain.
 const BEDS_SPAN = 110.0;
 // The metres over which stains repeat, likewise.
-const STAIN_SPAN = 130.0;
+const STAIN_SPAN = 230.0;
 // The metres over which seeps repeat, and what they tint it.
 const SEEP_SPAN = 31.0;
 const SEEP_TINT = vec3f(0.42, 0.43, 0.45);
