@@ -129,7 +129,7 @@ fn blade(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
 fn leaf(in: Vertex) -> GBuffer {
     let facet = cross(dpdy(in.place), dpdx(in.place));
     if CLOSE_DETAIL > 1u && all(in.normal == vec3f(0.0)) {
-        return pack_sample(GBufferSample(in.color.rgb, in.color.a, normalize(facet), SOLID, 0.95));
+        return pack_sample(stone_sample(in, facet));
     }
     return pack_sample(GBufferSample(in.color.rgb, in.color.a, in.normal, FOLIAGE, 0.0));
 }

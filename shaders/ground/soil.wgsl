@@ -42,7 +42,7 @@ fn soil_coat(spot: Spot, color: vec3f, materials: Materials) -> Coat {
     if spot.pixel_metres < COARSE_SOIL_FAR {
         let shown = saturate(2.0 - 2.0 * spot.pixel_metres / COARSE_SOIL_FAR);
         // Growth softens the hummocks that it covers.
-        let softened = 1.0 - vec4f(0.45, 0.45, 0.7, 0.0) * surfaces[id].growth;
+        let softened = 1.0 - vec4f(0.3, 0.3, 0.55, 0.0) * surfaces[id].growth;
         relief = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift) * softened * shown;
     }
     if spot.nearness > 0.0 {

@@ -11,8 +11,8 @@ const MAT_TINT = vec3f(0.58, 0.62, 0.58);
 const MAT_SPAN = 83.0;
 const STRAY_SPAN = 47.0;
 // The metres over which far tufts repeat, how much longer they are away from the eye, and what tints them.
-const TUFT_SPAN = 43.0;
-const TUFT_STRETCH = 3.5;
+const TUFT_SPAN = 19.0;
+const TUFT_STRETCH = 3.2;
 const SWARD_TINT = vec3f(0.62, 0.66, 0.5);
 // How far they slope toward the sun.
 const SUNWARD_TUFTS = 0.42;
@@ -41,7 +41,8 @@ fn tufted(turf: Coat, spot: Spot, color: vec3f, aslant: f32) -> Coat {
     let onto = mat2x3f(spot.plane.u, spot.plane.v);
     let plane = drawn_out(spot.plane, (spot.world - frame.eye) * onto, TUFT_STRETCH, spot.dither);
     let tufts = tap(plane, NOISE_LAYER, TUFT_SPAN, vec2f(0.0));
-    let albedo = color * SWARD_TINT * (1.7 * tufts.g + 0.5 * tufts.a - 0.1);
+    let stalks = tap(plane, NOISE_LAYER, 0.37 * TUFT_SPAN, vec2f(0.0));
+    let albedo = color * SWARD_TINT * max(2.4 * tufts.g + 3.4 * stalks.g - 1.9, 0.2);
     // They also catch a sun that only grazes the ground.
     let slope = 0.5 * turf.slope - SUNWARD_TUFTS * (frame.light_direction * onto);
     return mix_coats(turf, Coat(albedo, turf.roughness, slope), aslant);
