@@ -120,7 +120,8 @@ impl Panels {
             assert_eq!(workspace.failure, None);
             self.harness.run_steps(2);
             if done(self) {
-                return;
+                // A dialog that has just changed its size moves back to the middle, and its buttons with it.
+                return self.harness.run_steps(2);
             }
             std::thread::sleep(Duration::from_millis(5));
         }
