@@ -52,7 +52,7 @@ func image(path: String) -> Image:
 func scene(path: String) -> Node3D:
 	var reader := GLTFDocument.new()
 	var state := GLTFState.new()
-	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED)
 	reader.append_from_buffer(bytes(path), "", state)
 	var root := reader.generate_scene(state) as Node3D
 	# The editor makes meshes of its own kind, which draw nothing.
