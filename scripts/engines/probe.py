@@ -28,9 +28,12 @@ def pose(matrix: Any) -> list[float]:
     return [*ours(matrix.translation), matrix.to_scale().z, math.degrees(matrix.to_euler().z)]
 
 
-def ground_under(place: list[float]) -> float:
-    hits = (each.ray_cast(theirs(place) + Vector((0, 0, 500)), (0, 0, -1)) for each in members("Ground"))
-    return float(max(hit[1].z for hit in hits if hit[0]))
+def ground_under(place: list[float]) -> tuple[float, list[float]]:
+    """The height there, and the normal that shades the nearest corner."""
+    hits = ((each.ray_cast(theirs(place) + Vector((0, 0, 500)), (0, 0, -1)), each.data) for each in members("Ground"))
+    (_, point, _, face), mesh = max((pair for pair in hits if pair[0][0]), key=lambda pair: pair[0][1].z)
+    corner = min(mesh.polygons[face].loop_indices, key=lambda each: (mesh.vertices[mesh.loops[each].vertex_index].co - point).length)
+    return point.z, ours(mesh.corner_normals[corner].vector)
 
 
 def members(name: str) -> Any:
@@ -53,10 +56,12 @@ def main() -> None:
     sys.argv = ["blender", "--", *asked["options"]]
     runpy.run_path(str(folder / "blender.py"), run_name="__main__")
     graph = bpy.context.evaluated_depsgraph_get()
+    seconds, ground = time.monotonic() - start, [ground_under(place) for place in asked["rays"]]
     found = {
-        "seconds": time.monotonic() - start,
+        "seconds": seconds,
         "camera": ours(bpy.context.scene.camera.location),
-        "heights": [ground_under(place) for place in asked["rays"]],
+        "heights": [height for height, _ in ground],
+        "normals": [normal for _, normal in ground],
         "instances": [pose(each.matrix_world) for each in graph.object_instances if each.is_instance],
         "water": {each.name: max((each.matrix_world @ Vector(at)).z for at in each.bound_box) for each in members("Water")},
         "markers": {each["name"]: {"pose": pose(each.matrix_world), "data": json.loads(each["data"])} for each in members("Markers")},

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the Ridgeline world in this folder in Blender 5.
+"""Builds the Ridgeline world in this folder in Blender 4.2 or later.
 
     blender --python blender.py -- [--detail 1] [--trees METRES] [--camera X,Y,Z --look-at X,Y,Z] [--save FILE.blend]
 
@@ -63,11 +63,29 @@ def node(tree: Any, kind: str, inputs: dict[Any, Any] | None = None, **settings:
     return made
 
 
+def nodes_of(owner: Any) -> Any:
+    """The node tree of a new material or world, which before Blender 5 has none until it is asked for."""
+    if owner.node_tree is None:
+        owner.use_nodes = True
+    return owner.node_tree
+
+
 def shaded(name: str) -> tuple[Any, Any, Any]:
     """A material, its nodes and the inputs of its shader."""
     material = bpy.data.materials.new(name)
-    shader = next(each for each in material.node_tree.nodes if each.type == "BSDF_PRINCIPLED")
-    return material, material.node_tree, shader.inputs
+    tree = nodes_of(material)
+    return material, tree, next(each for each in tree.nodes if each.type == "BSDF_PRINCIPLED").inputs
+
+
+def set_normals(mesh: Any, normals: Floats) -> None:
+    """One for each vertex of a grid, by row and column. Without them its skirt bends the light along every edge."""
+    if bpy.app.version >= (4, 5):
+        mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "POINT").data.foreach_set("vector", normals.ravel())
+        return
+    # Older versions store a normal as its angles from the faces around it, which must then leave the skirt out.
+    is_skirt = np.pad(np.zeros(np.subtract(normals.shape[:2], 3), bool), 1, constant_values=True)
+    mesh.polygons.foreach_set("use_smooth", ~is_skirt.ravel())
+    mesh.normals_split_custom_set_from_vertices((normals / np.linalg.norm(normals, axis=2, keepdims=True)).reshape(-1, 3).tolist())
 
 
 class Place:
@@ -77,6 +95,7 @@ class Place:
         self.eye = np.array(eye or self.world["view"]["camera"])
         self.detail, self.reach = detail, reach
         self.models: dict[str, list[Any]] = {}
+        self.images: dict[tuple[str, bool], Any] = {}
         self.library = collection("Models", is_shown=False)
 
     def distance(self, low: Sequence[float], high: Sequence[float]) -> float:
@@ -110,27 +129,38 @@ class Place:
             self.models[entry["file"]] = self.imported(entry["file"], self.library)
         return self.models[entry["file"]]
 
+    def tiled(self, tree: Any, name: str, metres: float, is_color: bool = True) -> Any:
+        """An image that repeats over the ground."""
+        place = node(tree, "ShaderNodeNewGeometry").outputs["Position"]
+        at = node(tree, "ShaderNodeVectorMath", {0: place, "Scale": 1 / metres}, operation="SCALE")
+        # One file may serve as both, and an image has one colour space.
+        if (name, is_color) not in self.images:
+            image = self.images[name, is_color] = bpy.data.images.load(str(self.data / name))
+            image.colorspace_settings.name = "sRGB" if is_color else "Non-Color"
+        image = self.images[name, is_color]
+        return node(tree, "ShaderNodeTexImage", {0: at.outputs[0]}, image=image, projection="BOX", projection_blend=0.2).outputs[0]
+
     def surface(self, entry: Json) -> Any:
         """The colours of the vertices, with a material's textures over them."""
         material, tree, shader = shaded(entry["name"])
-        place = node(tree, "ShaderNodeNewGeometry").outputs["Position"]
         color = node(tree, "ShaderNodeVertexColor", layer_name="tint").outputs["Color"]
         fine, normal = entry["textures"], None
         for tiling, mean in [(fine, fine["mean"]), (fine["coarse"], [0.5] * 3)]:
             if tiling is None:
                 continue
-            at = node(tree, "ShaderNodeVectorMath", {0: place, "Scale": 1 / tiling["size"]}, operation="SCALE")
-            image = bpy.data.images.load(str(self.data / tiling["color"]), check_existing=True)
-            grain = node(tree, "ShaderNodeTexImage", {0: at.outputs[0]}, image=image, projection="BOX", projection_blend=0.2)
+            grain = self.tiled(tree, tiling["color"], tiling["size"])
             share = min(tiling["strength"], 1.0)
-            terms = {0: grain.outputs[0], 1: [share / each for each in mean], 2: [1 - share] * 3}
+            terms = {0: grain, 1: [share / each for each in mean], 2: [1 - share] * 3}
             factor = node(tree, "ShaderNodeVectorMath", terms, operation="MULTIPLY_ADD")
             color = node(tree, "ShaderNodeVectorMath", {0: color, 1: factor.outputs[0]}, operation="MULTIPLY").outputs[0]
-            bump = {"Height": grain.outputs[0], "Distance": 0.03 * tiling["size"] * share} | ({"Normal": normal} if normal else {})
+            bump = {"Height": grain, "Distance": 0.03 * tiling["size"] * share} | ({"Normal": normal} if normal else {})
             normal = node(tree, "ShaderNodeBump", bump).outputs[0]
         tree.links.new(color, shader["Base Color"])
         tree.links.new(normal, shader["Normal"])
         shader["Roughness"].default_value = entry["roughness"]
+        if fine["roughness"]:
+            channels = node(tree, "ShaderNodeSeparateColor", {0: self.tiled(tree, fine["roughness"], fine["size"], is_color=False)})
+            tree.links.new(channels.outputs["Green"], shader["Roughness"])
         shader["Specular IOR Level"].default_value = 0.15
         return material
 
@@ -180,10 +210,10 @@ class Place:
         mesh.update(calc_edges=True)
         for name, kind, domain, field, values in [
             ("tint", "FLOAT_COLOR", "POINT", "color", grid[..., 3:7].astype(np.float32)),
-            ("custom_normal", "FLOAT_VECTOR", "POINT", "vector", grid[..., 7:10].astype(np.float32)),
             ("material_index", "INT", "FACE", "value", slots[grid[:-1, :-1, 10].astype(int)]),
         ]:
             mesh.attributes.new(name, kind, domain).data.foreach_set(field, values.ravel())
+        set_normals(mesh, grid[..., 7:10].astype(np.float32))
         return mesh
 
     def build_ground(self) -> None:
@@ -269,7 +299,7 @@ class Place:
         tilt, bearing = math.radians(90 - max(view["sunElevation"], 1)), math.radians(180 - view["sunAzimuth"])
         add(light.name, light, into).rotation_euler = (tilt, 0, bearing)
         scene.world = bpy.data.worlds.new("Sky")
-        sky = scene.world.node_tree
+        sky = nodes_of(scene.world)
         rise = node(sky, "ShaderNodeSeparateXYZ", {0: node(sky, "ShaderNodeTexCoord").outputs["Generated"]}).outputs["Z"]
         blues = node(sky, "ShaderNodeValToRGB", {0: rise})
         for stop, position, color in zip(blues.color_ramp.elements, (0, 0.5), [(0.5, 0.62, 0.78, 1), (0.2, 0.34, 0.64, 1)], strict=True):
