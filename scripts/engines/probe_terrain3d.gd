@@ -10,9 +10,13 @@ func _initialize() -> void:
 	root.disable_3d = true
 	root.add_child(Camera3D.new())
 	var terrain := (load("res://pack/terrain.tscn") as PackedScene).instantiate() as Terrain3D
+	terrain.free_editor_textures = false
 	root.add_child(terrain)
 	await process_frame
-	var found := {"heights": [], "instances": []}
+	var found := {"heights": [], "instances": [], "roughness": []}
+	for asset: Terrain3DTextureAsset in terrain.assets.texture_list:
+		var image := asset.normal_texture.get_image()
+		found.roughness.append([0.25, 0.75].map(func(share: float) -> float: return image.get_pixel(int(share * image.get_width()), 0).a + asset.roughness))
 	for ray: Array in asked.rays:
 		found.heights.append(terrain.data.get_height(Vector3(ray[0], 0.0, ray[2]) + offset))
 	for region: Terrain3DRegion in terrain.data.get_regions_active():

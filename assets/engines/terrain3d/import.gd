@@ -1,10 +1,11 @@
 extends Node3D
-## Builds terrain.tscn, beside this script, from a Ridgeline pack. It needs the Terrain3D plugin.
+## Builds terrain.tscn, beside this script, from a Ridgeline pack. It needs Godot 4.4 and Terrain3D 1.0, or later.
 
 const TEXTURE_SIDE := 512
 
 var _folder := (get_script() as Script).resource_path.get_base_dir()
 var _manifest: Dictionary = _json("manifest.json")
+var _textures: Dictionary[String, Texture2D] = {}
 
 
 func _ready() -> void:
@@ -64,14 +65,35 @@ func _kept(resource: Resource, title: String) -> Resource:
 	return load(path)
 
 
-func _texture(path: Variant, plain: Color) -> Texture2D:
+## One of a material's images, at the size that all must share, or else a plain colour.
+func _tiling(path: Variant, plain: Color) -> Image:
 	var image := _image(path) if path else Image.create_empty(1, 1, false, Image.FORMAT_RGBA8)
 	if not path:
 		image.fill(plain)
 	image.convert(Image.FORMAT_RGBA8)
 	image.resize(TEXTURE_SIDE, TEXTURE_SIDE, Image.INTERPOLATE_TRILINEAR)
-	image.generate_mipmaps()
-	return _kept(ImageTexture.create_from_image(image), (path as String).get_file().get_basename() if path else "plain")
+	return image
+
+
+## Terrain3D reads roughness from the normal map's alpha, which is 1 where there is no image of it.
+func _normal_and_roughness(textures: Dictionary) -> Image:
+	var pixels := _tiling(textures.normal, Color(0.5, 0.5, 1.0)).get_data()
+	var roughness := _tiling(textures.roughness, Color.WHITE).get_data()
+	for red in range(0, pixels.size(), 4):
+		pixels[red + 3] = roughness[red + 1]
+	return Image.create_from_data(TEXTURE_SIDE, TEXTURE_SIDE, false, Image.FORMAT_RGBA8, pixels)
+
+
+## Materials that are made from the same files share a texture.
+func _texture(role: String, paths: Array, make: Callable) -> Texture2D:
+	var title := role
+	for path: Variant in paths:
+		title += "_" + ((path as String).get_file().get_basename() if path else "plain")
+	if title not in _textures:
+		var image: Image = make.call()
+		image.generate_mipmaps()
+		_textures[title] = _kept(ImageTexture.create_from_image(image), title)
+	return _textures[title]
 
 
 func _add_textures(assets: Terrain3DAssets) -> void:
@@ -80,15 +102,17 @@ func _add_textures(assets: Terrain3DAssets) -> void:
 		if number < assets.get_texture_count():
 			continue
 		var entry: Dictionary = _manifest.materials[place]
-		var mean: Array = entry.textures.mean
+		var textures: Dictionary = entry.textures
+		var mean: Array = textures.mean
 		var asset := Terrain3DTextureAsset.new()
 		asset.name = entry.name
-		asset.albedo_texture = _texture(entry.textures.color, Color.GRAY)
-		asset.normal_texture = _texture(entry.textures.normal, Color(0.5, 0.5, 1.0))
+		asset.albedo_texture = _texture("color", [textures.color], _tiling.bind(textures.color, Color.GRAY))
+		asset.normal_texture = _texture("normal", [textures.normal, textures.roughness], _normal_and_roughness.bind(textures))
 		# The colour map has the colour, so the texture's own is divided out.
 		asset.albedo_color = Color(1.0 / mean[0], 1.0 / mean[1], 1.0 / mean[2]).linear_to_srgb()
-		asset.roughness = entry.roughness - 1.0
-		asset.uv_scale = 1.0 / entry.textures.size
+		# This is added to that alpha.
+		asset.roughness = 0.0 if textures.roughness else entry.roughness - 1.0
+		asset.uv_scale = 1.0 / textures.size
 		assets.call("set_texture_asset" if assets.has_method("set_texture_asset") else "set_texture", number, asset)
 
 
