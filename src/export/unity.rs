@@ -118,9 +118,12 @@ impl Pack for Unity {
             out,
             "Importing into Unity\n\n\
              Copy this folder into Assets, and choose Tools, Ridgeline, Build World. That makes every terrain with its\n\
-             layers and trees, the water, the bridges and the markers. Two more items there merge the materials into eight\n\
-             layers or four: URP and HDRP shade at most eight. Models need the package com.unity.cloud.gltfast, which the\n\
-             script offers to install. For a second pack in one project, leave out its scripts and select its folder first.\n\n\
+             layers and trees, the water, the bridges and the markers. Where a tile has more than the 65,535 tree colliders\n\
+             that one terrain takes, every tile is cut into smaller terrains. HDRP shades eight layers on a terrain, so\n\
+             there the most alike are merged; URP and the built-in pipeline take any number. Two more items of the menu\n\
+             merge down to eight layers or four in any pipeline, which saves memory. Models need the package\n\
+             com.unity.cloud.gltfast, which the script offers to install. For a second pack in one project, leave out its\n\
+             scripts and select its folder first.\n\n\
              By hand: for each folder listed below, make a Terrain, and in its settings choose Import Raw with height.raw:\n  \
              Depth: Bit 16\n  Resolution: {resolution}\n  Byte Order: Windows\n  Flip Vertically: off\n\
              Then type in that folder's Terrain Size and Position. North is +Z.\n\n\

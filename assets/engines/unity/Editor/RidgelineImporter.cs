@@ -1,9 +1,12 @@
+using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
+using UnityEngine.Rendering;
+using Object = UnityEngine.Object;
 
 namespace Ridgeline
 {
@@ -11,6 +14,12 @@ namespace Ridgeline
     public sealed class RidgelineImporter
     {
         const string GltfPackage = "com.unity.cloud.gltfast";
+
+        /// <summary>Physics takes 65,536 shapes on one body, and the ground is one of them.</summary>
+        const int MostColliders = 65535;
+        const int MostCuts = 32;
+        const int HdrpLayers = 8;
+        const int LeastHeightmap = 33, LeastBaseMap = 16, TileBaseMap = 1024;
 
         /// <summary>A glTF importer mirrors X, and the pack mirrors Z.</summary>
         static readonly Quaternion HalfTurn = Quaternion.Euler(0, 180, 0);
@@ -21,13 +30,16 @@ namespace Ridgeline
         bool hasModels;
 
         [MenuItem("Tools/Ridgeline/Build World")]
-        static void BuildWithEveryLayer() => new RidgelineImporter().Build(int.MaxValue);
+        static void BuildForThisPipeline() => new RidgelineImporter().Build(IsHdrp ? HdrpLayers : int.MaxValue);
 
         [MenuItem("Tools/Ridgeline/Build World with Eight Layers")]
         static void BuildWithEightLayers() => new RidgelineImporter().Build(8);
 
         [MenuItem("Tools/Ridgeline/Build World with Four Layers")]
         static void BuildWithFourLayers() => new RidgelineImporter().Build(4);
+
+        /// <summary>By name, since a project without HDRP lacks the type.</summary>
+        static bool IsHdrp => GraphicsSettings.currentRenderPipeline != null && GraphicsSettings.currentRenderPipeline.GetType().Name == "HDRenderPipelineAsset";
 
         void Build(int mostLayers)
         {
@@ -43,13 +55,14 @@ namespace Ridgeline
             {
                 root = new GameObject(pack.Name).transform;
                 Undo.RegisterCreatedObjectUndo(root.gameObject, "Build " + pack.Name);
-                EditorUtility.DisplayProgressBar("Ridgeline", "Layers", 0);
-                var layers = new RidgelineLayers(pack, mostLayers);
+                EditorUtility.DisplayProgressBar("Ridgeline", "Trees and layers", 0);
+                int cuts = hasModels ? pack.Manifest.tiles.Select(CutsFor).DefaultIfEmpty(1).Max() : 1;
+                var layers = new RidgelineLayers(pack, cuts, mostLayers);
                 Tile[] tiles = pack.Manifest.tiles;
                 for (int number = 0; number < tiles.Length; number++)
                 {
                     EditorUtility.DisplayProgressBar("Ridgeline", tiles[number].folder, (float)number / tiles.Length);
-                    AddTerrain(tiles[number], layers);
+                    AddTile(tiles[number], cuts, layers);
                 }
                 foreach (string file in new[] { pack.Manifest.water?.file, pack.Manifest.bridges }.Where(file => hasModels && !string.IsNullOrEmpty(file)))
                     Place(file, root);
@@ -65,36 +78,92 @@ namespace Ridgeline
 
         static Vector3 Vector(float[] numbers) => new Vector3(numbers[0], numbers[1], numbers[2]);
 
-        void AddTerrain(Tile tile, RidgelineLayers layers)
+        /// <summary>
+        /// The terrains along a tile that leave none with too many tree colliders. Every tile is cut as finely as the most
+        /// crowded, because Unity joins only terrains of one size.
+        /// </summary>
+        int CutsFor(Tile tile)
         {
-            // Setting the resolution changes the size, and weights are kept only by data that is an asset already.
-            var data = new TerrainData { heightmapResolution = pack.Manifest.heightmapResolution, alphamapResolution = pack.Manifest.weightMapSize };
-            data.size = Vector(tile.terrainSize);
-            AssetDatabase.CreateAsset(data, pack.Built(tile.folder + ".asset"));
-            data.SetHeights(0, 0, Heights(tile));
-            data.terrainLayers = layers.Layers;
-            data.SetAlphamaps(0, 0, layers.Weights(tile));
-            if (hasModels)
+            bool[] isSolid = Models.Select(model => model.colliderRadius > 0).ToArray();
+            TreeInstance[] solid = Trees(tile).Where(tree => isSolid[tree.prototypeIndex]).ToArray();
+            for (int cuts = 1; cuts <= MostCuts; cuts *= 2)
+                if (ByPart(solid, cuts).All(trees => trees.Count() <= MostColliders))
+                    return cuts;
+            Debug.LogWarning($"Ridgeline: {tile.folder} has too many trees in one place for Unity's tree colliders. Thin them, or turn off Enable Tree Colliders there.");
+            return MostCuts;
+        }
+
+        /// <summary>A tile's trees by the place of their part in <see cref="Part.Of"/>.</summary>
+        static ILookup<int, TreeInstance> ByPart(IEnumerable<TreeInstance> trees, int cuts)
+        {
+            Func<float, int> along = share => Math.Min((int)(share * cuts), cuts - 1);
+            return trees.ToLookup(tree => along(tree.position.z) * cuts + along(tree.position.x));
+        }
+
+        static TreeInstance Within(Part part, TreeInstance tree)
+        {
+            tree.position = new Vector3(tree.position.x * part.Cuts - part.Column, tree.position.y, tree.position.z * part.Cuts - part.Row);
+            return tree;
+        }
+
+        IEnumerable<Model> Models => pack.Manifest.scatterLayers.SelectMany(layer => layer.models);
+
+        void AddTile(Tile tile, int cuts, RidgelineLayers layers)
+        {
+            byte[] raw = File.ReadAllBytes(pack.PathOf(tile.heightmap));
+            Color32[][] weightMaps = layers.WeightMaps(tile);
+            ILookup<int, TreeInstance> trees = ByPart(hasModels ? Trees(tile) : Enumerable.Empty<TreeInstance>(), cuts);
+            foreach (Part part in Part.Of(tile, cuts))
             {
-                data.treePrototypes = pack.Manifest.scatterLayers.SelectMany(layer => layer.models).Select(model => new TreePrototype { prefab = Prefab(model) }).ToArray();
-                data.SetTreeInstances(Trees(tile).ToArray(), false);
+                float[,] heights = Heights(part, raw);
+                // Setting the resolution changes the size, and weights are kept only by data that is an asset already.
+                var data = new TerrainData
+                {
+                    heightmapResolution = heights.GetLength(0),
+                    alphamapResolution = layers.Side,
+                    baseMapResolution = Math.Max(TileBaseMap / cuts, LeastBaseMap),
+                };
+                data.size = new Vector3(tile.terrainSize[0] / cuts, tile.terrainSize[1], tile.terrainSize[2] / cuts);
+                AssetDatabase.CreateAsset(data, pack.Built(part.Name + ".asset"));
+                data.SetHeights(0, 0, heights);
+                data.terrainLayers = layers.On(part);
+                data.SetAlphamaps(0, 0, layers.Weights(part, weightMaps));
+                if (hasModels)
+                {
+                    data.treePrototypes = Models.Select(model => new TreePrototype { prefab = Prefab(model) }).ToArray();
+                    data.SetTreeInstances(trees[part.Row * cuts + part.Column].Select(tree => Within(part, tree)).ToArray(), false);
+                }
+                AddTerrain(part, data);
             }
+        }
+
+        void AddTerrain(Part part, TerrainData data)
+        {
             GameObject made = Terrain.CreateTerrainGameObject(data);
-            made.name = tile.folder;
+            made.name = part.Name;
             made.transform.SetParent(root, false);
-            made.transform.localPosition = Vector(tile.terrainPosition);
+            made.transform.localPosition = Vector(part.Tile.terrainPosition) + new Vector3(part.Column * data.size.x, 0, part.Row * data.size.z);
             Terrain terrain = made.GetComponent<Terrain>();
             terrain.allowAutoConnect = true;
             terrain.drawInstanced = true;
         }
 
-        float[,] Heights(Tile tile)
+        /// <summary>The tile's own samples, with more between them only if the part has too few for a terrain.</summary>
+        float[,] Heights(Part part, byte[] raw)
         {
-            int side = pack.Manifest.heightmapResolution;
-            byte[] raw = File.ReadAllBytes(pack.PathOf(tile.heightmap));
+            int whole = pack.Manifest.heightmapResolution, side = Math.Max((whole - 1) / part.Cuts + 1, LeastHeightmap);
+            double[] columns = part.Samples(part.Column, side, whole), rows = part.Samples(part.Row, side, whole);
+            Func<int, int> stored = sample => raw[2 * sample] | raw[2 * sample + 1] << 8;
             var heights = new float[side, side];
-            for (int sample = 0; sample < side * side; sample++)
-                heights[sample / side, sample % side] = (raw[2 * sample] | raw[2 * sample + 1] << 8) / 65536f;
+            for (int row = 0; row < side; row++)
+                for (int column = 0; column < side; column++)
+                {
+                    int x = Math.Min((int)columns[column], whole - 2), z = Math.Min((int)rows[row], whole - 2), first = z * whole + x;
+                    double east = columns[column] - x, north = rows[row] - z;
+                    double near = stored(first) * (1 - east) + stored(first + 1) * east;
+                    double far = stored(first + whole) * (1 - east) + stored(first + whole + 1) * east;
+                    heights[row, column] = (float)((near * (1 - north) + far * north) / 65536);
+                }
             return heights;
         }
 

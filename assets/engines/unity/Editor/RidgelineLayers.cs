@@ -1,16 +1,24 @@
+using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
+using Object = UnityEngine.Object;
 
 namespace Ridgeline
 {
-    /// <summary>A pack's materials as terrain layers. Those that lie nowhere are left out, and the most alike are merged.</summary>
+    /// <summary>
+    /// A pack's materials as terrain layers. Every four on a terrain cost it a control map, so it gets only those that lie
+    /// on it, and materials that look the same share one. A merge holds for the whole world, so that it leaves no seam.
+    /// </summary>
     public sealed class RidgelineLayers
     {
         /// <summary>How much another texture counts for, beside the distance between two colours.</summary>
         const float OtherTexture = 0.08f;
+        /// <summary>Colours look the same if red, green and blue each differ by no more than this.</summary>
+        const float SameColor = 6.5f / 255;
+        const int LeastSide = 16;
 
         sealed class Group
         {
@@ -18,51 +26,85 @@ namespace Ridgeline
             public List<int> Materials;
             public float Cover;
             public Color Color;
+            public TerrainLayer Layer;
         }
 
-        public readonly TerrainLayer[] Layers;
+        /// <summary>The texels along a terrain's control maps.</summary>
+        public readonly int Side;
         readonly RidgelinePack pack;
         readonly List<Group> groups;
+        /// <summary>By the name of each part.</summary>
+        readonly Dictionary<string, HashSet<Group>> present = new Dictionary<string, HashSet<Group>>();
 
-        public RidgelineLayers(RidgelinePack pack, int most)
+        /// <summary>No terrain is left with more than <paramref name="most"/> layers.</summary>
+        public RidgelineLayers(RidgelinePack pack, int cuts, int most)
         {
             this.pack = pack;
-            Ground[] materials = pack.Manifest.materials;
-            var cover = new double[materials.Length];
+            Side = Math.Max(pack.Manifest.weightMapSize / cuts, LeastSide);
+            groups = pack.Manifest.materials.Select((ground, material) => new Group { Materials = new List<int> { material }, Color = Parse(ground.color) }).ToList();
             foreach (Tile tile in pack.Manifest.tiles)
-                ReadWeights(tile, (material, _, weight) => cover[material] += weight);
-            groups = Enumerable.Range(0, materials.Length)
-                .Where(material => cover[material] > 0)
-                .Select(material => new Group { Materials = new List<int> { material }, Cover = (float)cover[material], Color = Parse(materials[material].color) })
-                .ToList();
-            while (groups.Count > most)
-                MergeTwo();
-            Layers = groups.Select(MakeLayer).ToArray();
+                Survey(tile, cuts);
+            groups.RemoveAll(group => group.Cover == 0);
+            MergeTwins();
+            foreach (HashSet<Group> together in present.Values.OrderByDescending(together => together.Count))
+                while (together.Count > most)
+                    MergeTwo(together);
+            for (int number = 0; number < groups.Count; number++)
+                groups[number].Layer = MakeLayer(groups[number], number);
         }
 
-        /// <summary>A tile's weights by row from the south, column and layer.</summary>
-        public float[,,] Weights(Tile tile)
+        /// <summary>A tile's images, each with the weights of four materials.</summary>
+        public Color32[][] WeightMaps(Tile tile)
         {
-            int side = pack.Manifest.weightMapSize;
+            int width;
+            return Enumerable.Range(0, (pack.Manifest.materials.Length + 3) / 4).Select(map => pack.Pixels($"{tile.folder}/weights_{map}.png", out width)).ToArray();
+        }
+
+        public TerrainLayer[] On(Part part) => GroupsOn(part).Select(group => group.Layer).ToArray();
+
+        /// <summary>A part's weights by row from the south, column and layer of <see cref="On"/>.</summary>
+        public float[,,] Weights(Part part, Color32[][] maps)
+        {
+            List<Group> own = GroupsOn(part);
             int[] layerOf = Enumerable.Range(0, pack.Manifest.materials.Length)
-                .Select(material => groups.FindIndex(group => group.Materials.Contains(material)))
+                .Select(material => own.FindIndex(group => group.Materials.Contains(material)))
                 .ToArray();
-            var weights = new float[side, side, groups.Count];
-            ReadWeights(tile, (material, texel, weight) => weights[texel / side, texel % side, layerOf[material]] += weight);
+            var weights = new float[Side, Side, own.Count];
+            ReadWeights(part, maps, (material, row, column, weight) => weights[row, column, layerOf[material]] += weight);
             return weights;
         }
 
-        void ReadWeights(Tile tile, System.Action<int, int, float> visit)
+        List<Group> GroupsOn(Part part) => groups.FindAll(present[part.Name].Contains);
+
+        /// <summary>Finds what lies where, while each material is still a group of its own.</summary>
+        void Survey(Tile tile, int cuts)
         {
-            for (int first = 0; first < pack.Manifest.materials.Length; first += 4)
+            Color32[][] maps = WeightMaps(tile);
+            foreach (Part part in Part.Of(tile, cuts))
             {
-                int width;
-                Color32[] pixels = pack.Pixels($"{tile.folder}/weights_{first / 4}.png", out width);
-                for (int texel = 0; texel < pixels.Length; texel++)
-                    for (int channel = 0; channel < 4; channel++)
-                        if (pixels[texel][channel] > 0)
-                            visit(first + channel, texel, pixels[texel][channel] / 255f);
+                var cover = new double[groups.Count];
+                ReadWeights(part, maps, (material, row, column, weight) => cover[material] += weight);
+                present[part.Name] = new HashSet<Group>(groups.Where((group, material) => cover[material] > 0));
+                for (int material = 0; material < cover.Length; material++)
+                    groups[material].Cover += (float)cover[material];
             }
+        }
+
+        /// <summary>Each of a part's texels takes the tile's nearest, which keeps edges as sharp as they were.</summary>
+        void ReadWeights(Part part, Color32[][] maps, Action<int, int, int, float> visit)
+        {
+            int whole = pack.Manifest.weightMapSize;
+            Func<int, int[]> nearest = along => part.Samples(along, Side, whole).Select(place => (int)(place + 0.5)).ToArray();
+            int[] columns = nearest(part.Column), rows = nearest(part.Row);
+            for (int map = 0; map < maps.Length; map++)
+                for (int row = 0; row < Side; row++)
+                    for (int column = 0; column < Side; column++)
+                    {
+                        Color32 pixel = maps[map][rows[row] * whole + columns[column]];
+                        for (int channel = 0; channel < 4; channel++)
+                            if (pixel[channel] > 0)
+                                visit(4 * map + channel, row, column, pixel[channel] / 255f);
+                    }
         }
 
         static Color Parse(string text)
@@ -81,14 +123,45 @@ namespace Ridgeline
             return Mathf.Sqrt(lost.Cover) * unlike * unlike;
         }
 
-        void MergeTwo()
+        static bool LookTheSame(Ground one, Ground other)
         {
-            var pairs = from kept in groups from lost in groups where kept != lost && kept.Cover >= lost.Cover select new { kept, lost };
+            Textures a = one.textures, b = other.textures;
+            Color apart = Parse(one.color) - Parse(other.color);
+            return a.color == b.color && a.normal == b.normal && a.roughness == b.roughness && a.size == b.size && a.strength == b.strength
+                && one.roughness == other.roughness && new[] { apart.r, apart.g, apart.b }.All(each => Math.Abs(each) <= SameColor);
+        }
+
+        void MergeTwins()
+        {
+            Ground[] materials = pack.Manifest.materials;
+            var kept = new List<Group>();
+            foreach (Group group in groups.OrderByDescending(each => each.Cover).ToArray())
+            {
+                Group twin = kept.Find(each => each.Materials.All(material => LookTheSame(materials[material], Leader(group))));
+                if (twin == null)
+                    kept.Add(group);
+                else
+                    Merge(twin, group);
+            }
+        }
+
+        void MergeTwo(HashSet<Group> together)
+        {
+            List<Group> own = groups.FindAll(together.Contains);
+            var pairs = from kept in own from lost in own where kept != lost && kept.Cover >= lost.Cover select new { kept, lost };
             var best = pairs.OrderBy(pair => Cost(pair.kept, pair.lost)).First();
-            best.kept.Cover += best.lost.Cover;
-            best.kept.Color = Color.Lerp(best.kept.Color, best.lost.Color, best.lost.Cover / best.kept.Cover);
-            best.kept.Materials.AddRange(best.lost.Materials);
-            groups.Remove(best.lost);
+            Merge(best.kept, best.lost);
+        }
+
+        void Merge(Group kept, Group lost)
+        {
+            kept.Cover += lost.Cover;
+            kept.Color = Color.Lerp(kept.Color, lost.Color, lost.Cover / kept.Cover);
+            kept.Materials.AddRange(lost.Materials);
+            groups.Remove(lost);
+            foreach (HashSet<Group> together in present.Values)
+                if (together.Remove(lost))
+                    together.Add(kept);
         }
 
         TerrainLayer MakeLayer(Group group, int number)
@@ -108,17 +181,22 @@ namespace Ridgeline
         /// <summary>The material's texture in a colour. Terrain shaders take its alpha for smoothness.</summary>
         Texture2D Tinted(Ground ground, Color color, string name)
         {
-            int width;
+            int width, roughWidth = 0;
             Color32[] pixels = pack.Pixels(ground.textures.color, out width);
+            Color32[] rough = string.IsNullOrEmpty(ground.textures.roughness) ? null : pack.Pixels(ground.textures.roughness, out roughWidth);
+            int height = pixels.Length / width;
             float[] mean = ground.textures.mean;
             var gain = new Color(1 / mean[0], 1 / mean[1], 1 / mean[2]);
             for (int texel = 0; texel < pixels.Length; texel++)
             {
                 Color grain = Color.Lerp(Color.white, ((Color)pixels[texel]).linear * gain, ground.textures.strength);
                 Color tinted = (grain * color.linear).gamma;
-                pixels[texel] = new Color(tinted.r, tinted.g, tinted.b, 1 - ground.roughness);
+                float roughness = ground.roughness;
+                if (rough != null)
+                    roughness = rough[texel / width * (rough.Length / roughWidth) / height * roughWidth + texel % width * roughWidth / width].g / 255f;
+                pixels[texel] = new Color(tinted.r, tinted.g, tinted.b, 1 - roughness);
             }
-            var texture = new Texture2D(width, pixels.Length / width, TextureFormat.RGBA32, false, false);
+            var texture = new Texture2D(width, height, TextureFormat.RGBA32, false, false);
             texture.SetPixels32(pixels);
             File.WriteAllBytes(pack.Built(name), texture.EncodeToPNG());
             Object.DestroyImmediate(texture);

@@ -18,13 +18,42 @@ namespace Ridgeline
     }
 
     [Serializable] public sealed class Ground { public string name, color; public float roughness; public Textures textures; }
-    [Serializable] public sealed class Textures { public string color, normal; public float size, strength; public float[] mean; }
+    [Serializable] public sealed class Textures { public string color, normal, roughness; public float size, strength; public float[] mean; }
     [Serializable] public sealed class Layer { public string fileStem; public Model[] models; }
     [Serializable] public sealed class Model { public string name, file; public float height, radius, colliderRadius; public float[] lodDistances; }
     [Serializable] public sealed class Tile { public string folder, heightmap; public float[] terrainSize, terrainPosition; }
     [Serializable] public sealed class Water { public string file; }
     [Serializable] public sealed class Places { public Marker[] markers; }
     [Serializable] public sealed class Marker { public string name, kind, dataText; public Vector3 position; public float rotation, scale; public Model model; }
+
+    /// <summary>What becomes one terrain: one of the <c>Cuts</c> × <c>Cuts</c> squares of a tile, counted from its south-west.</summary>
+    public struct Part
+    {
+        public Tile Tile;
+        public int Cuts, Column, Row;
+
+        public static Part[] Of(Tile tile, int cuts)
+        {
+            var parts = new Part[cuts * cuts];
+            for (int number = 0; number < parts.Length; number++)
+                parts[number] = new Part { Tile = tile, Cuts = cuts, Column = number % cuts, Row = number / cuts };
+            return parts;
+        }
+
+        public string Name => Cuts == 1 ? Tile.folder : $"{Tile.folder}_{Column}_{Row}";
+
+        /// <summary>
+        /// Where the samples along a column or row of parts lie among those of a tile's map. Both run from edge to edge,
+        /// so neighbours share their last.
+        /// </summary>
+        public double[] Samples(int columnOrRow, int ofPart, int ofTile)
+        {
+            var places = new double[ofPart];
+            for (int sample = 0; sample < ofPart; sample++)
+                places[sample] = (double)(columnOrRow * (ofPart - 1) + sample) * (ofTile - 1) / (Cuts * (ofPart - 1));
+            return places;
+        }
+    }
 
     /// <summary>A folder exported with <c>--format unity</c>, within Assets.</summary>
     public sealed class RidgelinePack
