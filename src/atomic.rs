@@ -6,6 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use tempfile::NamedTempFile;
 
 const DRAFT_PREFIX: &str = ".ridgeline-";
 const DRAFT_SUFFIX: &str = ".part";
@@ -32,12 +34,7 @@ pub(crate) fn write_checked<T>(
             ensure!(!old.permissions().readonly(), "the file is read-only");
         }
         sweep(folder);
-        let mut draft = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
-            .suffix(DRAFT_SUFFIX)
-            .make_in(folder, |path| File::create_new(path))?;
-        // The lock tells `sweep` that this draft is alive.
-        _ = draft.as_file().lock();
+        let mut draft = draft_in(folder)?;
         if let Some(old) = old {
             // Some file systems have no permissions to set, and the contents matter more.
             _ = draft.as_file().set_permissions(old.permissions());
@@ -50,8 +47,7 @@ pub(crate) fn write_checked<T>(
         check(draft.as_file(), &target)?;
         rename(draft.path(), &target)?;
         draft.disable_cleanup(true);
-        // Makes the new name durable where folders can be synced, which Windows' cannot.
-        _ = File::open(folder).and_then(|folder| folder.sync_all());
+        sync_names(folder);
         Ok(result)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
@@ -88,6 +84,51 @@ fn sweep(folder: &Path) {
 /// Replaces the file at `path` with `contents`.
 pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(contents)?))
+}
+
+/// Puts new files in a folder, and returns once they are all safely on the disk.
+pub(crate) fn write_all(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    sweep(folder);
+    files.par_iter().try_for_each(|(name, contents)| {
+        let write = || {
+            let mut draft = draft_in(folder)?;
+            draft.write_all(contents)?;
+            draft.as_file().sync_all()?;
+            rename(draft.path(), &folder.join(name)).map(|()| draft.disable_cleanup(true))
+        };
+        write().with_context(|| format!("cannot write {}", folder.join(name).display()))
+    })?;
+    sync_names(folder);
+    Ok(())
+}
+
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .suffix(DRAFT_SUFFIX)
+        .make_in(folder, |path| File::create_new(path))?;
+    // The lock tells `sweep` that this draft is alive.
+    _ = draft.as_file().lock();
+    Ok(draft)
+}
+
+/// Makes new names durable where folders can be synced, which Windows' cannot.
+fn sync_names(folder: &Path) {
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Keeps two programs from both finding a world unchanged and then both writing it. A save matters more than this
+/// guard, so it goes ahead where there is no lock to be had, or its holder is stuck.
+pub(crate) fn wait_for_turn(state: &Path) -> Option<File> {
+    fs::create_dir_all(state).ok()?;
+    let lock = File::create(state.join("saving.lock")).ok()?;
+    for _ in 0..1000 {
+        match lock.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+            _ => break,
+        }
+    }
+    Some(lock)
 }
 
 /// The folder that holds `path`; `.` for a bare name.

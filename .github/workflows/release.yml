@@ -9,11 +9,12 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runner gives the program that starts on the most systems.
-          - { os: ubuntu-22.04, system: linux-x86_64 }
+          # An old C library gives the program that starts on the most systems, and an image outlasts a runner.
+          - { os: ubuntu-latest, system: linux-x86_64, container: "rust:1.95-bookworm" }
           - { os: macos-latest, system: macos-arm64 }
-          - { os: windows-latest, system: windows-x86_64 }
+          - { os: windows-latest, system: windows-x86_64, features: static-dxc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -24,8 +25,8 @@ jobs:
       # With the C runtime linked in, Windows needs no redistributable.
       - if: runner.os == 'Windows'
         run: echo "RUSTFLAGS=-C target-feature=+crt-static" >>"$GITHUB_ENV"
-      - run: cargo test --release --locked --test cli -- version_1 pins
-      - run: cargo build --release --locked
+      - run: cargo test --release --locked --features "${{ matrix.features }}" --test cli -- version_1 pins
+      - run: cargo build --release --locked --features "${{ matrix.features }}"
       - run: scripts/package ${{ matrix.system }} target/release dist
       - uses: actions/upload-artifact@v4
         with:

@@ -56,7 +56,7 @@ fn paper(limb: Limb) -> vec4f {
     let scars = noise_at(uv * vec2f(0.14, 0.35), blur - 1.0);
     let rough = 0.55 * scars.b + 0.45 * scars.a + 0.2 * (dashes.g - 0.5) + 0.3 * exp(-1.3 * limb.height);
     let tint = (0.6 + 0.6 * scars.r) * (1.0 - 0.7 * smoothstep(0.58, 0.66, dashes.g));
-    return vec4f(tint * (1.0 + (dashes.r - 0.5) * vec3f(0.2, 0.0, -0.3)), smoothstep(0.6, 0.57, rough));
+    return vec4f(tint * (1.0 + (dashes.r - 0.5) * vec3f(0.2, 0.0, -0.3)), 1.0 - smoothstep(0.57, 0.6, rough));
 }
 
 // Noise through space. Laid from one side alone, it is drawn into streaks where a limb runs that way.

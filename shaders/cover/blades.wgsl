@@ -72,7 +72,7 @@ fn tuft_at(xz: vec2f) -> Tuft {
 fn blade_color(root: Root, xz: vec2f, fine: vec4f, tuft: Tuft, t: f32) -> vec3f {
     let turf = mottled(root.terrain.soil_color, root.materials.soil, noise_at(xz / BROAD_NOISE, 0.0), fine);
     let dead = (0.25 * alpine(root) + 0.5 * fine.a) * (0.3 + 2.6 * tuft.size * tuft.random.w);
-    let dry = smoothstep(1.0 - dead, 1.0, root.random.w);
+    let dry = smoothstep(1.0 - max(dead, 1e-3), 1.0, root.random.w);
     let kind = 1.0 + (tuft.random.w - 0.5) * vec3f(0.6, 0.25, -0.3);
     let tint = mix(BLADE_TINT * kind, STRAW_TINT, dry * (0.5 + 0.5 * t));
     let arid = saturate(2.0 * surfaces[root.materials.soil].clean);

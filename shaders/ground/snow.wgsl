@@ -68,7 +68,7 @@ fn runnelled(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
     let fall = vec2f(dot(normal, spot.plane.u), dot(normal, spot.plane.v));
     let downhill = drawn_out(spot.plane, fall, RUNNEL_STRETCH, spot.dither);
     let noise = tap(downhill, NOISE_LAYER, RUNNEL_SPAN, vec2f(0.0));
-    let steep = smoothstep(0.98, 0.88, normal.y);
+    let steep = 1.0 - smoothstep(0.88, 0.98, normal.y);
     let groove = smoothstep(0.5, 0.7, 0.5 * noise.b + 0.5 * noise.g + 0.5 * (spot.broad.a - 0.5)) * steep;
     let dirt = smoothstep(0.5, 0.72, 0.65 * noise.r + 0.35 * spot.fine.g) * steep;
     let tint = mix(vec3f(1.0), HOLLOW_TINT, 0.55 * groove) * mix(vec3f(1.0), DUST_TINT, 0.5 * dirt);

@@ -43,7 +43,8 @@ enum Step {
 pub(super) struct Governor {
     pub level: Quality,
     pub scale: f32,
-    /// The seconds that a frame may take.
+    /// The frames a second that are wanted, and the seconds that one may take on this screen.
+    frame_rate: f32,
     period: f32,
     /// The frames of the measurement in progress, each as a share of that, and their seconds in all.
     loads: Vec<f32>,
@@ -71,6 +72,7 @@ impl Governor {
         Self {
             level,
             scale: quantized(scale),
+            frame_rate: frames_a_second,
             period: 1.0 / frames_a_second,
             loads: Vec::new(),
             measured: 0.0,
@@ -79,6 +81,11 @@ impl Governor {
             patience: PATIENCE,
             has_risen: [false; 2],
         }
+    }
+
+    /// Aims no higher than a screen can show.
+    pub fn suit_screen(&mut self, hertz: f32) {
+        self.period = 1.0 / self.frame_rate.min(hertz);
     }
 
     /// Takes note of a frame that was drawn at its level and scale, for a window `rows` pixels high.
@@ -194,6 +201,16 @@ mod tests {
         let swinging = fly(Quality::High, true, |now, _| if now % 8.0 < 4.0 { 14.0 } else { 30.0 });
         for Flight { changes, late, .. } in [swinging, fly(Quality::High, false, |_, _| 25.0)] {
             assert!(late < 0.03 && changes.iter().filter(|&&at| at > 100.0).count() <= 3, "{late}, {changes:?}");
+        }
+    }
+
+    #[test]
+    fn a_slow_screen_is_not_taken_for_a_slow_gpu() {
+        for hertz in [24.0, 30.0, 50.0] {
+            let mut governor = Governor::new(Quality::Medium, 1.0, 60.0);
+            governor.suit_screen(hertz);
+            (0..2000).for_each(|_| governor.observe(FrameTime { interval: 1.0 / hertz, work: None }, 1080));
+            assert_eq!((governor.level, governor.scale), (Quality::High, 1.0));
         }
     }
 

@@ -90,6 +90,12 @@ impl Display {
             .map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d))
     }
 
+    /// The frames a second of the screen that it is on, if the system says.
+    pub fn refresh_rate(&self) -> Option<f32> {
+        let millihertz = self.window.current_monitor()?.refresh_rate_millihertz()?;
+        (millihertz > 0).then(|| millihertz as f32 / 1e3)
+    }
+
     /// Wayland windows are never told of dropped files.
     pub fn takes_drops(&self) -> bool {
         !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))

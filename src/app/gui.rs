@@ -11,7 +11,6 @@ use super::large_map::LargeMap;
 use super::panel::{self, Panel, Wish};
 use super::workspace::Workspace;
 use super::{compass, hud, key_list, pins, theme};
-use crate::stream::Camera;
 
 pub(super) struct Gui {
     pub panel: Panel,
@@ -48,8 +47,7 @@ impl Gui {
         let bookmark = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
             .iter()
             .position(|&digit| digit == key);
-        let bookmark = bookmark.and_then(|index| workspace.document().view.bookmarks.get(index));
-        let bookmark = bookmark.map(|bookmark| Camera::looking(bookmark.camera.into(), bookmark.look_at.into()));
+        let bookmark = bookmark.and_then(|index| workspace.document().view.bookmarks.get(index)).cloned();
         let reseeds = self.reseeds_by_key(workspace);
         match (key, &mut workspace.pilot) {
             (KeyCode::KeyR, _) if reseeds => workspace.regenerate(),
@@ -75,8 +73,7 @@ impl Gui {
             (KeyCode::KeyT, Some(pilot)) => pilot.tour(),
             (KeyCode::KeyX, Some(pilot)) => pilot.keeps_going = !pilot.keeps_going,
             (KeyCode::Home, Some(pilot)) => pilot.show(pilot.opening),
-            (_, Some(pilot)) => bookmark.into_iter().for_each(|camera| pilot.show(camera)),
-            _ => {}
+            _ => bookmark.iter().for_each(|bookmark| workspace.go_to_bookmark(bookmark)),
         }
     }
 
@@ -90,7 +87,7 @@ impl Gui {
         }
         self.panel.shows_map =
             self.panel.shows_map && self.large_map.show(context, workspace, &mut self.panel.overview);
-        self.shows_keys = self.shows_keys && key_list::show(context);
+        self.shows_keys = self.shows_keys && key_list::show(context, self.edit.active);
         match self.panel.wish.take() {
             Some(Wish::World(name)) => self.files.open(name.into(), workspace),
             Some(Wish::Visit(visit)) => self.files.visit(visit, workspace),
@@ -162,6 +159,9 @@ impl Gui {
         };
         hud::hint(context, free, workspace, look, self.reseeds_by_key(workspace), !self.edit.active);
         hud::warnings(context, free, &workspace.warnings);
+        if self.edit.active {
+            hud::buried_rivers(context, free, workspace);
+        }
         if let Some(pilot) = workspace.pilot.as_ref().filter(|pilot| pilot.is_walking() && !pilot.is_arriving()) {
             // In the middle of the picture, unless the panel reaches that far.
             compass::show(context, if picture.center().x - covered > 170.0 { picture } else { free }, pilot);

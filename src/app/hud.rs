@@ -8,6 +8,7 @@ use super::colors::{ERROR, WARNING};
 use super::form;
 use super::theme::{self, icon};
 use super::workspace::Workspace;
+use crate::world::ReflowKind;
 
 fn area(within: egui::Rect, name: &str, anchor: Align2) -> Area {
     Area::new(Id::unique(name)).pivot(anchor).fixed_pos(anchor.pos_in_rect(&within.shrink(10.0)))
@@ -70,6 +71,23 @@ pub(super) fn status(context: &Context, within: egui::Rect, workspace: &Workspac
             context.request_repaint_after(left);
         }
         errors.into_iter().for_each(|error| _ = ui.colored_label(ERROR, error));
+    });
+}
+
+/// Says that an edit has buried a river, under the badge of warnings, and offers to lead it round.
+pub(super) fn buried_rivers(context: &Context, within: egui::Rect, workspace: &mut Workspace) {
+    let is_buried = workspace.scene().is_some_and(|scene| scene.terrain.has_buried_rivers());
+    if !is_buried || workspace.document().reflow == ReflowKind::Detours {
+        return;
+    }
+    area(within.with_min_y(within.top() + 30.0), "buried rivers", Align2::RIGHT_TOP).show(context, |ui| {
+        theme::chip().show(ui, |ui| {
+            ui.colored_label(WARNING, "An edit has buried a river.");
+            let help = "The water backs up until it finds a way, and cuts a channel there. Nothing else changes.";
+            if ui.button("Let rivers find their way round").on_hover_text(help).clicked() {
+                workspace.session.edit(|document| document.reflow = ReflowKind::Detours);
+            }
+        })
     });
 }
 

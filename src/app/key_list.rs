@@ -1,7 +1,8 @@
 //! The list of keys that F1 shows.
 
-use egui::{Align, Context, Grid, Id, Key, KeyboardShortcut, Layout, Modal, Modifiers, Ui};
+use egui::{Align, Context, Grid, Id, Key, KeyboardShortcut, Label, Layout, Modal, Modifiers, RichText, Ui};
 
+use super::edit::palette;
 use super::files::COMMANDS;
 use super::theme::{self, ACCENT};
 
@@ -33,21 +34,38 @@ const PLACES: [(&str, &str); 10] = [
     ("F12", "Screenshot"),
 ];
 
-fn column<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (String, &'a str)>) {
-    Grid::new(name).min_col_width(50.0).show(ui, |ui| {
+const EDITING: [(&str, &str); 8] = [
+    ("Right drag", "Look round"),
+    ("W A S D", "Move"),
+    ("E, Q", "Fly up, fly down"),
+    ("[  ]", "Smaller brush, larger brush"),
+    ("Enter", "Finish a line"),
+    ("Backspace", "Take back a point"),
+    ("Delete", "Remove a point or the selection"),
+    ("Esc", "Drop the selection, then the tool"),
+];
+const WHILE_EDITING: [(&str, &str); 4] = [
+    ("Home, 1 to 9", "Opening view, bookmarks"),
+    ("H", "Hide the panel"),
+    ("F2", "Stop editing"),
+    ("F12", "Screenshot"),
+];
+
+fn column(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (impl Into<RichText>, impl Into<RichText>)>) {
+    Grid::new(name).min_col_width(50.0).max_col_width(210.0).show(ui, |ui| {
         for (keys, action) in rows {
             ui.colored_label(ACCENT, keys);
-            ui.label(action);
+            ui.add(Label::new(action.into()).wrap());
             ui.end_row();
         }
     });
 }
 
 /// Says whether it is to stay open.
-pub(super) fn show(context: &Context) -> bool {
-    let undo = (KeyboardShortcut::new(Modifiers::COMMAND, Key::Z), "Undo");
-    let shortcuts =
-        COMMANDS.map(|(_, name, shortcut)| (shortcut, name.trim_end_matches('…'))).into_iter().chain([undo]);
+pub(super) fn show(context: &Context, is_editing: bool) -> bool {
+    let undo =
+        [(Key::Z, "Undo"), (Key::Y, "Redo")].map(|(key, name)| (KeyboardShortcut::new(Modifiers::COMMAND, key), name));
+    let shortcuts = COMMANDS.map(|(_, name, shortcut)| (shortcut, name.trim_end_matches('…'))).into_iter().chain(undo);
     let is_mac = context.os() == egui::os::OperatingSystem::Mac;
     let written = shortcuts.map(|(shortcut, name)| (shortcut.format(&egui::ModifierNames::NAMES, is_mac), name));
     let modal = Modal::new(Id::unique("all keys")).frame(theme::card()).show(context, |ui| {
@@ -58,8 +76,15 @@ pub(super) fn show(context: &Context) -> bool {
             let layout = if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) };
             ui.with_layout(layout, |ui| {
                 ui.spacing_mut().item_spacing.x = 16.0;
-                column(ui, "moving", MOVING.map(|(keys, action)| (keys.into(), action)));
-                column(ui, "places", PLACES.map(|(keys, action)| (keys.into(), action)));
+                if is_editing {
+                    let names =
+                        |tools: &[_]| tools.iter().map(|&tool| palette::name(tool)).collect::<Vec<_>>().join(", ");
+                    column(ui, "tools", palette::ROWS.map(|(_, key, tools)| (key.name(), names(tools))));
+                    column(ui, "editing", EDITING.into_iter().chain(WHILE_EDITING));
+                } else {
+                    column(ui, "moving", MOVING);
+                    column(ui, "places", PLACES);
+                }
                 column(ui, "files", written);
             })
         });

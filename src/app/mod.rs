@@ -17,6 +17,8 @@ mod job;
 mod key_list;
 mod large_map;
 mod map;
+#[cfg(target_os = "macos")]
+mod menu_bar;
 mod panel;
 mod path_field;
 mod picture;
@@ -166,6 +168,8 @@ struct App {
     last_input: Instant,
     next_frame: Option<Instant>,
     next_tick: Instant,
+    #[cfg(target_os = "macos")]
+    menu_bar: menu_bar::MenuBar,
 }
 
 impl App {
@@ -173,6 +177,8 @@ impl App {
         let display = Display::new(events, settings.window_size)?;
         let (now, state) = (Instant::now(), crate::user::state_folder());
         let graphics = Graphics::new(Screen { gpu: display.gpu.clone(), format: display.format }, &settings);
+        #[cfg(target_os = "macos")]
+        let menu_bar = menu_bar::MenuBar::install(wake.clone())?;
         let mut workspace = Workspace::new(session, settings, &state, Some(graphics), wake);
         workspace.takes_drops = display.takes_drops();
         if let Some(visit) = visit {
@@ -191,6 +197,8 @@ impl App {
             last_input: now,
             next_frame: Some(now),
             next_tick: now,
+            #[cfg(target_os = "macos")]
+            menu_bar,
         })
     }
 
@@ -212,9 +220,16 @@ impl App {
 
     /// Does what is due, and says when next to wake.
     fn idle(&mut self) -> Instant {
+        #[cfg(target_os = "macos")]
+        if self.menu_bar.wants_to_quit() {
+            self.event(&WindowEvent::CloseRequested);
+        }
         let now = Instant::now();
         if now >= self.next_tick {
             self.next_tick = now + TICK;
+            if let (Some(graphics), Pace::Full) = (&mut self.workspace.graphics, self.pace) {
+                self.display.refresh_rate().into_iter().for_each(|hertz| graphics.governor.suit_screen(hertz));
+            }
             if self.gui.files.tick(&mut self.workspace) {
                 self.draw_within(Duration::ZERO);
             }

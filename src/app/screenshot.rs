@@ -4,22 +4,28 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use crate::render::{self, Gpu, Shot};
-use crate::stream::Scene;
+use crate::stream::{Quality, Scene};
 
-/// A new name in the user's pictures folder, or else in the working folder.
+/// A new name in the user's pictures folder, or else where their worlds go.
 pub(super) fn new_path(seed: i64) -> PathBuf {
     let pictures = directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(Path::to_owned));
-    let folder = pictures.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    let folder = pictures.filter(|folder| folder.is_dir()).unwrap_or_else(crate::user::work_folder);
     let milliseconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     folder.join(format!("ridgeline-{seed}-{milliseconds}.png"))
 }
 
-/// Draws and saves a picture, and gives the message to show.
+/// Draws and saves a picture at the best quality, whatever the window shows, and gives the message to show.
 ///
 /// It has a device of its own. The window's must be idle whenever the window is resized, and a fault on it, such as
 /// running out of memory, ends the program.
 pub(super) fn save(scene: Scene, shot: &Shot, size: [u32; 2], path: &Path) -> String {
-    let draw = || render::save_picture(&Gpu::headless()?, scene, shot, size, path);
+    let draw = || {
+        let best = match scene.quality {
+            Quality::High => scene,
+            _ => Scene::open(scene.terrain, scene.presentation, Quality::High)?,
+        };
+        render::save_picture(&Gpu::headless()?, best, shot, size, path)
+    };
     match catch_unwind(AssertUnwindSafe(draw)) {
         Ok(Ok(())) => format!("Saved {}", path.display()),
         Ok(Err(error)) => format!("No screenshot: {error:#}"),

@@ -23,6 +23,18 @@ pub(super) struct Seen {
 pub(super) struct Star {
     pub visit: Visit,
     pub picture: Option<Picture>,
+    /// Each star is a file of its own, so that two windows never write over each other's.
+    file: PathBuf,
+}
+
+/// What a picture is for.
+pub(super) enum Subject {
+    Seed {
+        seed: i64,
+        is_final: bool,
+    },
+    /// By its file.
+    Star(PathBuf),
 }
 
 pub(super) struct Seeds {
@@ -57,17 +69,12 @@ impl Seeds {
         self.current.checked_add_signed(steps).filter(|&index| index < self.seen.len())
     }
 
-    /// Each star is a file of its own, so that two windows never write over each other's.
-    fn file_of(&self, visit: &Visit) -> PathBuf {
-        self.folder.join(visit.picture_name()).with_extension("json")
-    }
-
     fn stars_on_disk(&self) -> Vec<Star> {
         let star = |file: std::fs::DirEntry| {
             let path = Some(file.path()).filter(|path| path.extension().is_some_and(|end| end == "json"))?;
             let visit = serde_json::from_slice(&std::fs::read(&path).ok()?).ok()?;
             let picture = std::fs::read(path.with_extension("png")).ok().and_then(|png| Picture::decode(&png));
-            Some((file.metadata().ok()?.modified().ok()?, Star { visit, picture }))
+            Some((file.metadata().ok()?.modified().ok()?, Star { visit, picture, file: path }))
         };
         let mut stars: Vec<_> =
             std::fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(star).collect();
@@ -75,21 +82,35 @@ impl Seeds {
         stars.into_iter().map(|(_, star)| star).collect()
     }
 
-    /// Stars a visit to the current seed.
-    pub fn star(&mut self, visit: Visit) -> Result<()> {
-        let (file, picture) = (self.file_of(&visit), self.seen[self.current].picture.clone());
+    /// Stars a visit, and returns the star's file.
+    pub fn star(&mut self, visit: Visit) -> Result<PathBuf> {
+        let text = serde_json::to_vec_pretty(&visit)?;
+        let file = self.folder.join(format!("{:016x}.json", xxhash_rust::xxh3::xxh3_64(&text)));
         std::fs::create_dir_all(&self.folder)?;
-        if let Some(picture) = &picture {
-            crate::atomic::write(&file.with_extension("png"), &picture.encode()?)?;
-        }
-        crate::atomic::write(&file, &serde_json::to_vec_pretty(&visit)?)?;
-        self.stars.insert(0, Star { visit, picture });
-        Ok(())
+        crate::atomic::write(&file, &text)?;
+        self.stars.insert(0, Star { visit, picture: None, file: file.clone() });
+        Ok(file)
     }
 
     pub fn unstar(&mut self, index: usize) {
-        let star = self.stars.remove(index);
-        let file = self.file_of(&star.visit);
+        let Star { file, .. } = self.stars.remove(index);
         [file.with_extension("png"), file].iter().for_each(|file| _ = std::fs::remove_file(file));
+    }
+
+    pub fn give_picture(&mut self, subject: &Subject, picture: Option<Picture>) {
+        match subject {
+            Subject::Seed { seed, is_final } => {
+                if let Some(seen) = self.seen.iter_mut().find(|seen| seen.seed == *seed) {
+                    (seen.picture, seen.is_picture_final) = (picture, *is_final);
+                }
+            }
+            Subject::Star(file) => {
+                if let Some((star, picture)) = self.stars.iter_mut().find(|star| star.file == *file).zip(picture) {
+                    // The star is kept without it.
+                    _ = picture.encode().and_then(|png| crate::atomic::write(&file.with_extension("png"), &png));
+                    star.picture = Some(picture);
+                }
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::pilot::Place;
 use crate::World;
 use crate::editor::Session;
+use crate::world::Bookmark;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,10 +20,20 @@ pub(super) struct Visit {
     text: Option<String>,
 }
 
+/// Within these metres and radians, two cameras are at one place.
+const SAME_PLACE: (f64, f32) = (2.0, 0.15);
+
+/// What the panel has made of a built-in world. Bookmarks are kept apart, since they outlast any one visit.
+fn text_of(session: &Session) -> Option<String> {
+    let is_play = !session.origin().is_absolute() && !session.is_hand_edited() && session.overrides().is_empty();
+    let mut world = is_play.then(|| session.world().clone())?;
+    world.document.view.bookmarks.clear();
+    world.to_text(None).ok()
+}
+
 impl Visit {
     pub fn of(session: &Session, place: Option<Place>) -> Self {
-        let is_play = !session.origin().is_absolute() && !session.is_hand_edited() && session.overrides().is_empty();
-        let text = is_play.then(|| session.world().to_text(None).ok()).flatten();
+        let text = text_of(session);
         Self { world: session.origin().into(), seed: session.document().seed, place, text }
     }
 
@@ -35,18 +46,34 @@ impl Visit {
         self.world == session.origin() && self.seed == seed
     }
 
+    /// Whether it is of the session's world as that stands, and of a place there.
+    pub fn is_at(&self, session: &Session, place: Option<Place>) -> bool {
+        let is_near = |(own, other): (Place, Place)| {
+            let [own, other] = [own.camera(), other.camera()];
+            own.eye.distance(other.eye) < SAME_PLACE.0 && own.axes()[2].angle_between(other.axes()[2]) < SAME_PLACE.1
+        };
+        self.is_of(session, session.document().seed)
+            && self.place.zip(place).map_or(self.place == place, is_near)
+            && self.world_for(session).is_none_or(|world| world.document == *session.document())
+    }
+
+    /// The world that was visited, with the session's bookmarks before any of its own. `None` if the session's stands.
+    fn world_for(&self, session: &Session) -> Option<World> {
+        let mut world = World::parse(self.text.as_ref().filter(|_| !session.is_hand_edited())?).ok()?;
+        let (known, own) = (&session.document().view.bookmarks, &mut world.document.view.bookmarks);
+        let new =
+            own.iter().filter(|it| !known.contains(it)).map(|it| Bookmark { seed: Some(self.seed), ..it.clone() });
+        *own = known.iter().cloned().chain(new.filter(|it| !known.contains(it))).collect();
+        Some(world)
+    }
+
     /// Changes a session on its world to the ground that was visited. Work done there by hand is kept.
     pub fn restore(&self, session: &mut Session) {
-        let world = self.text.as_ref().filter(|_| !session.is_hand_edited()).and_then(|text| World::parse(text).ok());
+        let world = self.world_for(session);
         session.edit(|document| {
             world.into_iter().for_each(|world| *document = world.document);
             document.seed = self.seed;
         });
         session.commit();
-    }
-
-    /// A name for its picture's file.
-    pub fn picture_name(&self) -> String {
-        format!("{:016x}-{}.png", xxhash_rust::xxh3::xxh3_64(self.world.as_os_str().as_encoded_bytes()), self.seed)
     }
 }

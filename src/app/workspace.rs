@@ -1,6 +1,6 @@
 //! The open world and how it is being looked at: everything that the panels read and change.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, DVec3};
@@ -9,16 +9,16 @@ use super::builder::{Arrival, Builder, Delivery, Request};
 use super::graphics::Graphics;
 use super::job::Job;
 use super::picture::{self, Picture};
-use super::pilot::{Pilot, Steering};
+use super::pilot::{Pilot, Place, Steering};
 use super::screenshot;
-use super::seeds::Seeds;
+use super::seeds::{Seeds, Subject};
 use super::settings::Settings;
 use super::visit::Visit;
 use crate::World;
 use crate::editor::{Measures, Session};
 use crate::render::{Readback, Shot};
 use crate::stream::{Camera, Presentation, Quality, Scene, Waker};
-use crate::world::Document;
+use crate::world::{Bookmark, Document};
 
 /// How long a notice stays up.
 const NOTICE: Duration = Duration::from_secs(6);
@@ -69,8 +69,10 @@ pub(super) struct Workspace {
     arrivals: u64,
     notice: Option<(String, Instant)>,
     screenshot: Job<String>,
-    /// The picture on its way for a seed, and whether it is of the finished world.
-    thumbnail: Option<(i64, bool, Readback)>,
+    /// The picture on its way.
+    thumbnail: Option<(Subject, Readback)>,
+    /// The file of a star that has just been made, and has no picture yet.
+    unpictured: Option<PathBuf>,
 }
 
 impl Workspace {
@@ -87,6 +89,7 @@ impl Workspace {
             builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.screen.clone())),
             takes_drops: true,
             thumbnail: None,
+            unpictured: None,
             graphics,
             wake,
             failure: None,
@@ -173,33 +176,47 @@ impl Workspace {
         self.arrive(visit.place.map_or(Arrival::Flying, Arrival::At));
     }
 
+    /// Goes to a bookmark, and to its seed unless the world has been shaped to suit the one that it has.
+    pub fn go_to_bookmark(&mut self, bookmark: &Bookmark) {
+        let camera = Camera::looking(bookmark.camera.into(), bookmark.look_at.into());
+        match bookmark.seed.filter(|&seed| seed != self.document().seed && !self.session.is_hand_edited()) {
+            Some(seed) => {
+                self.reseed(seed);
+                self.arrive(Arrival::At(Place::of(camera, false)));
+            }
+            None => self.pilot.iter_mut().for_each(|pilot| pilot.show(camera)),
+        }
+    }
+
     /// The session's world and seed, and where the camera is or was in it.
     pub fn visit(&self) -> Visit {
         Visit::of(&self.session, self.seeds.seen[self.seeds.current].place)
     }
 
-    /// The current seed's place among the stars.
+    /// The star of the place that the camera is at.
     pub fn star(&self) -> Option<usize> {
-        self.seeds.stars.iter().position(|star| star.visit.is_of(&self.session, self.document().seed))
+        let here = self.seeds.seen[self.seeds.current].place;
+        self.seeds.stars.iter().position(|star| star.visit.is_at(&self.session, here))
     }
 
     pub fn toggle_star(&mut self) {
-        if let Some(index) = self.star() {
-            self.seeds.unstar(index);
-        } else if let Err(error) = self.seeds.star(self.visit()) {
-            self.notify(format!("Not starred: {error:#}"));
-        }
+        let Some(index) = self.star() else {
+            match self.seeds.star(self.visit()) {
+                Ok(file) => self.unpictured = Some(file),
+                Err(error) => self.notify(format!("Not starred: {error:#}")),
+            }
+            return;
+        };
+        self.seeds.unstar(index);
     }
 
     /// Notes where the camera is in the current seed, and gets that a picture. Call it after drawing a frame.
     pub fn keep_track(&mut self) {
         self.seeds.note(self.document().seed);
-        if let (Some((seed, is_final, readback)), Some(graphics)) = (&self.thumbnail, &self.graphics)
+        if let (Some((subject, readback)), Some(graphics)) = (&self.thumbnail, &self.graphics)
             && let Some(rgb) = readback.collect(&graphics.screen.gpu)
         {
-            if let Some(seen) = self.seeds.seen.iter_mut().find(|seen| seen.seed == *seed) {
-                (seen.picture, seen.is_picture_final) = (Picture::new(readback.size, rgb), *is_final);
-            }
+            self.seeds.give_picture(subject, Picture::new(readback.size, rgb));
             self.thumbnail = None;
         }
         let (is_settled, seen) = (self.is_settled(), &mut self.seeds.seen[self.seeds.current]);
@@ -211,14 +228,19 @@ impl Workspace {
         };
         let is_final = is_settled && streamer.pending() == 0 && !pilot.is_arriving();
         let is_due = seen.picture.is_none() || is_final && !seen.is_picture_final;
-        if is_due && self.thumbnail.is_none() && renderer.shows(streamer) {
-            self.thumbnail = Some((seen.seed, is_final, renderer.thumbnail(picture::HEIGHT)));
+        if self.thumbnail.is_none() && renderer.shows(streamer) {
+            let subject = self
+                .unpictured
+                .take()
+                .map(Subject::Star)
+                .or(is_due.then_some(Subject::Seed { seed: seen.seed, is_final }));
+            self.thumbnail = subject.map(|subject| (subject, renderer.thumbnail(picture::HEIGHT)));
         }
     }
 
     /// Whether a frame should soon follow, to take in a picture.
     pub fn awaits_picture(&self) -> bool {
-        self.thumbnail.is_some()
+        self.thumbnail.is_some() || self.unpictured.is_some()
     }
 
     fn best_view(&self) -> Arrival {
@@ -228,7 +250,8 @@ impl Workspace {
     /// Puts the camera somewhere in the session's world, as soon as that is on show.
     pub fn arrive(&mut self, arrival: Arrival) {
         if self.placed_for.0 != self.session.identity() {
-            (self.seeds.seen, self.thumbnail) = (Vec::new(), None);
+            self.seeds.seen.clear();
+            self.thumbnail.take_if(|(subject, _)| matches!(subject, Subject::Seed { .. }));
         }
         self.placed_for = (self.session.identity(), self.document().seed);
         self.seeds.note(self.placed_for.1);
@@ -342,7 +365,7 @@ impl Workspace {
         pilot.advance(steering, seconds);
     }
 
-    /// Saves the view, finished and without the GUI, in the background.
+    /// Saves the view, at its best and without the GUI, in the background.
     pub fn screenshot(&mut self, size: [u32; 2]) {
         let Some(pilot) = &self.pilot else { return };
         // One at a time, since a large one takes gigabytes.

@@ -65,6 +65,9 @@ pub(super) struct Export {
     /// For glb: give each tree and object a node of its own, which every reader shows, thinned to 20,000
     #[arg(long)]
     no_instancing: bool,
+    /// For glb: use EXT_mesh_gpu_instancing however few they are, and not only above 20,000
+    #[arg(long, conflicts_with = "no_instancing")]
+    instancing: bool,
     /// Replace files that no export wrote, unless the world reads them, and start even if the disk looks too small
     #[arg(long)]
     force: bool,
@@ -102,7 +105,7 @@ impl Export {
             levels: self.levels,
             splat_size: self.splat_size,
             whole: self.whole,
-            no_instancing: self.no_instancing,
+            instancing: (self.instancing || self.no_instancing).then_some(self.instancing),
             force: self.force,
         })
     }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::output::print;
-use crate::{World, export};
+use crate::export;
+use crate::user::state_folder;
 
 /// Bring what was painted on a `lod` export's splat maps, density masks or heights back into its world
 #[derive(Args)]
@@ -19,20 +20,14 @@ pub(super) struct Import {
     /// Painted files, or a folder to search for them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// If the world has changed too much since the export, take every pixel that differs from it
+    /// If the folder cannot tell what was exported, take every pixel that differs from the world
     #[arg(long)]
     force: bool,
 }
 
 impl Import {
     pub fn run(self) -> Result<()> {
-        let (world, text) = World::open(&self.world)?;
-        let imported = export::Import { world: &world, origin: &self.world, force: self.force }.run(&self.paths)?;
-        let mut changed = world.clone();
-        imported.apply(&mut changed.document);
-        if changed != world {
-            changed.save(&self.world, text.as_deref())?;
-        }
-        imported.notes.iter().try_for_each(print)
+        let notes = export::Import::begin(&self.paths, self.force)?.into_file(&self.world, &state_folder())?;
+        notes.iter().try_for_each(print)
     }
 }

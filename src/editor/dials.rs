@@ -35,6 +35,9 @@ pub(crate) struct Measures {
     altitudes: [f64; 2],
     /// Metres of relief for each unit of the key that scales a world with no `hydrology`.
     relief_per_scale: f64,
+    /// The `relief` that was asked for, which erosion meets only roughly, and the metres of it that lie under the sea.
+    asked: Option<f64>,
+    drowned: f64,
 }
 
 /// The key that scales the ground of a world with no `hydrology`.
@@ -62,7 +65,11 @@ impl Measures {
     pub fn of(terrain: &Terrain) -> Self {
         let (heights, altitudes) = (terrain.survey().range().map(f64::from), terrain.altitudes().map(f64::from));
         let relief_per_scale = (heights[1] - heights[0]) / scale(terrain.document()).unwrap_or(1.0);
-        Self { extent: terrain.lattice().extent(), heights, altitudes, relief_per_scale }
+        let water = terrain.document().hydrology.as_ref();
+        let sea = water.and_then(|water| water.sea_level).filter(|&sea| sea < heights[1]);
+        let (asked, drowned) =
+            (water.and_then(|water| water.relief), sea.map_or(0.0, |sea| (sea - heights[0]).max(0.0)));
+        Self { extent: terrain.lattice().extent(), heights, altitudes, relief_per_scale, asked, drowned }
     }
 
     fn height_at(&self, altitude: f64) -> f64 {
@@ -71,6 +78,11 @@ impl Measures {
 
     fn altitude_at(&self, height: f64) -> f64 {
         tidy((height - self.altitudes[0]) / (self.altitudes[1] - self.altitudes[0]).max(1e-3))
+    }
+
+    /// The metres that the land rises by for each one of `relief`.
+    fn yield_of_relief(&self) -> f64 {
+        self.asked.filter(|_| self.relief() > 0.0).map_or(1.0, |asked| self.relief() / asked)
     }
 
     fn relief(&self) -> f64 {
@@ -103,7 +115,10 @@ impl Dial {
         let climate = document.effective_climate();
         match self {
             Self::Height => match water {
-                Some(water) => water.relief.or(has_relief.then(|| measures.relief())),
+                Some(water) => {
+                    let relief = water.relief.map(|relief| relief * measures.yield_of_relief());
+                    relief.or(has_relief.then(|| measures.relief())).map(|relief| relief - measures.drowned)
+                }
                 None => scale(document).filter(|_| has_relief).map(|scale| scale * measures.relief_per_scale),
             },
             Self::Ruggedness => match water.filter(|water| water.strength > 0.0) {
@@ -132,7 +147,10 @@ impl Dial {
         let Some(old) = self.value(document, measures) else { return };
         match self {
             Self::Height => match (&mut document.hydrology, &mut document.heightmap, &mut document.terrain) {
-                (Some(water), ..) => water.relief = Some(value.clamp(1.0, MAX_HEIGHT)),
+                (Some(water), ..) => {
+                    water.relief =
+                        Some(((value + measures.drowned) / measures.yield_of_relief()).round().clamp(1.0, MAX_HEIGHT))
+                }
                 (None, Some(heightmap), _) => heightmap.scale = tidy(heightmap.scale * value / old).min(1000.0),
                 (None, None, Some(terrain)) => {
                     // Steeper ground would otherwise slide back to the slope that it had.
@@ -191,8 +209,11 @@ impl Weather {
         Self("Cloudy", [0.85, 0.35, 0.45, 0.8]),
     ];
 
-    pub fn is_in(self, view: &View) -> bool {
-        self.1 == [view.clouds, view.mist, view.haze, view.wind]
+    /// The place in [`Self::ALL`] of the one that a view is most like.
+    pub fn nearest(view: &View) -> usize {
+        let own = [view.clouds, view.mist, view.haze, view.wind];
+        let gap = |&index: &usize| Self::ALL[index].1.iter().zip(own).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
+        (0..Self::ALL.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default()
     }
 
     pub fn set(self, view: &mut View) {
@@ -261,6 +282,23 @@ mod tests {
         let flat = terrain(r#"{ "version": 1, "segments": 8 }"#);
         let shown = Dial::ALL.map(|dial| dial.value(flat.document(), &Measures::of(&flat)).is_some());
         assert_eq!(shown, [false, false, true, false, false, false]);
-        assert!(Weather::ALL[1].is_in(&flat.document().view));
+        assert_eq!(Weather::nearest(&flat.document().view), 1);
+    }
+
+    #[test]
+    fn every_land_has_a_weather() {
+        let weather = |land| Weather::ALL[Weather::nearest(&crate::World::load(land).unwrap().document.view)].0;
+        assert_eq!(["alps", "canyon", "island", "fjord"].map(weather), ["Fair", "Clear", "Fair", "Fair"]);
+    }
+
+    #[test]
+    fn height_is_that_of_the_summit_above_the_sea() {
+        let coast =
+            terrain(&format!(r#"{{ {NOISE}, "hydrology": {{ "relief": 400, "seaLevel": 150, "strength": 0.3 }} }}"#));
+        let (measures, mut world) = (Measures::of(&coast), coast.world().clone());
+        let summit = |terrain: &Terrain| f64::from(terrain.survey().range()[1]) - 150.0;
+        assert!((Dial::Height.value(coast.document(), &measures).unwrap() - summit(&coast)).abs() < 0.01);
+        Dial::Height.set(350.0, &mut world.document, &measures);
+        assert!((summit(&Terrain::build(&world).unwrap()) - 350.0).abs() < 20.0);
     }
 }

@@ -1,9 +1,7 @@
 //! Keeping a session and its file in step, while other programs and other windows write to it too.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
@@ -139,7 +137,7 @@ impl Session {
             let overrides = overrides.filter(|_| is_own);
             let world = overrides.as_ref().map_or_else(|| Some(shown.clone()), |all| all.take_out_of(&shown));
             let Some(world) = world else { return Ok(Written(Err(Saved::NeedsOverrides))) };
-            let _turn = wait_for_turn(&state);
+            let _turn = crate::atomic::wait_for_turn(&state);
             let is_known = || is_own && read_text(&path).ok().as_deref() == known.as_deref();
             if !overwrite && path.is_file() && !is_known() {
                 return Ok(Written(Err(Saved::WouldOverwrite)));
@@ -161,18 +159,4 @@ impl Session {
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
     absolute(a) == absolute(b) || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-/// Keeps two windows from both finding a file unchanged and then both writing it. A save matters more than this
-/// guard, so it goes ahead where there is no lock to be had, or its holder is stuck.
-fn wait_for_turn(state: &Path) -> Option<File> {
-    fs::create_dir_all(state).ok()?;
-    let lock = File::create(state.join("saving.lock")).ok()?;
-    for _ in 0..1000 {
-        match lock.try_lock() {
-            Err(fs::TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-            _ => break,
-        }
-    }
-    Some(lock)
 }

@@ -42,6 +42,11 @@ impl History {
         self.past.drain(..excess);
     }
 
+    /// Every world that it can go back or forward to.
+    pub fn worlds_mut(&mut self) -> impl Iterator<Item = &mut World> {
+        self.past.iter_mut().chain(&mut self.future).chain(&mut self.step)
+    }
+
     pub fn can_undo(&self) -> bool {
         self.step.is_some() || !self.past.is_empty()
     }

@@ -1,5 +1,6 @@
 //! Working on a world, with no window in sight: undo, files, and tools as changes to the document.
 
+mod bookmarks;
 mod bring;
 mod dials;
 mod disk;
@@ -21,6 +22,7 @@ mod toolbox;
 mod tools;
 mod watch;
 
+pub(crate) use bookmarks::KeptBookmarks;
 pub(crate) use bring::{Arrival, Purpose};
 pub(crate) use dials::{Dial, Measures, Weather};
 pub(crate) use disk::{Saved, Written};

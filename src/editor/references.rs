@@ -1,11 +1,12 @@
 //! Keeps the references within a document whole when what they point at is renamed, removed or moved.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::first_values::give_first_values;
 use super::tiles::stated_tiles;
 use crate::terrain::Lattice;
-use crate::world::{Document, FOREST, Layer, Point, Shape, Waypoint};
+use crate::world::{Document, FOREST, Layer, Point, ReflowKind, Shape, Waypoint};
 
 /// Carries the change from `old` to `new` through to everything that refers to what changed. `built` is the grid that
 /// the world was last built on, which alone knows the tiles of an elevation file.
@@ -15,6 +16,7 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
         if old.grid.is_some() { new.grid = None } else { new.tiles = None }
     }
     give_first_values(new, old);
+    give_water_beds(new, old);
     if let Some(to) = stated_tiles(new).filter(|&to| Some(to) != stated_tiles(old)) {
         follow_tiles(new, stated_tiles(old).unwrap_or_else(|| lattice().tiles), to, &lattice());
     }
@@ -38,6 +40,20 @@ pub(super) fn follow_change(new: &mut Document, old: &Document, built: Option<&L
         let lattice = lattice();
         settle_marker_places(new, old, &lattice);
         follow_markers(new, old, &lattice);
+    }
+}
+
+/// Once ground with water on it is shaped here, its materials and plants follow the water.
+fn give_water_beds(new: &mut Document, old: &Document) {
+    if new.hydrology.is_none() || [new.reflow, old.reflow] != [ReflowKind::Surface; 2] {
+        return;
+    }
+    let shapes = |layer: &Arc<Layer>| {
+        !matches!(layer.shape, Shape::Paint(_) | Shape::Plant(_) | Shape::Place(_) | Shape::Remove(_))
+    };
+    let known: HashSet<_> = old.edits.iter().filter(|_| old.hydrology.is_some()).map(Arc::as_ptr).collect();
+    if new.edits.iter().any(|layer| shapes(layer) && !known.contains(&Arc::as_ptr(layer))) {
+        new.reflow = ReflowKind::Beds;
     }
 }
 

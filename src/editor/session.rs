@@ -10,7 +10,7 @@ use super::references::follow_change;
 use super::watch::Watcher;
 use crate::World;
 use crate::terrain::Lattice;
-use crate::world::{Document, is_elevation_file};
+use crate::world::{Bookmark, Document, is_elevation_file};
 
 /// Why the session does not show what its file holds.
 pub(crate) enum FileProblem {
@@ -42,6 +42,7 @@ pub(crate) struct Session {
     history: History,
     revision: u64,
     identity: u64,
+    saves: u64,
 }
 
 fn unique() -> u64 {
@@ -76,6 +77,7 @@ impl Session {
             history: History::default(),
             revision: unique(),
             identity: unique(),
+            saves: 0,
         }
     }
 
@@ -200,13 +202,39 @@ impl Session {
 
     /// Takes `text`, which describes `world`, as what the file holds.
     pub(super) fn set_saved(&mut self, world: World, text: &str) {
-        self.modified = !same(&world, &self.world);
+        (self.modified, self.saves) = (!same(&world, &self.world), self.saves + 1);
         (self.saved, self.text, self.problem) = (world, Some(text.into()), None);
+    }
+
+    /// The document that its file holds.
+    pub fn saved_document(&self) -> &Document {
+        &self.saved.document
+    }
+
+    /// Changes whenever that may have.
+    pub fn saves(&self) -> u64 {
+        self.saves
     }
 
     /// Whether closing would lose something. Trying seeds and sliders on a world that has no file is only play.
     pub fn has_unsaved_work(&self) -> bool {
-        self.modified && (self.deliberate || self.file().is_some())
+        let has_new_bookmarks = || self.document().view.bookmarks != self.saved.document.view.bookmarks;
+        self.modified && (self.deliberate || self.file().is_some() || has_new_bookmarks())
+    }
+
+    /// Adds bookmarks as if the world had been opened with them.
+    pub(super) fn open_with_bookmarks(&mut self, bookmarks: Vec<Bookmark>) {
+        let add = |world: &mut World| {
+            let own = &mut world.document.view.bookmarks;
+            own.extend(bookmarks.iter().filter(|it| !own.contains(it)).cloned().collect::<Vec<_>>());
+        };
+        [&mut self.world, &mut self.saved].into_iter().chain(self.history.worlds_mut()).for_each(add);
+        self.revision = unique();
+    }
+
+    pub(super) fn take_bookmarks_as_saved(&mut self) {
+        self.saved.document.view.bookmarks.clone_from(&self.world.document.view.bookmarks);
+        self.modified = !same(&self.world, &self.saved);
     }
 
     /// Whether someone has worked on the world by hand, to suit the ground that its seed gives.

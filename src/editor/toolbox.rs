@@ -8,6 +8,7 @@ use super::list::Item;
 use super::picker::GroundPicker;
 use super::session::Session;
 use super::tools::{Brush, Tool};
+use crate::Terrain;
 use crate::terrain::Lattice;
 use crate::world::{Document, FOREST, Forest, Marker, Mask, Shape};
 
@@ -48,6 +49,8 @@ pub(crate) struct Toolbox {
     pub draft: Vec<DVec3>,
     /// The grid that the draft is drawn on.
     lattice: Option<Lattice>,
+    /// Whether there is no way down from the draft's last point.
+    ends_level: bool,
     gesture: Option<Gesture>,
 }
 
@@ -59,6 +62,7 @@ impl Toolbox {
             selection: None,
             draft: Vec::new(),
             lattice: None,
+            ends_level: false,
             gesture: None,
         }
     }
@@ -93,6 +97,7 @@ impl Toolbox {
                 self.selection = None;
                 self.draft.extend((self.draft.len() < MOST_POINTS).then_some(at));
                 self.lattice = Some(picker.terrain.lattice().clone());
+                self.ends_level = tool == Tool::River && is_level(picker.terrain, at.xz());
             }
             tool if tool.is_brush() => {
                 self.gesture = Some(Gesture::Stroke { item: self.add(session, &[at]), start: at, last: at.xz() });
@@ -192,6 +197,9 @@ impl Toolbox {
         {
             waypoints.iter_mut().for_each(|waypoint| link_to_marker(waypoint, session.document(), lattice));
         }
+        if self.tool == Tool::River && self.ends_level {
+            entry["endsInPool"] = true.into();
+        }
         let (mut item, before) = (None, session.revision());
         session.edit(|document| {
             if matches!(self.tool, Tool::Plant | Tool::Place) && self.brush.layer == FOREST {
@@ -201,6 +209,17 @@ impl Toolbox {
         });
         item.filter(|_| session.revision() != before)
     }
+}
+
+/// Whether the ground that rivers are cut into, which has no edits, is level all round a place.
+fn is_level(terrain: &Terrain, at: DVec2) -> bool {
+    const REACH: f64 = 50.0;
+    const LEAST_FALL: f32 = 0.05;
+    let around = (0..8).map(|turn| at + DVec2::from_angle(f64::from(turn) * std::f64::consts::FRAC_PI_4) * REACH);
+    let mut heights: Vec<_> = around.map(|at| terrain.survey().sample(terrain.lattice(), at.x, at.y)).collect();
+    heights.sort_by(f32::total_cmp);
+    // Another river's channel may be among them.
+    heights[6] - heights[2] < LEAST_FALL
 }
 
 /// A waypoint that stands on a marker becomes its name, and so follows it.

@@ -187,12 +187,22 @@ impl<'a> Folder<'a> {
         let chosen: Vec<_> = self.chosen().collect();
         // Each sample counts once when it is baked, and once when its files are written.
         let meter = Meter::new(monitor, "exporting", chosen.iter().map(|piece| 2 * piece.window.len() as u64).sum());
-        let withdrawal = Once::new();
+        let (withdrawal, begun) = (Once::new(), Mutex::new(None));
+        // Only `lod` comes back, and a run that writes nothing needs no recipe.
+        let recipe = || match &mut *lock(&begun) {
+            unkept @ None if self.format == Format::Lod => anyhow::Ok(Some(
+                *unkept.insert(self.store.archive().keep(self.terrain.world(), self.pack.layout(), range)?),
+            )),
+            kept => Ok(*kept),
+        };
         side_by_side(pool, &chosen, |piece| {
             let (unit, stamp) = (self.store.begin(&unit_of(piece), guard, &meter)?, self.stamp(piece));
             let done = self.store.record(&unit_of(piece));
             let is_current = done.as_ref().map(|done| (done.stamp, done.settings) == (stamp, settings));
-            if is_current == Some(true) && done.is_some_and(|done| self.store.is_intact(&done)) {
+            if let Some(done) = done.filter(|done| is_current == Some(true) && self.store.is_intact(done)) {
+                if self.format == Format::Lod && !self.store.archive().has_recipe(done.run) {
+                    unit.following(recipe()?).endorse(done)?;
+                }
                 meter.skip(2 * piece.window.len());
                 lock(&summary).kept += 1;
                 return meter.check();
@@ -205,6 +215,7 @@ impl<'a> Folder<'a> {
                 withdrawal.call_once(|| withdrawn = index().and_then(Unit::clear));
             }
             withdrawn?;
+            let unit = unit.following(recipe()?);
             let facts = pool.install(|| self.pack.write(piece, &patch, Shared { range, art: &self.art }, &unit))?;
             add(unit.finish(stamp, settings, facts)?);
             lock(&summary).built += 1;

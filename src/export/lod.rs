@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::baked::{Grid, NO_RANGE, Patch, union};
+use super::canvas::Node;
 use super::instances::{self, Encoding};
 use super::manifest::{merged, tile_entry};
 use super::maps::{self, Surface};
@@ -36,13 +37,6 @@ pub(super) struct Lod {
     spacing: f64,
     splat: usize,
     range: HeightRange,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    pub level: u32,
-    pub x: usize,
-    pub z: usize,
 }
 
 /// The cells of a node: near 128, and if possible such that the nodes fill the tile exactly.
@@ -89,7 +83,7 @@ impl Lod {
         Ok(Self { cells, stride: span / cells, levels, spacing, splat: options.splat_side(lattice), range })
     }
 
-    /// The layout of the folder with this manifest.
+    /// The layout that a manifest describes, or [`Pack::layout`].
     pub fn of_manifest(lattice: &Lattice, manifest: &Value) -> Result<Self> {
         let whole = |key: &str| manifest[key].as_u64().and_then(|number| number.try_into().ok());
         let (node_size, node_samples) = (manifest["nodeSize"].as_f64(), whole("nodeSamples"));
@@ -109,14 +103,14 @@ impl Lod {
         [self.splat, self.diffuse_side()].map(|side| Grid::texels(tile, [side; 2]))
     }
 
-    /// The samples that a node's pixels stand on, up to the tile's edge, and the pixels along its image.
-    pub fn node_grid(&self, tile: Window, node: Node) -> Option<(Grid, usize)> {
+    /// The samples that a node's pixels stand on, up to the tile's edge.
+    pub fn node_grid(&self, tile: Window, node: Node) -> Option<Grid> {
         let is_there = node.level < self.levels
             && node.x < self.counts(tile, node.level)[0]
             && node.z < self.counts(tile, node.level)[1];
         let (window, step) = (is_there.then(|| self.window(tile, node))?, self.stride << node.level);
         let lines = |axis: usize| (window.first()[axis]..window.end()[axis]).step_by(step).map(f64::from).collect();
-        Some((Grid([0, 1].map(lines)), self.cells + 1))
+        Some(Grid([0, 1].map(lines)))
     }
 
     /// The world's cells along a node of a level.

@@ -6,6 +6,7 @@
 mod art;
 mod axes;
 mod baked;
+mod canvas;
 mod engine;
 mod folder;
 mod godot;
@@ -18,10 +19,12 @@ mod mesh;
 mod meter;
 mod options;
 mod pack;
+mod provenance;
 mod raster;
 mod scene;
 mod sidecar;
 mod single;
+mod state;
 mod store;
 mod summary;
 #[cfg(test)]

@@ -91,7 +91,8 @@ pub(crate) struct Options {
     pub levels: Option<u32>,
     pub splat_size: Option<u32>,
     pub whole: bool,
-    pub no_instancing: bool,
+    /// `Some(false)` is `--no-instancing`.
+    pub instancing: Option<bool>,
     pub force: bool,
 }
 
@@ -117,7 +118,8 @@ impl Options {
             ("--range tile", self.range == Some(HeightRange::Tile), !matches!(format, Unity | Unreal)),
             ("--range headroom", self.range == Some(HeightRange::Headroom), format.is_folder()),
             ("--whole", self.whole, format == Unreal),
-            ("--no-instancing", self.no_instancing, format == Glb),
+            ("--instancing", self.instancing == Some(true), format == Glb),
+            ("--no-instancing", self.instancing == Some(false), format == Glb),
             ("--node-size", self.node_size.is_some(), format == Lod),
             ("--node-samples", self.node_samples.is_some(), format == Lod),
             ("--levels", self.levels.is_some(), format == Lod),

@@ -28,7 +28,8 @@ pub(super) struct Single<'a> {
     pub tiles: Vec<u32>,
     pub grid: Grid,
     pub range: HeightRange,
-    pub has_instancing: bool,
+    /// Absent: only where there are too many for a node each.
+    pub instancing: Option<bool>,
     /// The file that the world consists of, when this export is that file's own grid.
     pub own_file: Option<&'a Elevation>,
 }
@@ -51,16 +52,7 @@ impl<'a> Single<'a> {
         let size =
             own_file.map_or([window.width, window.height].map(|samples| cells(samples).max(1) + 1), |file| file.size);
         let (grid, range) = (Grid::corners(window, size), options.height_range());
-        Ok(Self {
-            terrain,
-            format,
-            path: path.into(),
-            tiles,
-            grid,
-            range,
-            has_instancing: !options.no_instancing,
-            own_file,
-        })
+        Ok(Self { terrain, format, path: path.into(), tiles, grid, range, instancing: options.instancing, own_file })
     }
 
     pub fn bytes(&self) -> u64 {

@@ -8,26 +8,24 @@
 //! So after a kill at any moment, every file in the folder is whole, and is known to be ours and unchanged.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::import::Canvas;
+use super::canvas::Canvas;
 use super::meter::Meter;
+use super::provenance::{Archive, Receipts, Run, Version};
+use super::state::{open_for_locking, sealed, try_lock, unsealed, wait_for_lock};
 use crate::atomic;
 use crate::guard::{Digest, Guard, History, OWN_FOLDER};
 use crate::terrain::lock;
-
-/// No record or log of ours comes near this size.
-const MAX_STATE_BYTES: u64 = 1 << 27;
 
 /// What the folder's index needs to know about a finished piece.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,32 +43,24 @@ pub(super) struct Record {
     /// A hash of what all the pieces in one manifest must share.
     pub settings: u64,
     pub facts: Facts,
+    #[serde(default)]
+    pub run: Run,
     files: BTreeMap<String, Digest>,
 }
 
 pub(super) struct Store {
     root: PathBuf,
     state: PathBuf,
+    /// Read when an export first needs them. No import can add any while it runs.
+    receipts: OnceLock<Receipts>,
 }
 
-/// The files that a unit's earlier runs may have left, each with the contents that they are known to have given it.
-type Owned = BTreeMap<String, Vec<Digest>>;
+/// The files that a unit's earlier runs may have left, each with the versions that they are known to have written,
+/// the newest last.
+type Owned = BTreeMap<String, Vec<Version>>;
 
-/// A line that shows whether it is whole.
-fn sealed(text: &str) -> String {
-    format!("\n{:016x} {text}\n", xxh3_64(text.as_bytes()))
-}
-
-/// The whole lines of a state file. A damaged file only ever makes us own less and rebuild more.
-fn unsealed(file: impl Read) -> Vec<String> {
-    let mut bytes = Vec::new();
-    _ = file.take(MAX_STATE_BYTES).read_to_end(&mut bytes);
-    let open = |line: &[u8]| {
-        let (hash, text) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
-        (u64::from_str_radix(hash, 16) == Ok(xxh3_64(text.as_bytes()))).then(|| text.to_owned())
-    };
-    bytes.split(|&byte| byte == b'\n').filter_map(open).collect()
-}
+/// How the name of a [`memo_of`] begins.
+const MEMO: &str = "before-";
 
 /// Whether a path is one that we could have written, and so cannot lead out of the folder.
 fn is_plain(path: &str) -> bool {
@@ -81,33 +71,36 @@ fn is_plain(path: &str) -> bool {
 /// Where the export's own version of a file that was set aside is on record.
 fn memo_of(root: &Path, kept: &Path) -> PathBuf {
     let within: Vec<_> = kept.strip_prefix(root).unwrap_or(kept).iter().map(|name| name.as_encoded_bytes()).collect();
-    root.join(OWN_FOLDER).join(format!("before-{:016x}", xxh3_64(&within.join(&b'/'))))
+    root.join(OWN_FOLDER).join(format!("{MEMO}{:016x}", xxh3_64(&within.join(&b'/'))))
 }
 
-fn open_for_locking(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
-}
-
-/// Whether the lock was free. A file system without locks counts as free.
-fn try_lock(file: &File) -> bool {
-    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
-}
-
-fn wait_for_lock(file: &File, meter: &Meter) -> Result<()> {
-    while !try_lock(file) {
-        meter.check()?;
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    Ok(())
+fn read_memo(memo: &Path) -> Vec<Version> {
+    fs::read(memo).ok().and_then(|memo| serde_json::from_slice(&memo).ok()).unwrap_or_default()
 }
 
 impl Store {
     pub fn new(root: &Path, format: &str) -> Self {
-        Self { root: root.into(), state: root.join(OWN_FOLDER).join(format) }
+        Self { root: root.into(), state: root.join(OWN_FOLDER).join(format), receipts: OnceLock::new() }
     }
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    pub fn archive(&self) -> Archive {
+        Archive::within(&self.state)
+    }
+
+    /// Waits until nobody else is at work in the folder, and keeps them out for as long as the result is held.
+    pub fn occupy(&self, meter: &Meter) -> Result<[File; 2]> {
+        fs::create_dir_all(&self.state)?;
+        let take = |name: &str| {
+            let file = open_for_locking(&self.root.join(OWN_FOLDER).join(name))?;
+            wait_for_lock(&file, meter).map(|()| file)
+        };
+        let gate = take("job")?;
+        // Released first, so that whoever is waiting at the gate finds the folder empty.
+        Ok([take("running")?, gate])
     }
 
     /// Enters the folder, for as long as the result is held. Runs of the same `job` share it; any other is refused.
@@ -118,6 +111,7 @@ impl Store {
         wait_for_lock(&gate, meter)?;
         let (presence, job) = (open_for_locking(&shared.join("running"))?, format!("{job:016x}"));
         if try_lock(&presence) {
+            self.archive().keep_only(|| self.recipes_in_use());
             gate.set_len(0)?;
             gate.write_all(sealed(&job).as_bytes())?;
             _ = presence.unlock();
@@ -161,13 +155,14 @@ impl Store {
     }
 
     fn owned(&self, unit: &str, log: Option<&File>) -> Owned {
-        let finished = self.last_record(unit).unwrap_or_default().files;
-        let mut owned: Owned = finished.into_iter().map(|(path, contents)| (path, vec![contents])).collect();
+        let Record { files, run, .. } = self.last_record(unit).unwrap_or_default();
+        let mut owned: Owned =
+            files.into_iter().map(|(path, digest)| (path, vec![Version::new(digest, run)])).collect();
         for claim in log.map(unsealed).unwrap_or_default() {
             // Version 1 claimed a name without saying what it wrote there.
             let (path, contents) = claim.split_once(' ').unwrap_or((&claim, ""));
             if is_plain(path) {
-                owned.entry(path.into()).or_default().extend(serde_json::from_str::<Digest>(contents).ok());
+                owned.entry(path.into()).or_default().extend(serde_json::from_str::<Version>(contents).ok());
             }
         }
         owned
@@ -184,8 +179,20 @@ impl Store {
     }
 
     /// What had been written to a file that was then set aside, as `kept`.
-    pub fn written_before(&self, kept: &Path) -> Vec<Digest> {
-        fs::read(memo_of(&self.root, kept)).ok().and_then(|memo| serde_json::from_slice(&memo).ok()).unwrap_or_default()
+    pub fn written_before(&self, kept: &Path) -> Vec<Version> {
+        read_memo(&memo_of(&self.root, kept))
+    }
+
+    /// The recipes of the files that are still in the folder, and of the originals of those that were set aside.
+    fn recipes_in_use(&self) -> BTreeSet<u64> {
+        let entries = fs::read_dir(self.root.join(OWN_FOLDER)).into_iter().flatten().flatten();
+        let memos = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(MEMO));
+        let in_place = self.units().into_iter().flat_map(|unit| self.written(&unit).into_values());
+        in_place
+            .chain(memos.map(|memo| read_memo(&memo.path())))
+            .flatten()
+            .map(|version| version.run().recipe)
+            .collect()
     }
 
     /// Begins a unit, once no other process is working on it.
@@ -200,6 +207,7 @@ impl Store {
             name: name.into(),
             owned: self.owned(name, Some(&log)),
             is_presumed_ours: false,
+            run: Run::default(),
             log: log.into(),
             drafts,
             next_draft: 0.into(),
@@ -215,6 +223,7 @@ pub(super) struct Unit<'a> {
     name: String,
     owned: Owned,
     is_presumed_ours: bool,
+    run: Run,
     log: Mutex<File>,
     drafts: PathBuf,
     next_draft: AtomicUsize,
@@ -250,6 +259,13 @@ impl Unit<'_> {
         self
     }
 
+    /// Says which recipe its files come from, if one has been kept.
+    pub fn following(mut self, recipe: Option<u64>) -> Self {
+        let generation = self.owned.values().flatten().map(|version| version.run().generation + 1).max().unwrap_or(0);
+        self.run = recipe.map(|recipe| Run { generation, recipe }).unwrap_or_default();
+        self
+    }
+
     /// Whether an earlier run wrote any of its files.
     pub fn has_history(&self) -> bool {
         !self.owned.is_empty()
@@ -260,9 +276,13 @@ impl Unit<'_> {
         self.owned.keys()
     }
 
+    fn versions(&self, path: &str) -> &[Version] {
+        self.owned.get(path).map_or(&[], Vec::as_slice)
+    }
+
     fn history(&self, path: &str) -> History {
-        let written = self.owned.get(path).cloned();
-        History { seems_ours: written.is_some() || self.is_presumed_ours, written: written.unwrap_or_default() }
+        let written = self.versions(path).iter().map(|version| version.digest()).collect();
+        History { seems_ours: self.owned.contains_key(path) || self.is_presumed_ours, written }
     }
 
     /// Fails if the unit may not write a file of this name.
@@ -310,34 +330,42 @@ impl Unit<'_> {
             self.admit(path)?;
             let draft = draft()?;
             found.map_or(Ok(()), |found| self.release(path, found))?;
-            self.claim(path, contents)?;
-            Ok(in_folder(&target, || atomic::rename(&draft, &target))?)
+            self.claim(path, Version::new(contents, self.run))?;
+            let renamed = in_folder(&target, || atomic::rename(&draft, &target));
+            if let (Err(_), Some(&standing)) = (&renamed, self.versions(path).last()) {
+                self.claim(path, standing)?;
+            }
+            Ok(renamed?)
         };
         place().with_context(|| format!("cannot write {path}"))?;
         lock(&self.written).insert(path.into(), contents);
         Ok(())
     }
 
+    /// A painting is the user's until a saved world has it, and this is that world.
     fn release(&self, path: &str, found: Digest) -> Result<()> {
-        let history = self.history(path);
+        let (history, versions) = (self.history(path), self.versions(path));
+        let is_canvas = self.store.state.ends_with("lod") && Canvas::named(path).is_some();
+        let is_in_world = |&version: &Version| {
+            let receipts = self.store.receipts.get_or_init(|| self.store.archive().receipts());
+            receipts.of(path, version).iter().any(|it| it.painted == found && it.is_saved && self.guard.reads(&it.file))
+        };
+        if is_canvas && versions.last().is_some_and(is_in_world) {
+            return Ok(());
+        }
         let kept = self.guard.release(&self.store.root, Path::new(path), found, &history)?;
-        if let Some(kept) = kept.filter(|_| self.store.state.ends_with("lod") && Canvas::named(path).is_some()) {
-            fs::write(memo_of(&self.store.root, &kept), serde_json::to_vec(&history.written)?)?;
+        if let Some(kept) = kept.filter(|_| is_canvas) {
+            fs::write(memo_of(&self.store.root, &kept), serde_json::to_vec(versions)?)?;
             self.guard.note(format!(
                 "to bring what was painted into the world, run: ridgeline import WORLD {}",
-                kept.display()
+                crate::user::shell_word(&kept)
             ));
         }
         Ok(())
     }
 
-    /// Takes a file as it now is for one of ours, which the next run replaces without keeping a copy.
-    pub fn adopt(&self, path: &str) -> Result<()> {
-        self.claim(path, Digest::read(&self.store.root.join(path))?)
-    }
-
-    fn claim(&self, path: &str, contents: Digest) -> Result<()> {
-        Ok(lock(&self.log).write_all(sealed(&format!("{path} {}", serde_json::to_string(&contents)?)).as_bytes())?)
+    fn claim(&self, path: &str, version: Version) -> Result<()> {
+        Ok(lock(&self.log).write_all(sealed(&format!("{path} {}", serde_json::to_string(&version)?)).as_bytes())?)
     }
 
     fn remove(&self, path: &str, target: &Path) -> Result<()> {
@@ -346,7 +374,7 @@ impl Unit<'_> {
         self.release(path, found)?;
         // It is still there, unless it was set aside.
         if target.exists() {
-            self.claim(path, found)?;
+            self.claim(path, Version::new(found, self.run))?;
             fs::remove_file(target)?;
         }
         Ok(())
@@ -372,17 +400,22 @@ impl Unit<'_> {
         self.remove_leftovers()?;
         let files = std::mem::take(&mut *lock(&self.written));
         let finished = Finished { files: files.len(), bytes: files.values().map(|digest| digest.len()).sum() };
+        self.put_on_record(&Record { stamp, settings, facts, run: self.run, files }).map(|()| finished)
+    }
+
+    /// Takes the files of an earlier run, which are just what this one would write, for its own.
+    pub fn endorse(self, record: Record) -> Result<()> {
+        self.put_on_record(&Record { run: self.run, ..record })
+    }
+
+    fn put_on_record(&self, record: &Record) -> Result<()> {
         let mut draft = self.draft()?;
-        draft
-            .file
-            .get_mut()
-            .write_all(sealed(&serde_json::to_string(&Record { stamp, settings, facts, files })?).as_bytes())?;
+        draft.file.get_mut().write_all(sealed(&serde_json::to_string(record)?).as_bytes())?;
         drop(draft.file);
         atomic::rename(&draft.path, &self.store.state_file(&self.name, "done"))?;
         let mut log = lock(&self.log);
         log.set_len(0)?;
-        log.rewind()?;
-        Ok(finished)
+        Ok(log.rewind()?)
     }
 
     /// Removes the unit's files.

@@ -48,6 +48,7 @@ const CHANGES: &[&str] = &[
     "layers.1={type:'talus',angle:5,passes:3}",
     "hydrology={resolution:64}",
     "hydrology={resolution:64,seaLevel:4,courses:[{points:[[-120,-70],[40,60]]}]}",
+    "hydrology={resolution:64,courses:[{points:[[60,-90],[110,-40],[60,0]]}]};reflow=detours",
     "edits.0.depth=40",
     "edits.0.tile=2",
     "edits.0=null",

@@ -1,6 +1,6 @@
 //! Writing binary glTF 2.0.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
 use anyhow::{Context, Result};
@@ -13,6 +13,7 @@ use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Node, Root, extensions, texture};
+use meshopt::TangentOptions;
 use serde_json::{Map, Value, json};
 
 use super::elevation::SIGNATURE;
@@ -86,6 +87,42 @@ pub(crate) struct Mesh {
     pub parts: Vec<(MaterialId, Vec<[u32; 3]>)>,
 }
 
+impl Mesh {
+    /// The mesh with its vertices split wherever their triangles have different tangents, and each vertex's tangent.
+    fn with_tangents(&self) -> (Self, Vec<[f32; 4]>) {
+        let corners: Vec<u32> =
+            self.parts.iter().flat_map(|(_, triangles)| triangles.as_flattened()).copied().collect();
+        // A normal map's green points up the image, and glTF's V points down it.
+        let upright: Vec<_> = self.uvs.iter().map(|&[u, v]| [u, 1.0 - v]).collect();
+        let found = meshopt::generate_tangents(
+            Some(&corners),
+            &self.positions,
+            &self.normals,
+            &upright,
+            TangentOptions::Compatible,
+        );
+        let (mut found, mut numbers, mut vertices) = (found.into_iter(), HashMap::new(), Vec::new());
+        let mut renumber = |old: u32| {
+            let tangent = found.next().expect("each corner has one");
+            *numbers.entry((old, tangent.map(f32::to_bits))).or_insert_with(|| {
+                vertices.push((old as usize, tangent));
+                vertices.len() as u32 - 1
+            })
+        };
+        let part = |(material, triangles): &(MaterialId, Vec<[u32; 3]>)| {
+            (*material, triangles.iter().map(|it| it.map(&mut renumber)).collect())
+        };
+        let parts = self.parts.iter().map(part).collect();
+        let (order, tangents): (Vec<_>, _) = vertices.into_iter().unzip();
+        fn picked<T: Copy>(values: &[T], order: &[usize]) -> Vec<T> {
+            order.iter().filter_map(|&old| values.get(old).copied()).collect()
+        }
+        let [positions, normals, colors] = [&self.positions, &self.normals, &self.colors].map(|it| picked(it, &order));
+        let [uvs, second_uvs] = [&self.uvs, &self.second_uvs].map(|it| picked(it, &order));
+        (Self { positions, normals, colors, uvs, second_uvs, parts }, tangents)
+    }
+}
+
 /// A scene with no hierarchy. glTF allows nothing empty, so nothing empty may be added.
 #[derive(Default)]
 pub(crate) struct Scene {
@@ -138,13 +175,18 @@ impl Scene {
 
     /// Adds a mesh, which shows only where nodes put it.
     pub fn add_mesh(&mut self, name: &str, mesh: &Mesh) -> MeshId {
-        let vertices = Some(Target::ArrayBuffer);
+        let is_bumpy = |(material, _): &(MaterialId, _)| self.root.materials[material.value()].normal_texture.is_some();
+        let with_tangents = mesh.parts.iter().any(is_bumpy).then(|| mesh.with_tangents());
+        let (mesh, vertices) = (with_tangents.as_ref().map_or(mesh, |(mesh, _)| mesh), Some(Target::ArrayBuffer));
         let mut attributes = BTreeMap::from([
             (Valid(Semantic::Positions), self.positions(&mesh.positions)),
             (Valid(Semantic::Normals), self.floats(&mesh.normals, vertices)),
             (Valid(Semantic::Colors(0)), self.floats(&mesh.colors, vertices)),
             (Valid(Semantic::TexCoords(0)), self.floats(&mesh.uvs, vertices)),
         ]);
+        if let Some((_, tangents)) = &with_tangents {
+            attributes.insert(Valid(Semantic::Tangents), self.floats(tangents, vertices));
+        }
         if !mesh.second_uvs.is_empty() {
             attributes.insert(Valid(Semantic::TexCoords(1)), self.floats(&mesh.second_uvs, vertices));
         }
@@ -172,13 +214,14 @@ impl Scene {
         self.root.push(Node { name: Some(name.into()), mesh, ..Node::default() });
     }
 
-    /// Adds one node that shows a mesh at many places.
+    /// Adds one node that shows a mesh at many places. A reader that cannot has to refuse the file, or it would show none.
     pub fn add_instances(&mut self, name: &str, mesh: MeshId, places: &[Place]) {
         let attributes = json!({
             "TRANSLATION": self.floats(&places.iter().map(|place| place.position).collect::<Vec<_>>(), None),
             "ROTATION": self.floats(&places.iter().map(Place::rotation).collect::<Vec<_>>(), None),
             "SCALE": self.floats(&places.iter().map(|place| [place.scale; 3]).collect::<Vec<_>>(), None),
         });
+        self.root.extensions_required = vec![INSTANCING.into()];
         let extensions =
             Some(extensions::scene::Node { others: self.extension(INSTANCING, json!({ "attributes": attributes })) });
         self.root.push(Node { name: Some(name.into()), mesh: Some(mesh), extensions, ..Node::default() });
@@ -275,5 +318,31 @@ impl Scene {
             out.write_all(chunk)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_normal_map_comes_with_tangents_whose_bitangent_points_up_the_image() {
+        let mut scene = Scene::default();
+        let normal = Some(scene.add_texture("bumps", &[0]));
+        let mesh = Mesh {
+            positions: vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
+            normals: vec![[0.0, 0.0, 1.0]; 3],
+            colors: vec![[1.0; 3]; 3],
+            uvs: vec![[0.0, 1.0], [1.0, 1.0], [0.0, 0.0]],
+            parts: vec![(scene.add_material(&Material { normal, ..Material::MATT }), vec![[0, 1, 2]])],
+            ..Mesh::default()
+        };
+        scene.add_fixture("wall", &mesh);
+        let mut bytes = Vec::new();
+        scene.write(&mut bytes).unwrap();
+        let file = gltf::Gltf::from_slice(&bytes).unwrap();
+        let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
+        let tangents: Vec<_> = primitive.reader(|_| file.blob.as_deref()).read_tangents().unwrap().collect();
+        assert_eq!(tangents, [[1.0, 0.0, 0.0, 1.0]; 3]);
     }
 }

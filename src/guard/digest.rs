@@ -10,10 +10,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::world::hash_contents;
 
 /// A file's length and hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Digest(u64, u64);
 
 impl Digest {
+    pub fn new(length: u64, hash: u64) -> Self {
+        Self(length, hash)
+    }
+
     pub fn of(bytes: &[u8]) -> Self {
         Self(bytes.len() as u64, xxh3_64(bytes))
     }

@@ -1,35 +1,67 @@
 //! Recognising a file that a world reads, under any of its names.
 
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub(super) struct Input {
-    /// What the file is to its world.
-    pub role: &'static str,
-    real_path: PathBuf,
+use crate::formats::elevation;
+use crate::{World, atomic};
+
+pub(super) struct Inputs {
+    /// What each file is to its world.
+    roles: HashMap<Identity, &'static str>,
+    names: HashSet<OsString>,
+    /// The folders whose every sheet of elevation it reads.
+    mosaics: Vec<Identity>,
 }
 
-impl Input {
-    /// `None` if there is no such file.
-    pub fn new(role: &'static str, path: &Path) -> Option<Self> {
-        Some(Self { role, real_path: path.canonicalize().ok().filter(|path| path.is_file())? })
+/// What would be replaced by renaming a file to some path. Another hard link would keep the old contents.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    RealPath(PathBuf),
+    /// One file can have two real paths, on a disk that ignores letter case or is mounted twice.
+    #[cfg(unix)]
+    Inode(u64, u64),
+}
+
+impl Identity {
+    /// `None` if nothing is there.
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            if let Some(file) = path.metadata().ok().filter(|file| file.is_dir() || file.nlink() == 1) {
+                return Some(Self::Inode(file.dev(), file.ino()));
+            }
+        }
+        path.canonicalize().ok().map(Self::RealPath)
+    }
+}
+
+impl Inputs {
+    /// Those of `world`, which was opened by the name `origin`.
+    pub fn of(world: &World, origin: &Path) -> Self {
+        let files: Vec<_> = world.files_read(origin).into_iter().filter(|(_, path)| path.is_file()).collect();
+        Self {
+            roles: files.iter().rev().filter_map(|(role, path)| Some((Identity::of(path)?, *role))).collect(),
+            names: files.iter().filter_map(|(_, path)| path.file_name().map(OsStr::to_owned)).collect(),
+            mosaics: world.assets().elevation_folders().iter().filter_map(|folder| Identity::of(folder)).collect(),
+        }
     }
 
-    /// Whether replacing `path` would replace this file. Another hard link to it would not: files are replaced by
-    /// renaming, which leaves their other names with the old contents.
-    pub fn is_at(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| path == self.real_path || share_their_only_link(&path, &self.real_path))
+    /// What the file at `path` is to the world, if it reads it.
+    pub fn role_of(&self, path: &Path) -> Option<&'static str> {
+        self.roles.get(&Identity::of(path)?).copied()
     }
-}
 
-/// One file can have two real paths, on a disk that ignores letter case or is mounted twice.
-#[cfg(unix)]
-fn share_their_only_link(a: &Path, b: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino(), file.nlink()));
-    identity(a).is_some_and(|file| file.2 == 1 && Some(file) == identity(b))
-}
+    /// Whether a file at `path` would be taken for a sheet of the world's elevation.
+    pub fn would_join(&self, path: &Path) -> bool {
+        !self.mosaics.is_empty()
+            && Identity::of(atomic::folder_of(path)).is_some_and(|folder| self.mosaics.contains(&folder))
+            && elevation::is_sheet(path)
+    }
 
-#[cfg(not(unix))]
-fn share_their_only_link(_: &Path, _: &Path) -> bool {
-    false
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names.contains(OsStr::new(name))
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! | What has the name | What becomes of it |
 //! |---|---|
-//! | A file that the world reads | It stays and the command fails, even with `--force`. |
+//! | A file that the world reads, or would | It stays and the command fails, even with `--force`. |
 //! | Bytes that this command is known to have written | They are replaced. |
 //! | One of ours that has changed since, or may have | It moves to `.ridgeline/edited/`, with a note. |
 //! | Anything else | It stays and the command fails, unless `--force` replaces it. |
@@ -21,7 +21,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 
 pub(crate) use self::digest::Digest;
-use self::inputs::Input;
+use self::inputs::Inputs;
 use self::ledger::Ledger;
 use crate::{World, atomic};
 
@@ -48,7 +48,7 @@ impl Command {
 
 pub(crate) struct Guard {
     command: Command,
-    inputs: Vec<Input>,
+    inputs: Inputs,
     pub force: bool,
     ledger: Ledger,
     notes: Mutex<Vec<String>>,
@@ -65,16 +65,26 @@ pub(crate) struct History {
 impl Guard {
     /// For a command at work on `world`, which was opened by the name `origin`.
     pub fn new(command: Command, world: &World, origin: &Path, force: bool) -> Self {
-        let inputs = world.files_read(origin).into_iter().filter_map(|(role, path)| Input::new(role, &path)).collect();
+        let inputs = Inputs::of(world, origin);
         Self { command, inputs, force, ledger: Ledger::of_user(), notes: Mutex::default() }
     }
 
-    /// Fails if the world reads the file at `path`.
+    /// Fails if the world reads the file at `path`, or would once it was there.
     pub fn ensure_unread(&self, path: &Path) -> Result<()> {
-        match self.inputs.iter().find(|input| input.is_at(path)) {
-            Some(input) => bail!("{} is this world's own {}; write somewhere else", path.display(), input.role),
-            None => Ok(()),
+        if let Some(role) = self.inputs.role_of(path) {
+            bail!("{} is this world's own {role}; write somewhere else", path.display());
         }
+        ensure!(
+            !self.inputs.would_join(path),
+            "{} would become part of this world's ground, which is every sheet in that folder; write somewhere else",
+            path.display()
+        );
+        Ok(())
+    }
+
+    /// Whether the world reads a file of this name, in any folder.
+    pub fn reads(&self, name: &str) -> bool {
+        self.inputs.has_name(name)
     }
 
     /// Fails if a single file may not be written. This reads no contents, and so suits a check before the work begins.

@@ -48,6 +48,13 @@ impl Still {
         self.renderer.gpu.wait()
     }
 
+    /// Each pass's milliseconds in the last frame, which must be done.
+    pub fn pass_times(&mut self) -> Result<&[(&'static str, f32)]> {
+        self.renderer.pass_times();
+        self.wait()?;
+        Ok(self.renderer.pass_times())
+    }
+
     /// Draws until the picture is finished, and returns its RGB bytes.
     pub fn finish(&mut self, shot: &Shot) -> Result<Vec<u8>> {
         self.draw(shot)?;

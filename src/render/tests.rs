@@ -177,3 +177,20 @@ fn with_no_wind_a_resting_cameras_picture_settles_while_time_runs() {
         assert!(flickering * 100 < (SIZE[0] * SIZE[1]) as usize, "{flickering} pixels");
     }
 }
+
+#[test]
+fn no_smoothstep_has_its_edges_reversed() {
+    fn sources(path: &std::path::Path) -> Vec<String> {
+        match path.read_dir() {
+            Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+            Err(_) => vec![std::fs::read_to_string(path).unwrap()],
+        }
+    }
+    let text = sources(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders").as_ref()).concat();
+    let edges = |call: &str| {
+        let mut numbers = call.split(',').map(|word| word.trim().parse::<f32>().ok());
+        numbers.next()?.zip(numbers.next()?)
+    };
+    let literal: Vec<_> = text.split("smoothstep(").skip(1).filter_map(edges).collect();
+    assert!(literal.len() > 20 && literal.iter().all(|(low, high)| low < high), "{literal:?}");
+}

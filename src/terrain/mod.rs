@@ -4,6 +4,7 @@
 //! it is cut. Coarser levels are close approximations for drawing from afar; to get exact coarse samples, bake
 //! level 0 and [`Field::decimate`] it.
 
+mod aftermath;
 mod base;
 mod build;
 mod climate;
@@ -21,6 +22,7 @@ mod public;
 mod roads;
 mod sampling;
 mod scatter;
+mod soundings;
 mod talus;
 #[cfg(test)]
 mod tests;
@@ -39,6 +41,7 @@ pub(crate) use grid::field::Field;
 pub use grid::lattice::Rect;
 pub(crate) use grid::lattice::{Lattice, Window};
 pub(crate) use hydrology::RisingBlock;
+use hydrology::{Reflow, Watershed};
 use layers::placed::PlacedLayer;
 #[cfg(feature = "viewer")]
 pub(crate) use layers::placed::reach_of;
@@ -53,6 +56,7 @@ use roads::Roads;
 pub use scatter::Instance;
 pub(crate) use scatter::Plot;
 pub(crate) use scatter::habitat::{Population, ScatterLayer};
+use soundings::Shaping;
 
 use crate::world::{Document, Material, World};
 
@@ -70,6 +74,7 @@ pub struct Terrain {
     /// Those that were routed before the edits, and all of them.
     early_roads: Arc<Roads>,
     roads: Arc<Roads>,
+    aftermath: Arc<aftermath::Aftermath>,
     pictures: Pictures,
     materials: Vec<Material>,
     material_masks: Vec<Option<PreparedMask>>,
@@ -128,19 +133,20 @@ impl Terrain {
     /// The same, but once `monitor` is cancelled it soon ends, with heights that mean nothing.
     pub(crate) fn heights_unless_cancelled(&self, window: Window, monitor: &Monitor) -> Field {
         let inside = self.lattice().whole(window.level).nearest_part(window);
-        let trodden = |window| {
-            let mut field = self.ground.heights(window);
-            self.roads.treads.carve(&self.ground, &mut field);
-            field
-        };
-        let mut field = self.edits.heights_unless_cancelled(inside, &trodden, monitor);
-        self.roads.roadbeds.carve(&self.ground, &mut field);
+        let mut field =
+            Shaping { ground: &self.ground, edits: &self.edits, roads: &self.roads }.heights(inside, monitor);
+        self.reflow().inspect(|(reflow, watershed)| reflow.carve(watershed, &mut field));
         field.into_window(window)
+    }
+
+    /// The water as the edits have left it, if they have touched any, and as nature did.
+    fn reflow(&self) -> Option<(&Reflow, &Watershed)> {
+        self.aftermath.water.as_ref().zip(self.ground.watershed.as_ref())
     }
 
     /// Measures some columns and rows of final `heights`, which must reach one sample past them.
     pub(crate) fn measure(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
-        let mut samples = self.measure_with(&self.roads, heights, picks);
+        let mut samples = self.measure_with(&self.roads, self.aftermath.water.as_ref(), heights, picks);
         samples.context.is_natural = false;
         self.edits.wash(&mut samples);
         samples
@@ -148,10 +154,16 @@ impl Terrain {
 
     /// The same for heights from before the edits, of which it shows no trace.
     fn measure_natural(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
-        self.measure_with(&self.early_roads, heights, picks)
+        self.measure_with(&self.early_roads, None, heights, picks)
     }
 
-    fn measure_with(&self, roads: &Roads, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
+    fn measure_with(
+        &self,
+        roads: &Roads,
+        reflow: Option<&Reflow>,
+        heights: &Field,
+        picks: &[Vec<i32>; 2],
+    ) -> GroundSamples<'_> {
         let context = MaskContext {
             biomes: &self.biomes,
             pictures: &self.pictures,
@@ -162,8 +174,11 @@ impl Terrain {
         let blur = self.lattice().blur(heights.window.level);
         samples.road = roads.roadbeds.cover(&samples, blur);
         samples.trail = roads.treads.cover(&samples, blur);
-        samples.water =
-            self.ground.watershed.as_ref().map(|water| water.water(&samples.xs, &samples.zs, &samples.heights, blur));
+        samples.water = self
+            .ground
+            .watershed
+            .as_ref()
+            .map(|water| water.water(reflow, &samples.xs, &samples.zs, &samples.heights, blur));
         self.ground.layers.wash(&mut samples);
         samples
     }

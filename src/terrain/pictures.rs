@@ -12,7 +12,7 @@ use crate::formats::elevation::{self, Hints};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Rect, Window};
 use crate::terrain::kernels::math::{ease, larger, lerp, smaller};
-use crate::world::{Asset, AssetPath, Image, Layer, Rectangle, Role, Stamp, World};
+use crate::world::{Asset, AssetPath, Heightmap, Image, Layer, Rectangle, Role, Stamp, World};
 
 /// The most pixels in all of a world's images and stamps together, which take five bytes each.
 const MAX_PIXELS: usize = 1 << 28;
@@ -45,7 +45,9 @@ impl Picture {
     }
 
     fn of_stamp(path: &Path, hash: u64) -> Result<Self> {
-        let file = elevation::open(&[path.into()], &Hints { smooth: true, ..Hints::default() })?;
+        let described = Heightmap::describing(path).map(|keys| keys.hints(None));
+        let hints = Hints { smooth: true, exact: true, ..described.unwrap_or_default() };
+        let file = elevation::open(&[path.into()], &hints)?;
         let ([columns, rows], most) = (file.size, bitmap::MAX_SIDE as usize + 1);
         ensure!(columns.max(rows) <= most, "it has {columns}×{rows} samples; the limit for a stamp is {most} a side");
         let whole = file.summary();

@@ -1,7 +1,7 @@
 //! What is legal in a world, but probably not what its author meant.
 
 use crate::terrain::{Monitor, Terrain, layers};
-use crate::world::Forest;
+use crate::world::{Forest, Mask};
 
 impl Terrain {
     /// What the world's author should know about it.
@@ -13,7 +13,10 @@ impl Terrain {
         warnings.extend(self.ground.watershed.iter().filter_map(|watershed| watershed.warning.clone()));
         warnings.extend(self.roads.warnings.iter().cloned());
         warnings.extend(self.buried_roads());
+        warnings.extend(self.buried_rivers());
         let is_barren = |forest: &Forest| match forest.density {
+            // It is meant to grow only where it is planted.
+            _ if forest.mask == Some(Mask { invert: true, ..Mask::default() }) => false,
             Some(density) => density > 0.0 && self.density_for(&self.scatter[0], 1, &Monitor::default()) == 0.0,
             None => forest.count > 0 && self.scatter[0].density == 0.0,
         };
@@ -32,6 +35,21 @@ impl Terrain {
         }
         warnings.extend(self.misnamed());
         warnings
+    }
+
+    /// Names the longest stretch of river that edits have buried.
+    fn buried_rivers(&self) -> Option<String> {
+        let burials = &self.aftermath.water.as_ref()?.burials;
+        let longest = burials.iter().max_by(|a, b| a.metres.total_cmp(&b.metres))?;
+        let ([x, z], metres) = (longest.place, longest.metres.ceil());
+        let others = if burials.len() > 1 {
+            format!(", the longest of {} such stretches", burials.len())
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "edits: one near [{x:.0}, {z:.0}] buries {metres} m of a river{others}; set `reflow` to `detours` to let rivers find their way round"
+        ))
     }
 
     /// Keys that name nothing.

@@ -102,11 +102,21 @@ impl AssetStore<'_> {
             .collect()
     }
 
+    /// The folders that `heightmap` names, any sheet in which is part of the ground.
+    pub fn elevation_folders(self) -> Vec<PathBuf> {
+        let names = self.document.heightmap.iter().flat_map(|heightmap| heightmap.path.all());
+        names.map(|name| self.resolve(name)).filter(|path| path.is_dir()).collect()
+    }
+
     /// An asset's own file, and then those that are read with it.
-    fn files_of(self, asset: &Asset) -> Vec<PathBuf> {
+    pub fn files_of(self, asset: &Asset) -> Vec<PathBuf> {
         let file = self.resolve(&asset.name);
         let companions = match asset.role {
-            Role::Heightmap | Role::Stamp => elevation::companions(&file),
+            Role::Heightmap => elevation::companions(&file),
+            Role::Stamp => {
+                let description = Some(super::description_of(&file)).filter(|description| description.is_file());
+                elevation::companions(&file).into_iter().chain(description).collect()
+            }
             Role::Model => model_companions(&file),
             Role::Image | Role::Texture => Vec::new(),
         };

@@ -3,6 +3,7 @@
 use super::assets::AssetPaths;
 use super::params::{choice, params};
 use super::values::{MAX_HEIGHT, MAX_LENGTH};
+use crate::formats::elevation::{ColorEncoding, Hints};
 
 params! {
     /// Mountains from damped fractal noise. The same parameters give the same heights as three.js's `TerrainGenerator`.
@@ -92,5 +93,32 @@ choice! {
         TerrainRgb,
         /// Mapzen Terrarium: 256 R + G + B / 256 − 32768 metres.
         Terrarium,
+    }
+}
+
+impl Heightmap {
+    /// What the keys tell the reader. A file that states no cell size is fitted to a world of `fit_to` metres.
+    pub fn hints(&self, fit_to: Option<[f64; 2]>) -> Hints {
+        Hints {
+            cell_size: self.cell_size.map(|size| [size, size * self.cell_aspect]),
+            fit_to,
+            height_range: self.height_range,
+            transform: Some([self.scale, self.offset]),
+            size: self.size,
+            big_endian: self.byte_order.map(|order| order == ByteOrder::Big),
+            encoding: self.encoding.map(|encoding| match encoding {
+                Encoding::Gray => ColorEncoding::Grey,
+                Encoding::TerrainRgb => ColorEncoding::TerrainRgb,
+                Encoding::Terrarium => ColorEncoding::Terrarium,
+            }),
+            no_data: self.no_data,
+            south_first: self.south_first,
+            signed: self.signed,
+            smooth: self.smooth,
+            sea_depth: self.sea_depth,
+            crop: self.crop,
+            // A world on a finer grid than its file's is dressed, and has no use for the file's own coarse samples.
+            exact: self.subdivide == 1,
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::base::{Fractal, Heightmap};
 use super::biome::{Biome, MOUNTAIN_BIOME};
 use super::climate::Climate;
 use super::grid::Grid;
-use super::hydrology::Hydrology;
+use super::hydrology::{Hydrology, ReflowKind};
 use super::layer::Layer;
 use super::marker::Marker;
 use super::mask::Mask;
@@ -51,6 +51,8 @@ params! {
         /// Like `layers`, but applied after erosion, which they never cause to be solved again.
         #[schemars(length(max = 200_000))]
         edits: Vec<Arc<Layer>> = Vec::new();
+        /// What follows the water where `edits` have moved it.
+        reflow: ReflowKind = ReflowKind::Surface;
         /// Roads and trails.
         #[schemars(length(max = 256))]
         roads: Vec<Road> = Vec::new();

@@ -1,6 +1,6 @@
 //! The `hydrology` block.
 
-use super::params::params;
+use super::params::{choice, params};
 use super::values::{MAX_HEIGHT, Point};
 
 /// The most samples along the side of the skeleton.
@@ -141,7 +141,7 @@ params! {
 }
 
 params! {
-    /// A river given by points. It cuts through whatever is in its way, and finds its own way on from the last.
+    /// A river given by points. It cuts through whatever is in its way, and usually finds its own way on from the last.
     struct Course {
         /// A label for lists and exports.
         name: String = String::new();
@@ -150,5 +150,19 @@ params! {
         points: Vec<Point> = vec![Point([-40.0, 0.0]), Point([40.0, 0.0])];
         /// Metres from bank to bank.
         width: f64 = 8.0, [0.5, 500.0];
+        /// Ends it at its last point, in a pool unless other water or the edge is there. Suits level ground, where there is no way down.
+        ends_in_pool: bool = false;
+    }
+}
+
+choice! {
+    /// What follows the water where edits have moved it.
+    enum ReflowKind {
+        /// Nothing: heights, materials and plants are as if the water had stayed.
+        Surface,
+        /// A river cuts a channel along its new way, and materials and plants suit the water as it lies.
+        Beds,
+        /// The same, and a river that an edit has buried backs up until it finds a way round.
+        Detours,
     }
 }

@@ -98,11 +98,16 @@ impl World {
         let path = &if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? };
         let name = path.file_name().and_then(|name| name.to_str());
         let name = name.with_context(|| format!("the name of {} is not valid Unicode; rename it", path.display()))?;
-        let description = read_text(&description_of(path)).and_then(|text| parse(&text, ""));
-        let described = description.ok().and_then(|world| world.heightmap);
-        let heightmap = Heightmap { path: AssetPaths::one(name), ..described.unwrap_or_default() };
+        let heightmap = Heightmap { path: AssetPaths::one(name), ..Heightmap::describing(path).unwrap_or_default() };
         let document = Document { heightmap: Some(heightmap), ..Document::default() };
         Ok(Self { document, folder: path.parent().unwrap_or(path).into() })
+    }
+}
+
+impl Heightmap {
+    /// The keys that the world file beside an elevation file gives it, if there is one.
+    pub(crate) fn describing(path: &Path) -> Option<Self> {
+        read_text(&description_of(path)).and_then(|text| parse(&text, "")).ok()?.heightmap
     }
 }
 

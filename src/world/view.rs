@@ -24,7 +24,7 @@ params! {
         horizon: Horizon = Horizon::Auto;
         /// Where the walker starts, and returns after a fall. Absent: where a road that finds `spawn` starts, or else open ground with a view.
         spawn: Option<Point> = None;
-        /// Saved viewpoints. The window opens on the first.
+        /// Saved viewpoints. The window opens on the first that is for its seed.
         #[schemars(length(max = 1000))]
         bookmarks: Vec<Bookmark> = Vec::new();
     }
@@ -74,5 +74,14 @@ params! {
         /// The [x, y, z] in the middle of the picture.
         #[schemars(inner(range(min = -MAX_LENGTH, max = MAX_LENGTH)))]
         look_at: [f64; 3] = [0.0; 3];
+        /// The seed whose mountains it looks at. Absent: any.
+        seed: Option<i64> = None;
+    }
+}
+
+impl View {
+    /// The bookmark that the world opens on with a seed.
+    pub fn opening(&self, seed: i64) -> Option<&Bookmark> {
+        self.bookmarks.iter().find(|bookmark| bookmark.seed.is_none_or(|own| own == seed))
     }
 }

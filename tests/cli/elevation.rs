@@ -87,7 +87,8 @@ fn other_formats_are_named_with_the_line_that_converts_them() {
     {
         sandbox.write(&format!("data/{name}"), start);
         sandbox.says(&format!("check data/{name}"), 1, what);
-        sandbox.says(&format!("check data/{name}"), 1, &format!("DEFLATE 'data/{name}' converted.tif"));
+        let quoted = if cfg!(windows) { format!(r#""data\{name}""#) } else { format!("'data/{name}'") };
+        sandbox.says(&format!("check data/{name}"), 1, &format!("DEFLATE {quoted} converted.tif"));
     }
 }
 
@@ -162,4 +163,64 @@ fn level_water_in_a_survey_is_a_lake() {
     let places = with_grid(5e6, basin).run("sample a.asc --dress --at 20,10");
     let water = serde_json::from_str::<Value>(&places).unwrap()["water"].as_f64().unwrap();
     assert!((water - 580.0).abs() < 1.5, "{water}");
+}
+
+fn heights_at(sandbox: &Sandbox, arguments: &str) -> Vec<f64> {
+    let lines = sandbox.run(&format!("sample {arguments}"));
+    lines
+        .lines()
+        .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["height"].as_f64().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_hole_in_one_sheet_shows_the_ground_of_the_next() {
+    for (marker, keys) in [("0", ", noData: 0"), ("-9999", "")] {
+        let sandbox = Sandbox::new(&format!("{{ heightmap: {{ path: 'sheets' {keys} }} }}"));
+        let sheet = |middle: &str| {
+            format!("ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n10 10 10\n10 {middle} 10\n10 10 10\n")
+        };
+        sandbox.write("sheets/a.asc", sheet(marker));
+        sandbox.write("sheets/b.asc", sheet("90"));
+        assert_eq!(heights_at(&sandbox, "world.json --at 0,0"), [90.0]);
+    }
+}
+
+#[test]
+fn an_export_never_joins_the_mosaic_that_it_comes_from() {
+    let sandbox = Sandbox::new("{ heightmap: { path: 'dem' } }");
+    sandbox.write("dem/a.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2\n3 4\n");
+    for world in ["world.json", "dem"] {
+        sandbox.says(
+            &format!("export {world} -o dem/edited.tif --force"),
+            1,
+            "would become part of this world's ground",
+        );
+    }
+    sandbox.run("export world.json -o dem/edited.png");
+}
+
+#[test]
+fn a_raw_export_stamps_at_its_own_scale() {
+    let sandbox =
+        Sandbox::new("{ tileSize: 256, segments: 256, edits: [{ type: 'stamp', path: 's.r16', size: [256, 64] }] }");
+    sandbox.write(
+        "s.json",
+        "{ tileSize: 64, segments: 64, tiles: [4, 1], layers: [{ type: 'mountain', radius: 30, height: 40 }] }",
+    );
+    sandbox.run("export s.json -o s.r16");
+    assert_eq!(heights_at(&sandbox, "world.json --at 0,0"), [40.0]);
+}
+
+#[test]
+fn a_large_stamp_keeps_every_sample() {
+    let sandbox = Sandbox::new(
+        "{ tileSize: 64, segments: 64, edits: [{ type: 'stamp', path: 's.tif', size: [4200, 4200], falloff: 0 }] }",
+    );
+    let stripes = "{ type: 'waves', amplitude: 5, wavelength: 4 }";
+    sandbox.write("s.json", format!("{{ tileSize: 4200, segments: 4200, layers: [{stripes}] }}"));
+    sandbox.run("export s.json -o s.tif");
+    let [stamped, own] = ["world.json", "s.json"]
+        .map(|world| heights_at(&sandbox, &format!("{world} --at 0,0 --at 1,0 --at 2,0 --at 3,0")));
+    assert!(stamped == own && own.iter().any(|height| height.abs() > 3.0), "{stamped:?} {own:?}");
 }

@@ -106,10 +106,17 @@ fn every_pack_has_the_models_textures_and_water_that_it_names_and_places_in_its_
 }
 
 #[test]
-fn a_glb_warns_of_instancing_and_can_do_without() {
+fn a_glb_never_opens_as_a_bare_hill() {
     let sandbox = asymmetric();
-    assert!(sandbox.run("export world.json --resolution 65 -o a.glb").contains("--no-instancing"));
-    assert!(!sandbox.run("export world.json --resolution 65 --no-instancing -o a.glb").contains("warning"));
+    let required =
+        || gltf::Gltf::from_slice_without_validation(&sandbox.read("a.glb")).unwrap().extensions_required().count();
+    for flags in ["--instancing", "--set forest={count:30000}"] {
+        assert!(sandbox.run(&format!("export world.json --resolution 65 {flags} -o a.glb")).contains("--format scene"));
+        assert_eq!(required(), 1);
+    }
+    sandbox.run("export world.json --resolution 65 --set forest={count:30000} --no-instancing -o a.glb");
+    assert_eq!(required(), 0);
+    assert!(!sandbox.run("export world.json --resolution 65 -o a.glb").contains("warning"));
     let names = node_names(&sandbox, "a.glb");
     assert!(names.iter().filter(|name| *name == "forest").count() > 5000);
     assert!(["lake_0", "river_0", "bridge_0", "inn"].iter().all(|name| names.contains(&name.to_string())));

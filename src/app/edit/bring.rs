@@ -13,7 +13,7 @@ use crate::app::colors::ERROR;
 use crate::app::files::modal;
 use crate::app::job::Job;
 use crate::app::workspace::Workspace;
-use crate::editor::{Arrival, Item, List, Purpose, Toolbox};
+use crate::editor::{Arrival, Item, List, Purpose, Session, Toolbox};
 use crate::export::{Import, Imported};
 use crate::world::Species;
 
@@ -31,11 +31,21 @@ pub(super) struct Porter {
     is_painting: Option<bool>,
     reading: Job<Result<Outcome>>,
     error: Option<String>,
+    /// Imports that the world has not been saved with yet, and the last save that was looked at.
+    unsaved: Vec<Imported>,
+    saves_seen: u64,
 }
 
 impl Porter {
     pub fn is_asking(&self) -> bool {
         !self.waiting.is_empty()
+    }
+
+    /// Lets exports replace the paintings that the world has been saved with.
+    pub fn follow_saves(&mut self, session: &Session) {
+        if std::mem::replace(&mut self.saves_seen, session.saves()) != self.saves_seen {
+            self.unsaved.retain_mut(|imported| !imported.confirm(session.saved_document()));
+        }
     }
 
     /// Has done with the first file waiting.
@@ -50,7 +60,10 @@ impl Porter {
         match workspace.pilot.as_ref().and_then(|_| self.reading.collect()) {
             Some(Ok(outcome)) => {
                 self.move_on();
-                arrive(outcome, workspace, toolbox);
+                arrive(&outcome, workspace, toolbox);
+                if let Outcome::Painting(imported) = outcome {
+                    self.unsaved.push(imported);
+                }
             }
             Some(Err(error)) => self.error = Some(format!("{error:#}")),
             None => {}
@@ -60,7 +73,7 @@ impl Porter {
         if is_painting && !self.reading.is_running() && self.error.is_none() {
             let (world, origin) = (workspace.session.world().clone(), workspace.session.origin().to_owned());
             return self.reading.start(&workspace.wake, move || {
-                Import { world: &world, origin: &origin, force: false }.run(&[file]).map(Outcome::Painting)
+                Import::begin(&[file], false)?.prepare(&world, &origin).map(Outcome::Painting)
             });
         }
         let (mut purpose, mut is_done) = (None, false);
@@ -123,7 +136,7 @@ fn purposes(ui: &mut Ui, file: &Path, workspace: &Workspace, selection: Option<I
     chosen
 }
 
-fn arrive(outcome: Outcome, workspace: &mut Workspace, toolbox: &mut Toolbox) {
+fn arrive(outcome: &Outcome, workspace: &mut Workspace, toolbox: &mut Toolbox) {
     match (outcome, &workspace.pilot) {
         (Outcome::File(arrival), Some(pilot)) => {
             let (focus, mut item) = (framing::focus(pilot), None);

@@ -80,9 +80,9 @@ fn target(at: Pos2, document: &Document, toolbox: &Toolbox, projection: &GroundP
         let is_selected = Some(item) == toolbox.selection;
         let grips = figure.grips().into_iter().filter(|(grip, _)| is_selected || *grip == Grip::Whole);
         let grips = grips.filter_map(|(grip, place)| Some((projection.place(place)?.distance(at), grip)));
-        // A marker wins over the end of a road that leads to it.
+        // A marker wins over the end of a road that leads to it. Of two at one place, the selected one comes first.
         let pin = if item.list == List::Markers { distance_to_pin(at, figure.anchor(), projection) } else { None };
-        let grips = grips.chain(pin.map(|distance| (distance - if is_selected { 0.0 } else { 1.0 }, Grip::Whole)));
+        let grips = grips.chain(pin.map(|distance| (distance - 1.0, Grip::Whole)));
         // A handle wins over the line that runs through it.
         let outline =
             || (GRASP * 0.9 + projection::distance(at, &projection.drape(&figure.outline(), true)) / 6.0, Grip::Whole);

@@ -289,7 +289,13 @@ fn options(ui: &mut Ui, options: &mut Options) {
         ui.checkbox(&mut options.whole, "The world as one landscape");
     }
     if format == Format::Glb {
-        ui.checkbox(&mut options.no_instancing, "A node for each tree, without instancing");
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Instancing");
+            ui.selectable_value(&mut options.instancing, None, "above 20,000 trees");
+            ui.selectable_value(&mut options.instancing, Some(true), "always");
+            ui.selectable_value(&mut options.instancing, Some(false), "never")
+                .on_hover_text("Every reader shows the trees, which are thinned to 20,000");
+        });
     }
     ui.checkbox(&mut options.force, "Replace files that no export wrote");
 }

@@ -72,6 +72,7 @@ impl EditMode {
         workspace.session.set_editing(self.active);
         self.pipeline.note_times(workspace);
         self.export.collect(workspace);
+        self.porter.follow_saves(&workspace.session);
         if let Some(why) = workspace.session.take_refusal() {
             workspace.notify(format!("Not changed: {why}"));
         }

@@ -3,6 +3,7 @@
 mod dialogs;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -14,7 +15,9 @@ use super::job::Job;
 use super::path_field::PathField;
 use super::visit::Visit;
 use super::workspace::Workspace;
-use crate::editor::{AbandonedWork, Autosave, FileProblem, Purpose, Recent, Saved, Session, Watcher, Written};
+use crate::editor::{
+    AbandonedWork, Autosave, FileProblem, KeptBookmarks, Purpose, Recent, Saved, Session, Watcher, Written,
+};
 use crate::export::Import;
 use crate::world::is_elevation_file;
 
@@ -52,6 +55,7 @@ pub(super) struct Files {
     /// The file last put on the recent list.
     listed: PathBuf,
     autosave: Autosave,
+    bookmarks: KeptBookmarks,
     abandoned: Vec<AbandonedWork>,
     world_file: Watcher,
     /// The file being saved to, and what is to follow.
@@ -61,8 +65,9 @@ pub(super) struct Files {
 
 /// Where to look first for files that go with a world.
 pub(super) fn home_of(session: &Session) -> PathBuf {
+    static USUAL: LazyLock<PathBuf> = LazyLock::new(crate::user::work_folder);
     let beside = session.origin().parent().filter(|folder| folder.is_absolute());
-    beside.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    beside.unwrap_or(&USUAL).to_owned()
 }
 
 impl Files {
@@ -79,6 +84,7 @@ impl Files {
             recent: Recent::new(state),
             listed: PathBuf::new(),
             autosave: Autosave::new(state, AUTOSAVE_PAUSE),
+            bookmarks: KeptBookmarks::new(state),
             abandoned,
             world_file: Watcher::default(),
             saving: None,
@@ -169,6 +175,9 @@ impl Files {
             self.open(path, workspace);
         }
         self.show_dialog(context, workspace);
+        if !context.text_edit_focused() {
+            self.keep_bookmarks(workspace);
+        }
         self.autosave.follow(&workspace.session);
         std::mem::take(&mut self.incoming)
     }
@@ -213,6 +222,12 @@ impl Files {
         let path = self.state.join(format!("rescued-{}.json", std::process::id()));
         std::fs::create_dir_all(&self.state).ok()?;
         session.world().save(&path, None).ok().map(|_| path)
+    }
+
+    fn keep_bookmarks(&mut self, workspace: &mut Workspace) {
+        if let Err(error) = self.bookmarks.follow(&mut workspace.session) {
+            workspace.notify(format!("The bookmarks were not kept: {error:#}"));
+        }
     }
 
     fn ask(&mut self, dialog: Dialog) {
@@ -269,6 +284,7 @@ impl Files {
 
     /// Does something that leaves the open world, once its unsaved work is settled.
     fn request(&mut self, intent: Intent, workspace: &mut Workspace) {
+        self.keep_bookmarks(workspace);
         if let Some((_, then)) = &mut self.saving {
             *then = intent;
         } else if workspace.session.has_unsaved_work() && !matches!(intent, Intent::Stay) {

@@ -20,7 +20,7 @@ pub(super) struct Dials {
 
 fn words(dial: Dial) -> (&'static str, &'static str) {
     match dial {
-        Dial::Height => ("Height", "Metres from the lowest valley to the highest summit"),
+        Dial::Height => ("Height", "Metres from the sea, or the lowest valley, up to the highest summit"),
         Dial::Ruggedness => ("Ruggedness", "From rounded hills to cliffs and sharp crests"),
         Dial::SnowLine => ("Snow line", "The height above which snow outlasts the summer"),
         Dial::TreeLine => ("Tree line", "The height to which forest grows"),
@@ -64,7 +64,7 @@ impl Dials {
         }
         biome(ui, workspace);
         time_of_day(ui, workspace);
-        let current = Weather::ALL.iter().position(|weather| weather.is_in(&workspace.document().view));
+        let current = Some(Weather::nearest(&workspace.document().view));
         let names = Weather::ALL.map(|weather| weather.0);
         if let Some(index) = segments(ui, &names, current, |_| "The weather: clouds, mist, haze and wind") {
             workspace.session.edit(|document| Weather::ALL[index].set(&mut document.view));

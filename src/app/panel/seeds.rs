@@ -84,13 +84,14 @@ impl SeedBar {
         });
         ui.add_space(GAP);
         ui.label(if workspace.seeds.stars.is_empty() { "Places that you star are kept here." } else { "Starred" });
+        let here = workspace.star();
         ScrollArea::vertical().max_height(210.0).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
-                for star in &workspace.seeds.stars {
+                for (index, star) in workspace.seeds.stars.iter().enumerate() {
                     let name =
                         format!("{} {}", star.visit.world.file_stem().unwrap_or_default().display(), star.visit.seed);
-                    let is_open = star.visit.is_of(session, session.document().seed);
-                    if tile(ui, WORLD_TILE, star.picture.as_ref(), &name, &name, is_open).clicked() {
+                    let tile = tile(ui, WORLD_TILE, star.picture.as_ref(), &name, &name, here == Some(index));
+                    if tile.on_hover_text("Go there. K then removes the star.").clicked() {
                         wish = Some(Wish::Visit(star.visit.clone()));
                     }
                 }

@@ -106,6 +106,15 @@ fn painted_files_come_back_from_the_export_tab() {
             panels.wait_until(|panels| !panels.document().edits.is_empty());
             assert_eq!(panels.document().edits[0].options.name, "painted splat/tile_3.png");
         });
+
+        // Undone, it is still the user's. Once it is saved, an export need keep no copy.
+        panels.click("Bring back painted files");
+        panels.wait_until(|panels| !panels.document().edits.is_empty());
+        panels.shortcut(egui::Modifiers::COMMAND, egui::Key::S);
+        panels.settle();
+        panels.click("Export");
+        panels.wait_until(|panels| panels.workspace().notice().is_some_and(|(text, _)| text.starts_with("Exported")));
+        assert!(!panels.path("world-lod/.ridgeline/edited").exists());
     });
 }
 
@@ -116,6 +125,10 @@ fn a_new_world_starts_from_flat_ground_or_from_a_land() {
         for (start, has_water) in [("Flat ground", false), ("From canyon", true)] {
             ["File", "New", start].into_iter().for_each(|label| panels.click(label));
             assert_eq!(panels.document().hydrology.is_some(), has_water);
+            if !has_water {
+                panels.settle();
+                assert_eq!(panels.workspace().warnings, [""; 0]);
+            }
             assert!(panels.harness.state().0.edit.active && panels.workspace().session.file().is_none());
         }
     });

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, Pos2};
@@ -21,6 +21,8 @@ use crate::world::Document;
 
 /// No test takes nearly this long, even on a busy machine, unless the GUI has locked up.
 const TIME_OUT: Duration = Duration::from_secs(180);
+/// Nor does any one wait.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Four flat tiles, seen from above.
 pub const MEADOW: &str = r#"{
@@ -108,7 +110,9 @@ impl Panels {
     }
 
     /// Runs frames, with all that the window does between them, until `done`.
+    #[track_caller]
     pub fn wait_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
         loop {
             let context = self.harness.ctx.clone();
             let (gui, workspace) = self.harness.state_mut();
@@ -123,6 +127,7 @@ impl Panels {
                 // A dialog that has just changed its size moves back to the middle, and its buttons with it.
                 return self.harness.run_steps(2);
             }
+            assert!(Instant::now() < deadline, "it never came; the last notice: {:?}", self.workspace().notice());
             std::thread::sleep(Duration::from_millis(5));
         }
     }

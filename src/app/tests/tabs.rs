@@ -144,7 +144,7 @@ fn tiles_are_changed_shown_alone_and_exported() {
         ["Format", "unreal", "The world as one landscape", "Export"].into_iter().for_each(|name| panels.click(name));
         panels.wait_until(|panels| panels.says("world-unreal: "));
         assert!(panels.path("world-unreal/height.png").exists());
-        ["Format", "glb", "A node for each tree, without instancing"].into_iter().for_each(|name| panels.click(name));
+        ["Format", "glb", "always", "above 20,000 trees", "never"].into_iter().for_each(|name| panels.click(name));
         panels.click("Export");
         panels.wait_until(|panels| panels.says("world-export.glb: "));
         let glb = gltf::Gltf::open(panels.path("world-export.glb")).unwrap();

@@ -10,6 +10,7 @@ use crate::Terrain;
 use crate::app::colors::TRAIL;
 use crate::app::edit::palette::{ROWS, name};
 use crate::editor::Tool;
+use crate::world::ReflowKind;
 
 const PLACES: [[f64; 2]; 3] = [[-40.0, -30.0], [30.0, -20.0], [0.0, 40.0]];
 
@@ -185,5 +186,40 @@ fn r_reseeds_only_a_world_that_nobody_has_edited() {
         panels.changes("Regenerate", |panels| panels.click("Regenerate"));
         panels.click("Edit");
         assert!(!reseeds(&mut panels));
+    });
+}
+
+#[test]
+fn a_copy_is_what_a_drag_moves() {
+    within_time(|| {
+        let mut panels = Panels::editing(MEADOW, "Tools");
+        panels.click_at(panels.on_screen([80.0, 80.0]));
+        panels.click("Copy");
+        panels.drag(&[[80.0, 80.0], [40.0, 50.0]].map(|place| panels.on_screen(place)));
+        let across: Vec<_> =
+            panels.document().markers.iter().map(|marker| marker.position.unwrap().0[0].round()).collect();
+        assert_eq!(across, [-80.0, 80.0, 40.0]);
+    });
+}
+
+#[test]
+fn a_river_on_flat_ground_stops_where_it_was_drawn_and_one_click_leads_it_round_a_hill() {
+    within_time(|| {
+        let mut panels = Panels::editing(&MEADOW.replace(r#""segments": 16"#, r#""segments": 64"#), "Tools");
+        panels.click("River");
+        panels.draw(&[[-70.0, -20.0], [50.0, -20.0]]);
+        panels.settle();
+        assert!(panels.document().hydrology.as_ref().unwrap().courses[0].ends_in_pool);
+        panels.click("Mountain");
+        panels.drag(&[[-30.0, -20.0], [-15.0, -20.0]].map(|place| panels.on_screen(place)));
+        panels.settle();
+        assert!(panels.says("has buried a river") && panels.document().reflow == ReflowKind::Beds);
+        panels.click("Let rivers find their way round");
+        panels.settle();
+        assert!(!panels.says("has buried a river") && panels.workspace().warnings.is_empty());
+        let terrain = &panels.workspace().scene().unwrap().terrain;
+        let points = || terrain.features().rivers.iter().flat_map(|river| &river.points);
+        assert!(points().all(|point| (point[2] + 20.0).abs() < 30.0) && terrain.water_at(-30.0, -20.0).is_none());
+        assert!(points().any(|point| (point[0] + 30.0).abs() < 5.0), "{:?}", terrain.features().rivers);
     });
 }

@@ -80,6 +80,49 @@ fn a_star_keeps_a_place_with_its_dials_across_worlds_and_runs() {
 }
 
 #[test]
+fn each_place_of_a_seed_has_its_own_star() {
+    within_time(|| {
+        let mut panels = Panels::open(HILLS);
+        let cameras = [100.0, 200.0].map(|x| Camera::looking(DVec3::new(x, 400.0, 20.0), DVec3::ZERO));
+        for (camera, stars) in [(cameras[0], 1), (cameras[1], 2), (cameras[0], 1)] {
+            pilot(&mut panels).show(camera);
+            panels.settle();
+            press(&mut panels, KeyCode::KeyK);
+            assert_eq!(Seeds::new(&panels.path("state"), 1).stars.len(), stars);
+        }
+        assert_eq!(panels.workspace().seeds.stars[0].visit.place.unwrap().eye[0], 200.0);
+    });
+}
+
+#[test]
+fn a_bookmark_on_a_built_in_world_is_kept_and_belongs_to_its_seed() {
+    within_time(|| {
+        let mut panels = Panels::open(HILLS).tall();
+        let go = |panels: &mut Panels, labels: &[&str]| {
+            labels.iter().for_each(|label| panels.click(label));
+            panels.settle();
+        };
+        go(&mut panels, &["Worlds", "alpine"]);
+        let (seed, eye) = (panels.document().seed, DVec3::new(10.0, 400.0, 20.0));
+        pilot(&mut panels).show(Camera::looking(eye, DVec3::ZERO));
+        panels.settle();
+        go(&mut panels, &["Star", "Places", "Bookmark this view"]);
+        go(&mut panels, &["Worlds", "playground"]);
+        assert_eq!(panels.workspace().session.name(), "playground");
+        go(&mut panels, &["Worlds", &format!("alpine {seed}")]);
+        assert_eq!(panels.document().view.bookmarks.len(), 1);
+
+        press(&mut panels, KeyCode::KeyR);
+        assert!(pilot(&mut panels).camera.eye.distance(eye) > 10.0);
+        press(&mut panels, KeyCode::Digit1);
+        assert_eq!((panels.document().seed, pilot(&mut panels).camera.eye), (seed, eye));
+        go(&mut panels, &["×", "Worlds", "playground"]);
+        go(&mut panels, &["Worlds", "alpine"]);
+        assert!(panels.document().view.bookmarks.is_empty());
+    });
+}
+
+#[test]
 fn a_surprise_is_another_land_and_another_seed() {
     within_time(|| {
         let mut panels = Panels::open(HILLS);
@@ -189,6 +232,13 @@ fn keys_are_listed_in_the_words_of_the_system() {
         assert!(panels.says("Cmd+S") && !panels.says("Ctrl+"));
         press(&mut panels, KeyCode::F1);
         assert!(!panels.says("Keep going"));
+        ["Edit", "Keys"].into_iter().for_each(|name| panels.click(name));
+        assert!(
+            panels.says("Mountain, Crater, Plateau, Marker")
+                && panels.says("Finish a line")
+                && !panels.says("New seed")
+        );
+        press(&mut panels, KeyCode::F1);
 
         panels.shortcut(Modifiers::COMMAND, Key::O);
         assert!(panels.says("drop one"));

@@ -36,7 +36,7 @@ impl Frame {
             let start = Instant::now();
             still.draw(&shot)?;
             let (took, culling_ms) = (start.elapsed(), still.renderer.stats.culling_ms);
-            let times = still.renderer.pass_times();
+            let times = still.pass_times()?;
             if frame >= WARM_UP.into() {
                 frames.push(took);
                 culling.push(Duration::from_secs_f32(culling_ms / 1e3));

@@ -65,7 +65,7 @@ impl Leg {
         self.frames.push(start.elapsed());
         self.streaming.push(of_ms(still.renderer.stats.streaming_ms));
         self.most_triangles = self.most_triangles.max(still.renderer.stats.triangles);
-        for &(pass, milliseconds) in still.renderer.pass_times() {
+        for &(pass, milliseconds) in still.pass_times()? {
             self.passes.entry(pass).or_default().push(of_ms(milliseconds));
         }
         Ok(())

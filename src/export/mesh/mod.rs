@@ -26,7 +26,7 @@ use crate::{Instance, Rect, Terrain};
 
 /// With more instances than this, they get their simple meshes.
 const MOST_IN_FULL_DETAIL: usize = 50_000;
-/// Without instancing, more than this are thinned.
+/// The most that are practical as a node each. More are instanced, or else thinned.
 const MOST_NODES: f64 = 20_000.0;
 /// Cells along the side of the squares whose instances are placed at once.
 const SQUARE: usize = 2048;
@@ -36,8 +36,7 @@ type Batches = BTreeMap<[usize; 3], (SizedModel, Vec<Place>)>;
 
 /// Writes the file, and returns what the user should know about it.
 pub(super) fn write(job: &Single, guard: &Guard, monitor: &Monitor) -> Result<Vec<String>> {
-    let (scene, notes) =
-        scene(job.terrain, &job.grid, &*Catalogue::of(job.terrain.world())?, job.has_instancing, monitor)?;
+    let (scene, notes) = scene(job.terrain, &job.grid, &*Catalogue::of(job.terrain.world())?, job.instancing, monitor)?;
     job.write_with(guard, |file| scene.write(file))?;
     Ok(notes)
 }
@@ -46,7 +45,7 @@ fn scene(
     terrain: &Terrain,
     grid: &Grid,
     catalogue: &Catalogue,
-    has_instancing: bool,
+    instancing: Option<bool>,
     monitor: &Monitor,
 ) -> Result<(Scene, Vec<String>)> {
     let (window, strips, layers) = (grid.window(), strips(grid), terrain.scatter_layers());
@@ -93,7 +92,7 @@ fn scene(
     add_water(&mut scene, terrain, catalogue, rect, false);
     add_bridges(&mut scene, terrain, &mut looks, rect)?;
 
-    let most = if has_instancing { MOST_INSTANCES } else { MOST_NODES };
+    let most = if instancing == Some(false) { MOST_NODES } else { MOST_INSTANCES };
     let share = most / expected_count(terrain, window).max(most);
     if share < 1.0 {
         let percent = if share < 0.01 { "under 1".into() } else { format!("{:.0}", share * 100.0) };
@@ -101,6 +100,7 @@ fn scene(
     }
     let batches = batches(terrain, grid, catalogue, &heights, share as f32, &meter)?;
     let count: usize = batches.values().map(|(_, copies)| copies.len()).sum();
+    let has_instancing = instancing.unwrap_or(count as f64 > MOST_NODES);
     let detail = if count > MOST_IN_FULL_DETAIL { Detail::Simple } else { Detail::Full };
     for ([layer, model, variant], (sized, copies)) in batches {
         let mesh = looks.model(&mut scene, &sized, variant, detail)?;
@@ -113,7 +113,7 @@ fn scene(
         }
     }
     if has_instancing && count > 0 {
-        notes.push(format!("warning: its {count} trees and objects use EXT_mesh_gpu_instancing, which Godot ignores and Blender loads slowly; for those use --format scene, or for any reader --no-instancing"));
+        notes.push(format!("warning: its {count} trees and objects need EXT_mesh_gpu_instancing, so Godot will refuse the file and Blender will load it slowly; for those use --format scene, or for any reader --no-instancing"));
     }
     add_markers(&mut scene, terrain, &mut looks, rect)?;
     Ok((scene, notes))

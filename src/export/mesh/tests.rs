@@ -6,10 +6,11 @@ use crate::testing::terrain;
 /// The file, as an independent reader sees it, and the notes.
 fn exported(terrain: &Terrain, catalogue: &Catalogue) -> (gltf::Gltf, Vec<String>) {
     let grid = Grid::corners(terrain.lattice().whole(0), [33, 33]);
-    let (scene, notes) = scene(terrain, &grid, catalogue, true, &Monitor::default()).unwrap();
+    let (scene, notes) = scene(terrain, &grid, catalogue, Some(true), &Monitor::default()).unwrap();
     let mut bytes = Vec::new();
     scene.write(&mut bytes).unwrap();
-    (gltf::Gltf::from_slice(&bytes).unwrap(), notes)
+    // This reader does not know the extension that the file requires.
+    (gltf::Gltf::from_slice_without_validation(&bytes).unwrap(), notes)
 }
 
 /// Each instanced mesh's name and number of copies.

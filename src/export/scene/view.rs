@@ -23,7 +23,8 @@ fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
 fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
     let (view, middle) = (&terrain.document().view, DVec3::Y * f64::from(terrain.height_at(0.0, 0.0)));
     let overview = [middle + DVec3::new(0.22, 0.45, 0.85) * terrain.lattice().extent(), middle];
-    let [eye, target] = view.bookmarks.first().map_or(overview, |first| [first.camera.into(), first.look_at.into()]);
+    let [eye, target] =
+        view.opening(terrain.document().seed).map_or(overview, |first| [first.camera.into(), first.look_at.into()]);
     Ok((eye, (target - eye).normalize_or(DVec3::NEG_Z), view.spawn.unwrap_or_default().0.into()))
 }
 

@@ -4,6 +4,8 @@ const SWEEPS: usize = 24;
 /// What programs write for a missing sample, often without saying so.
 pub(super) const MARKERS: [f32; 9] =
     [-999.0, -8888.0, -9999.0, -32767.0, -32768.0, -99999.0, -999_999.0, 32767.0, 65535.0];
+/// The least that a marker differs from any ground near it.
+pub(super) const APART: f32 = 500.0;
 /// Missing samples beside ground lower than this many metres may be sea.
 const LOW_COAST: f32 = 40.0;
 /// The slope of a sea's floor from the shore.
@@ -16,7 +18,7 @@ pub(super) fn clear_markers(values: &mut [f32]) -> Vec<String> {
         return Vec::new();
     }
     let [low, high] = values.iter().filter(|value| !MARKERS.contains(value)).fold([f32::MAX, f32::MIN], widen);
-    let is_apart = |marker: &f32| low <= high && (low - marker).max(marker - high) > (0.5 * (high - low)).max(500.0);
+    let is_apart = |marker: &f32| low <= high && (low - marker).max(marker - high) > (0.5 * (high - low)).max(APART);
     let cleared = |marker: f32| {
         let count = values.iter_mut().filter(|value| **value == marker).map(|value| *value = f32::NAN).count();
         (count > 0).then(|| format!("{marker} lies far from its other values, so it is taken to mark missing samples"))

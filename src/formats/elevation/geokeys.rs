@@ -124,9 +124,7 @@ impl GeoTags {
         });
         let code = system.code(key::VERTICAL_SYSTEM);
         let vertical = code.and_then(|code| proj_core::lookup_vertical_epsg(code.into()));
-        // Saved worlds have NAVD88 in survey feet read as plain feet, which is two millionths less.
-        let implied =
-            if code == Some(6360) { Some(FOOT) } else { vertical.as_ref().map(|it| it.linear_unit_to_meter()) };
+        let implied = vertical.as_ref().map(|it| it.linear_unit_to_meter());
         let unit = system.length_unit(key::VERTICAL_UNITS).or(named).or(implied).unwrap_or_else(|| {
             let unknown = name.or(system.code(key::VERTICAL_UNITS).map(|code| format!("EPSG:{code}")));
             if let Some(unit) = unknown {

@@ -117,8 +117,8 @@ impl std::fmt::Display for Foreign {
 /// Adds to an error the command that makes the file readable, if one does.
 pub(super) fn with_conversion(error: anyhow::Error, path: &Path) -> anyhow::Error {
     let Some(Foreign(why)) = error.downcast_ref() else { return error };
-    let quoted = path.to_string_lossy().replace('\'', r"'\''");
-    anyhow!("{why}; convert it with `gdal_translate -ot Float32 -co COMPRESS=DEFLATE '{quoted}' converted.tif`")
+    let file = crate::user::shell_word(path);
+    anyhow!("{why}; convert it with `gdal_translate -ot Float32 -co COMPRESS=DEFLATE {file} converted.tif`")
 }
 
 /// Whether a file is named like one of the formats that are read, in any letter case.
@@ -155,13 +155,16 @@ pub(crate) fn companions(path: &Path) -> Vec<PathBuf> {
     extensions.iter().map(String::as_str).chain(["hdr", "prj"]).filter_map(|it| companion(path, it)).collect()
 }
 
-/// The elevation files in a folder that say where they lie, in the order of their names.
+/// Whether a file at this path is elevation that says where it lies, going by its name and its companions.
+pub(crate) fn is_sheet(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_known = PLACED.contains(&&*extension_of(&name)) || has_extension(path) && !companions(path).is_empty();
+    is_known && !name.starts_with('.')
+}
+
+/// The sheets in a folder, in the order of their names.
 pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let is_placed = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_known = PLACED.contains(&&*extension_of(&name)) || has_extension(path) && !companions(path).is_empty();
-        is_known && !name.starts_with('.') && path.is_file()
-    };
+    let is_placed = |path: &PathBuf| is_sheet(path) && path.is_file();
     let mut files: Vec<_> =
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_placed).collect();
     files.sort();

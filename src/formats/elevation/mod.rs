@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub(crate) use self::crs::Placement;
-pub(crate) use self::kinds::{companions, files_in, has_extension, has_signature};
+pub(crate) use self::kinds::{companions, files_in, has_extension, has_signature, is_sheet};
 pub(crate) use self::layout::{Layout, Quantizer, Rows, SIGNATURE};
 use self::mosaic::{Mosaic, Sheet};
 pub(crate) use self::raster::{ColorEncoding, Elevation, Hints};
@@ -76,7 +76,7 @@ pub(crate) fn write_held(out: &mut (impl Write + Seek), format: Format, layout: 
 pub(crate) fn open(paths: &[PathBuf], hints: &Hints) -> Result<Survey> {
     let named = |path: &Path| format!("cannot read the elevation file {}", path.display());
     let sheets = paths.iter().map(|path| sheet(path, paths.len(), hints).with_context(|| named(path)));
-    let mosaic = Mosaic::lay(sheets, hints.crop)?;
+    let mosaic = Mosaic::lay(sheets, hints)?;
     let survey = Survey::new(mosaic, hints);
     if let [path] = paths {
         survey.with_context(|| named(path))

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use lru::LruCache;
 
 use super::crs::Placement;
-use super::raster::{MAX_SAMPLES, Raster};
+use super::fill::{APART, MARKERS};
+use super::raster::{Hints, MAX_SAMPLES, Raster};
 use super::tiff::Stored;
 
 /// The most files, and the most samples along a side of them all.
@@ -67,13 +68,13 @@ type ChunkKey = (usize, usize, [usize; 2]);
 pub(super) struct Mosaic {
     /// That of the whole, with no values.
     pub header: Raster,
+    no_data: Option<f32>,
     sheets: Vec<Sheet>,
     cache: Mutex<LruCache<ChunkKey, Arc<Vec<f32>>>>,
 }
 
 impl Mosaic {
-    /// `crop` is the west, south, east and north edge of what is kept.
-    pub fn lay(files: impl ExactSizeIterator<Item = Result<Sheet>>, crop: Option<[f64; 4]>) -> Result<Self> {
+    pub fn lay(files: impl ExactSizeIterator<Item = Result<Sheet>>, hints: &Hints) -> Result<Self> {
         ensure!(
             (1..=MOST_FILES).contains(&files.len()),
             "there are {} elevation files; expected 1 to {MOST_FILES}",
@@ -88,8 +89,8 @@ impl Mosaic {
             sheets.push(sheet);
         }
         let mut header = sheets[0].header.clone();
-        if sheets.len() > 1 || crop.is_some() {
-            header = joined(&mut sheets, crop)?;
+        if sheets.len() > 1 || hints.crop.is_some() {
+            header = joined(&mut sheets, hints.crop)?;
         }
         let chunk_samples = |sheet: &Sheet| {
             if let Values::Stored(file) = &sheet.values { file.shape(0)[1].iter().product() } else { 1 << 18 }
@@ -97,6 +98,7 @@ impl Mosaic {
         let chunks = CACHED_SAMPLES / sheets.iter().map(chunk_samples).fold(1 << 10, usize::max);
         Ok(Self {
             header,
+            no_data: hints.no_data.map(|value| value as f32),
             sheets,
             cache: Mutex::new(LruCache::new(NonZero::new(chunks).unwrap_or(NonZero::<usize>::MIN))),
         })
@@ -140,7 +142,16 @@ impl Mosaic {
         self.copy(lines, 1, true, &mut values).map(|()| values)
     }
 
-    /// Where sheets overlap, the first that has a value gives it.
+    /// Where sheets overlap, the first that has ground gives it. A marker that was not declared is told from ground by
+    /// lying far from the other sheet's.
+    #[inline]
+    fn overlap(&self, first: f32, later: f32) -> f32 {
+        let is_missing = |value: f32| value.is_nan() || value.abs() > 1e30 || Some(value) == self.no_data;
+        let has_markers = self.header.white.is_none() || self.header.to_metres.is_some();
+        let is_marker = || has_markers && MARKERS.contains(&first) && (first - later).abs() > APART;
+        if first.is_nan() || !is_missing(later) && (is_missing(first) || is_marker()) { later } else { first }
+    }
+
     fn copy(&self, lines: [&[usize]; 2], stride: usize, keep: bool, out: &mut [f32]) -> Result<()> {
         for (number, sheet) in self.sheets.iter().enumerate() {
             let (level, [size, chunk]) = match &sheet.values {
@@ -168,9 +179,7 @@ impl Mosaic {
                     for &(z, row) in rows {
                         let (from, to) = (&values[row % chunk[1] * chunk[0]..], &mut out[z * lines[0].len()..]);
                         let left = key.2[0] * chunk[0];
-                        columns
-                            .iter()
-                            .for_each(|&(x, column)| to[x] = if to[x].is_nan() { from[column - left] } else { to[x] });
+                        columns.iter().for_each(|&(x, column)| to[x] = self.overlap(to[x], from[column - left]));
                     }
                 }
             }
@@ -191,7 +200,8 @@ impl Mosaic {
     }
 }
 
-/// The header of the rectangle round some aligned sheets, within `crop`. Moves their corners to match.
+/// The header of the rectangle round some aligned sheets, within the west, south, east and north edges of `crop`.
+/// Moves their corners to match.
 fn joined(sheets: &mut [Sheet], crop: Option<[f64; 4]>) -> Result<Raster> {
     let grid = sheets[0].place()?.clone();
     ensure!(

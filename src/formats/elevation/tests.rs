@@ -166,6 +166,15 @@ fn gdal_metadata_scales_the_first_band() {
 }
 
 #[test]
+fn heights_in_survey_feet_are_not_taken_for_plain_feet() {
+    let mut tags = geokeys::GeoTags { pixel_scale: vec![1.0, 1.0, 0.0], ..Default::default() };
+    tags.system.keys = vec![1, 1, 0, 1, crs::key::VERTICAL_SYSTEM, 0, 1, 6360];
+    let mut raster = raster::Raster { size: [2, 2], ..Default::default() };
+    tags.apply_to(&mut raster);
+    assert!((raster.to_metres.unwrap()[0] - 1200.0 / 3937.0).abs() < 1e-12);
+}
+
+#[test]
 fn a_square_of_bytes_is_not_taken_for_floats() {
     let bytes: Vec<u8> = (0..32 * 32).map(|i| (i % 32 * 5 + i / 32 * 3) as u8).collect();
     assert_eq!(load(&bytes, "a.raw", &Hints::default()).unwrap().size, [32, 32]);

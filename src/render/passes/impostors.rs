@@ -8,8 +8,8 @@ use super::parts::*;
 use crate::stream::{Prop, Selection, Streamer, VisibleGroup};
 
 pub(super) const SHADER: Shader = Shader { name: "impostors", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
-/// Quads in the index buffer, and so in one draw.
-const BATCH: usize = 1 << 14;
+/// Quads in the index buffer, and so in one draw. One more would use the index 0xFFFF, which Metal takes for a restart.
+const BATCH: usize = (1 << 14) - 1;
 /// The most props in one buffer, well within any adapter's limit.
 const MOST_PROPS: usize = 1 << 21;
 

@@ -11,7 +11,7 @@ const CANDIDATES: i32 = 500;
 /// The first bookmark, or else the best of many views of the world's summits.
 pub(crate) fn opening_view(terrain: &Terrain, relief: &Relief) -> Camera {
     let (view, lattice) = (&terrain.document().view, terrain.lattice());
-    if let Some(bookmark) = view.bookmarks.first() {
+    if let Some(bookmark) = view.opening(terrain.document().seed) {
         return Camera::looking(bookmark.camera.into(), bookmark.look_at.into());
     }
     let (size, extent) = (DVec2::from(lattice.bounds().size()), lattice.extent());

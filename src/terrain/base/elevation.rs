@@ -4,11 +4,11 @@ use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::elevation::{self, ColorEncoding, Elevation, Hints, Placement, Survey};
+use crate::formats::elevation::{self, Elevation, Placement, Survey};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::{Terrain, lock};
-use crate::world::{ByteOrder, Document, Encoding, Heightmap, MAX_CELLS, MAX_SEGMENTS, World};
+use crate::world::{Document, MAX_CELLS, MAX_SEGMENTS, World};
 
 /// A larger file becomes several tiles of at most this many cells a side.
 const TILE_CELLS: f64 = 4096.0;
@@ -26,7 +26,9 @@ impl Imported {
     pub fn of(world: &World) -> Result<Option<Arc<Self>>> {
         static LAST: Mutex<(String, Weak<Imported>)> = Mutex::new((String::new(), Weak::new()));
         let Some(heightmap) = &world.document.heightmap else { return Ok(None) };
-        let (paths, hints) = (world.assets().elevation_files(), hints(heightmap, &world.document));
+        let stated_size =
+            world.document.tile_size.map(|size| world.document.tile_counts().map(|count| size * f64::from(count)));
+        let (paths, hints) = (world.assets().elevation_files(), heightmap.hints(stated_size));
         let key = format!("{paths:?} {:?} {hints:?}", world.assets().heightmap_hashes());
         if let Some(held) = Some(lock(&LAST)).filter(|last| last.0 == key).and_then(|last| last.1.upgrade()) {
             return Ok(Some(held));
@@ -176,30 +178,6 @@ impl Taps {
     #[inline(always)]
     fn blend(&self, [before, here, next, after]: [f32; 4]) -> f32 {
         here + (self.weights[0] * (before - here) + self.weights[2] * (next - here) + self.weights[3] * (after - here))
-    }
-}
-
-fn hints(heightmap: &Heightmap, document: &Document) -> Hints {
-    Hints {
-        cell_size: heightmap.cell_size.map(|size| [size, size * heightmap.cell_aspect]),
-        fit_to: document.tile_size.map(|size| document.tile_counts().map(|count| size * f64::from(count))),
-        height_range: heightmap.height_range,
-        transform: Some([heightmap.scale, heightmap.offset]),
-        size: heightmap.size,
-        big_endian: heightmap.byte_order.map(|order| order == ByteOrder::Big),
-        encoding: heightmap.encoding.map(|encoding| match encoding {
-            Encoding::Gray => ColorEncoding::Grey,
-            Encoding::TerrainRgb => ColorEncoding::TerrainRgb,
-            Encoding::Terrarium => ColorEncoding::Terrarium,
-        }),
-        no_data: heightmap.no_data,
-        south_first: heightmap.south_first,
-        signed: heightmap.signed,
-        smooth: heightmap.smooth,
-        sea_depth: heightmap.sea_depth,
-        crop: heightmap.crop,
-        // A world on a finer grid than its file's is dressed, and has no use for the file's own coarse samples.
-        exact: heightmap.subdivide == 1,
     }
 }
 

@@ -53,6 +53,8 @@ fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage
         layers,
         hydrology,
         edits,
+        // It reaches only the water that edits have moved, whose patches have it in their hashes.
+        reflow: _,
         roads,
         altitude_range,
         climate,
@@ -149,7 +151,11 @@ impl Terrain {
 
     /// The hash and reach of everything local that is not an entry of `layers` or `edits`.
     fn patches(&self) -> impl Iterator<Item = &(u64, Rect)> {
-        self.keys.0[Stage::Materials as usize].images.iter().chain(&self.roads.late)
+        self.keys.0[Stage::Materials as usize]
+            .images
+            .iter()
+            .chain(&self.roads.late)
+            .chain(self.aftermath.water.iter().flat_map(|water| &water.patches))
     }
 
     /// A hash of everything that affects the heights, materials and instances in a rectangle. A change elsewhere
@@ -171,8 +177,8 @@ impl Terrain {
             return None;
         }
         let only_in = |one: &Self, other: &Self| {
-            let patches =
-                one.patches().filter(|patch| !other.patches().any(|known| known == *patch)).map(|patch| patch.1);
+            let known: HashSet<_> = other.patches().map(|(hash, _)| hash).collect();
+            let patches = one.patches().filter(|(hash, _)| !known.contains(hash)).map(|patch| patch.1);
             let (own, others) = (&one.document().markers, &other.document().markers);
             let moved = own
                 .iter()

@@ -12,10 +12,12 @@ use anyhow::Result;
 
 use self::keys::StageKeys;
 use self::stopwatch::Stopwatch;
+use super::aftermath::Aftermath;
 use super::layers::stack::{Foundation, LayerStack};
 use super::masks::PreparedMask;
 use super::natural::NaturalGround;
 use super::roads::Roads;
+use super::soundings::Shaping;
 use super::{Monitor, Pictures, ScatterLayer, Terrain};
 use crate::world::{Color, Stage, World};
 
@@ -69,6 +71,8 @@ impl Terrain {
             Some(previous) => previous.roads.clone(),
             None => Arc::new(early_roads.with_late(document, &ground, &edits, monitor)?),
         };
+        let shaping = Shaping { ground: &ground, edits: &edits, roads: &roads };
+        let aftermath = Aftermath::of(document, shaping, same_ground, monitor)?;
         watch.lap(Stage::Roads, same_roads.is_some());
 
         let mut materials = document.effective_materials();
@@ -83,6 +87,7 @@ impl Terrain {
             edits,
             early_roads,
             roads,
+            aftermath,
             pictures,
             material_masks: materials.iter().map(|material| material.mask.as_ref().map(PreparedMask::new)).collect(),
             materials,

@@ -10,6 +10,9 @@ use anyhow::{Result, ensure};
 pub(crate) struct Monitor {
     cancelled: AtomicBool,
     progress: Mutex<(&'static str, f32)>,
+    /// A stage, and how many more times it may ask before it is cancelled.
+    #[cfg(test)]
+    fuse: Mutex<Option<(&'static str, u32)>>,
 }
 
 impl Monitor {
@@ -17,7 +20,18 @@ impl Monitor {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// One that cancels itself in the midst of a stage's work, once that has asked it some times.
+    #[cfg(test)]
+    pub fn cancelling_within(stage: &'static str, asks: u32) -> Self {
+        Self { fuse: Some((stage, asks)).into(), ..Self::default() }
+    }
+
     pub fn is_cancelled(&self) -> bool {
+        #[cfg(test)]
+        if let Some((_, asks)) = crate::terrain::lock(&self.fuse).as_mut().filter(|fuse| fuse.0 == self.progress().0) {
+            *asks = asks.saturating_sub(1);
+            self.cancelled.fetch_or(*asks == 0, Ordering::Relaxed);
+        }
         self.cancelled.load(Ordering::Relaxed)
     }
 

@@ -142,15 +142,8 @@ fn a_build_of_hours_stops_when_cancelled_in_any_stage() {
     ];
     for (stage, keys) in slow {
         let world = World::parse(&format!("{{ tileSize: 1000, segments: 1000, terrain: {{}}, {keys} }}")).unwrap();
-        let build = Build::default();
-        std::thread::scope(|scope| {
-            let building = scope.spawn(|| Terrain::build_with(&world, &build));
-            while build.monitor.progress().0 != stage {
-                std::thread::yield_now();
-            }
-            std::thread::sleep(std::time::Duration::from_millis(100));
-            build.monitor.cancel();
-            assert_eq!(building.join().unwrap().unwrap_err().to_string(), "cancelled");
-        });
+        let build = Build { monitor: Monitor::cancelling_within(stage, 3).into(), ..Build::default() };
+        assert_eq!(Terrain::build_with(&world, &build).unwrap_err().to_string(), "cancelled");
+        assert_eq!(build.monitor.progress().0, stage);
     }
 }

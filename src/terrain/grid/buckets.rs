@@ -19,7 +19,7 @@ impl Buckets {
     pub fn new(world: Rect, rects: Vec<Rect>) -> Self {
         let mut index = Self { world, rects: Vec::new(), entries: Vec::new(), large: Vec::new() };
         for (number, &rect) in (0..).zip(&rects) {
-            let [columns, rows] = index.span(rect);
+            let [columns, rows] = world.squares_under(rect, SIDE);
             if columns.len() * rows.len() > MOST_BUCKETS {
                 index.large.push(number);
             } else {
@@ -32,18 +32,9 @@ impl Buckets {
         Self { rects, ..index }
     }
 
-    fn span(&self, rect: Rect) -> [std::ops::Range<usize>; 2] {
-        [0, 1].map(|axis| {
-            let bucket = |at: f64| {
-                (((at - self.world.min[axis]) / self.world.size()[axis] * SIDE as f64) as usize).min(SIDE - 1)
-            };
-            bucket(rect.min[axis])..bucket(rect.max[axis]) + 1
-        })
-    }
-
     /// The indices of the rectangles that touch `rect`, in order.
     pub fn touching(&self, rect: Rect) -> Vec<usize> {
-        let [columns, rows] = self.span(rect);
+        let [columns, rows] = self.world.squares_under(rect, SIDE);
         let in_row = |row: usize| {
             let at = |column: usize| self.entries.partition_point(|entry| usize::from(entry.0) < row * SIDE + column);
             self.entries.get(at(columns.start)..at(columns.end)).unwrap_or_default().iter().map(|entry| entry.1)

@@ -20,6 +20,20 @@ impl Rect {
         points.iter().fold(Self::NOWHERE, |rect, &Point(p)| rect.union(Self { min: p, max: p })).grow(reach)
     }
 
+    /// From the first of some ascending columns and rows to the last.
+    pub(crate) fn of_lines(xs: &[f32], zs: &[f32]) -> Self {
+        let corner = |end: fn(&[f32]) -> Option<&f32>| Some([f64::from(*end(xs)?), f64::from(*end(zs)?)]);
+        corner(<[f32]>::first).zip(corner(<[f32]>::last)).map_or(Self::NOWHERE, |(min, max)| Self { min, max })
+    }
+
+    /// The columns and rows under `part`, when this is cut into `count` along each side.
+    pub(crate) fn squares_under(self, part: Self, count: usize) -> [std::ops::Range<usize>; 2] {
+        [0, 1].map(|axis| {
+            let square = |at: f64| (((at - self.min[axis]) / self.size()[axis] * count as f64) as usize).min(count - 1);
+            square(part.min[axis])..square(part.max[axis]) + 1
+        })
+    }
+
     pub(crate) fn grow(self, by: f64) -> Self {
         Self { min: self.min.map(|v| v - by), max: self.max.map(|v| v + by) }
     }

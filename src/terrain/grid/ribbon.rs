@@ -27,7 +27,7 @@ impl Piece {
         Self { ends, reach, speed: smaller(0.4 + 6.0 * slope.sqrt(), 3.5) }
     }
 
-    fn bounds(&self) -> Rect {
+    pub fn bounds(&self) -> Rect {
         let radius = self.ends[0][3].max(self.ends[1][3]) + self.reach;
         Rect::around(&self.ends.map(|end| Point([end[0].into(), end[1].into()])), radius.into())
     }

@@ -163,25 +163,35 @@ impl Lakes {
                 && self.over(z as usize * window.width + x as usize) == Some(level)
         };
         let Some(&first) = cells.iter().min() else { return Vec::new() };
-        // A wet sample, and the way from it to a dry neighbour.
-        let start = (place(window, first).map(|v| v as i32), [0, -1]);
-        let (mut inside, mut out) = start;
-        let mut outline = Vec::new();
-        loop {
-            let (here, there) = (heights.at(inside[0], inside[1]), heights.at(inside[0] + out[0], inside[1] + out[1]));
-            let t = ((level - here) / larger(there - here, 1e-6)).clamp(0.0, 1.0);
-            outline.push([0, 1].map(|axis| inside[axis] as f32 + t * out[axis] as f32));
-            let ahead = [-out[1], out[0]];
-            let beside = [inside[0] + ahead[0], inside[1] + ahead[1]];
-            let diagonal = [beside[0] + out[0], beside[1] + out[1]];
-            (inside, out) = match (wet(diagonal), wet(beside)) {
-                (true, _) => (diagonal, ahead.map(|v| -v)),
-                (false, true) => (beside, out),
-                (false, false) => (inside, ahead),
-            };
-            if (inside, out) == start {
-                return outline;
-            }
+        trace_shore(place(window, first).map(|v| v as i32), level, wet, |[x, z]| heights.at(x, z))
+    }
+}
+
+/// The outer shore, in cells, of the `wet` samples whose `first` is the westernmost of their northern row.
+pub(super) fn trace_shore(
+    first: [i32; 2],
+    level: f32,
+    wet: impl Fn([i32; 2]) -> bool,
+    ground: impl Fn([i32; 2]) -> f32,
+) -> Vec<[f32; 2]> {
+    // A wet sample, and the way from it to a dry neighbour.
+    let start = (first, [0, -1]);
+    let (mut inside, mut out) = start;
+    let mut outline = Vec::new();
+    loop {
+        let (here, there) = (ground(inside), ground([inside[0] + out[0], inside[1] + out[1]]));
+        let t = ((level - here) / larger(there - here, 1e-6)).clamp(0.0, 1.0);
+        outline.push([0, 1].map(|axis| inside[axis] as f32 + t * out[axis] as f32));
+        let ahead = [-out[1], out[0]];
+        let beside = [inside[0] + ahead[0], inside[1] + ahead[1]];
+        let diagonal = [beside[0] + out[0], beside[1] + out[1]];
+        (inside, out) = match (wet(diagonal), wet(beside)) {
+            (true, _) => (diagonal, ahead.map(|v| -v)),
+            (false, true) => (beside, out),
+            (false, false) => (inside, ahead),
+        };
+        if (inside, out) == start {
+            return outline;
         }
     }
 }

@@ -11,6 +11,7 @@ mod lakes;
 mod local;
 pub(super) mod raster;
 pub(super) mod refine;
+mod reflow;
 mod rivers;
 mod scree;
 mod snow;
@@ -35,13 +36,15 @@ use self::lakes::Lakes;
 pub(super) use self::local::Weathering;
 use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
 use self::refine::Detail;
+pub(super) use self::reflow::Reflow;
+pub(super) use self::surface::Surface;
 use crate::terrain::Build;
 use crate::terrain::Monitor;
 use crate::terrain::build::keys::erosion_settings;
 use crate::terrain::features::{Lake, River};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::grid::ribbon::Ribbons;
+use crate::terrain::grid::ribbon::{Piece, Ribbons};
 use crate::terrain::kernels::math::{fingerprint, larger, saturate};
 use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::layers::stack::Beneath;
@@ -154,6 +157,8 @@ pub(crate) struct Watershed {
     lakes: Lakes,
     lake_bounds: Vec<Rect>,
     channels: Ribbons,
+    /// What `channels` was made of, river by river.
+    pieces: Vec<Vec<Piece>>,
     terraces: rivers::Terraces,
     /// The seed of the rivers' bars and boulders. Absent: their channels are plain.
     bed_seed: Option<u32>,
@@ -285,6 +290,7 @@ impl Watershed {
             outlines: lakes.basins.iter().map(outline).collect(),
             lake_bounds: lakes.basins.iter().map(bounds).collect(),
             channels: Ribbons::new(lattice.bounds(), channels.iter().map(Vec::as_slice), 0.0),
+            pieces: channels,
             flow: tabulate(window, |i| (drained.values[i] - least) / larger(most - least, 1.0)),
             wetness: blur(wetness, 2),
             beds,

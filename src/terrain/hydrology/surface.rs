@@ -1,19 +1,19 @@
 //! Where water meets full-resolution ground: channels, banks and shores.
 
-use super::Watershed;
 use super::lakes::REACH;
 use super::rivers::BedShapes;
+use super::{Reflow, Watershed};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Rect;
+use crate::terrain::grid::ribbon::Nearby;
 use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
 use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::samples::Water;
-use crate::world::Point;
 
 /// Cells from a lake's nearest sample to the crest of the rim that holds it in.
 const RIM: f32 = 1.2;
 /// Metres that the rim stands above the water.
-const FREEBOARD: f32 = 0.15;
+pub(super) const FREEBOARD: f32 = 0.15;
 
 /// The ground raised, where it has to be, to hold a lake in.
 #[inline(always)]
@@ -28,11 +28,48 @@ fn lake_shore(height: f32, level: f32, distance: f32) -> f32 {
     lerp(smaller(above, Water::DRY), Water::DRY, ease((distance - RIM) / (REACH - RIM)))
 }
 
+/// The runs of wet squares in a grid that is `columns` wide, whose squares of `side` metres start at `corner`.
+pub(super) fn strips(is_wet: &[bool], columns: usize, corner: [f64; 2], side: f64) -> Vec<Rect> {
+    let (edge, mut strips) = (|axis: usize, line: usize| corner[axis] + line as f64 * side, Vec::new());
+    for (row, wet) in is_wet.chunks(columns).enumerate() {
+        let mut column = 0;
+        for run in wet.chunk_by(bool::eq) {
+            let (west, east) = (edge(0, column), edge(0, column + run.len()));
+            strips.extend(run[0].then(|| Rect { min: [west, edge(1, row)], max: [east, edge(1, row + 1)] }));
+            column += run.len();
+        }
+    }
+    strips
+}
+
+/// The `shore` and `current` of [`Water`].
+pub(crate) struct Surface {
+    pub shore: Vec<f32>,
+    pub current: Vec<[f32; 2]>,
+}
+
+impl Surface {
+    /// Adds rivers to the `shore` of still water.
+    pub(super) fn with_rivers(mut shore: Vec<f32>, rivers: Option<&Nearby>, heights: &[f32]) -> Self {
+        let mut current = vec![[0.0; 2]; heights.len()];
+        if let Some(river) = rivers {
+            for i in (0..heights.len()).filter(|&i| river.nearness[i] > 0.0) {
+                let (above, beyond) = (heights[i] - river.height[i], river.outside[i]);
+                let above = if beyond <= 0.0 { above } else { larger(above, smaller(0.1 * beyond, 0.3)) };
+                let pace = ease(1.0 + 2.0 * shore[i]) * ease(0.6 - beyond / river.half_width[i]);
+                current[i] = [river.velocity[0][i] * pace, river.velocity[1][i] * pace];
+                let far = ease(1.0 - 1.6 * river.nearness[i]);
+                shore[i] = smaller(shore[i], lerp(smaller(above, Water::DRY), Water::DRY, far));
+            }
+        }
+        Self { shore, current }
+    }
+}
+
 impl Watershed {
     /// The distance to a lake and its level at each place, unless all are out of reach of any.
-    fn lakes_near(&self, xs: &[f32], zs: &[f32]) -> Option<[Vec<f32>; 2]> {
-        let corner = |x: &f32, z: &f32| Point([(*x).into(), (*z).into()]);
-        let rect = Rect::around(&[corner(xs.first()?, zs.first()?), corner(xs.last()?, zs.last()?)], 0.0);
+    pub(super) fn lakes_near(&self, xs: &[f32], zs: &[f32]) -> Option<[Vec<f32>; 2]> {
+        let rect = Rect::of_lines(xs, zs);
         let near = self.lake_bounds.iter().any(|bounds| bounds.touches(rect));
         near.then(|| [&self.lakes.distance, &self.lakes.level].map(|field| field.resample(&self.lattice, xs, zs)))
     }
@@ -47,24 +84,33 @@ impl Watershed {
                 .map(|line| (edge(axis, line) + step / 2.0) as f32)
                 .collect::<Vec<_>>()
         };
-        let (xs, zs, mut strips) = (middles(0), middles(1), Vec::new());
-        let Some([distances, levels]) = self.lakes_near(&xs, &zs) else { return strips };
+        let (xs, zs) = (middles(0), middles(1));
+        let Some([distances, levels]) = self.lakes_near(&xs, &zs) else { return Vec::new() };
         let is_wet = |(&distance, &level): (&f32, &f32)| {
             distance < RIM + 0.2 && (level - self.outlines[index].level).abs() < FREEBOARD
         };
-        for (row, wet) in distances.iter().zip(&levels).map(is_wet).collect::<Vec<_>>().chunks(xs.len()).enumerate() {
-            let mut column = 0;
-            for run in wet.chunk_by(bool::eq) {
-                let (west, east) = (edge(0, column), edge(0, column + run.len()));
-                strips.extend(run[0].then(|| Rect { min: [west, edge(1, row)], max: [east, edge(1, row + 1)] }));
-                column += run.len();
-            }
-        }
-        strips
+        strips(&distances.iter().zip(&levels).map(is_wet).collect::<Vec<_>>(), xs.len(), min, step)
+    }
+
+    /// The lake that a place is within the rim of, by its distance and level from [`Self::lakes_near`].
+    pub(super) fn lake_with(&self, distance: f32, level: f32) -> Option<usize> {
+        (distance < RIM).then(|| self.outlines.iter().position(|lake| lake.level == level)).flatten()
+    }
+
+    pub(super) fn lake_at(&self, x: f32, z: f32) -> Option<usize> {
+        let at = |field: &Field| field.sample(&self.lattice, x.into(), z.into());
+        Some(at(&self.lakes.distance))
+            .filter(|&distance| distance < RIM)
+            .and_then(|it| self.lake_with(it, at(&self.lakes.level)))
+    }
+
+    /// Whether any river or lake may reach into a rectangle.
+    pub fn may_reach(&self, rect: Rect) -> bool {
+        self.channels.touching(rect).next().is_some() || self.lake_bounds.iter().any(|lake| lake.touches(rect))
     }
 
     /// The `shore` of lakes and the sea alone.
-    fn still_shore(&self, heights: &[f32], lakes: Option<&[Vec<f32>; 2]>) -> Vec<f32> {
+    pub(super) fn still_shore(&self, heights: &[f32], lakes: Option<&[Vec<f32>; 2]>) -> Vec<f32> {
         let mut shore: Vec<f32> = heights.iter().map(|height| smaller(height - self.sea, Water::DRY)).collect();
         if let Some([distances, levels]) = lakes {
             vectorized!({
@@ -119,21 +165,13 @@ impl Watershed {
         });
     }
 
-    /// The `shore` and `current` of [`Water`] over final `heights`. `blur` is their spacing, or 0 at full resolution.
-    pub fn surface(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> (Vec<f32>, Vec<[f32; 2]>) {
-        let mut shore = self.still_shore(heights, self.lakes_near(xs, zs).as_ref());
-        let mut current = vec![[0.0; 2]; heights.len()];
-        if let Some(river) = self.channels.nearby(xs, zs, blur) {
-            for i in (0..heights.len()).filter(|&i| river.nearness[i] > 0.0) {
-                let (above, beyond) = (heights[i] - river.height[i], river.outside[i]);
-                let above = if beyond <= 0.0 { above } else { larger(above, smaller(0.1 * beyond, 0.3)) };
-                let pace = ease(1.0 + 2.0 * shore[i]) * ease(0.6 - beyond / river.half_width[i]);
-                current[i] = [river.velocity[0][i] * pace, river.velocity[1][i] * pace];
-                let far = ease(1.0 - 1.6 * river.nearness[i]);
-                shore[i] = smaller(shore[i], lerp(smaller(above, Water::DRY), Water::DRY, far));
-            }
-        }
-        (shore, current)
+    /// The water over some `heights`, at the levels that nature gave it. `blur` is their spacing, or 0 at full resolution.
+    pub fn surface(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Surface {
+        Surface::with_rivers(
+            self.above_still_water(xs, zs, heights),
+            self.channels.nearby(xs, zs, blur).as_ref(),
+            heights,
+        )
     }
 
     /// Whether each place is in or on the very edge of a lake or the sea.
@@ -175,7 +213,8 @@ impl Watershed {
 
     /// Each measure of `water` that is read from a field of the skeleton, with that field.
     pub fn fields<'a>(&'a self, water: &'a mut Water) -> impl Iterator<Item = (&'a mut Vec<f32>, &'a Field)> {
-        let Water { shore: _, current: _, strata: _, flow, wetness, sediment, snow, ice, sand } = water;
+        let Water { shore: _, current: _, natural_shore: _, strata: _, flow, wetness, sediment, snow, ice, sand } =
+            water;
         let optional = [
             (snow, self.snow.as_ref()),
             (ice, self.eroded.ice.as_ref()),
@@ -193,14 +232,17 @@ impl Watershed {
         self.beds.as_ref().map(|beds| &beds.datum)
     }
 
-    pub fn water(&self, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Water {
-        let (shore, current) = self.surface(xs, zs, heights, blur);
+    /// With `reflow` the heights are those of the edited ground.
+    pub fn water(&self, reflow: Option<&Reflow>, xs: &[f32], zs: &[f32], heights: &[f32], blur: f32) -> Water {
+        let natural = || self.surface(xs, zs, heights, blur);
+        let Surface { shore, current } = reflow.map_or_else(natural, |it| it.surface(self, xs, zs, heights, blur));
+        let natural_shore = reflow.filter(|reflow| !reflow.has_beds).map(|_| natural().shore);
         let strata = self.beds.as_ref().map(|beds| beds.hardness(&self.lattice, xs, zs, heights, blur));
-        let mut water = Water { shore, current, strata, ..Water::default() };
+        let mut water = Water { shore, current, natural_shore, strata, ..Water::default() };
         for (measure, field) in self.fields(&mut water) {
             *measure = field.resample(&self.lattice, xs, zs);
         }
-        for (wetness, shore) in water.wetness.iter_mut().zip(&water.shore) {
+        for (wetness, shore) in water.wetness.iter_mut().zip(water.natural_shore.as_ref().unwrap_or(&water.shore)) {
             *wetness = larger(*wetness, ease(1.0 - shore / 5.0));
         }
         water

@@ -111,6 +111,7 @@ fn rivers_are_wet_never_rise_and_end_in_other_water_or_at_the_edge() {
             let [x, y, z] = river.points[river.points.len() - 1];
             match river.mouth {
                 Mouth::Edge => assert!(x.abs().max(z.abs()) > 1279.0),
+                Mouth::Ground => panic!("a natural river sinks"),
                 Mouth::Sea => assert_eq!(y, 120.0),
                 Mouth::Lake(lake) => assert_eq!(y, features.lakes[lake].level),
                 Mouth::River(other) => assert!(features.rivers[other].points.contains(&[x, y, z])),

@@ -98,7 +98,7 @@ fn apply_conditions(PreparedMask { rules: mask, region }: &PreparedMask, samples
     type Measure = for<'a> fn(&'a GroundSamples) -> Option<&'a [f32]>;
     // Each band, its measure, the value where the samples lack that measure, and which ragged noise it takes.
     let bands: [(&Option<Band>, Measure, f32, usize); 16] = [
-        (&mask.shore, |samples| Some(&samples.water.as_ref()?.shore), Water::DRY, 1),
+        (&mask.shore, |samples| Some(samples.water.as_ref()?.shore_for_rules()), Water::DRY, 1),
         (&mask.flow, |samples| Some(&samples.water.as_ref()?.flow), 0.0, 1),
         (&mask.wetness, |samples| Some(&samples.water.as_ref()?.wetness), 0.0, 1),
         (&mask.sediment, |samples| Some(&samples.water.as_ref()?.sediment), 0.0, 1),

@@ -56,6 +56,8 @@ pub(crate) struct Water {
     /// Metres above the surface of the nearest water, negative under it. It is continuous across a shore, and grows
     /// with distance from it up to [`Water::DRY`], so ground behind a bank is never negative.
     pub shore: Vec<f32>,
+    /// `shore` as it would be if edits moved no water, where the world's materials and plants go by that.
+    pub natural_shore: Option<Vec<f32>>,
     /// The surface's velocity `[x, z]` in metres a second.
     pub current: Vec<[f32; 2]>,
     /// Drained area on a logarithmic scale, 0 to 1.
@@ -77,6 +79,11 @@ pub(crate) struct Water {
 impl Water {
     /// The `shore` of ground far from any water.
     pub const DRY: f32 = 8.0;
+
+    /// The `shore` that materials and plants go by.
+    pub fn shore_for_rules(&self) -> &[f32] {
+        self.natural_shore.as_ref().unwrap_or(&self.shore)
+    }
 
     /// What masks find at `count` samples of a world with no water.
     pub fn dry(count: usize) -> Self {
@@ -189,8 +196,7 @@ impl<'a> GroundSamples<'a> {
     }
 
     pub fn bounds(&self) -> Rect {
-        let end = |at: Option<&f32>| at.map_or(0.0, |&v| f64::from(v));
-        Rect { min: [end(self.xs.first()), end(self.zs.first())], max: [end(self.xs.last()), end(self.zs.last())] }
+        Rect::of_lines(&self.xs, &self.zs)
     }
 
     /// 0 at the world's lowest ground and 1 at its highest.

@@ -102,7 +102,7 @@ impl Earthworks {
             let shore = ground
                 .watershed
                 .as_ref()
-                .map_or_else(|| vec![1.0; count], |water| water.surface(&xs, &zs, heights, blur).0);
+                .map_or_else(|| vec![1.0; count], |water| water.surface(&xs, &zs, heights, blur).shore);
             let (outside, nearness, shore) = (&road.outside[..count], &road.nearness[..count], &shore[..count]);
             let (level, half_width) = (&road.height[..count], &road.half_width[..count]);
             vectorized!({
@@ -128,6 +128,10 @@ impl Earthworks {
         let fade = 0.5 / larger(cross_section(self.kind).shoulder, 0.5 * blur);
         outside.iter_mut().for_each(|outside| *outside = ease(0.5 - *outside * fade) * strength);
         Some(outside)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.widest.is_none()
     }
 
     /// Whether any bed may reach into a rectangle.

@@ -25,6 +25,7 @@ pub(crate) use self::earthworks::Earthworks;
 use self::map::Map;
 use self::stops::Finder;
 use self::trail::Pathfinder;
+pub(super) use self::trail::ridden::RiddenTrails;
 use crate::terrain::features::{Bridge, RoadLine};
 use crate::terrain::grid::ribbon::Piece;
 use crate::terrain::kernels::math::fingerprint;

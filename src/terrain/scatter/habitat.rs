@@ -127,7 +127,7 @@ fn clear_water_and_roads(samples: &GroundSamples, weights: &mut [f32]) {
     if let Some(water) = &samples.water {
         weights
             .iter_mut()
-            .zip(&water.shore)
+            .zip(water.shore_for_rules())
             .for_each(|(weight, &shore)| *weight = if shore > FREEBOARD { *weight } else { 0.0 });
     }
     if let Some(road) = &samples.road {

@@ -21,7 +21,7 @@ pub(super) use self::terraces::Terraces;
 use super::Land;
 use super::flow::Flow;
 use super::lakes::Lakes;
-use super::raster::{disc, place};
+use super::raster::{disc, margin, place};
 use crate::terrain::features::{Mouth, River};
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::grid::field::Field;
@@ -33,6 +33,9 @@ use crate::world::Course;
 const SOURCE_AREA: f32 = 700_000.0;
 /// The most rivers that are drawn; the smallest are left out.
 const MOST_RIVERS: usize = 4000;
+
+/// How many times as wide as its river the pool at its end is.
+const POOL_WIDTHS: f32 = 3.0;
 
 /// `[x, z, surface, half width]`.
 type Station = [f32; 4];
@@ -108,10 +111,10 @@ impl<'a> Network<'a> {
         if land.params.river_forms.is_some() {
             let course = |(number, stem): (usize, &Vec<usize>)| network.course(stem, seed(number));
             let courses: Vec<_> = stems.par_iter().enumerate().map(course).collect();
-            land.rounds(courses.len()).zip(courses).for_each(|(_, line)| network.add(String::new(), line, false));
+            land.rounds(courses.len()).zip(courses).for_each(|(_, line)| network.add(line, None));
         } else {
             for number in land.rounds(stems.len()) {
-                network.add(String::new(), network.course(&stems[number], seed(network.rivers.len())), false);
+                network.add(network.course(&stems[number], seed(network.rivers.len())), None);
             }
         }
         let terraces = network.benches.finish(land);
@@ -216,13 +219,13 @@ impl<'a> Network<'a> {
         let mut line: Vec<Station> =
             course_line(self.land, course, self.cell()).into_iter().map(|[x, z]| [x, z, 0.0, half]).collect();
         let mut cell = self.cell_at(line[line.len() - 1]);
-        while self.flow.receivers[cell] as usize != cell && self.lakes.over(cell).is_none() {
+        while !course.ends_in_pool && self.flow.receivers[cell] as usize != cell && self.lakes.over(cell).is_none() {
             cell = self.flow.receivers[cell] as usize;
             let [x, z, _, natural] = self.station(cell);
             line.push([x, z, 0.0, larger(natural, half)]);
         }
         curve::smooth(&mut line, 4);
-        self.add(course.name.clone(), curve::respace(&line, larger(1.2 * half, self.cell() / 2.0)), true);
+        self.add(curve::respace(&line, larger(1.2 * half, self.cell() / 2.0)), Some(course));
     }
 
     fn square(&self, station: Station) -> [i32; 2] {
@@ -238,7 +241,8 @@ impl<'a> Network<'a> {
     }
 
     /// Ends a line at the first river that it meets, and gives it its surface.
-    fn add(&mut self, name: String, mut line: Vec<Station>, designed: bool) {
+    fn add(&mut self, mut line: Vec<Station>, course: Option<&Course>) {
+        let (designed, stops) = (course.is_some(), course.is_some_and(|course| course.ends_in_pool));
         let lake_at = |station: Station| {
             let cell = self.cell_at(station);
             (self.lakes.distance.values[cell] < 2.0).then(|| self.lakes.level.values[cell])
@@ -249,8 +253,11 @@ impl<'a> Network<'a> {
             self.nearest(station).is_some_and(|(_, other)| distance(other, station) < 2.5 * (other[3] + station[3]))
         };
         let met = line.iter().position(|station| meets(station) && lake_at(*station).is_none());
-        let at_outlet = self.flow.receivers[last_cell] as usize == last_cell;
-        let joined = met.or((lake_at(last).is_none() && !at_outlet).then_some(line.len() - 1));
+        let at_outlet = match stops {
+            true => margin(self.heights.window, last_cell) < 2,
+            false => self.flow.receivers[last_cell] as usize == last_cell,
+        };
+        let joined = met.or((lake_at(last).is_none() && !at_outlet && !stops).then_some(line.len() - 1));
         let (mouth, floor) = match (joined.and_then(|index| Some((index, self.nearest(line[index])?))), lake_at(last)) {
             (Some((index, (river, other))), _) => {
                 line.truncate(index + 1);
@@ -265,6 +272,7 @@ impl<'a> Network<'a> {
             }
             (None, None) if self.heights.values[last_cell] <= sea => (Mouth::Sea, sea),
             (None, None) if at_outlet => (Mouth::Edge, sea),
+            (None, None) if stops => (Mouth::Ground, sea),
             (None, None) => return,
         };
         if line.len() < 5 && !designed {
@@ -285,7 +293,7 @@ impl<'a> Network<'a> {
             surface = smaller(surface, station[2] - depth);
             station[2] = surface;
         }
-        if mouth != Mouth::Edge {
+        if !matches!(mouth, Mouth::Edge | Mouth::Ground) {
             // The last stretch comes down to the water that it runs into.
             let excess = line[count - 1][2] - floor;
             for (back, station) in line.iter_mut().rev().take(12).enumerate() {
@@ -309,10 +317,16 @@ impl<'a> Network<'a> {
             vary_width(&mut line, seed, 0.75 * land.lattice.spacing(0) as f32);
             line = Steps { forms, seed, spacing: land.lattice.spacing(0) as f32, scale: land.scale }.cut(&line);
         }
+        if mouth == Mouth::Ground {
+            let (end, pool) = (line[line.len() - 1], POOL_WIDTHS * line[line.len() - 1][3]);
+            for station in line.iter_mut().rev().take_while(|station| distance(**station, end) < 2.5 * pool) {
+                station[3] = lerp(station[3], pool, smoothstep(2.5 * pool, 0.0, distance(*station, end)));
+            }
+        }
         for (index, &station) in line.iter().enumerate() {
             self.drawn.entry(self.square(station)).or_default().push((self.rivers.len(), index));
         }
-        self.rivers.push((name, line, mouth));
+        self.rivers.push((course.map(|course| course.name.clone()).unwrap_or_default(), line, mouth));
     }
 }
 

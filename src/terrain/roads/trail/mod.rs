@@ -6,6 +6,7 @@
 
 mod close_up;
 mod corridor;
+pub(super) mod ridden;
 #[cfg(test)]
 mod tests;
 mod tread;
