@@ -37,10 +37,10 @@ impl MenuBar {
         )?;
         let (menu, id, chosen) = (Menu::with_items(&[&application, &window])?, item.id().clone(), quit.clone());
         menu.init_for_nsapp();
-        MenuEvent::set_event_handler(Some(move |event: MenuEvent| {
+        MenuEvent::set_event_handler(Some(Arc::new(move |event: MenuEvent| {
             chosen.fetch_or(event.id == id, Ordering::Relaxed);
             wake();
-        }));
+        })));
         Ok(Self { _menu: menu, quit })
     }
 

@@ -2,9 +2,10 @@
 //!
 //! Erosion is never solved again. Instead `profile` measures what is left of each river's channel, and the water stays
 //! in it for as long as it holds. Where it does not, `pour` lets the water find its own way, filling each hollow to its
-//! lip, until it meets other water. `network` joins those ways and `pond`s to what was spared. All of it happens once
+//! lip, until it meets other water. `detour` leads a buried river round. `network` joins those ways and `pond`s to what was spared. All of it happens once
 //! for a build, so every window sees the same water.
 
+mod detour;
 mod line;
 mod network;
 mod pond;

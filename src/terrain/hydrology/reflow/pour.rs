@@ -15,11 +15,11 @@ use crate::terrain::soundings::BLOCK;
 use crate::terrain::{Lattice, Window};
 
 /// The most samples that get wet. With more, the water is poured again on a coarser grid.
-const MOST_SAMPLES: usize = 1 << 16;
+pub(super) const MOST_SAMPLES: usize = 1 << 16;
 /// The least metres of water, and the fewest samples, that make a pond.
 const LEAST_DEPTH: f32 = 0.3;
 const LEAST_SAMPLES: usize = 12;
-const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+pub(super) const NEIGHBOURS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 /// Other water, which takes what is poured.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +76,7 @@ fn offset([x, z]: [i32; 2]) -> usize {
     (z % BLOCK * BLOCK + x % BLOCK) as usize
 }
 
-fn step([x, z]: [i32; 2], [east, south]: [i32; 2]) -> [i32; 2] {
+pub(super) fn step([x, z]: [i32; 2], [east, south]: [i32; 2]) -> [i32; 2] {
     [x + east, z + south]
 }
 

@@ -97,10 +97,12 @@ fn a_buried_river_is_warned_of_and_can_be_led_round() {
     let beside = (-60..60).filter(|&x| surface(&round, x.into(), 5.0).is_some()).count();
     assert!(round.warnings().is_empty() && beside >= 3 && surface(&round, 0.0, 0.0).is_none(), "{beside}");
     assert!(highest_wall(&round).0 < 1.0, "{:?}", highest_wall(&round));
-    assert_eq!(
-        round.features().rivers.iter().map(|river| river.mouth).collect::<Vec<_>>(),
-        [Mouth::Lake(0), Mouth::Edge]
-    );
+    assert_eq!(round.features().rivers.iter().map(|river| river.mouth).collect::<Vec<_>>(), [Mouth::Edge]);
+
+    // A dam from side to side leaves no way round, so the water backs up until it runs over.
+    let dam = "{ type: 'ridge', points: [[-900, 0], [900, 0]], width: 40, height: 6 }";
+    let over = edited(VALLEY, dam, "detours");
+    assert!(over.warnings().is_empty() && over.features().lakes.len() == 1 && highest_wall(&over).0 < 1.0);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod survey;
 
+use super::detour::detour;
 use super::line::{Line, Node, SPRING, Stretch};
 use super::pond::Pond;
 use super::pour::{Outlet, Poured};
@@ -12,7 +13,7 @@ use crate::terrain::features::Mouth;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::hydrology::Watershed;
 use crate::terrain::hydrology::raster::place;
-use crate::terrain::kernels::math::{larger, saturate};
+use crate::terrain::kernels::math::larger;
 use crate::terrain::soundings::Soundings;
 use crate::terrain::{Lattice, Rect};
 use crate::world::Point;
@@ -21,6 +22,8 @@ use crate::world::Point;
 const GROUP: usize = 16;
 /// The fewest stations under a pond that end one river and start another.
 const LEAST_DROWNED: usize = 5;
+/// Stations before and after a burial that its detour takes the place of, so that it bends gently.
+const RUN_UP: usize = 3;
 /// The half width in metres of the stream that leaves a lake by a breach.
 const BREACH: f32 = 1.5;
 
@@ -44,19 +47,6 @@ struct Source {
     /// The river that it leaves, and the first gauge at which it may come back.
     river: Option<(usize, usize)>,
     lake: Option<usize>,
-    /// Where its river comes out from under an edit. It cuts through low ground toward there.
-    goal: Option<[f32; 2]>,
-}
-
-impl Source {
-    /// The metres that it can cut into the ground at a place: most at its goal, and none at twice its own distance.
-    fn cut_at(&self, place: [f32; 2]) -> f32 {
-        const DEEPEST: f32 = 1.5;
-        self.goal.map_or(0.0, |goal| {
-            let away = distance(place, goal) / larger(distance(self.place, goal), 1.0);
-            DEEPEST * saturate(1.0 - away * away / 4.0)
-        })
-    }
 }
 
 pub(super) struct Network<'a> {
@@ -131,7 +121,6 @@ impl<'a> Network<'a> {
             outlets_below: level - NOTICED,
             river: None,
             lake: Some(lake),
-            goal: None,
         };
         let mut poured = self.pour(source, grid);
         if !poured.has_escaped {
@@ -143,7 +132,7 @@ impl<'a> Network<'a> {
             pond.level < level - NOTICED
         });
         self.drained.extend(has_fallen.then_some(lake));
-        let (nodes, outlet) = self.lay(number, None, source, poured);
+        let (nodes, outlet) = self.lay(number, None, BREACH, poured);
         outlet.map(|outlet| Line { river: number, nodes, mouth: outlet.mouth() })
     }
 
@@ -163,16 +152,17 @@ impl<'a> Network<'a> {
                 outlets_below: surface + NOTICED,
                 river: Some((river, index + 1)),
                 lake: None,
-                goal: None,
             };
             let source = match (gauge.channel, nodes.last().map(|node| node.station)) {
                 (Channel::Leaking, _) if !self.is_held_by_pond(&gauge) => Some(leaving),
                 (Channel::InLake, Some(_)) if is_dry_lake() => Some(leaving),
                 (Channel::InLake, None) if is_dry_lake() => None,
                 (Channel::Buried, Some([x, z, surface, _])) if self.has_detours => {
-                    let beyond = self.profiles.rivers[river][index..].iter().find(|it| it.channel != Channel::Buried);
-                    let goal = beyond.map(|it| [it.station[0], it.station[1]]);
-                    Some(Source { place: [x, z], outlets_below: surface - NOTICED, goal, ..leaving })
+                    if let Some(next) = self.lead_round(river, index, &mut nodes) {
+                        index = next;
+                        continue;
+                    }
+                    Some(Source { place: [x, z], outlets_below: surface - NOTICED, ..leaving })
                 }
                 (Channel::Buried, _) => {
                     self.note_burial(river, index);
@@ -222,6 +212,28 @@ impl<'a> Network<'a> {
         lines
     }
 
+    /// Adds a detour round the burial that starts at a gauge to a river's `nodes`, and gives the gauge after it.
+    fn lead_round(&mut self, river: usize, first: usize, nodes: &mut Vec<Node>) -> Option<usize> {
+        let gauges = &mut self.profiles.rivers[river];
+        let is_clear = |gauges: &[Gauge]| gauges.iter().all(|gauge| gauge.channel == Channel::Open);
+        let next = first + gauges[first..].windows(RUN_UP).position(is_clear)? + RUN_UP - 1;
+        let kept = nodes.len().saturating_sub(RUN_UP) + 1;
+        let (from, to) = (nodes[kept - 1], gauges[next].station);
+        let mut grid = grid_for(self.lattice, to[3], self.profiles.finest);
+        while self.lattice.spacing(grid) < f64::from(distance(from.station, to)) / 64.0 {
+            grid += 1;
+        }
+        let way = detour(self.soundings, grid, from.station, to)?;
+        gauges[from.gauge.map_or(first, |last| last + 1)..next]
+            .iter_mut()
+            .for_each(|it| it.channel = Channel::Abandoned);
+        let mut line = self.smoothed(Some(from.station), way, to[3], grid);
+        line.pop();
+        nodes.truncate(kept);
+        nodes.extend(self.keep_way(river, line));
+        Some(next)
+    }
+
     /// Takes a tributary on, if the river that it ran into has gone from there.
     fn reach_mouth(&mut self, river: usize, mouth: Mouth, nodes: &mut Vec<Node>) -> Mouth {
         let (Mouth::River(main), Some(&Node { station: station @ [x, z, surface, half_width], .. })) =
@@ -243,7 +255,6 @@ impl<'a> Network<'a> {
             outlets_below: surface + NOTICED,
             river: river_end,
             lake: None,
-            goal: None,
         };
         self.pour_on(river, source, nodes).map_or(Mouth::Ground, Outlet::mouth)
     }
@@ -251,7 +262,7 @@ impl<'a> Network<'a> {
     /// Adds to a river's `nodes` the way that its water takes from a source.
     fn pour_on(&mut self, river: usize, source: Source, nodes: &mut Vec<Node>) -> Option<Outlet> {
         let poured = self.pour(source, grid_for(self.lattice, source.half_width, self.profiles.finest));
-        let (way, outlet) = self.lay(river, nodes.last().map(|node| node.station), source, poured);
+        let (way, outlet) = self.lay(river, nodes.last().map(|node| node.station), source.half_width, poured);
         nodes.extend(way);
         outlet
     }
@@ -285,7 +296,7 @@ impl<'a> Network<'a> {
         &mut self,
         river: usize,
         after: Option<[f32; 4]>,
-        source @ Source { half_width, .. }: Source,
+        half_width: f32,
         poured: Poured,
     ) -> (Vec<Node>, Option<Outlet>) {
         let Poured { mut way, grid, ponds, outlet, .. } = poured;
@@ -311,6 +322,20 @@ impl<'a> Network<'a> {
             self.index.insert(Feature::Pond(self.ponds.len()), pond.bounds);
             self.ponds.push(Some(pond));
         }
+        let mut line = self.smoothed(after, way, half_width, grid);
+        for station @ &mut [x, z, ..] in &mut line {
+            let is_drowned = self
+                .ponds_touching(bounds([*station].into_iter()))
+                .any(|(_, pond)| pond.drowns(self.lattice, *station));
+            if !is_drowned {
+                station[2] = larger(station[2], self.soundings.at(grid, [x, z])[1] + FILM);
+            }
+        }
+        (self.keep_way(river, line), outlet)
+    }
+
+    /// The stations of a way across a grid, which follow the station `after`.
+    fn smoothed(&self, after: Option<[f32; 4]>, way: Vec<[f32; 3]>, half_width: f32, grid: u32) -> Vec<[f32; 4]> {
         let cell = self.lattice.spacing(grid) as f32;
         let mut line: Vec<_> =
             after.into_iter().chain(way.into_iter().map(|[x, z, level]| [x, z, level, half_width])).collect();
@@ -319,20 +344,17 @@ impl<'a> Network<'a> {
             curve::respace(&line, larger(1.2 * half_width, 2.0 * self.lattice.spacing(0) as f32).max(cell / 2.0));
         curve::smooth(&mut line, 2);
         line.drain(..usize::from(after.is_some()));
-        for station @ &mut [x, z, ..] in &mut line {
-            let is_drowned = self
-                .ponds_touching(bounds([*station].into_iter()))
-                .any(|(_, pond)| pond.drowns(self.lattice, *station));
-            if !is_drowned {
-                station[2] = larger(station[2], self.soundings.at(grid, [x, z])[1] - source.cut_at([x, z]) + FILM);
-            }
-        }
+        line
+    }
+
+    /// Lets later water find a new way, and gives its nodes.
+    fn keep_way(&mut self, river: usize, line: Vec<[f32; 4]>) -> Vec<Node> {
         for first in (0..line.len()).step_by(GROUP) {
             self.index.insert(Feature::Way(self.ways.len(), first), bounds(group(&line, first).iter().copied()));
         }
         let nodes = line.iter().map(|&station| Node { station, stretch: Stretch::New, gauge: None }).collect();
         self.ways.push((river, line));
-        (nodes, outlet)
+        nodes
     }
 
     /// A pond ends one river and starts another, as a lake does. Each reaches a little way into it.

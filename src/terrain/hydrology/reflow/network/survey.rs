@@ -36,8 +36,7 @@ impl Network<'_> {
             let (natural, ground) = (block.natural.at(x, z), block.edited.at(x, z));
             let lake = lakes.as_ref().and_then(|[distances, levels]| watershed.lake_with(distances[i], levels[i]));
             let is_source = lake.is_some() && lake == source.lake;
-            let height =
-                ground + UNEVENNESS * unevenness[i] - source.cut_at([xs[i % window.width], zs[i / window.width]]);
+            let height = ground + UNEVENNESS * unevenness[i];
             let mut sample = Sample { height, outlet: None, is_source, is_lowered: ground < natural - NOTICED };
             let lake = lake.filter(|lake| !is_source && !self.drained.contains(lake));
             if let Some(lake) = lake.filter(|&lake| ground < watershed.outlines[lake].level) {
