@@ -24,7 +24,6 @@
 
 #[cfg(feature = "viewer")]
 mod app;
-mod atomic;
 mod catalogue;
 mod cli;
 #[cfg(feature = "viewer")]
@@ -32,19 +31,17 @@ mod editor;
 mod error;
 mod export;
 mod formats;
+mod foundation;
 mod guard;
 #[cfg(feature = "viewer")]
 mod motion;
 #[cfg(feature = "viewer")]
 mod render;
-#[cfg(test)]
-mod robustness;
 #[cfg(feature = "viewer")]
 mod stream;
 mod terrain;
 #[cfg(test)]
-mod testing;
-mod user;
+mod tests;
 mod world;
 
 #[doc(hidden)]

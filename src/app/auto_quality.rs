@@ -143,7 +143,7 @@ fn quantized(scale: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::terrain::kernels::math::{mix, unit};
+    use crate::foundation::math::{mix, unit};
 
     const PERIOD: f32 = 1.0 / 60.0;
 

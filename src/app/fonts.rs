@@ -9,7 +9,7 @@ use epaint_default_fonts::{EGUI_ICONS, EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
 use fontdb::{Database, FaceInfo, ID};
 use skrifa::{FontRef, MetadataProvider};
 
-use crate::terrain::lock;
+use crate::foundation::lock;
 
 pub(super) fn install(context: &Context) {
     context.set_fonts(own_fonts());

@@ -51,7 +51,7 @@ impl Graphics {
     pub fn govern(&mut self, interval: f32, rows: u32) {
         let (Some(renderer), Some(streamer)) = (&mut self.renderer, &self.streamer) else { return };
         if renderer.stats.is_typical && streamer.scene().quality == self.governor.level {
-            let work = renderer.frame_time().map(|milliseconds| milliseconds / 1e3);
+            let work = renderer.measurements().frame_time.map(|milliseconds| milliseconds / 1e3);
             // A software adapter shares the processor with everything else, so only the clock tells.
             let work = if self.screen.gpu.is_software() { Some(interval) } else { work };
             self.governor.observe(FrameTime { interval, work }, rows);

@@ -175,7 +175,7 @@ struct App {
 impl App {
     fn new(events: &ActiveEventLoop, (session, visit): Start, settings: Settings, wake: Waker) -> Result<Self> {
         let display = Display::new(events, settings.window_size)?;
-        let (now, state) = (Instant::now(), crate::user::state_folder());
+        let (now, state) = (Instant::now(), crate::foundation::user::state_folder());
         let graphics = Graphics::new(Screen { gpu: display.gpu.clone(), format: display.format }, &settings);
         #[cfg(target_os = "macos")]
         let menu_bar = menu_bar::MenuBar::install(wake.clone())?;

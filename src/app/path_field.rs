@@ -113,7 +113,7 @@ impl PathField {
     /// The folder above comes first.
     fn completions(&self) -> Vec<String> {
         let path = std::path::absolute(self.path()).unwrap_or_default();
-        let folder = if path.is_dir() { &path } else { crate::atomic::folder_of(&path) };
+        let folder = if path.is_dir() { &path } else { crate::foundation::atomic::folder_of(&path) };
         let is_world = |path: &Path| {
             let is_json = |found: &std::ffi::OsStr| found.to_string_lossy().to_lowercase().starts_with("json");
             is_elevation_file(path) || crate::editor::Purpose::is_model(path) || path.extension().is_some_and(is_json)

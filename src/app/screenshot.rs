@@ -9,7 +9,7 @@ use crate::stream::{Quality, Scene};
 /// A new name in the user's pictures folder, or else where their worlds go.
 pub(super) fn new_path(seed: i64) -> PathBuf {
     let pictures = directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(Path::to_owned));
-    let folder = pictures.filter(|folder| folder.is_dir()).unwrap_or_else(crate::user::work_folder);
+    let folder = pictures.filter(|folder| folder.is_dir()).unwrap_or_else(crate::foundation::user::work_folder);
     let milliseconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     folder.join(format!("ridgeline-{seed}-{milliseconds}.png"))
 }

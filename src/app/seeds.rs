@@ -87,7 +87,7 @@ impl Seeds {
         let text = serde_json::to_vec_pretty(&visit)?;
         let file = self.folder.join(format!("{:016x}.json", xxhash_rust::xxh3::xxh3_64(&text)));
         std::fs::create_dir_all(&self.folder)?;
-        crate::atomic::write(&file, &text)?;
+        crate::foundation::atomic::write(&file, &text)?;
         self.stars.insert(0, Star { visit, picture: None, file: file.clone() });
         Ok(file)
     }
@@ -107,7 +107,9 @@ impl Seeds {
             Subject::Star(file) => {
                 if let Some((star, picture)) = self.stars.iter_mut().find(|star| star.file == *file).zip(picture) {
                     // The star is kept without it.
-                    _ = picture.encode().and_then(|png| crate::atomic::write(&file.with_extension("png"), &png));
+                    _ = picture
+                        .encode()
+                        .and_then(|png| crate::foundation::atomic::write(&file.with_extension("png"), &png));
                     star.picture = Some(picture);
                 }
             }

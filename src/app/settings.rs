@@ -63,7 +63,7 @@ impl Default for Settings {
 }
 
 fn path() -> PathBuf {
-    crate::user::state_folder().join("settings.json")
+    crate::foundation::user::state_folder().join("settings.json")
 }
 
 impl Settings {
@@ -89,7 +89,7 @@ impl Settings {
 
     pub fn save(&self) -> anyhow::Result<()> {
         let path = path();
-        std::fs::create_dir_all(crate::atomic::folder_of(&path))?;
-        crate::atomic::write(&path, &serde_json::to_vec_pretty(self)?)
+        std::fs::create_dir_all(crate::foundation::atomic::folder_of(&path))?;
+        crate::foundation::atomic::write(&path, &serde_json::to_vec_pretty(self)?)
     }
 }

@@ -15,6 +15,7 @@ pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) 
         ("Bake".into(), format!("{:.1} ms", workspace.bake_time.as_secs_f64() * 1e3)),
         ("Streaming".into(), format!("{:.2} ms", stats.streaming_ms)),
         ("Triangles".into(), stats.triangles.to_string()),
+        ("Draw calls".into(), stats.draw_calls.to_string()),
         ("Trees and objects".into(), stats.props.to_string()),
         ("Shadow renders".into(), format!("{} world, {} near", stats.shadow_renders[0], stats.shadow_renders[1])),
         ("Chunks".into(), format!("{} of {}, {} to come", cache.len(), cache.capacity(), streamer.pending())),
@@ -22,7 +23,8 @@ pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) 
     ];
     rows.extend(
         renderer
-            .pass_times()
+            .measurements()
+            .pass_times
             .iter()
             .map(|(pass, milliseconds)| (format!("GPU: {pass}"), format!("{milliseconds:.2} ms"))),
     );

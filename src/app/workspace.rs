@@ -16,6 +16,7 @@ use super::settings::Settings;
 use super::visit::Visit;
 use crate::World;
 use crate::editor::{Measures, Session};
+use crate::foundation::embedded;
 use crate::render::{Readback, Shot};
 use crate::stream::{Camera, Presentation, Quality, Scene, Waker};
 use crate::world::{Bookmark, Document};
@@ -28,6 +29,7 @@ const NOTICE: Duration = Duration::from_secs(6);
 struct Requested {
     revision: u64,
     variant: u64,
+    edition: u64,
     arrivals: u64,
     presentation: Presentation,
     quality: Quality,
@@ -78,6 +80,10 @@ pub(super) struct Workspace {
 impl Workspace {
     /// `state` is the user's state folder.
     pub fn new(session: Session, settings: Settings, state: &Path, graphics: Option<Graphics>, wake: Waker) -> Self {
+        embedded::watch({
+            let wake = wake.clone();
+            move || wake()
+        });
         Self {
             placed_for: (session.identity(), session.document().seed),
             seeds: Seeds::new(state, session.document().seed),
@@ -288,6 +294,7 @@ impl Workspace {
             arrivals: self.arrivals,
             revision: self.session.revision(),
             variant,
+            edition: embedded::edition(),
             presentation: self.presentation.clone(),
             quality: self.quality(),
         };

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::terrain::kernels::math::{ease, hash, lerp, mix, unit};
+use crate::foundation::math::{ease, hash, lerp, mix, unit};
 
 /// Smooth noise from 0 to 1, in patches about 1 across.
 pub(crate) fn patches(seed: u32, at: Vec2) -> f32 {

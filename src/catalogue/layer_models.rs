@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Catalogue;
-use crate::terrain::kernels::math::{mix, unit};
+use crate::foundation::math::{mix, unit};
 use crate::terrain::{Instance, Population, ScatterLayer};
 use crate::world::Color;
 

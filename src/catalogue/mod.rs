@@ -20,7 +20,7 @@ pub(crate) mod tests;
 mod textures;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -38,6 +38,7 @@ pub(crate) use self::model::{Model, SOLID_IMPORTANCE, VARIANTS};
 pub(crate) use self::shapes::{abutments, bridge};
 pub(crate) use self::surface::{Family, Surface, Tiling};
 pub(crate) use self::textures::*;
+use crate::foundation::embedded::{self, Parsed};
 use crate::terrain::ScatterLayer;
 use crate::world::{AssetPath, Document, Material, Season, WaterLook};
 
@@ -72,9 +73,8 @@ pub(crate) struct Inventory {
 
 impl Catalogue {
     pub fn built_in() -> Arc<Self> {
-        static BUILT_IN: LazyLock<Arc<Catalogue>> =
-            LazyLock::new(|| Arc::new(Catalogue::from_data(built_in_data()).expect("a test loads the catalogue")));
-        BUILT_IN.clone()
+        static BUILT_IN: Parsed<Arc<Catalogue>> = Parsed::new(|| Catalogue::from_data(built_in_data()?).map(Arc::new));
+        BUILT_IN.get().clone()
     }
 
     fn from_data(data: serde_json::Value) -> Result<Self> {
@@ -187,17 +187,7 @@ impl Catalogue {
     }
 }
 
-fn built_in_data() -> serde_json::Value {
-    macro_rules! files {
-        ($($name:literal)*) => {
-            [$(($name, include_str!(concat!("../../assets/catalogue/", $name, ".json")))),*]
-        };
-    }
-    let parse = |name, text| -> serde_json::Value {
-        serde_json::from_str(text).unwrap_or_else(|error| panic!("assets/catalogue/{name}.json: {error}"))
-    };
-    files!("models" "surfaces" "patterns" "decor" "land")
-        .into_iter()
-        .map(|(name, text)| (name, parse(name, text)))
-        .collect()
+fn built_in_data() -> Result<serde_json::Value> {
+    let list = |name| Ok((name, embedded::json::<serde_json::Value>(&format!("assets/catalogue/{name}.json"))?));
+    ["models", "surfaces", "patterns", "decor", "land"].into_iter().map(list).collect()
 }

@@ -10,7 +10,7 @@ use super::imported::Imported;
 use super::mesh::{Detail, Mesh};
 use super::shapes::Shape;
 use super::textures::{Card, Image, impostor_views};
-use crate::terrain::kernels::math::lerp;
+use crate::foundation::math::lerp;
 use crate::world::Color;
 
 /// Differing individuals generated of each model.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Catalogue, Imported, Model, SizedModel};
 use crate::World;
-use crate::terrain::lock;
+use crate::foundation::{embedded, lock};
 use crate::world::{Asset, AssetPath, Marker, Role};
 
 /// The most model files in one world.
@@ -18,8 +18,8 @@ const MAX_MODEL_IMAGES: usize = 160;
 impl Catalogue {
     /// While the last result is held, the same files give the same catalogue.
     pub fn of(world: &World) -> Result<Arc<Self>> {
-        type Key = Vec<(AssetPath, u64)>;
-        static LAST: Mutex<(Key, Weak<Catalogue>)> = Mutex::new((Vec::new(), Weak::new()));
+        type Key = (u64, Vec<(AssetPath, u64)>);
+        static LAST: Mutex<(Key, Weak<Catalogue>)> = Mutex::new(((0, Vec::new()), Weak::new()));
         let assets: Vec<_> = world.document.assets().into_iter().filter(|asset| asset.role == Role::Model).collect();
         if let Some(Asset { key, name, .. }) = assets.get(MAX_MODEL_FILES) {
             anyhow::bail!(
@@ -32,7 +32,8 @@ impl Catalogue {
         }
         let files: Vec<_> = assets.par_iter().map(|asset| world.assets().load(asset, Imported::open)).collect();
         let files: Vec<Arc<Imported>> = files.into_iter().collect::<Result<_>>()?;
-        let key: Key = assets.iter().zip(&files).map(|(asset, file)| (asset.name.clone(), file.hash)).collect();
+        let hashes = assets.iter().zip(&files).map(|(asset, file)| (asset.name.clone(), file.hash));
+        let key = (embedded::edition(), hashes.collect());
         let (last_key, last) = lock(&LAST).clone();
         let last = last.upgrade();
         if let Some(last) = last.clone().filter(|_| last_key == key) {

@@ -7,7 +7,7 @@ use crate::{Terrain, World};
 /// The catalogue with three more entries, and a world that uses them: a magenta species, a blue rock, and a surface
 /// that turns its grey material red.
 pub(crate) fn extended() -> (Arc<Catalogue>, Terrain) {
-    let mut data = built_in_data();
+    let mut data = built_in_data().unwrap();
     let mut add = |list: &str, entry: Value| data[list].as_array_mut().unwrap().push(entry);
     let spire = json!({
         "type": "conifer", "height": 20, "trunkRadius": 0.3, "boughs": 90, "boughLength": 5,
@@ -56,7 +56,7 @@ fn every_name_for_a_kind_finds_its_model() {
 
 #[test]
 fn only_what_a_world_uses_is_generated() {
-    let catalogue = Catalogue::from_data(built_in_data()).unwrap();
+    let catalogue = Catalogue::from_data(built_in_data().unwrap()).unwrap();
     let world = World::parse(r#"{ "materials": [{ "texture": "snow" }], "objects": [{ "kind": "bush" }] }"#).unwrap();
     catalogue.generate(&catalogue.inventory(&world.document));
     let models = catalogue.models.iter().filter(|model| model.is_generated());
@@ -79,7 +79,7 @@ fn every_model_fills_its_unit_size_and_simplifies() {
 
 #[test]
 fn an_entry_that_names_nothing_is_refused() {
-    let mut data = built_in_data();
+    let mut data = built_in_data().unwrap();
     data["surfaces"][0]["fine"]["pattern"] = "plaid".into();
     assert_eq!(Catalogue::from_data(data).err().unwrap().to_string(), r#"there is no pattern "plaid""#);
 }

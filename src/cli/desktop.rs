@@ -22,8 +22,10 @@ fn is_unheard() -> bool {
 /// The Finder has launchd start a bundle.
 #[cfg(not(windows))]
 fn is_unheard() -> bool {
-    let is_bundled =
-        || std::env::current_exe().is_ok_and(|program| crate::atomic::folder_of(&program).ends_with("Contents/MacOS"));
+    let is_bundled = || {
+        std::env::current_exe()
+            .is_ok_and(|program| crate::foundation::atomic::folder_of(&program).ends_with("Contents/MacOS"))
+    };
     cfg!(target_os = "macos") && std::os::unix::process::parent_id() == 1 && is_bundled()
 }
 

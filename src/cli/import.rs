@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::output::print;
 use crate::export;
-use crate::user::state_folder;
+use crate::foundation::user::state_folder;
 
 /// Bring what was painted on a `lod` export's splat maps, density masks or heights back into its world
 #[derive(Args)]

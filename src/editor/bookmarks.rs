@@ -6,7 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::session::Session;
-use crate::atomic;
+use crate::foundation::atomic;
 use crate::world::{Bookmark, built_in};
 
 pub(crate) struct KeptBookmarks {

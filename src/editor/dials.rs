@@ -225,7 +225,7 @@ impl Weather {
 mod tests {
     use super::*;
     use crate::terrain::every_sample;
-    use crate::testing::terrain;
+    use crate::tests::terrain;
 
     const NOISE: &str = r#""tileSize": 1500, "segments": 150, "terrain": { "frequency": 0.002, "heightScale": 260 },
         "forest": { "count": 3000 }"#;

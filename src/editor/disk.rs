@@ -137,7 +137,7 @@ impl Session {
             let overrides = overrides.filter(|_| is_own);
             let world = overrides.as_ref().map_or_else(|| Some(shown.clone()), |all| all.take_out_of(&shown));
             let Some(world) = world else { return Ok(Written(Err(Saved::NeedsOverrides))) };
-            let _turn = crate::atomic::wait_for_turn(&state);
+            let _turn = crate::foundation::atomic::wait_for_turn(&state);
             let is_known = || is_own && read_text(&path).ok().as_deref() == known.as_deref();
             if !overwrite && path.is_file() && !is_known() {
                 return Ok(Written(Err(Saved::WouldOverwrite)));

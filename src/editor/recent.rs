@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::atomic;
+use crate::foundation::atomic;
 
 const KEPT: usize = 10;
 

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use super::overrides::Overrides;
 use super::session::{Session, absolute};
-use crate::terrain::lock;
-use crate::{World, atomic};
+use crate::World;
+use crate::foundation::{atomic, lock};
 
 const FOLDER: &str = "autosave";
 

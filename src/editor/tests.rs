@@ -126,7 +126,7 @@ fn handles_move_resize_and_add_points() {
 
 #[test]
 fn rays_meet_the_nearest_ground_and_pass_through_holes() {
-    let terrain = crate::testing::terrain(r#"{tileSize: 100, grid: ["gg."], layers: [{type: "mountain"}]}"#);
+    let terrain = crate::tests::terrain(r#"{tileSize: 100, grid: ["gg."], layers: [{type: "mountain"}]}"#);
     let picker = GroundPicker { terrain: &terrain, coarse: terrain.survey(), eye: DVec3::new(-400.0, 20.0, 0.0) };
     let toward = |x: f64| picker.pick((DVec3::X * x - picker.eye).normalize());
     assert!(toward(-100.0).unwrap().distance(DVec3::X * -100.0) < 0.1);
@@ -419,7 +419,7 @@ fn kill_repeatedly(
         victim.args(["--exact", std::thread::current().name().unwrap()]).env(VICTIM, folder.path());
         let mut victim = victim.stdout(Stdio::null()).spawn().unwrap();
         wait_until(|| ready(folder.path()));
-        std::thread::sleep(Duration::from_micros(u64::from(crate::terrain::kernels::math::mix(round) % 12_000)));
+        std::thread::sleep(Duration::from_micros(u64::from(crate::foundation::math::mix(round) % 12_000)));
         victim.kill().unwrap();
         victim.wait().unwrap();
         check(folder.path());

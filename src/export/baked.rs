@@ -6,8 +6,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::meter::Meter;
-use crate::terrain::kernels::math::{larger, smaller};
-use crate::terrain::kernels::simd::vectorized;
+use crate::foundation::math::{larger, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::{Field, GroundSamples, Lattice, Window};
 use crate::{Rect, Terrain};
 

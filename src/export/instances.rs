@@ -12,7 +12,7 @@ use super::axes::Axes;
 use super::baked::{Grid, Patch, squares};
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::kernels::math::byte;
+use crate::foundation::math::byte;
 use crate::terrain::{Field, Plot, Population, ScatterLayer, Window};
 use crate::{Instance, Rect, Terrain};
 

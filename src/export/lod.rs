@@ -17,7 +17,7 @@ use super::store::{Facts, Unit};
 use crate::Terrain;
 use crate::formats::elevation::Quantizer;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::kernels::simd::vectorized;
+use crate::foundation::simd::vectorized;
 use crate::terrain::{Lattice, Window};
 
 const USUAL_CELLS: usize = 128;

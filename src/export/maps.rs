@@ -7,7 +7,7 @@ use super::baked::{Grid, Patch};
 use super::store::Unit;
 use crate::Terrain;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::kernels::math::{byte, rounded, saturate};
+use crate::foundation::math::{byte, rounded, saturate};
 use crate::terrain::{GroundSamples, Water};
 use crate::world::{Hydrology, Material, RoadKind};
 

@@ -24,10 +24,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::state::{sealed, unsealed};
+use crate::World;
+use crate::foundation::atomic;
+use crate::foundation::math::fingerprint;
 use crate::guard::Digest;
-use crate::terrain::kernels::math::fingerprint;
 use crate::world::{AssetPath, AssetPaths, Document, Role};
-use crate::{World, atomic};
 
 const RECIPE: &str = "recipe.json.gz";
 const RECEIPTS: &str = "receipts.log";

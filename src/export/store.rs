@@ -23,9 +23,8 @@ use super::canvas::Canvas;
 use super::meter::Meter;
 use super::provenance::{Archive, Receipts, Run, Version};
 use super::state::{open_for_locking, sealed, try_lock, unsealed, wait_for_lock};
-use crate::atomic;
+use crate::foundation::{atomic, lock};
 use crate::guard::{Digest, Guard, History, OWN_FOLDER};
-use crate::terrain::lock;
 
 /// What the folder's index needs to know about a finished piece.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -358,7 +357,7 @@ impl Unit<'_> {
             fs::write(memo_of(&self.store.root, &kept), serde_json::to_vec(versions)?)?;
             self.guard.note(format!(
                 "to bring what was painted into the world, run: ridgeline import WORLD {}",
-                crate::user::shell_word(&kept)
+                crate::foundation::user::shell_word(&kept)
             ));
         }
         Ok(())

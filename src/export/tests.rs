@@ -195,7 +195,7 @@ fn any_steps() -> impl Strategy<Value = (Options, Vec<Step>)> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(24))]
+    #![proptest_config(crate::tests::seeded(24))]
 
     #[test]
     fn changes_that_pile_up_give_the_bytes_of_a_fresh_export((mut options, steps) in any_steps()) {

@@ -73,7 +73,7 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
 }
 
 pub(crate) fn open(path: &Path) -> Result<Vec<Part>> {
-    decode(&std::fs::read(path)?, crate::atomic::folder_of(path))
+    decode(&std::fs::read(path)?, crate::foundation::atomic::folder_of(path))
 }
 
 /// `folder` has its companions.

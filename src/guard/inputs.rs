@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use crate::World;
 use crate::formats::elevation;
-use crate::{World, atomic};
+use crate::foundation::atomic;
 
 pub(super) struct Inputs {
     /// What each file is to its world.

@@ -9,8 +9,8 @@ use anyhow::Result;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::digest::Digest;
-use crate::atomic;
-use crate::user::state_folder;
+use crate::foundation::atomic;
+use crate::foundation::user::state_folder;
 
 /// Past this size, which is over 20,000 writes, the older half is forgotten.
 const MOST_BYTES: u64 = 1 << 20;

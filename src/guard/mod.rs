@@ -23,7 +23,8 @@ use anyhow::{Context, Result, bail, ensure};
 pub(crate) use self::digest::Digest;
 use self::inputs::Inputs;
 use self::ledger::Ledger;
-use crate::{World, atomic};
+use crate::World;
+use crate::foundation::atomic;
 
 /// The folder that holds what we keep among the user's files.
 pub(crate) const OWN_FOLDER: &str = ".ridgeline";

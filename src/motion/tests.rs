@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{seeded, terrain};
+use crate::tests::{seeded, terrain};
 
 /// Land from a function, 200 m square, with optional water west of the middle.
 struct Field<F> {

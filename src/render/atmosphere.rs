@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec3};
 use half::f16;
 
-use crate::terrain::kernels::math::{heading, smoothstep};
+use crate::foundation::math::{heading, smoothstep};
 
 pub(super) const SKY_SIZE: usize = 40;
 

@@ -4,8 +4,8 @@ use glam::{Mat4, UVec2, Vec2};
 
 use super::Shot;
 use super::atmosphere::Daylight;
+use crate::foundation::math::{hash, smoothstep, unit};
 use crate::stream::{self, Overlay, Scene, gpu_struct};
-use crate::terrain::kernels::math::{hash, smoothstep, unit};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];

@@ -11,8 +11,8 @@ use crate::catalogue::{
     Card, Catalogue, IMPOSTOR_VIEWS, Image, Inventory, MOST_MODELS, Model, SeasonLook, Surface, Tiling, VARIANTS,
     linear,
 };
+use crate::foundation::math::{lerp, smoothstep};
 use crate::stream::{Scene, gpu_struct};
-use crate::terrain::kernels::math::{lerp, smoothstep};
 
 /// The layers of the pattern texture that come before the catalogue's.
 pub(super) const NOISE_LAYER: f32 = 0.0;

@@ -26,8 +26,9 @@ use std::time::Instant;
 use glam::{Mat4, Vec2};
 
 pub(crate) use self::device::Gpu;
+pub(crate) use self::device::meter::Measurements;
+use self::device::meter::Meter;
 use self::device::recorder::{Attach, Depth, Recorder};
-use self::device::timer::Timer;
 use self::frame::Frame;
 use self::looks::Looks;
 use self::passes::accumulate::Change;
@@ -80,6 +81,7 @@ impl<'a> Shot<'a> {
 #[derive(Clone, Default)]
 pub(crate) struct Stats {
     pub triangles: usize,
+    pub draw_calls: u32,
     /// Trees and other props.
     pub props: usize,
     /// Times that the world's shadow map, and the near one, have been drawn.
@@ -95,7 +97,7 @@ pub(crate) struct Stats {
 /// What a renderer's shaders, meshes and textures are made for. They are slow to make, so a scene that needs others
 /// is best given a new renderer, made in the background.
 #[derive(PartialEq)]
-pub(crate) struct Outfit(Quality, ShaderFeatures, Inventory, Vec<u64>);
+pub(crate) struct Outfit(Quality, ShaderFeatures, Inventory, Vec<u64>, u64);
 
 impl Outfit {
     pub fn of(scene: &Scene) -> Self {
@@ -104,6 +106,7 @@ impl Outfit {
             scene.budget().features,
             scene.catalogue.inventory(scene.terrain.document()),
             Skins::of(scene).hashes(),
+            crate::foundation::embedded::edition(),
         )
     }
 }
@@ -135,7 +138,7 @@ pub(crate) struct Renderer {
     accumulate: accumulate::AccumulatePass,
     exposure: exposure::ExposurePass,
     present: present::PresentPass,
-    timer: Timer,
+    meter: Meter,
     targets: Targets,
     sun: sun::Sun,
     /// The last frame's camera, and its numbers less those that change by themselves.
@@ -177,7 +180,7 @@ impl Renderer {
             accumulate: accumulate::AccumulatePass::new(gpu, prelude),
             exposure: exposure::ExposurePass::new(gpu, budget, prelude),
             present: present::PresentPass::new(gpu, prelude, format),
-            timer: Timer::new(gpu),
+            meter: Meter::new(gpu),
             targets: Targets::new(gpu, [1, 1], [1, 1]),
             sun: sun::Sun::default(),
             last: None,
@@ -206,16 +209,15 @@ impl Renderer {
         self.rested as f32 >= self.quality.budget().samples as f32 * self.targets.magnification().min(MOST_PATIENCE)
     }
 
-    /// Each pass's milliseconds on the GPU in a recent frame. Empty where the adapter cannot tell.
-    pub fn pass_times(&mut self) -> &[(&'static str, f32)] {
-        self.timer.collect(&self.gpu);
-        &self.timer.times
+    /// Those of a recent frame.
+    pub fn measurements(&mut self) -> &Measurements {
+        self.meter.collect(&self.gpu);
+        &self.meter.latest
     }
 
-    /// The same for all of that frame.
-    pub fn frame_time(&mut self) -> Option<f32> {
-        self.timer.collect(&self.gpu);
-        self.timer.whole
+    /// Adds counts to the measurements of later frames.
+    pub fn start_counting(&mut self) {
+        self.meter.start_counting(&self.gpu);
     }
 
     /// Draws a frame into `target` and submits it. A finished picture is only copied.
@@ -245,7 +247,7 @@ impl Renderer {
         self.stats.is_typical = redraw && !due.world && self.frames > 2;
         self.shared.update(gpu, &frame, &self.looks);
 
-        let mut recorder = Recorder::new(gpu, &mut self.timer, &self.shared.group);
+        let mut recorder = Recorder::new(gpu, &mut self.meter, &self.shared.group);
         if due.world {
             let pass = &mut recorder.pass("world shadow", &[], Depth::Clear(&self.shadows.world, 1.0));
             self.shadows.draw_ground(gpu, pass, streamer.scene());
@@ -261,9 +263,9 @@ impl Renderer {
             // Nearest first, so that the depth test spares what is hidden.
             let (gbuffer, depth) = (self.targets.gbuffer.each_ref(), &self.targets.depth);
             let (cleared, kept) = (&gbuffer.map(Attach::Clear), &gbuffer.map(Attach::Keep));
-            self.meshes.draw(&mut recorder.pass("meshes", cleared, Depth::Clear(depth, 0.0)));
-            self.grass.draw(&mut recorder.pass("grass", kept, Depth::Keep(depth)));
-            self.impostors.draw(&mut recorder.pass("impostors", kept, Depth::Keep(depth)));
+            self.meshes.draw(&mut recorder.shading("meshes", cleared, Depth::Clear(depth, 0.0)));
+            self.grass.draw(&mut recorder.shading("grass", kept, Depth::Keep(depth)));
+            self.impostors.draw(&mut recorder.shading("impostors", kept, Depth::Keep(depth)));
             self.terrain.draw(&mut recorder.pass("terrain", kept, Depth::Keep(depth)));
             self.lighting.draw(&mut recorder, &self.targets, &self.shadows);
             self.water.draw(&mut recorder, &self.targets, &self.shadows);
@@ -272,14 +274,14 @@ impl Renderer {
         }
         self.exposure.draw(&mut recorder, &self.targets);
         self.present.draw(&mut recorder, &self.targets, &self.exposure, target);
-        recorder.submit();
+        self.stats.draw_calls = recorder.submit();
     }
 
     /// Starts reading back a copy of the last frame that is `height` pixels high.
     pub fn thumbnail(&mut self, height: u32) -> Readback {
         let [wide, high] = self.targets.shown;
         let target = readback::picture(&self.gpu, [(wide * height / high).clamp(1, 4 * height), height]);
-        let mut recorder = Recorder::new(&self.gpu, &mut self.timer, &self.shared.group);
+        let mut recorder = Recorder::new(&self.gpu, &mut self.meter, &self.shared.group);
         self.present.draw_thumbnail(&mut recorder, &self.targets, &target);
         recorder.submit();
         Readback::start(&self.gpu, target.texture(), 0..height)

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec2, Vec3, Vec4};
 use noise::{NoiseFn, Perlin};
 
 use crate::catalogue::{Fractal, Image, Mosaic, PATTERN_SIZE, Plane, texel_bytes};
-use crate::terrain::kernels::math::{hash, unit};
+use crate::foundation::math::{hash, unit};
 
 pub(super) const BILLOWS_SIZE: usize = 64;
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::readback::{PICTURE, Readback, picture};
-use super::{Gpu, Renderer, Shot};
+use super::{Gpu, Measurements, Renderer, Shot};
 use crate::stream::{Scene, Streamer};
 
 /// The most pixels in a picture, whose targets then take about 2.5 GiB.
@@ -48,11 +48,11 @@ impl Still {
         self.renderer.gpu.wait()
     }
 
-    /// Each pass's milliseconds in the last frame, which must be done.
-    pub fn pass_times(&mut self) -> Result<&[(&'static str, f32)]> {
-        self.renderer.pass_times();
+    /// Those of the last frame, which must be done.
+    pub fn measurements(&mut self) -> Result<&Measurements> {
+        self.renderer.measurements();
         self.wait()?;
-        Ok(self.renderer.pass_times())
+        Ok(self.renderer.measurements())
     }
 
     /// Draws until the picture is finished, and returns its RGB bytes.
@@ -80,7 +80,7 @@ impl Still {
 
 /// Draws a finished picture into a PNG file.
 pub(crate) fn save_picture(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2], path: &std::path::Path) -> Result<()> {
-    crate::atomic::write_with(path, |file| {
+    crate::foundation::atomic::write_with(path, |file| {
         let pixels = Still::new(gpu, scene, shot, size)?.finish(shot)?;
         crate::formats::image::write_picture(file, size, &pixels)
     })

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::stream::Presentation;
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 const SIZE: [u32; 2] = [192, 108];
 
@@ -180,13 +180,7 @@ fn with_no_wind_a_resting_cameras_picture_settles_while_time_runs() {
 
 #[test]
 fn no_smoothstep_has_its_edges_reversed() {
-    fn sources(path: &std::path::Path) -> Vec<String> {
-        match path.read_dir() {
-            Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-            Err(_) => vec![std::fs::read_to_string(path).unwrap()],
-        }
-    }
-    let text = sources(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders").as_ref()).concat();
+    let text: String = crate::tests::files("shaders").into_iter().map(|file| file.1).collect();
     let edges = |call: &str| {
         let mut numbers = call.split(',').map(|word| word.trim().parse::<f32>().ok());
         numbers.next()?.zip(numbers.next()?)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::chunk::{Chunk, ChunkKey};
 use super::{Scene, Waker};
-use crate::terrain::lock;
+use crate::foundation::lock;
 
 /// Finished chunks that may wait to be collected, which bounds their memory while no frames are drawn.
 const MOST_WAITING: usize = 48;

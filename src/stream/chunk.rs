@@ -8,7 +8,7 @@ use super::texels::{self, Texels};
 use super::{MeshInstance, Scene};
 use crate::Terrain;
 use crate::catalogue::{Catalogue, LayerModels};
-use crate::terrain::kernels::math::larger;
+use crate::foundation::math::larger;
 use crate::terrain::{Field, Lattice, Plot, Population, Rect, Scenery, Window};
 
 /// Cells along a chunk's side. Neighbours share their border samples.

@@ -4,8 +4,8 @@ use glam::Vec3;
 use half::f16;
 use rayon::prelude::*;
 
+use crate::foundation::math::larger;
 use crate::terrain::Field;
-use crate::terrain::kernels::math::larger;
 
 /// The samples away at which the ground is asked whether it hides the sun.
 const SHADOW_STEPS: [f32; 9] = [1.0, 2.0, 3.0, 4.5, 6.5, 9.0, 13.0, 19.0, 28.0];

@@ -10,7 +10,7 @@ use super::texels::{Texel, Texels};
 use super::ways::Stretch;
 use super::{MeshInstance, Prop, Scene};
 use crate::catalogue::{Decor, Detail, Dice, Family, Habitat, Surface, VARIANTS, patches};
-use crate::terrain::kernels::math::{hash, heading, lerp, smoothstep, unit};
+use crate::foundation::math::{hash, heading, lerp, smoothstep, unit};
 use crate::terrain::{Field, Rect};
 
 /// The height of the trees that a forest floor's sizes are given for, and the relief that those of rock are.

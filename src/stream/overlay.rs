@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::Terrain;
+use crate::foundation::math::{mix, saturate};
 use crate::terrain::GroundSamples;
-use crate::terrain::kernels::math::{mix, saturate};
 use crate::world::{Document, FOREST, Mask};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use super::gpu_struct;
 use crate::catalogue::{Catalogue, LayerModels, VARIANTS};
-use crate::terrain::kernels::math::{lerp, mix, unit};
+use crate::foundation::math::{lerp, mix, unit};
 use crate::terrain::{Instance, Population, Rect, ScatterLayer, Terrain};
 use crate::world::Forest;
 

@@ -11,8 +11,8 @@ use super::viewpoints::summits;
 use super::{Presentation, chunk};
 use crate::Terrain;
 use crate::catalogue::Catalogue;
-use crate::terrain::kernels::math::{ease, larger, lerp};
-use crate::terrain::kernels::simd::vectorized;
+use crate::foundation::math::{ease, larger, lerp};
+use crate::foundation::simd::vectorized;
 use crate::terrain::{Country, Field, Lattice, Monitor, Rect, Window, every_sample};
 
 /// Past this many metres across, one shadow map is too coarse for trees, and a second follows the camera.

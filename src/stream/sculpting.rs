@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2, Vec2Swizzles};
 use super::texels::Texel;
 use super::{Contents, Scene};
 use crate::catalogue::{PATTERN_SIZE, Tiling};
-use crate::terrain::kernels::math::{lerp, smoothstep};
+use crate::foundation::math::{lerp, smoothstep};
 
 /// The finest relief, in metres.
 pub(crate) const SCULPTED_DETAIL: f32 = 0.3;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::*;
-use crate::testing::terrain;
+use crate::tests::terrain;
 use crate::{Terrain, World};
 
 const SIZE: [u32; 2] = [1280, 720];

@@ -8,8 +8,8 @@ use glam::Vec2;
 
 use crate::Terrain;
 use crate::catalogue::{Catalogue, Family};
-use crate::terrain::kernels::math::{byte, larger, lerp};
-use crate::terrain::kernels::simd::vectorized;
+use crate::foundation::math::{byte, larger, lerp};
+use crate::foundation::simd::vectorized;
 use crate::terrain::{GroundSamples, Water, Window};
 use crate::world::Material;
 

@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::gpu_struct;
+use crate::foundation::math::hash;
 use crate::terrain::River;
-use crate::terrain::kernels::math::hash;
 
 /// The least drop over run at which water leaves its bed, and the least metres that it has to fall.
 const LEAST_GRADE: f32 = 0.9;

@@ -2,10 +2,10 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::foundation::math::{heading, larger, saturate};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Lattice;
 use crate::terrain::hydrology::raster::{blur, enlarge, place, stencil, tabulate};
-use crate::terrain::kernels::math::{heading, larger, saturate};
 use crate::world::Climate;
 
 /// The most samples in its fields.
@@ -103,7 +103,7 @@ fn rain_shares(lattice: &Lattice, ground: &Field, upwind: [f32; 2]) -> Field {
 #[cfg(test)]
 mod tests {
     use crate::terrain::every_sample;
-    use crate::testing::terrain;
+    use crate::tests::terrain;
 
     /// A measure at the north, east, south and west of a mountain, halfway up.
     fn sides(climate: &str, measure: fn(&crate::terrain::GroundSamples) -> Vec<f32>) -> [f32; 4] {

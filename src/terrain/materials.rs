@@ -1,10 +1,9 @@
 //! Which material lies where. The viewer and the exporters both ask here.
 
-use crate::terrain::Terrain;
-use crate::terrain::kernels::math::{byte, lerp};
-use crate::terrain::kernels::simd::vectorized;
-use crate::terrain::masks;
+use crate::foundation::math::{byte, lerp};
+use crate::foundation::simd::vectorized;
 use crate::terrain::masks::samples::GroundSamples;
+use crate::terrain::{Terrain, masks};
 use crate::world::{Material, Shape};
 
 impl Terrain {

@@ -12,11 +12,11 @@ mod country;
 pub(crate) mod features;
 mod grid;
 mod hydrology;
-pub(crate) mod kernels;
 mod layers;
 mod masks;
 mod materials;
 mod natural;
+pub(crate) mod noise;
 mod pictures;
 mod public;
 mod roads;
@@ -28,7 +28,7 @@ mod talus;
 mod tests;
 mod warnings;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 pub(crate) use build::Build;
 pub(crate) use build::keys::StageKeys;
@@ -59,11 +59,6 @@ pub(crate) use scatter::habitat::{Population, ScatterLayer};
 use soundings::Shaping;
 
 use crate::world::{Document, Material, World};
-
-/// Locks a mutex whose contents stay valid even if a holder panicked.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A built world: ask it for the ground anywhere. It can be shared between threads.
 pub struct Terrain {

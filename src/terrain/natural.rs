@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::Result;
 
+use crate::foundation::math::smoothstep;
 use crate::terrain::Build;
 use crate::terrain::base::Base;
 use crate::terrain::build::stopwatch::Stopwatch;
@@ -11,7 +12,6 @@ use crate::terrain::climate::LocalClimate;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::hydrology::Watershed;
-use crate::terrain::kernels::math::smoothstep;
 use crate::terrain::layers::landform;
 use crate::terrain::layers::stack::{Foundation, LayerStack};
 use crate::terrain::masks::samples::{MaskContext, bend};

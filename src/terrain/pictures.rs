@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use crate::formats::bitmap::{self, Texture};
 use crate::formats::elevation::{self, Hints};
+use crate::foundation::math::{ease, larger, lerp, smaller};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Rect, Window};
-use crate::terrain::kernels::math::{ease, larger, lerp, smaller};
 use crate::world::{Asset, AssetPath, Heightmap, Image, Layer, Rectangle, Role, Stamp, World};
 
 /// The most pixels in all of a world's images and stamps together, which take five bytes each.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use crate::foundation::lock;
+use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::{Terrain, lock};
 
 /// Cells along a block's side: small enough to bake between two frames.
 const BLOCK: i32 = 32;

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::layers::stack::LayerStack;
 use super::natural::NaturalGround;
 use super::roads::Roads;
-use super::{Field, Lattice, Monitor, Rect, Window, lock};
+use super::{Field, Lattice, Monitor, Rect, Window};
+use crate::foundation::lock;
 use crate::world::Point;
 
 /// Cells along a block's side.

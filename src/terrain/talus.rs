@@ -195,8 +195,8 @@ impl Sheet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::terrain::kernels::math::{hash, unit};
-    use crate::terrain::kernels::simd;
+    use crate::foundation::math::{hash, unit};
+    use crate::foundation::simd;
     use proptest::prelude::*;
 
     fn plain_pass(heights: &[f64], width: usize, drop: f64) -> Vec<f64> {
@@ -221,7 +221,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(40))]
+        #![proptest_config(crate::tests::seeded(40))]
 
         #[test]
         fn matches_the_plain_twin_at_every_simd_level(seed: u32, width in 1usize..140, height in 1usize..30, passes in 0u32..14, spikes in 0.0f32..0.3) {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::*;
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 /// Large enough that windows are baked on demand, with every kind of halo.
 const BUSY: &str = r#"{

@@ -16,8 +16,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Asset, Document, Role};
 use crate::formats::{elevation, model};
-use crate::terrain::kernels::math::fingerprint;
-use crate::terrain::lock;
+use crate::foundation::lock;
+use crate::foundation::math::fingerprint;
 
 /// The most bytes in any file but a `heightmap`.
 const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -186,7 +186,7 @@ fn model_companions(file: &Path) -> Vec<PathBuf> {
     let is_small = file.metadata().is_ok_and(|file| file.len() <= MAX_FILE_BYTES);
     let Some(hash) = is_small.then(|| content_hash(file).ok()).flatten() else { return Vec::new() };
     let names = lock(&KNOWN).entry(hash).or_insert_with(|| model::companions(file)).clone();
-    names.iter().map(|name| crate::atomic::folder_of(file).join(name)).collect()
+    names.iter().map(|name| crate::foundation::atomic::folder_of(file).join(name)).collect()
 }
 
 /// A file is read again only when its length or date has changed.

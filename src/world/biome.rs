@@ -1,7 +1,5 @@
 //! The entries of `biomes`, and what each brings from `assets/biomes`.
 
-use std::sync::LazyLock;
-
 use serde::Deserialize;
 
 use super::Document;
@@ -12,7 +10,8 @@ use super::names::{BiomeName, Species, Texture};
 use super::params::params;
 use super::scatter::{Forest, Objects};
 use super::values::Color;
-use crate::terrain::kernels::math::{hash, lerp, unit};
+use crate::foundation::embedded::{self, Parsed};
+use crate::foundation::math::{hash, lerp, unit};
 
 /// The biome of a land at true scale that names none.
 pub(super) const MOUNTAIN_BIOME: &str = "alpine";
@@ -84,15 +83,14 @@ pub(crate) struct WaterLook {
     pub absorption: [f32; 3],
 }
 
-macro_rules! biome_files {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("../../assets/biomes/", $name, ".json")))),*] };
+const NAMES: [&str; 7] = ["alpine", "desert", "prairie", "tropical", "tundra", "wetland", "woodland"];
+
+fn file<T: serde::de::DeserializeOwned>(name: &str) -> anyhow::Result<T> {
+    embedded::json(&format!("assets/biomes/{name}.json"))
 }
 
-const FILES: [(&str, &str); 7] = biome_files!("alpine" "desert" "prairie" "tropical" "tundra" "wetland" "woodland");
-
-pub(super) static NATURES: LazyLock<[(&str, Nature); FILES.len()]> = LazyLock::new(|| {
-    FILES.map(|(name, text)| (name, serde_json::from_str(text).unwrap_or_else(|error| panic!("biome {name}: {error}"))))
-});
+pub(super) static NATURES: Parsed<Vec<(&str, Nature)>> =
+    Parsed::new(|| NAMES.into_iter().map(|name| Ok((name, file(name)?))).collect());
 
 impl Biome {
     pub fn named(name: &str) -> Self {
@@ -101,11 +99,16 @@ impl Biome {
 
     #[cfg(feature = "viewer")]
     pub fn names() -> impl Iterator<Item = &'static str> {
-        FILES.into_iter().map(|(name, _)| name)
+        NAMES.into_iter()
     }
 
     pub fn nature(&self) -> &'static Nature {
-        &NATURES.iter().find(|(name, _)| *name == self.name.0).expect("worlds are checked against the same names").1
+        &NATURES
+            .get()
+            .iter()
+            .find(|(name, _)| *name == self.name.0)
+            .expect("worlds are checked against the same names")
+            .1
     }
 
     /// From 0 to 1: the seed's choice in one matter.
@@ -220,8 +223,8 @@ mod tests {
 
     #[test]
     fn every_biome_file_holds_to_the_rules_of_a_world() {
-        for (name, text) in FILES {
-            let file: Value = serde_json::from_str(text).unwrap();
+        for name in NAMES {
+            let file: Value = file(name).unwrap();
             for rock in file["rocks"].as_array().unwrap() {
                 let biome = json!({ "name": name, "rock": rock, "materials": file["materials"], "trees": file["trees"], "objects": file["objects"] });
                 World::parse(&json!({ "climate": file["climate"], "biomes": [biome] }).to_string()).unwrap();

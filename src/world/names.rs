@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::biome::NATURES;
+use crate::foundation::embedded;
 
-fn entries(text: &str) -> Vec<Value> {
-    serde_json::from_str(text).expect("a test loads the catalogue")
+fn entries(list: &str) -> Vec<Value> {
+    embedded::json(&format!("assets/catalogue/{list}.json")).expect("a test loads the catalogue")
 }
 
 /// The first model of each species, in the order of their numbers.
 static SPECIES: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let models = entries(include_str!("../../assets/catalogue/models.json"));
+    let models = entries("models");
     (0..).map_while(|number| models.iter().find(|model| model["species"] == number).cloned()).collect()
 });
 
@@ -40,16 +41,16 @@ macro_rules! name {
     };
 }
 
-name!(
-    Texture,
-    "The close-up detail that the viewer draws on a material.",
-    entries(include_str!("../../assets/catalogue/surfaces.json"))
-);
+name!(Texture, "The close-up detail that the viewer draws on a material.", entries("surfaces"));
 name!(Species, "A kind of tree.", SPECIES);
 name!(
     BiomeName,
     "A kind of country.",
-    NATURES.iter().map(|(name, nature)| json!({ "name": name, "description": nature.description })).collect::<Vec<_>>()
+    NATURES
+        .get()
+        .iter()
+        .map(|(name, nature)| json!({ "name": name, "description": nature.description }))
+        .collect::<Vec<_>>()
 );
 
 impl Species {

@@ -13,7 +13,7 @@ use super::rule::Rule;
 use super::splice::patch;
 use super::three_js::is_three_js;
 use super::{AssetPath, AssetStore, Document, World};
-use crate::atomic;
+use crate::foundation::atomic;
 
 impl World {
     /// Writes the world to `path` and returns the text written. A failure leaves the old file whole.

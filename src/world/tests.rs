@@ -252,7 +252,7 @@ const CHANGES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(100))]
+    #![proptest_config(crate::tests::seeded(100))]
 
     #[test]
     fn any_series_of_saves_keeps_every_comment(saves in prop::collection::vec(prop::sample::subsequence(CHANGES, 1..4), 1..6)) {

@@ -65,7 +65,7 @@ pub(super) struct Files {
 
 /// Where to look first for files that go with a world.
 pub(super) fn home_of(session: &Session) -> PathBuf {
-    static USUAL: LazyLock<PathBuf> = LazyLock::new(crate::user::work_folder);
+    static USUAL: LazyLock<PathBuf> = LazyLock::new(crate::foundation::user::work_folder);
     let beside = session.origin().parent().filter(|folder| folder.is_absolute());
     beside.unwrap_or(&USUAL).to_owned()
 }

@@ -85,7 +85,7 @@ fn the_walker_reaches_the_highest_summit_a_lake_and_a_pass() {
 #[test]
 fn the_walker_stands_on_the_drifts_that_high_quality_draws() {
     let heights = |quality| {
-        let snow = crate::testing::terrain(r##"{ "materials": [{ "color": "#ffffff", "texture": "snow" }] }"##);
+        let snow = crate::tests::terrain(r##"{ "materials": [{ "color": "#ffffff", "texture": "snow" }] }"##);
         let scene = Scene::new(Arc::new(snow), Presentation { bare: true, ..Presentation::default() }, quality);
         let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
         pilot.walk();

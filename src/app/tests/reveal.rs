@@ -9,7 +9,7 @@ use super::panels::{Panels, within_time};
 use crate::app::pilot::{Pilot, Place, Steering};
 use crate::motion::{EYE_HEIGHT, at_height, level};
 use crate::stream::{self, Camera, Presentation, Quality, Scene};
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 /// Small mountains that are quick to build, with no preview.
 pub const HILLS: &str =

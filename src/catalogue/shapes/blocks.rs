@@ -9,7 +9,7 @@ use super::GOLDEN_ANGLE;
 use super::weathering::{Face, Weathered};
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::{Detail, Mesh};
-use crate::terrain::kernels::math::lerp;
+use crate::foundation::math::lerp;
 
 /// Blocks over a disc of radius 1, the largest in its middle, each half buried.
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use super::wood::{dead_branch, outward, trunk};
 use crate::catalogue::Card;
 use crate::catalogue::dice::{Dice, patches};
 use crate::catalogue::mesh::{Detail, Mesh};
-use crate::terrain::kernels::math::{lerp, smoothstep};
+use crate::foundation::math::{lerp, smoothstep};
 
 /// The metres that a card of needles is long, at their true size.
 const SPRIG_LENGTH: f32 = 0.95;

@@ -8,7 +8,7 @@ use super::wood::{dead_branch, outward, trunk};
 use crate::catalogue::Card;
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::{Detail, Mesh};
-use crate::terrain::kernels::math::lerp;
+use crate::foundation::math::lerp;
 
 /// A plant whose foliage is lobes at the ends of branches, within an egg-shaped crown.
 #[derive(Deserialize)]

@@ -8,7 +8,7 @@ use super::wood::outward;
 use crate::catalogue::Card;
 use crate::catalogue::dice::Dice;
 use crate::catalogue::mesh::Mesh;
-use crate::terrain::kernels::math::lerp;
+use crate::foundation::math::lerp;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

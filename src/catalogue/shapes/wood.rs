@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::GOLDEN_ANGLE;
 use crate::catalogue::dice::{Dice, patches};
 use crate::catalogue::mesh::{Detail, Mesh, Vertex};
-use crate::terrain::kernels::math::lerp;
+use crate::foundation::math::lerp;
 
 /// The fractions of its length at which a trunk has rings. They are closest where a walker sees it.
 const FINE_RINGS: [f32; 20] = [

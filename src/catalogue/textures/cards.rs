@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::image::{Image, texel_bytes};
 use super::plane::Mosaic;
 use crate::catalogue::dice::Dice;
-use crate::terrain::kernels::math::{smoothstep, unit};
+use crate::foundation::math::{smoothstep, unit};
 
 const CARD_SIZE: usize = 256;
 

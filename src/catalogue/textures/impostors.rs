@@ -11,7 +11,7 @@ use super::image::{Image, texel_bytes};
 use crate::catalogue::linear;
 use crate::catalogue::mesh::{Mesh, Vertex};
 use crate::formats::model::Skin;
-use crate::terrain::kernels::math::lerp;
+use crate::foundation::math::lerp;
 use crate::world::Color;
 
 pub(crate) const IMPOSTOR_VIEWS: usize = 4;

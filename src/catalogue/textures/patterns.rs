@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::image::Image;
 use super::plane::{Fractal, InCell, Mosaic, PATTERN_SIZE, Plane};
 use crate::catalogue::dice::Dice;
-use crate::terrain::kernels::math::{ease, lerp, smoothstep, unit};
+use crate::foundation::math::{ease, lerp, smoothstep, unit};
 
 #[derive(Deserialize)]
 pub(crate) struct Pattern {

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 use serde::Deserialize;
 
 use super::image::{Image, texel_bytes};
-use crate::terrain::kernels::math::{ease, hash, lerp, smaller, unit};
+use crate::foundation::math::{ease, hash, lerp, smaller, unit};
 
 pub(crate) const PATTERN_SIZE: usize = 512;
 /// The steepest slope that a texture stores.

@@ -13,9 +13,9 @@ use super::median::median_ms;
 use crate::cli::args::WorldArgs;
 use crate::cli::output::print;
 use crate::editor::{GroundPicker, Session, Tool, Toolbox};
+use crate::foundation::math::{hash, unit};
 use crate::stream::{Camera, Presentation, Quality, Scene, Streamer};
 use crate::terrain::Build;
-use crate::terrain::kernels::math::{hash, unit};
 use crate::world::{Layer, Point, Sculpt, SculptTool, Shape};
 use crate::{Terrain, World};
 

@@ -36,7 +36,7 @@ impl Frame {
             let start = Instant::now();
             still.draw(&shot)?;
             let (took, culling_ms) = (start.elapsed(), still.renderer.stats.culling_ms);
-            let times = still.pass_times()?;
+            let times = &still.measurements()?.pass_times;
             if frame >= WARM_UP.into() {
                 frames.push(took);
                 culling.push(Duration::from_secs_f32(culling_ms / 1e3));
@@ -47,10 +47,20 @@ impl Frame {
                 }
             }
         }
-        let stats = &still.renderer.stats;
+        // Counting takes time, so it has a frame of its own.
+        still.renderer.start_counting();
+        still.draw(&Shot { time: shot.time + 1.0 / 60.0, ..shot })?;
+        let (counts, stats) = (still.measurements()?.counts, &still.renderer.stats);
+        let counts = counts.filter(|counts| counts.fragments > 0);
+        let per_pixel =
+            |count: u64| (100 * count / self.view.size.map(u64::from).iter().product::<u64>()) as f64 / 100.0;
         print(json!({
             "frameMs": median_ms(&mut frames),
             "triangles": stats.triangles,
+            "drawCalls": stats.draw_calls,
+            "shadedPerPixel": counts.map(|counts| per_pixel(counts.shaded)),
+            "fragmentsPerPixel": counts.map(|counts| per_pixel(counts.fragments)),
+            "gpuMemoryMib": gpu.memory().map(|bytes| bytes >> 20),
             "trees": stats.props,
             "shadowRenders": stats.shadow_renders[0],
             "nearShadowRenders": stats.shadow_renders[1],

@@ -1,10 +1,11 @@
 //! `ridgeline bench tour`.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
@@ -12,6 +13,8 @@ use super::median::median_ms;
 use crate::app::{Pilot, Place, Steering};
 use crate::cli::args::WorldArgs;
 use crate::cli::output::print;
+use crate::formats::image::write_picture;
+use crate::foundation::atomic;
 use crate::render::{Gpu, Shot, Still};
 use crate::stream::{self, Presentation, Quality, Scene};
 use crate::world::View;
@@ -38,6 +41,9 @@ pub(in crate::cli) struct Tour {
     /// How many frames each of the three legs takes
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u16).range(1..))]
     frames: u16,
+    /// Save every frame in this folder, as flying-0001.png and so on
+    #[arg(long, value_name = "FOLDER")]
+    pictures: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -65,7 +71,7 @@ impl Leg {
         self.frames.push(start.elapsed());
         self.streaming.push(of_ms(still.renderer.stats.streaming_ms));
         self.most_triangles = self.most_triangles.max(still.renderer.stats.triangles);
-        for &(pass, milliseconds) in still.pass_times()? {
+        for &(pass, milliseconds) in &still.measurements()?.pass_times {
             self.passes.entry(pass).or_default().push(of_ms(milliseconds));
         }
         Ok(())
@@ -84,23 +90,26 @@ impl Leg {
 
 impl Tour {
     pub fn run(self) -> Result<()> {
+        if let Some(folder) = &self.pictures {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        }
         let scene = Scene::open(Arc::new(self.world.build()?), Presentation::default(), self.quality)?;
         let (gpu, view) = (Gpu::headless()?, &scene.terrain.document().view);
         let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
         let mut still = Still::new(&gpu, scene.clone(), &Shot::still(pilot.camera, view), self.size)?;
         pilot.tour();
-        let flying = self.leg(&mut still, &mut pilot, view, 0.0)?;
+        let flying = self.leg("flying", &mut still, &mut pilot, view, 0.0)?;
         pilot.put(Place::of(stream::standing_view(&scene), true));
         pilot.keeps_going = true;
-        let walking = self.leg(&mut still, &mut pilot, view, 0.0)?;
+        let walking = self.leg("walking", &mut still, &mut pilot, view, 0.0)?;
         pilot.keeps_going = false;
-        let sun = self.leg(&mut still, &mut pilot, view, SUN_STEP)?;
+        let sun = self.leg("sun", &mut still, &mut pilot, view, SUN_STEP)?;
         print(
             json!({ "adapter": gpu.name(), "quality": self.quality, "size": self.size, "flying": flying, "walking": walking, "sun": sun }),
         )
     }
 
-    fn leg(&self, still: &mut Still, pilot: &mut Pilot, view: &View, sun_step: f64) -> Result<Value> {
+    fn leg(&self, name: &str, still: &mut Still, pilot: &mut Pilot, view: &View, sun_step: f64) -> Result<Value> {
         // Untimed: baking the ground at its start, and compiling the shaders.
         still.streamer.fill(&pilot.camera, self.size);
         still.draw(&Shot::still(pilot.camera, view))?;
@@ -118,6 +127,10 @@ impl Tour {
                 ..view.clone()
             };
             leg.draw(still, &Shot { time: frame * FRAME, elapsed: FRAME as f32, ..Shot::still(pilot.camera, view) })?;
+            if let Some(folder) = &self.pictures {
+                let path = folder.join(format!("{name}-{frame:04}.png"));
+                atomic::write_with(&path, |file| write_picture(file, self.size, &still.read()?))?;
+            }
         }
         Ok(leg.report())
     }

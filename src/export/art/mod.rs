@@ -18,8 +18,8 @@ pub(super) use self::water::{add_bridges, add_water};
 use super::store::Unit;
 use crate::catalogue::{Catalogue, LayerModels, SizedModel};
 use crate::formats::glb::Scene;
+use crate::foundation::math::fingerprint;
 use crate::terrain::ScatterLayer;
-use crate::terrain::kernels::math::fingerprint;
 use crate::world::{Marker, Material};
 use crate::{Instance, Terrain};
 

@@ -21,7 +21,7 @@ fn has_cards(model: &Model) -> bool {
 
 pub(super) fn path(catalogue: &Catalogue, sized: &SizedModel) -> String {
     let (model, SizedModel { height, radius, color, .. }) = (&catalogue.models[sized.model], sized);
-    let hash = crate::terrain::kernels::math::fingerprint(&(model.file().map(|file| file.hash), height, radius, color));
+    let hash = crate::foundation::math::fingerprint(&(model.file().map(|file| file.hash), height, radius, color));
     format!("models/{}-{:08x}.glb", file_stem(&model.name), hash as u32)
 }
 

@@ -33,11 +33,12 @@ use super::meter::Meter;
 use super::options::Format;
 use super::provenance::{Archive, Receipt};
 use super::store::Store;
+use crate::foundation::atomic;
+use crate::foundation::math::fingerprint;
 use crate::guard::Digest;
-use crate::terrain::kernels::math::fingerprint;
 use crate::terrain::{Build, Monitor};
 use crate::world::{AssetPath, Document, Layer, is_elevation_file, read_text};
-use crate::{Terrain, World, atomic};
+use crate::{Terrain, World};
 
 /// How many times an import starts again because another program has changed the world's file meanwhile.
 const MOST_TRIES: usize = 20;

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::export::{Export, HeightRange, Options};
 use crate::terrain::every_sample;
-use crate::testing::seeded;
+use crate::tests::seeded;
 
 const WORLD: &str = "{ tileSize: 16, segments: 16, tiles: [2, 1], terrain: { heightScale: 10 }, altitudeRange: [0, 20],
     materials: [{ name: 'a' }, { name: 'b', mask: { slope: { min: 20 } } }, { name: 'c', mask: { invert: true } },

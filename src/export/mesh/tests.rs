@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 /// The file, as an independent reader sees it, and the notes.
 fn exported(terrain: &Terrain, catalogue: &Catalogue) -> (gltf::Gltf, Vec<String>) {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::export::baked::{Grid, Patch};
 use crate::export::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
-use crate::terrain::kernels::math::{byte, rounded};
+use crate::foundation::math::{byte, rounded};
 use crate::terrain::{GroundSamples, Population};
 
 pub(super) const NODE_CELLS: usize = 256;

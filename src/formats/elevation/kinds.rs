@@ -117,7 +117,7 @@ impl std::fmt::Display for Foreign {
 /// Adds to an error the command that makes the file readable, if one does.
 pub(super) fn with_conversion(error: anyhow::Error, path: &Path) -> anyhow::Error {
     let Some(Foreign(why)) = error.downcast_ref() else { return error };
-    let file = crate::user::shell_word(path);
+    let file = crate::foundation::user::shell_word(path);
     anyhow!("{why}; convert it with `gdal_translate -ot Float32 -co COMPRESS=DEFLATE {file} converted.tif`")
 }
 

@@ -1,17 +1,17 @@
 //! The graphics adapter and its faults; and, in the files beside this, short ways to say things to wgpu.
 
 pub(super) mod bindings;
+pub(super) mod meter;
 pub(super) mod pipeline;
 pub(super) mod recorder;
 pub(super) mod resources;
 pub(super) mod shader;
-pub(super) mod timer;
 
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 
-use crate::terrain::lock;
+use crate::foundation::lock;
 
 const NO_ADAPTER: &str = "no graphics adapter was found. Ridgeline needs Vulkan, Metal or DX12; OpenGL alone is not \
 enough. Update the graphics driver, or on Debian or Ubuntu run `sudo apt-get install mesa-vulkan-drivers`, which \
@@ -44,7 +44,9 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("ridgeline"),
             required_features: adapter.features()
-                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SHADER_EARLY_DEPTH_TEST),
+                & (wgpu::Features::TIMESTAMP_QUERY
+                    | wgpu::Features::PIPELINE_STATISTICS_QUERY
+                    | wgpu::Features::SHADER_EARLY_DEPTH_TEST),
             required_limits: wgpu::Limits {
                 max_uniform_buffer_binding_size: 64 << 10,
                 ..wgpu::Limits::downlevel_defaults()
@@ -71,6 +73,11 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The bytes of all buffers and textures, where the adapter tells.
+    pub fn memory(&self) -> Option<u64> {
+        self.device.generate_allocator_report().map(|report| report.total_allocated_bytes)
     }
 
     /// Fails once the device has reported an error or been lost.

@@ -1,22 +1,13 @@
 //! The embedded shaders, and their includes.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use anyhow::Result;
+use wgpu::naga;
+
 use super::bindings::GroupLayout;
-
-macro_rules! embed {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*] };
-}
-
-const SOURCES: &[(&str, &str)] = embed!(
-    "accumulate" "exposure" "grass" "impostors" "lighting" "meshes" "present" "shadows" "terrain" "vapor"
-    "water"
-    "common/bark" "common/chunks" "common/frame" "common/gbuffer" "common/patches" "common/patterns" "common/props"
-    "common/scales" "common/season" "common/shadow_space" "common/shelter" "common/skins" "common/zones"
-    "cover/blades" "cover/ferns" "cover/flowers" "cover/herbs" "cover/litter" "cover/root" "cover/stones"
-    "ground/ground" "ground/moss" "ground/own" "ground/rock" "ground/sculpting" "ground/snow" "ground/soil"
-    "ground/spot" "ground/sward" "ground/ways"
-    "light/air" "light/clouds" "light/cumulus" "light/light" "light/nearby" "light/shafts" "light/sky" "light/sunlight"
-    "water/ice" "water/sea"
-);
+use crate::foundation::{embedded, lock};
 
 /// A file of `shaders/`, and its bind groups in order.
 pub(in crate::render) struct Shader {
@@ -27,47 +18,70 @@ pub(in crate::render) struct Shader {
 /// A shader's whole text, and the file and line that each of its lines came from.
 struct Source {
     text: String,
-    origins: Vec<(&'static str, usize)>,
+    origins: Vec<(String, usize)>,
     early_depth: bool,
 }
 
 impl Source {
     /// `#include NAME` takes in a file once. `#early_depth` marks a fragment shader that never discards; some
     /// adapters reject its hidden pixels early only if told so.
-    fn include(&mut self, name: &str) {
-        let &(name, text) =
-            SOURCES.iter().find(|source| source.0 == name).unwrap_or_else(|| panic!("there is no shader {name}"));
+    fn include(&mut self, name: &str) -> Result<()> {
         if self.origins.iter().any(|origin| origin.0 == name) {
-            return;
+            return Ok(());
         }
-        for (line, number) in text.lines().zip(1..) {
+        for (line, number) in embedded::text(&format!("shaders/{name}.wgsl"))?.lines().zip(1..) {
             match line.strip_prefix("#include ") {
-                Some(other) => self.include(other),
+                Some(other) => self.include(other)?,
                 None if line == "#early_depth" && !self.early_depth => {}
                 None => {
                     self.text += if line == "#early_depth" { "@early_depth_test(force)" } else { line };
                     self.text.push('\n');
-                    self.origins.push((name, number));
+                    self.origins.push((name.into(), number));
                 }
             }
         }
+        Ok(())
+    }
+
+    /// An error names the file and the line.
+    fn validated(&self) -> Result<(naga::Module, naga::valid::ModuleInfo)> {
+        let fault = |location: Option<naga::SourceLocation>, error: anyhow::Error| {
+            let (file, line) = &self.origins[location.map_or(0, |at| at.line_number as usize - 1)];
+            error.context(format!("{file}:{line}"))
+        };
+        let module = naga::front::wgsl::parse_str(&self.text)
+            .map_err(|error| fault(error.location(&self.text), error.into()))?;
+        let mut validator = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all());
+        let info = validator.validate(&module).map_err(|error| fault(error.location(&self.text), error.into()))?;
+        Ok((module, info))
     }
 }
 
 impl Shader {
-    fn source(&self, prelude: &str, early_depth: bool) -> Source {
+    fn source(&self, prelude: &str, early_depth: bool) -> Result<Source> {
         let mut text = prelude.to_owned();
         text.extend(self.groups.iter().enumerate().map(|(index, group)| group.wgsl(index)));
-        let mut source = Source { origins: vec![("the prelude", 0); text.lines().count()], text, early_depth };
-        source.include(self.name);
-        source
+        let mut source = Source { origins: vec![("the prelude".into(), 0); text.lines().count()], text, early_depth };
+        source.include(self.name)?;
+        Ok(source)
+    }
+
+    /// A change that is not valid is reported, and the last valid text is used.
+    fn live(&self, source: Result<Source>) -> String {
+        static VALID: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
+        match source.and_then(|source| source.validated().map(|_| source)) {
+            Ok(source) => _ = lock(&VALID).insert(self.name, source.text),
+            Err(error) => eprintln!("{error:#}"),
+        }
+        lock(&VALID).get(self.name).cloned().unwrap_or_default()
     }
 
     pub fn compile(&self, device: &wgpu::Device, prelude: &str) -> wgpu::ShaderModule {
         let source = self.source(prelude, device.features().contains(wgpu::Features::SHADER_EARLY_DEPTH_TEST));
+        let text = if embedded::IS_LIVE { self.live(source) } else { source.expect("a test builds every shader").text };
         device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(self.name),
-            source: wgpu::ShaderSource::Wgsl(source.text.into()),
+            source: wgpu::ShaderSource::Wgsl(text.into()),
         })
     }
 }
@@ -84,17 +98,8 @@ mod tests {
     use crate::stream::{Budget, Quality, ShaderFeatures};
     use crate::world::Season;
 
-    fn validated(source: &Source) -> (naga::Module, naga::valid::ModuleInfo) {
-        let place =
-            |location: Option<naga::SourceLocation>| location.map(|at| source.origins[at.line_number as usize - 1]);
-        let module = naga::front::wgsl::parse_str(&source.text)
-            .unwrap_or_else(|error| panic!("{:?}: {error}", place(error.location(&source.text))));
-        let mut validator =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
-        let info = validator
-            .validate(&module)
-            .unwrap_or_else(|error| panic!("{:?}: {error:?}", place(error.location(&source.text))));
-        (module, info)
+    fn sources() -> impl Iterator<Item = (String, String)> {
+        crate::tests::files("shaders").into_iter().map(|(name, text)| (name.replace(".wgsl", ""), text))
     }
 
     /// Each quality, without the features that a world can turn on, and with all of them.
@@ -111,8 +116,8 @@ mod tests {
         let mut files = HashSet::new();
         for shader in SHADERS {
             for budget in budgets() {
-                let source = shader.source(&prelude(&budget), false);
-                let (module, info) = validated(&source);
+                let source = shader.source(&prelude(&budget), false).unwrap();
+                let (module, info) = source.validated().unwrap();
                 assert!(!module.entry_points.is_empty(), "{}", shader.name);
 
                 let (options, every_entry) = (hlsl::Options::default(), hlsl::PipelineOptions::default());
@@ -121,15 +126,15 @@ mod tests {
                 let options = msl::Options { lang_version: (2, 1), ..msl::Options::default() };
                 let written = msl::write_string(&module, &info, &options, &msl::PipelineOptions::default());
                 assert!(written.expect(shader.name).1.entry_point_names.iter().all(Result::is_ok), "{}", shader.name);
-                files.extend(source.origins.iter().map(|origin| origin.0));
+                files.extend(source.origins.into_iter().map(|origin| origin.0));
             }
         }
-        assert_eq!(SOURCES.iter().find(|source| !files.contains(source.0)).map(|source| source.0), None);
+        assert_eq!(sources().map(|source| source.0).find(|name| !files.contains(name)), None);
     }
 
     #[test]
     fn shared_structs_are_laid_out_alike() {
-        let (module, _) = validated(&SHADERS[0].source(&prelude(&Quality::Low.budget()), false));
+        let (module, _) = SHADERS[0].source(&prelude(&Quality::Low.budget()), false).unwrap().validated().unwrap();
         for layout in STRUCTS {
             let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(layout.name)).unwrap();
             let naga::TypeInner::Struct { members, span } = &found.inner else {
@@ -147,14 +152,14 @@ mod tests {
     fn no_shader_branches_on_the_frame_alone() {
         let starts_on_frame =
             |line: &&str| ["if frame.", "if all(frame.", "if any(frame."].iter().any(|start| line.contains(start));
-        for (name, text) in SOURCES {
+        for (name, text) in sources() {
             assert_eq!(text.lines().find(starts_on_frame), None, "{name}");
         }
     }
 
     #[test]
     fn shader_functions_fit_on_a_screen() {
-        for (name, text) in SOURCES {
+        for (name, text) in sources() {
             assert_eq!(text.lines().find(|line| line.len() > 110), None, "{name}");
             for function in text.split("\nfn ").skip(1) {
                 let lines = function.lines().take_while(|&line| line != "}").count();

@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec3};
 
 use super::parts::*;
+use crate::foundation::math::hash;
 use crate::stream::{Budget, CHUNK_CELLS, ChunkKey, Streamer, Viewpoint, gpu_struct};
-use crate::terrain::kernels::math::hash;
 
 pub(super) const SHADER: Shader = Shader { name: "grass", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// Metres within which grass has its full density. Beyond, it thins and its blades widen.
@@ -114,7 +114,7 @@ impl GrassPass {
         self.crops.iter().flat_map(|crop| &crop.counts).sum::<u32>() as usize / 3
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw(&self, pass: &mut Pass) {
         self.inputs.set(pass, 1);
         for crop in &self.crops {
             pass.set_pipeline(&crop.pipeline);

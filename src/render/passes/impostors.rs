@@ -74,26 +74,26 @@ impl ImpostorPass {
         self.seen.iter().map(|run| run.props.len()).sum()
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw(&self, pass: &mut Pass) {
         self.draw_runs(pass, &self.pipeline, &self.seen);
     }
 
-    pub fn draw_near_shadow(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw_near_shadow(&self, pass: &mut Pass) {
         self.draw_runs(pass, &self.near_shadow, &self.casters);
     }
 
-    pub fn draw_world_shadow(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, props: &[Prop]) {
+    pub fn draw_world_shadow(&self, gpu: &Gpu, pass: &mut Pass, props: &[Prop]) {
         self.begin(pass, &self.world_shadow);
         bind(gpu, props).set(pass, 1);
         draw_quads(pass, 0..props.len());
     }
 
-    fn begin(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    fn begin(&self, pass: &mut Pass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
     }
 
-    fn draw_runs(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, runs: &[Run]) {
+    fn draw_runs(&self, pass: &mut Pass, pipeline: &wgpu::RenderPipeline, runs: &[Run]) {
         self.begin(pass, pipeline);
         for run in runs {
             self.slots[run.slot].set(pass, 1);
@@ -122,7 +122,7 @@ fn runs(streamer: &Streamer, selection: &Selection, footprint: f32) -> Vec<Run> 
     selection.prop_groups.iter().filter_map(run).collect()
 }
 
-fn draw_quads(pass: &mut wgpu::RenderPass, props: Range<usize>) {
+fn draw_quads(pass: &mut Pass, props: Range<usize>) {
     let end = props.end.min(MOST_PROPS);
     for first in (props.start..end).step_by(BATCH) {
         pass.draw_indexed(0..6 * (end - first).min(BATCH) as u32, 4 * first as i32, 0..1);

@@ -32,7 +32,7 @@ impl LightingPass {
     pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, shadows: &ShadowMaps) {
         let [color_texture, shape_texture] = &targets.gbuffer;
         self.inputs.update(recorder.gpu, &Inputs { color_texture, shape_texture, depth_texture: &targets.depth });
-        let mut pass = recorder.pass("lighting", &[Attach::Clear(&targets.lit)], Depth::ReadOnly(&targets.depth));
+        let mut pass = recorder.shading("lighting", &[Attach::Clear(&targets.lit)], Depth::ReadOnly(&targets.depth));
         shadows.group.set(&mut pass, 1);
         self.inputs.set(&mut pass, 2);
         for pipeline in &self.pipelines {

@@ -58,7 +58,7 @@ impl MeshList {
         self.group.update(gpu, &Inputs { instances: self.list.fill(gpu, &instances), vertices: &library.vertices });
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, library: &MeshLibrary) {
+    fn draw(&self, pass: &mut Pass, library: &MeshLibrary) {
         pass.set_index_buffer(library.indices.slice(..), wgpu::IndexFormat::Uint32);
         self.group.set(pass, 1);
         for (part, props) in &self.runs {
@@ -140,11 +140,11 @@ impl MeshPass {
         self.seen.runs.iter().map(|(part, props)| part.indices.len() / 3 * props.len()).sum()
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw(&self, pass: &mut Pass) {
         self.seen.draw(pass, &self.library);
     }
 
-    pub fn draw_shadow(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw_shadow(&self, pass: &mut Pass) {
         self.casters.draw(pass, &self.library);
     }
 }

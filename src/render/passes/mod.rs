@@ -34,7 +34,7 @@ mod parts {
     pub(super) use crate::render::device::Gpu;
     pub(super) use crate::render::device::bindings::{Bindings, CachedGroup, Slot, bindings};
     pub(super) use crate::render::device::pipeline::{Output, Program};
-    pub(super) use crate::render::device::recorder::{Attach, Depth, Recorder};
+    pub(super) use crate::render::device::recorder::{Attach, Depth, Pass, Recorder};
     pub(super) use crate::render::device::resources::List;
     pub(super) use crate::render::device::shader::Shader;
     pub(super) use crate::render::shared::SharedBindings;

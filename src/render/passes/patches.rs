@@ -79,7 +79,7 @@ impl PatchList {
         self.runs.iter().map(|(indices, patches)| indices.len() / 3 * patches.len()).sum()
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw(&self, pass: &mut Pass) {
         self.group.set(pass, 1);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         for (indices, instances) in &self.runs {

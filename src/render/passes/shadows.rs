@@ -141,7 +141,7 @@ impl ShadowMaps {
         due
     }
 
-    pub fn draw_ground(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, scene: &Scene) {
+    pub fn draw_ground(&self, gpu: &Gpu, pass: &mut Pass, scene: &Scene) {
         let window = scene.relief.heights.window;
         let row: Vec<u32> =
             (0..window.width as u32 - 1).flat_map(|cell| [0, 1, 2, 2, 1, 3].map(|corner| 2 * cell + corner)).collect();

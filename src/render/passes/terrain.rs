@@ -28,7 +28,7 @@ impl TerrainPass {
         self.patches.fill(gpu, &selection.patches, |patch| patch.walls != 0 || !selection.complete);
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw(&self, pass: &mut Pass) {
         pass.set_pipeline(&self.pipeline);
         self.patches.draw(pass);
     }
@@ -37,7 +37,7 @@ impl TerrainPass {
         self.casters.fill(gpu, &selection.patches, |patch| patch.walls != 0);
     }
 
-    pub fn draw_shadow(&self, pass: &mut wgpu::RenderPass) {
+    pub fn draw_shadow(&self, pass: &mut Pass) {
         pass.set_pipeline(&self.shadow_pipeline);
         self.casters.draw(pass);
     }

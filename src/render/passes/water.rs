@@ -44,7 +44,7 @@ impl WaterPass {
         let (inputs, lit, dry) = (&mut self.inputs[targets.latest], targets.lit.texture(), targets.scratch());
         recorder.encoder.copy_texture_to_texture(lit.as_image_copy(), dry.texture().as_image_copy(), lit.size());
         inputs.update(recorder.gpu, &Inputs { dry_texture: dry, depth_texture: &targets.depth });
-        let mut pass = recorder.pass("water", &[Attach::Keep(&targets.lit)], Depth::ReadOnly(&targets.depth));
+        let mut pass = recorder.shading("water", &[Attach::Keep(&targets.lit)], Depth::ReadOnly(&targets.depth));
         pass.set_pipeline(&self.pipeline);
         shadows.group.set(&mut pass, 2);
         inputs.set(&mut pass, 3);

@@ -4,10 +4,10 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::panorama::{Bias, Panorama};
+use crate::foundation::math::smoothstep;
 use crate::motion::EYE_HEIGHT;
 use crate::stream::{Camera, Contents, Prop, Scene};
 use crate::terrain::Rect;
-use crate::terrain::kernels::math::smoothstep;
 use crate::world::Point;
 
 /// The steepest ground to be put down on, as rise over run: 27 degrees.

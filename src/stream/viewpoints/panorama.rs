@@ -6,8 +6,8 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
+use crate::foundation::math::{heading, smoothstep};
 use crate::stream::{Camera, Prop, Scene};
-use crate::terrain::kernels::math::{heading, smoothstep};
 
 const COLUMNS: usize = 32;
 /// How much each column counts in a picture, from its left edge to its right.

@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::Terrain;
+use crate::foundation::math::{hash, heading, unit};
 use crate::stream::{Camera, Relief};
-use crate::terrain::kernels::math::{hash, heading, unit};
 
 const CANDIDATES: i32 = 500;
 

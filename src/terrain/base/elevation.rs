@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, Weak};
 use anyhow::{Context, Result, ensure};
 
 use crate::formats::elevation::{self, Elevation, Placement, Survey};
+use crate::foundation::lock;
+use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::{Terrain, lock};
 use crate::world::{Document, MAX_CELLS, MAX_SEGMENTS, World};
 
 /// A larger file becomes several tiles of at most this many cells a side.
@@ -295,7 +296,7 @@ mod tests {
 
     #[test]
     fn noise_and_elevation_add() {
-        let noise = crate::testing::terrain("{tileSize: 200, segments: 40, terrain: {}}").height_at(15.0, 5.0);
+        let noise = crate::tests::terrain("{tileSize: 200, segments: 40, terrain: {}}").height_at(15.0, 5.0);
         assert_eq!(terrain("terrain: {},", "cellSize: 5").height_at(15.0, 5.0), noise + surface(15.0, 5.0));
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::perlin::Slice;
+use crate::terrain::noise::perlin::Slice;
 use crate::world::Fractal;
 
 /// Samples worked through one octave at a time. They fit the first-level cache, and give the processor independent
@@ -127,8 +127,8 @@ fn power<S: Simd>(base: S::f32s, exponent: f32) -> S::f32s {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::terrain::kernels::perlin::{GRADIENTS, PERMUTATION};
-    use crate::terrain::kernels::simd;
+    use crate::foundation::simd;
+    use crate::terrain::noise::perlin::{GRADIENTS, PERMUTATION};
     use crate::world::Document;
     use proptest::prelude::*;
 
@@ -169,7 +169,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(48))]
+        #![proptest_config(crate::tests::seeded(48))]
 
         #[test]
         fn every_simd_level_gives_the_same_bits_and_matches_the_plain_twin_out_to_ten_kilometres(

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::foundation::simd;
 use crate::terrain::Monitor;
 use crate::terrain::base::elevation::Imported;
 use crate::terrain::base::fractal::FractalNoise;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::simd;
 use crate::terrain::talus::Slide;
 use crate::world::{Document, Fractal, World};
 

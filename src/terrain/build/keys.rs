@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::terrain::kernels::math::fingerprint;
+use crate::foundation::math::fingerprint;
 use crate::terrain::pictures::bounds_of;
 use crate::terrain::{Pictures, Rect, Terrain, Window};
 use crate::world::{Document, Hydrology, Layer, Stage, Waypoint, World};

@@ -28,7 +28,8 @@ impl Monitor {
 
     pub fn is_cancelled(&self) -> bool {
         #[cfg(test)]
-        if let Some((_, asks)) = crate::terrain::lock(&self.fuse).as_mut().filter(|fuse| fuse.0 == self.progress().0) {
+        if let Some((_, asks)) = crate::foundation::lock(&self.fuse).as_mut().filter(|fuse| fuse.0 == self.progress().0)
+        {
             *asks = asks.saturating_sub(1);
             self.cancelled.fetch_or(*asks == 0, Ordering::Relaxed);
         }
@@ -37,7 +38,7 @@ impl Monitor {
 
     /// Records how far a stage has got, from 0 to 1. Fails once the build is cancelled.
     pub fn report(&self, stage: &'static str, fraction: f32) -> Result<()> {
-        *crate::terrain::lock(&self.progress) = (stage, fraction);
+        *crate::foundation::lock(&self.progress) = (stage, fraction);
         self.check()
     }
 
@@ -49,6 +50,6 @@ impl Monitor {
 
     /// The stage last reported, and how far it had got.
     pub fn progress(&self) -> (&'static str, f32) {
-        *crate::terrain::lock(&self.progress)
+        *crate::foundation::lock(&self.progress)
     }
 }

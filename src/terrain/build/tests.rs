@@ -77,7 +77,7 @@ fn tiles_kept(text: &str, change: &str) -> usize {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(6))]
+    #![proptest_config(crate::tests::seeded(6))]
 
     #[test]
     fn no_change_of_any_key_leaves_a_tile_stale(

@@ -1,12 +1,12 @@
 //! The rivers that leave the world, led on through the country.
 
 use super::{inside, past_edge};
+use crate::foundation::math::{ease, hash, larger, lerp, smaller, unit};
 use crate::terrain::features::{Mouth, River};
 use crate::terrain::grid::curve;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::grid::ribbon::{Nearby, Piece, Ribbons};
 use crate::terrain::hydrology::ways_down;
-use crate::terrain::kernels::math::{ease, hash, larger, lerp, smaller, unit};
 use crate::terrain::{Field, Terrain, Water};
 
 /// The most rivers that are led on; the narrowest end at the edge.

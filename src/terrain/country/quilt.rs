@@ -4,11 +4,11 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
+use crate::foundation::math::{ease, hash, larger, lerp};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{ease, hash, larger, lerp};
-use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::masks::samples::every_sample;
+use crate::terrain::noise::pattern::Pattern;
 
 /// The plan is the coarsest level with at least this many cells across the world.
 const PLAN_CELLS: i32 = 32;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::terrain::features::Mouth;
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 const NOISE: &str = r#""tileSize": 900, "segments": 300, "terrain": { "frequency": 0.005, "heightScale": 150 }"#;
 const ERODED: &str = r#""tileSize": 1280, "segments": 320, "tiles": [2, 2],

@@ -1,6 +1,6 @@
 //! Lines on the ground whose points carry further values: `[x, z, …]`.
 
-use crate::terrain::kernels::math::{hash, lerp, smoothstep, unit};
+use crate::foundation::math::{hash, lerp, smoothstep, unit};
 
 pub(crate) fn distance<const N: usize, const M: usize>(a: [f32; N], b: [f32; M]) -> f32 {
     ((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])).sqrt()

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
+use crate::foundation::math::{larger, lerp, smaller};
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{larger, lerp, smaller};
 
 /// Below this many samples, sharing work between threads costs more than it saves.
 pub(crate) const PARALLEL_SAMPLES: usize = 60_000;

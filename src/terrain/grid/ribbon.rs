@@ -1,10 +1,10 @@
 //! Rivers and roads as indexed strips, and what they are like at the places near them.
 
+use crate::foundation::math::{larger, lerp, saturate, segment_distance_squared, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::buckets::Buckets;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{larger, lerp, saturate, segment_distance_squared, smaller};
-use crate::terrain::kernels::simd::vectorized;
 use crate::world::Point;
 
 /// Pieces that share one entry in the index.

@@ -3,9 +3,9 @@
 use super::erosion::{CHANCE, Law};
 use super::flow::{Flow, Routing};
 use super::raster::{margin, tabulate};
+use crate::foundation::math::{hash, unit};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::{hash, unit};
 
 /// A square of random ground that rises while its edge stays put: the usual test of landscape evolution models.
 pub(crate) struct RisingBlock {

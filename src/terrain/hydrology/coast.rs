@@ -3,7 +3,7 @@
 use super::erosion::Eroded;
 use super::raster::{blur, distances, enlarge, tabulate};
 use super::{Land, SETTLED};
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoothstep};
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 
 /// Metres that the most exposed headland has been cut back, at `cliffs` of 1.
 const RETREAT: f32 = 260.0;

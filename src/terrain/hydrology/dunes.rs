@@ -5,11 +5,11 @@ use super::flow::Flow;
 use super::lakes::{Lakes, REACH};
 use super::raster::{blur, enlarge, exceeded_by, slopes, tabulate};
 use super::{Land, refine};
+use crate::foundation::math::{ease, heading, larger, lerp, saturate, smaller};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Lattice;
-use crate::terrain::kernels::math::{ease, heading, larger, lerp, saturate, smaller};
-use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::masks::is_all_zero;
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::Dunes;
 
 /// The slope of a slip face: 32 degrees.

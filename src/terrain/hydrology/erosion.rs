@@ -10,10 +10,10 @@ use super::flow::{Flow, Routing};
 use super::raster::{blur, enlarge, margin, mean, place, rough_power, steepness, stencil, tabulate};
 use super::valleys::Valleys;
 use super::{Land, geology, refine, weathering};
+use crate::foundation::math::{ease, hash, larger, lerp, saturate, smaller, unit};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, unit};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::Gorges;
 
 /// The most samples in the first grid.

@@ -6,10 +6,10 @@
 use rayon::prelude::*;
 
 use super::raster::{BAND, margin};
+use crate::foundation::math::{hash, larger, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::{hash, larger, smaller};
-use crate::terrain::kernels::simd::vectorized;
 
 const DIAGONAL: f32 = std::f32::consts::FRAC_1_SQRT_2;
 /// Marks a cell as already ordered.

@@ -4,9 +4,9 @@ use super::Land;
 use super::erosion::LEAST_SLOPE;
 use super::flow::Flow;
 use super::raster::{disc, distances, neighbours, place};
+use crate::foundation::math::{larger, smaller};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::{larger, smaller};
 
 /// Cells from a lake's nearest sample beyond which it has no effect.
 pub(super) const REACH: f32 = 4.0;

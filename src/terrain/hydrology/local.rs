@@ -4,11 +4,11 @@ use super::erosion::{CHANCE, Law};
 use super::flow::{Flow, Routing};
 use super::raster::{blur, margin, mean, rough_log2, slopes, stencil, tabulate};
 use super::refine;
+use crate::foundation::math::{ease, hash, larger, lerp, saturate, smaller, unit};
 use crate::terrain::Monitor;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, unit};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::Erode;
 
 /// The most samples in the first grid.

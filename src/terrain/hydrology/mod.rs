@@ -38,16 +38,15 @@ use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
 use self::refine::Detail;
 pub(super) use self::reflow::Reflow;
 pub(super) use self::surface::Surface;
-use crate::terrain::Build;
-use crate::terrain::Monitor;
+use crate::foundation::math::{fingerprint, larger, saturate};
 use crate::terrain::build::keys::erosion_settings;
 use crate::terrain::features::{Lake, River};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::grid::ribbon::{Piece, Ribbons};
-use crate::terrain::kernels::math::{fingerprint, larger, saturate};
-use crate::terrain::kernels::pattern::Pattern;
 use crate::terrain::layers::stack::Beneath;
+use crate::terrain::noise::pattern::Pattern;
+use crate::terrain::{Build, Monitor};
 use crate::world::{Climate, Document, Hydrology, MAX_RESOLUTION, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.

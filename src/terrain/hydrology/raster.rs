@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::foundation::math::lerp;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::lerp;
 
 /// Rows that one thread takes at a time.
 pub(super) const BAND: usize = 16;

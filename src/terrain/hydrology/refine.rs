@@ -8,10 +8,10 @@ use super::erosion::Eroded;
 use super::geology::{Beds, Gullies, Texture};
 use super::raster::tabulate;
 use super::{Land, SETTLED};
+use crate::foundation::math::{INTEGER_BITS, ease, hash, larger, lerp, saturate, smaller, smoothstep};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{INTEGER_BITS, ease, hash, larger, lerp, saturate, smaller, smoothstep};
-use crate::terrain::kernels::simd::vectorized;
 
 /// Samples from one gully to the next.
 const WAVELENGTH: f32 = 6.0;

@@ -2,8 +2,8 @@
 
 use super::Land;
 use super::raster::{blur, disc, place, slopes};
+use crate::foundation::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
 use crate::terrain::grid::field::Field;
-use crate::terrain::kernels::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
 
 /// How one kind of loose material is shed and comes to rest. Slopes are rise over run.
 pub(super) struct Debris {

@@ -3,8 +3,8 @@
 use super::Land;
 use super::flow::Flow;
 use super::raster::{blur, slopes, stencil, tabulate};
+use crate::foundation::math::{heading, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
-use crate::terrain::kernels::math::{heading, saturate, smaller, smoothstep};
 use crate::world::Climate;
 
 /// Each cause is measured by how far it lowers the snow line, in units of this many metres.

@@ -3,11 +3,11 @@
 use super::lakes::REACH;
 use super::rivers::BedShapes;
 use super::{Reflow, Watershed};
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Rect;
 use crate::terrain::grid::ribbon::Nearby;
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
-use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::samples::Water;
 
 /// Cells from a lake's nearest sample to the crest of the rim that holds it in.

@@ -1,10 +1,10 @@
 //! What water must do, on small worlds.
 
 use super::*;
+use crate::foundation::math::{hash, unit};
 use crate::terrain::features::Mouth;
-use crate::terrain::kernels::math::{hash, unit};
 use crate::terrain::{Terrain, every_sample};
-use crate::testing::terrain;
+use crate::tests::terrain;
 use crate::world::Stage;
 use crate::{Instance, World};
 

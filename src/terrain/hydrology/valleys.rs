@@ -3,10 +3,10 @@
 use super::Land;
 use super::flow::Flow;
 use super::raster::{blur, disc, margin, place};
+use crate::foundation::math::{ease, larger, smaller};
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
-use crate::terrain::kernels::math::{ease, larger, smaller};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::noise::pattern::Pattern;
 
 /// The square metres that a river must drain to have a floor.
 const LEAST_AREA: f32 = 250_000.0;

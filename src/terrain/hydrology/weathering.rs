@@ -5,8 +5,8 @@ use super::raster::{blur, enlarge, mean, slopes, steepness, stencil, tabulate};
 use super::scree::{self, Debris, Scree};
 use super::valleys::Valleys;
 use super::{Land, SETTLED, refine};
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 
 /// `range` is that of the land before erosion.
 pub(super) fn finish(land: &Land, mut heights: Field, uplifted: &Field, range: [f32; 2], valleys: &Valleys) -> Eroded {

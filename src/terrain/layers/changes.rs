@@ -1,8 +1,8 @@
 //! Which layers a window depends on, and where two stacks differ.
 
 use super::stack::LayerStack;
+use crate::foundation::math::fingerprint;
 use crate::terrain::grid::lattice::{Rect, Window};
-use crate::terrain::kernels::math::fingerprint;
 use crate::world::{Layer, Point, Shape};
 
 /// More changed rectangles than this are taken as one.

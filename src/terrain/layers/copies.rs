@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::foundation::math::{hash, unit};
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{hash, unit};
 use crate::terrain::masks::region::Region;
 use crate::world::{Crater, Landform, Mountain, Plateau, Point, Ridge, Scatter, Shape};
 

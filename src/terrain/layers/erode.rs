@@ -6,10 +6,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::placed::PlacedLayer;
 use super::stack::{Foundation, LayerStack};
+use crate::foundation::math::{fingerprint, larger, lerp, saturate};
 use crate::terrain::Monitor;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::hydrology::Weathering;
-use crate::terrain::kernels::math::{fingerprint, larger, lerp, saturate};
 use crate::terrain::masks::samples::{GroundSamples, Water};
 use crate::world::{Erode, Layer, LayerOptions, Mask, Point, Shape};
 
@@ -47,7 +47,7 @@ pub(super) fn companion(layer: &Layer) -> Option<Arc<Layer>> {
 
 /// The share of a stroke's erosion that ground gets, by its distance over the radius.
 pub(super) fn along_stroke(reach: f32) -> f32 {
-    crate::terrain::kernels::math::ease((1.0 - reach) / RIM as f32)
+    crate::foundation::math::ease((1.0 - reach) / RIM as f32)
 }
 
 fn patch(placed: &PlacedLayer, erode: &Erode, lattice: &Lattice) -> Window {

@@ -1,11 +1,11 @@
 //! What each type of layer does to the heights.
 
+use crate::foundation::math::{ease, heading, larger, lerp, saturate, smaller, smoothstep};
+use crate::foundation::simd;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::kernels::math::{ease, heading, larger, lerp, saturate, smaller, smoothstep};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd;
 use crate::terrain::layers::{massifs, stroke};
+use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::pictures::bounds_of;
 use crate::terrain::talus::Slide;
 use crate::world::{Crater, Noise, NoiseKind, Paint, Plant, Point, Sculpt, SculptTool, Shape, Talus, Terrace, Waves};

@@ -2,9 +2,9 @@
 
 use super::placed::PlacedLayer;
 use super::stroke;
-use crate::terrain::kernels::math::{ease, larger, saturate};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::foundation::math::{ease, larger, saturate};
 use crate::terrain::masks::samples::GroundSamples;
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::{Image, Paint, Plant, Shape};
 
 /// The width of the largest patches that thin paint breaks into, over the brush's radius.

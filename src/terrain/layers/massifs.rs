@@ -1,7 +1,7 @@
 //! The `massifs` layer: the uplift of a mountain country, before any water has cut it.
 
-use crate::terrain::kernels::math::{hash, heading, larger, lerp, saturate, smaller, unit};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::foundation::math::{hash, heading, larger, lerp, saturate, smaller, unit};
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::Massifs;
 
 /// How far a massif's flanks reach from its crest, in spacings.

@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use rayon::iter::Either;
 use serde::Serialize;
 
+use crate::foundation::math::{ease, fingerprint, larger, saturate, smaller};
 use crate::terrain::Monitor;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::hydrology::Weathering;
-use crate::terrain::kernels::math::{ease, fingerprint, larger, saturate, smaller};
 use crate::terrain::layers::copies::{self, Placement};
 use crate::terrain::layers::landform::{self, Canvas, Effect, blend};
 use crate::terrain::layers::stack::Foundation;

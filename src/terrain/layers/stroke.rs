@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::terrain::kernels::math::{ease, larger, segment_distance_squared, smaller};
+use crate::foundation::math::{ease, larger, segment_distance_squared, smaller};
 use crate::terrain::masks::region::narrow;
 use crate::world::Point;
 

@@ -1,7 +1,7 @@
 //! The `tableland` layer: a high plain with mesas on it, and the gorge of the one river that crosses it.
 
-use crate::terrain::kernels::math::{ease, hash, heading, lerp, saturate, smoothstep, unit};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::foundation::math::{ease, hash, heading, lerp, saturate, smoothstep, unit};
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::Tableland;
 
 /// Half the gorge's width, and how far its bends swing, in `size`s.

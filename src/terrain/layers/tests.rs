@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::World;
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 fn heights_hash(layers: &str) -> String {
     let terrain =

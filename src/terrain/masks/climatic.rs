@@ -1,8 +1,8 @@
 //! What masks can ask about the climate and the biomes of some places.
 
 use super::samples::GroundSamples;
+use crate::foundation::math::saturate;
 use crate::terrain::climate::{Local, MIDDLING_RAIN};
-use crate::terrain::kernels::math::saturate;
 use crate::world::{BiomeName, Climate};
 
 /// In a world with no climate, the altitudes of the tree line and the snow line.

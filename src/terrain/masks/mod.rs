@@ -5,12 +5,12 @@ mod polygon;
 pub(super) mod region;
 pub(super) mod samples;
 
+use crate::foundation::math::{ease, heading, larger, slope_degrees};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{ease, heading, larger, slope_degrees};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::region::Region;
 use crate::terrain::masks::samples::{GroundSamples, Water};
+use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::pictures::bounds_of;
 use crate::world::{Band, BiomeName, Mask, Patches};
 
@@ -216,7 +216,7 @@ impl GroundSamples<'_> {
 #[cfg(test)]
 mod tests {
     use crate::terrain::every_sample;
-    use crate::testing::terrain;
+    use crate::tests::terrain;
     use crate::world::{Band, Mask};
 
     #[test]

@@ -1,6 +1,6 @@
 //! A polygon whose edges are indexed, so that a place pays only for the edges near it.
 
-use crate::terrain::kernels::math::{larger, segment_distance_squared, smaller};
+use crate::foundation::math::{larger, segment_distance_squared, smaller};
 
 /// Edges that share the smallest box.
 const LEAF: usize = 8;
@@ -100,7 +100,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(60))]
+        #![proptest_config(crate::tests::seeded(60))]
 
         #[test]
         fn agrees_to_the_bit_with_trying_every_edge(

@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 
 use super::BiomeMask;
+use crate::foundation::math::slope_degrees;
+use crate::foundation::simd::vectorized;
 use crate::terrain::Terrain;
 use crate::terrain::climate::{Local, LocalClimate};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::kernels::math::slope_degrees;
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::pictures::Pictures;
 
 /// What holds for the whole world.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::foundation::math::{larger, smaller, smoothstep};
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, between, distance};
-use crate::terrain::kernels::math::{larger, smaller, smoothstep};
 use crate::terrain::natural::NaturalGround;
 use crate::world::{RoadKind, Standard};
 

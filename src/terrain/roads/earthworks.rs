@@ -2,13 +2,13 @@
 
 use super::align::{Alignment, Surveyor};
 use super::attempts::Run;
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::GroundSamples;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect};
 use crate::terrain::grid::ribbon::{Piece, Ribbons};
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
-use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::natural::NaturalGround;
 use crate::world::RoadKind;
 

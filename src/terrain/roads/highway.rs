@@ -8,8 +8,8 @@ use super::earthworks;
 use super::map::Map;
 use super::route::{self, Manner};
 use super::stops::{Finder, Stop};
+use crate::foundation::math::smaller;
 use crate::terrain::features::RoadLine;
-use crate::terrain::kernels::math::smaller;
 use crate::world::{Road, RoadKind};
 
 /// The share of the maximum grade that routes aim for. Rounding the bends uses up some of the rest.

@@ -1,10 +1,10 @@
 //! The grid that roads are routed on.
 
+use crate::foundation::math::larger;
 use crate::terrain::Monitor;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::larger;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::natural::NaturalGround;
 

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::map::Map;
+use crate::foundation::math::larger;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::larger;
 
 /// The cost of a metre between the ground and a step that passes over it.
 const EARTHWORK_COST: f32 = 0.35;

@@ -2,10 +2,10 @@
 
 use super::attempts::Obstacle;
 use super::map::Map;
+use crate::foundation::math::{heading, larger, smaller, smoothstep};
 use crate::terrain::features::Lake;
 use crate::terrain::grid::curve::{self, between, distance};
 use crate::terrain::grid::lattice::Lattice;
-use crate::terrain::kernels::math::{heading, larger, smaller, smoothstep};
 use crate::terrain::natural::NaturalGround;
 use crate::world::{Document, Road, RoadKind, Search, Spot, Waypoint};
 

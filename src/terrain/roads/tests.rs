@@ -2,7 +2,7 @@
 
 use crate::terrain::grid::curve::distance;
 use crate::terrain::{Terrain, every_sample};
-use crate::testing::terrain;
+use crate::tests::terrain;
 use crate::{Instance, World};
 
 pub(super) fn flat([x, _, z]: [f32; 3]) -> [f32; 2] {

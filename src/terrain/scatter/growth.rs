@@ -1,7 +1,7 @@
 //! Gives each placed instance its size, turn and species, a tray of them at a time.
 
-use crate::terrain::kernels::math::{ease, larger, lerp, mix};
-use crate::terrain::kernels::simd::vectorized;
+use crate::foundation::math::{ease, larger, lerp, mix};
+use crate::foundation::simd::vectorized;
 use crate::terrain::masks::samples::MaskContext;
 use crate::terrain::scatter::Instance;
 use crate::terrain::scatter::habitat::{Population, ScatterLayer};

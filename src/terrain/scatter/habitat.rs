@@ -5,16 +5,15 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use crate::terrain::Monitor;
-use crate::terrain::Terrain;
+use crate::foundation::math::{ease, hash, larger, lerp, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::kernels::math::{ease, hash, larger, lerp, smaller};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
+use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::scatter::stands::Stand;
+use crate::terrain::{Monitor, Terrain};
 use crate::world::{Document, FOREST, Forest, Objects, Plant, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.

@@ -11,11 +11,11 @@ mod stands;
 
 use std::collections::HashMap;
 
+use crate::foundation::math::{hash, larger, lerp, mix, smaller, unit};
+use crate::foundation::simd::vectorized;
 use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::kernels::math::{hash, larger, lerp, mix, smaller, unit};
-use crate::terrain::kernels::simd::vectorized;
 use crate::terrain::layers::stroke;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::scatter::growth::{Nursery, Seedling};

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::habitat::{Population, ScatterLayer};
 use super::{Instance, Locator, Plot};
-use crate::terrain::kernels::math::{larger, mix, smaller, unit};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::foundation::math::{larger, mix, smaller, unit};
 use crate::terrain::masks::samples::GroundSamples;
 use crate::terrain::masks::{PreparedMask, is_all_zero};
+use crate::terrain::noise::pattern::Pattern;
 use crate::world::Trees;
 
 /// Metres across a patch in which one species has the upper hand.

@@ -5,12 +5,12 @@
 
 use std::f32::consts::TAU;
 
+use crate::foundation::math::{INTEGER_BITS, ease, hash, heading, larger, lerp, mix, smaller, smoothstep, unit};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::hydrology::Land;
 use crate::terrain::hydrology::raster::{blur, place, slopes, tabulate};
-use crate::terrain::kernels::math::{INTEGER_BITS, ease, hash, heading, larger, lerp, mix, smaller, smoothstep, unit};
-use crate::terrain::kernels::simd::vectorized;
 
 /// Each order of beds is this many times thinner than the last.
 const RATIO: f32 = 2.9;

@@ -1,11 +1,11 @@
 //! Where the debris of a land at true scale comes to rest: in sheets and cones under cliffs, and in fans in valleys.
 
+use crate::foundation::math::{larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
 use crate::terrain::hydrology::raster::{blur, enlarge, slopes, tabulate};
 use crate::terrain::hydrology::scree::{self, Debris};
 use crate::terrain::hydrology::valleys::Valleys;
 use crate::terrain::hydrology::{Land, SETTLED};
-use crate::terrain::kernels::math::{larger, lerp, saturate, smaller, smoothstep};
 
 const TALUS: Debris = Debris {
     repose: 0.62,

@@ -3,13 +3,13 @@
 //! Snow gathers on the coldest ground and flows down the drainage as ice, until the warmth below has melted it all.
 
 use super::altitudes;
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
 use crate::terrain::hydrology::flow::Flow;
 use crate::terrain::hydrology::raster::{
     blur, disc, distances, enlarge, exceeded_by, place, rough_power, stencil, tabulate,
 };
 use crate::terrain::hydrology::{Land, SETTLED, refine};
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 use crate::world::Glaciers;
 
 /// Metres outside an outline beyond which the distance to it is not measured.

@@ -3,6 +3,8 @@
 //! They follow the skeleton's drainage, so they branch, start where enough water has gathered and end where the
 //! slope eases. They are kept as lines and drawn into each window, so they are crisp and the same for any cut.
 
+use crate::foundation::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::hydrology::Land;
@@ -10,9 +12,7 @@ use crate::terrain::hydrology::erosion::Eroded;
 use crate::terrain::hydrology::flow::Flow;
 use crate::terrain::hydrology::lakes::Lakes;
 use crate::terrain::hydrology::raster::{blur, place, rough_power, slopes};
-use crate::terrain::kernels::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::noise::pattern::Pattern;
 
 /// The farthest that a gully or cone reaches from its cell, in cells.
 const REACH: i32 = 5;

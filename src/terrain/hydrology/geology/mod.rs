@@ -18,9 +18,9 @@ use super::flow::{Flow, Routing};
 use super::raster::{blur, margin, place, slopes, tabulate};
 use super::valleys::Valleys;
 use super::{Land, SETTLED, refine};
+use crate::foundation::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
-use crate::terrain::kernels::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
 
 /// Erodibility times the time since the ice, at a `strength` of 1.
 const RAVINE_POWER: f32 = 0.1;

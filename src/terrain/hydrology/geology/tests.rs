@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::World;
 use crate::terrain::{GroundSamples, Terrain, Window, every_sample};
-use crate::testing::terrain;
+use crate::tests::terrain;
 
 static ALPS: LazyLock<Terrain> = LazyLock::new(|| Terrain::build(&World::load("alps").unwrap()).unwrap());
 

@@ -2,14 +2,14 @@
 //! soil, and hardly anything on scree and ice. Real ground is rough in patches, so each octave comes and goes.
 
 use super::Beds;
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Lattice;
 use crate::terrain::hydrology::erosion::Eroded;
 use crate::terrain::hydrology::raster::{blur, slopes, tabulate};
 use crate::terrain::hydrology::{Land, SETTLED};
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller, smoothstep};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::noise::pattern::Pattern;
 
 /// The depth of rills in soil and of chutes in rock, as multiples of the octave that they are made from: for fine
 /// octaves, and for coarse.

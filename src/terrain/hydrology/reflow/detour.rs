@@ -5,8 +5,8 @@ use std::collections::{BinaryHeap, HashMap};
 
 use super::pour::{MOST_SAMPLES, NEIGHBOURS, step};
 use super::profile::NOTICED;
+use crate::foundation::math::{larger, lerp, smaller};
 use crate::terrain::grid::curve::distance;
-use crate::terrain::kernels::math::{larger, lerp, smaller};
 use crate::terrain::soundings::Soundings;
 
 /// The most metres that the new channel's banks stand above the water that it takes.

@@ -1,9 +1,9 @@
 //! The rivers that there are after the edits, and how each stands to the one that nature made.
 
+use crate::foundation::math::{larger, lerp};
 use crate::terrain::features::{Mouth, River};
 use crate::terrain::grid::ribbon::Piece;
 use crate::terrain::hydrology::Watershed;
-use crate::terrain::kernels::math::{larger, lerp};
 
 /// Stations over which a river that comes out of the ground gains its width.
 pub(super) const SPRING: usize = 6;

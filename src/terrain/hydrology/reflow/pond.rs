@@ -2,10 +2,10 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::foundation::math::{ease, fingerprint, larger, lerp, smaller};
 use crate::terrain::hydrology::lakes::trace_shore;
 use crate::terrain::hydrology::raster::distances;
 use crate::terrain::hydrology::surface::{FREEBOARD, strips};
-use crate::terrain::kernels::math::{ease, fingerprint, larger, lerp, smaller};
 use crate::terrain::{Field, Lattice, Rect, Water, Window};
 
 /// Cells from the nearest flooded sample: up to the first the water is level, and by the second it is gone.

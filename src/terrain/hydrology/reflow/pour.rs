@@ -9,8 +9,8 @@ use std::collections::{BinaryHeap, HashMap};
 
 use super::pond::Pond;
 use super::profile::NOTICED;
+use crate::foundation::math::larger;
 use crate::terrain::features::Mouth;
-use crate::terrain::kernels::math::larger;
 use crate::terrain::soundings::BLOCK;
 use crate::terrain::{Lattice, Window};
 

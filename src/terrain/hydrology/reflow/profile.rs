@@ -1,11 +1,11 @@
 //! What the edits have left of each river's channel.
 
 use super::usual_depth;
+use crate::foundation::math::{larger, smaller};
 use crate::terrain::Lattice;
 use crate::terrain::features::{Mouth, River};
 use crate::terrain::grid::curve::{distance, tangent};
 use crate::terrain::hydrology::Watershed;
-use crate::terrain::kernels::math::{larger, smaller};
 use crate::terrain::soundings::Soundings;
 
 /// The least change of the ground that water notices, in metres.

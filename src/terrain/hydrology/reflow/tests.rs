@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use crate::terrain::features::Mouth;
 use crate::terrain::{Build, Field, Window, every_sample};
-use crate::testing::{seeded, terrain};
+use crate::tests::{seeded, terrain};
 use crate::{Terrain, World};
 
 /// A river that runs south down the middle of a valley, which falls by a metre in fifty.

@@ -1,9 +1,9 @@
 //! The small shapes of a channel: bars along its banks, pools scoured where it is slow, and boulders where it is fast.
 
+use crate::foundation::math::{ease, larger, lerp, saturate, smaller};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::ribbon::Nearby;
-use crate::terrain::kernels::math::{ease, larger, lerp, saturate, smaller};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::noise::pattern::Pattern;
 
 /// The depth of still water as a multiple of that of fast water, and the speed of the fast.
 const POOL_DEPTH: f32 = 1.8;

@@ -5,10 +5,10 @@
 //! valley, stop against its sides, and are cut off where a neck closes. Steep streams only dodge about.
 
 use super::Station;
+use crate::foundation::math::{larger, lerp, smaller, smoothstep};
 use crate::terrain::grid::curve::{self, distance, noise};
 use crate::terrain::grid::field::Field;
 use crate::terrain::hydrology::Land;
-use crate::terrain::kernels::math::{larger, lerp, smaller, smoothstep};
 
 /// Rounds of migration, when `meanders` is 1.
 const ROUNDS: f64 = 100.0;

@@ -22,11 +22,11 @@ use super::Land;
 use super::flow::Flow;
 use super::lakes::Lakes;
 use super::raster::{disc, margin, place};
+use crate::foundation::math::{hash, larger, lerp, smaller, smoothstep};
 use crate::terrain::features::{Mouth, River};
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::ribbon::Piece;
-use crate::terrain::kernels::math::{hash, larger, lerp, smaller, smoothstep};
 use crate::world::Course;
 
 /// The square metres that drain to a source, when `riverDensity` is 1.

@@ -4,8 +4,8 @@
 //! the next lip.
 
 use super::Station;
+use crate::foundation::math::{hash, larger, lerp, smaller, unit};
 use crate::terrain::grid::curve;
-use crate::terrain::kernels::math::{hash, larger, lerp, smaller, unit};
 use crate::world::RiverForms;
 
 /// The grades from which a stream runs in steps, and in falls.

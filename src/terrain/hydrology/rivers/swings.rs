@@ -1,10 +1,10 @@
 //! The bends of a world with no `riverForms`: a wave of uneven length and swing.
 
 use super::Station;
+use crate::foundation::math::{larger, lerp, smoothstep};
 use crate::terrain::grid::curve;
 use crate::terrain::grid::field::Field;
 use crate::terrain::hydrology::Land;
-use crate::terrain::kernels::math::{larger, lerp, smoothstep};
 
 /// Swings a smooth line of stations `step` apart from side to side, wherever the valley floor has room.
 pub(super) fn swing(land: &Land, heights: &Field, mut line: Vec<Station>, step: f32, seed: u32) -> Vec<Station> {

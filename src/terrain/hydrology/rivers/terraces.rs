@@ -3,14 +3,14 @@
 //! Each bench is the ground that old bends swept at one level, so its edge is a row of long arcs that meet in cusps.
 
 use super::Station;
+use crate::foundation::math::{ease, hash, heading, larger, lerp, smaller, smoothstep, unit};
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::ribbon::{Piece, Ribbons};
 use crate::terrain::hydrology::Land;
 use crate::terrain::hydrology::raster::disc;
-use crate::terrain::kernels::math::{ease, hash, heading, larger, lerp, smaller, smoothstep, unit};
-use crate::terrain::kernels::pattern::Pattern;
-use crate::terrain::kernels::simd::vectorized;
+use crate::terrain::noise::pattern::Pattern;
 
 /// The grades at which a river has no terraces, and at which it has them in full.
 const GRADES: [f32; 2] = [0.08, 0.035];

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use crate::foundation::math::{larger, smaller};
 use crate::terrain::Monitor;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::kernels::math::{larger, smaller};
 use crate::terrain::natural::NaturalGround;
 use crate::terrain::roads::earthworks::Earthworks;
 use crate::terrain::roads::map::Map;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
+use crate::foundation::math::{larger, smaller};
 use crate::terrain::grid::curve::{self, distance};
-use crate::terrain::kernels::math::{larger, smaller};
 use crate::terrain::roads::map::Map;
 
 /// What the search expects a metre to cost. Above 1 it may miss the very best way, but ends far sooner.

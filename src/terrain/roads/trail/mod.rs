@@ -21,10 +21,10 @@ use super::earthworks::{self, Earthworks};
 use super::map::Map;
 use super::route::{self, Manner};
 use super::stops::{Finder, Stop};
+use crate::foundation::math::{larger, smaller};
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::grid::lattice::Rect;
-use crate::terrain::kernels::math::{larger, smaller};
 use crate::terrain::natural::NaturalGround;
 use crate::world::{Point, Road, RoadKind, Standard};
 

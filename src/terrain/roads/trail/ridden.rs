@@ -1,8 +1,8 @@
 //! A trail's tread is worn in before the edits and moves with them. So do its line and its bridges.
 
+use crate::foundation::math::lerp;
 use crate::terrain::features::{Bridge, RoadLine};
 use crate::terrain::grid::curve::distance;
-use crate::terrain::kernels::math::lerp;
 use crate::terrain::roads::Roads;
 use crate::terrain::soundings::Soundings;
 use crate::world::RoadKind;

@@ -6,7 +6,7 @@ use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{between, distance, tangent};
 use crate::terrain::roads::tests::{flat, steepest};
 use crate::terrain::{Terrain, every_sample};
-use crate::testing::{seeded, terrain};
+use crate::tests::{seeded, terrain};
 use crate::world::{Point, RoadKind};
 use crate::{Rect, World};
 

@@ -1,9 +1,9 @@
 //! Turns a trail's route into a line that feet might have made, lying close on the ground.
 
 use super::close_up::CloseUp;
+use crate::foundation::math::{hash, larger, lerp, smoothstep, unit};
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, distance};
-use crate::terrain::kernels::math::{hash, larger, lerp, smoothstep, unit};
 use crate::terrain::roads::align::{Surveyor, fair, open_bends, shift_smoothly, untangled};
 use crate::terrain::roads::attempts::{Obstacle, Run};
 use crate::terrain::roads::earthworks;

@@ -1,13 +1,13 @@
 //! What poured water finds in its way: the ground, and the water that is there already.
 
 use super::{Feature, Network, Source, bounds, group};
+use crate::foundation::math::{larger, saturate};
 use crate::terrain::Window;
 use crate::terrain::features::Mouth;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::hydrology::reflow::pour::{Outlet, Poured, Sample, pour};
 use crate::terrain::hydrology::reflow::profile::{Channel, Gauge, LOW_BANK, NOTICED};
-use crate::terrain::kernels::math::{larger, saturate};
-use crate::terrain::kernels::pattern::Pattern;
+use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::soundings::BLOCK;
 
 /// Metres from a river within which water breaks through its raised bank, and does not run on beside it.

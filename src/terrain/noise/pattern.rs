@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::terrain::kernels::math::{hash, smaller, unit};
-use crate::terrain::kernels::perlin::Slice;
-use crate::terrain::kernels::simd;
+use crate::foundation::math::{hash, smaller, unit};
+use crate::foundation::simd;
+use crate::terrain::noise::perlin::Slice;
 
 static SLICE: LazyLock<Slice> = LazyLock::new(|| Slice::new([0.0, 0.0], 17.37));
 

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::terrain::kernels::math::mix;
+use crate::foundation::math::mix;
 
 /// Numbers at the edges of binary fields, and pieces of JSON that parsers trip on.
 const WORDS: [u32; 10] = [0, 1, 2, 0xff, 0x7fff, 0xffff, 0x1_0000, 0x7f80_0000, 0x7fff_ffff, 0xffff_ffff];

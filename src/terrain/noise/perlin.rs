@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::terrain::kernels::math::INTEGER_BITS;
+use crate::foundation::math::INTEGER_BITS;
 
 /// Perlin's published permutation.
 pub(crate) const PERMUTATION: [u8; 256] = [

@@ -14,7 +14,7 @@ pub(crate) fn best() -> Level {
 /// floating-point arithmetic, so every version gives the same bits. Functions it calls need `#[inline(always)]`.
 macro_rules! vectorized {
     ($body:block) => {
-        fearless_simd::dispatch!($crate::terrain::kernels::simd::best(), _simd => $body)
+        fearless_simd::dispatch!($crate::foundation::simd::best(), _simd => $body)
     };
 }
 pub(crate) use vectorized;

@@ -183,7 +183,7 @@ fn damage_state(mutator: &mut Mutator, folder: &Path) {
 
 #[test]
 fn resume_state() {
-    let terrain = crate::testing::terrain("{segments: 4, tiles: [2, 1], terrain: {}}");
+    let terrain = crate::tests::terrain("{segments: 4, tiles: [2, 1], terrain: {}}");
     fuzz(60, |mutator| {
         let root = tempfile::tempdir().unwrap();
         let (folder, outside) = (root.path().join("out"), root.path().join("outside"));

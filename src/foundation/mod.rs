@@ -1,0 +1,15 @@
+//! What every other module may use: arithmetic, the files built into the program, and the user's own folders.
+
+pub(crate) mod atomic;
+pub(crate) mod disk_cache;
+pub(crate) mod embedded;
+pub(crate) mod math;
+pub(crate) mod simd;
+pub(crate) mod user;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex whose contents stay valid even if a holder panicked.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
