@@ -10,10 +10,10 @@ use anyhow::Result;
 use super::graphics::Screen;
 use super::pilot::Place;
 use crate::catalogue::Catalogue;
-use crate::foundation::lock;
+use crate::foundation::{Monitor, lock};
 use crate::render::{Outfit, Renderer};
 use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer, Waker};
-use crate::terrain::{Build, Monitor, Rect};
+use crate::terrain::{Build, Rect};
 use crate::{Terrain, World};
 
 /// How long edits must pause before the whole-world relief and shadows catch up with them.

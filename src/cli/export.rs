@@ -12,7 +12,7 @@ use super::args::{WorldArgs, WrongCall, numbers};
 use super::output::{note, print};
 use super::progress::with_progress;
 use crate::export::{self, Estimate, Format, HeightRange, Options};
-use crate::terrain::Monitor;
+use crate::foundation::Monitor;
 use crate::world::MAX_TILES;
 
 const EXAMPLES: &str = "\

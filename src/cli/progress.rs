@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::output::note;
-use crate::terrain::Monitor;
+use crate::foundation::Monitor;
 
 const STEPS: f32 = 1000.0;
 const REFRESH: Duration = Duration::from_millis(100);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::manifest::merged;
+use super::json::merged;
 use crate::Terrain;
 
 pub(super) const CENTIMETRES: f64 = 100.0;

@@ -17,10 +17,9 @@ use super::store::{Facts, Finished, Store, Unit};
 use super::summary::Summary;
 use super::{manifest, maps};
 use crate::Terrain;
-use crate::foundation::lock;
 use crate::foundation::math::fingerprint;
+use crate::foundation::{Monitor, lock};
 use crate::guard::Guard;
-use crate::terrain::Monitor;
 
 /// Pieces are worked on side by side only while their heights add up to fewer samples than this.
 const SAMPLES_IN_HAND: usize = 70_000_000;

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::art::Art;
 use super::axes::Axes;
 use super::baked::{Grid, Patch, squares};
+use super::naming::file_stem;
 use super::store::Unit;
 use crate::formats::image::{Pixel, encode_png};
 use crate::foundation::math::byte;
@@ -63,19 +64,6 @@ impl Encoding<'_> {
             _ = writeln!(models, "{}", casting.number(instance));
         }
         vec![list, models]
-    }
-}
-
-/// A layer's name made safe as a file name on any system. A name that had to change gets a hash, to stay distinct.
-pub(super) fn file_stem(name: &str) -> String {
-    let keep =
-        |letter: char| if letter.is_ascii_alphanumeric() || letter == '_' { letter.to_ascii_lowercase() } else { '_' };
-    let stem: String = name.chars().take(40).map(keep).collect();
-    let is_device = ["con", "prn", "aux", "nul", "com", "lpt", ""].contains(&stem.trim_end_matches(char::is_numeric));
-    if stem == name && !is_device {
-        stem
-    } else {
-        format!("{stem}-{:08x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32)
     }
 }
 

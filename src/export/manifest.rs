@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::art::Art;
-use super::instances::file_stem;
+use super::json::merged;
+use super::naming::file_stem;
 use super::options::Format;
 use super::pack::Piece;
 use super::store::Unit;
@@ -89,12 +90,6 @@ pub(super) fn write(terrain: &Terrain, manifest: &Value, out: &Unit) -> Result<(
         out.write(FEATURES, &serde_json::to_vec(&terrain.features())?)?;
     }
     out.write(MANIFEST, format!("{manifest:#}\n").as_bytes())
-}
-
-/// One object with the keys of several.
-pub(super) fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
-    let keys = |object| if let Value::Object(keys) = object { Some(keys) } else { None };
-    objects.into_iter().filter_map(keys).flatten().collect()
 }
 
 /// The start of a tile's entry in the manifest.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 
-use crate::terrain::Monitor;
+use crate::foundation::Monitor;
 
 /// The progress of one stage, counted in samples baked.
 pub(super) struct Meter<'a> {

@@ -12,11 +12,13 @@ mod folder;
 mod godot;
 mod import;
 mod instances;
+mod json;
 mod lod;
 mod manifest;
 mod maps;
 mod mesh;
 mod meter;
+mod naming;
 mod options;
 mod pack;
 mod provenance;
@@ -45,8 +47,8 @@ use self::pack::Pack;
 use self::single::Single;
 pub(crate) use self::summary::{Estimate, Summary};
 use crate::Terrain;
+use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
-use crate::terrain::Monitor;
 
 /// An export whose options have been checked against its world. Making one writes no file.
 pub(crate) struct Export<'a> {

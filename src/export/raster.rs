@@ -10,8 +10,8 @@ use super::options::{Format, HeightRange, ensure_within};
 use super::sidecar;
 use super::single::{Single, strips};
 use crate::formats::elevation::{self, Layout};
+use crate::foundation::Monitor;
 use crate::guard::Guard;
-use crate::terrain::Monitor;
 
 /// A 16-bit file needs its range first. One with at most this many samples is held; a larger one is baked twice.
 const MOST_HELD: usize = 1 << 27;

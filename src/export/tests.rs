@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Export, Format, HeightRange, Options, Summary};
+use crate::foundation::Monitor;
 use crate::guard::OWN_FOLDER;
-use crate::terrain::Monitor;
 use crate::{Terrain, World};
 
 const FOLDERS: [Format; 5] = [Format::Lod, Format::Scene, Format::Unity, Format::Unreal, Format::Godot];

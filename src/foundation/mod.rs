@@ -4,10 +4,13 @@ pub(crate) mod atomic;
 pub(crate) mod disk_cache;
 pub(crate) mod embedded;
 pub(crate) mod math;
+mod monitor;
 pub(crate) mod simd;
 pub(crate) mod user;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use self::monitor::Monitor;
 
 /// Locks a mutex whose contents stay valid even if a holder panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

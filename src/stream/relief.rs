@@ -11,9 +11,10 @@ use super::viewpoints::summits;
 use super::{Presentation, chunk};
 use crate::Terrain;
 use crate::catalogue::Catalogue;
+use crate::foundation::Monitor;
 use crate::foundation::math::{ease, larger, lerp};
 use crate::foundation::simd::vectorized;
-use crate::terrain::{Country, Field, Lattice, Monitor, Rect, Window, every_sample};
+use crate::terrain::{Country, Field, Lattice, Rect, Window, every_sample};
 
 /// Past this many metres across, one shadow map is too coarse for trees, and a second follows the camera.
 const LARGE_WORLD: f64 = 1400.0;

@@ -8,7 +8,8 @@ use glam::Vec2;
 use super::{Budget, Overlay, Quality, Relief, ShaderFeatures, props};
 use crate::Terrain;
 use crate::catalogue::{Catalogue, Inventory, LayerModels, Surface};
-use crate::terrain::{COUNTRY_WIDTHS, Country, Lattice, Monitor, Rect, ScatterLayer};
+use crate::foundation::Monitor;
+use crate::terrain::{COUNTRY_WIDTHS, Country, Lattice, Rect, ScatterLayer};
 use crate::world::{Horizon, Marker};
 
 /// The least size, in metres, of a world that gets distant country by default.

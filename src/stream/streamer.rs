@@ -12,7 +12,8 @@ use super::camera::Frustum;
 use super::chunk::ChunkKey;
 use super::select::{self, LEAST_REACH, PATCH_QUADS, Selection, Viewpoint};
 use super::{Camera, Scene, Waker};
-use crate::terrain::{Monitor, Rect};
+use crate::foundation::Monitor;
+use crate::terrain::Rect;
 
 /// The most new chunks taken in per frame at 60 frames a second, which bounds the time spent uploading.
 const CHUNKS_PER_FRAME: f32 = 2.0;

@@ -87,7 +87,7 @@ fn the_country_meets_the_world_without_cracks_and_follows_edits_at_its_edge() {
 
 #[test]
 fn a_cancelled_scene_is_not_made() {
-    let (terrain, monitor) = (Arc::new(terrain("{}")), crate::terrain::Monitor::default());
+    let (terrain, monitor) = (Arc::new(terrain("{}")), crate::foundation::Monitor::default());
     let scene = Scene::new(terrain.clone(), Presentation::default(), Quality::Low);
     monitor.cancel();
     assert!(Scene::build(terrain, scene.catalogue.clone(), Presentation::default(), Quality::Low, &monitor).is_err());

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::hydrology::Reflow;
 use super::roads::RiddenTrails;
-use super::soundings::{Shaping, Sounded, Soundings};
+use super::shaping::Shaping;
+use super::soundings::{Sounded, Soundings};
 use super::{Monitor, Rect, Terrain};
 use crate::world::Document;
 
@@ -49,7 +50,7 @@ impl Aftermath {
                 return Ok(old.aftermath.clone());
             }
         }
-        let soundings = Soundings::new(shaping, earlier, monitor);
+        let soundings = Soundings::new(&shaping, earlier, monitor);
         let water =
             ground.watershed.as_ref().and_then(|watershed| Reflow::solve(watershed, &soundings, document.reflow));
         let trails = RiddenTrails::of(roads, &soundings);

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::foundation::math::{heading, larger, saturate};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Lattice;
-use crate::terrain::hydrology::raster::{blur, enlarge, place, stencil, tabulate};
+use crate::terrain::grid::raster::{blur, enlarge, place, stencil, tabulate};
 use crate::world::Climate;
 
 /// The most samples in its fields.

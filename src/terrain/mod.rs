@@ -12,6 +12,7 @@ mod country;
 pub(crate) mod features;
 mod grid;
 mod hydrology;
+mod keys;
 mod layers;
 mod masks;
 mod materials;
@@ -22,18 +23,17 @@ mod public;
 mod roads;
 mod sampling;
 mod scatter;
+mod shaping;
 mod soundings;
+mod stopwatch;
 mod talus;
 #[cfg(test)]
 mod tests;
 mod warnings;
+mod waters;
 
 use std::sync::Arc;
 
-pub(crate) use build::Build;
-pub(crate) use build::keys::StageKeys;
-pub(crate) use build::monitor::Monitor;
-use build::stopwatch::StageTimes;
 pub(crate) use country::{COUNTRY_WIDTHS, Country, Scenery};
 #[cfg(feature = "viewer")]
 pub(crate) use features::{Bridge, River};
@@ -42,6 +42,7 @@ pub use grid::lattice::Rect;
 pub(crate) use grid::lattice::{Lattice, Window};
 pub(crate) use hydrology::RisingBlock;
 use hydrology::{Reflow, Watershed};
+pub(crate) use keys::StageKeys;
 use layers::placed::PlacedLayer;
 #[cfg(feature = "viewer")]
 pub(crate) use layers::placed::reach_of;
@@ -56,9 +57,23 @@ use roads::Roads;
 pub use scatter::Instance;
 pub(crate) use scatter::Plot;
 pub(crate) use scatter::habitat::{Population, ScatterLayer};
-use soundings::Shaping;
+use shaping::Shaping;
+use stopwatch::StageTimes;
 
+use crate::foundation::Monitor;
 use crate::world::{Document, Material, World};
+
+/// How to build a terrain.
+#[derive(Default)]
+pub(crate) struct Build<'a> {
+    /// An earlier build, whose stages are reused where their inputs are the same.
+    pub previous: Option<&'a Terrain>,
+    pub monitor: Arc<Monitor>,
+    /// Settles for a coarse skeleton, unless the finished one is at hand.
+    pub preview: bool,
+    /// Ignores `previous` and every cache.
+    pub fresh: bool,
+}
 
 /// A built world: ask it for the ground anywhere. It can be shared between threads.
 pub struct Terrain {

@@ -7,15 +7,16 @@ use anyhow::Result;
 use crate::foundation::math::smoothstep;
 use crate::terrain::Build;
 use crate::terrain::base::Base;
-use crate::terrain::build::stopwatch::Stopwatch;
 use crate::terrain::climate::LocalClimate;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::hydrology::Watershed;
 use crate::terrain::layers::landform;
-use crate::terrain::layers::stack::{Foundation, LayerStack};
+use crate::terrain::layers::placed::Foundation;
+use crate::terrain::layers::stack::LayerStack;
 use crate::terrain::masks::samples::{MaskContext, bend};
 use crate::terrain::pictures::Pictures;
+use crate::terrain::stopwatch::Stopwatch;
 use crate::world::{Document, Shape, Stage, World};
 
 /// The most samples in the survey. A world with no more than this is baked whole, once.

@@ -8,11 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::layers::stack::LayerStack;
-use super::natural::NaturalGround;
-use super::roads::Roads;
-use super::{Field, Lattice, Monitor, Rect, Window};
-use crate::foundation::lock;
+use super::{Field, Lattice, Rect, Window};
+use crate::foundation::{Monitor, lock};
 use crate::world::Point;
 
 /// Cells along a block's side.
@@ -26,30 +23,14 @@ pub(super) struct Block {
     pub edited: Field,
 }
 
-/// The stages that shape the ground, up to the roads.
-#[derive(Clone, Copy)]
-pub(super) struct Shaping<'a> {
-    pub ground: &'a NaturalGround,
-    pub edits: &'a LayerStack,
-    pub roads: &'a Roads,
-}
+/// The ground that is sounded.
+pub(super) trait Sound: Sync {
+    fn lattice(&self) -> &Lattice;
 
-impl Shaping<'_> {
-    fn trodden(&self, window: Window) -> Field {
-        let mut field = self.ground.heights(window);
-        self.roads.treads.carve(self.ground, &mut field);
-        field
-    }
+    /// Whether an edit may have moved the ground in a rectangle.
+    fn is_edited(&self, rect: Rect) -> bool;
 
-    fn with_roadbeds(&self, mut field: Field) -> Field {
-        self.roads.roadbeds.carve(self.ground, &mut field);
-        field
-    }
-
-    /// The heights of a window inside the world. Once `monitor` is cancelled they mean nothing.
-    pub fn heights(&self, window: Window, monitor: &Monitor) -> Field {
-        self.with_roadbeds(self.edits.heights_unless_cancelled(window, &|window| self.trodden(window), monitor))
-    }
+    fn block(&self, window: Window, monitor: &Monitor) -> Block;
 }
 
 /// The blocks that one build used.
@@ -70,15 +51,15 @@ impl Sounded {
 }
 
 pub(super) struct Soundings<'a> {
-    shaping: Shaping<'a>,
+    ground: &'a dyn Sound,
     pub monitor: &'a Monitor,
     earlier: Sounded,
     used: Mutex<Sounded>,
 }
 
 impl<'a> Soundings<'a> {
-    pub fn new(shaping: Shaping<'a>, earlier: Sounded, monitor: &'a Monitor) -> Self {
-        Self { shaping, monitor, earlier, used: Mutex::default() }
+    pub fn new(ground: &'a dyn Sound, earlier: Sounded, monitor: &'a Monitor) -> Self {
+        Self { ground, monitor, earlier, used: Mutex::default() }
     }
 
     pub fn finish(self) -> Sounded {
@@ -86,12 +67,12 @@ impl<'a> Soundings<'a> {
     }
 
     pub fn lattice(&self) -> &'a Lattice {
-        self.shaping.ground.lattice()
+        self.ground.lattice()
     }
 
     /// Whether an edit may have moved the ground in a rectangle.
     pub fn is_edited(&self, rect: Rect) -> bool {
-        self.shaping.edits.touching(rect).any(|placed| placed.changes_height())
+        self.ground.is_edited(rect)
     }
 
     /// For each of some places along a line, whether an edit may have moved the ground within `reach` of it.
@@ -110,11 +91,7 @@ impl<'a> Soundings<'a> {
         let block = self.earlier.0.get(&(level, index)).cloned().unwrap_or_else(|| {
             let first = index.map(|block| block * BLOCK);
             let window = Window::between(first, first.map(|line| line + BLOCK + 1), level);
-            let window = self.lattice().whole(level).nearest_part(window);
-            let natural = self.shaping.with_roadbeds(self.shaping.trodden(window));
-            let is_edited = self.is_edited(self.lattice().rect(window));
-            let edited = if is_edited { self.shaping.heights(window, self.monitor) } else { natural.clone() };
-            Arc::new(Block { natural, edited })
+            Arc::new(self.ground.block(self.lattice().whole(level).nearest_part(window), self.monitor))
         });
         lock(&self.used).0.insert((level, index), block.clone());
         block

@@ -1,6 +1,7 @@
 //! What is legal in a world, but probably not what its author meant.
 
-use crate::terrain::{Monitor, Terrain, layers};
+use crate::foundation::Monitor;
+use crate::terrain::{Terrain, layers};
 use crate::world::{Forest, Mask};
 
 impl Terrain {

@@ -14,7 +14,7 @@ use crate::export::{Export, Options};
 use crate::formats::elevation::tests::{geotiff, written};
 use crate::formats::elevation::{Format, Hints, Layout, decode};
 use crate::formats::{bitmap, model};
-use crate::terrain::Monitor;
+use crate::foundation::Monitor;
 use crate::world::BUILT_IN;
 
 const WORLD: &str = r##"// A bit of everything

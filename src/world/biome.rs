@@ -6,11 +6,11 @@ use super::Document;
 use super::climate::Climate;
 use super::mask::Mask;
 use super::material::Material;
-use super::names::{BiomeName, Species, Texture};
+use super::names::{BIOMES, BiomeName, Species, Texture, biome_file};
 use super::params::params;
 use super::scatter::{Forest, Objects};
 use super::values::Color;
-use crate::foundation::embedded::{self, Parsed};
+use crate::foundation::embedded::Parsed;
 use crate::foundation::math::{hash, lerp, unit};
 
 /// The biome of a land at true scale that names none.
@@ -83,14 +83,8 @@ pub(crate) struct WaterLook {
     pub absorption: [f32; 3],
 }
 
-const NAMES: [&str; 7] = ["alpine", "desert", "prairie", "tropical", "tundra", "wetland", "woodland"];
-
-fn file<T: serde::de::DeserializeOwned>(name: &str) -> anyhow::Result<T> {
-    embedded::json(&format!("assets/biomes/{name}.json"))
-}
-
-pub(super) static NATURES: Parsed<Vec<(&str, Nature)>> =
-    Parsed::new(|| NAMES.into_iter().map(|name| Ok((name, file(name)?))).collect());
+static NATURES: Parsed<Vec<(&str, Nature)>> =
+    Parsed::new(|| BIOMES.into_iter().map(|name| Ok((name, biome_file(name)?))).collect());
 
 impl Biome {
     pub fn named(name: &str) -> Self {
@@ -99,7 +93,7 @@ impl Biome {
 
     #[cfg(feature = "viewer")]
     pub fn names() -> impl Iterator<Item = &'static str> {
-        NAMES.into_iter()
+        BIOMES.into_iter()
     }
 
     pub fn nature(&self) -> &'static Nature {
@@ -223,8 +217,8 @@ mod tests {
 
     #[test]
     fn every_biome_file_holds_to_the_rules_of_a_world() {
-        for name in NAMES {
-            let file: Value = file(name).unwrap();
+        for name in BIOMES {
+            let file: Value = biome_file(name).unwrap();
             for rock in file["rocks"].as_array().unwrap() {
                 let biome = json!({ "name": name, "rock": rock, "materials": file["materials"], "trees": file["trees"], "objects": file["objects"] });
                 World::parse(&json!({ "climate": file["climate"], "biomes": [biome] }).to_string()).unwrap();

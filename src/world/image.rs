@@ -1,7 +1,7 @@
 //! The user's images, and where they lie on the ground.
 
 use super::assets::AssetPath;
-use super::mask::Rectangle;
+use super::outline::Rectangle;
 use super::params::params;
 use super::values::{MAX_HEIGHT, MAX_LENGTH, Point};
 

@@ -2,6 +2,7 @@
 
 use super::image::Image;
 use super::names::BiomeName;
+use super::outline::{Circle, Rectangle};
 use super::params::params;
 use super::values::{MAX_HEIGHT, MAX_LENGTH, Point};
 
@@ -80,29 +81,6 @@ params! {
         max: Option<f64> = None, [-MAX_HEIGHT, MAX_HEIGHT];
         /// The width of the fade, centred on each end, in the same unit.
         feather: f64 = 0.0, [0.0, MAX_HEIGHT];
-    }
-}
-
-params! {
-    /// A circle on the ground.
-    struct Circle {
-        /// The middle.
-        center: Point = Point::default();
-        /// Metres from the middle to the outline.
-        radius: f64 = 50.0, [0.001, MAX_LENGTH];
-    }
-}
-
-params! {
-    /// A rectangle on the ground.
-    struct Rectangle {
-        /// The middle.
-        center: Point = Point::default();
-        /// Metres east to west and north to south, before rotation.
-        #[schemars(inner(range(min = 0.001, max = MAX_LENGTH)))]
-        size: [f64; 2] = [100.0, 100.0];
-        /// Degrees anticlockwise, seen from above.
-        rotation: f64 = 0.0, [-360.0, 360.0];
     }
 }
 

@@ -19,6 +19,7 @@ mod marker;
 mod mask;
 mod material;
 mod names;
+mod outline;
 mod params;
 mod parse;
 mod print;
@@ -42,6 +43,8 @@ mod view;
 pub use source::World;
 pub(crate) use source::{description_of, is_elevation_file, sidecar_of};
 pub(crate) use {asset_keys::*, biome::*, climate::*, image::*, names::*};
-pub(crate) use {assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, road::*};
+pub(crate) use {
+    assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, outline::*, road::*,
+};
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, text::read_text};
 pub(crate) use {hydrology::*, marker::*, scatter::*, stage::Stage, values::*, view::*};

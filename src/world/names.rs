@@ -7,8 +7,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::biome::NATURES;
 use crate::foundation::embedded;
+
+pub(super) const BIOMES: [&str; 7] = ["alpine", "desert", "prairie", "tropical", "tundra", "wetland", "woodland"];
+
+pub(super) fn biome_file<T: serde::de::DeserializeOwned>(name: &str) -> anyhow::Result<T> {
+    embedded::json(&format!("assets/biomes/{name}.json"))
+}
 
 fn entries(list: &str) -> Vec<Value> {
     embedded::json(&format!("assets/catalogue/{list}.json")).expect("a test loads the catalogue")
@@ -46,11 +51,7 @@ name!(Species, "A kind of tree.", SPECIES);
 name!(
     BiomeName,
     "A kind of country.",
-    NATURES
-        .get()
-        .iter()
-        .map(|(name, nature)| json!({ "name": name, "description": nature.description }))
-        .collect::<Vec<_>>()
+    BIOMES.map(|name| json!({ "name": name, "description": biome_file::<Value>(name).expect("a test loads it")["description"] }))
 );
 
 impl Species {

@@ -17,7 +17,8 @@ use crate::app::job::Job;
 use crate::app::path_field::{PathField, PathKind};
 use crate::app::workspace::Workspace;
 use crate::export::{Estimate, Export, Format, HeightRange, Options, Summary};
-use crate::terrain::{Build, Monitor};
+use crate::foundation::Monitor;
+use crate::terrain::Build;
 
 /// What a survey was asked about: a revision of the world, exported in this way to this place.
 type ExportRequest = (u64, Options, PathBuf);

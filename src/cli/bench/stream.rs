@@ -11,10 +11,11 @@ use serde_json::json;
 use super::median::median_ms;
 use crate::cli::args::WorldArgs;
 use crate::cli::output::print;
+use crate::foundation::Monitor;
 use crate::motion::at_height;
 use crate::render::{Gpu, Shot, Still};
 use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer};
-use crate::terrain::{Build, Monitor};
+use crate::terrain::Build;
 use crate::{Terrain, World};
 
 const SIZE: [u32; 2] = [1280, 720];

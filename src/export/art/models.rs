@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::looks::{Looks, foliage};
 use crate::catalogue::{Catalogue, Detail, IMPOSTOR_BARK, IMPOSTOR_VIEWS, Image, Model, SizedModel, linear, srgb_byte};
-use crate::export::instances::file_stem;
+use crate::export::naming::file_stem;
 use crate::formats::glb::{Material, Mesh, Scene};
 use crate::formats::image::{Pixel, encode_png};
 

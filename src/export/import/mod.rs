@@ -33,10 +33,10 @@ use super::meter::Meter;
 use super::options::Format;
 use super::provenance::{Archive, Receipt};
 use super::store::Store;
-use crate::foundation::atomic;
 use crate::foundation::math::fingerprint;
+use crate::foundation::{Monitor, atomic};
 use crate::guard::Digest;
-use crate::terrain::{Build, Monitor};
+use crate::terrain::Build;
 use crate::world::{AssetPath, Document, Layer, is_elevation_file, read_text};
 use crate::{Terrain, World};
 

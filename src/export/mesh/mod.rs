@@ -19,8 +19,9 @@ use super::meter::Meter;
 use super::single::{MOST_INSTANCES, Single, strips};
 use crate::catalogue::{Catalogue, Detail, LayerModels, SizedModel, linear_level};
 use crate::formats::glb::{Mesh, Place, Scene};
+use crate::foundation::Monitor;
 use crate::guard::Guard;
-use crate::terrain::{Field, Monitor, ScatterLayer, Window};
+use crate::terrain::{Field, ScatterLayer, Window};
 use crate::world::Material;
 use crate::{Instance, Rect, Terrain};
 

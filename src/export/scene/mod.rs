@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use super::art::Art;
 use super::baked::Patch;
-use super::manifest::{merged, tile_entry};
+use super::json::merged;
+use super::manifest::tile_entry;
 use super::pack::{Kit, Pack, Piece, Shared, fixtures};
 use super::store::{Facts, Unit};
 use crate::Terrain;

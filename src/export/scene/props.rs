@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use crate::Instance;
 use crate::export::art::Art;
 use crate::export::baked::{NO_RANGE, Patch, squares, union};
-use crate::export::instances::{file_stem, plots, record};
+use crate::export::instances::{plots, record};
+use crate::export::naming::file_stem;
 use crate::export::store::Unit;
 use crate::terrain::{ScatterLayer, Window};
 

@@ -1,22 +1,17 @@
 //! Tells which format a file is in, and which files go with it.
 
 use std::fs::File;
-use std::io::{Read, SeekFrom};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-
-use anyhow::{Result, anyhow, bail, ensure};
-
-use super::raster::{Beside, Hints, Raster, Source};
-use super::{archive, esri, exr, pictures, png, raw, tiff};
 
 /// The extensions of files that state where they lie, and of those that need a world file for that.
 const PLACED: &[&str] = &["tif", "tiff", "hgt", "asc", "bil", "flt", "dem", "zip", "gz"];
 const UNPLACED: &[&str] = &["png", "exr", "r16", "raw", "f32", "r32", "jpg", "jpeg", "webp", "bmp", "tga", "pgm"];
 /// The bytes that tell a format.
-const HEAD: u64 = 1024;
+pub(super) const HEAD: u64 = 1024;
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub(super) enum Kind {
     Png,
     Tiff,
     Exr,
@@ -28,7 +23,7 @@ enum Kind {
     Foreign(&'static str),
 }
 
-fn by_signature(head: &[u8]) -> Option<Kind> {
+pub(super) fn by_signature(head: &[u8]) -> Option<Kind> {
     let text = String::from_utf8_lossy(head).trim_start_matches(['\u{feff}', ' ', '\r', '\n']).to_ascii_lowercase();
     Some(match head {
         [0x89, b'P', b'N', b'G', ..] => Kind::Png,
@@ -52,7 +47,7 @@ fn by_signature(head: &[u8]) -> Option<Kind> {
 }
 
 /// For the formats that have no signature.
-fn by_extension(extension: &str) -> Option<Kind> {
+pub(super) fn by_extension(extension: &str) -> Option<Kind> {
     Some(match extension {
         "tga" => Kind::Picture,
         "xyz" => Kind::Foreign("a list of XYZ points"),
@@ -63,62 +58,13 @@ fn by_extension(extension: &str) -> Option<Kind> {
     })
 }
 
-fn extension_of(name: &str) -> String {
+pub(super) fn extension_of(name: &str) -> String {
     name.rsplit(std::path::is_separator)
         .next()
         .and_then(|file| file.rsplit_once('.'))
         .unwrap_or_default()
         .1
         .to_ascii_lowercase()
-}
-
-pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hints: &Hints) -> Result<Raster> {
-    let length = file.seek(SeekFrom::End(0))?;
-    ensure!(length > 0, "it is empty");
-    let mut head = Vec::new();
-    file.rewind()?;
-    (&mut file).take(HEAD).read_to_end(&mut head)?;
-    file.rewind()?;
-    ensure!(!head.starts_with(b"version https://git-lfs"), "it is a Git LFS pointer; run `git lfs pull`");
-    let extension = extension_of(name);
-    let mut raster = match (extension.as_str(), by_signature(&head).or(by_extension(&extension))) {
-        ("hgt", _) => raw::read_hgt(file, length, name, hints)?,
-        ("r16", _) => raw::read(file, length, &[2], hints)?,
-        ("f32" | "r32", _) => raw::read(file, length, &[4], hints)?,
-        ("raw" | "bin", _) => raw::read(file, length, &[2, 4, 1], hints)?,
-        (_, Some(Kind::Png)) => png::read(file, length, hints)?,
-        (_, Some(Kind::Tiff)) => tiff::read(file, length, hints)?,
-        (_, Some(Kind::Exr)) => exr::read(file, length)?,
-        _ if hints.size.is_some() => raw::read(file, length, &[2, 4, 1], hints)?,
-        ("bil" | "flt", _) => esri::read_binary(file, length, extension == "flt", beside)?,
-        (_, Some(Kind::Picture)) => pictures::read(file, length, hints)?,
-        (_, Some(Kind::AsciiGrid)) => esri::read_ascii(file, length, beside)?,
-        (_, Some(Kind::Zip)) => archive::read_zip(file, hints)?,
-        (_, Some(Kind::Gzip)) => archive::read_gzip(file, name, beside, hints)?,
-        (_, Some(Kind::Foreign(what))) => bail!(Foreign(format!("it is {what}"))),
-        _ => bail!(Foreign("its format is not one that is known, but GDAL may read it".into())),
-    };
-    if raster.cell_size.is_none() {
-        esri::apply_world_file(&mut raster, &world_file_extensions(&extension), beside)?;
-    }
-    Ok(raster)
-}
-
-/// Why a valid file has to be converted before it can be read.
-#[derive(Debug)]
-pub(super) struct Foreign(pub String);
-
-impl std::fmt::Display for Foreign {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-/// Adds to an error the command that makes the file readable, if one does.
-pub(super) fn with_conversion(error: anyhow::Error, path: &Path) -> anyhow::Error {
-    let Some(Foreign(why)) = error.downcast_ref() else { return error };
-    let file = crate::foundation::user::shell_word(path);
-    anyhow!("{why}; convert it with `gdal_translate -ot Float32 -co COMPRESS=DEFLATE {file} converted.tif`")
 }
 
 /// Whether a file is named like one of the formats that are read, in any letter case.
@@ -136,7 +82,7 @@ pub(crate) fn has_signature(path: &Path) -> bool {
 }
 
 /// `tfw`, `tifw` and `wld` for `tif`.
-fn world_file_extensions(extension: &str) -> [String; 3] {
+pub(super) fn world_file_extensions(extension: &str) -> [String; 3] {
     let short = extension.chars().take(1).chain(extension.chars().last()).chain(['w']).collect();
     [short, format!("{extension}w"), "wld".into()]
 }

@@ -5,9 +5,11 @@
 mod archive;
 mod colors;
 mod crs;
+mod dispatch;
 mod esri;
 mod exr;
 mod fill;
+mod foreign;
 mod geokeys;
 mod kinds;
 mod layout;
@@ -95,12 +97,12 @@ fn sheet(path: &Path, count: usize, hints: &Hints) -> Result<Sheet> {
     if let Some((header, file)) = tiff::Stored::open(path, count).filter(|_| !hints.south_first) {
         return Ok(Sheet::stored(name, header, file));
     }
-    let raster = kinds::decode(&mut BufReader::new(File::open(path)?), &name, &beside, hints);
-    Ok(Sheet::held(name, raster.map_err(|error| kinds::with_conversion(error, path))?))
+    let raster = dispatch::decode(&mut BufReader::new(File::open(path)?), &name, &beside, hints);
+    Ok(Sheet::held(name, raster.map_err(|error| foreign::with_conversion(error, path))?))
 }
 
 /// Reads the contents of an elevation file called `name`.
 #[cfg(test)]
 pub(crate) fn decode(file: &mut dyn raster::Source, name: &str, hints: &Hints) -> Result<Elevation> {
-    scale::to_metres(kinds::decode(file, name, &|_| None, hints)?, hints)
+    scale::to_metres(dispatch::decode(file, name, &|_| None, hints)?, hints)
 }

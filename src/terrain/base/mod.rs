@@ -8,8 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::foundation::simd;
-use crate::terrain::Monitor;
+use crate::foundation::{Monitor, simd};
 use crate::terrain::base::elevation::Imported;
 use crate::terrain::base::fractal::FractalNoise;
 use crate::terrain::grid::field::Field;

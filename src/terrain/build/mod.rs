@@ -1,8 +1,5 @@
 //! Runs the stages' work on the whole world, reusing what an earlier build has that still holds.
 
-pub(super) mod keys;
-pub(super) mod monitor;
-pub(super) mod stopwatch;
 #[cfg(test)]
 mod tests;
 
@@ -10,28 +7,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use self::keys::StageKeys;
-use self::stopwatch::Stopwatch;
 use super::aftermath::Aftermath;
-use super::layers::stack::{Foundation, LayerStack};
+use super::keys::StageKeys;
+use super::layers::placed::Foundation;
+use super::layers::stack::LayerStack;
 use super::masks::PreparedMask;
 use super::natural::NaturalGround;
 use super::roads::Roads;
-use super::soundings::Shaping;
-use super::{Monitor, Pictures, ScatterLayer, Terrain};
+use super::shaping::Shaping;
+use super::stopwatch::Stopwatch;
+use super::{Build, Pictures, ScatterLayer, Terrain};
 use crate::world::{Color, Stage, World};
-
-/// How to build a terrain.
-#[derive(Default)]
-pub(crate) struct Build<'a> {
-    /// An earlier build, whose stages are reused where their inputs are the same.
-    pub previous: Option<&'a Terrain>,
-    pub monitor: Arc<Monitor>,
-    /// Settles for a coarse skeleton, unless the finished one is at hand.
-    pub preview: bool,
-    /// Ignores `previous` and every cache.
-    pub fresh: bool,
-}
 
 impl Terrain {
     pub(crate) fn build_with(world: &World, build: &Build) -> Result<Self> {

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::foundation::Monitor;
 use crate::terrain::{Rect, every_sample};
 
 /// Changes to every kind of key. `X` and `Z` stand for a random place.

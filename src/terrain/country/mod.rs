@@ -17,7 +17,7 @@ use self::outflows::Outflows;
 use self::quilt::{Quilt, Share};
 use crate::foundation::math::{ease, larger, lerp, smaller};
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::hydrology::refine::{double, parent};
+use crate::terrain::grid::refine::{double, parent};
 use crate::terrain::natural::NaturalGround;
 use crate::terrain::scatter::Plot;
 use crate::terrain::scatter::habitat::mask_level;

@@ -15,6 +15,9 @@ pub(crate) struct Field {
     pub values: Vec<f32>,
 }
 
+/// The ground beneath a stage, for any window inside the world.
+pub(crate) type Beneath<'a> = &'a (dyn Fn(Window) -> Field + Sync);
+
 impl Field {
     pub fn filled(window: Window, value: f32) -> Self {
         Self { window, values: vec![value; window.len()] }

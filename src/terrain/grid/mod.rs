@@ -4,4 +4,6 @@ pub(super) mod buckets;
 pub(super) mod curve;
 pub(super) mod field;
 pub(super) mod lattice;
+pub(super) mod raster;
+pub(super) mod refine;
 pub(super) mod ribbon;

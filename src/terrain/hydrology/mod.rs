@@ -1,127 +1,50 @@
-//! Erosion, rivers and lakes: solved once on a coarse grid, the skeleton, and refined for any window.
+//! All that weather does to a land: solved once on a coarse grid, the skeleton, and refined for any window.
+//!
+//! `erosion` cuts the valleys, `geology` gives them rock, ice, sand and snow, and `water` fills them.
 
-mod bench;
-mod cache;
-mod coast;
-mod dunes;
+mod detail;
 mod erosion;
-mod flow;
 mod geology;
-mod lakes;
-mod local;
-pub(super) mod raster;
-pub(super) mod refine;
-mod reflow;
-mod rivers;
-mod scree;
-mod snow;
-mod surface;
+mod measures;
+mod skeleton;
 #[cfg(test)]
 mod tests;
-mod valleys;
-mod weathering;
+mod water;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub(crate) use self::bench::RisingBlock;
-use self::dunes::DuneField;
-use self::erosion::Eroded;
-pub(super) use self::flow::ways_down;
-use self::flow::{Flow, Routing};
-use self::geology::{Beds, Gullies};
-use self::lakes::Lakes;
-pub(super) use self::local::Weathering;
-use self::raster::{blur, rough_log2, steepness, stencil, tabulate};
-use self::refine::Detail;
-pub(super) use self::reflow::Reflow;
-pub(super) use self::surface::Surface;
+use self::detail::Detail;
+pub(crate) use self::erosion::bench::RisingBlock;
+pub(super) use self::erosion::local::Weathering;
+use self::erosion::{cache, coast, solver};
+use self::geology::dunes::DuneField;
+use self::geology::{Beds, Gullies, snow};
+pub(super) use self::skeleton::flow::ways_down;
+use self::skeleton::{Eroded, Land};
+use self::water::lakes::{self, Lakes};
+pub(super) use self::water::reflow::Reflow;
+use self::water::rivers;
+pub(super) use self::water::surface::Surface;
+use super::Build;
+use super::features::{Lake, River};
+use super::grid::field::{Beneath, Field};
+use super::grid::lattice::{Lattice, Rect, Window};
+use super::grid::raster::{self, blur, rough_log2, steepness, stencil, tabulate};
+use super::grid::refine;
+use super::grid::ribbon::{Piece, Ribbons};
 use crate::foundation::math::{fingerprint, larger, saturate};
-use crate::terrain::build::keys::erosion_settings;
-use crate::terrain::features::{Lake, River};
-use crate::terrain::grid::field::Field;
-use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::grid::ribbon::{Piece, Ribbons};
-use crate::terrain::layers::stack::Beneath;
-use crate::terrain::noise::pattern::Pattern;
-use crate::terrain::{Build, Monitor};
 use crate::world::{Climate, Document, Hydrology, MAX_RESOLUTION, Point};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
 const SOLVER_VERSION: u32 = 4;
-/// The `sediment` of settled ground, such as valley floors. Only fresh scree has more.
-const SETTLED: f32 = 0.8;
-/// A world less than this many metres across is treated as a model of one this size.
-const FULL_SIZE: f32 = 4000.0;
-
-/// Mountains higher than this many metres have valleys, faces and lakes that are larger too.
-const USUAL_RELIEF: f32 = 1250.0;
-
-/// What every stage of the solver is given.
-struct Land<'a> {
-    lattice: &'a Lattice,
-    params: &'a Hydrology,
-    seed: u32,
-    /// The size of landforms, as a multiple of their usual size.
-    scale: f32,
-    monitor: &'a Monitor,
-}
-
-impl Land<'_> {
-    /// Metres between a window's samples.
-    fn cell(&self, window: Window) -> f32 {
-        self.lattice.spacing(window.level) as f32
-    }
-
-    /// An area in nature, in this world's square metres.
-    fn area(&self, square_metres: f32) -> f32 {
-        square_metres * self.scale * self.scale
-    }
-
-    /// The sea's level, or one far below any ground.
-    fn sea(&self) -> f32 {
-        self.params.sea_level.map_or(-1e20, |level| level as f32)
-    }
-
-    /// From 0 where the land keeps its shape to 1 where water has shaped it all.
-    fn carved(&self) -> f32 {
-        self.params.strength.min(1.0) as f32
-    }
-
-    /// Noise of a wavelength in nature, faded out where the window's samples are too far apart to show it.
-    fn noise(&self, window: Window, salt: u32, wavelength: f32) -> Vec<f32> {
-        let ([xs, zs], wavelength) = (self.lattice.axes(window), wavelength * self.scale);
-        let shown = saturate(wavelength / self.cell(window) / 2.0 - 0.5);
-        let mut noise = Pattern::new(self.seed, salt, wavelength.into()).grid(&xs, &zs);
-        noise.iter_mut().for_each(|value| *value *= shown);
-        noise
-    }
-
-    /// The whole world in at most `samples` samples, and no finer than `window`.
-    fn coarser(&self, window: Window, samples: usize) -> Window {
-        self.lattice.whole(self.lattice.level_within(samples).max(window.level))
-    }
-
-    /// Where water goes on some heights. See [`Routing::chance`].
-    fn route(&self, heights: &Field, chance: f32) -> Flow {
-        let mut flow = Flow::default();
-        flow.route(heights, Routing { chance, seed: self.seed, sea: self.sea() });
-        flow
-    }
-
-    /// Up to `count` rounds of some work, ending early if the build is cancelled.
-    fn rounds(&self, count: usize) -> impl Iterator<Item = usize> {
-        (0..count).take_while(|_| !self.monitor.is_cancelled())
-    }
-
-    /// The factor and offset that give the land its `relief`.
-    fn stretch(&self, [low, high]: [f32; 2]) -> [f32; 2] {
-        let factor =
-            self.params.relief.filter(|_| high - low > 1e-3).map_or(1.0, |relief| relief as f32 / (high - low));
-        [factor, low - low * factor]
-    }
+/// The settings that the cached skeleton is solved from: all but those that are known to act on it afterwards.
+fn erosion_settings(params: &Hydrology) -> Hydrology {
+    let Hydrology { detail, river_density, river_width, river_forms, courses, resolution, dunes, .. } =
+        Hydrology::default();
+    Hydrology { detail, river_density, river_width, river_forms, courses, resolution, dunes, ..params.clone() }
 }
 
 /// Warns when the skeleton's samples are so far apart that its grid shows, and a finer one is to be had.
@@ -187,11 +110,7 @@ impl Watershed {
         build: &Build,
     ) -> Result<Self> {
         let (seed, climate, [low, high]) = (document.seed32(), document.climate.as_ref(), input.range());
-        let relief = params.relief.map_or(high - low, |relief| relief as f32);
-        let scale =
-            if params.is_true_to_scale() { 1.0 } else { libm::powf(relief / USUAL_RELIEF, 1.3).clamp(1.0, 3.2) };
-        let scale = if params.surveyed { scale } else { scale.min(lattice.extent() as f32 / FULL_SIZE) };
-        let land = Land { lattice, params, seed, scale, monitor: &build.monitor };
+        let land = Land::new(lattice, params, seed, [low, high], &build.monitor);
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
         let key = xxh3_64_with_seed(
@@ -205,14 +124,14 @@ impl Watershed {
         let was_cached = cached.is_some();
         let eroded = match cached {
             Some(eroded) => eroded,
-            None if params.surveyed => Arc::new(geology::as_found(&land, stretched())),
+            None if land.is_surveyed() => Arc::new(geology::as_found(&land, stretched())),
             None => {
-                let coarse = if build.preview { lattice.level_within(erosion::VALLEY_SAMPLES) } else { 0 };
+                let coarse = if build.preview { lattice.level_within(solver::VALLEY_SAMPLES) } else { 0 };
                 // The valleys were cut when the sea stood lower.
                 let risen = params.coast.as_ref().map_or(0.0, |coast| coast.sea_rise);
                 let then = &Hydrology { sea_level: params.sea_level.map(|level| level - risen), ..params.clone() };
                 let mut eroded =
-                    erosion::erode(&Land { params: then, ..land }, &stretched(), coarse.max(input.window.level))?;
+                    solver::erode(&Land { params: then, ..land }, &stretched(), coarse.max(input.window.level))?;
                 coast::shape(&land, &mut eroded);
                 let eroded = Arc::new(eroded);
                 if eroded.heights.window == input.window && !build.fresh {
@@ -227,7 +146,7 @@ impl Watershed {
         let (cell, is_preview) = (land.cell(window), window != input.window);
         let (amount, beds) = ((params.detail * params.strength.min(1.0)) as f32, Beds::new(&land, window));
         let mut detail = Detail::new(&land, &eroded, amount, beds.clone());
-        let mut heights = if params.surveyed {
+        let mut heights = if land.is_surveyed() {
             detail.levels = document.heightmap.as_ref().map_or(1, |heightmap| heightmap.subdivide).ilog2();
             eroded.heights.clone()
         } else {
@@ -238,17 +157,21 @@ impl Watershed {
 
         let flow = land.route(&heights, 0.5);
         build.monitor.check()?;
-        let lakes =
-            if params.surveyed { Lakes::find(&land, &mut heights) } else { Lakes::settle(&land, &mut heights, &flow) };
+        let lakes = if land.is_surveyed() {
+            Lakes::find(&land, &mut heights)
+        } else {
+            Lakes::settle(&land, &mut heights, &flow)
+        };
         build.monitor.report("hydrology", 0.95)?;
         let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref());
 
         build.monitor.check()?;
         let snow = climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
         let wind = climate.map_or(Climate::default().wind_from, |climate| climate.wind_from);
-        let dunes = params.dunes.as_ref().map(|dunes| DuneField::new(&land, dunes, wind, &heights, &flow, &lakes));
-        detail.gullies = (params.is_true_to_scale() && window.level <= detail.levels)
-            .then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes, amount));
+        let is_by_lake = |i: usize| lakes.distance.values[i] < lakes::REACH;
+        let dunes = params.dunes.as_ref().map(|dunes| DuneField::new(&land, dunes, wind, &heights, &flow, is_by_lake));
+        detail.gullies = (!land.is_model() && window.level <= detail.levels)
+            .then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes.distance, amount));
         // Doublings of the drained area above a hundred square metres.
         let unit = cell * cell / (100.0 * land.scale * land.scale);
         let drained = blur(tabulate(window, |i| rough_log2(larger(flow.areas[i] * unit, 1.0))), 1);
@@ -276,7 +199,7 @@ impl Watershed {
             }
             let buried = |i: usize| {
                 let to_lake = lakes.distance.values[i];
-                if params.surveyed {
+                if land.is_surveyed() {
                     saturate(1.0 - to_lake)
                 } else {
                     larger(eroded.sediment.values[i], saturate(2.0 - to_lake / 2.0))

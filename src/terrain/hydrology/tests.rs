@@ -1,5 +1,6 @@
 //! What water must do, on small worlds.
 
+use super::skeleton::flow::{Flow, Routing};
 use super::*;
 use crate::foundation::math::{hash, unit};
 use crate::terrain::features::Mouth;

@@ -3,6 +3,7 @@
 mod changes;
 mod copies;
 mod erode;
+mod eroded;
 pub(super) mod landform;
 mod marks;
 mod massifs;

@@ -6,15 +6,14 @@ use std::sync::{Arc, OnceLock};
 use rayon::iter::Either;
 use serde::Serialize;
 
+use crate::foundation::Monitor;
 use crate::foundation::math::{ease, fingerprint, larger, saturate, smaller};
-use crate::terrain::Monitor;
-use crate::terrain::grid::field::Field;
+use crate::terrain::grid::field::{Beneath, Field};
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::hydrology::Weathering;
 use crate::terrain::layers::copies::{self, Placement};
 use crate::terrain::layers::landform::{self, Canvas, Effect, blend};
-use crate::terrain::layers::stack::Foundation;
-use crate::terrain::layers::{erode, stroke};
+use crate::terrain::layers::{eroded, stroke};
 use crate::terrain::masks::samples::{GroundSamples, MaskContext, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
 use crate::terrain::pictures::Pictures;
@@ -24,6 +23,17 @@ use crate::world::{Blend, Layer, Scatter, Shape};
 const TILE_FEATHER: f64 = 0.06;
 /// The outer fraction of a form that fades into the ground in the blends other than `add`.
 const FORM_FEATHER: f32 = 0.15;
+
+/// What a stack is laid on.
+#[derive(Clone, Copy)]
+pub(crate) struct Foundation<'a> {
+    pub lattice: &'a Arc<Lattice>,
+    pub seed: u32,
+    pub beneath: Beneath<'a>,
+    pub pictures: &'a Pictures,
+    /// What altitude masks measure against. Absent: the range of the ground beneath each layer.
+    pub altitudes: Option<[f32; 2]>,
+}
 
 /// What a layer needs to know of the ground beneath it, beyond its own window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -84,7 +94,7 @@ impl PlacedLayer {
             let place = move |layer: Arc<Layer>| {
                 Self::new(Entry::new(layer.clone(), prepared_mask(&layer), pictures), None, lattice)
             };
-            return Either::Left(std::iter::once(layer.clone()).chain(erode::companion(layer)).map(place));
+            return Either::Left(std::iter::once(layer.clone()).chain(eroded::companion(layer)).map(place));
         };
         let mut mask = prepared_mask(layer);
         // The outline picks the places. Applied to samples too, it would slice the copies that straddle it.
@@ -225,7 +235,7 @@ impl PlacedLayer {
             weights
                 .iter_mut()
                 .zip(distances)
-                .for_each(|(weight, distance)| *weight *= erode::along_stroke(distance / radius));
+                .for_each(|(weight, distance)| *weight *= eroded::along_stroke(distance / radius));
         }
         if let Some(own) = &self.entry.mask {
             mask(own, weights);

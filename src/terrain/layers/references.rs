@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::stack::{Beneath, Foundation, LayerStack};
-use crate::terrain::Monitor;
-use crate::terrain::grid::field::Field;
+use super::placed::Foundation;
+use super::stack::LayerStack;
+use crate::foundation::Monitor;
+use crate::terrain::grid::field::{Beneath, Field};
 use crate::terrain::grid::lattice::{Rect, Window};
 use crate::world::Point;
 

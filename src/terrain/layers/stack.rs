@@ -4,16 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::placed::PlacedLayer;
-use crate::terrain::Monitor;
+use super::placed::{Foundation, PlacedLayer};
+use crate::foundation::Monitor;
 use crate::terrain::grid::buckets::Buckets;
-use crate::terrain::grid::field::Field;
+use crate::terrain::grid::field::{Beneath, Field};
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::pictures::Pictures;
 use crate::world::{Layer, Shape};
-
-/// The ground beneath a stack, for any window inside the world.
-pub(crate) type Beneath<'a> = &'a (dyn Fn(Window) -> Field + Sync);
 
 pub(crate) struct LayerStack {
     pub(super) lattice: Arc<Lattice>,
@@ -22,17 +18,6 @@ pub(crate) struct LayerStack {
     index: Buckets,
     /// Whether any of them erodes.
     pub(super) erodes: bool,
-}
-
-/// What a stack is laid on.
-#[derive(Clone, Copy)]
-pub(crate) struct Foundation<'a> {
-    pub lattice: &'a Arc<Lattice>,
-    pub seed: u32,
-    pub beneath: Beneath<'a>,
-    pub pictures: &'a Pictures,
-    /// What altitude masks measure against. Absent: the range of the ground beneath each layer.
-    pub altitudes: Option<[f32; 2]>,
 }
 
 /// The layers that reach a window, each with the samples it must change, and the ground that they start from.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::map::Map;
-use super::stops::{Finder, Stop};
+use super::stops::{Finder, Obstacle, Stop};
 use crate::terrain::grid::ribbon::Piece;
 use crate::world::{Road, Spot, Standard};
 
@@ -27,15 +27,6 @@ impl Run {
         self.decks.extend(next.decks);
         self.bed.extend(next.bed);
     }
-}
-
-/// Why a leg cannot be built.
-pub(super) enum Obstacle {
-    /// One of its ends, 0 or 1, is in a place that no road can reach, which is described.
-    End(usize, &'static str),
-    Water,
-    /// It needs a cutting or bank of this many metres.
-    Steep(f32),
 }
 
 impl Obstacle {

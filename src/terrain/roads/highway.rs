@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::align::Surveyor;
-use super::attempts::{self, Attempt, Obstacle, Outcome};
+use super::attempts::{self, Attempt, Outcome};
 use super::earthworks;
 use super::map::Map;
 use super::route::{self, Manner};
-use super::stops::{Finder, Stop};
+use super::stops::{Finder, Obstacle, Stop};
 use crate::foundation::math::smaller;
 use crate::terrain::features::RoadLine;
 use crate::world::{Road, RoadKind};

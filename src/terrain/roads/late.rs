@@ -5,11 +5,12 @@ use anyhow::Result;
 use super::map::Map;
 use super::stops::Finder;
 use super::{Earthworks, Network, Roads, highway};
+use crate::foundation::Monitor;
 use crate::foundation::math::fingerprint;
 use crate::terrain::features::RoadLine;
 use crate::terrain::layers::stack::LayerStack;
 use crate::terrain::natural::NaturalGround;
-use crate::terrain::{Lattice, Monitor, Rect, Terrain};
+use crate::terrain::{Lattice, Rect, Terrain};
 use crate::world::{Document, Point, Road, RoadKind, Waypoint};
 
 /// The least metres round its waypoints within which a road heeds edits.

@@ -1,7 +1,7 @@
 //! The grid that roads are routed on.
 
+use crate::foundation::Monitor;
 use crate::foundation::math::larger;
-use crate::terrain::Monitor;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};

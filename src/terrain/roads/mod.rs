@@ -26,11 +26,12 @@ use self::map::Map;
 use self::stops::Finder;
 use self::trail::Pathfinder;
 pub(super) use self::trail::ridden::RiddenTrails;
+use super::Rect;
+use super::features::{Bridge, RoadLine};
+use super::grid::ribbon::Piece;
+use super::natural::NaturalGround;
+use crate::foundation::Monitor;
 use crate::foundation::math::fingerprint;
-use crate::terrain::features::{Bridge, RoadLine};
-use crate::terrain::grid::ribbon::Piece;
-use crate::terrain::natural::NaturalGround;
-use crate::terrain::{Monitor, Rect};
 use crate::world::{Document, Road, RoadKind};
 
 /// The finest map that trails need for choosing their general way, in metres between cells.

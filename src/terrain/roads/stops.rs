@@ -1,6 +1,5 @@
 //! Where a road's waypoints are: given, at a marker, or looked for on the map.
 
-use super::attempts::Obstacle;
 use super::map::Map;
 use crate::foundation::math::{heading, larger, smaller, smoothstep};
 use crate::terrain::features::Lake;
@@ -8,6 +7,15 @@ use crate::terrain::grid::curve::{self, between, distance};
 use crate::terrain::grid::lattice::Lattice;
 use crate::terrain::natural::NaturalGround;
 use crate::world::{Document, Road, RoadKind, Search, Spot, Waypoint};
+
+/// Why a leg cannot be built.
+pub(super) enum Obstacle {
+    /// One of its ends, 0 or 1, is in a place that no road can reach, which is described.
+    End(usize, &'static str),
+    Water,
+    /// It needs a cutting or bank of this many metres.
+    Steep(f32),
+}
 
 /// How far a trailhead should be from the summit, as a multiple of the world's relief.
 const TRAILHEAD_DISTANCE: f32 = 2.0;

@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+use crate::foundation::Monitor;
 use crate::foundation::math::{ease, hash, larger, lerp, smaller};
 use crate::foundation::simd::vectorized;
+use crate::terrain::Terrain;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
 use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::scatter::stands::Stand;
-use crate::terrain::{Monitor, Terrain};
 use crate::world::{Document, FOREST, Forest, Objects, Plant, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.

@@ -7,6 +7,7 @@
 
 mod growth;
 pub(super) mod habitat;
+mod species;
 mod stands;
 
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
 use super::{explained, subfiles};
-use crate::formats::elevation::kinds::Foreign;
+use crate::formats::elevation::foreign::Foreign;
 use crate::formats::elevation::raster::{Raster, Source};
 
 /// The `NewSubfileType` of a mask at full size.

@@ -17,8 +17,8 @@ use self::plane::Plane;
 pub(super) use self::stored::Stored;
 use super::colors;
 use super::crs::{Placement, System};
+use super::foreign::Foreign;
 use super::geokeys::GeoTags;
-use super::kinds::Foreign;
 use super::layout::{Layout, Rows, SIGNATURE};
 use super::raster::{ColorEncoding, Hints, MAX_COMPRESSION, Raster, Source, checked_size};
 

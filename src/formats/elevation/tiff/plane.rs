@@ -6,7 +6,7 @@ use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
 use super::explained;
-use crate::formats::elevation::kinds::Foreign;
+use crate::formats::elevation::foreign::Foreign;
 use crate::formats::elevation::raster::Source;
 
 const WHITE_IS_ZERO: u32 = 0;

@@ -9,8 +9,8 @@ use crate::foundation::math::{INTEGER_BITS, ease, hash, heading, larger, lerp, m
 use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::hydrology::Land;
-use crate::terrain::hydrology::raster::{blur, place, slopes, tabulate};
+use crate::terrain::grid::raster::{blur, place, slopes, tabulate};
+use crate::terrain::hydrology::skeleton::Land;
 
 /// Each order of beds is this many times thinner than the last.
 const RATIO: f32 = 2.9;
@@ -19,7 +19,7 @@ const ORDERS: i32 = 4;
 const LEAST_SAMPLES: f32 = 7.0;
 
 #[derive(Clone)]
-pub(in crate::terrain::hydrology) struct Beds {
+pub(crate) struct Beds {
     seed: u32,
     thickness: f32,
     contrast: f32,
@@ -120,7 +120,7 @@ impl Beds {
         let (slopes, datum) = (blur(slopes(rock, cell), 6).values, self.datum.spread(window));
         let [broad, bays] = [(743, 1200.0), (744, 110.0)].map(|(salt, size)| land.noise(window, salt, size));
         // The walls of gorges have had less time to be buried.
-        let fresh = if land.params.gorges.is_some() { 0.2 * ease(2.0 * self.contrast - 1.0) } else { 0.0 };
+        let fresh = if land.is_young() { 0.2 * ease(2.0 * self.contrast - 1.0) } else { 0.0 };
         let shown: Vec<Cycles> = self.orders().filter(|cycles| cycles.thickness >= LEAST_SAMPLES * cell).collect();
         tabulate(window, |i| {
             // Slopes of debris break through every band here and there, which leaves ways up.

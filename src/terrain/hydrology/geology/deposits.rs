@@ -2,10 +2,10 @@
 
 use crate::foundation::math::{larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
-use crate::terrain::hydrology::raster::{blur, enlarge, slopes, tabulate};
-use crate::terrain::hydrology::scree::{self, Debris};
-use crate::terrain::hydrology::valleys::Valleys;
-use crate::terrain::hydrology::{Land, SETTLED};
+use crate::terrain::grid::raster::{blur, enlarge, slopes, tabulate};
+use crate::terrain::hydrology::skeleton::scree::{self, Debris};
+use crate::terrain::hydrology::skeleton::valleys::Valleys;
+use crate::terrain::hydrology::skeleton::{Land, SETTLED};
 
 const TALUS: Debris = Debris {
     repose: 0.62,

@@ -5,11 +5,12 @@
 use super::altitudes;
 use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
-use crate::terrain::hydrology::flow::Flow;
-use crate::terrain::hydrology::raster::{
+use crate::terrain::grid::raster::{
     blur, disc, distances, enlarge, exceeded_by, place, rough_power, stencil, tabulate,
 };
-use crate::terrain::hydrology::{Land, SETTLED, refine};
+use crate::terrain::grid::refine;
+use crate::terrain::hydrology::skeleton::flow::Flow;
+use crate::terrain::hydrology::skeleton::{Land, SETTLED};
 use crate::world::Glaciers;
 
 /// Metres outside an outline beyond which the distance to it is not measured.

@@ -7,11 +7,9 @@ use crate::foundation::math::{hash, larger, lerp, saturate, smaller, smoothstep,
 use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Window};
-use crate::terrain::hydrology::Land;
-use crate::terrain::hydrology::erosion::Eroded;
-use crate::terrain::hydrology::flow::Flow;
-use crate::terrain::hydrology::lakes::Lakes;
-use crate::terrain::hydrology::raster::{blur, place, rough_power, slopes};
+use crate::terrain::grid::raster::{blur, place, rough_power, slopes};
+use crate::terrain::hydrology::skeleton::flow::Flow;
+use crate::terrain::hydrology::skeleton::{Eroded, Land};
 use crate::terrain::noise::pattern::Pattern;
 
 /// The farthest that a gully or cone reaches from its cell, in cells.
@@ -39,7 +37,7 @@ struct Stretch {
     ends: [Node; 2],
 }
 
-pub(in crate::terrain::hydrology) struct Gullies {
+pub(crate) struct Gullies {
     seed: u32,
     skeleton: Window,
     /// In order of their cells.
@@ -48,7 +46,7 @@ pub(in crate::terrain::hydrology) struct Gullies {
 
 impl Gullies {
     /// `flow` must be routed on `heights`.
-    pub fn new(land: &Land, heights: &Field, flow: &Flow, eroded: &Eroded, lakes: &Lakes, amount: f32) -> Self {
+    pub fn new(land: &Land, heights: &Field, flow: &Flow, eroded: &Eroded, to_lakes: &Field, amount: f32) -> Self {
         let (window, cell) = (heights.window, land.cell(heights.window));
         let slopes = blur(slopes(heights, cell), 1).values;
         let [broad, fine] = [(770, 800.0), (771, 190.0)].map(|(salt, size)| land.noise(window, salt, size));
@@ -56,8 +54,7 @@ impl Gullies {
         // Rivers have channels of their own, debris drinks the water, and nothing cuts a shore or a glacier.
         let open = |i: usize| {
             let ice = eroded.ice.as_ref().map_or(0.0, |ice| saturate(2.0 * ice.values[i]));
-            let ground =
-                (1.0 - 0.75 * eroded.sediment.values[i]) * (1.0 - ice) * saturate(lakes.distance.values[i] - 3.0);
+            let ground = (1.0 - 0.75 * eroded.sediment.values[i]) * (1.0 - ice) * saturate(to_lakes.values[i] - 3.0);
             ground * smoothstep(RIVER_AREA, 0.5 * RIVER_AREA, flow.areas[i] * cell * cell / land.area(1.0))
         };
         let mut nodes = vec![Node::default(); window.len()];

@@ -3,8 +3,10 @@
 
 mod beds;
 mod deposits;
+pub(super) mod dunes;
 mod glaciers;
 mod gullies;
+pub(super) mod snow;
 #[cfg(test)]
 mod tests;
 mod texture;
@@ -13,14 +15,15 @@ mod troughs;
 pub(super) use self::beds::Beds;
 pub(super) use self::gullies::Gullies;
 pub(super) use self::texture::Texture;
-use super::erosion::{CHANCE, Eroded, LEAST_SLOPE, Law};
-use super::flow::{Flow, Routing};
-use super::raster::{blur, margin, place, slopes, tabulate};
-use super::valleys::Valleys;
-use super::{Land, SETTLED, refine};
+use super::skeleton::flow::{Flow, Routing};
+use super::skeleton::law::{CHANCE, LEAST_SLOPE, Law};
+use super::skeleton::valleys::Valleys;
+use super::skeleton::{Eroded, Land, SETTLED};
 use crate::foundation::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
+use crate::terrain::grid::raster::{blur, margin, place, slopes, tabulate};
+use crate::terrain::grid::refine;
 
 /// Erodibility times the time since the ice, at a `strength` of 1.
 const RAVINE_POWER: f32 = 0.1;
@@ -48,7 +51,7 @@ pub(super) fn finish(
         (heights, tarns) = troughs::carve(land, glaciers, &heights);
     }
     let mut rock = bent(land, &ravines(land, shattered(land, &refine::interpolate(&heights, window))));
-    if land.params.relief.is_some() && land.params.gorges.is_none() {
+    if land.params.relief.is_some() && !land.is_young() {
         rock = raised(land, rock, uplift, range);
     }
     if let Some(beds) = Beds::new(land, window) {

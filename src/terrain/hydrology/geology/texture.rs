@@ -6,9 +6,8 @@ use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep}
 use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Lattice;
-use crate::terrain::hydrology::erosion::Eroded;
-use crate::terrain::hydrology::raster::{blur, slopes, tabulate};
-use crate::terrain::hydrology::{Land, SETTLED};
+use crate::terrain::grid::raster::{blur, slopes, tabulate};
+use crate::terrain::hydrology::skeleton::{Eroded, Land, SETTLED};
 use crate::terrain::noise::pattern::Pattern;
 
 /// The depth of rills in soil and of chutes in rock, as multiples of the octave that they are made from: for fine
@@ -21,7 +20,7 @@ const CRAGS: f32 = 0.7;
 /// The contrast of thin beds, as a share of that of thick ones.
 const LEDGES: f32 = 0.45;
 
-pub(in crate::terrain::hydrology) struct Texture {
+pub(crate) struct Texture {
     seed: u32,
     amount: f32,
     beds: Option<Beds>,

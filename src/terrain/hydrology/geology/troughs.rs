@@ -6,9 +6,9 @@ use super::altitudes;
 use crate::foundation::math::{hash, larger, lerp, smaller, smoothstep, unit};
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
-use crate::terrain::hydrology::Land;
-use crate::terrain::hydrology::flow::{Flow, Routing};
-use crate::terrain::hydrology::raster::{blur, disc, margin, place, rough_power, tabulate};
+use crate::terrain::grid::raster::{blur, disc, margin, place, rough_power, tabulate};
+use crate::terrain::hydrology::skeleton::Land;
+use crate::terrain::hydrology::skeleton::flow::{Flow, Routing};
 use crate::world::Glaciers;
 
 /// The slope of the walls that ice leaves, as rise over run.

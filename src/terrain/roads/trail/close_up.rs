@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use crate::foundation::Monitor;
 use crate::foundation::math::{larger, smaller};
-use crate::terrain::Monitor;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};

@@ -16,11 +16,11 @@ use rayon::prelude::*;
 
 use self::close_up::CloseUp;
 use self::corridor::Source;
-use super::attempts::{self, Attempt, Obstacle, Outcome, Run};
+use super::attempts::{self, Attempt, Outcome, Run};
 use super::earthworks::{self, Earthworks};
 use super::map::Map;
 use super::route::{self, Manner};
-use super::stops::{Finder, Stop};
+use super::stops::{Finder, Obstacle, Stop};
 use crate::foundation::math::{larger, smaller};
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, distance};

@@ -5,8 +5,9 @@ use crate::foundation::math::{hash, larger, lerp, smoothstep, unit};
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::roads::align::{Surveyor, fair, open_bends, shift_smoothly, untangled};
-use crate::terrain::roads::attempts::{Obstacle, Run};
+use crate::terrain::roads::attempts::Run;
 use crate::terrain::roads::earthworks;
+use crate::terrain::roads::stops::Obstacle;
 use crate::world::{RoadKind, Standard};
 
 /// Metres that the tread is worn below the ground.
