@@ -1,5 +1,5 @@
-// Temporal anti-aliasing and upscaling: blends each jittered frame into the last ones, followed as the camera
-// moves. The history has the pixels shown, of which a frame may have drawn fewer.
+// Temporal anti-aliasing and upscaling: blends each jittered frame into the last ones, followed by their
+// motion. The history has the pixels shown, of which a frame may have drawn fewer.
 #include common/frame
 
 // How fast a sample's weight falls with the square of its distance, in pixels shown.
@@ -40,16 +40,15 @@ struct Sample {
 }
 
 fn sample_for(pixel: vec2f) -> Sample {
-    if holds(all(frame.size == frame.target_size), pixel.x) {
-        return Sample(textureLoad(lit_texture, vec2i(pixel), 0), vec2i(pixel), 1.0);
-    }
     let scale = frame.size / frame.target_size;
-    let at = pixel * scale + frame.jitter * vec2f(0.5, -0.5) * frame.size;
+    // With every pixel drawn, each simply has its own.
+    let is_scaled = any(frame.size != frame.target_size);
+    let at = select(pixel, pixel * scale + frame.jitter * vec2f(0.5, -0.5) * frame.size, is_scaled);
     let nearest = clamp(floor(at), vec2f(0.0), frame.size - 1.0) + 0.5;
     let off = (at - nearest) / scale;
     let closeness = exp(-FOCUS * dot(off, off));
     let color = textureSampleLevel(lit_texture, clamped, mix(at, nearest, closeness) / frame.size, 0.0);
-    return Sample(color, vec2i(nearest), 0.02 + closeness * (FOCUS / PI) / (scale.x * scale.y));
+    return Sample(color, vec2i(nearest), select(1.0, 0.02 + closeness * (FOCUS / PI) / (scale.x * scale.y), is_scaled));
 }
 
 // `kept` is the past's share beside a sample of the usual weight.
@@ -86,33 +85,33 @@ fn within(range: Range, past: vec4f, motion: f32) -> vec4f {
     return clamp(past, max(range.low - slack, vec4f(0.0)), range.high + slack);
 }
 
+// Blends a sample into what was at its place in the last frame.
+fn followed(pixel: vec2f, now: Sample) -> vec4f {
+    let motion = textureLoad(motion_texture, now.texel, 0).xy;
+    let was = pixel + motion;
+    let seen = all(was > vec2f(0.0)) && all(was < frame.target_size);
+    var past: vec4f;
+    if ANISOTROPY > 1.0 {
+        past = sharp_history(was);
+    } else {
+        past = history_at(was);
+    }
+    let kept = frame.history * f32(seen) * (1.0 - FAST_LOSS * saturate(length(motion) / FAST_MOTION));
+    return blend(now, within(range_around(now), past, length(motion)), kept);
+}
+
 // Under a resting camera, what has stood still for a while goes on being averaged.
 @fragment
 fn animated(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let now = sample_for(pixel.xy);
     let past = textureLoad(history_texture, vec2i(pixel.xy), 0);
-    var blended = blend(now, past, frame.resting_history);
     if max(now.color.a, past.a) > IS_STILL + 0.05 {
-        blended = blend(now, within(range_around(now), past, 0.0), frame.history);
+        return followed(pixel.xy, now);
     }
-    return blended;
+    return blend(now, past, frame.resting_history);
 }
 
 @fragment
 fn moving(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let now = sample_for(pixel.xy);
-    // In homogeneous form, so that the sky, at depth 0, needs no special case.
-    let ray = view_ray(pixel.xy * frame.size / frame.target_size);
-    let last = frame.last_clip_from_relative * vec4f(ray, textureLoad(depth_texture, now.texel, 0) / NEAR);
-    let was = (uv_from_clip(last) + frame.jitter * vec2f(0.5, -0.5)) * frame.target_size;
-    let seen = last.w > 0.0 && all(was > vec2f(0.0)) && all(was < frame.target_size);
-    var past: vec4f;
-    if ANISOTROPIC {
-        past = sharp_history(was);
-    } else {
-        past = history_at(was);
-    }
-    let motion = length(was - pixel.xy);
-    let kept = frame.history * f32(seen) * (1.0 - FAST_LOSS * saturate(motion / FAST_MOTION));
-    return blend(now, within(range_around(now), past, motion), kept);
+    return followed(pixel.xy, sample_for(pixel.xy));
 }

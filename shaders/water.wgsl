@@ -3,7 +3,6 @@
 #include common/patches
 #include common/patterns
 #include light/air
-#include light/cumulus
 #include light/light
 #include light/nearby
 #include light/sunlight
@@ -128,18 +127,23 @@ fn reflection(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
     return vec4f(0.0);
 }
 
-fn mirrored_sky(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
-    if FINE_CLOUDS {
-        let cloud = clouds(world, bounce, FAR_AWAY, dither);
-        return clear_sky(bounce) * cloud.a + cloud.rgb;
-    }
+// The picture's own clouds where it has that part of the sky, and elsewhere their plan.
+fn mirrored_sky(world: vec3f, bounce: vec3f) -> vec3f {
     let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
-    return mix(clear_sky(bounce), frame.cloud_light * 0.35 + frame.sky_light, 0.5 * cover);
+    var cloud = vec4f(frame.cloud_light * 0.35 + frame.sky_light, 1.0) * (0.5 * cover);
+    if !PLAIN_WATER {
+        let clip = frame.clip_from_relative * vec4f(bounce, 0.0);
+        let inside = saturate(10.0 * (1.0 - max(abs(clip.x), abs(clip.y)) / max(clip.w, 1e-3)));
+        let uv = uv_from_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
+        let is_sky = depth_at(uv * frame.size) > FAR_AWAY;
+        cloud = mix(cloud, textureSampleLevel(cloud_texture, clamped, uv, 0.0), inside * f32(is_sky));
+    }
+    return clear_sky(bounce) * (1.0 - cloud.a) + cloud.rgb;
 }
 
 // What is mirrored from outside the picture: the sky, or a dark hillside where the relief is in the way.
 fn distant_reflection(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
-    let sky = mirrored_sky(world, bounce, dither);
+    let sky = mirrored_sky(world, bounce);
     let probes = frame.relief_half * (vec2f(0.15, 1.6) + vec2f(1.0, 1.4) * dither);
     let near = relief_at(world.xz + bounce.xz * probes.x).height - world.y;
     let far = relief_at(world.xz + bounce.xz * probes.y).height - world.y;
@@ -186,22 +190,22 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
         waves = Waves(vec2f(0.0), 1.0);
     }
     let normal = normalize(vec3f(-waves.slope.x, 1.0, -waves.slope.y));
-    if is_under_water(distance) {
+    if water_ahead(direction) > 0.0 {
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);
-    let sun = frame.light_color * sunlight(in.relative, relief, 0.35, dither).x;
-    let daylight = sun * saturate(frame.light_direction.y) + ambient(UP, frame.ground_light) * in.grid.w;
+    let sun = frame.light_color * sunlight(in.relative + 0.35 * frame.light_direction, relief, dither);
+    let daylight = sun * saturate(frame.light_direction.y) + ambient(UP, frame.ground_light) * relief.open_sky;
 
     let glassy = smoothstep(0.0, SHALLOWS, depth) * (1.0 - cover.a);
     let fresnel = mix(0.05, 1.0, fifth_power(1.0 - saturate(dot(normal, -direction)))) * glassy;
     let glint = specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), WATER_REFLECTANCE) * glassy;
-    let clarity = exp(-depth * land.water_absorption.rgb) * saturate(2.0 - depth * (2.5 / UNSEEN_DEPTH));
-    let body = mix(land.deep_water.rgb * (1.0 - clarity), cover.rgb, waves.foam) * daylight;
+    let clarity = exp(-depth * frame.land.water_absorption.rgb) * saturate(2.0 - depth * (2.5 / UNSEEN_DEPTH));
+    let body = mix(frame.land.deep_water.rgb * (1.0 - clarity), cover.rgb, waves.foam) * daylight;
     let own = mix(body, mirrored(in.relative, normal, dither), fresnel) + sun * min(glint, BRIGHTEST_GLINT);
 
     // The bed has come through the same air already.
-    let air = air_to(world, direction, distance, relief.valley_floor);
+    let air = air_to(in.relative, in.clip.xy / frame.size, relief.valley_floor);
     var bed = vec3f(0.0);
     if depth < UNSEEN_DEPTH {
         bed = max(refracted(in, waves.slope, depth) - air.added, vec3f(0.0));
@@ -211,18 +215,22 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
 
 #early_depth
 @fragment
-fn fragment(in: PatchVertex) -> @location(0) vec4f {
+fn fragment(in: PatchVertex) -> Lit {
     let facet = normalize(cross(dpdy(in.relative), dpdx(in.relative)));
     let uv = patch_uv(in, pixel_noise(in.clip.xy));
     let depth = -shore_of(chunk_layer(uv, SOIL_LAYER));
     var color = textureLoad(dry_texture, vec2i(in.clip.xy), 0);
+    var moved = vec3f(0.0);
     if depth > 0.0 && color.a > IS_CHART {
         let current = current_of(chunk_layer(uv, SHAPE_LAYER));
+        // Only white water is seen to move with the current. Elsewhere the bed and the reflections stay put.
+        let carried = current * smoothstep(FOAMING.x, FOAMING.y, length(current));
+        moved = vec3f(carried.x, 0.0, carried.y) * (frame.time - frame.last_time);
         // Banks tilt the triangles at the water's edge, so only their fall along the current counts.
         let downhill = max(dot(facet.xz * sign(facet.y), current), 0.0);
         let fall = current * (downhill / max(dot(current, current), 0.1));
         let surface = normalize(vec3f(fall.x, abs(facet.y) + 1e-3, fall.y));
         color = vec4f(shade_water(in, surface, depth, current), IS_STIRRED);
     }
-    return color;
+    return Lit(color, motion_to(vec4f(in.relative, 1.0), moved));
 }

@@ -29,12 +29,15 @@ mod cli;
 #[cfg(feature = "viewer")]
 mod editor;
 mod error;
+#[cfg(feature = "viewer")]
+mod explore;
 mod export;
 mod formats;
 mod foundation;
 mod guard;
 #[cfg(feature = "viewer")]
 mod motion;
+mod placement;
 #[cfg(feature = "viewer")]
 mod render;
 #[cfg(feature = "viewer")]

@@ -76,10 +76,14 @@ static func _pose(transform: Transform3D) -> Array:
 
 
 func _lists() -> Dictionary:
-	var lists := {"instances": [], "water": {}, "markers": {}, "roads": {}}
+	var lists := {"instances": [], "decor": [], "water": {}, "markers": {}, "roads": {}}
 	for drawn: MultiMeshInstance3D in _world.get_node("Props").get_children():
 		for number in 0 if drawn.is_queued_for_deletion() else drawn.multimesh.instance_count:
-			lists.instances.append(_pose(drawn.multimesh.get_instance_transform(number)))
+			var pose := drawn.multimesh.get_instance_transform(number)
+			if drawn.multimesh.use_colors:
+				lists.decor.append(_list(pose * Vector3.ONE))
+			else:
+				lists.instances.append(_pose(pose))
 	for sheet: MeshInstance3D in _world.get_node("Water").get_children():
 		lists.water[sheet.name] = (sheet.global_transform * sheet.get_aabb()).end.y
 	for marker: Marker3D in _world.get_node("Markers").get_children():

@@ -57,12 +57,15 @@ def main() -> None:
     runpy.run_path(str(folder / "blender.py"), run_name="__main__")
     graph = bpy.context.evaluated_depsgraph_get()
     seconds, ground = time.monotonic() - start, [ground_under(place) for place in asked["rays"]]
+    decor = {each.name for each in members("Decor")}
+    stood = [(each.parent.name in decor, each.matrix_world.copy()) for each in graph.object_instances if each.is_instance]
     found = {
         "seconds": seconds,
         "camera": ours(bpy.context.scene.camera.location),
         "heights": [height for height, _ in ground],
         "normals": [normal for _, normal in ground],
-        "instances": [pose(each.matrix_world) for each in graph.object_instances if each.is_instance],
+        "instances": [pose(matrix) for is_decor, matrix in stood if not is_decor],
+        "decor": [ours(matrix @ theirs([1, 1, 1])) for is_decor, matrix in stood if is_decor],
         "water": {each.name: max((each.matrix_world @ Vector(at)).z for at in each.bound_box) for each in members("Water")},
         "markers": {each["name"]: {"pose": pose(each.matrix_world), "data": json.loads(each["data"])} for each in members("Markers")},
         "roads": {each.name: ours(each.data.splines[0].points[0].co) for each in members("Roads")},

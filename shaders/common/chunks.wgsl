@@ -14,7 +14,7 @@ const SNOW_LAYER = 2;
 const SHAPE_LAYER = 3;
 const SOIL_IDS_LAYER = 4;
 const ROCK_IDS_LAYER = 5;
-const WAY_LAYER = 6;
+const ROAD_LAYER = 6;
 
 fn chunk_height(slot: f32, plane: u32, cell: vec2f) -> f32 {
     let corner = min(floor(cell), vec2f(CHUNK_CELLS - 1.0));
@@ -76,7 +76,7 @@ fn terrain_at(uv: vec2f, world: vec3f) -> TerrainSample {
     );
     if SEASONAL {
         let fresh = fresh_snow(world, terrain.normal) * smoothstep(0.0, 0.3, terrain.shore);
-        terrain.snow_color = mix(terrain.snow_color, land.snow_color.rgb, saturate(8.0 * fresh));
+        terrain.snow_color = mix(terrain.snow_color, frame.land.snow_color.rgb, saturate(8.0 * fresh));
         terrain.is_fresh = fresh > min(terrain.snow_cover, 0.9);
         terrain.snow_cover = max(terrain.snow_cover, fresh);
     }
@@ -84,7 +84,7 @@ fn terrain_at(uv: vec2f, world: vec3f) -> TerrainSample {
 }
 
 // The id of each family's material, which is its row in `surfaces`.
-struct Materials {
+struct MaterialIds {
     soil: u32,
     rock: u32,
     snow: u32,
@@ -94,11 +94,11 @@ struct Materials {
 
 // Ids cannot be blended, so they are picked by chance, which blends them over a few frames. `chance` is
 // from 0 to 1: xy pick among the four samples around, and z and w between a sample's soils and rocks.
-fn materials_at(uv: vec2f, chance: vec4f) -> Materials {
+fn materials_at(uv: vec2f, chance: vec4f) -> MaterialIds {
     let texel = vec2i(uv * (frame.atlas_side * (CHUNK_CELLS + 1.0)) + (chance.xy - 0.5) * 0.98);
     let soils = textureLoad(chunk_texture, texel, SOIL_IDS_LAYER, 0);
     let rocks = textureLoad(chunk_texture, texel, ROCK_IDS_LAYER, 0);
     let soil = select(soils.x, soils.y, soils.z > chance.z);
     let ids = vec3u(vec3f(soil, select(rocks.x, rocks.y, rocks.z > chance.w), rocks.w) * 255.0 + 0.5);
-    return Materials(ids.x, ids.y, ids.z, soils.w);
+    return MaterialIds(ids.x, ids.y, ids.z, soils.w);
 }

@@ -1,26 +1,20 @@
 // What every pass shares. Bindings, and the structs and upper-case constants that no shader defines, come
-// from the Rust side: see `render/shared.rs` and `render/prelude.rs`.
+// from the Rust side: see `render/resident/mod.rs` and `render/prelude.rs`.
 
 const PI = 3.14159265;
+const EAST = vec3f(1.0, 0.0, 0.0);
 const UP = vec3f(0.0, 1.0, 0.0);
+const SOUTH = vec3f(0.0, 0.0, 1.0);
 const FAR_AWAY = 1e9;
 const DOWNWIND = vec3f(0.85, 0.0, 0.5);
 // The alpha of a lit pixel: a chart, which is not light; what stands still; and what wind or current moves.
 const IS_CHART = 0.0;
 const IS_STILL = 1.0;
 const IS_STIRRED = 2.0;
+// Textures are read as if pixels were this much as wide. Accumulating frames resolves what that leaves aliased.
+const SHARPNESS = 0.7;
 // Turns by the golden angle, which spreads any number of taps evenly.
 const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
-
-// A condition on the frame's numbers, made to look as if it depended on a pixel's own finite `value`. Given a
-// branch on those numbers alone, lavapipe compiles the shader anew for every draw.
-fn holds(condition: bool, value: f32) -> bool {
-    return condition & (value < FAR_AWAY);
-}
-
-fn is_under_water(value: f32) -> bool {
-    return holds(frame.eye_depth > 0.0, value);
-}
 
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));
@@ -53,9 +47,14 @@ fn pixel_noise(pixel: vec2f) -> f32 {
     return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))) + frame.noise_phase);
 }
 
+// The coverage below which a pixel is a hole. Varied, it softens the edges of leaves as frames accumulate.
+fn soft_cutoff(dither: f32) -> f32 {
+    return 0.3 + 0.4 * fract(dither * 5.0);
+}
+
 // Four smooth noises that repeat once per unit.
 fn noise_at(uv: vec2f, level: f32) -> vec4f {
-    return textureSampleLevel(pattern_texture, repeating, uv, i32(NOISE_LAYER), level);
+    return textureSampleLevel(pattern_texture, plainly_repeating, uv, i32(NOISE_LAYER), level);
 }
 
 // Toward a pixel, scaled to 1 along the view direction.
@@ -69,6 +68,14 @@ fn uv_from_clip(clip: vec4f) -> vec2f {
     return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
 }
 
+// The pixels shown from where a point is to where it was in the last frame, since when it has `moved`. With a last
+// coordinate of 0 it is a direction.
+fn motion_to(relative: vec4f, moved: vec3f) -> vec2f {
+    let was = frame.last_clip_from_relative * (relative - vec4f(moved, 0.0));
+    let now = uv_from_clip(frame.clip_from_relative * relative) - frame.jitter * vec2f(0.5, -0.5);
+    return select(vec2f(3.0), clamp(uv_from_clip(was) - now, vec2f(-3.0), vec2f(3.0)), was.w > 0.0) * frame.target_size;
+}
+
 // Metres along the view direction, from a value in the depth buffer.
 fn view_depth(stored: f32) -> f32 {
     return NEAR / max(stored, 1e-12);
@@ -78,8 +85,6 @@ struct Relief {
     height: f32,
     valley_floor: f32,
     open_sky: f32,
-    // Past the world's edge, the height below which the sun is hidden.
-    shadow_top: f32,
 }
 
 // How far past the world's edge a place is, in world widths. Negative inside.
@@ -88,15 +93,18 @@ fn outside(xz: vec2f) -> f32 {
     return max(past.x, past.y);
 }
 
-// The coarse relief of the world, or the coarser one of the country round it.
-fn relief_at(xz: vec2f) -> Relief {
+// In the coarse relief of the world, or in the coarser one of the country round it.
+fn relief_uv(xz: vec2f) -> vec2f {
     let farthest = frame.world_size * (COUNTRY_WIDTHS + 0.5);
     let in_world = xz * frame.relief_scale + frame.relief_offset;
     let in_country = clamp(xz, -farthest, farthest) * frame.country_scale + frame.country_offset;
-    let uv = select(in_world, in_country, any(abs(xz) > 0.5 * frame.world_size));
-    let texel = textureSampleLevel(relief_texture, clamped, uv, 0.0);
-    let heights = frame.relief_middle + texel.rga * frame.relief_half;
-    return Relief(heights.x, heights.y, min(texel.b, 1.0), heights.z);
+    return select(in_world, in_country, any(abs(xz) > 0.5 * frame.world_size));
+}
+
+fn relief_at(xz: vec2f) -> Relief {
+    let texel = textureSampleLevel(relief_texture, clamped, relief_uv(xz), 0.0);
+    let heights = frame.relief_middle + texel.rg * frame.relief_half;
+    return Relief(heights.x, heights.y, min(texel.b, 1.0));
 }
 
 // One triangle over the whole target, at the far plane.

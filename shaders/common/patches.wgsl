@@ -9,9 +9,9 @@ struct PatchVertex {
     @location(0) relative: vec3f,
     // In the patch's own chunk, and in its parent's.
     @location(1) uv: vec4f,
-    // The place in quads; the morph; and the open sky.
-    @location(2) grid: vec4f,
-    // The `wall` of its `TerrainAddress`, and the level.
+    // The place in quads, and the morph.
+    @location(2) grid: vec3f,
+    // The `wall` of its `GroundAddress`, and the level.
     @location(3) @interpolate(flat) facts: vec2f,
 }
 
@@ -61,10 +61,8 @@ fn patch_vertex(index: u32, square: Patch, plane: u32) -> PatchVertex {
     }
     let own_uv = chunk_uv(square.own.x, source_cell(square.own, at));
     let uv = vec4f(own_uv, chunk_uv(square.parent.x, source_cell(square.parent, at)));
-    let in_world = (square.cell + at * square.step) * frame.spacing - frame.world_size / 2.0;
     let facts = vec2f(select(0.0, f32(skirt_side(index) + 1u), wall), square.level);
-    let grid = vec4f(at, morph, relief_at(in_world).open_sky);
-    return PatchVertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, uv, grid, facts);
+    return PatchVertex(frame.clip_from_relative * vec4f(relative, 1.0), relative, uv, vec3f(at, morph), facts);
 }
 
 // Reading either chunk by chance blends the two over a few frames, for the price of one.

@@ -4,10 +4,8 @@
 // Metres over which the two mottling noises repeat.
 const BROAD_NOISE = 311.0;
 const FINE_NOISE = 23.7;
-// Accumulating frames resolves what a sharper mip level leaves aliased.
-const SHARPNESS = 0.7;
 // The directions in half a turn that a pattern can be drawn out in.
-const WAYS = 8.0;
+const HEADINGS = 8.0;
 
 // The plane that patterns are projected from, so that nothing stretches on a cliff.
 struct Projection {
@@ -23,49 +21,57 @@ struct Projection {
 // The level direction along a face that leans toward `lean`: along an axis, or with fine detail a diagonal.
 fn along_face(lean: vec2f, dither: f32) -> vec3f {
     let size = abs(lean) * vec2f(0.97 + 0.06 * dither, 1.0);
-    let axis = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), size.x > size.y);
+    let axis = select(EAST, SOUTH, size.x > size.y);
     let is_oblique = CLOSE_DETAIL > 1u && min(size.x, size.y) > 0.414 * max(size.x, size.y);
     return select(axis, vec3f(0.7071, 0.0, -0.7071 * sign(lean.x * lean.y)), is_oblique);
 }
 
-fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
-    let from_above = abs(normal.y) * (1.08 + 0.04 * fract(dither * 6.0)) > length(normal.xz);
-    let u = select(along_face(normal.xz, dither), vec3f(1.0, 0.0, 0.0), from_above);
-    let v = select(UP, vec3f(0.0, 0.0, 1.0), from_above);
-    // Where the next pixels' rays meet the surface. Its slant is understated, for sharpness.
+// The metres from a point of a surface to those that the next pixels across and up show. Its slant is bounded by what
+// the sampler can filter.
+fn pixel_steps(relative: vec3f, normal: vec3f) -> mat2x3f {
     let distance = length(relative);
-    let approach = clamp(2.5 * dot(relative, normal), -distance, -0.08 * distance);
+    let approach = min(dot(relative, normal), -distance / (2.0 * ANISOTROPY + 2.0));
     let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.target_size.x);
     let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.target_size.y);
-    let dx = across - relative * (dot(across, normal) / approach);
-    let dy = up - relative * (dot(up, normal) / approach);
-    // In steps: software adapters sample four times as fast where neighbours agree on a mip level.
-    let slant = f32(approach > -0.35 * distance) + f32(approach > -0.12 * distance);
-    let shown_footprint = frame.footprint * frame.size.y / frame.target_size.y;
-    let blur = 0.5 * floor(2.0 * log2(distance * shown_footprint)) + slant;
-    let onto = mat2x3f(u, v);
-    return Projection(u, v, (frame.eye + relative) * onto, dx * onto, dy * onto, blur);
+    return mat2x3f(across - relative * (dot(across, normal) / approach), up - relative * (dot(up, normal) / approach));
+}
+
+fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
+    let from_above = abs(normal.y) * (1.08 + 0.04 * fract(dither * 6.0)) > length(normal.xz);
+    let onto = mat2x3f(select(along_face(normal.xz, dither), EAST, from_above), select(UP, SOUTH, from_above));
+    let steps = pixel_steps(relative, normal);
+    let blur = 0.5 * log2(length(cross(steps[0], steps[1])));
+    return Projection(onto[0], onto[1], (frame.eye + relative) * onto, steps[0] * onto, steps[1] * onto, blur);
 }
 
 // A projection turned to a way within it, and stretched along that. It turns in steps, picked between by
 // chance, since a smooth turn would smear a pattern far from the origin.
 fn drawn_out(plane: Projection, way: vec2f, stretch: f32, dither: f32) -> Projection {
-    let steps = atan2(way.y, way.x + 1e-6) * (WAYS / PI);
-    let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / WAYS);
+    let steps = atan2(way.y, way.x + 1e-6) * (HEADINGS / PI);
+    let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / HEADINGS);
     let along = vec2f(cos(angle), sin(angle));
     let turn = mat2x2f(along / stretch, vec2f(-along.y, along.x));
     let across = plane.per_pixel_x * turn;
     return Projection(plane.u, plane.v, plane.at * turn, across, plane.per_pixel_y * turn, plane.blur);
 }
 
+// A repeating texture, filtered over a pixel. Where the sampler cannot do that anisotropically, the level is that of the
+// footprint's short side, and the jitter of successive frames takes the taps along its long one.
+fn over_pixel(layers: texture_2d_array<f32>, uv: vec2f, layer: f32, across: vec2f, up: vec2f) -> vec4f {
+    if HAS_ANISOTROPIC_SAMPLER {
+        return textureSampleGrad(layers, repeating, uv, i32(layer), across, up);
+    }
+    let sides = vec2f(length(across), length(up));
+    let width = max(min(sides.x, sides.y), max(sides.x, sides.y) / ANISOTROPY);
+    return textureSampleLevel(layers, repeating, uv, i32(layer), log2(width * f32(textureDimensions(layers).x)));
+}
+
 // Derivatives are passed in, so this is safe inside a branch.
 fn tap(plane: Projection, layer: f32, metres: f32, shift: vec2f) -> vec4f {
     let uv = plane.at / metres + shift;
-    if ANISOTROPIC {
+    if ANISOTROPY > 1.0 {
         let scale = SHARPNESS / metres;
-        let across = plane.per_pixel_x * scale;
-        let up = plane.per_pixel_y * scale;
-        return textureSampleGrad(pattern_texture, repeating, uv, i32(layer), across, up);
+        return over_pixel(pattern_texture, uv, layer, plane.per_pixel_x * scale, plane.per_pixel_y * scale);
     }
     let level = plane.blur + log2(PATTERN_SIZE / metres);
     return textureSampleLevel(pattern_texture, repeating, uv, i32(layer), level);

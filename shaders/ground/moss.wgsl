@@ -1,5 +1,5 @@
 // Moss, in cushions that merge into a carpet where it is thick.
-#include ground/spot
+#include ground/point
 
 const MOSS_COLOR = vec3f(0.04, 0.066, 0.016);
 // What tints its driest cushions.
@@ -29,18 +29,18 @@ fn cushion_at(at: vec2f) -> vec3f {
 }
 
 // `thickness` is about 0 where the last cushions give out, and 1 where nothing else shows.
-fn with_moss(under: Coat, spot: Spot, thickness: f32, shown: f32) -> Coat {
-    let resolved = saturate(1.5 - 5.0 * spot.pixel_metres / CUSHION_SPACING);
-    var moss = Coat(MOSS_COLOR * land.grass * (0.3 + spot.fine.g), 1.0, vec2f(0.0));
+fn with_moss(under: Material, point: ShadingPoint, thickness: f32, shown: f32) -> Material {
+    let resolved = saturate(1.5 - 5.0 * point.pixel_metres / CUSHION_SPACING);
+    var moss = Material(MOSS_COLOR * frame.land.grass * (0.3 + point.fine.g), 1.0, vec2f(0.0));
     var cover = smoothstep(0.1, 0.7, thickness);
     if CLOSE_DETAIL > 1u && resolved > 0.0 && thickness > 0.0 {
-        let shoots = tap(spot.plane, NOISE_LAYER, SHOOT_SPAN, vec2f(0.0)) - 0.5;
-        let cushion = cushion_at(spot.plane.at / CUSHION_SPACING + 0.7 * shoots.ra + 0.3 * shoots.bg);
+        let shoots = tap(point.plane, NOISE_LAYER, SHOOT_SPAN, vec2f(0.0)) - 0.5;
+        let cushion = cushion_at(point.plane.at / CUSHION_SPACING + 0.7 * shoots.ra + 0.3 * shoots.bg);
         let dome = saturate(1.0 - dot(cushion.xy, cushion.xy));
         let tint = mix(vec3f(1.0), DRY_MOSS, cushion.z * dome) * (0.4 + 0.85 * dome);
         moss.albedo *= mix(vec3f(1.0), tint * max(1.0 + 3.2 * shoots.g, 0.15), resolved);
         moss.slope = (2.0 * shoots.gb - 0.8 * cushion.xy) * resolved;
         cover = mix(cover, smoothstep(1.0, 1.15, 0.55 * dome + 0.4 * cushion.z + thickness), resolved);
     }
-    return mix_coats(under, moss, cover * shown);
+    return mix_materials(under, moss, cover * shown);
 }

@@ -1,5 +1,5 @@
 // Snow and ice.
-#include ground/spot
+#include ground/point
 
 // The share of the slopes of the rock beneath it that show through.
 const DRAPE = 0.08;
@@ -26,96 +26,108 @@ const RUNNEL_SPAN = 41.0;
 const RUNNEL_STRETCH = 7.0;
 
 // How much higher snow stands than rock: it lies on ledges and in cracks, and slides off steep facets.
-fn snow_advantage(spot: Spot, normal: vec3f, crags: vec4f, rock_height: f32) -> f32 {
-    let ledge = bumped(normal, spot.plane, crags.xy).y - normal.y;
-    return 0.85 * ledge - 0.35 * (crags.w + rock_height) + dot(spot.fine.rb - 0.5, vec2f(0.5, 0.45));
+fn snow_advantage(point: ShadingPoint, normal: vec3f, crags: vec4f, rock_height: f32) -> f32 {
+    let ledge = bumped(normal, point.plane, crags.xy).y - normal.y;
+    return 0.85 * ledge - 0.35 * (crags.w + rock_height) + dot(point.fine.rb - 0.5, vec2f(0.5, 0.45));
 }
 
 // Turns a few crystals, each about a pixel across, to face between the sun and the eye.
-fn glinting(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
-    let half_way = normalize(normalize(frame.eye - spot.world) + frame.light_direction);
-    let size = max(2.0 * exp2(floor(log2(spot.pixel_metres))), CRYSTAL);
-    let cell = bitcast<vec2u>(vec2i(floor(spot.plane.at / size)));
+fn glinting(snow: Material, point: ShadingPoint, normal: vec3f) -> Material {
+    let half_way = normalize(normalize(frame.eye - point.world) + frame.light_direction);
+    let size = max(2.0 * exp2(floor(log2(point.pixel_metres))), CRYSTAL);
+    let cell = bitcast<vec2u>(vec2i(floor(point.plane.at / size)));
     let luck = fract(f32(scramble(cell.x + scramble(cell.y)) >> 8u) / 16777216.0 + half_way.x * 0.05);
-    if luck > GLINTS * (1.0 - spot.distance / GLINT_REACH) {
+    if luck > GLINTS * (1.0 - point.distance / GLINT_REACH) {
         return snow;
     }
     let gradient = normal - half_way / max(dot(half_way, normal), 0.3);
-    let along = vec2f(dot(gradient, spot.plane.u), dot(gradient, spot.plane.v));
-    return Coat(snow.albedo, GLINT_ROUGHNESS, along);
+    let along = vec2f(dot(gradient, point.plane.u), dot(gradient, point.plane.v));
+    return Material(snow.albedo, GLINT_ROUGHNESS, along);
 }
 
 // Crevasses, and bands of blue ice and of grit between the white crust.
-fn glacial(crust: Coat, spot: Spot, id: u32, relief: vec4f) -> Coat {
-    let crevasses = pattern(spot.plane, surfaces[id].coarse, spot.coarse_shift * 0.3);
-    let clear = smoothstep(0.45, 0.7, 0.5 * spot.broad.a + 0.5 * spot.fine.r - 0.5 * relief.w);
+fn glacial(crust: Material, point: ShadingPoint, id: u32, relief: vec4f) -> Material {
+    let crevasses = pattern(point.plane, surfaces[id].coarse, point.coarse_shift * 0.3);
+    let clear = smoothstep(0.45, 0.7, 0.5 * point.broad.a + 0.5 * point.fine.r - 0.5 * relief.w);
     let blue = saturate(0.25 * clear - 1.5 * crevasses.z);
-    let gritty = smoothstep(0.5, 0.75, 0.55 * spot.broad.g + 0.45 * spot.fine.g - 0.35 * relief.w);
+    let gritty = smoothstep(0.5, 0.75, 0.55 * point.broad.g + 0.45 * point.fine.g - 0.35 * relief.w);
     let ice = crust.albedo * mix(vec3f(1.0 + 0.5 * relief.z), surfaces[id].stained.rgb, blue);
-    return Coat(mix(ice, GRIT_COLOR, 0.7 * gritty), crust.roughness, crust.slope + crevasses.xy * 0.6);
+    return Material(mix(ice, GRIT_COLOR, 0.7 * gritty), crust.roughness, crust.slope + crevasses.xy * 0.6);
 }
 
 // Old snow is coarse grains of ice, among which the wind leaves grit.
-fn granular(albedo: vec3f, spot: Spot, dusty: f32) -> vec3f {
-    let noise = tap(spot.plane, NOISE_LAYER, GRIT_SPAN, vec2f(0.0));
-    let specks = smoothstep(0.74, 0.95, noise.g + 0.08 * dusty + 0.1 * (spot.fine.g - 0.5));
+fn granular(albedo: vec3f, point: ShadingPoint, dusty: f32) -> vec3f {
+    let noise = tap(point.plane, NOISE_LAYER, GRIT_SPAN, vec2f(0.0));
+    let specks = smoothstep(0.74, 0.95, noise.g + 0.08 * dusty + 0.1 * (point.fine.g - 0.5));
     let grains = mix(vec3f(1.0), HOLLOW_TINT, 2.0 * (noise.g - 0.5));
     return mix(albedo * grains, GRIT_COLOR, 0.85 * specks);
 }
 
 // Melt water grooves old snow down the fall line, and washes dust into the grooves.
-fn runnelled(snow: Coat, spot: Spot, normal: vec3f) -> Coat {
-    let fall = vec2f(dot(normal, spot.plane.u), dot(normal, spot.plane.v));
-    let downhill = drawn_out(spot.plane, fall, RUNNEL_STRETCH, spot.dither);
+fn runnelled(snow: Material, point: ShadingPoint, normal: vec3f) -> Material {
+    let fall = vec2f(dot(normal, point.plane.u), dot(normal, point.plane.v));
+    let downhill = drawn_out(point.plane, fall, RUNNEL_STRETCH, point.dither);
     let noise = tap(downhill, NOISE_LAYER, RUNNEL_SPAN, vec2f(0.0));
     let steep = 1.0 - smoothstep(0.88, 0.98, normal.y);
-    let groove = smoothstep(0.5, 0.7, 0.5 * noise.b + 0.5 * noise.g + 0.5 * (spot.broad.a - 0.5)) * steep;
-    let dirt = smoothstep(0.5, 0.72, 0.65 * noise.r + 0.35 * spot.fine.g) * steep;
+    let groove = smoothstep(0.5, 0.7, 0.5 * noise.b + 0.5 * noise.g + 0.5 * (point.broad.a - 0.5)) * steep;
+    let dirt = smoothstep(0.5, 0.72, 0.65 * noise.r + 0.35 * point.fine.g) * steep;
     let tint = mix(vec3f(1.0), HOLLOW_TINT, 0.55 * groove) * mix(vec3f(1.0), DUST_TINT, 0.5 * dirt);
     let across = fall.yx * vec2f(1.5, -1.5) * (noise.a - 0.5);
-    return Coat(snow.albedo * tint, snow.roughness, snow.slope + across);
+    return Material(snow.albedo * tint, snow.roughness, snow.slope + across);
 }
 
 // The cups of old snow, or the ripples of the season's.
-fn pitted(drifted: Coat, spot: Spot, normal: vec3f, id: u32, height: f32) -> Coat {
+fn pitted(drifted: Material, point: ShadingPoint, normal: vec3f, id: u32, height: f32) -> Material {
     let is_fresh = SEASONAL && id == FRESH_SNOW;
     let tiling = select(surfaces[id].fine, surfaces[id].crags * vec3f(1.0, RIPPLES, 1.0), is_fresh);
-    let shift = spot.fine_shift * 0.5;
-    let cup = standing(spot, normal, tiling, shift, CUP_DEPTH);
-    let depth = 0.6 + 0.8 * smoothstep(0.42, 0.62, spot.fine.r + 0.25 * height);
+    let shift = point.fine_shift * 0.5;
+    let cup = standing(point, normal, tiling, shift, CUP_DEPTH);
+    let depth = 0.6 + 0.8 * smoothstep(0.42, 0.62, point.fine.r + 0.25 * height);
     let grain = fine_pattern(cup, tiling, shift) * depth;
-    let dusty = smoothstep(0.42, 0.75, spot.fine.a + 0.3 * height) * spot.nearness * f32(!is_fresh);
+    let dusty = smoothstep(0.42, 0.75, point.fine.a + 0.3 * height) * point.nearness * f32(!is_fresh);
     let dust = mix(vec3f(1.0), DUST_TINT, dusty * saturate(0.45 + 1.6 * grain.w));
     let hollow = 0.25 + 0.75 * tanh(2.4 * dot(grain.xy, frame.sun_heading) - 2.2 * grain.w - 0.35);
-    var albedo = drifted.albedo * dust * mix(vec3f(1.0), HOLLOW_TINT, hollow + 0.3 * spot.nearness);
+    var albedo = drifted.albedo * dust * mix(vec3f(1.0), HOLLOW_TINT, hollow + 0.3 * point.nearness);
     if CLOSE_DETAIL > 1u && !is_fresh {
         albedo = granular(albedo, cup, dusty);
     }
     // Light spreads within snow, so that a low sun leaves no hard shadows in its cups.
     let modelled = mix(0.3, 1.4, smoothstep(0.1, 0.95, abs(dot(normal, frame.light_direction))));
-    return Coat(albedo * (1.0 + 0.3 * grain.z), drifted.roughness, drifted.slope + grain.xy * modelled);
+    return Material(albedo * (1.0 + 0.3 * grain.z), drifted.roughness, drifted.slope + grain.xy * modelled);
 }
 
-fn snow_coat(spot: Spot, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Coat {
+struct Drifted {
+    material: Material,
+    relief: vec4f,
+}
+
+// Snow as it is seen from afar.
+fn drifted_snow(point: ShadingPoint, color: vec3f, id: u32, crags: vec4f) -> Drifted {
     var relief = vec4f(crags.xy * DRAPE, 0.0, 0.0);
     let drifts = surfaces[id].crags;
-    let shown = saturate(2.0 - spot.pixel_metres * DRIFT_PIXELS / drifts.y);
+    let shown = saturate(2.0 - point.pixel_metres * DRIFT_PIXELS / drifts.y);
     if shown > 0.0 {
-        relief += pattern(spot.plane, drifts, spot.coarse_shift) * shown;
+        relief += pattern(point.plane, drifts, point.coarse_shift) * shown;
     }
-    let averted = select(0.0, dot(relief.xy, frame.sun_heading), FINE_GROUND);
+    let averted = select(0.0, dot(relief.xy, frame.sun_heading), CLOSE_DETAIL > 0u);
     let hollow = saturate(2.0 * averted - 1.1 * relief.w);
-    var coat = Coat(color * mix(vec3f(0.95), HOLLOW_TINT, hollow), surfaces[id].roughness, relief.xy);
-    if FINE_GROUND && spot.nearness > 0.0 {
-        coat = pitted(coat, spot, normal, id, relief.w);
+    return Drifted(Material(color * mix(vec3f(0.95), HOLLOW_TINT, hollow), surfaces[id].roughness, relief.xy), relief);
+}
+
+fn snow_material(point: ShadingPoint, normal: vec3f, color: vec3f, id: u32, crags: vec4f) -> Material {
+    let drifted = drifted_snow(point, color, id, crags);
+    let relief = drifted.relief;
+    var material = drifted.material;
+    if CLOSE_DETAIL > 0u && point.nearness > 0.0 {
+        material = pitted(material, point, normal, id, relief.w);
     }
     if CLOSE_DETAIL > 1u && !(SEASONAL && id == FRESH_SNOW) {
-        coat = runnelled(coat, spot, normal);
+        material = runnelled(material, point, normal);
     }
     if HAS_ICE && surfaces[id].coarse.z > 0.0 {
-        coat = glacial(coat, spot, id, relief);
-    } else if CLOSE_DETAIL > 1u && spot.distance < GLINT_REACH {
-        coat = glinting(coat, spot, normal);
+        material = glacial(material, point, id, relief);
+    } else if CLOSE_DETAIL > 1u && point.distance < GLINT_REACH {
+        material = glinting(material, point, normal);
     }
-    return coat;
+    return material;
 }

@@ -17,56 +17,56 @@ const SWARD_TINT = vec3f(0.62, 0.66, 0.5);
 // How far they slope toward the sun.
 const SUNWARD_TUFTS = 0.42;
 
-fn undergrowth(soil: Coat, spot: Spot, materials: Materials, shown: f32) -> Coat {
-    let clumps = tap(spot.plane, NOISE_LAYER, CLUMP_SPAN, vec2f(0.0));
-    let thick = smoothstep(0.38, 0.52, 0.5 * spot.fine.a + 0.5 * clumps.r);
-    let color = UNDERGROWTH_COLOR * land.grass * max(3.4 * clumps.g - 0.7, 0.2);
-    let leaves = Coat(color, 1.0, 2.5 * (clumps.ab - 0.5));
-    return mix_coats(soil, leaves, thick * shown * smoothstep(0.1, 0.4, woodland(materials)));
+fn undergrowth(soil: Material, point: ShadingPoint, materials: MaterialIds, shown: f32) -> Material {
+    let clumps = tap(point.plane, NOISE_LAYER, CLUMP_SPAN, vec2f(0.0));
+    let thick = smoothstep(0.38, 0.52, 0.5 * point.fine.a + 0.5 * clumps.r);
+    let color = UNDERGROWTH_COLOR * frame.land.grass * max(3.4 * clumps.g - 0.7, 0.2);
+    let leaves = Material(color, 1.0, 2.5 * (clumps.ab - 0.5));
+    return mix_materials(soil, leaves, thick * shown * smoothstep(0.1, 0.4, woodland(materials)));
 }
 
-fn speckled(turf: Coat, spot: Spot, stone: vec3f, shown: f32) -> Coat {
-    let mats = tap(spot.plane, NOISE_LAYER, MAT_SPAN, vec2f(0.0));
-    let mat = smoothstep(0.56, 0.62, 0.7 * mats.r + 0.3 * mats.g + 0.5 * (spot.broad.r - 0.5));
-    let shrubs = Coat(turf.albedo * MAT_TINT * (2.0 * spot.fine.g), 1.0, 3.0 * (spot.fine.gb - 0.5));
-    let strays = tap(spot.plane, NOISE_LAYER, STRAY_SPAN, vec2f(0.0));
-    let stray = smoothstep(0.7, 0.73, strays.g + 0.35 * (mats.r - 0.5) + 0.4 * (spot.broad.b - 0.5));
-    let stones = Coat(stone * (0.4 + strays.a), 0.9, 3.0 * (spot.fine.gb - 0.5));
-    return mix_coats(mix_coats(turf, shrubs, mat * shown), stones, stray * shown);
+fn speckled(turf: Material, point: ShadingPoint, stone: vec3f, shown: f32) -> Material {
+    let mats = tap(point.plane, NOISE_LAYER, MAT_SPAN, vec2f(0.0));
+    let mat = smoothstep(0.56, 0.62, 0.7 * mats.r + 0.3 * mats.g + 0.5 * (point.broad.r - 0.5));
+    let shrubs = Material(turf.albedo * MAT_TINT * (2.0 * point.fine.g), 1.0, 3.0 * (point.fine.gb - 0.5));
+    let strays = tap(point.plane, NOISE_LAYER, STRAY_SPAN, vec2f(0.0));
+    let stray = smoothstep(0.7, 0.73, strays.g + 0.35 * (mats.r - 0.5) + 0.4 * (point.broad.b - 0.5));
+    let stones = Material(stone * (0.4 + strays.a), 0.9, 3.0 * (point.fine.gb - 0.5));
+    return mix_materials(mix_materials(turf, shrubs, mat * shown), stones, stray * shown);
 }
 
 // Seen aslant, turf shows the sides of its tufts, which hide the ground's own patches. The noise for them is
 // drawn out away from the eye, so that they look round.
-fn tufted(turf: Coat, spot: Spot, color: vec3f, aslant: f32) -> Coat {
-    let onto = mat2x3f(spot.plane.u, spot.plane.v);
-    let plane = drawn_out(spot.plane, (spot.world - frame.eye) * onto, TUFT_STRETCH, spot.dither);
+fn tufted(turf: Material, point: ShadingPoint, color: vec3f, aslant: f32) -> Material {
+    let onto = mat2x3f(point.plane.u, point.plane.v);
+    let plane = drawn_out(point.plane, (point.world - frame.eye) * onto, TUFT_STRETCH, point.dither);
     let tufts = tap(plane, NOISE_LAYER, TUFT_SPAN, vec2f(0.0));
     let stalks = tap(plane, NOISE_LAYER, 0.37 * TUFT_SPAN, vec2f(0.0));
     let albedo = color * SWARD_TINT * max(2.4 * tufts.g + 3.4 * stalks.g - 1.9, 0.2);
     // They also catch a sun that only grazes the ground.
     let slope = 0.5 * turf.slope - SUNWARD_TUFTS * (frame.light_direction * onto);
-    return mix_coats(turf, Coat(albedo, turf.roughness, slope), aslant);
+    return mix_materials(turf, Material(albedo, turf.roughness, slope), aslant);
 }
 
 // Knolls and hollows, which are drier and lusher.
-fn rolling(soil: Coat, spot: Spot, id: u32) -> Coat {
-    let knolls = pattern(spot.plane, surfaces[id].crags, spot.coarse_shift);
-    let far = smoothstep(0.25 * GRASS_REACH, 2.0 * GRASS_REACH, spot.distance);
+fn rolling(soil: Material, point: ShadingPoint, id: u32) -> Material {
+    let knolls = pattern(point.plane, surfaces[id].crags, point.coarse_shift);
+    let far = smoothstep(0.25 * COVER_REACH, 2.0 * COVER_REACH, point.distance);
     let tint = 1.0 + far * (0.7 * knolls.z + 0.6 * knolls.w * surfaces[id].drying.rgb);
-    return Coat(soil.albedo * tint, soil.roughness, soil.slope + knolls.xy);
+    return Material(soil.albedo * tint, soil.roughness, soil.slope + knolls.xy);
 }
 
-fn with_sward(level: Coat, spot: Spot, terrain: TerrainSample, materials: Materials) -> Coat {
-    let soil = rolling(level, spot, materials.soil);
-    let beyond = smoothstep(0.25 * GRASS_REACH, 0.8 * GRASS_REACH, spot.distance);
-    let shown = beyond * saturate(2.0 - 2.0 * spot.pixel_metres / SWARD_FAR);
+fn with_sward(level: Material, point: ShadingPoint, terrain: TerrainSample, materials: MaterialIds) -> Material {
+    let soil = rolling(level, point, materials.soil);
+    let beyond = smoothstep(0.25 * COVER_REACH, 0.8 * COVER_REACH, point.distance);
+    let shown = beyond * saturate(2.0 - 2.0 * point.pixel_metres / SWARD_FAR);
     let grassy = beyond * smoothstep(0.4, 0.9, surfaces[materials.soil].growth);
     var turf = soil;
     if shown > 0.0 {
-        turf = speckled(soil, spot, terrain.rock_color, grassy * shown);
+        turf = speckled(soil, point, terrain.rock_color, grassy * shown);
     }
-    let facing = dot(frame.eye - spot.world, terrain.normal) / spot.distance;
+    let facing = dot(frame.eye - point.world, terrain.normal) / point.distance;
     let aslant = grassy * (0.5 + 0.5 * shown) * mix(0.8, 0.5, smoothstep(0.2, 0.7, facing));
-    let color = mottled(terrain.soil_color, materials.soil, spot.broad, vec4f(0.5));
-    return undergrowth(tufted(turf, spot, color, aslant), spot, materials, shown);
+    let color = mottled(terrain.soil_color, materials.soil, point.broad, vec4f(0.5));
+    return undergrowth(tufted(turf, point, color, aslant), point, materials, shown);
 }

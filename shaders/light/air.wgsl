@@ -75,27 +75,43 @@ fn haze_passed(world: vec3f, distance: f32) -> vec3f {
 
 // The ocean past all that is drawn, whose waves are too small to see but tilt it toward the eye.
 fn open_sea(direction: vec3f) -> vec3f {
-    let distance = max(frame.eye.y - land.sea_level, 1.0) / max(-direction.y, 1e-4);
+    let distance = max(frame.eye.y - frame.land.sea_level, 1.0) / max(-direction.y, 1e-4);
     let grazing = 1.0 - saturate(FAR_WAVES - direction.y);
     let daylight = frame.light_color * saturate(frame.light_direction.y) + frame.sky_light * 1.3;
     let sky = clear_sky(vec3f(direction.x, 2.0 * FAR_WAVES - direction.y, direction.z));
-    let water = mix(land.deep_water.rgb * daylight, sky, mix(0.05, 1.0, pow(grazing, 5.0)));
+    let water = mix(frame.land.deep_water.rgb * daylight, sky, mix(0.05, 1.0, pow(grazing, 5.0)));
     let passed = haze_passed(frame.eye + direction * distance, min(distance, 2.0 * frame.cloud_span));
     return mix(haze_color(direction), water, passed);
 }
 
+// The metres that a ray goes under water before it reaches the surface. Negative for an eye above it.
+fn water_ahead(direction: vec3f) -> f32 {
+    return select(-1.0, frame.eye_depth / max(direction.y, 1e-3), HAS_WATER);
+}
+
 // For an eye under water. What is above the surface is seen through only the water below it.
 fn through_water(direction: vec3f, distance: f32) -> Air {
-    let path = min(distance, frame.eye_depth / max(direction.y, 1e-3));
-    let passed = exp(-path * (land.water_absorption.rgb * MURK));
+    let path = min(distance, water_ahead(direction));
+    let passed = exp(-path * (frame.land.water_absorption.rgb * MURK));
     let daylight = frame.light_color * saturate(frame.light_direction.y) + frame.sky_light;
-    let dimmed = exp(-frame.eye_depth * land.water_absorption.rgb * MURK);
-    let glow = land.deep_water.rgb * daylight * dimmed * (2.0 + 1.5 * direction.y);
+    let dimmed = exp(-frame.eye_depth * frame.land.water_absorption.rgb * MURK);
+    let glow = frame.land.deep_water.rgb * daylight * dimmed * (2.0 + 1.5 * direction.y);
     return Air(passed * dimmed, glow * (1.0 - passed));
 }
 
-fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> Air {
-    if HAS_WATER && is_under_water(direction.y) {
+// The clouds within some metres of the eye at a place in the picture: premultiplied, and their opacity.
+fn clouds_within(uv: vec2f, metres: f32) -> vec4f {
+    let light = textureSampleLevel(cloud_texture, clamped, uv, 0.0);
+    let span = textureSampleLevel(cloud_span_texture, clamped, uv, 0.0).xy * (1e3 / max(light.a, 1e-3));
+    return light * saturate((metres - span.x) / (span.y - span.x + 1.0));
+}
+
+// `uv` is where the picture shows the point.
+fn air_to(relative: vec3f, uv: vec2f, valley_floor: f32) -> Air {
+    let world = frame.eye + relative;
+    let distance = length(relative);
+    let direction = relative / distance;
+    if water_ahead(direction) > 0.0 {
         return through_water(direction, distance);
     }
     let mist = mist_passed(world, distance, valley_floor);
@@ -111,6 +127,10 @@ fn air_to(world: vec3f, direction: vec3f, distance: f32, valley_floor: f32) -> A
         let low = frame.relief_middle - frame.relief_half;
         let sunk = smoothstep(0.25, 0.98, (low - world.y) / (low - frame.wall_foot));
         air = veiled(air, mist_sea(direction), vec3f(1.0 - sunk));
+    }
+    if CLOUD_STEPS > 1u {
+        let cloud = clouds_within(uv, distance) * frame.low_clouds;
+        air = Air(air.passed * (1.0 - cloud.a), air.added * (1.0 - cloud.a) + cloud.rgb);
     }
     return air;
 }

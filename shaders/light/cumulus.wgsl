@@ -5,9 +5,8 @@
 const CLOUD_EXTINCTION = 420.0;
 // The share of what is behind a cloud below which it counts as hidden.
 const OPAQUE_CLOUD = 0.04;
-// With enough steps, clouds are carved more finely and lit all the way in, not just once.
-const FINE_CLOUDS = CLOUD_STEPS > 20u;
-const NO_CLOUD = vec4f(0.0, 0.0, 0.0, 1.0);
+// Marched clouds are carved more finely than a sheet is.
+const FINE_CLOUDS = CLOUD_STEPS > 1u;
 // The layer sinks by this times the distance squared, as if round a planet.
 const CLOUD_CURVATURE = 0.02;
 // The longest march, and the distance over which clouds fade into the haze.
@@ -48,7 +47,7 @@ fn cloud_place(ray: CloudRay, along: f32) -> vec3f {
 }
 
 fn billows(p: vec3f) -> f32 {
-    return textureSampleLevel(billows_texture, repeating, p, 0.0).r - 0.5;
+    return textureSampleLevel(billows_texture, plainly_repeating, p, 0.0).r - 0.5;
 }
 
 // How deep inside a cloud a place is, before it is carved: a heap on a flat base.
@@ -90,26 +89,32 @@ fn cloud_light(p: vec3f, direction: vec3f, body: f32, thinning: f32) -> vec3f {
     return frame.cloud_light * direct + frame.sky_light * (0.9 + 0.5 * p.y / CLOUD_DEPTH);
 }
 
-// Each of these gives the clouds' light, and in w their opacity.
-fn sheet_of_cloud(ray: CloudRay) -> vec4f {
+struct Cloud {
+    // Premultiplied, and the opacity.
+    light: vec4f,
+    // The distances at which it begins and ends.
+    span: vec2f,
+}
+
+fn sheet_of_cloud(ray: CloudRay) -> Cloud {
     let p = cloud_place(ray, mix(ray.start, ray.end, 0.2));
     let opacity = smoothstep(0.0, 0.3, cloud_body(p));
     if opacity == 0.0 {
-        return vec4f(0.0);
+        return Cloud();
     }
-    return vec4f(cloud_light(p, ray.direction, 0.0, 0.0), 1.0) * opacity;
+    return Cloud(vec4f(cloud_light(p, ray.direction, 0.0, 0.0), 1.0) * opacity, vec2f(ray.start));
 }
 
 fn thinning_at(along: f32) -> f32 {
     return frame.cloud_clearing * (1.0 - smoothstep(0.0, CLEARING, along));
 }
 
-fn march_clouds(ray: CloudRay, dither: f32) -> vec4f {
+fn march_clouds(ray: CloudRay, dither: f32) -> Cloud {
     let least = min(ray.end - ray.start, LONGEST_MARCH) * 0.4 / f32(CLOUD_STEPS);
     // Steps are short near the eye, where wisps are large, and long far outside a cloud.
     var along = ray.start + min(least * 2.5, (0.02 + ray.start) * 0.05) * dither;
     var sum = vec4f(0.0);
-    var mean_along = 0.0;
+    var span = vec2f(ray.end, ray.start);
     for (var index = 0u; index < CLOUD_STEPS && along < ray.end && sum.a < 1.0 - OPAQUE_CLOUD; index++) {
         let p = cloud_place(ray, along);
         let body = carved_cloud(p, thinning_at(along));
@@ -118,33 +123,26 @@ fn march_clouds(ray: CloudRay, dither: f32) -> vec4f {
         let stride = max(fine * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), leap);
         let density = smoothstep(-0.03, 0.3 + stride * 12.0, body);
         let stopped = (1.0 - sum.a) * (1.0 - exp(-density * min(stride * CLOUD_EXTINCTION, 2.5)));
-        if FINE_CLOUDS && stopped > 0.0 {
-            sum += vec4f(cloud_light(p, ray.direction, body, thinning_at(along)) * stopped, 0.0);
+        if stopped > 0.0 {
+            sum += vec4f(cloud_light(p, ray.direction, body, thinning_at(along)), 1.0) * stopped;
+            span = vec2f(min(span.x, along), along);
         }
-        sum.a += stopped;
-        mean_along += stopped * along;
         along += stride;
     }
-    mean_along /= max(sum.a, 1e-6);
-    if !FINE_CLOUDS && sum.a > 0.003 {
-        let light = cloud_light(cloud_place(ray, mean_along), ray.direction, 0.0, thinning_at(mean_along));
-        sum = vec4f(light, 1.0) * sum.a;
-    }
-    return sum / max(sum.a, 1.0 - OPAQUE_CLOUD);
+    return Cloud(sum / max(sum.a, 1.0 - OPAQUE_CLOUD), span);
 }
 
-// The light of the clouds within some metres along a ray, and how much of what is behind them shows.
-fn clouds(world: vec3f, direction: vec3f, metres: f32, dither: f32) -> vec4f {
-    let ray = cloud_ray(world, direction, metres);
-    let seen = exp(-ray.start / CLOUD_FADE) * (1.0 - smoothstep(0.4, 0.8, ray.start / CLOUD_FADE));
-    if seen < 0.01 || ray.end <= ray.start {
-        return NO_CLOUD;
-    }
-    var found: vec4f;
+// How much of a ray's clouds shows through the haze.
+fn cloud_clarity(ray: CloudRay) -> f32 {
+    return exp(-ray.start / CLOUD_FADE) * (1.0 - smoothstep(0.4, 0.8, ray.start / CLOUD_FADE));
+}
+
+fn cloud_along(ray: CloudRay, dither: f32) -> Cloud {
+    var cloud: Cloud;
     if CLOUD_STEPS == 1u {
-        found = sheet_of_cloud(ray);
-    } else {
-        found = march_clouds(ray, dither);
+        cloud = sheet_of_cloud(ray);
+    } else if cloud_clarity(ray) > 0.01 {
+        cloud = march_clouds(ray, dither);
     }
-    return vec4f(found.rgb * seen, 1.0 - found.a * seen);
+    return Cloud(cloud.light * cloud_clarity(ray), cloud.span);
 }

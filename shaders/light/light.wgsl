@@ -1,5 +1,5 @@
 // How surfaces answer the sun and the sky. Light is linear, and 1 is what white facing it would show.
-#include common/frame
+#include common/gbuffer
 
 const AMBIENT_GAIN = 1.3;
 // The share of the land's light that comes from near enough to have the colour of the place.
@@ -37,8 +37,9 @@ fn specular(normal: vec3f, to_eye: vec3f, roughness: f32, reflectance: f32) -> f
 }
 
 // The roughest ground shades its own highlights.
-fn ground_sheen(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
-    return specular(normal, to_eye, roughness, GROUND_REFLECTANCE) * saturate(3.6 - 3.4 * roughness);
+fn sheen(in: Surface, to_eye: vec3f) -> vec3f {
+    let glint = specular(in.normal, to_eye, in.roughness, mix(GROUND_REFLECTANCE, 1.0, in.metal));
+    return mix(vec3f(saturate(3.6 - 3.4 * in.roughness)), in.albedo, in.metal) * glint;
 }
 
 fn leaf_diffuse(facing: f32, direction: vec3f) -> vec3f {

@@ -1,17 +1,17 @@
 // Sunbeams in the still, damp air among trees.
-#include common/shelter
+#include common/nearfield
 #include light/sunlight
 
 // Metres along a ray that are searched, in how many taps, and the share of the sun that each scatters.
-const SHAFT_REACH = 60.0;
+const SHAFT_REACH = 45.0;
 const SHAFT_TAPS = 4u;
-const SHAFT_SCATTERING = 0.0004;
+const SHAFT_SCATTERING = 0.0005;
 const SHAFT_TINT = vec3f(1.0, 0.98, 0.85);
 // Metres above the eye at which that air has thinned out.
 const SHAFT_HEIGHT = 25.0;
 
 fn shafts(direction: vec3f, distance: f32, dither: f32) -> vec3f {
-    if CLOSE_DETAIL < 2u || !IS_LARGE_WORLD {
+    if CLOSE_DETAIL < 2u {
         return vec3f(0.0);
     }
     let stride = min(distance, SHAFT_REACH) / f32(SHAFT_TAPS);
@@ -20,12 +20,12 @@ fn shafts(direction: vec3f, distance: f32, dither: f32) -> vec3f {
         let relative = direction * (stride * (f32(index) + dither));
         let shelter = shelter_at(relative);
         let wooded = smoothstep(0.25, 0.6, shelter.crowns) * shelter.known;
-        let clip = near_shadow_clip(relative);
-        let uv = uv_from_clip(vec4f(clip, 1.0));
-        let passed = textureSampleCompareLevel(near_shadow_map, shadow_sampler, uv, clip.z);
+        let clip = frame.shadow_from_relative[1] * vec4f(relative, 1.0);
+        let layer = u32(frame.shadow_layers[1]);
+        let passed = textureSampleCompareLevel(cascade_maps, shadow_sampler, uv_from_clip(clip), layer, clip.z);
         lit += passed * wooded * saturate(1.0 - relative.y / SHAFT_HEIGHT);
     }
     let phase = 0.4 + henyey_greenstein(dot(direction, frame.light_direction), 0.55);
-    let sun = frame.light_color * cloud_shadow(frame.eye);
-    return sun * SHAFT_TINT * (lit * stride * SHAFT_SCATTERING * phase);
+    let sun = frame.light_color * broad_sunlight(frame.eye, relief_at(frame.eye.xz));
+    return sun * SHAFT_TINT * (lit * f32(frame.shadow_layers[1] >= 0.0) * stride * SHAFT_SCATTERING * phase);
 }

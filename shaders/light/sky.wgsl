@@ -1,6 +1,5 @@
 // What is seen where there is no ground.
 #include light/air
-#include light/cumulus
 
 // In radians: where the sun's disc starts to fade, and where it ends.
 const SUN_DISC = vec2f(0.009, 0.0105);
@@ -23,21 +22,22 @@ fn sun_disc(direction: vec3f) -> vec3f {
     return frame.light_color * ((1.0 - smoothstep(SUN_DISC.x, SUN_DISC.y, off)) * SUN_BRIGHTNESS + halo);
 }
 
-fn sky(direction: vec3f, dither: f32) -> vec3f {
-    if HAS_WATER && is_under_water(direction.y) {
+fn sky(direction: vec3f, uv: vec2f) -> vec3f {
+    if water_ahead(direction) > 0.0 {
         return through_water(direction, 1e4).added;
     }
     var color = haze_color(direction);
     if direction.y > 0.0 {
         color = mix(color, clear_sky(direction), smoothstep(0.0, 0.08, direction.y)) + sun_disc(direction);
-        if holds(frame.night > 0.0, direction.y) {
-            color += stars(direction) * frame.night * smoothstep(0.0, 0.2, direction.y);
+        let darkness = frame.night * smoothstep(0.0, 0.2, direction.y);
+        if darkness > 0.0 {
+            color += stars(direction) * darkness;
         }
     } else if HAS_MIST_SEA {
         color = mist_sea(direction);
     } else if HAS_OPEN_SEA {
         color = open_sea(direction);
     }
-    let cloud = clouds(frame.eye, direction, FAR_AWAY, dither);
-    return color * cloud.a + cloud.rgb;
+    let cloud = textureSampleLevel(cloud_texture, clamped, uv, 0.0);
+    return color * (1.0 - cloud.a) + cloud.rgb;
 }

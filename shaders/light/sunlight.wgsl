@@ -1,72 +1,80 @@
-// How much of the sun reaches a point: past the ground, props and clouds.
-#include common/shadow_space
+// How much of the sun reaches a point: past the mountains, the clouds, and what stands near.
 #include light/clouds
 
 // The radius of a shadow's soft edge, in texels.
-const PENUMBRA = 1.55;
-// Metres toward the light that a point moves, so as not to shade itself in the near map.
-const NEAR_BIAS = 0.08;
-// Half the height of the soft edge of a shadow in the country, as a share of half the world's relief.
-const COUNTRY_PENUMBRA = 0.04;
+const PENUMBRA = 1.4;
+// The texels toward the light that a point moves, so as not to shade itself.
+const SHADOW_BIAS = 2.0;
+// The share of a map's half width over which it gives way to the next.
+const CASCADE_BLEND = 0.12;
+// In the relief's texels: half the height of a mountain's shadow's soft edge, and how far a point is lifted.
+const MOUNTAIN_PENUMBRA = 0.2;
+const MOUNTAIN_BIAS = 0.15;
 
 // Taps on a spiral that turns with each pixel and frame.
-fn filtered(map: texture_depth_2d, clip: vec3f, dither: f32) -> f32 {
-    var turn = wave(dither + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
+fn filtered(maps: texture_depth_2d_array, layer: f32, clip: vec3f, dither: f32) -> f32 {
+    var turn = wave(dither + vec4f(0.25, 0.0, 0.0, 0.0)).xy * (PENUMBRA / f32(textureDimensions(maps).x));
     var lit = 0.0;
     for (var index = 0u; index < SHADOW_TAPS; index++) {
-        let radius = sqrt((f32(index) + fract(dither * 12.0)) / f32(SHADOW_TAPS)) * (PENUMBRA / SHADOW_SIZE);
-        let uv = clip.xy * vec2f(0.5, -0.5) + 0.5 + turn * radius;
-        lit += textureSampleCompareLevel(map, shadow_sampler, uv, clip.z);
+        let uv = clip.xy * vec2f(0.5, -0.5) + 0.5 + turn * sqrt((f32(index) + fract(dither * 12.0)) / f32(SHADOW_TAPS));
+        lit += textureSampleCompareLevel(maps, shadow_sampler, uv, i32(layer), clip.z);
         turn = GOLDEN_TURN * turn;
     }
     return lit / f32(SHADOW_TAPS);
 }
 
-// The country is in no shadow map. Its relief is coarse, so its shadows are soft.
-fn country_shadow(height: f32, relief: Relief) -> f32 {
-    return smoothstep(-1.0, 1.0, (height - relief.shadow_top) / (COUNTRY_PENUMBRA * frame.relief_half));
+// The relief is coarser than the ground drawn, so points a little beneath it are lifted onto it.
+fn mountain_shadow(world: vec3f, relief: Relief) -> f32 {
+    let spacing = mix(frame.relief_spacing, frame.country_spacing, smoothstep(0.0, 0.06, outside(world.xz)));
+    let stored = textureSampleLevel(mountain_shadow_texture, clamped, relief_uv(world.xz), 0.0).r;
+    let lifted = select(max(world.y, relief.height), world.y, relief.height - world.y > 4.0 * spacing);
+    let above = (lifted - frame.relief_middle - stored * frame.relief_half) / spacing + MOUNTAIN_BIAS;
+    return smoothstep(-MOUNTAIN_PENUMBRA, MOUNTAIN_PENUMBRA, above);
 }
 
-// The world map's ground is coarser than the ground drawn, so points beneath it are lifted onto it.
-fn world_shadow(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> f32 {
-    let slack = frame.world_shadow_texel * 1.6 + frame.relief_spacing * 0.12;
-    let sunk = relief.height - frame.eye.y - relative.y;
-    let lift = select(max(sunk, 0.0), 0.0, sunk > 4.0 * frame.relief_spacing) + slack;
-    let lifted = relative + UP * lift + frame.light_direction * (depth + slack);
-    return filtered(world_shadow_map, world_shadow_clip(lifted), dither);
+// Where a point is in a map. The last coordinate is whether it should be read there.
+fn in_shadow_map(map: u32, relative: vec3f, dither: f32) -> vec4f {
+    let biased = relative + frame.light_direction * (SHADOW_BIAS * frame.shadow_texels[map]);
+    let clip = (frame.shadow_from_relative[map] * vec4f(biased, 1.0)).xyz;
+    let off = abs(vec3f(clip.xy, 2.0 * clip.z - 1.0));
+    let is_inside = max(off.x, max(off.y, off.z)) < 0.99 - CASCADE_BLEND * dither;
+    return vec4f(clip, f32(is_inside && frame.shadow_layers[map] >= 0.0));
 }
 
-// 1 well within the part of the near map that is used, and 0 outside it.
-fn near_map_share(relative: vec3f) -> f32 {
-    let place = abs((frame.near_shadow * vec4f(relative, 1.0)).xy);
-    return saturate((frame.near_shadow_rim - max(place.x, place.y)) / (0.3 * frame.near_shadow_rim + 1e-6));
-}
-
-// `depth` moves the point toward the light, out of the flat picture that casts a tree's shadow. The second
-// share leaves out the near map, and so the shadows of small things.
-fn sunlight(relative: vec3f, relief: Relief, depth: f32, dither: f32) -> vec2f {
-    let world = frame.eye + relative;
-    let beyond = smoothstep(0.0, 0.06, outside(world.xz));
-    var near = 0.0;
-    if HAS_NEAR_SHADOWS {
-        near = near_map_share(relative);
+// The place of a point in the finest cascade that has it, and that one's layer. The layer is negative if none has.
+fn in_cascade(relative: vec3f, dither: f32) -> vec4f {
+    var found = vec4f(-1.0);
+    for (var map = CASCADES; map > 0u; map--) {
+        let at = in_shadow_map(map, relative, dither);
+        found = select(found, vec4f(at.xyz, frame.shadow_layers[map]), at.w > 0.0);
     }
-    // In a small world each map has everything in it, so one or the other is read.
-    near = select(f32(near > dither), near, IS_LARGE_WORLD);
+    return found;
+}
+
+// The near map has only what is within its box. For what lies beyond, a cascade is asked where the ray leaves that.
+fn nearby_shadow(relative: vec3f, dither: f32) -> f32 {
     var lit = 1.0;
-    if beyond < 1.0 && (IS_LARGE_WORLD || near == 0.0) {
-        lit = mix(world_shadow(relative, relief, depth, dither), 1.0, beyond);
+    var asked = relative;
+    if HAS_NEAR_SHADOWS {
+        let at = in_shadow_map(0u, relative, dither);
+        if at.w > 0.0 {
+            let depth = SHADOW_DEPTH * frame.shadow_texels[0] * f32(textureDimensions(near_shadow_map).x);
+            lit = filtered(near_shadow_map, 0.0, at.xyz, dither);
+            asked += frame.light_direction * ((1.0 - at.z) * depth);
+        }
     }
-    if !HAS_MIST_SEA {
-        lit *= mix(1.0, country_shadow(world.y, relief), beyond);
+    let at = in_cascade(asked, dither);
+    if at.w >= 0.0 && lit > 0.0 {
+        lit *= filtered(cascade_maps, at.w, at.xyz, dither);
     }
-    if lit == 0.0 {
-        return vec2f(0.0);
-    }
-    var passed = vec2f(lit * cloud_shadow(world));
-    if HAS_NEAR_SHADOWS && near > 0.0 {
-        let clip = near_shadow_clip(relative + frame.light_direction * (depth + NEAR_BIAS));
-        passed.x *= mix(1.0, filtered(near_shadow_map, clip, dither), near);
-    }
-    return passed;
+    return lit;
+}
+
+// The share of the sun that passes the mountains and the clouds.
+fn broad_sunlight(world: vec3f, relief: Relief) -> f32 {
+    return mountain_shadow(world, relief) * cloud_shadow(world);
+}
+
+fn sunlight(relative: vec3f, relief: Relief, dither: f32) -> f32 {
+    return broad_sunlight(frame.eye + relative, relief) * nearby_shadow(relative, dither);
 }

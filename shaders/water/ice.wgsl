@@ -18,5 +18,5 @@ fn lake_ice(plane: Projection) -> vec4f {
     let snow = smoothstep(0.44, 0.56, 0.65 * broad.g + 0.35 * fine.a);
     let cracks = 1.0 - smoothstep(0.0, 0.004, min(abs(broad.r - 0.5), 3.0 * abs(fine.r - 0.5)));
     let ice = BLACK_ICE * (0.6 + 1.6 * fine.g) + 0.25 * cracks;
-    return vec4f(mix(ice, land.snow_color.rgb * 0.95, snow), snow);
+    return vec4f(mix(ice, frame.land.snow_color.rgb * 0.95, snow), snow);
 }

@@ -12,7 +12,7 @@ const BREAKING = 2.6 * SEA_STATE;
 const BREAKERS = 0.11;
 
 fn is_sea(world: vec3f, distance: f32) -> bool {
-    return HAS_SEA && world.y < land.sea_level + 0.25 + 1e-3 * distance;
+    return HAS_SEA && world.y < frame.land.sea_level + 0.25 + 1e-3 * distance;
 }
 
 // Each train runs at the speed that gravity gives its length, and comes in groups.

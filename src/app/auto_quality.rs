@@ -1,6 +1,6 @@
 //! Quality Auto: holds the frame rate from measured frame times, first by render scale and then by level.
 
-use crate::stream::Quality;
+use crate::explore::Quality;
 
 /// The frames a second that are held on a GPU, and on a software adapter.
 const FRAME_RATE: f32 = 60.0;

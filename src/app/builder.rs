@@ -10,9 +10,10 @@ use anyhow::Result;
 use super::graphics::Screen;
 use super::pilot::Place;
 use crate::catalogue::Catalogue;
-use crate::foundation::{Monitor, lock};
-use crate::render::{Outfit, Renderer};
-use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer, Waker};
+use crate::explore::{self, Camera, Presentation, Quality, Scene};
+use crate::foundation::{Monitor, Waker, lock};
+use crate::render::{Needs, Renderer, art_for};
+use crate::stream::Streamer;
 use crate::terrain::{Build, Rect};
 use crate::{Terrain, World};
 
@@ -89,15 +90,8 @@ impl Builder {
     pub fn new(wake: Waker, screen: Option<Screen>) -> Self {
         let ((requests, inbox), (outbox, deliveries)) = (channel(), channel());
         let current = Current::default();
-        let worker = Worker {
-            outbox,
-            wake,
-            current: current.clone(),
-            screen,
-            outfit: None,
-            shown: None,
-            relief_is_stale: false,
-        };
+        let worker =
+            Worker { outbox, wake, current: current.clone(), screen, needs: None, shown: None, relief_is_stale: false };
         std::thread::spawn(move || worker.run(&inbox));
         Self { requests, deliveries, current }
     }
@@ -136,7 +130,7 @@ struct Worker {
     current: Current,
     screen: Option<Screen>,
     /// That of the last renderer delivered.
-    outfit: Option<Outfit>,
+    needs: Option<Needs>,
     shown: Option<Scene>,
     relief_is_stale: bool,
 }
@@ -215,7 +209,7 @@ impl Worker {
         if let Some(old) = alike.filter(|_| request.arrival.is_none() && !request.fresh)
             && let Some(changed) = terrain.differences(&old.terrain)
             && let scene = old.with_terrain(terrain.clone())
-            && self.outfit == Some(Outfit::of(&scene))
+            && self.needs == Some(Needs::of(&scene))
         {
             warm(&terrain, &request.camera);
             self.relief_is_stale |= !changed.is_empty();
@@ -227,7 +221,7 @@ impl Worker {
         job.monitor.report("drawing", 0.0)?;
         let scene = Scene::build(terrain, catalogue, request.presentation.clone(), request.quality, &job.monitor)?;
         job.monitor.report("drawing", 0.5)?;
-        let opening = *opening.get_or_insert_with(|| stream::opening_view(&scene.terrain, &scene.relief));
+        let opening = *opening.get_or_insert_with(|| explore::opening_view(&scene.terrain, &scene.relief));
         let arrival = request.arrival.take().map(|(number, arrival)| (number, arrival.found(&scene, opening)));
         request.camera = match arrival {
             Some((_, Arrival::At(place))) => Camera { fov: request.camera.fov, ..place.camera() },
@@ -237,14 +231,21 @@ impl Worker {
         warm(&scene.terrain, &request.camera);
         let mut streamer = Box::new(Streamer::new(scene.clone(), self.wake.clone()));
         streamer.defers_coarse = true;
-        let outfit = Some(Outfit::of(&scene));
-        let screen = self.screen.as_ref().filter(|_| outfit != self.outfit);
+        let needs = Some(Needs::of(&scene));
+        let screen = self.screen.as_ref().filter(|_| needs != self.needs);
         let ((), renderer) = rayon::join(
             || streamer.fill_coarsely(&request.camera, request.size, &job.monitor),
-            || screen.map(|screen| Box::new(Renderer::new(&screen.gpu, &scene, screen.format))),
+            || {
+                screen.map(|screen| {
+                    art_for(&scene)
+                        .at_hand(&job.monitor)
+                        .map(|art| Renderer::new(&screen.gpu, &scene, &art, screen.format))
+                })
+            },
         );
+        let renderer = renderer.transpose()?.map(Box::new);
         job.monitor.report("drawing", 1.0)?;
-        (self.shown, self.outfit, self.relief_is_stale) = (Some(scene), outfit, false);
+        (self.shown, self.needs, self.relief_is_stale) = (Some(scene), needs, false);
         self.send(Delivery::World { streamer, renderer, opening, arrival, took });
         Ok(())
     }
@@ -260,11 +261,11 @@ impl Arrival {
         match self {
             Self::Flying => Self::At(Place::of(opening, false)),
             Self::Walking if scene.terrain.is_preview() => {
-                let (mut camera, [low, high]) = (stream::standing_view(scene), scene.relief.range);
+                let (mut camera, [low, high]) = (explore::standing_view(scene), scene.relief.range);
                 camera.eye.y += HOVER * f64::from(high - low) + f64::from(scene.tallest_prop);
                 Self::Hovering(camera)
             }
-            Self::Walking => Self::At(Place::of(stream::standing_view(scene), true)),
+            Self::Walking => Self::At(Place::of(explore::standing_view(scene), true)),
             Self::Hovering(_) | Self::At(_) => self,
         }
     }

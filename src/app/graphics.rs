@@ -2,8 +2,9 @@
 
 use super::auto_quality::{FrameTime, Governor};
 use super::settings::Settings;
+use crate::explore::Scene;
 use crate::render::{Gpu, Renderer, Shot};
-use crate::stream::{Scene, Streamer};
+use crate::stream::Streamer;
 use crate::terrain::Rect;
 
 /// What a renderer draws with, and into.
@@ -50,7 +51,7 @@ impl Graphics {
     /// Tells Auto about the last frame, which came `interval` seconds after the one before, in a window of `rows`.
     pub fn govern(&mut self, interval: f32, rows: u32) {
         let (Some(renderer), Some(streamer)) = (&mut self.renderer, &self.streamer) else { return };
-        if renderer.stats.is_typical && streamer.scene().quality == self.governor.level {
+        if renderer.stats().is_typical && streamer.scene().quality == self.governor.level {
             let work = renderer.measurements().frame_time.map(|milliseconds| milliseconds / 1e3);
             // A software adapter shares the processor with everything else, so only the clock tells.
             let work = if self.screen.gpu.is_software() { Some(interval) } else { work };

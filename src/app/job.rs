@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use crate::foundation::Monitor;
-use crate::stream::Waker;
+use crate::foundation::{Monitor, Waker};
 
 /// At most one piece of work on a thread of its own. Dropping it cancels the work.
 pub(super) struct Job<T>(Option<Running<T>>);

@@ -8,7 +8,7 @@ use super::job::Job;
 use super::map::{DrawnMap, Overview};
 use super::theme::{self, INK};
 use super::workspace::Workspace;
-use crate::stream::{Chart, Relief, Scene, round_up};
+use crate::explore::{Chart, Relief, Scene, round_up};
 use crate::terrain::Window;
 
 const RIVER: Color32 = Color32::from_rgb(70, 140, 205);

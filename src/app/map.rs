@@ -10,7 +10,7 @@ use glam::DVec2;
 
 use super::colors::{ROAD, TRAIL};
 use super::theme::{ACCENT, INK};
-use crate::stream::{Camera, Map, Relief, Scene};
+use crate::explore::{Camera, Map, Relief, Scene};
 use crate::terrain::{Rect, Window};
 use crate::world::RoadKind;
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Result;
 use muda::{Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu};
 
-use crate::stream::Waker;
+use crate::foundation::Waker;
 
 pub(super) struct MenuBar {
     _menu: Menu,

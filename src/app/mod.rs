@@ -53,8 +53,8 @@ use self::settings::Settings;
 use self::visit::Visit;
 use self::workspace::Workspace;
 use crate::editor::Session;
+use crate::foundation::Waker;
 use crate::render::Shot;
-use crate::stream::Waker;
 
 /// How often files are looked after, and a surface that could not be drawn on is tried again.
 const TICK: Duration = Duration::from_millis(500);

@@ -6,7 +6,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, TextEdit, Ui};
 
 use super::job::Job;
-use crate::stream::Waker;
+use crate::foundation::Waker;
 use crate::world::is_elevation_file;
 
 const MOST_ENTRIES: usize = 200;

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use super::surroundings::{FromTheAir, Surroundings};
+use crate::explore::{self, Bias, Camera, Scene};
 use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
-use crate::stream::{self, Bias, Camera, Scene};
 
 /// Seconds in which the flyer crosses the world, at first.
 const CROSSING: f64 = 25.0;
@@ -95,12 +95,12 @@ fn way_onward(scene: &Scene, from: DVec2) -> Option<f32> {
 
 impl Goal {
     fn find(self, scene: &Scene, yaw: f32) -> Camera {
-        match (self, stream::stated_start(scene)) {
+        match (self, explore::stated_start(scene)) {
             (Self::Start(..), Some(at)) => {
-                stream::view_from(scene, at, Bias { yaw: way_onward(scene, at).unwrap_or(yaw), strength: 0.5 })
+                explore::view_from(scene, at, Bias { yaw: way_onward(scene, at).unwrap_or(yaw), strength: 0.5 })
             }
             (Self::Start(at, reach) | Self::Near(at, reach), _) => {
-                stream::landing(scene, at, reach, Bias { yaw, strength: if reach > 0.0 { 0.3 } else { 1.5 } })
+                explore::landing(scene, at, reach, Bias { yaw, strength: if reach > 0.0 { 0.3 } else { 1.5 } })
             }
         }
     }

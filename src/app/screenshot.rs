@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use crate::explore::{Quality, Scene};
 use crate::render::{self, Gpu, Shot};
-use crate::stream::{Quality, Scene};
 
 /// A new name in the user's pictures folder, or else where their worlds go.
 pub(super) fn new_path(seed: i64) -> PathBuf {

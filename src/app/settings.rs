@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::visit::Visit;
-use crate::stream::{Camera, Quality};
+use crate::explore::{Camera, Quality};
 
 pub(super) const FIELDS_OF_VIEW: RangeInclusive<f32> = 30.0..=100.0;
 pub(super) const RENDER_SCALES: RangeInclusive<f32> = 0.25..=1.0;

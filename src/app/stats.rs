@@ -9,7 +9,7 @@ pub(super) fn show(ui: &mut egui::Ui, workspace: &mut Workspace, frame_ms: f32) 
     else {
         return;
     };
-    let (stats, cache, eye) = (&renderer.stats, &streamer.cache, pilot.camera.eye);
+    let (stats, cache, eye) = (renderer.stats(), &streamer.cache, pilot.camera.eye);
     let mut rows: Vec<(String, String)> = vec![
         ("Frame".into(), format!("{frame_ms:.1} ms")),
         ("Bake".into(), format!("{:.1} ms", workspace.bake_time.as_secs_f64() * 1e3)),

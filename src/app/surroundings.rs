@@ -1,10 +1,15 @@
 //! A scene as the walker and the flyer feel it. The walker's surroundings are baked ahead of it, in the background.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, Vec3};
 
 use super::job::Job;
+use crate::catalogue::bake::Geometry;
+use crate::explore::{self, Scene};
 use crate::motion::{Land, Obstacle, level};
-use crate::stream::{self, Contents, Scene};
+use crate::placement::{Prop, Unevenness};
 use crate::terrain::Rect;
 use crate::world::Point;
 
@@ -20,7 +25,10 @@ struct Nearby {
     middle: DVec2,
     reach: f64,
     obstacles: Vec<Obstacle>,
-    contents: Contents,
+    /// What can be stood on, and its shapes.
+    rocks: Vec<Prop>,
+    shapes: BTreeMap<u16, Arc<Geometry>>,
+    unevenness: Unevenness,
 }
 
 impl Nearby {
@@ -30,17 +38,34 @@ impl Nearby {
         let middle = middle.clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
         let window = lattice.covering(Rect::around(&[Point(middle.into())], reach), 0);
         terrain.keep_at_hand(window);
-        let contents = Contents::bake(scene, window, 0.0);
-        let obstacle = |prop: &stream::Prop| {
-            let foot = Vec3::from(prop.position).as_dvec3();
+        let mut props = scene.placement.around(terrain, lattice.rect(window));
+        let obstacle = |prop: &Prop| {
+            let foot = prop.position.as_dvec3();
+            let top = foot.y + f64::from(prop.height());
             prop.collider_radius(&scene.catalogue).map(|radius| Obstacle {
                 at: level(foot),
                 radius: radius.into(),
-                top: foot.y + f64::from(prop.height),
+                top,
             })
         };
-        let props = contents.props.iter().chain(contents.decor.iter().map(|instance| &instance.prop));
-        Self { middle, reach, obstacles: props.filter_map(obstacle).collect(), contents }
+        let (obstacles, mut shapes) = (props.iter().filter_map(obstacle).collect(), BTreeMap::new());
+        props.retain(|prop| scene.catalogue.models[prop.model()].can_be_stood_on());
+        for prop in &props {
+            let bake = || scene.catalogue.geometry(&scene.catalogue.models[prop.model()], prop.variant());
+            shapes.entry(prop.shape).or_insert_with(bake);
+        }
+        let unevenness = Unevenness::around(
+            &scene.placement,
+            terrain,
+            middle,
+            (2.0 * reach as f32 / Unevenness::SPACING) as usize + 2,
+        );
+        Self { middle, reach, obstacles, rocks: props, shapes, unevenness }
+    }
+
+    /// The top of any rock at a place.
+    fn rock_at(&self, at: DVec2) -> Option<f32> {
+        self.rocks.iter().filter_map(|rock| rock.top_at(&self.shapes[&rock.shape], at.as_vec2())).reduce(f32::max)
     }
 
     /// From 0 in the middle to 1 at the rim.
@@ -115,9 +140,8 @@ impl Land for Surroundings {
             return Some(self.rough_height(level(position)) * (1.0 - share) + coarse * share + margin);
         }
         let ground = f64::from(terrain.sample_height(position.x, position.z)?);
-        let decor = self.nearby.iter().flat_map(|nearby| &nearby.contents.decor);
-        let rocks = decor.filter_map(|decor| decor.top_at(&self.scene.catalogue, level(position).as_vec2()));
-        Some(rocks.map(f64::from).chain(self.deck(position)).fold(ground, f64::max))
+        let rock = self.nearby.as_ref().and_then(|nearby| nearby.rock_at(level(position)));
+        Some(rock.map(f64::from).into_iter().chain(self.deck(position)).fold(ground, f64::max))
     }
 
     fn unevenness(&self, feet: DVec3) -> f64 {
@@ -125,7 +149,7 @@ impl Land for Surroundings {
             return 0.0;
         };
         // A rock or a bridge is stood on as it is, unless a drift buries it.
-        let (rise, above) = (nearby.contents.sculpted(&self.scene, level(feet)).into(), feet.y - f64::from(ground));
+        let (rise, above) = (nearby.unevenness.at(level(feet)).into(), feet.y - f64::from(ground));
         if above > 0.0 { f64::max(rise - above, 0.0) } else { rise }
     }
 
@@ -139,7 +163,7 @@ impl Land for Surroundings {
     }
 
     fn spawn(&self) -> DVec2 {
-        stream::spawn_point(&self.scene)
+        explore::spawn_point(&self.scene)
     }
 
     fn abyss(&self) -> f64 {

@@ -16,9 +16,9 @@ use super::settings::Settings;
 use super::visit::Visit;
 use crate::World;
 use crate::editor::{Measures, Session};
-use crate::foundation::embedded;
+use crate::explore::{Camera, Presentation, Quality, Scene};
+use crate::foundation::{Waker, embedded};
 use crate::render::{Readback, Shot};
-use crate::stream::{Camera, Presentation, Quality, Scene, Waker};
 use crate::world::{Bookmark, Document};
 
 /// How long a notice stays up.

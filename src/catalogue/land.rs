@@ -12,7 +12,6 @@ pub(crate) struct Land {
     pub water: WaterLook,
     /// The metres that beds of rock sink for each metre east, and south.
     pub bedding_dip: [f32; 2],
-    pub petals: [Color; 3],
     /// Of bridges.
     pub timber: Color,
     /// Of the cut edge of a world with no country around it.
@@ -32,9 +31,11 @@ pub(crate) struct SeasonLook {
     /// Tints, in linear light: of grass and herbs, and of leaves that fall.
     pub grass: [f32; 3],
     pub leaves: [f32; 3],
-    /// From 0 to 1: how far those leaves have turned, and how many have fallen.
+    /// From 0 to 1: how far those leaves have turned.
     pub turned: f32,
-    pub fallen: f32,
+    /// Whether they have fallen.
+    #[serde(default, rename = "bare")]
+    pub is_bare: bool,
     /// Scales the number of flowers.
     pub flowers: f32,
     /// Metres below the snow line to which it lies; and the same as a share of the relief, where there is no climate.

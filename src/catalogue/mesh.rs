@@ -1,176 +1,141 @@
-//! Triangle meshes, and the pieces that models are built from.
+//! A thing at full detail, as it was grown or as the user's file has it. Lengths are metres from its foot.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Card;
+use crate::formats::model::Skin;
 
-/// The times that bark repeats along a metre of limb.
-const BARK_REPEATS: f32 = 0.8;
-/// Its radius, in metres.
-const THICKEST_BRANCH: f32 = 0.1;
-/// A limb that rises more steeply than this sine is a trunk.
-const UPRIGHT: f32 = 0.95;
-/// Of a leaf's. Whatever sways also gives way to the eye.
-const BRANCH_SWAY: f32 = 0.02;
-
-/// A level of detail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Detail {
-    /// Down to twigs, for the nearest few.
-    Fine,
-    Full,
-    Simple,
+/// What a part is made of, which decides how it is simplified and shaded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Substance {
+    /// Any surface from a file that is not foliage. It is seen from both sides.
+    Painted,
+    /// Closed, and wrapped in its skin.
+    Wood,
+    /// Closed, and with no skin: it takes the look of one of the ground's surfaces.
+    Stone,
+    /// Separate cards, each with a picture of many leaves.
+    Cards,
+    /// Separate leaves, petals or blades, each modelled in its own shape.
+    Leaves,
 }
 
-impl Detail {
-    pub const ALL: [Self; 3] = [Self::Fine, Self::Full, Self::Simple];
+impl Substance {
+    pub const ALL: [Self; 5] = [Self::Painted, Self::Wood, Self::Stone, Self::Cards, Self::Leaves];
+
+    pub fn is_closed(self) -> bool {
+        matches!(self, Self::Wood | Self::Stone)
+    }
+
+    pub fn is_foliage(self) -> bool {
+        matches!(self, Self::Cards | Self::Leaves)
+    }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// The picture on its triangles. Stone and timber have none.
-    pub card: Option<Card>,
-    /// In place of a card, in a model from a file.
-    pub paint: Option<Paint>,
-    /// On its card or skin. In a solid, the middle of its block, in plan.
     pub uv: Vec2,
-    /// Multiplies the card's brightness, or with no card stands for it.
-    pub brightness: f32,
-    /// How much the wind shakes it.
-    pub sway: f32,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Paint {
-    /// Its place among the model's skins.
-    pub skin: usize,
-    /// Linear. It multiplies the skin's.
+    /// Linear. It multiplies the skin's, and may be as much as [`Self::BRIGHTEST`].
     pub color: Vec3,
+    /// The share of the sky that the rest of the model leaves open.
+    pub open_sky: f32,
+    /// From 0 to 1: how much the wind shakes it.
+    pub flutter: f32,
+    /// In foliage, the point that it moves away from when its leaf grows to stand for others.
+    pub pivot: Vec3,
 }
 
 impl Vertex {
-    /// The place in plan whose ground it follows on a slope. Each block of a solid moves as one.
-    pub fn anchor(&self) -> Vec2 {
-        if self.card.is_some() { Vec2::new(self.position.x, self.position.z) } else { self.uv }
+    pub const BRIGHTEST: f32 = 2.0;
+
+    pub fn new(position: Vec3, normal: Vec3) -> Self {
+        let normal = normal.normalize_or(Vec3::Y);
+        Self { position, normal, uv: Vec2::ZERO, color: Vec3::ONE, open_sky: 1.0, flutter: 0.0, pivot: position }
     }
 }
 
-/// Triangles, which are seen from both sides.
-pub(crate) struct Mesh {
+/// The triangles that wear one skin.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub substance: Substance,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
-    pub detail: Detail,
-    /// Its radius and its height, as it was built.
-    pub built_size: Vec2,
 }
 
-impl Mesh {
-    pub(super) fn new(detail: Detail) -> Self {
-        Self { vertices: Vec::new(), indices: Vec::new(), detail, built_size: Vec2::ONE }
+impl Part {
+    pub fn new(substance: Substance) -> Self {
+        Self { substance, vertices: Vec::new(), indices: Vec::new() }
     }
 
-    pub(super) fn vertex(
-        &mut self,
-        card: Option<Card>,
-        position: Vec3,
-        normal: Vec3,
-        uv: Vec2,
-        [brightness, sway]: [f32; 2],
-    ) -> u32 {
-        self.vertices.push(Vertex {
-            position,
-            normal: normal.normalize_or(Vec3::Y),
-            card,
-            paint: None,
-            uv,
-            brightness,
-            sway,
-        });
+    /// Gives the vertex's number.
+    pub fn add(&mut self, vertex: Vertex) -> u32 {
+        self.vertices.push(vertex);
         self.vertices.len() as u32 - 1
     }
 
-    /// Joins the vertices from `first` on, taken as rows of `columns`.
-    pub(super) fn join_rows(&mut self, first: u32, columns: u32) {
+    /// Adds some vertices, and joins them as rows of `columns`.
+    pub fn add_rows(&mut self, columns: u32, vertices: impl IntoIterator<Item = Vertex>) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
         for a in (first..self.vertices.len() as u32 - columns).filter(|a| (a - first) % columns != columns - 1) {
             self.indices.extend([a, a + 1, a + columns, a + columns, a + 1, a + columns + 1]);
         }
     }
 
-    /// A tube of bark through some points, each with its radius.
-    pub(super) fn limb(&mut self, points: &[(Vec3, f32)], sides: u32, brightness: f32) {
-        let first = self.vertices.len() as u32;
-        let axis = (points[points.len() - 1].0 - points[0].0).normalize();
-        let (x, z) = axis.any_orthonormal_pair();
-        let (is_thin, is_upright) = (points.iter().all(|point| point.1 < THICKEST_BRANCH), axis.y > UPRIGHT);
-        // Only a trunk takes all of the bark, which on a branch or a root would be squeezed into streaks.
-        let strip = if is_upright && !is_thin { 1.0 } else { (4.0 * points[0].1.max(points[1].1)).min(1.0) };
-        let sway = if is_thin && !is_upright { BRANCH_SWAY } else { 0.0 };
-        for (&(point, radius), side) in points.iter().flat_map(|point| (0..=sides).map(move |side| (point, side))) {
-            let (turn, along) = (side as f32 / sides as f32, point.distance(points[0].0));
-            let (sin, cos) = (turn * std::f32::consts::TAU).sin_cos();
-            let out = x * cos + z * sin;
-            self.vertex(
-                Some(Card::Bark),
-                point + out * radius,
-                out,
-                Vec2::new(turn * strip, along * BARK_REPEATS),
-                [brightness, sway],
-            );
-        }
-        self.join_rows(first, sides + 1);
+    pub fn triangles(&self) -> impl Iterator<Item = [&Vertex; 3]> {
+        self.indices.as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
     }
 
-    /// A box of stone or timber around `centre`, given its three half edges.
-    pub(super) fn block(&mut self, centre: Vec3, edges: [Vec3; 3], brightness: f32) {
-        for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
-            let (first, out) = (self.vertices.len() as u32, edges[axis] * sign);
-            for (u, v) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
-                self.vertex(
-                    None,
-                    centre + out + edges[(axis + 1) % 3] * u + edges[(axis + 2) % 3] * v,
-                    out,
-                    Vec2::ZERO,
-                    [brightness, 0.0],
-                );
+    /// With just some of its triangles, and only the vertices that they use.
+    pub fn with_indices(&self, mut indices: Vec<u32>) -> Self {
+        let (mut part, mut numbers) = (Self::new(self.substance), vec![None; self.vertices.len()]);
+        for index in &mut indices {
+            *index = *numbers[*index as usize].get_or_insert_with(|| part.add(self.vertices[*index as usize]));
+        }
+        Self { indices, ..part }
+    }
+
+    /// Winds each triangle anticlockwise, as seen from where its normals point.
+    pub fn wind_outward(&mut self) {
+        for corners in self.indices.as_chunks_mut::<3>().0 {
+            let [a, b, c] = corners.map(|index| self.vertices[index as usize]);
+            if (b.position - a.position).cross(c.position - a.position).dot(a.normal + b.normal + c.normal) < 0.0 {
+                corners.swap(1, 2);
             }
-            self.join_rows(first, 2);
         }
-    }
-
-    /// Its radius and its height.
-    pub(super) fn extent(&self) -> Vec2 {
-        let extent = |Vertex { position, .. }: &Vertex| Vec2::new(position.x.hypot(position.z), position.y);
-        self.vertices.iter().map(extent).fold(Vec2::ZERO, Vec2::max)
-    }
-
-    /// Scales the mesh so that this radius and height become 1.
-    pub(super) fn into_unit_size(mut self, built_size: Vec2) -> Self {
-        for vertex in &mut self.vertices {
-            vertex.position /= Vec3::new(built_size.x, built_size.y, built_size.x);
-            vertex.uv /= if vertex.card.is_some() { 1.0 } else { built_size.x };
-        }
-        Self { built_size, ..self }
-    }
-
-    /// Its height over its radius, as it was built.
-    pub fn slenderness(&self) -> f32 {
-        self.built_size.y / self.built_size.x
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Each part wears the skin at the same place in its model's list.
+#[derive(Clone)]
+pub(crate) struct Mesh(pub Vec<Part>);
 
-    #[test]
-    fn a_branch_sways_and_neither_a_thin_trunk_nor_a_log_does() {
-        let sways = |along, radius| {
-            let mut mesh = Mesh::new(Detail::Fine);
-            mesh.limb(&[(Vec3::ZERO, radius), (along, radius)], 4, 1.0);
-            mesh.vertices.iter().any(|vertex| vertex.sway > 0.0)
-        };
-        assert_eq!([sways(Vec3::X, 0.03), sways(Vec3::Y, 0.03), sways(Vec3::X, 0.3)], [true, false, false]);
+impl Mesh {
+    pub fn vertices(&self) -> impl Iterator<Item = &Vertex> {
+        self.0.iter().flat_map(|part| &part.vertices)
     }
+
+    pub fn triangles(&self) -> usize {
+        self.0.iter().map(|part| part.indices.len() / 3).sum()
+    }
+
+    /// Its radius and its height.
+    pub fn size(&self) -> Vec2 {
+        let size = |Vertex { position, .. }: &Vertex| Vec2::new(position.xz().length(), position.y);
+        let size = self.vertices().map(size).fold(Vec2::ZERO, Vec2::max);
+        size.max(Vec2::splat(0.01 * size.max_element()))
+    }
+
+    /// The least and the greatest of each coordinate.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        [Vec3::min, Vec3::max]
+            .map(|pick| self.vertices().map(|vertex| vertex.position).reduce(pick).unwrap_or_default())
+    }
+}
+
+/// A skin with no pictures.
+pub(crate) fn plain_skin(name: &str) -> Skin {
+    let (color, normal, metal_and_roughness, cutoff) = Default::default();
+    Skin { name: name.into(), color, normal, metal_and_roughness, roughness: 0.9, metallic: 0.0, cutoff }
 }

@@ -1,50 +1,46 @@
 //! What things look like: models, their colliders, and ground surfaces, as described in `assets/catalogue`
 //! or read from the user's files.
 //!
-//! The renderer, the walker and the exporters all read this, so they cannot disagree. There is no GPU here. An
-//! entry's meshes and textures are generated when first asked for, and then kept.
+//! `grow` makes a thing at full detail, and `bake` derives from that all that is drawn or stood on. The renderer, the
+//! walker and the exporters all read this, so they cannot disagree. There is no GPU here.
 
+mod art;
+pub(crate) mod bake;
+mod casting;
 mod color;
-mod decor;
-mod dice;
+mod grow;
+mod image;
 mod imported;
 mod land;
-mod layer_models;
 mod mesh;
 mod model;
 mod own;
-mod shapes;
 mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
-mod textures;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 use serde::Deserialize;
 
+pub(crate) use self::art::{Art, Order};
+pub(crate) use self::casting::{Casting, SizedModel};
 pub(crate) use self::color::{linear, linear_level, srgb_byte};
-pub(crate) use self::decor::{Decor, Habitat};
-pub(crate) use self::dice::{Dice, patches};
+pub(crate) use self::grow::{Fractal, Mosaic, PATTERN_SIZE, PATTERN_SLOPE, Pattern, Plane, bridge, bridge_skins};
+pub(crate) use self::image::{Image, texel_bytes};
 pub(crate) use self::imported::Imported;
 use self::land::Land;
-pub(crate) use self::land::SeasonLook;
-pub(crate) use self::layer_models::{LayerModels, SizedModel};
-pub(crate) use self::mesh::{Detail, Mesh, Paint, Vertex};
-pub(crate) use self::model::{Model, SOLID_IMPORTANCE, VARIANTS};
-pub(crate) use self::shapes::{abutments, bridge};
-pub(crate) use self::surface::{Family, Surface, Tiling};
-pub(crate) use self::textures::*;
+pub(crate) use self::mesh::{Mesh, Substance, Vertex, plain_skin};
+pub(crate) use self::model::{InSeason, Model, VARIANTS};
+pub(crate) use self::surface::{Surface, Tiling};
 use crate::foundation::embedded::{self, Parsed};
+use crate::foundation::math::fingerprint;
 use crate::terrain::ScatterLayer;
 use crate::world::{AssetPath, Document, Material, Season, WaterLook};
 
-/// The most models, so that a byte can number their variants.
-pub(crate) const MOST_MODELS: usize = 256 / VARIANTS;
-/// The model of an object whose kind names no other, and of timber.
+/// The model of an object whose kind names no other.
 const PLAIN_MODEL: &str = "post";
 
 #[derive(Clone, Deserialize)]
@@ -53,22 +49,10 @@ pub(crate) struct Catalogue {
     pub models: Vec<Arc<Model>>,
     pub surfaces: Arc<[Surface]>,
     pub patterns: Arc<[Pattern]>,
-    pub decor: Arc<[Decor]>,
     pub land: Arc<Land>,
     /// The model of each file.
     #[serde(skip)]
     files: BTreeMap<AssetPath, usize>,
-}
-
-/// The entries that one world uses, by their places in the catalogue.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Inventory {
-    pub models: BTreeSet<usize>,
-    /// The models of its decor, which need no impostors.
-    pub decor: BTreeSet<usize>,
-    pub patterns: BTreeSet<usize>,
-    /// A hash of each of the user's models, which differ between catalogues.
-    pub files: Vec<u64>,
 }
 
 impl Catalogue {
@@ -77,27 +61,22 @@ impl Catalogue {
         BUILT_IN.get().clone()
     }
 
-    fn from_data(data: serde_json::Value) -> Result<Self> {
+    fn from_data(mut data: serde_json::Value) -> Result<Self> {
+        for entry in data["models"].as_array_mut().into_iter().flatten() {
+            entry["hash"] = fingerprint(entry).into();
+        }
         let catalogue: Self = serde_json::from_value(data)?;
-        let Self { models, surfaces, patterns, decor, land, .. } = &catalogue;
-        ensure!(models.len() <= MOST_MODELS, "there are {} models; the limit is {MOST_MODELS}", models.len());
+        let Self { models, surfaces, patterns, land, .. } = &catalogue;
         models.iter().find(|model| model.name == PLAIN_MODEL).context("there is no model \"post\"")?;
         for number in 0..=models.iter().filter_map(|model| model.species).max().unwrap_or(0) {
             catalogue.species(number).next().with_context(|| format!("no model has the species {number}"))?;
         }
-        for model in models {
-            ensure!(model.shape.is_solid() == model.grain.is_some(), "{}: solid shapes alone have a grain", model.name);
-        }
-        let grains = models.iter().filter_map(|model| model.grain.as_deref());
-        for name in surfaces.iter().flat_map(Surface::pattern_names).chain(grains) {
+        for name in surfaces.iter().flat_map(Surface::pattern_names) {
             ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
         }
-        let grounds = decor.iter().flat_map(|decor| decor.rocks.iter().chain(&decor.soils));
-        for name in grounds.chain([&land.wall_surface, &land.snow_surface]) {
+        let of_stones = models.iter().filter_map(|model| model.surface.as_ref());
+        for name in of_stones.chain([&land.wall_surface, &land.snow_surface]) {
             ensure!(surfaces.iter().any(|surface| surface.name == *name), "there is no surface {name:?}");
-        }
-        for Decor { model: name, .. } in decor.iter() {
-            ensure!(models.iter().any(|model| model.name == *name), "there is no model {name:?}");
         }
         Ok(catalogue)
     }
@@ -105,14 +84,13 @@ impl Catalogue {
     /// The model that objects of a `kind` have.
     pub fn model_of_kind(&self, kind: &str) -> usize {
         let kind = kind.to_lowercase();
-        self.models
-            .iter()
-            .position(|model| model.file().is_none() && model.answers_to(&kind))
-            .unwrap_or_else(|| self.plain_model())
+        let answers = |model: &Arc<Model>| model.file().is_none() && !model.is_cover && model.answers_to(&kind);
+        self.models.iter().position(answers).unwrap_or_else(|| self.model_named(PLAIN_MODEL))
     }
 
-    pub fn plain_model(&self) -> usize {
-        self.models.iter().position(|model| model.name == PLAIN_MODEL).expect("checked on loading")
+    /// The place of a built-in model that other data names.
+    pub fn model_named(&self, name: &str) -> usize {
+        self.models.iter().position(|model| model.name == name).unwrap_or_else(|| panic!("there is no model {name:?}"))
     }
 
     /// The models that share the forest's instances of one species number.
@@ -143,8 +121,15 @@ impl Catalogue {
         self.surface(&self.land.snow_surface)
     }
 
-    fn surface(&self, name: &str) -> &Surface {
-        self.surfaces.iter().find(|surface| surface.name == name).expect("worlds are checked against the same names")
+    pub fn surface(&self, name: &str) -> &Surface {
+        &self.surfaces[self.surface_number(name)]
+    }
+
+    pub fn surface_number(&self, name: &str) -> usize {
+        self.surfaces
+            .iter()
+            .position(|surface| surface.name == name)
+            .unwrap_or_else(|| panic!("there is no surface {name:?}"))
     }
 
     /// The place of a pattern that an entry names.
@@ -152,42 +137,23 @@ impl Catalogue {
         self.patterns.iter().position(|pattern| pattern.name == name).expect("checked on loading")
     }
 
-    pub fn inventory(&self, document: &Document) -> Inventory {
-        let layers = ScatterLayer::all(document);
-        let scattered = |layer| LayerModels::new(self, layer).all().map(|sized| sized.model).collect::<Vec<_>>();
-        let timber = (!document.roads.is_empty()).then(|| self.plain_model());
-        let models: BTreeSet<_> =
-            layers.iter().flat_map(scattered).chain(timber).chain(self.files.values().copied()).collect();
-
-        let materials = document.effective_materials();
-        let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
-        let surfaces = surfaces.chain((document.view.season != Season::Summer).then(|| self.fresh_snow()));
-        let suits = |decor: &&Decor| {
-            let has_any = |names: &[String]| {
-                names.is_empty() || materials.iter().any(|material| names.contains(&material.texture.0))
-            };
-            has_any(&decor.rocks)
-                && has_any(&decor.soils)
-                && decor.with.iter().all(|name| models.contains(&self.model_of_kind(name)))
-                && (document.forest.is_some() || decor.on != Habitat::ForestFloor)
-        };
-        let decor = self.decor.iter().filter(suits).map(|decor| self.model_of_kind(&decor.model)).collect();
-        let grains = models.union(&decor).filter_map(|&model| self.models[model].grain.as_deref());
-        let patterns = surfaces.flat_map(Surface::pattern_names).chain(grains).map(|name| self.pattern(name)).collect();
-        let files = self.models.iter().filter_map(|model| Some(model.file()?.hash)).collect();
-        Inventory { models, decor, patterns, files }
+    /// The models of a world's own trees, objects and markers.
+    pub fn models_of(&self, document: &Document) -> BTreeSet<usize> {
+        let cast = |layer| Casting::new(self, layer).all().map(|sized| sized.model).collect::<Vec<_>>();
+        ScatterLayer::all(document).iter().flat_map(cast).chain(self.files.values().copied()).collect()
     }
 
-    /// Generates everything that drawing an inventory takes, on all threads.
-    pub fn generate(&self, inventory: &Inventory) {
-        rayon::join(
-            || inventory.patterns.par_iter().for_each(|&pattern| _ = self.patterns[pattern].mips()),
-            || inventory.models.par_iter().for_each(|&model| _ = self.models[model].impostors()),
-        );
+    /// The patterns that a world's ground needs, and the stones among some models.
+    pub fn patterns_of(&self, document: &Document, models: &BTreeSet<usize>) -> BTreeSet<usize> {
+        let materials = document.effective_materials();
+        let of_stones = models.iter().filter_map(|&model| Some(self.surface(self.models[model].surface.as_ref()?)));
+        let fresh = (document.view.season != Season::Summer).then(|| self.fresh_snow());
+        let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
+        surfaces.chain(fresh).chain(of_stones).flat_map(Surface::pattern_names).map(|name| self.pattern(name)).collect()
     }
 }
 
 fn built_in_data() -> Result<serde_json::Value> {
     let list = |name| Ok((name, embedded::json::<serde_json::Value>(&format!("assets/catalogue/{name}.json"))?));
-    ["models", "surfaces", "patterns", "decor", "land"].into_iter().map(list).collect()
+    ["models", "surfaces", "patterns", "land"].into_iter().map(list).collect()
 }

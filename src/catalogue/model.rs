@@ -1,25 +1,24 @@
 //! An entry of `models.json`: a species, a kind of rock, or anything else that stands on the ground.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::dice::{Dice, patches};
+use super::bake::Source;
+use super::color::linear;
+use super::grow::{BarkKind, Palette, Shape};
 use super::imported::Imported;
-use super::mesh::{Detail, Mesh};
-use super::shapes::Shape;
-use super::textures::{Card, Image, impostor_views};
-use crate::foundation::math::lerp;
-use crate::world::Color;
+use super::mesh::Mesh;
+use crate::formats::model::Skin;
+use crate::foundation::dice::{Dice, patches};
+use crate::foundation::math::{fingerprint, lerp};
+use crate::world::{Color, Season};
 
-/// Differing individuals generated of each model.
+/// Differing individuals grown of each model.
 pub(crate) const VARIANTS: usize = 3;
 /// The metres up to which a body is stepped over.
 const STEP_HEIGHT: f32 = 0.6;
-/// A flat picture of a rock gives itself away far sooner than one of a tree, and one of a bush somewhat sooner.
-pub(crate) const SOLID_IMPORTANCE: f32 = 8.0;
-const BUSH_IMPORTANCE: f32 = 5.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -34,32 +33,34 @@ pub(crate) struct Model {
     pub species: Option<u8>,
     /// Where it takes over from the other models of its species.
     pub(super) stands: Option<Stands>,
+    /// Whether it is for a biome's `cover`, and so is only seen from near.
+    #[serde(default, rename = "cover")]
+    pub is_cover: bool,
     #[serde(default)]
     seed: u32,
-    /// Of its leaves, or of all of it if it is solid.
+    /// Of its leaves, or of all of it if it has none.
     pub color: Color,
     /// What its leaves turn before they fall. Absent: it is evergreen.
-    pub autumn: Option<Color>,
+    autumn: Option<Color>,
     #[serde(default = "usual_bark")]
-    pub bark: Color,
+    bark: Color,
+    #[serde(default)]
+    bark_kind: BarkKind,
     /// How far individuals stray toward red or blue.
     #[serde(default = "usual_hue_spread")]
     pub hue_spread: f32,
-    /// The pattern on a solid shape.
-    pub grain: Option<String>,
-    /// What lichen multiplies a solid shape's colour by. Absent: none grows.
-    pub lichen: Option<[f32; 3]>,
-    /// As an object, its height over its `size`.
+    /// The ground's surface that its stone looks like, unless it is made of the ground that it lies on.
+    pub surface: Option<String>,
+    /// As an object or as decor, its height over its width.
     pub tallness: f32,
     #[serde(default)]
     pub in_forest: Proportions,
     /// Absent: the walker brushes through it.
     collider: Option<Collider>,
-    pub(super) shape: Shape,
-    #[serde(skip)]
-    meshes: [[OnceLock<Mesh>; Detail::ALL.len()]; VARIANTS],
-    #[serde(skip)]
-    impostors: OnceLock<Vec<Vec<Image>>>,
+    shape: Shape,
+    /// Of its entry or its file.
+    #[serde(default)]
+    hash: u64,
 }
 
 fn usual_bark() -> Color {
@@ -109,32 +110,36 @@ enum Collider {
 impl Model {
     pub(super) fn from_file(name: String, file: Arc<Imported>) -> Self {
         const TRUNK: f32 = 0.015;
-        let is_foliage = file.is_foliage();
         Self {
             name,
             description: None,
             aliases: Vec::new(),
             species: None,
             stands: None,
+            is_cover: false,
             seed: 0,
             color: Color([255; 3]),
             autumn: None,
             bark: usual_bark(),
+            bark_kind: BarkKind::default(),
             hue_spread: 0.0,
-            grain: None,
-            lichen: None,
+            surface: None,
             tallness: file.size.y / (2.0 * file.size.x),
             in_forest: Proportions::default(),
-            collider: Some(if is_foliage { Collider::Trunk(TRUNK) } else { Collider::Body(file.half_width) }),
+            collider: Some(if file.is_plant { Collider::Trunk(TRUNK) } else { Collider::Body(file.half_width) }),
+            hash: file.hash,
             shape: Shape::Imported(file),
-            meshes: Default::default(),
-            impostors: OnceLock::new(),
         }
     }
 
     /// The user's file that it comes from.
     pub fn file(&self) -> Option<&Imported> {
         if let Shape::Imported(file) = &self.shape { Some(file) } else { None }
+    }
+
+    /// Tells it from any other, and from itself once its entry or its file has changed.
+    pub fn hash(&self) -> u64 {
+        self.hash
     }
 
     /// How many differing individuals it has.
@@ -147,28 +152,9 @@ impl Model {
         endings.into_iter().any(|ending| matches!(ending, "" | "s" | "es"))
     }
 
-    /// Whether it is stone or timber, and not foliage.
-    pub fn is_solid(&self) -> bool {
-        self.shape.is_solid()
-    }
-
-    /// How many times its height it counts as when its level of detail is chosen.
-    pub fn importance(&self) -> f32 {
-        match (self.is_solid(), self.tallness < 1.0) {
-            (true, _) => SOLID_IMPORTANCE,
-            (false, true) => BUSH_IMPORTANCE,
-            (false, false) => 1.0,
-        }
-    }
-
-    /// The last of the cards that it may have.
-    pub fn last_card(&self) -> Option<Card> {
-        self.shape.last_card()
-    }
-
-    /// Seen from the side, the width of its top over its greatest width, at most.
-    pub fn top_width(&self) -> f32 {
-        self.shape.top_width()
+    /// Whether it is alive, and bends in the wind.
+    pub fn is_plant(&self) -> bool {
+        self.shape.is_plant()
     }
 
     /// The radius of what a walker bumps into, for an individual of this size in metres.
@@ -184,36 +170,58 @@ impl Model {
         matches!(self.collider, Some(Collider::Mesh))
     }
 
-    /// One unit in height and in radius.
-    pub fn mesh(&self, variant: usize, detail: Detail) -> &Mesh {
-        self.meshes[variant % self.variants()][detail as usize].get_or_init(|| {
-            // Every level of detail rolls the same dice, so that they have the same branches.
-            let mut mesh = Mesh::new(detail);
-            self.shape.grow(&mut mesh, &mut Dice(self.seed.wrapping_mul(977).wrapping_add(variant as u32 * 131)));
-            if self.file().is_some() {
-                return mesh;
-            }
-            let size = if detail == Detail::Full { mesh.extent() } else { self.mesh(variant, Detail::Full).built_size };
-            mesh.into_unit_size(size)
-        })
-    }
-
     /// Whether a tree at a place, given in tree heights, is in one of this model's stands. `chance` is from 0 to 1.
     pub(super) fn claims(&self, at: Vec2, chance: f32) -> bool {
         self.stands
             .as_ref()
             .is_some_and(|stands| lerp(patches(self.seed, at / stands.size), chance, stands.mingling) < stands.coverage)
     }
+}
 
-    /// The mip levels of each view of each variant.
-    pub fn impostors(&self) -> &[Vec<Image>] {
-        let skins: Vec<_> = self.file().iter().flat_map(|file| file.skins()).collect();
-        let views = |variant| impostor_views(self.mesh(variant, Detail::Full), &skins);
-        self.impostors.get_or_init(|| (0..VARIANTS).flat_map(views).map(Image::with_mips).collect())
+/// A model as one season has it.
+pub(crate) struct InSeason<'a> {
+    pub model: &'a Model,
+    pub palette: Palette,
+}
+
+impl<'a> InSeason<'a> {
+    pub fn new(catalogue: &super::Catalogue, model: &'a Model, season: Season) -> Self {
+        let (look, green) = (catalogue.land.season(season), linear(model.color));
+        let turned = |autumn| (green * Vec3::from(look.leaves)).lerp(linear(autumn), look.turned);
+        let palette = Palette {
+            color: model.autumn.map_or(green, turned),
+            bark: linear(model.bark),
+            bark_kind: model.bark_kind,
+            is_bare: model.autumn.is_some() && look.is_bare,
+        };
+        Self { model, palette }
     }
 
-    #[cfg(test)]
-    pub(super) fn is_generated(&self) -> bool {
-        self.meshes.as_flattened().iter().any(|mesh| mesh.get().is_some())
+    /// At full detail.
+    pub fn mesh(&self, variant: usize) -> Mesh {
+        let dice = &mut Dice(self.model.seed.wrapping_mul(977).wrapping_add(variant as u32 * 131));
+        self.model.shape.grow(&self.palette, dice)
+    }
+
+    pub fn skins(&self) -> Vec<Skin> {
+        self.model.shape.skins(&self.model.name, &self.palette)
+    }
+}
+
+impl Source for InSeason<'_> {
+    fn hash(&self) -> u64 {
+        fingerprint(&(self.model.hash, self.palette.color.to_array(), self.palette.is_bare))
+    }
+
+    fn mesh(&self, variant: usize) -> Mesh {
+        self.mesh(variant)
+    }
+
+    fn skins(&self) -> Vec<Skin> {
+        self.skins()
+    }
+
+    fn is_cover(&self) -> bool {
+        self.model.is_cover
     }
 }

@@ -42,7 +42,9 @@ impl Catalogue {
 
         let (mut catalogue, mut images) = (Self::clone(&Self::built_in()), std::collections::HashSet::new());
         for (Asset { key, name, .. }, file) in assets.into_iter().zip(files) {
-            images.extend(file.skins().flat_map(|skin| [&skin.color, &skin.normal]).flatten().map(|image| image.hash));
+            images.extend(
+                file.skins.iter().flat_map(|skin| [&skin.color, &skin.normal]).flatten().map(|image| image.hash),
+            );
             ensure!(
                 images.len() <= MAX_MODEL_IMAGES,
                 "{key}: with {}, the models have more than {MAX_MODEL_IMAGES} colour and normal images, which is the limit",

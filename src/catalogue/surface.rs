@@ -4,14 +4,7 @@
 
 use serde::Deserialize;
 
-/// Which shader draws a surface. Where families meet, the later lies over the earlier, interlocked by their relief.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Family {
-    Soil,
-    Rock,
-    Snow,
-}
+use crate::world::Family;
 
 /// A pattern laid over the ground.
 #[derive(Deserialize)]
@@ -35,9 +28,6 @@ pub(crate) struct Surface {
     pub fine: Tiling,
     /// Seen from a stone's throw. On snow, its hollows are crevasses.
     pub coarse: Option<Tiling>,
-    /// How thickly loose stones lie on it, from 0 to 1.
-    #[serde(default)]
-    pub stones: f32,
 
     /// From 0 to 1: how free it is of patches, such as of bare earth on soil and of lichen on rock.
     #[serde(default)]

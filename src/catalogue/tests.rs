@@ -18,7 +18,7 @@ pub(crate) fn extended() -> (Arc<Catalogue>, Terrain) {
         "type": "blocks", "count": 1, "size": [1, 1], "tallness": [1, 1],
         "skew": 0.2, "tumble": 0.2, "chips": 9, "chipReach": [0.7, 0.9],
     });
-    add("models", json!({ "name": "lapis", "color": "#1020e0", "grain": "stones", "tallness": 1, "shape": block }));
+    add("models", json!({ "name": "lapis", "color": "#1020e0", "surface": "rock", "tallness": 1, "shape": block }));
     let (fine, red) = (json!({ "pattern": "drifts", "metres": 3, "strength": 1 }), json!([2, 0.1, 0.1]));
     add(
         "surfaces",
@@ -55,25 +55,27 @@ fn every_name_for_a_kind_finds_its_model() {
 }
 
 #[test]
-fn only_what_a_world_uses_is_generated() {
-    let catalogue = Catalogue::from_data(built_in_data().unwrap()).unwrap();
+fn only_what_a_world_uses_is_baked() {
+    let catalogue = Catalogue::built_in();
     let world = World::parse(r#"{ "materials": [{ "texture": "snow" }], "objects": [{ "kind": "bush" }] }"#).unwrap();
-    catalogue.generate(&catalogue.inventory(&world.document));
-    let models = catalogue.models.iter().filter(|model| model.is_generated());
-    assert_eq!(models.map(|model| &*model.name).collect::<Vec<_>>(), ["bush"]);
-    let is_generated = |name| catalogue.patterns[catalogue.pattern(name)].is_generated();
-    assert_eq!(["drifts", "turf", "litter"].map(is_generated), [true, false, false]);
+    let models = catalogue.models_of(&world.document);
+    assert_eq!(models, [catalogue.model_named("bush")].into());
+    let patterns = catalogue.patterns_of(&world.document, &models);
+    assert_eq!(
+        ["drifts", "turf", "litter"].map(|name| patterns.contains(&catalogue.pattern(name))),
+        [true, false, false]
+    );
 }
 
 #[test]
-fn every_model_fills_its_unit_size_and_simplifies() {
-    for model in &Catalogue::built_in().models {
-        for variant in 0..VARIANTS {
-            let [fine, full, simple] = Detail::ALL.map(|detail| model.mesh(variant, detail));
-            assert!([1, simple.indices.len(), full.indices.len(), fine.indices.len()].is_sorted(), "{}", model.name);
-            let top = full.vertices.iter().map(|vertex| vertex.position.y).fold(0.0, f32::max);
-            assert!(top == 1.0 && full.vertices.iter().all(|vertex| vertex.normal.is_normalized()), "{}", model.name);
-        }
+fn each_level_of_every_model_has_more_error_and_no_more_clusters_for_each_individual() {
+    let catalogue = Catalogue::built_in();
+    for model in &catalogue.models {
+        let levels = &catalogue.geometry(model, 0).levels;
+        let is_coarser =
+            levels.is_sorted_by(|a, b| a.error < b.error && a.count * b.individuals >= b.count * a.individuals);
+        assert!(is_coarser, "{}", model.name);
+        assert!(levels.last().unwrap().count <= 24, "{}: {}", model.name, levels.last().unwrap().count);
     }
 }
 

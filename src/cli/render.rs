@@ -6,15 +6,17 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::args::{WorldArgs, WrongCall, build, numbers};
 use super::output::note;
+use super::progress::with_progress;
 use crate::World;
+use crate::explore::{self, Camera, Overlay, Presentation, Quality, Scene};
 use crate::formats::image::write_picture;
+use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
 use crate::render::{Gpu, Shot, Still};
-use crate::stream::{self, Camera, Overlay, Presentation, Quality, Scene};
 use crate::world::{Document, MAX_LENGTH, Stage, View};
 
 /// Draw one finished frame to a PNG file, with no display
@@ -44,6 +46,9 @@ pub(super) struct ViewArgs {
     /// The point in the middle of the picture [default: the opening view's, or with --camera the world's middle]
     #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
     look_at: Option<DVec3>,
+    /// Stand on the ground below --camera, or on the nearest that is clear of trunks and rocks
+    #[arg(long, requires = "camera")]
+    on_foot: bool,
     /// The vertical field of view, from 1 to 150 degrees
     #[arg(long, value_name = "DEG", default_value_t = Camera::DEFAULT_FOV, value_parser = field_of_view)]
     fov: f32,
@@ -102,6 +107,12 @@ fn sun(text: &str) -> Result<[f64; 2], String> {
         .ok_or_else(|| "expected an elevation from -90 to 90 degrees".into())
 }
 
+/// Bakes all that a picture needs, and shows how that goes.
+pub(super) fn still(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2]) -> Result<Still> {
+    let monitor = &Monitor::default();
+    with_progress(monitor, || Still::new(gpu, scene, shot, size, monitor))
+}
+
 impl ViewArgs {
     /// An adapter to draw with, and the scene, camera and light asked for.
     pub fn stage(&self) -> Result<(Gpu, Scene, Camera, View)> {
@@ -123,7 +134,7 @@ impl ViewArgs {
         [view.sun_azimuth, view.sun_elevation] = self.sun.unwrap_or([view.sun_azimuth, view.sun_elevation]);
         let gpu = Gpu::headless()?;
         let scene = Scene::open(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality)?;
-        let opening = || stream::opening_view(&scene.terrain, &scene.relief);
+        let opening = || explore::opening_view(&scene.terrain, &scene.relief);
         let camera = match (self.camera, self.look_at) {
             (None, None) => opening(),
             (None, Some(target)) => Camera::looking(opening().eye, target),
@@ -131,7 +142,8 @@ impl ViewArgs {
                 Camera::looking(eye, target.unwrap_or_else(|| DVec3::Y * f64::from(scene.terrain.height_at(0.0, 0.0))))
             }
         };
-        Ok((gpu, scene, Camera { fov: self.fov, ..camera }, view))
+        let eye = if self.on_foot { explore::on_foot(&scene, camera.eye.xz()) } else { camera.eye };
+        Ok((gpu, scene, Camera { eye, fov: self.fov, ..camera }, view))
     }
 }
 
@@ -149,7 +161,7 @@ impl Render {
         let (shot, size) = (Shot::still(camera, &view), self.view.size);
         // Our pictures bear no mark, so any file may be one.
         let written = guard.write_with(&self.output, true, |file| {
-            write_picture(file, size, &Still::new(&gpu, scene, &shot, size)?.finish(&shot)?)
+            write_picture(file, size, &still(&gpu, scene, &shot, size)?.finish(&shot)?)
         });
         guard.take_notes().iter().for_each(note);
         written

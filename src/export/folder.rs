@@ -63,7 +63,10 @@ impl<'a> Folder<'a> {
             fingerprint(&(env!("CARGO_PKG_VERSION"), format.name(), pack.layout(), grid, format!("{range:?}")));
         let materials: Vec<_> = terrain.materials().iter().map(|material| material.id).collect();
         let layers: Vec<_> = terrain.scatter_layers().iter().map(|layer| (&layer.name, layer.density)).collect();
-        let (art, mut lists) = (Art::new(terrain)?, fingerprint(&(materials, layers, maps::mask_names(terrain))));
+        let (art, mut lists) = (
+            Art::new(terrain, pack.kit().is_some_and(|kit| kit.is_whole_place))?,
+            fingerprint(&(materials, layers, maps::mask_names(terrain))),
+        );
         if pack.kit().is_some() {
             lists = fingerprint(&(
                 lists,
@@ -90,7 +93,9 @@ impl<'a> Folder<'a> {
     }
 
     fn stamp(&self, piece: &Piece) -> u64 {
-        let ground = self.terrain.stamp(self.terrain.lattice().rect(piece.window));
+        let rect = self.terrain.lattice().rect(piece.window);
+        let ground =
+            self.terrain.stamp(rect) ^ self.art.decor.as_ref().map_or(0, |decor| decor.stamp(self.terrain, rect));
         fingerprint(&(ground, &piece.tiles, self.layout, self.lists))
     }
 

@@ -177,7 +177,7 @@ impl Pack for Godot {
     }
 
     fn kit(&self) -> Option<Kit> {
-        Some(Kit { art_folder: "", fixtures: fixtures!("terrain3d": "import.gd" "import.tscn") })
+        Some(Kit { is_whole_place: false, art_folder: "", fixtures: fixtures!("terrain3d": "import.gd" "import.tscn") })
     }
 
     fn briefing(&self, art: &Art, manifest: &Value) -> Result<Option<(&'static str, Value)>> {

@@ -54,14 +54,14 @@ impl Encoding<'_> {
             instances.iter().for_each(|instance| list.extend(record(instance, instance.species.into())));
             return vec![list];
         };
-        let (casting, mut list, mut models) = (art.casting(layer), Vec::new(), Vec::new());
+        let (roster, mut list, mut models) = (art.roster(layer), Vec::new(), Vec::new());
         for instance @ Instance { scale, species, .. } in instances {
             let ([x, y, z], yaw) = (
                 axes.point(instance.position.map(f64::from)),
                 axes.yaw(f64::from(instance.rotation_radians).to_degrees()),
             );
             _ = writeln!(list, "{x:.3},{y:.3},{z:.3},{yaw:.1},{scale:.3},{species}");
-            _ = writeln!(models, "{}", casting.number(instance));
+            _ = writeln!(models, "{}", roster.number(instance));
         }
         vec![list, models]
     }

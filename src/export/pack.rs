@@ -40,6 +40,8 @@ pub(super) struct Kit {
     pub art_folder: &'static str,
     /// Scripts and the like, each with its path. They are the same for every world.
     pub fixtures: &'static [(&'static str, &'static str)],
+    /// Whether it has the decor, and every variant of each model.
+    pub is_whole_place: bool,
 }
 
 /// The `fixtures` with these paths within a folder of `assets/engines`.

@@ -91,9 +91,10 @@ pub(super) fn glb_bytes(terrain: &Terrain, window: Window, vertices: usize) -> f
     const VERTEX: f64 = 68.0;
     const INSTANCE: f64 = 40.0;
     /// The meshes and textures of a model, or the texture of a surface.
-    const ENTRY: [f64; 2] = [300e3, 40e3];
-    let inventory = Catalogue::built_in().inventory(terrain.document());
-    let art = inventory.models.len() as f64 * ENTRY[0] + inventory.patterns.len() as f64 * ENTRY[1];
+    const ENTRY: [f64; 2] = [1.2e6, 40e3];
+    let (catalogue, document) = (Catalogue::built_in(), terrain.document());
+    let models = catalogue.models_of(document);
+    let art = models.len() as f64 * ENTRY[0] + catalogue.patterns_of(document, &models).len() as f64 * ENTRY[1];
     vertices as f64 * VERTEX + instances::expected_count(terrain, window).min(MOST_INSTANCES) * INSTANCE + art
 }
 

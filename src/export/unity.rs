@@ -101,6 +101,7 @@ impl Pack for Unity {
 
     fn kit(&self) -> Option<Kit> {
         Some(Kit {
+            is_whole_place: false,
             art_folder: "",
             fixtures: fixtures!("unity": "Editor/RidgelineImporter.cs" "Editor/RidgelineLayers.cs" "Editor/RidgelinePack.cs" "RidgelineMarker.cs"),
         })

@@ -136,7 +136,7 @@ impl Pack for Unreal {
     }
 
     fn kit(&self) -> Option<Kit> {
-        Some(Kit { art_folder: "", fixtures: &[] })
+        Some(Kit { is_whole_place: false, art_folder: "", fixtures: &[] })
     }
 
     fn briefing(&self, art: &Art, manifest: &Value) -> Result<Option<(&'static str, Value)>> {

@@ -4,7 +4,6 @@ use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 /// The most pixels along a side.
@@ -42,7 +41,7 @@ fn read(file: impl BufRead + Seek, named: Option<ImageFormat>) -> Result<Dynamic
 /// An image that is to be drawn on something.
 pub(crate) struct Texture {
     pub pixels: RgbaImage,
-    /// Of the file's contents.
+    /// Of the file's contents, or else of the pixels.
     pub hash: u64,
 }
 
@@ -52,13 +51,14 @@ impl Texture {
         Self { pixels: if is_large { image.thumbnail(TEXTURE_SIDE, TEXTURE_SIDE) } else { image }.into_rgba8(), hash }
     }
 
-    pub fn open(path: &Path, hash: u64) -> Result<Self> {
-        Ok(Self::new(open(path)?, hash))
+    /// A square one, given each pixel by its column and row.
+    pub fn from_fn(side: usize, pixel: impl Fn(usize, usize) -> [u8; 4]) -> Self {
+        let pixels = RgbaImage::from_fn(side as u32, side as u32, |x, y| pixel(x as usize, y as usize).into());
+        Self { hash: xxhash_rust::xxh3::xxh3_64(&pixels), pixels }
     }
 
-    /// Stretched to a square.
-    pub fn resized(&self, side: u32) -> RgbaImage {
-        imageops::resize(&self.pixels, side, side, FilterType::Triangle)
+    pub fn open(path: &Path, hash: u64) -> Result<Self> {
+        Ok(Self::new(open(path)?, hash))
     }
 
     /// The mean of its colours as they are stored.

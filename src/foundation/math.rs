@@ -47,6 +47,12 @@ pub(crate) fn heading(degrees: f64) -> [f32; 2] {
     [sin as f32, -cos as f32]
 }
 
+/// A direction as a point from -1 to 1, with straight up in the middle (Meyer and others 2010).
+pub(crate) fn octahedral(direction: glam::Vec3) -> glam::Vec2 {
+    let level = glam::Vec2::new(direction.x, direction.z) / direction.abs().element_sum();
+    if direction.y < 0.0 { (1.0 - glam::Vec2::new(level.y, level.x).abs()).copysign(level) } else { level }
+}
+
 /// Scrambles 32 bits.
 #[inline(always)]
 pub(crate) fn mix(mut bits: u32) -> u32 {

@@ -1,11 +1,15 @@
 //! The numbers that every shader can read in a frame.
 
-use glam::{Mat4, UVec2, Vec2};
+use glam::{Mat4, UVec2, Vec2, Vec4};
 
-use super::Shot;
 use super::atmosphere::Daylight;
+use super::budget::Budget;
+use super::device::gpu_struct::gpu_struct;
+use super::land::LandLook;
+use super::shot::Shot;
+use crate::explore::{Overlay, Scene};
 use crate::foundation::math::{hash, smoothstep, unit};
-use crate::stream::{self, Overlay, Scene, gpu_struct};
+use crate::stream::{self, Limits};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
@@ -25,8 +29,12 @@ gpu_struct! {
         clip_from_relative: Mat4,
         /// Where the last frame, unjittered, saw a position relative to this frame's eye.
         last_clip_from_relative: Mat4,
-        world_shadow: Mat4,
-        near_shadow: Mat4,
+        /// For the near shadow map and then each cascade: its box, its layer, and the metres across a texel. The layer
+        /// is negative for one that is not there.
+        shadow_from_relative: [Mat4; 4],
+        shadow_layers: Vec4,
+        shadow_texels: Vec4,
+        land: LandLook,
         eye: [f32; 3],
         /// Seconds that wind and water have moved for.
         time: f32,
@@ -66,8 +74,11 @@ gpu_struct! {
         /// The same for the country's relief, if there is one.
         country_scale: [f32; 2],
         country_offset: [f32; 2],
-        /// The height over distance from which props are meshes.
-        mesh_from: f32,
+        /// The nearfield's north-west corner, and the way to its densities' texture coordinates, from relative metres.
+        nearfield_corner: Vec2,
+        density_scale: Vec2,
+        density_offset: Vec2,
+        last_time: f32,
         /// Metres that the eye is under water. Negative above it.
         eye_depth: f32,
         relief_middle: f32,
@@ -85,13 +96,13 @@ gpu_struct! {
         /// Metres over which the clouds repeat, and that they have drifted.
         cloud_span: f32,
         cloud_drift: f32,
-        world_shadow_texel: f32,
+        /// The rows of the relief's texture that are the world's, and the metres between the country's samples.
+        relief_rows: f32,
+        country_spacing: f32,
         overlay: u32,
         tree_height: f32,
-        /// The fraction of the near shadow map's width that is used. 0 if none is.
-        near_shadow_rim: f32,
-        /// The height over distance from which props cast their meshes' shadows.
-        mesh_shadow_from: f32,
+        /// 1 if clouds may come between the eye and the ground, and 0 if they stay above both.
+        low_clouds: f32,
         /// The weight of earlier frames in what does not move, while the camera rests.
         resting_history: f32,
         /// The share of the way to this view's exposure that the eye goes in this frame.
@@ -100,6 +111,7 @@ gpu_struct! {
         daytime: f32,
         /// From 1 for an eye on the ground among clouds, which thin out round it, to 0 for one in flight.
         cloud_clearing: f32,
+        padding: [f32; 2],
     }
 }
 
@@ -113,13 +125,19 @@ fn halton(index: u32, base: u32) -> f32 {
 }
 
 impl Frame {
-    /// Everything but what the passes themselves decide. `number` picks the jitter.
-    pub fn new(scene: &Scene, shot: &Shot, light: &Daylight, size: [u32; 2], number: u32) -> Self {
-        let (lattice, relief, camera, view) = (scene.terrain.lattice(), &scene.relief, &shot.camera, shot.view);
-        let (eye, pixels) = (camera.eye.as_vec3(), Vec2::new(size[0] as f32, size[1] as f32));
+    /// The same, as the `number`th frame has it.
+    pub fn jittered(&self, shot: &Shot, number: u32) -> Self {
         // The fewer pixels are drawn, the more frames it takes to cover those shown.
         let turn = number % if shot.scale < 1.0 { 216 } else { 16 } + 1;
-        let jitter = (Vec2::new(halton(turn, 2), halton(turn, 3)) * 2.0 - 1.0) / pixels;
+        let jitter = (Vec2::new(halton(turn, 2), halton(turn, 3)) * 2.0 - 1.0) / Vec2::from(self.size);
+        let clip_from_relative = shot.camera.clip_from_relative(self.size.map(|side| side as u32), jitter);
+        Self { clip_from_relative, jitter: jitter.into(), noise_phase: (number % 64) as f32 * 0.618_034 % 1.0, ..*self }
+    }
+
+    /// Everything but the jitter, and what the passes themselves decide.
+    pub fn new(scene: &Scene, shot: &Shot, light: &Daylight, size: [u32; 2]) -> Self {
+        let (lattice, relief, camera, view) = (scene.terrain.lattice(), &scene.relief, &shot.camera, shot.view);
+        let (eye, pixels) = (camera.eye.as_vec3(), Vec2::new(size[0] as f32, size[1] as f32));
         let ([right, up, forward], spread) = (camera.axes(), camera.spread(size));
         let cell = stream::eye_cell(lattice, eye.as_dvec3());
         let world_size = Vec2::from(lattice.bounds().size().map(|v| v as f32));
@@ -138,7 +156,8 @@ impl Frame {
             (scene.terrain.document(), scene.terrain.features().sea_level.map_or(f32::MIN, |sea| sea as f32));
         let dryness =
             document.climate.as_ref().map_or(0.0, |climate| smoothstep(900.0, 200.0, climate.rainfall as f32));
-        let cloud_base = if scene.has_low_clouds() {
+        let has_low_clouds = scene.is_immersive() && Budget::of(scene.quality).cloud_steps > 1;
+        let cloud_base = if has_low_clouds {
             let (lowest, base) = (relief.range[0].max(ground), relief.range[0] + rise * CLOUD_BASE);
             base.max(lowest + cloud_span * LEAST_CLOUD_BASE) + DRY_CLOUD_LIFT * dryness
         } else {
@@ -161,15 +180,14 @@ impl Frame {
             Some(_) => 1,
         };
         Self {
-            clip_from_relative: camera.clip_from_relative(size, jitter),
+            land: LandLook::of(scene),
             eye: eye.into(),
             time: (shot.time % 3600.0) as f32,
             right: (right * spread.x).into(),
             up: (up * spread.y).into(),
             forward: forward.into(),
             footprint: 1.0 / camera.focal(size),
-            prop_footprint: 1.0 / (camera.focal(size) * scene.quality.budget().prop_reach),
-            noise_phase: (number % 64) as f32 * 0.618_034 % 1.0,
+            prop_footprint: 1.0 / (camera.focal(size) * Limits::of(scene.quality).prop_reach),
             light_direction: light.direction.into(),
             light_color: light.direct.into(),
             night: light.night,
@@ -184,7 +202,6 @@ impl Frame {
             haze_height: (rise * 2.0).max(stage * 0.2),
             tree_height: scene.terrain.document().forest.as_ref().map_or(1.0, |forest| forest.height as f32),
             size: pixels.into(),
-            jitter: jitter.into(),
             eye_offset: [
                 f64::from(eye.x) - lattice.line(0, cell.x as i64),
                 f64::from(eye.z) - lattice.line(1, cell.y as i64),
@@ -198,12 +215,16 @@ impl Frame {
             relief_middle: relief.range[0] + rise / 2.0,
             relief_half: rise / 2.0,
             relief_spacing,
+            relief_rows: window.height as f32,
+            country_spacing,
+            low_clouds: has_low_clouds.into(),
+            shadow_layers: Vec4::NEG_ONE,
             spacing: lattice.spacing(0) as f32,
             tile_size: lattice.tile_size as f32,
             boldness: (rise / 130.0).clamp(1.0, 30.0).powf(0.7),
             wind: view.wind as f32,
             wall_foot: scene.wall_foot(),
-            contour_step: crate::stream::round_up(rise / 70.0),
+            contour_step: crate::explore::round_up(rise / 70.0),
             cloud_base,
             cloud_clearing: smoothstep(CLEARED[1], CLEARED[0], above_ground)
                 * smoothstep(CLEARED[1], CLEARED[0], cloud_base - eye.y),

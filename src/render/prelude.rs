@@ -2,116 +2,124 @@
 
 use std::fmt::Write;
 
-use super::atmosphere;
+use super::atmosphere::SKY_SIZE;
+use super::budget::Budget;
+use super::device::gpu_struct::{Layout, layout};
 use super::frame::{Frame, OVERLAYS};
-use super::looks::{self, LandLook, ModelLook, SurfaceLook};
-use super::passes::{exposure, grass, mesh_library, meshes, patches, shadows, vapor};
-use crate::catalogue::{self, Card};
-use crate::stream::{self, Budget, Layout, MeshInstance, Patch, Prop, sculpting};
+use super::land::LandLook;
+use super::needs::Features;
+use super::passes::{choose, exposure, patches, shadows, spray};
+use super::resident::library::{Cluster, DrawList, Level, Shape};
+use super::resident::looks::{self, SurfaceLook};
+use super::resident::nearfield::CoverRule;
+use super::targets::PYRAMID_TILE;
+use crate::catalogue::{self, bake};
+use crate::stream::{self, Patch};
 use crate::world::Season;
+use crate::{explore, placement};
 
 pub(super) const STRUCTS: &[Layout] = &[
     Frame::LAYOUT,
     LandLook::LAYOUT,
-    ModelLook::LAYOUT,
     SurfaceLook::LAYOUT,
-    Patch::LAYOUT,
-    Prop::LAYOUT,
-    MeshInstance::LAYOUT,
-    stream::Waterfall::LAYOUT,
-    mesh_library::MeshVertex::LAYOUT,
-    grass::Lawn::LAYOUT,
+    Shape::LAYOUT,
+    Level::LAYOUT,
+    Cluster::LAYOUT,
+    CoverRule::LAYOUT,
+    choose::Batch::LAYOUT,
+    choose::Run::LAYOUT,
+    choose::Square::LAYOUT,
+    choose::Posed::LAYOUT,
+    choose::Draw::LAYOUT,
+    spray::Waterfall::LAYOUT,
+    layout!(Patch: origin, step, level, own, parent, clip, morph, walls),
 ];
 
-pub(super) fn prelude(budget: &Budget) -> String {
-    let floats = [
-        ("NEAR", stream::NEAR),
+fn floats(budget: &Budget) -> Vec<(&'static str, f32)> {
+    vec![
+        ("NEAR", explore::NEAR),
         ("CHUNK_CELLS", stream::CHUNK_CELLS as f32),
         ("PATCH_QUADS", stream::PATCH_QUADS as f32),
         ("SHORE_SCALE", stream::SHORE_SCALE),
         ("FASTEST_CURRENT", stream::FASTEST_CURRENT),
-        ("CROWD_PIXELS", stream::CROWD_PIXELS),
-        ("COUNTRY_WIDTHS", crate::terrain::COUNTRY_WIDTHS as f32),
+        ("ROAD_REACH", stream::ROAD_REACH),
         ("COUNTRY_THINNING", stream::COUNTRY_THINNING),
+        ("COUNTRY_WIDTHS", crate::terrain::COUNTRY_WIDTHS as f32),
+        ("CROWD_PIXELS", placement::CROWD_PIXELS),
+        ("NEARFIELD_SPAN", placement::NEARFIELD_SPAN),
+        ("UNEVENNESS_SPACING", placement::Unevenness::SPACING),
+        ("VERGE", placement::VERGE),
         ("PATTERN_SIZE", catalogue::PATTERN_SIZE as f32),
         ("PATTERN_SLOPE", catalogue::PATTERN_SLOPE),
+        ("BRIGHTEST_CORNER", catalogue::Vertex::BRIGHTEST),
+        ("IMPOSTOR_VIEWS", bake::VIEWS as f32),
         ("NOISE_LAYER", looks::NOISE_LAYER),
         ("RIPPLES_LAYER", looks::RIPPLES_LAYER),
-        ("IMPOSTOR_VIEWS", catalogue::IMPOSTOR_VIEWS as f32),
-        ("IMPOSTOR_WIDTH", catalogue::IMPOSTOR_WIDTH as f32),
-        ("IMPOSTOR_BARK", catalogue::IMPOSTOR_BARK),
-        ("BARK_CARD", Card::Bark as u32 as f32),
-        ("MESH_FADE", meshes::FADE),
-        ("SKIN_SIZE", super::skins::SKIN_SIZE as f32),
-        ("SKY_SIZE", atmosphere::SKY_SIZE as f32),
-        ("SHADOW_SIZE", budget.shadow_size as f32),
-        ("NEAR_SHADOW_CORE", shadows::NEAR_CORE),
-        ("SPRAY_REACH", vapor::SPRAY_REACH),
-        ("WAY_REACH", stream::WAY_REACH),
-        ("VERGE", sculpting::VERGE),
-        ("SCULPTED_DETAIL", sculpting::SCULPTED_DETAIL),
-        ("HUMMOCKS", sculpting::HUMMOCKS),
-        ("LEDGES", sculpting::LEDGES),
-        ("DRIFT_HEIGHT", sculpting::DRIFT_HEIGHT),
-        ("SNOW_DEPTH", sculpting::SNOW_DEPTH),
-        ("SHELTER_SPAN", stream::SHELTER_SPAN),
+        ("SKY_SIZE", SKY_SIZE as f32),
+        ("SHADOW_DEPTH", shadows::SHADOW_DEPTH),
+        ("SPRAY_REACH", spray::SPRAY_REACH),
         ("ZONE_COLUMNS", exposure::ZONES[0] as f32),
         ("ZONE_ROWS", exposure::ZONES[1] as f32),
         ("ZONE_LEVELS", exposure::ZONES[2] as f32),
-        ("GRASS_DENSITY", budget.grass),
-        ("GRASS_REACH", budget.grass_reach),
-        ("GRASS_NEAR", grass::NEAR),
-        ("STONES_PER_BLADE", grass::STONES_PER_BLADE),
-        ("HERBS_PER_BLADE", grass::HERBS_PER_BLADE),
-        ("FLOWERS_PER_BLADE", grass::FLOWERS_PER_BLADE),
-        ("FERNS_PER_BLADE", grass::FERNS_PER_BLADE),
-    ];
-    let counts = [
-        ("VARIANTS", catalogue::VARIANTS as u32),
-        ("MOST_MODELS", catalogue::MOST_MODELS as u32),
-        ("WALL_MATERIAL", looks::WALL_MATERIAL as u32),
-        ("FRESH_SNOW", looks::FRESH_SNOW as u32),
+        ("COVER_REACH", budget.cover_reach),
+        ("ANISOTROPY", budget.anisotropy.into()),
+    ]
+}
+
+fn counts(budget: &Budget) -> Vec<(&'static str, usize)> {
+    vec![
+        ("VARIANTS", catalogue::VARIANTS),
+        ("CLUSTER_QUADS", bake::CLUSTER_QUADS),
+        ("MOST_COVER", placement::MOST_COVER),
+        ("WALL_MATERIAL", looks::WALL_MATERIAL),
+        ("FRESH_SNOW", looks::FRESH_SNOW),
+        ("FIRST_SURFACE", looks::FIRST_SURFACE),
+        ("SURFACE_ROWS", looks::SURFACE_ROWS),
         ("SKIRT_VERTICES", patches::SKIRT_VERTICES.into()),
-        ("HERB_LEAVES", grass::HERB_LEAVES),
-        ("FRONDS", grass::FRONDS),
-        ("FROND_ROWS", grass::FROND_ROWS),
-        ("SHADOW_TAPS", budget.shadow_taps),
-        ("OCCLUSION_TAPS", budget.occlusion_taps),
-        ("CLOSE_DETAIL", budget.close_detail),
-        ("CONTACT_TAPS", budget.contact_taps),
-        ("OWN_GRAIN", MeshInstance::OWN_GRAIN),
-        ("SNOW", MeshInstance::SNOW),
-        ("TIMBER", MeshInstance::TIMBER),
-        ("CLOUD_STEPS", budget.cloud_steps),
-        ("REFLECTION_STEPS", budget.reflection_steps),
-    ];
-    let switches = [
-        ("ANISOTROPIC", budget.anisotropy > 1),
-        ("HAS_NEAR_SHADOWS", budget.features.near_shadows),
+        ("LISTS", DrawList::ALL.len()),
+        ("MOST_BATCHES", choose::MOST_BATCHES),
+        ("MOST_MESHES", choose::MOST_MESHES),
+        ("BINS", choose::BINS),
+        ("SORTERS", choose::SORTERS as usize),
+        ("PYRAMID_TILE", PYRAMID_TILE as usize),
+        ("CASCADES", budget.cascades.len()),
+        ("SHADOW_TAPS", budget.shadow_taps as usize),
+        ("OCCLUSION_TAPS", budget.occlusion_taps as usize),
+        ("CLOSE_DETAIL", budget.close_detail as usize),
+        ("CONTACT_TAPS", budget.contact_taps as usize),
+        ("CLOUD_STEPS", budget.cloud_steps as usize),
+        ("REFLECTION_STEPS", budget.reflection_steps as usize),
+    ]
+}
+
+fn switches(budget: &Budget, features: &Features) -> Vec<(&'static str, bool)> {
+    vec![
+        ("HAS_NEAR_SHADOWS", budget.has_near_shadows),
         ("LOCAL_EXPOSURE", budget.has_local_exposure()),
-        ("IS_LARGE_WORLD", budget.features.large_world),
-        ("HAS_WAYS", budget.features.ways),
-        ("HAS_FOLDED_BEDS", budget.features.folded_beds),
-        ("HAS_WATER", budget.features.water),
-        ("HAS_SEA", budget.features.sea),
-        ("HAS_OPEN_SEA", budget.features.open_sea),
-        ("SEASONAL", budget.features.season != Season::Summer),
-        ("IS_WINTER", budget.features.season == Season::Winter),
-        ("HAS_ICE", budget.features.ice),
-        ("HAS_OWN_MODELS", budget.features.own_models),
-        ("HAS_OWN_GROUND", budget.features.own_ground),
-        ("SCULPTED", budget.sculpted),
-        ("HAS_OVERLAY", budget.features.overlay),
-        ("HAS_MIST_SEA", budget.features.mist_sea),
-    ];
+        ("HAS_ROADS", features.roads),
+        ("HAS_FOLDED_BEDS", features.folded_beds),
+        ("HAS_WATER", features.water),
+        ("HAS_SEA", features.sea),
+        ("HAS_OPEN_SEA", features.open_sea),
+        ("SEASONAL", features.season != Season::Summer),
+        ("IS_WINTER", features.season == Season::Winter),
+        ("HAS_ICE", features.ice),
+        ("HAS_OWN_GROUND", features.own_ground),
+        ("HAS_OVERLAY", features.overlay),
+        ("HAS_MIST_SEA", features.mist_sea),
+    ]
+}
+
+pub(super) fn prelude(budget: &Budget, features: &Features, has_anisotropy: bool) -> String {
     let mut text: String = STRUCTS.iter().map(Layout::wgsl).collect();
     let mut define = |name: &str, value: String| _ = writeln!(text, "const {name} = {value};");
-    floats.into_iter().for_each(|(name, value)| define(name, format!("{value:?}")));
-    counts.into_iter().for_each(|(name, value)| define(name, format!("{value}u")));
-    switches.into_iter().for_each(|(name, on)| define(name, on.to_string()));
+    floats(budget).into_iter().for_each(|(name, value)| define(name, format!("{value:?}")));
+    counts(budget).into_iter().for_each(|(name, value)| define(name, format!("{value}u")));
+    switches(budget, features).into_iter().for_each(|(name, on)| define(name, on.to_string()));
+    define("HAS_ANISOTROPIC_SAMPLER", has_anisotropy.to_string());
     OVERLAYS.iter().zip(1..).for_each(|(name, number)| define(&format!("OVERLAY_{name}"), format!("{number}u")));
-    for (name, [r, g, b]) in ["SHADED_LEAF", "OPEN_LEAF"].into_iter().zip(Card::LEAF_TINTS) {
-        define(name, format!("vec3f({r:?}, {g:?}, {b:?})"));
+    for list in DrawList::ALL {
+        define(&format!("{list:?}_LIST").to_uppercase(), format!("{}u", list as u32));
     }
     text
 }

@@ -3,8 +3,10 @@
 use anyhow::{Context, Result, ensure};
 
 use super::readback::{PICTURE, Readback, picture};
-use super::{Gpu, Measurements, Renderer, Shot};
-use crate::stream::{Scene, Streamer};
+use super::{Gpu, Measurements, Renderer, Shot, art_for};
+use crate::explore::Scene;
+use crate::foundation::Monitor;
+use crate::stream::Streamer;
 
 /// The most pixels in a picture, whose targets then take about 2.5 GiB.
 const MOST_PIXELS: u64 = 8192 * 8192;
@@ -17,7 +19,8 @@ pub(crate) struct Still {
 }
 
 impl Still {
-    pub fn new(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2]) -> Result<Self> {
+    /// `monitor` is told how the baking of the art goes.
+    pub fn new(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2], monitor: &Monitor) -> Result<Self> {
         let most = gpu.device.limits().max_texture_dimension_2d;
         ensure!(size.iter().all(|side| (1..=most).contains(side)), "this adapter draws at most {most} pixels a side");
         ensure!(
@@ -26,12 +29,14 @@ impl Still {
         );
         let mut streamer = Streamer::new(scene, std::sync::Arc::new(|| {}));
         streamer.fill(&shot.camera, size);
-        Ok(Self::of(gpu, streamer, size))
+        Self::of(gpu, streamer, size, monitor)
     }
 
     /// With just the chunks that `streamer` has.
-    pub fn of(gpu: &Gpu, streamer: Streamer, size: [u32; 2]) -> Self {
-        Self { renderer: Renderer::new(gpu, streamer.scene(), PICTURE), streamer, target: picture(gpu, size) }
+    pub fn of(gpu: &Gpu, streamer: Streamer, size: [u32; 2], monitor: &Monitor) -> Result<Self> {
+        let art = art_for(streamer.scene()).bake(monitor)?;
+        let renderer = Renderer { waits: true, ..Renderer::new(gpu, streamer.scene(), &art, PICTURE) };
+        Ok(Self { renderer, streamer, target: picture(gpu, size) })
     }
 
     /// Draws one frame, and waits until the GPU is done.
@@ -81,7 +86,7 @@ impl Still {
 /// Draws a finished picture into a PNG file.
 pub(crate) fn save_picture(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2], path: &std::path::Path) -> Result<()> {
     crate::foundation::atomic::write_with(path, |file| {
-        let pixels = Still::new(gpu, scene, shot, size)?.finish(shot)?;
+        let pixels = Still::new(gpu, scene, shot, size, &Monitor::default())?.finish(shot)?;
         crate::formats::image::write_picture(file, size, &pixels)
     })
 }

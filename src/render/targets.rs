@@ -3,14 +3,24 @@
 use wgpu::TextureUsages;
 
 use super::Gpu;
-use super::device::pipeline::{DEPTH, GBUFFER, HDR};
+use super::device::pipeline::{DEPTH, GBUFFER, HDR, VISIBILITY};
+
+/// Pixels along the side of a texel of the depth pyramid's coarsest level. Each finer one has a quarter as many.
+pub(super) const PYRAMID_TILE: u32 = 64;
 
 pub(super) struct Targets {
     /// The pixels drawn, which all but the histories have, and the pixels shown.
     pub size: [u32; 2],
     pub shown: [u32; 2],
-    pub gbuffer: [wgpu::TextureView; 2],
+    pub visibility: wgpu::TextureView,
+    /// With its stencil, to draw into; and without, to read.
     pub depth: wgpu::TextureView,
+    pub depth_texture: wgpu::TextureView,
+    /// See `common/pyramid.wgsl`.
+    pub pyramid: wgpu::Buffer,
+    pub gbuffer: [wgpu::TextureView; 4],
+    /// The clouds' light and their distances, for each turn of the histories.
+    pub clouds: [[wgpu::TextureView; 2]; 2],
     pub lit: wgpu::TextureView,
     /// Frames take turns at these: each is made from the other.
     pub history: [wgpu::TextureView; 2],
@@ -18,6 +28,11 @@ pub(super) struct Targets {
     pub latest: usize,
     /// Only where the spare history is of another size than `lit`.
     scratch: Option<wgpu::TextureView>,
+}
+
+/// The texels of all three levels of the depth pyramid of a picture.
+fn pyramid_texels(size: [u32; 2]) -> usize {
+    size.map(|side| side.div_ceil(PYRAMID_TILE) as usize).iter().product::<usize>() * (1 + 16 + 256)
 }
 
 fn light(gpu: &Gpu, label: &str, [width, height]: [u32; 2], usage: TextureUsages) -> wgpu::TextureView {
@@ -36,11 +51,21 @@ impl Targets {
 
     fn around(gpu: &Gpu, size: [u32; 2], history: [wgpu::TextureView; 2], latest: usize) -> Self {
         let shown = [history[0].texture().width(), history[0].texture().height()];
+        let (depth, aspect) = (gpu.target("depth", size, DEPTH), wgpu::TextureAspect::DepthOnly);
+        let clouds = || [(); 2].map(|()| gpu.target("clouds", size.map(|side| side.div_ceil(2)), HDR));
         Self {
             size,
             shown,
             gbuffer: GBUFFER.map(|format| gpu.target("G-buffer", size, format)),
-            depth: gpu.target("depth", size, DEPTH),
+            visibility: gpu.target("visibility", size, VISIBILITY),
+            depth_texture: depth.texture().create_view(&wgpu::TextureViewDescriptor { aspect, ..Default::default() }),
+            depth,
+            pyramid: gpu.empty_buffer(
+                "depth pyramid",
+                pyramid_texels(size) * size_of::<f32>(),
+                wgpu::BufferUsages::STORAGE,
+            ),
+            clouds: [clouds(), clouds()],
             lit: light(gpu, "lit", size, TextureUsages::COPY_SRC),
             history,
             latest,
@@ -51,6 +76,15 @@ impl Targets {
     /// Pixels shown for each one drawn.
     pub fn magnification(&self) -> f32 {
         (self.shown[0] * self.shown[1]) as f32 / (self.size[0] * self.size[1]) as f32
+    }
+
+    pub fn motion(&self) -> &wgpu::TextureView {
+        &self.gbuffer[3]
+    }
+
+    /// Those that this frame draws.
+    pub fn new_clouds(&self) -> &[wgpu::TextureView; 2] {
+        &self.clouds[1 - self.latest]
     }
 
     /// The history that this frame will replace.

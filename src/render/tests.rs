@@ -1,15 +1,22 @@
 //! These need an adapter, so they are ignored here and run by `scripts/test`. Any validation error fails them.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::*;
-use crate::stream::Presentation;
+use crate::explore::{Camera, Presentation, Quality};
 use crate::tests::terrain;
+use crate::world::View;
 
 const SIZE: [u32; 2] = [192, 108];
 
 fn scene(json: &str) -> Scene {
     Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::Low)
+}
+
+fn still_of(scene: Scene, shot: &Shot) -> Still {
+    Still::new(&Gpu::headless().unwrap(), scene, shot, SIZE, &Default::default()).unwrap()
 }
 
 fn filled(scene: Scene, camera: &Camera) -> Streamer {
@@ -23,7 +30,7 @@ fn filled(scene: Scene, camera: &Camera) -> Streamer {
 fn shadows_are_drawn_only_for_a_new_world_or_sun() {
     let world = |seed| scene(&format!(r#"{{ "seed": {seed}, "terrain": {{}}, "forest": {{ "count": 2000 }} }}"#));
     let (view, mut camera) = (View::default(), Camera::looking(DVec3::new(0.0, 90.0, 150.0), DVec3::ZERO));
-    let mut still = Still::new(&Gpu::headless().unwrap(), world(1), &Shot::still(camera, &view), SIZE).unwrap();
+    let mut still = still_of(world(1), &Shot::still(camera, &view));
     for frame in 0..6 {
         camera.eye += DVec3::new(25.0, -3.0, -30.0);
         still
@@ -32,13 +39,13 @@ fn shadows_are_drawn_only_for_a_new_world_or_sun() {
                 ..Shot::still(camera, &View { mist: 0.1 * f64::from(frame), ..view.clone() })
             })
             .unwrap();
-        assert_eq!(still.renderer.stats.shadow_renders, [1, 0]);
+        assert_eq!(still.renderer.stats().shadow_renders, [1, 0]);
     }
     let evening = View { sun_elevation: 8.0, ..view };
     for renders in [2, 3] {
         for _ in 0..2 {
             still.finish(&Shot::still(camera, &evening)).unwrap();
-            assert_eq!(still.renderer.stats.shadow_renders, [renders, 0]);
+            assert_eq!(still.renderer.stats().shadow_renders, [renders, 0]);
         }
         still.streamer = filled(world(2), &camera);
     }
@@ -49,12 +56,10 @@ fn shadows_are_drawn_only_for_a_new_world_or_sun() {
 fn a_large_worlds_near_shadows_follow_the_camera_only_when_it_strays() {
     let view = View::default();
     let at = |x: f64| Shot::still(Camera::looking(DVec3::new(x, 2.0, 0.0), DVec3::new(x, 0.0, -50.0)), &view);
-    let mut still =
-        Still::new(&Gpu::headless().unwrap(), scene(r#"{ "tileSize": 4000, "segments": 100 }"#), &at(0.0), SIZE)
-            .unwrap();
+    let mut still = still_of(scene(r#"{ "tileSize": 4000, "segments": 100 }"#), &at(0.0));
     for (x, renders) in [(0.0, [1, 1]), (20.0, [1, 1]), (300.0, [1, 2]), (290.0, [1, 2])] {
         still.draw(&at(x)).unwrap();
-        assert_eq!(still.renderer.stats.shadow_renders, renders);
+        assert_eq!(still.renderer.stats().shadow_renders, renders);
     }
 }
 
@@ -64,7 +69,7 @@ fn a_rock_casts_a_blue_readable_shadow_and_flat_ground_does_not_shade_itself() {
     let json = r##"{ "layers": [{ "type": "plateau", "radius": 15, "height": 30, "top": 0.9 }], "materials": [{ "color": "#909090" }] }"##;
     let view = View { sun_azimuth: 270.0, sun_elevation: 25.0, clouds: 0.0, mist: 0.0, haze: 0.0, ..View::default() };
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 150.0, 0.01), DVec3::ZERO), &view);
-    let pixels = Still::new(&Gpu::headless().unwrap(), scene(json), &shot, SIZE).unwrap().finish(&shot).unwrap();
+    let pixels = still_of(scene(json), &shot).finish(&shot).unwrap();
     let pixel = |x: usize, y: usize| [0, 1, 2].map(|channel| f32::from(pixels[(y * 192 + x) * 3 + channel]));
     let (lit, shaded) = (pixel(60, 54), pixel(130, 54));
     assert!(shaded[1] < lit[1] * 0.75 && shaded[1] > lit[1] * 0.25 && shaded[2] > shaded[0], "{lit:?} {shaded:?}");
@@ -80,7 +85,7 @@ fn two_hundred_regenerations_leave_no_gpu_objects_behind() {
         scene(&format!(r#"{{ "seed": {seed}, "segments": 32, "terrain": {{}}, "forest": {{ "count": 200 }} }}"#))
     };
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 300.0, 500.0), DVec3::ZERO), &view);
-    let mut still = Still::new(&gpu, world(1), &shot, [32, 18]).unwrap();
+    let mut still = Still::new(&gpu, world(1), &shot, [32, 18], &Default::default()).unwrap();
     let first = Arc::downgrade(&still.streamer.scene().terrain);
     let mut counts = (2..202).map(|seed| {
         still.streamer = filled(world(seed), &shot.camera);
@@ -102,7 +107,7 @@ fn a_distant_forest_does_not_shimmer_as_the_camera_glides() {
         Shot::still(Camera::looking(eye, eye + DVec3::new(0.0, -0.4, -1.0)), &view)
     };
     let world = scene(r#"{ "terrain": {}, "forest": { "count": 30000 } }"#);
-    let mut still = Still::new(&Gpu::headless().unwrap(), world, &at(0), SIZE).unwrap();
+    let mut still = still_of(world, &at(0));
     let frames: Vec<_> = (0..32).map(|frame| still.draw(&at(frame)).and_then(|()| still.read()).unwrap()).collect();
     // Steady motion changes a pixel at a steady rate, so what is left of the second difference is flicker.
     let flicker = |run: &[Vec<u8>]| {
@@ -115,7 +120,7 @@ fn a_distant_forest_does_not_shimmer_as_the_camera_glides() {
 
 /// A finished picture's pixels.
 fn picture(scene: Scene, shot: &Shot) -> Vec<[f32; 3]> {
-    let bytes = Still::new(&Gpu::headless().unwrap(), scene, shot, SIZE).unwrap().finish(shot).unwrap();
+    let bytes = still_of(scene, shot).finish(shot).unwrap();
     bytes.as_chunks::<3>().0.iter().map(|pixel| pixel.map(f32::from)).collect()
 }
 
@@ -168,7 +173,7 @@ fn with_no_wind_a_resting_cameras_picture_settles_while_time_runs() {
     let camera = Camera::looking(DVec3::new(60.0, 110.0, 120.0), DVec3::new(0.0, 40.0, 0.0));
     let at = |frame: u32| Shot { time: f64::from(frame) / 60.0, elapsed: 1.0 / 60.0, ..Shot::still(camera, &view) };
     let world = scene(r#"{ "terrain": {}, "forest": { "count": 30000 } }"#);
-    let mut still = Still::new(&Gpu::headless().unwrap(), world, &at(0), SIZE).unwrap();
+    let mut still = still_of(world, &at(0));
     let frames: Vec<_> = (0..80).map(|frame| still.draw(&at(frame)).and_then(|()| still.read()).unwrap()).collect();
     for pair in frames[70..].windows(2) {
         let pixels = pair[0].chunks(3).zip(pair[1].chunks(3));
@@ -179,12 +184,30 @@ fn with_no_wind_a_resting_cameras_picture_settles_while_time_runs() {
 }
 
 #[test]
-fn no_smoothstep_has_its_edges_reversed() {
-    let text: String = crate::tests::files("shaders").into_iter().map(|file| file.1).collect();
-    let edges = |call: &str| {
-        let mut numbers = call.split(',').map(|word| word.trim().parse::<f32>().ok());
-        numbers.next()?.zip(numbers.next()?)
+#[ignore = "needs an adapter"]
+fn culling_what_is_hidden_saves_triangles_and_changes_no_frame() {
+    let json = r#"{ "tileSize": 600, "layers": [{ "type": "plateau", "radius": 40, "height": 25, "top": 0.6 }],
+        "forest": { "count": 4000, "height": 14, "altitudeMin": 0 } }"#;
+    let (world, view) =
+        (Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::Medium), View::default());
+    // The camera runs out from behind the hill, so that trees come into sight in every frame.
+    let at = |frame: u32| {
+        let eye = DVec3::new(9.0 * f64::from(frame), 3.0, 60.0);
+        Shot { time: f64::from(frame) / 60.0, ..Shot::still(Camera::looking(eye, eye + DVec3::NEG_Z), &view) }
     };
-    let literal: Vec<_> = text.split("smoothstep(").skip(1).filter_map(edges).collect();
-    assert!(literal.len() > 20 && literal.iter().all(|(low, high)| low < high), "{literal:?}");
+    let [culled, whole] = [true, false].map(|culls_hidden| {
+        let mut still = still_of(world.clone(), &at(0));
+        still.renderer.geometry.culls_hidden = culls_hidden;
+        let frame = |frame| {
+            still.streamer.fill(&at(frame).camera, SIZE);
+            still.draw(&at(frame)).unwrap();
+            (still.read().unwrap(), still.renderer.stats().props)
+        };
+        (0..6).map(frame).collect::<Vec<_>>()
+    });
+    assert!(2 * culled[0].1 < whole[0].1, "{} of {} props", culled[0].1, whole[0].1);
+    for ((culled, _), (whole, _)) in culled.iter().zip(&whole) {
+        let differing = culled.iter().zip(whole).filter(|(a, b)| a.abs_diff(**b) > 2).count();
+        assert!(differing * 2000 < whole.len(), "{differing} levels differ");
+    }
 }

@@ -4,8 +4,8 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use super::chunk::{Chunk, ChunkKey};
-use super::{Scene, Waker};
-use crate::foundation::lock;
+use crate::explore::Scene;
+use crate::foundation::{Waker, lock};
 
 /// Finished chunks that may wait to be collected, which bounds their memory while no frames are drawn.
 const MOST_WAITING: usize = 48;

@@ -1,6 +1,6 @@
 //! The chunks at hand, each in a slot of the renderer's atlas.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::chunk::{Chunk, ChunkKey};
 
@@ -22,7 +22,7 @@ pub(crate) struct Resident {
 /// Holds at most a fixed number of chunks, dropping the one unused for longest.
 pub(crate) struct Cache {
     slots: Vec<Resident>,
-    index: HashMap<ChunkKey, usize>,
+    index: FxHashMap<ChunkKey, usize>,
     capacity: usize,
     frame: u64,
     /// Slots whose chunks the renderer does not have yet.
@@ -31,7 +31,7 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn new(capacity: usize) -> Self {
-        Self { slots: Vec::new(), index: HashMap::new(), capacity, frame: 2, fresh: Vec::new() }
+        Self { slots: Vec::new(), index: FxHashMap::default(), capacity, frame: 2, fresh: Vec::new() }
     }
 
     pub fn capacity(&self) -> usize {
@@ -62,10 +62,10 @@ impl Cache {
     }
 
     /// Keeps a chunk from being dropped in this frame or the next.
-    pub fn touch(&mut self, key: ChunkKey) {
-        if let Some(&slot) = self.index.get(&key) {
-            self.slots[slot].used = self.frame;
-        }
+    pub fn touch(&mut self, key: ChunkKey) -> Option<&Resident> {
+        let resident = &mut self.slots[*self.index.get(&key)?];
+        resident.used = self.frame;
+        Some(resident)
     }
 
     /// How many more chunks could be taken in now.
@@ -99,11 +99,12 @@ impl Cache {
         if slot == self.slots.len() { self.slots.push(resident) } else { self.slots[slot] = resident }
     }
 
-    /// Hands each new chunk to `upload`, and then frees its texels.
+    /// Hands each new chunk to `upload`, and then frees its texels and props.
     pub fn drain_fresh(&mut self, mut upload: impl FnMut(usize, &Chunk)) {
         for slot in self.fresh.drain(..) {
             upload(slot, &self.slots[slot].chunk);
-            self.slots[slot].chunk.texels = Default::default();
+            let chunk = &mut self.slots[slot].chunk;
+            (chunk.texels, chunk.props) = Default::default();
         }
     }
 }

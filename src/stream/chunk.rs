@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use super::decor::Strewing;
-use super::props::{self, Prop};
 use super::texels::{self, Texels};
-use super::{MeshInstance, Scene};
-use crate::Terrain;
-use crate::catalogue::{Catalogue, LayerModels};
-use crate::foundation::math::larger;
-use crate::terrain::{Field, Lattice, Plot, Population, Rect, Scenery, Window};
+use crate::explore::Scene;
+use crate::foundation::math::{larger, smaller};
+use crate::placement::{Prop, Standing};
+use crate::terrain::{Field, Lattice, Rect, Scenery, Window};
 
 /// Cells along a chunk's side. Neighbours share their border samples.
 pub(crate) const CHUNK_CELLS: usize = 128;
@@ -67,18 +64,13 @@ impl ChunkKey {
 }
 
 /// The props of one square, those seen from farthest first.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Group {
-    pub props: Range<usize>,
+    pub props: Range<u32>,
+    /// The farthest that any is seen from: see [`Prop::reach`].
+    pub reach: f32,
+    /// The metres that any rises above its foot, or reaches aside.
     pub tallest: f32,
-    /// Largest first.
-    pub decor: Vec<MeshInstance>,
-}
-
-impl Group {
-    pub fn is_empty(&self) -> bool {
-        self.props.is_empty() && self.decor.is_empty()
-    }
 }
 
 pub(crate) struct Chunk {
@@ -86,34 +78,33 @@ pub(crate) struct Chunk {
     pub ground: Field,
     /// The water's surface: see [`water_over`]. Absent if the whole chunk is dry.
     pub water: Option<Field>,
-    /// See [`texels::LAYERS`]. Emptied once the renderer has them.
+    /// See [`texels::LAYERS`]. These two are emptied once the renderer has them.
     pub texels: Texels,
     pub props: Vec<Prop>,
     pub groups: Vec<Group>,
-    blocks: Vec<Block>,
+    /// Row by row, and then the same for blocks that are twice as large, up to the whole chunk.
+    blocks: Vec<Vec<Block>>,
 }
 
-struct Block {
+#[derive(Clone, Copy)]
+pub(super) struct Block {
     /// The lowest ground, and the highest ground or water.
-    range: [f32; 2],
-    has_water: bool,
+    pub range: [f32; 2],
+    pub has_water: bool,
 }
 
-/// What is drawn on any window of the ground: see [`Chunk`].
-pub(crate) struct Contents {
-    pub(super) ground: Field,
-    water: Option<Field>,
-    pub(super) texels: Texels,
-    pub props: Vec<Prop>,
-    pub decor: Vec<MeshInstance>,
+impl Block {
+    fn join(self, other: Self) -> Self {
+        let range = [self.range[0].min(other.range[0]), self.range[1].max(other.range[1])];
+        Self { range, has_water: self.has_water || other.has_water }
+    }
 }
 
-impl Contents {
+impl Chunk {
     /// `footprint` is the fewest metres that a pixel will cover there; props too small for that are left out.
-    pub fn bake(scene: &Scene, window: Window, footprint: f32) -> Self {
-        let Scene { terrain, catalogue, presentation, .. } = scene;
-        let lattice = terrain.lattice();
-        let bounds = lattice.rect(window);
+    pub fn bake(scene: &Scene, key: ChunkKey, footprint: f32) -> Self {
+        let (Scene { terrain, catalogue, presentation, .. }, window) = (scene, key.window());
+        let (lattice, bounds) = (terrain.lattice(), terrain.lattice().rect(window));
         let scenery = Scenery::new(terrain, scene.country.as_deref(), window);
         let samples = scenery.measure();
         let ground = Field { window, values: samples.heights.clone() };
@@ -122,66 +113,55 @@ impl Contents {
 
         let flat = presentation.overlay.as_ref().and_then(|overlay| overlay.colors(terrain, &samples));
         let shown = if scene.has_surround() { bounds } else { presentation.shown(lattice) };
-        let (mut props, canopy) = match flat.is_none().then(|| scenery.plot(shown)).flatten() {
-            Some(plot) => populate(terrain, catalogue, &plot, footprint * thinning(lattice, bounds)),
-            None => (Vec::new(), None),
-        };
-        props.extend(props::on_markers(terrain, catalogue, bounds.intersect(shown)).filter(|_| flat.is_none()));
+        let plot = flat.is_none().then(|| scenery.plot(shown)).flatten();
+        let standing = plot.map(|plot| scene.placement.on(&plot, footprint * thinning(lattice, bounds)));
+        let Standing { props, canopy } = standing.unwrap_or_default();
         let canopy = canopy
             .map_or_else(|| vec![0.0; samples.len()], |canopy| canopy.resample(lattice, &samples.xs, &samples.zs));
         let texels = texels::bake(terrain, catalogue, window, &samples, &canopy, flat);
-        let strewing =
-            scene.has_decor().then(|| Strewing::new(scene, &ground, &texels, bounds.intersect(terrain.bounds())));
-        let decor = strewing.map_or_else(Vec::new, |strewing| strewing.strew(footprint));
-        Self { ground, water, texels, props, decor }
-    }
-}
-
-impl Chunk {
-    pub fn bake(scene: &Scene, key: ChunkKey, footprint: f32) -> Self {
-        let window = key.window();
-        let Contents { ground, water, texels, props, decor } = Contents::bake(scene, window, footprint);
-        let (props, groups) = grouped(props, decor, scene.terrain.lattice().rect(window));
-        let block = |index: usize| {
-            let [x, z] = [index % BLOCKS, index / BLOCKS].map(|at| (at * BLOCK_CELLS) as i32);
-            let side = BLOCK_CELLS + 1;
-            let square = Window { x: window.x + x, z: window.z + z, width: side, height: side, ..window };
-            let (bed, top) = (ground.extract(square), water.as_ref().map(|water| water.extract(square)));
-            let ([low, high], top) =
-                (bed.range(), top.filter(|top| top.values.iter().zip(&bed.values).any(|(a, b)| a > b)));
-            Block { has_water: top.is_some(), range: [low, top.map_or(high, |top| larger(top.range()[1], high))] }
-        };
-        let blocks = (0..BLOCKS * BLOCKS).map(block).collect();
-        Self { key, ground, water, texels, props, groups, blocks }
+        let (props, groups) = grouped(props, bounds);
+        Self { key, blocks: blocks(&ground, water.as_ref()), ground, water, texels, props, groups }
     }
 
-    /// The blocks that a square lies on, given in cells from the chunk's corner.
-    fn blocks(&self, corner: [f64; 2], side: f64) -> impl Iterator<Item = &Block> {
-        let ([x, z], count) = (corner.map(|at| at as usize / BLOCK_CELLS), (side as usize / BLOCK_CELLS).max(1));
-        (z..z + count).flat_map(move |row| &self.blocks[row * BLOCKS + x..][..count])
-    }
-
-    /// Whether there may be water in such a square.
-    pub fn has_water(&self, corner: [f64; 2], side: f64) -> bool {
-        self.water.is_some() && self.blocks(corner, side).any(|block| block.has_water)
+    /// The block that a square is, or lies in. It is given in cells from the chunk's corner.
+    pub(super) fn block(&self, corner: [f64; 2], side: f64) -> Block {
+        let level = (side as usize / BLOCK_CELLS).max(1).ilog2();
+        let [x, z] = corner.map(|at| (at as usize / BLOCK_CELLS) >> level);
+        self.blocks[level as usize][z * (BLOCKS >> level) + x]
     }
 
     /// The lowest ground in such a square, and the highest ground or water.
     pub fn range(&self, corner: [f64; 2], side: f64) -> [f32; 2] {
-        let widen = |[low, high]: [f32; 2], [a, b]: [f32; 2]| [low.min(a), high.max(b)];
-        let square = |count: usize| (0..count).flat_map(move |z| (0..count).map(move |x| (x, z)));
         if side >= BLOCK_CELLS as f64 {
-            return self.blocks(corner, side).map(|block| block.range).fold([f32::MAX, f32::MIN], widen);
+            return self.block(corner, side).range;
         }
-        let (step, window) = (side.min(1.0), self.ground.window);
-        let at = |(x, z): (usize, usize)| {
-            let x = f64::from(window.x) + corner[0] + x as f64 * step;
-            let z = f64::from(window.z) + corner[1] + z as f64 * step;
-            let ground = self.ground.bilinear(x, z);
-            [ground, self.water.as_ref().map_or(ground, |water| larger(water.bilinear(x, z), ground))]
-        };
-        square((side / step) as usize + 1).map(at).fold([f32::MAX, f32::MIN], widen)
+        let [columns, rows] = corner.map(|at| at as usize..=(at + side).ceil() as usize);
+        let (top, mut range) = (self.water.as_ref().unwrap_or(&self.ground), [f32::MAX, f32::MIN]);
+        for index in rows.flat_map(|row| columns.clone().map(move |column| row * CHUNK_SAMPLES + column)) {
+            let ground = self.ground.values[index];
+            range = [smaller(range[0], ground), larger(range[1], larger(ground, top.values[index]))];
+        }
+        range
     }
+}
+
+fn blocks(ground: &Field, water: Option<&Field>) -> Vec<Vec<Block>> {
+    let (window, side) = (ground.window, BLOCK_CELLS + 1);
+    let block = |index: usize| {
+        let [x, z] = [index % BLOCKS, index / BLOCKS].map(|at| (at * BLOCK_CELLS) as i32);
+        let square = Window { x: window.x + x, z: window.z + z, width: side, height: side, ..window };
+        let (bed, top) = (ground.extract(square), water.map(|water| water.extract(square)));
+        let ([low, high], top) =
+            (bed.range(), top.filter(|top| top.values.iter().zip(&bed.values).any(|(a, b)| a > b)));
+        Block { has_water: top.is_some(), range: [low, top.map_or(high, |top| larger(top.range()[1], high))] }
+    };
+    let joined = |finer: &Vec<Block>| {
+        let side = finer.len().isqrt();
+        let four =
+            |first: usize| finer[first].join(finer[first + 1]).join(finer[first + side].join(finer[first + side + 1]));
+        (side > 1).then(|| (0..finer.len() / 4).map(|i| four(2 * (i / (side / 2) * side + i % (side / 2)))).collect())
+    };
+    std::iter::successors(Some((0..BLOCKS * BLOCKS).map(block).collect()), joined).collect()
 }
 
 /// How many times farther off the nearest props of a rectangle count as.
@@ -190,66 +170,27 @@ pub(super) fn thinning(lattice: &Lattice, Rect { min, max }: Rect) -> f32 {
     1.0 + COUNTRY_THINNING * outside(0).max(outside(1)).max(0.0) as f32
 }
 
-/// The props in `bounds`.
-pub(crate) fn scatter(
-    terrain: &Terrain,
-    catalogue: &Catalogue,
-    heights: &Field,
-    bounds: Rect,
-    footprint: f32,
-) -> Vec<Prop> {
-    let mut props: Vec<_> = props::on_markers(terrain, catalogue, bounds).collect();
-    if !terrain.scatter_layers().is_empty() && !bounds.intersect(terrain.bounds()).is_empty() {
-        props.extend(populate(terrain, catalogue, &terrain.plot(heights, bounds), footprint).0);
-    }
-    props
-}
-
-/// The props of a plot, and the fraction of the sky that trees hide.
-fn populate(terrain: &Terrain, catalogue: &Catalogue, plot: &Plot, footprint: f32) -> (Vec<Prop>, Option<Field>) {
-    let (mut props, mut canopy) = (Vec::new(), None);
-    for layer in terrain.scatter_layers() {
-        let models = LayerModels::new(catalogue, layer);
-        let most = props::most_drawn(layer, &models, footprint);
-        if most == 0.0 && !matches!(layer.population, Population::Forest(_)) {
-            continue;
-        }
-        let mut mask = plot.mask(layer);
-        if most > 0.0 {
-            let instances = plot.instances(layer, &mask, most);
-            props.extend(instances.iter().map(|instance| props::prop_of(catalogue, layer, &models, instance)));
-        }
-        if let Population::Forest(forest) = &layer.population {
-            let crowns = layer.density as f32 * props::crown_area(forest);
-            mask.values.iter_mut().for_each(|share| *share = 1.0 - (1.0 + 0.5 * *share * crowns).powi(-2));
-            canopy = Some(mask);
-        }
-    }
-    (props, canopy)
-}
-
-fn grouped(props: Vec<Prop>, mut decor: Vec<MeshInstance>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
+fn grouped(props: Vec<Prop>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
     let scale = GROUPS as f64 / bounds.size()[0];
-    let along = |axis: usize, at: f32| (((f64::from(at) - bounds.min[axis]) * scale) as usize).min(GROUPS - 1);
-    let group_of = |prop: &Prop| along(1, prop.position[2]) * GROUPS + along(0, prop.position[0]);
-    // Positive floats order like their bits, so one integer holds the group, the reach reversed, and the index.
-    let key = |(index, prop): (usize, &Prop)| {
-        ((group_of(prop) as u64) << 60) | (u64::from(!prop.reach.to_bits() >> 4) << 32) | index as u64
+    let along = |axis: usize, at: f32| (((f64::from(at) - bounds.min[axis]) * scale) as u64).min(GROUPS as u64 - 1);
+    // One integer holds the group, the rank and the index.
+    let key = |(index, prop): (u64, &Prop)| {
+        (along(1, prop.position.z) * GROUPS as u64 + along(0, prop.position.x)) << 48
+            | u64::from(prop.rank()) << 32
+            | index
     };
-    let mut keys: Vec<u64> = props.iter().enumerate().map(key).collect();
+    let mut keys: Vec<u64> = (0..).zip(&props).map(key).collect();
     keys.sort_unstable();
     let props: Vec<Prop> = keys.iter().map(|&key| props[key as u32 as usize]).collect();
-    let start = |group: usize| keys.partition_point(|key| ((key >> 60) as usize) < group);
+    let start = |group: usize| keys.partition_point(|key| ((key >> 48) as usize) < group);
     let group = |index| {
-        let range = start(index)..start(index + 1);
+        let own = &props[start(index)..start(index + 1)];
         Group {
-            tallest: props[range.clone()].iter().fold(0.0, |most, prop| larger(most, larger(prop.height, prop.radius))),
-            props: range,
-            decor: Vec::new(),
+            props: start(index) as u32..start(index + 1) as u32,
+            reach: own.first().map_or(0.0, Prop::reach),
+            tallest: own.iter().fold(0.0, |most, prop| larger(most, larger(prop.height(), prop.radius()))),
         }
     };
-    let mut groups: Vec<_> = (0..GROUPS * GROUPS).map(group).collect();
-    decor.sort_by(|a, b| b.prop.span().total_cmp(&a.prop.span()));
-    decor.into_iter().for_each(|instance| groups[group_of(&instance.prop)].decor.push(instance));
+    let groups = (0..GROUPS * GROUPS).map(group).collect();
     (props, groups)
 }

@@ -4,12 +4,12 @@
 //! finer, so that shading is sharper than geometry. Negative levels subdivide single cells, for the walker. Toward
 //! the far end of its level's range a patch morphs into its parent, so neighbours always meet and nothing pops.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec3};
 
 use super::cache::{Cache, Resident};
-use super::camera::Frustum;
 use super::chunk::{CHUNK_CELLS, ChunkKey, GROUP_CELLS, GROUPS, thinning};
-use super::{Scene, gpu_struct};
+use crate::explore::{Frustum, Scene};
 use crate::terrain::{Lattice, Rect};
 
 pub(crate) const PATCH_QUADS: usize = 16;
@@ -22,47 +22,45 @@ const MORPH: [f32; 2] = [0.72, 0.98];
 /// Cells are subdivided until their quads are this many metres or fewer.
 const FINEST_QUAD: f64 = 0.3;
 
-gpu_struct! {
-    /// A patch of ground, or a quarter of one.
-    struct Patch {
-        /// Its first vertex in cells from the eye's cell, and the cells between vertices. Both are exact, so
-        /// that neighbours compute the same positions however far from the origin they are.
-        origin: [f32; 2],
-        step: f32,
-        level: f32,
-        /// Its chunk's slot, its first vertex in that chunk's cells, and the cells per quad.
-        own: [f32; 4],
-        /// The same in the chunk that its parent reads.
-        parent: [f32; 4],
-        /// The quads from which and to which there is ground.
-        clip: [f32; 4],
-        /// The distance at which morphing starts, the reciprocal of its length, and the least morph.
-        morph: [f32; 3],
-        /// A bit for each of the west, north, east and south sides that ends in a wall.
-        walls: u32,
-        /// Its first vertex in cells from the world's corner.
-        cell: [f32; 2],
-        /// Quads along its side.
-        quads: f32,
-        padding: f32,
-    }
+/// A patch of ground, or a quarter of one.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(crate) struct Patch {
+    /// Its first vertex in cells from the eye's cell, and the cells between vertices. Both are exact, so
+    /// that neighbours compute the same positions however far from the origin they are.
+    pub origin: [f32; 2],
+    pub step: f32,
+    pub level: f32,
+    /// Its chunk's slot, its first vertex in that chunk's cells, and the cells per quad.
+    pub own: [f32; 4],
+    /// The same in the chunk that its parent reads.
+    pub parent: [f32; 4],
+    /// The quads from which and to which there is ground.
+    pub clip: [f32; 4],
+    /// The distance at which morphing starts, the reciprocal of its length, and the least morph.
+    pub morph: [f32; 3],
+    /// A bit for each of the west, north, east and south sides that ends in a wall.
+    pub walls: u32,
 }
 
 /// A group of props in view.
-#[derive(Clone, Copy)]
 pub(crate) struct VisibleGroup {
     pub slot: usize,
-    pub group: usize,
-    /// Metres from the eye to its nearest part, or more past the world's edge.
+    /// Among its chunk's props.
+    pub props: std::ops::Range<u32>,
+    /// Metres from the eye to its nearest ground.
     pub distance: f32,
+    /// The box that holds them all, relative to the eye.
+    pub middle: Vec3,
+    pub half: Vec3,
 }
 
 #[derive(Default)]
 pub(crate) struct Selection {
-    /// Nearest first, each with its distance.
-    pub patches: Vec<(f32, Patch)>,
-    /// The quarters of those patches that have water on them.
-    pub water: Vec<(f32, Patch)>,
+    /// Roughly from near to far: whole patches, and quarters.
+    pub patches: [Vec<Patch>; 2],
+    /// The quarters that have water on them.
+    pub water: Vec<Patch>,
     /// Nearest first.
     pub prop_groups: Vec<VisibleGroup>,
     /// The chunks that were read or looked for, each with its distance.
@@ -80,14 +78,20 @@ pub(crate) struct Viewpoint {
     pub reach: f32,
     /// Metres beyond which nothing is wanted.
     pub horizon: f32,
+    /// The metres that a pixel covers per metre of distance, as far as props are concerned.
+    pub prop_footprint: f32,
+    /// The finest level of patches that is worth having.
+    pub finest: i32,
 }
 
 /// The metres from the eye within which patches of a level are used.
 fn range(lattice: &Lattice, reach: f32, level: i32) -> f32 {
-    (if level < 0 { LEAST_REACH } else { reach })
-        * PATCH_QUADS as f32
-        * lattice.spacing(0) as f32
-        * (level as f32).exp2()
+    (if level < 0 { LEAST_REACH } else { reach }) * (PATCH_QUADS as f64 * lattice.spacing(0) * stride(level)) as f32
+}
+
+/// The cells between a level's vertices.
+fn stride(level: i32) -> f64 {
+    f64::from_bits(((1023 + level) as u64) << 52)
 }
 
 /// The least distance at which a chunk of this level is drawn once its children are there.
@@ -110,7 +114,7 @@ struct Node {
 
 impl Node {
     fn side(self) -> f64 {
-        PATCH_QUADS as f64 * f64::from(self.level).exp2()
+        PATCH_QUADS as f64 * stride(self.level)
     }
 
     fn cells(self) -> Rect {
@@ -125,14 +129,14 @@ impl Node {
 
     fn chunk(self) -> ChunkKey {
         let level = (self.level - TEXTURE_LEVELS).max(0) as u32;
-        let at = (self.corner / (CHUNK_CELLS << level) as f64).floor();
-        ChunkKey { level, x: at.x as i32, z: at.y as i32 }
+        let [x, z] = self.corner.to_array().map(|at| (at as i32).div_euclid((CHUNK_CELLS as i32) << level));
+        ChunkKey { level, x, z }
     }
 
     /// Its corner and side in the cells of a chunk that contains it.
     fn within(self, key: ChunkKey) -> (DVec2, f64) {
-        let scale = f64::from(1 << key.level);
-        (self.corner / scale - DVec2::new(key.x.into(), key.z.into()) * CHUNK_CELLS as f64, self.side() / scale)
+        let scale = stride(-(key.level as i32));
+        (self.corner * scale - DVec2::new(key.x.into(), key.z.into()) * CHUNK_CELLS as f64, self.side() * scale)
     }
 }
 
@@ -151,6 +155,11 @@ struct Walk<'a> {
     /// The ground that is drawn, in cells.
     drawn: Rect,
     finest: i32,
+    top: i32,
+    /// Metres between samples, and the eye in cells.
+    spacing: f64,
+    eye: DVec2,
+    eye_cell: DVec2,
     /// Whether patches and props are listed.
     draws: bool,
     out: Selection,
@@ -173,9 +182,12 @@ fn walk(scene: &Scene, cache: &Cache, viewpoint: Viewpoint, draws: bool) -> Sele
     };
     let finest = (FINEST_QUAD / lattice.spacing(0)).log2().floor().clamp(-9.0, -2.0) as i32;
     // No patch finer than this has a chunk of its own.
-    let finest = if draws { finest } else { TEXTURE_LEVELS };
+    let finest = if draws { finest.max(viewpoint.finest) } else { TEXTURE_LEVELS };
     let out = Selection { wanted: vec![(f32::MAX, root)], complete: true, ..Selection::default() };
-    let mut walk = Walk { scene, lattice, cache, viewpoint, drawn: scene.drawn_cells(), finest, draws, out };
+    let (spacing, eye_cell) = (lattice.spacing(0), eye_cell(lattice, viewpoint.eye));
+    let eye = DVec2::new(lattice.index(0, viewpoint.eye.x, 0), lattice.index(1, viewpoint.eye.z, 0));
+    let (drawn, top) = (scene.drawn_cells(), root.level as i32 + TEXTURE_LEVELS);
+    let mut walk = Walk { scene, lattice, cache, viewpoint, drawn, finest, top, spacing, eye, eye_cell, draws, out };
     walk.visit_root(root, Some(resident));
     let side = (CHUNK_CELLS << root.level) as f64;
     let [columns, rows] =
@@ -183,8 +195,7 @@ fn walk(scene: &Scene, cache: &Cache, viewpoint: Viewpoint, draws: bool) -> Sele
     for key in rows.flat_map(|z| columns.clone().map(move |x| ChunkKey { x, z, ..root })).filter(|&key| key != root) {
         walk.visit_root(key, cache.get(key));
     }
-    walk.out.patches.sort_by(|a, b| a.0.total_cmp(&b.0));
-    walk.out.prop_groups.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    walk.out.prop_groups.sort_unstable_by_key(|group| group.distance.to_bits());
     walk.out
 }
 
@@ -203,11 +214,17 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A node's ground in metres.
-    fn bounds(&self, node: Node) -> Rect {
-        let (Rect { min, max }, cells) = (node.cells().intersect(self.drawn), self.lattice.cells.map(f64::from));
-        let in_metres = |at: [f64; 2]| [0, 1].map(|axis| (at[axis] - cells[axis] / 2.0) * self.lattice.spacing(0));
-        Rect { min: in_metres(min), max: in_metres(max) }
+    /// The middle of a node's ground between two heights, relative to the eye, and half its size.
+    #[inline]
+    fn bounds(&self, node: Node, [low, high]: [f32; 2]) -> (Vec3, Vec3) {
+        let (min, max) =
+            (node.corner.max(self.drawn.min.into()), (node.corner + node.side()).min(self.drawn.max.into()));
+        let [middle, half] =
+            [min.midpoint(max) - self.eye, (max - min) / 2.0].map(|cells| (cells * self.spacing).as_vec2());
+        (
+            Vec3::new(middle.x, low.midpoint(high) - self.viewpoint.eye.y as f32, middle.y),
+            Vec3::new(half.x, (high - low) / 2.0, half.y),
+        )
     }
 
     /// The distance to a node's ground, if that or anything on it is in view.
@@ -218,14 +235,10 @@ impl<'a> Walk<'a> {
 
     /// The same for ground between two heights.
     fn sight_between(&self, node: Node, [low, high]: [f32; 2]) -> Option<f32> {
-        let bounds = self.bounds(node);
-        let (middle, half) =
-            (DVec2::from(bounds.min).midpoint(bounds.max.into()), DVec2::from(bounds.size()).as_vec2() / 2.0);
-        if half.min_element() <= 0.0 {
+        let (middle, half) = self.bounds(node, [low, high]);
+        if half.x.min(half.z) <= 0.0 {
             return None;
         }
-        let middle = (DVec3::new(middle.x, f64::from(low + high) / 2.0, middle.y) - self.viewpoint.eye).as_vec3();
-        let half = Vec3::new(half.x, (high - low) / 2.0, half.y);
         let distance = (middle.abs() - half).max(Vec3::ZERO).length();
 
         // Finer chunks may stray from this one's bounds, props stand on it, and walls hang from it.
@@ -243,7 +256,8 @@ impl<'a> Walk<'a> {
 
     fn visit(&mut self, node: Node, distance: f32, sources: Sources<'a>) {
         let child_range = range(self.lattice, self.viewpoint.reach, node.level - 1);
-        let children = node.children();
+        let (children, beyond) = (node.children(), self.eye.cmpgt(node.corner + node.side() / 2.0));
+        let nearest_first = [0, 1, 2, 3].map(|order| children[order ^ beyond.bitmask() as usize]);
         let mut finer = None;
         if node.level > self.finest && distance < child_range {
             let key = children[0].chunk();
@@ -261,14 +275,14 @@ impl<'a> Walk<'a> {
         if smallest_group || (finer.is_none() && node.side() > GROUP_CELLS as f64) {
             self.gather_groups(node, sources.own);
         }
-        let Some(finer) = finer else { return self.draw(node, node.level, distance, sources) };
-        for child in children {
+        let Some(finer) = finer else { return self.draw(node, node.level, sources) };
+        for child in nearest_first {
             match self.sight(child, finer) {
                 Some(distance) if distance < child_range => {
                     self.visit(child, distance, Sources { own: finer, parent: sources.own })
                 }
-                Some(distance) => {
-                    self.draw(child, node.level, distance, sources);
+                Some(_) => {
+                    self.draw(child, node.level, sources);
                     if child.side() >= GROUP_CELLS as f64 {
                         self.gather_groups(child, sources.own);
                     }
@@ -286,12 +300,24 @@ impl<'a> Walk<'a> {
         if side > GROUP_CELLS as f64 {
             return node.children().into_iter().for_each(|child| self.gather_groups(child, source));
         }
-        let group = corner.y as usize / GROUP_CELLS * GROUPS + corner.x as usize / GROUP_CELLS;
-        if !source.chunk.groups[group].is_empty()
-            && let Some(distance) = self.sight(node, source)
-        {
-            let distance = distance * thinning(self.lattice, self.bounds(node));
-            self.out.prop_groups.push(VisibleGroup { slot: source.slot, group, distance });
+        let group = &source.chunk.groups[corner.y as usize / GROUP_CELLS * GROUPS + corner.x as usize / GROUP_CELLS];
+        let (middle, half) = self.bounds(node, source.chunk.range(corner.into(), side));
+        let distance = (middle.abs() - half).max(Vec3::ZERO).length();
+        let metres = |at: DVec2| (DVec2::from(self.lattice.bounds().min) + at * self.spacing).into();
+        let thinned =
+            || thinning(self.lattice, Rect { min: metres(node.corner), max: metres(node.corner + node.side()) });
+        // Far trees broaden, and outcrops reach below their feet.
+        let (middle, half) =
+            (middle + Vec3::Y * 0.25 * group.tallest, half + Vec3::new(1.0, 0.85, 1.0) * group.tallest);
+        let least = distance * self.viewpoint.prop_footprint;
+        if group.reach > least && self.viewpoint.frustum.sees(middle, half) && group.reach > least * thinned() {
+            self.out.prop_groups.push(VisibleGroup {
+                slot: source.slot,
+                props: group.props.clone(),
+                distance,
+                middle,
+                half,
+            });
         }
     }
 
@@ -321,55 +347,57 @@ impl<'a> Walk<'a> {
     }
 
     /// Draws `area` with the vertices of `level`: a whole patch, or a quarter of its parent's.
-    fn draw(&mut self, area: Node, level: i32, distance: f32, sources: Sources) {
+    fn draw(&mut self, area: Node, level: i32, sources: Sources) {
         if !self.draws {
             return;
         }
-        let ground = self.patches(area, level, sources);
-        self.out.patches.extend(ground.into_iter().map(|patch| (distance, patch)));
+        let mut list = std::mem::take(&mut self.out.patches[usize::from(area.level != level)]);
+        self.add_patches(&mut list, area, level, sources);
+        self.out.patches[usize::from(area.level != level)] = list;
 
-        let is_wet = |quarter: &Node| {
+        let is_wet = |node: &Node| {
             [sources.own, sources.parent].iter().any(|resident| {
-                let (corner, side) = quarter.within(resident.chunk.key);
-                resident.chunk.has_water(corner.into(), side)
+                let (corner, side) = node.within(resident.chunk.key);
+                resident.chunk.water.is_some() && resident.chunk.block(corner.into(), side).has_water
             })
         };
-        let quarters = if area.level == level { &area.children()[..] } else { &[area] };
-        for &quarter in quarters.iter().filter(|quarter| is_wet(quarter)) {
-            let water = self.patches(quarter, level, sources);
-            self.out.water.extend(water.into_iter().map(|patch| (distance, patch)));
+        if is_wet(&area) {
+            let (quarters, mut list) =
+                (if area.level == level { &area.children()[..] } else { &[area] }, std::mem::take(&mut self.out.water));
+            quarters
+                .iter()
+                .copied()
+                .filter(is_wet)
+                .for_each(|quarter| self.add_patches(&mut list, quarter, level, sources));
+            self.out.water = list;
         }
     }
 
-    /// A patch for each rectangle of `area` that has ground.
-    fn patches(&self, area: Node, level: i32, sources: Sources) -> Vec<Patch> {
-        let stride = f64::from(level).exp2();
+    /// Adds a patch for each rectangle of `area` that has ground.
+    fn add_patches(&self, list: &mut Vec<Patch>, area: Node, level: i32, sources: Sources) {
         let source = |resident: &Resident| {
-            let (corner, side) = area.within(resident.chunk.key);
-            [resident.slot as f64, corner.x, corner.y, side * stride / area.side()].map(|v| v as f32)
+            let (corner, step) = (area.within(resident.chunk.key).0, stride(level - resident.chunk.key.level as i32));
+            [resident.slot as f32, corner.x as f32, corner.y as f32, step as f32]
         };
         let [start, end] = MORPH.map(|fraction| fraction * range(self.lattice, self.viewpoint.reach, level));
-        let is_top = level >= ChunkKey::root(self.lattice).level as i32 + TEXTURE_LEVELS;
-        let origin = area.corner - eye_cell(self.lattice, self.viewpoint.eye);
         let patch = Patch {
-            origin: origin.as_vec2().into(),
-            step: stride as f32,
+            origin: (area.corner - self.eye_cell).as_vec2().into(),
+            step: stride(level) as f32,
             own: source(sources.own),
             parent: source(sources.parent),
-            morph: [start, if is_top { 0.0 } else { 1.0 / (end - start) }, sources.own.arrival],
-            cell: area.corner.as_vec2().into(),
+            morph: [start, if level >= self.top { 0.0 } else { 1.0 / (end - start) }, sources.own.arrival],
             level: level as f32,
-            quads: (area.side() / stride) as f32,
             ..Patch::default()
         };
-        let clipped = |(piece, walls): (Rect, u32)| {
-            let [min, max] = [piece.min, piece.max].map(|at| ((DVec2::from(at) - area.corner) / stride).as_vec2());
-            Patch { clip: [min.x, min.y, max.x, max.y], walls, ..patch }
+        let mut add = |(piece, walls): (Rect, u32)| {
+            let [min, max] =
+                [piece.min, piece.max].map(|at| ((DVec2::from(at) - area.corner) * stride(-level)).as_vec2());
+            list.extend((!piece.is_empty()).then_some(Patch { clip: [min.x, min.y, max.x, max.y], walls, ..patch }));
         };
         if self.scene.has_surround() {
-            let piece = Some(area.cells().intersect(self.drawn)).filter(|piece| !piece.is_empty());
-            return piece.map(|piece| clipped((piece, 0))).into_iter().collect();
+            add((area.cells().intersect(self.drawn), 0))
+        } else {
+            self.pieces(area).for_each(add)
         }
-        self.pieces(area).filter(|(piece, _)| !piece.is_empty()).map(clipped).collect()
     }
 }

@@ -1,18 +1,21 @@
 //! Keeps the chunks that a moving camera needs, without ever making a frame wait.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::baker::{Baker, Recipe};
 use super::cache::Cache;
-use super::camera::Frustum;
 use super::chunk::ChunkKey;
+use super::limits::Limits;
+use super::nearby::Nearby;
 use super::select::{self, LEAST_REACH, PATCH_QUADS, Selection, Viewpoint};
-use super::{Camera, Scene, Waker};
-use crate::foundation::Monitor;
+use crate::explore::{Camera, Frustum, Scene};
+use crate::foundation::{Monitor, Waker};
+use crate::placement::Nearfield;
 use crate::terrain::Rect;
 
 /// The most new chunks taken in per frame at 60 frames a second, which bounds the time spent uploading.
@@ -23,13 +26,19 @@ const CHANGES_KEPT: usize = 256;
 const FIRST_CHUNKS: usize = 24;
 /// The country's chunks of one level that a view may need, for each patch of a level's range.
 const COUNTRY_CHUNKS: f32 = 6.0;
+/// The frames for which the list of the chunks behind the camera serves, while that moves or chunks arrive.
+const AROUND_FRAMES: u32 = 8;
 
 pub(crate) struct Streamer {
     /// Unlike that of any other streamer, so that a renderer can tell when it is given a new one.
     pub serial: u64,
     recipe: Recipe,
     pub cache: Cache,
+    pub limits: Limits,
     baker: Baker,
+    nearby: Nearby,
+    wake: Waker,
+    around: Around,
     changes: VecDeque<(u64, Vec<Rect>)>,
     /// Chunks wanted in the last frame that were missing or out of date.
     pending: usize,
@@ -40,25 +49,35 @@ pub(crate) struct Streamer {
     brushed: Option<Rect>,
 }
 
+/// The chunks on every side, which cast shadows and are ready when the camera turns.
+#[derive(Default)]
+struct Around {
+    keys: Vec<(f32, ChunkKey)>,
+    /// Where they were listed from. Absent once chunks have arrived since.
+    eye: Option<DVec3>,
+    frames_left: u32,
+}
+
 impl Streamer {
     pub fn new(scene: Scene, wake: Waker) -> Self {
-        let lattice = scene.terrain.lattice();
+        let (lattice, limits) = (scene.terrain.lattice(), Limits::of(scene.quality));
         let chunks = |level: u32| {
             lattice.cells.iter().map(|&cells| (cells as usize).div_ceil(super::CHUNK_CELLS << level)).product::<usize>()
         };
-        let country =
-            if scene.has_surround() { (COUNTRY_CHUNKS * scene.quality.budget().most_reach) as usize } else { 0 };
-        let capacity = (0..=ChunkKey::root(lattice).level)
-            .map(|level| chunks(level) + country)
-            .sum::<usize>()
-            .min(scene.quality.budget().atlas_side.pow(2));
+        let country = if scene.has_surround() { (COUNTRY_CHUNKS * limits.most_reach) as usize } else { 0 };
+        let capacity =
+            (0..=ChunkKey::root(lattice).level).map(|level| chunks(level) + country).sum::<usize>().min(limits.chunks);
         let recipe = Recipe { scene, revision: 1, footprint: f32::MAX };
         static MADE: AtomicU64 = AtomicU64::new(0);
         Self {
             serial: MADE.fetch_add(1, Ordering::Relaxed),
             recipe,
             cache: Cache::new(capacity),
-            baker: Baker::new(wake),
+            limits,
+            baker: Baker::new(wake.clone()),
+            nearby: Nearby::default(),
+            wake,
+            around: Around::default(),
             changes: VecDeque::new(),
             pending: 0,
             defers_coarse: false,
@@ -71,7 +90,15 @@ impl Streamer {
     }
 
     pub fn pending(&self) -> usize {
-        self.pending
+        self.pending + usize::from(self.nearby.is_pending()) + usize::from(self.around.eye.is_none())
+    }
+
+    pub fn nearfield(&self) -> Option<&Arc<Nearfield>> {
+        self.nearby.field.as_ref()
+    }
+
+    pub fn waker(&self) -> &Waker {
+        &self.wake
     }
 
     /// Shows the chunks that are still morphing in as they will be.
@@ -86,6 +113,7 @@ impl Streamer {
         if changed.is_empty() {
             return;
         }
+        self.nearby.amend(&changed);
         self.recipe.revision += 1;
         self.changes.push_back((self.recipe.revision, changed));
         if self.changes.len() > CHANGES_KEPT {
@@ -114,11 +142,16 @@ impl Streamer {
 
     /// What a camera needs, on a picture of `size` pixels.
     pub fn viewpoint(&self, camera: &Camera, size: [u32; 2]) -> Viewpoint {
-        let budget = self.scene().quality.budget();
-        let reach =
-            (camera.focal(size) / (PATCH_QUADS as f32 * budget.quad_pixels)).clamp(LEAST_REACH, budget.most_reach);
-        // Rounded as the shaders get it.
-        Viewpoint { eye: camera.eye.as_vec3().as_dvec3(), frustum: camera.frustum(size), reach, horizon: f32::MAX }
+        let (limits, focal) = (self.limits, camera.focal(size));
+        Viewpoint {
+            // Rounded as the shaders get it.
+            eye: camera.eye.as_vec3().as_dvec3(),
+            frustum: camera.frustum(size),
+            reach: (focal / (PATCH_QUADS as f32 * limits.quad_pixels)).clamp(LEAST_REACH, limits.most_reach),
+            horizon: f32::MAX,
+            prop_footprint: 1.0 / (focal * limits.prop_reach),
+            finest: i32::MIN,
+        }
     }
 
     /// The ground on every side, in less detail: for casting shadows, and for when the camera turns.
@@ -135,39 +168,49 @@ impl Streamer {
         select::select(self.scene(), &self.cache, viewpoint)
     }
 
+    fn look_around(&mut self, viewpoint: Viewpoint) {
+        self.around.frames_left = self.around.frames_left.saturating_sub(1);
+        if self.around.frames_left == 0 && self.around.eye != Some(viewpoint.eye) {
+            let (lattice, mut keys) =
+                (self.scene().terrain.lattice(), select::wanted(self.scene(), &self.cache, self.all_round(viewpoint)));
+            // Behind the camera, the country can make do with a level less.
+            keys.retain(|&(distance, key)| {
+                key.touches_world(lattice)
+                    || key.level == ChunkKey::root(lattice).level
+                    || distance <= select::nearest_use(lattice, LEAST_REACH, key.level)
+            });
+            self.around = Around { keys, eye: Some(viewpoint.eye), frames_left: AROUND_FRAMES };
+        }
+    }
+
     /// Selects for a camera, and lists the chunks that it lacks, most wanted first.
     fn survey(&mut self, camera: &Camera, size: [u32; 2]) -> (Selection, Vec<ChunkKey>) {
         let viewpoint = self.viewpoint(camera, size);
-        let nearest = select::nearest_use(self.scene().terrain.lattice(), viewpoint.reach, 1);
-        let footprint = nearest / (camera.focal(size) * self.scene().quality.budget().prop_reach);
+        let footprint =
+            viewpoint.prop_footprint * select::nearest_use(self.scene().terrain.lattice(), viewpoint.reach, 1);
         if !(0.9..1.6).contains(&(footprint / self.recipe.footprint)) {
             self.recipe.footprint = footprint;
+            let spared = std::mem::take(&mut self.nearby);
             self.amend(self.scene().clone(), vec![Rect::EVERYWHERE]);
+            self.nearby = spared;
         }
 
-        let mut seen = self.select(viewpoint);
-        let mut around = select::wanted(self.scene(), &self.cache, self.all_round(viewpoint));
-        // Behind the camera, the country can make do with a level less.
-        let lattice = self.scene().terrain.lattice();
-        around.retain(|&(distance, key)| {
-            key.touches_world(lattice)
-                || key.level == ChunkKey::root(lattice).level
-                || distance <= select::nearest_use(lattice, LEAST_REACH, key.level)
-        });
+        let seen = self.select(viewpoint);
+        self.look_around(viewpoint);
         let mut lacking = Vec::new();
-        let mut listed = HashSet::new();
-        for wanted in [&mut seen.wanted, &mut around] {
-            wanted.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-            for &(_, key) in wanted.iter().filter(|wanted| listed.insert(wanted.1)) {
-                self.cache.touch(key);
-                lacking.extend(
-                    self.cache.get(key).is_none_or(|resident| resident.baked < resident.changed).then_some(key),
-                );
-            }
+        for wanted in [&seen.wanted, &self.around.keys] {
+            let is_lacking = |(_, key): &&(f32, ChunkKey)| {
+                self.cache.touch(*key).is_none_or(|resident| resident.baked < resident.changed)
+                    && !lacking.contains(key)
+            };
+            let mut more: Vec<_> = wanted.iter().filter(is_lacking).collect();
+            more.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            more.into_iter().for_each(|(_, key)| lacking.extend((!lacking.contains(key)).then_some(*key)));
         }
         if let Some(brushed) = self.brushed {
             let bounds = |key: &ChunkKey| self.scene().terrain.lattice().rect(key.window());
-            let finest = listed.iter().filter(|key| bounds(key).touches(brushed)).map(|key| key.level).min();
+            let listed = seen.wanted.iter().chain(&self.around.keys).map(|wanted| &wanted.1);
+            let finest = listed.filter(|key| bounds(key).touches(brushed)).map(|key| key.level).min();
             // The finest chunks are drawn, and morph toward their parents.
             lacking.retain(|key| {
                 let is_coarse = key.level > finest.unwrap_or(0) + 1
@@ -181,8 +224,8 @@ impl Streamer {
         (seen, lacking)
     }
 
-    /// Takes in finished chunks, orders more, and selects from what is at hand. Also says whether any chunk changed.
-    pub fn advance(&mut self, camera: &Camera, size: [u32; 2], seconds: f32) -> (Selection, bool) {
+    /// Takes in finished chunks, orders more, and selects from what is at hand.
+    pub fn advance(&mut self, camera: &Camera, size: [u32; 2], seconds: f32) -> Selection {
         self.cache.next_frame(seconds);
         let (mut oldest, mut arrived) = (self.recipe.revision, false);
         for _ in 0..(CHUNKS_PER_FRAME * seconds * 60.0).clamp(CHUNKS_PER_FRAME, 48.0) as usize {
@@ -193,14 +236,17 @@ impl Streamer {
         if oldest < self.recipe.revision {
             self.mark_changed(oldest);
         }
+        self.around.eye.take_if(|_| arrived || self.cache.residents().iter().any(|resident| resident.arrival > 0.0));
         let (selection, lacking) = self.survey(camera, size);
         self.baker.order(&self.recipe, lacking);
-        (selection, arrived)
+        self.nearby.advance(&self.recipe.scene, camera.eye, &self.wake);
+        selection
     }
 
     /// Bakes all that a camera needs right now.
     pub fn fill(&mut self, camera: &Camera, size: [u32; 2]) {
         self.fill_with(camera, size, |_, _, _| true, &Monitor::default());
+        self.nearby.fill(&self.recipe.scene, camera.eye);
     }
 
     /// Bakes enough for a first picture: the world's coarser levels, and the coarsest of the country in view.
@@ -228,6 +274,7 @@ impl Streamer {
         self.cache.next_frame(1e3);
         let mut baked = 0;
         while !monitor.is_cancelled() {
+            self.around = Around::default();
             let (seen, mut keys) = self.survey(camera, size);
             keys.retain(|&key| is_due(key, &seen, baked));
             if keys.is_empty() {

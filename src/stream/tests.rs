@@ -4,6 +4,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::*;
+use crate::explore::{Camera, Frustum, Presentation, Quality, Scene, opening_view, spawn_point};
 use crate::tests::terrain;
 use crate::{Terrain, World};
 
@@ -38,7 +39,8 @@ fn vertex(streamer: &Streamer, eye: DVec3, patch: &Patch, quad: [u32; 2]) -> Vec
             f64::from(surface.window.x) + f64::from(x + at.x * step),
             f64::from(surface.window.z) + f64::from(z + at.y * step),
         );
-        let xz = (Vec2::from(patch.cell) + at * patch.step).as_dvec2() * lattice.spacing(0)
+        let xz = (eye_cell(lattice, eye) + (Vec2::from(patch.origin) + at * patch.step).as_dvec2())
+            * lattice.spacing(0)
             + glam::DVec2::from(lattice.bounds().min);
         (DVec3::new(xz.x, height.into(), xz.y) - eye).as_vec3()
     };
@@ -59,7 +61,7 @@ fn patches_cover_the_ground_once_and_meet_without_cracks() {
     let area = |patch: &Patch| {
         f64::from((patch.clip[2] - patch.clip[0]) * (patch.clip[3] - patch.clip[1]) * patch.step * patch.step)
     };
-    assert_eq!(selection.patches.iter().map(|(_, patch)| area(patch)).sum::<f64>(), 3.0 * 700.0 * 700.0);
+    assert_eq!(selection.patches.iter().flatten().map(area).sum::<f64>(), 3.0 * 700.0 * 700.0);
 
     assert_eq!(open_edges(&streamer, viewpoint, &selection), Vec::<[f32; 3]>::new());
 }
@@ -74,7 +76,7 @@ fn the_country_meets_the_world_without_cracks_and_follows_edits_at_its_edge() {
     streamer.fill(&camera, SIZE);
     let viewpoint = streamer.viewpoint(&camera, SIZE);
     let selection = streamer.select(viewpoint);
-    assert!(selection.complete && selection.patches.iter().any(|(_, patch)| patch.cell[0] < 0.0));
+    assert!(selection.complete && selection.patches[0].iter().any(|patch| patch.origin[0] < -20.0));
     let is_in_view = |at: &[f32; 3]| viewpoint.frustum.sees(Vec3::from(*at), Vec3::ZERO);
     assert_eq!(open_edges(&streamer, viewpoint, &selection).into_iter().find(is_in_view), None);
 
@@ -97,12 +99,15 @@ fn a_cancelled_scene_is_not_made() {
     assert_eq!(streamer.cache.len(), 0);
 }
 
+fn with_quads(selection: &Selection) -> impl Iterator<Item = (u32, &Patch)> {
+    [16, 8].into_iter().zip(&selection.patches).flat_map(|(quads, list)| list.iter().map(move |patch| (quads, patch)))
+}
+
 /// In a watertight mesh every edge on a patch's border, walls aside, is also on exactly one other patch's. This gives
 /// an end of each that is not, relative to the eye.
 fn open_edges(streamer: &Streamer, viewpoint: Viewpoint, selection: &Selection) -> Vec<[f32; 3]> {
     let mut edges: HashMap<[[i64; 3]; 2], u32> = HashMap::new();
-    for (_, patch) in &selection.patches {
-        let last = patch.quads as u32;
+    for (last, patch) in with_quads(selection) {
         for (side, along) in (0..4)
             .filter(|side| patch.walls >> side & 1 == 0)
             .flat_map(|side| (0..last).map(move |along| (side, along)))
@@ -138,10 +143,8 @@ fn the_drawn_ground_is_within_six_centimetres_of_the_walkers_feet() {
         let camera = standing(&streamer, x, z);
         streamer.fill(&camera, SIZE);
         let mut checked = 0;
-        for (_, patch) in &streamer.select(streamer.all_round(streamer.viewpoint(&camera, SIZE))).patches[..8] {
-            for (column, row) in
-                (0..patch.quads as u32).flat_map(|row| (0..patch.quads as u32).map(move |column| (column, row)))
-            {
+        for (quads, patch) in with_quads(&streamer.select(streamer.all_round(streamer.viewpoint(&camera, SIZE)))) {
+            for (column, row) in (0..quads).flat_map(|row| (0..quads).map(move |column| (column, row))) {
                 let [a, d] = [0, 1].map(|step| vertex(&streamer, camera.eye, patch, [column + step, row + step]));
                 let middle = camera.eye + ((a + d) / 2.0).as_dvec3();
                 if (middle.x - x).hypot(middle.z - z) < 1.5 {
@@ -163,8 +166,8 @@ fn the_frustum_culls_and_a_flight_stays_within_the_cache() {
         let viewpoint = streamer.viewpoint(&camera, SIZE);
         let (seen, all) =
             (streamer.select(viewpoint), streamer.select(Viewpoint { frustum: Frustum::ALL_ROUND, ..viewpoint }));
-        assert!(seen.complete && seen.patches[0].1.level < 0.0 && seen.patches.len() * 2 < all.patches.len());
-        assert!(streamer.cache.len() <= Quality::Low.budget().atlas_side.pow(2));
+        assert!(seen.complete && seen.patches[0][0].level < 0.0 && seen.patches[0].len() * 2 < all.patches[0].len());
+        assert!(streamer.cache.len() <= Limits::of(Quality::Low).chunks);
     }
 }
 
@@ -175,7 +178,7 @@ fn a_local_change_rebakes_only_the_chunks_that_it_touches() {
     streamer.fill(&camera, SIZE);
     let place = crate::Rect { min: [-305.0; 2], max: [-295.0; 2] };
     streamer.amend(streamer.scene().clone(), vec![place]);
-    assert!(streamer.advance(&camera, SIZE, 0.016).0.complete);
+    assert!(streamer.advance(&camera, SIZE, 0.016).complete);
     assert_eq!((streamer.pending(), streamer.cache.len() > 9), (3, true));
 }
 
@@ -191,50 +194,4 @@ fn every_seed_opens_above_ground_and_spawns_in_the_open() {
         assert_eq!(scene.terrain.trees(crate::Rect::around(&[crate::world::Point(spawn.into())], 3.0)), []);
         assert!(scene.terrain.sample_slope(spawn.x, spawn.y).unwrap() > 0.8);
     }
-}
-
-#[test]
-fn the_walker_finds_the_decor_that_chunks_draw_and_can_stand_on_it() {
-    let json = r#"{ "tileSize": 128, "segments": 128, "layers": [{ "type": "mountain", "radius": 60, "height": 50 }],
-        "materials": [{ "texture": "limestone" }] }"#;
-    let scene = Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::Medium);
-    let (lattice, around) = (scene.terrain.lattice(), crate::Rect { min: [10.0, -20.0], max: [40.0, 10.0] });
-    let chunk = Chunk::bake(&scene, ChunkKey::root(lattice), 0.0);
-    let is_around =
-        |decor: &&MeshInstance| around.contains(decor.prop.position[0].into(), decor.prop.position[2].into());
-    let drawn: Vec<_> = chunk.groups.iter().flat_map(|group| &group.decor).filter(is_around).collect();
-    let found = Contents::bake(&scene, lattice.covering(around, 0), 0.0).decor;
-    assert!(drawn.len() > 20 && drawn.len() == found.len() && drawn.iter().all(|decor| found.contains(decor)));
-    for decor in found {
-        let [x, y, z] = decor.prop.position;
-        let top = decor.top_at(&scene.catalogue, Vec2::new(x, z)).unwrap();
-        // A block that is bedded farther up the slope can reach over the middle.
-        let uphill = 0.5 * decor.prop.radius * Vec2::from(decor.gradient).length();
-        assert!((y..y + 1.5 * decor.prop.height + uphill).contains(&top), "{top} {decor:?}");
-    }
-
-    let editing = Scene { presentation: Presentation { bare: true, ..Presentation::default() }, ..scene.clone() };
-    assert_eq!(Contents::bake(&editing, lattice.covering(around, 0), 0.0).decor, []);
-}
-
-#[test]
-fn a_tree_shelters_the_same_texels_wherever_the_map_is_centred() {
-    let tree = Prop { position: [-300.0, 0.0, 12.0], height: 20.0, radius: 3.0, ..Prop::default() };
-    let map = |middle: Vec2| {
-        let mut shelter = Shelter::open(middle);
-        shelter.add(&tree, false);
-        shelter.texels()
-    };
-    let texels = map(Vec2::new(-280.0, 0.0));
-    let east_of_it = |metres: f32| {
-        let uv = (Vec2::new(-300.0 + metres, 12.0) / SHELTER_SPAN).fract_gl();
-        let texel = (uv * SHELTER_SIZE as f32).as_usizevec2();
-        texels[texel.y * SHELTER_SIZE + texel.x]
-    };
-    let [under, west, east, clear] = [0.0, -3.5, 3.5, 9.0].map(east_of_it);
-    assert!(under[0] > 90 && under[1] > 120 && east[0] < under[0] && east[1] == 0, "{under:?} {east:?}");
-    assert!(west[2] < 100 && east[2] > 156, "the light is away from the tree: {west:?} {east:?}");
-    assert_eq!(clear, [0, 0, 128, 128]);
-    assert!(texels == map(Vec2::new(-350.0, 60.0)));
-    assert!(map(Vec2::new(-300.0 + SHELTER_SPAN, 12.0)).iter().all(|&texel| texel == clear));
 }

@@ -4,14 +4,13 @@
 //! cannot be filtered, so what has to be smooth goes beside them: the blended colour of each [`Family`], and how much
 //! of the ground it covers. The shader interlocks the families by their relief, so rock never fades into snow.
 
-use glam::Vec2;
-
 use crate::Terrain;
-use crate::catalogue::{Catalogue, Family};
+use crate::catalogue::Catalogue;
 use crate::foundation::math::{byte, larger, lerp};
 use crate::foundation::simd::vectorized;
+use crate::placement::Stretch;
 use crate::terrain::{GroundSamples, Water, Window};
-use crate::world::Material;
+use crate::world::{Family, Material};
 
 /// The layers, each RGBA. The fifth and sixth are never filtered.
 ///
@@ -23,12 +22,15 @@ use crate::world::Material;
 /// | 3 | the normal's x and z; the current's x | the current's z |
 /// | 4 | the two leading soils' ids; the second one's share | tree cover |
 /// | 5 | the two leading rocks' ids; the second one's share | the leading snow's id |
-/// | 6 | the nearest road or trail: see [`super::ways::measure`] | the rock's cover, less the road's own |
+/// | 6 | the nearest road or trail: see [`roads`] | the rock's cover, less the road's own |
 pub(crate) const LAYERS: usize = 7;
 /// The height above water that is stored halfway between the shore and infinitely dry.
 pub(crate) const SHORE_SCALE: f32 = 1.5;
 /// The fastest current that is stored, in metres a second.
 pub(crate) const FASTEST_CURRENT: f32 = 4.0;
+
+/// The most metres from a road's middle that are told apart.
+pub(crate) const ROAD_REACH: f32 = 8.0;
 
 /// The materials of one family, laid so far.
 struct Blend<'a> {
@@ -134,48 +136,24 @@ fn pack(out: &mut Vec<u32>, [r, g, b, a]: [&[f32]; 4]) {
 #[derive(Default)]
 pub(crate) struct Texels(pub Vec<u32>);
 
-/// One sample's texels, as far as decor and the walker need them.
-pub(super) struct Texel {
-    pub shore: f32,
-    pub rock_color: [u8; 3],
-    pub rock_cover: f32,
-    pub snow_color: [u8; 3],
-    pub snow_cover: f32,
-    pub gradient: Vec2,
-    /// Of the current.
-    pub speed: f32,
-    pub canopy: f32,
-    /// Metres outward from the edge of a road or trail.
-    pub off_way: f32,
-    /// The ids of the leading soil, rock and snow.
-    pub soil: u8,
-    pub rock: u8,
-    pub snow: u8,
-}
-
-impl Texels {
-    pub(super) fn at(&self, sample: usize) -> Texel {
-        let layer = |layer: usize| self.0[layer * self.0.len() / LAYERS + sample].to_ne_bytes();
-        let (share, signed) = (|byte: u8| f32::from(byte) / 255.0, |byte: u8| f32::from(byte) / 127.5 - 1.0);
-        let ([r, g, b, rock_cover], [x, z, east, south], [first, second, second_share, snow]) =
-            (layer(1), layer(3), layer(5));
-        let (lean, squeezed) = (Vec2::new(signed(x), signed(z)), signed(layer(0)[3]));
-        let [offset, least, half_width, _] = layer(6).map(signed);
-        Texel {
-            shore: SHORE_SCALE * squeezed / (1.001 - squeezed.abs()),
-            rock_color: [r, g, b],
-            rock_cover: share(rock_cover),
-            snow_color: [0, 1, 2].map(|channel| layer(2)[channel]),
-            snow,
-            snow_cover: share(layer(2)[3]),
-            gradient: -lean / (1.0 - lean.length_squared()).max(0.01).sqrt(),
-            speed: Vec2::new(signed(east), signed(south)).length() * FASTEST_CURRENT,
-            canopy: share(layer(4)[3]),
-            off_way: (offset.abs().max(least) - half_width) * super::WAY_REACH,
-            soil: layer(4)[usize::from(layer(4)[2] > 127)],
-            rock: if second_share > 127 { second } else { first },
-        }
-    }
+/// Planes from 0 to 1, for [`ROAD_REACH`] metres either way: the offset from the nearest road or trail; the least that
+/// the distance can be, which tells a road's middle from where the sign flips between two roads; and half its width.
+///
+/// A signed distance filters exactly, so shaders can draw ruts and verges that are far finer than the samples.
+fn roads(terrain: &Terrain, window: Window) -> [Vec<f32>; 3] {
+    /// The most that filtering overstates an unsigned distance by, in cells.
+    const BLUR: f32 = 0.75;
+    let (lattice, spacing) = (terrain.lattice(), terrain.lattice().spacing(window.level) as f32);
+    let is_fine = spacing <= ROAD_REACH / 2.0;
+    let mut stretches =
+        if is_fine { Stretch::near(terrain, lattice.rect(window), ROAD_REACH.into()) } else { Vec::new() };
+    stretches.retain(|stretch| stretch.half_width < ROAD_REACH - spacing);
+    let [xs, zs] = lattice.axes(window);
+    let nearest = Stretch::nearest(&stretches, &xs, &zs, ROAD_REACH);
+    let plane = |metres: &dyn Fn(f32, f32) -> f32| {
+        nearest.iter().map(|&(offset, half)| (0.5 + 0.5 * metres(offset, half) / ROAD_REACH).clamp(0.0, 1.0)).collect()
+    };
+    [plane(&|offset, _| offset), plane(&|offset, _| offset.abs() - BLUR * spacing), plane(&|_, half| half)]
 }
 
 pub(crate) fn bake(
@@ -210,7 +188,7 @@ pub(crate) fn bake(
     let leader = |[a, b, share]: [u8; 3]| if share > 127 { b } else { a };
     out.extend((0..count).map(|i| texel(soil.leaders(i), byte(canopy[i]))));
     out.extend((0..count).map(|i| texel(rock.leaders(i), leader(snow.leaders(i)))));
-    let [offset, least, half_width] = &super::ways::measure(terrain, window);
+    let [offset, least, half_width] = &roads(terrain, window);
     pack(&mut out, [offset, least, half_width, roadless]);
     Texels(out)
 }

@@ -62,6 +62,8 @@ fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage
         materials,
         forest,
         objects,
+        // Decor is no part of the terrain.
+        decor: _,
         markers,
         skip,
         view,
@@ -166,7 +168,7 @@ impl Terrain {
 
     /// The rectangles outside which this terrain is the same as `old`, or `None` if it may differ anywhere.
     pub(crate) fn differences(&self, old: &Self) -> Option<Vec<Rect>> {
-        if self.everywhere() != old.everywhere() {
+        if self.everywhere() != old.everywhere() || self.document().decor != old.document().decor {
             return None;
         }
         let only_in = |one: &Self, other: &Self| {

@@ -19,7 +19,7 @@ impl Terrain {
 
     /// Lays the materials on some samples from the bottom up, and paint on top: `lay` gets each one that shows anywhere,
     /// with its opacity at every place.
-    pub(crate) fn lay_materials(&self, samples: &GroundSamples, mut lay: impl FnMut(&Material, &[f32])) {
+    pub(crate) fn lay_materials<'a>(&'a self, samples: &GroundSamples, mut lay: impl FnMut(&'a Material, &[f32])) {
         let mut weights = vec![1.0; samples.len()];
         for (index, (material, mask)) in self.materials.iter().zip(&self.material_masks).enumerate() {
             weights.fill(1.0);

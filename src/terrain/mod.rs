@@ -50,6 +50,7 @@ use layers::stack::LayerStack;
 use masks::PreparedMask;
 use masks::samples::MaskContext;
 pub(crate) use masks::samples::{GroundSamples, Water, every_sample};
+pub(crate) use masks::{apply_band, is_all_zero};
 use natural::NaturalGround;
 pub(crate) use pictures::Pictures;
 pub use public::HeightGrid;
@@ -124,7 +125,6 @@ impl Terrain {
     }
 
     /// The heights that masks know as altitudes 0 and 1.
-    #[cfg(feature = "viewer")]
     pub(crate) fn altitudes(&self) -> [f32; 2] {
         self.ground.altitudes()
     }

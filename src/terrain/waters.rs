@@ -35,7 +35,6 @@ impl Terrain {
     }
 
     /// A surface that the beds of rock are parallel to, in a world with geology.
-    #[cfg(feature = "viewer")]
     pub(crate) fn bedding(&self) -> Option<&crate::terrain::Field> {
         self.ground.watershed.as_ref()?.bedding()
     }

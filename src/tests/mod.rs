@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod helpers;
+mod layers;
 pub(crate) mod mutator;
 mod ranges;
 

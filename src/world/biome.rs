@@ -8,6 +8,7 @@ use super::mask::Mask;
 use super::material::Material;
 use super::names::{BIOMES, BiomeName, Species, Texture, biome_file};
 use super::params::params;
+use super::placement::{PlacementRule, PlacementRules};
 use super::scatter::{Forest, Objects};
 use super::values::Color;
 use crate::foundation::embedded::Parsed;
@@ -72,6 +73,8 @@ pub(crate) struct Nature {
     trees: Vec<Trees>,
     objects: Vec<Objects>,
     pub water: Option<WaterLook>,
+    decor: Vec<PlacementRule>,
+    cover: Vec<PlacementRule>,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +94,7 @@ impl Biome {
         Self { name: BiomeName(name.into()), ..Self::default() }
     }
 
-    #[cfg(feature = "viewer")]
+    #[cfg(any(test, feature = "viewer"))]
     pub fn names() -> impl Iterator<Item = &'static str> {
         BIOMES.into_iter()
     }
@@ -196,6 +199,21 @@ impl Document {
             }
         }
         all.extend(self.objects.iter().cloned());
+        all
+    }
+
+    /// The rules that hold everywhere, and then those of its biomes, or with none the alpine biome's.
+    pub fn placement_rules(&self) -> PlacementRules {
+        static EVERYWHERE: Parsed<PlacementRules> = Parsed::new(|| biome_file("everywhere"));
+        let (mut all, usual) = (EVERYWHERE.get().clone(), self.biomes.is_empty().then(Biome::default));
+        for biome in self.biomes.iter().chain(&usual) {
+            let within = |rule: &PlacementRule| {
+                let biome = usual.is_none().then(|| biome.name.clone());
+                PlacementRule { mask: Mask { biome, ..rule.mask.clone() }, ..rule.clone() }
+            };
+            all.decor.extend(biome.nature().decor.iter().map(within));
+            all.cover.extend(biome.nature().cover.iter().map(within));
+        }
         all
     }
 

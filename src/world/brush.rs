@@ -63,9 +63,9 @@ params! {
 params! {
     /// A brush stroke that sets how thickly trees or objects stand, whatever the rules say.
     struct Plant {
-        /// `forest`, or the name of an entry of `objects`.
+        /// `forest`, the name of an entry of `objects`, or `decor`.
         layer: String = FOREST.into();
-        /// 0 clears the ground, and 1 is the layer's full density.
+        /// 0 clears the ground, of decor too, and 1 is the layer's full density.
         density: f64 = 1.0, [0.0, 1.0];
         /// In place of a stroke: an image of the density, from black for none to white, wherever it is not transparent.
         image: Option<Image> = None;

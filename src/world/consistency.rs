@@ -223,6 +223,7 @@ impl LayerCheck<'_> {
                 let ids = &self.material_ids;
                 require(ids.contains(&id), "material", || format!("no material has the id {id}; the ids are {ids:?}"))
             }),
+            Shape::Plant(plant) if plant.layer == super::DECOR => Ok(()),
             Shape::Plant(plant) => self.check_label(&plant.layer),
             Shape::Place(place) => self.check_label(&place.layer),
             Shape::Remove(remove) => self.check_label(&remove.layer),

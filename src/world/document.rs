@@ -72,6 +72,8 @@ params! {
         /// Layers of rocks, bushes and other things, besides those of `biomes`.
         #[schemars(length(max = 63))]
         objects: Vec<Objects> = Vec::new();
+        /// Whether outcrops, logs, shrubs and the like are strewn where the ground suits them.
+        decor: bool = true;
         /// Named places for buildings and events.
         #[schemars(length(max = 10_000))]
         markers: Vec<Marker> = Vec::new();

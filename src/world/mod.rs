@@ -22,6 +22,7 @@ mod names;
 mod outline;
 mod params;
 mod parse;
+mod placement;
 mod print;
 mod road;
 mod rule;
@@ -44,7 +45,8 @@ pub use source::World;
 pub(crate) use source::{description_of, is_elevation_file, sidecar_of};
 pub(crate) use {asset_keys::*, biome::*, climate::*, image::*, names::*};
 pub(crate) use {
-    assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, outline::*, road::*,
+    assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, outline::*, placement::*,
+    road::*,
 };
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, text::read_text};
 pub(crate) use {hydrology::*, marker::*, scatter::*, stage::Stage, values::*, view::*};

@@ -14,7 +14,6 @@ use std::process::Command;
 use image::RgbImage;
 use image::imageops::{FilterType, resize};
 
-const SIZE: [u32; 2] = [256, 144];
 /// The least likeness, from 0 to 1, in structure and in colour. Adapters differ by less, and a lost pass by more.
 const LEAST_LIKENESS: f64 = 0.9;
 
@@ -32,7 +31,7 @@ fn check(name: &str, view: &str) {
         (scratch.join(&file), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pictures").join(file));
     _ = std::fs::remove_file(&drawn);
     let output = Command::new(env!("CARGO_BIN_EXE_ridgeline"))
-        .args(format!("render {view} --size {}x{} -o", SIZE[0], SIZE[1]).split_whitespace())
+        .args(format!("render {view} -o").split_whitespace())
         .arg(&drawn)
         .env("RIDGELINE_CACHE_DIR", scratch.join("cache"))
         .output()
@@ -57,10 +56,10 @@ macro_rules! pictures {
 }
 
 pictures! {
-    overview: "alpine --camera 0,220,430 --look-at 0,30,0",
-    lake: "highlands --camera 2290,40.4,-56 --look-at 1900,175,-1200 --fov 30",
-    river: "highlands --seed 48213 --camera 2010,62,352 --look-at 2060,40,285 --quality low",
-    forest: "highlands --camera -1590,58.8,1690 --look-at -1520,53,1600 --fov 62 --sun 170,56 --quality high",
-    sunset: "highlands --camera 1500,570.6,100 --look-at 1500,830,-1600 --fov 42 --sun 205,0.8 --quality low",
-    contours: "alpine --camera 0,220,430 --look-at 0,30,0 --overlay contours --quality low",
+    overview: "alpine --camera 0,220,430 --look-at 0,30,0 --size 256x144",
+    lake: "highlands --camera 2290,40.4,-56 --look-at 1900,175,-1200 --fov 30 --size 256x144",
+    river: "highlands --seed 48213 --camera 2010,62,352 --look-at 2060,40,285 --quality low --size 256x144",
+    forest: "highlands --camera -1590,58.8,1690 --look-at -1520,53,1600 --fov 62 --sun 170,56 --quality high --size 256x144",
+    sunset: "highlands --camera 1500,570.6,100 --look-at 1500,830,-1600 --fov 42 --sun 205,0.8 --quality low --size 256x144",
+    contours: "alpine --camera 0,220,430 --look-at 0,30,0 --overlay contours --quality low --size 256x144",
 }

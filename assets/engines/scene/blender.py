@@ -3,8 +3,8 @@
 
     blender --python blender.py -- [--detail 1] [--trees METRES] [--camera X,Y,Z --look-at X,Y,Z] [--save FILE.blend]
 
-The ground is finest near the camera, and --detail multiplies the distances at which it coarsens. Trees and objects stand
-within --trees of the camera. Places are given in Ridgeline's axes; in Blender, X is east, Y north and Z up.
+The ground is finest near the camera, and --detail multiplies the distances at which it coarsens. Trees, objects and decor
+stand within --trees of the camera. Places are given in Ridgeline's axes; in Blender, X is east, Y north and Z up.
 """
 
 import argparse
@@ -24,6 +24,7 @@ Json = dict[str, Any]
 Floats = NDArray[np.float32]
 
 RECORD = np.dtype([("foot", "<f4", 3), ("scale", "<f4"), ("turn", "<u2"), ("model", "<u2")])
+DECOR = np.dtype([("foot", "<f4", 3), ("turn", "<i2", 4), ("scale", "<f2", 2), ("tint", "<f2", 3), ("model", "<u2")])
 # A node gives way to its children within this many of its widths.
 SPLIT = 0.5
 CROWNS = np.array([0.028, 0.046, 0.022], np.float32)
@@ -75,6 +76,14 @@ def shaded(name: str) -> tuple[Any, Any, Any]:
     material = bpy.data.materials.new(name)
     tree = nodes_of(material)
     return material, tree, next(each for each in tree.nodes if each.type == "BSDF_PRINCIPLED").inputs
+
+
+def tint_by_instance(material: Any) -> None:
+    tree = nodes_of(material)
+    color = next(each for each in tree.nodes if each.type == "BSDF_PRINCIPLED").inputs["Base Color"]
+    tint = node(tree, "ShaderNodeAttribute", attribute_type="INSTANCER", attribute_name="tint").outputs["Vector"]
+    own = color.links[0].from_socket if color.links else color.default_value[:3]
+    tree.links.new(node(tree, "ShaderNodeVectorMath", {0: own, 1: tint}, operation="MULTIPLY").outputs[0], color)
 
 
 def set_normals(mesh: Any, normals: Floats) -> None:
@@ -235,27 +244,50 @@ class Place:
         full, simple = (node(tree, "GeometryNodeObjectInfo", {"Object": each}).outputs["Geometry"] for each in (levels[1], levels[-1]))
         is_working = node(tree, "GeometryNodeIsViewport").outputs[0]
         chosen = node(tree, "GeometryNodeSwitch", {"Switch": is_working, "False": full, "True": simple})
-        turn, size = (node(tree, "GeometryNodeInputNamedAttribute", {"Name": name}).outputs[0] for name in ("turn", "size"))
-        rotation = node(tree, "ShaderNodeCombineXYZ", {"Z": turn}).outputs[0]
-        inputs = {"Points": node(tree, "NodeGroupInput").outputs[0], "Instance": chosen.outputs[0], "Rotation": rotation, "Scale": size}
+        turn, size = (
+            node(tree, "GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind).outputs[0]
+            for name, kind in [("turn", "QUATERNION"), ("size", "FLOAT_VECTOR")]
+        )
+        inputs = {"Points": node(tree, "NodeGroupInput").outputs[0], "Instance": chosen.outputs[0], "Rotation": turn, "Scale": size}
         node(tree, "NodeGroupOutput", {0: node(tree, "GeometryNodeInstanceOnPoints", inputs).outputs[0]})
         return tree
 
+    def records(self, stem: str, kind: Any) -> Iterator[tuple[int, Any]]:
+        """Those within reach, by the number of their model."""
+        lists = [np.fromfile(self.data / tile["folder"] / f"{stem}.bin", kind) for tile in self.world["tiles"]]
+        near = np.concatenate([each[np.hypot(*(each["foot"] - self.eye).T[::2]) <= self.reach] for each in lists])
+        return ((number, near[near["model"] == number]) for number in np.unique(near["model"]))
+
+    def stand(self, entry: Json, feet: Floats, turns: Floats, sizes: Floats, into: Any) -> Any:
+        """Turns are quaternions, and sizes are across and up. Gives the points that the model stands on."""
+        points = bpy.data.meshes.new(entry["name"])
+        points.vertices.add(len(feet))
+        points.vertices.foreach_set("co", (feet[:, [0, 2, 1]] * np.array([1, -1, 1], np.float32)).ravel())
+        for name, kind, field, values in [
+            ("turn", "QUATERNION", "value", turns[:, [3, 0, 2, 1]] * [1, 1, -1, 1]),
+            ("size", "FLOAT_VECTOR", "vector", sizes[:, [0, 0, 1]]),
+        ]:
+            points.attributes.new(name, kind, "POINT").data.foreach_set(field, values.astype(np.float32).ravel())
+        add(entry["name"], points, into).modifiers.new("Instances", "NODES").node_group = self.instancer(entry)
+        return points
+
     def build_props(self) -> None:
         for layer in self.world["scatterLayers"]:
-            into, lists = collection(layer["name"]), [np.empty(0, RECORD)]
-            for tile in self.world["tiles"]:
-                records = np.fromfile(self.data / tile["folder"] / f"{layer['fileStem']}.bin", RECORD)
-                lists.append(records[np.hypot(*(records["foot"] - self.eye).T[::2]) <= self.reach])
-            everything = np.concatenate(lists)
-            for number in np.unique(everything["model"]):
-                entry, records = layer["models"][number], everything[everything["model"] == number]
-                points = bpy.data.meshes.new(entry["name"])
-                points.vertices.add(len(records))
-                points.vertices.foreach_set("co", (records["foot"][:, [0, 2, 1]] * np.array([1, -1, 1], np.float32)).ravel())
-                for name, values in [("turn", records["turn"] * (math.tau / 65536)), ("size", records["scale"])]:
-                    points.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", values.astype(np.float32))
-                add(entry["name"], points, into).modifiers.new("Instances", "NODES").node_group = self.instancer(entry)
+            into = collection(layer["name"])
+            for number, records in self.records(layer["fileStem"], RECORD):
+                half = records["turn"] * (math.pi / 65536)
+                turns = np.column_stack([0 * half, np.sin(half), 0 * half, np.cos(half)])
+                self.stand(layer["models"][number], records["foot"], turns, records["scale"][:, None].repeat(2, 1), into)
+
+    def build_decor(self) -> None:
+        into, materials = collection("Decor"), set()
+        for number, records in self.records("decor.pieces", DECOR):
+            entry = self.world["decor"][number]
+            points = self.stand(entry, records["foot"], records["turn"] / 32767, records["scale"], into)
+            points.attributes.new("tint", "FLOAT_VECTOR", "POINT").data.foreach_set("vector", records["tint"].astype(np.float32).ravel())
+            materials |= {material for level in self.model(entry) for material in level.data.materials}
+        for material in materials:
+            tint_by_instance(material)
 
     def build_water(self) -> None:
         if self.world["bridges"]:
@@ -334,6 +366,7 @@ def main() -> None:
     place = Place(folder, options.camera, options.detail, options.trees)
     place.build_ground()
     place.build_props()
+    place.build_decor()
     place.build_water()
     place.build_places()
     place.build_view(options.look_at)

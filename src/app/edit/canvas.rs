@@ -12,7 +12,7 @@ use crate::app::colors::{SELECTED, SELECTED_TILE};
 use crate::app::pins;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Figure, Grip, GroundPicker, Item, List, Session, Tool, Toolbox};
-use crate::stream::{Camera, Scene};
+use crate::explore::{Camera, Scene};
 use crate::world::{Document, Paint, Plant, Shape};
 
 /// Points on the screen within which the pointer takes a handle.

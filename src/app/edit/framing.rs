@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::app::pilot::Pilot;
 use crate::editor::GroundPicker;
-use crate::stream::Camera;
+use crate::explore::Camera;
 
 /// The ground in the middle of the picture, or else under the camera.
 pub(super) fn focus(pilot: &Pilot) -> DVec3 {

@@ -25,7 +25,7 @@ use super::panel::Panel;
 use super::workspace::Workspace;
 use crate::World;
 use crate::editor::{Tool, Toolbox};
-use crate::stream::{Overlay, Presentation};
+use crate::explore::{Overlay, Presentation};
 use crate::world::Stage;
 
 const WIDTH: f32 = 316.0;

@@ -6,7 +6,7 @@ use super::tiles::Tiles;
 use crate::app::colors::SELECTED;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Tool, Toolbox};
-use crate::world::{Document, FOREST, SculptTool, Species};
+use crate::world::{DECOR, Document, FOREST, SculptTool, Species};
 
 /// Each row's title, the key that steps through it, and its tools.
 pub(in crate::app) const ROWS: [(&str, Key, &[Tool]); 6] = {
@@ -125,9 +125,11 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
     }
     if tool.is_scatter() {
         let objects = document.effective_objects();
-        let layers: Vec<_> = std::iter::once(FOREST).chain(objects.iter().map(|o| o.label())).collect();
+        let forest = (tool != Tool::Clear || document.effective_forest().is_some()).then_some(FOREST);
+        let decor = (tool == Tool::Clear).then_some(DECOR);
+        let layers: Vec<_> = forest.into_iter().chain(objects.iter().map(|o| o.label())).chain(decor).collect();
         if !layers.contains(&brush.layer.as_str()) {
-            brush.layer = FOREST.into();
+            brush.layer = layers[0].into();
         }
         ComboBox::from_label("Layer").selected_text(&brush.layer).show_ui(ui, |ui| {
             layers.into_iter().for_each(|layer| _ = ui.selectable_value(&mut brush.layer, layer.into(), layer));

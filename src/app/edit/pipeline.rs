@@ -10,7 +10,7 @@ use super::export::Exporter;
 use super::thumbnails::Thumbnails;
 use crate::app::form;
 use crate::app::workspace::Workspace;
-use crate::stream::Relief;
+use crate::explore::Relief;
 use crate::world::{Kind, Stage};
 
 const BINS: usize = 64;

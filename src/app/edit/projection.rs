@@ -4,7 +4,7 @@ use egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::editor::{Grip, GroundPicker};
-use crate::stream::{Camera, Scene};
+use crate::explore::{Camera, Scene};
 
 /// About how many pieces a line is cut into, so that it follows the ground.
 const PIECES: f64 = 96.0;

@@ -8,7 +8,7 @@ use super::dials::row;
 use super::segments;
 use crate::app::settings::{FIELDS_OF_VIEW, INTERFACE_SCALES, MOUSE_SPEEDS, RENDER_SCALES, Settings};
 use crate::app::workspace::Workspace;
-use crate::stream::Quality;
+use crate::explore::Quality;
 
 #[derive(Default)]
 pub(super) struct Options {

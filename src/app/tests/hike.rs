@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use crate::app::pilot::{Pilot, Steering};
+use crate::explore::{self, Presentation, Quality, Scene};
 use crate::motion::level;
-use crate::stream::{self, Presentation, Quality, Scene};
 use crate::{Terrain, World};
 
 const FRAME: f64 = 1.0 / 30.0;
@@ -25,7 +25,7 @@ pub fn arrive(pilot: &mut Pilot) {
 
 /// Walks to the end of a trail, and gives the eye's place there.
 fn hike(scene: &Scene, name: &str) -> DVec3 {
-    let (terrain, opening) = (&scene.terrain, stream::opening_view(&scene.terrain, &scene.relief));
+    let (terrain, opening) = (&scene.terrain, explore::opening_view(&scene.terrain, &scene.relief));
     let trail = terrain.features().roads.iter().find(|road| road.name == name).expect(name);
     let mut pilot = Pilot::new(scene.clone(), opening);
     pilot.walk();
@@ -87,7 +87,7 @@ fn the_walker_stands_on_the_drifts_that_high_quality_draws() {
     let heights = |quality| {
         let snow = crate::tests::terrain(r##"{ "materials": [{ "color": "#ffffff", "texture": "snow" }] }"##);
         let scene = Scene::new(Arc::new(snow), Presentation { bare: true, ..Presentation::default() }, quality);
-        let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
+        let mut pilot = Pilot::new(scene.clone(), explore::opening_view(&scene.terrain, &scene.relief));
         pilot.walk();
         let stride = |_| {
             arrive(&mut pilot);

@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3, Vec2};
 use super::hike::{arrive, scene};
 use super::panels::{Panels, within_time};
 use crate::app::pilot::{Pilot, Place, Steering};
+use crate::explore::{self, Camera, Presentation, Quality, Scene};
 use crate::motion::{EYE_HEIGHT, at_height, level};
-use crate::stream::{self, Camera, Presentation, Quality, Scene};
 use crate::tests::terrain;
 
 /// Small mountains that are quick to build, with no preview.
@@ -51,8 +51,8 @@ fn assert_fine_stance(pilot: &mut Pilot, what: &str) {
 fn every_landing_on_alps_can_be_stood_on_and_faces_a_view() {
     for seed in 1..=2 {
         let scene = scene(seed);
-        let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
-        pilot.put(Place::of(stream::standing_view(&scene), true));
+        let mut pilot = Pilot::new(scene.clone(), explore::opening_view(&scene.terrain, &scene.relief));
+        pilot.put(Place::of(explore::standing_view(&scene), true));
         assert_fine_stance(&mut pilot, &format!("seed {seed}, its best view"));
         for index in 1..=12 {
             let at = DVec2::from_angle(f64::from(index) * 2.4) * 430.0 * f64::from(index);
@@ -73,7 +73,7 @@ fn every_landing_on_alps_can_be_stood_on_and_faces_a_view() {
 fn looking_round_does_not_lose_the_spawn_point_and_a_low_flyer_comes_straight_down() {
     let world = terrain(r#"{ "segments": 32, "view": { "spawn": [30, 40] } }"#);
     let scene = Scene::new(Arc::new(world), Presentation::default(), Quality::Low);
-    let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
+    let mut pilot = Pilot::new(scene.clone(), explore::opening_view(&scene.terrain, &scene.relief));
     pilot.advance(Steering { look: Vec2::splat(0.015), ..Steering::default() }, 0.1);
     pilot.walk();
     arrive(&mut pilot);
@@ -101,7 +101,7 @@ fn a_landing_is_found_in_any_world() {
     ] {
         let scene = Scene::new(Arc::new(terrain(world)), Presentation::default(), Quality::Low);
         for camera in
-            [stream::standing_view(&scene), stream::landing(&scene, DVec2::splat(-1e6), 0.0, Default::default())]
+            [explore::standing_view(&scene), explore::landing(&scene, DVec2::splat(-1e6), 0.0, Default::default())]
         {
             assert!(
                 camera.eye.is_finite() && scene.terrain.lattice().has_ground(camera.eye.x, camera.eye.z),
@@ -115,7 +115,7 @@ fn a_landing_is_found_in_any_world() {
 fn the_opening_view_is_the_same_at_every_quality() {
     let terrain = Arc::new(terrain(r#"{ "tileSize": 900, "segments": 640, "terrain": { "heightScale": 150 } }"#));
     let [low, high] = [Quality::Low, Quality::High].map(|quality| {
-        stream::opening_view(&terrain, &Scene::new(terrain.clone(), Presentation::default(), quality).relief)
+        explore::opening_view(&terrain, &Scene::new(terrain.clone(), Presentation::default(), quality).relief)
     });
     assert_eq!(low, high);
 }
@@ -148,7 +148,7 @@ fn a_new_seed_opens_on_its_best_view_and_other_changes_keep_the_camera() {
         ["Walk", "Regenerate"].into_iter().for_each(|name| panels.click(name));
         panels.settle();
         let pilot = pilot(&mut panels);
-        assert!(pilot.is_walking() && pilot.camera.eye.distance(stream::standing_view(&pilot.land.scene).eye) < 0.01);
+        assert!(pilot.is_walking() && pilot.camera.eye.distance(explore::standing_view(&pilot.land.scene).eye) < 0.01);
     });
 }
 

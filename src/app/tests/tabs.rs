@@ -4,7 +4,7 @@ use egui::FontId;
 
 use super::panels::{MEADOW, Panels, within_time};
 use crate::app::form::label;
-use crate::stream::Quality;
+use crate::explore::Quality;
 use crate::world::Stage;
 
 fn eye(panels: &mut Panels) -> glam::DVec3 {

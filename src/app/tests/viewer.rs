@@ -12,7 +12,7 @@ use crate::app::seeds::Seeds;
 use crate::app::theme::icon;
 use crate::app::{LINGER, Pace, form};
 use crate::editor::Session;
-use crate::stream::{Camera, Quality};
+use crate::explore::{Camera, Quality};
 use crate::world::BUILT_IN;
 
 fn press(panels: &mut Panels, key: KeyCode) {

@@ -8,8 +8,8 @@ use serde_json::{Map, json};
 
 use super::median::median_ms;
 use crate::cli::output::print;
-use crate::cli::render::ViewArgs;
-use crate::render::{Shot, Still};
+use crate::cli::render::{ViewArgs, still};
+use crate::render::Shot;
 
 /// Time drawing a view, until the GPU is done
 ///
@@ -29,13 +29,13 @@ impl Frame {
         const WARM_UP: u16 = 2;
         let (gpu, scene, camera, view) = self.view.stage()?;
         let mut shot = Shot::still(camera, &view);
-        let mut still = Still::new(&gpu, scene, &shot, self.view.size)?;
+        let mut still = still(&gpu, scene, &shot, self.view.size)?;
         let (mut frames, mut culling, mut passes) = (Vec::new(), Vec::new(), Vec::<(&str, Vec<Duration>)>::new());
         for frame in 0..u32::from(self.runs) + u32::from(WARM_UP) {
             shot.time = f64::from(frame) / 60.0;
             let start = Instant::now();
             still.draw(&shot)?;
-            let (took, culling_ms) = (start.elapsed(), still.renderer.stats.culling_ms);
+            let (took, culling_ms) = (start.elapsed(), still.renderer.stats().culling_ms);
             let times = &still.measurements()?.pass_times;
             if frame >= WARM_UP.into() {
                 frames.push(took);
@@ -50,7 +50,7 @@ impl Frame {
         // Counting takes time, so it has a frame of its own.
         still.renderer.start_counting();
         still.draw(&Shot { time: shot.time + 1.0 / 60.0, ..shot })?;
-        let (counts, stats) = (still.measurements()?.counts, &still.renderer.stats);
+        let (counts, stats) = (still.measurements()?.counts, still.renderer.stats());
         let counts = counts.filter(|counts| counts.fragments > 0);
         let per_pixel =
             |count: u64| (100 * count / self.view.size.map(u64::from).iter().product::<u64>()) as f64 / 100.0;

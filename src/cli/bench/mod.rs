@@ -1,5 +1,7 @@
 //! `ridgeline bench`: one file for each part that it times.
 
+#[cfg(feature = "viewer")]
+mod art;
 mod bake;
 #[cfg(feature = "viewer")]
 mod edit;
@@ -27,6 +29,8 @@ pub(super) enum Bench {
     Edit(edit::Edit),
     #[cfg(feature = "viewer")]
     Tour(tour::Tour),
+    #[cfg(feature = "viewer")]
+    Art(art::Art),
     Erosion(erosion::Erosion),
 }
 
@@ -42,6 +46,8 @@ impl Bench {
             Self::Edit(command) => command.run(),
             #[cfg(feature = "viewer")]
             Self::Tour(command) => command.run(),
+            #[cfg(feature = "viewer")]
+            Self::Art(command) => command.run(),
             Self::Erosion(command) => command.run(),
         }
     }

@@ -11,10 +11,11 @@ use serde_json::json;
 use super::median::median_ms;
 use crate::cli::args::WorldArgs;
 use crate::cli::output::print;
+use crate::explore::{self, Camera, Presentation, Quality, Scene};
 use crate::foundation::Monitor;
 use crate::motion::at_height;
 use crate::render::{Gpu, Shot, Still};
-use crate::stream::{self, Camera, Presentation, Quality, Scene, Streamer};
+use crate::stream::Streamer;
 use crate::terrain::Build;
 use crate::{Terrain, World};
 
@@ -55,7 +56,7 @@ impl Stream {
     fn open(&self, world: &World, preview: bool) -> Result<(Streamer, Camera)> {
         let terrain = Terrain::build_with(world, &Build { preview, fresh: preview, ..Build::default() })?;
         let scene = Scene::open(Arc::new(terrain), Presentation::default(), self.quality)?;
-        let camera = stream::opening_view(&scene.terrain, &scene.relief);
+        let camera = explore::opening_view(&scene.terrain, &scene.relief);
         let mut streamer = Streamer::new(scene, Arc::new(|| {}));
         streamer.fill_coarsely(&camera, SIZE, &Monitor::default());
         Ok((streamer, camera))
@@ -67,7 +68,7 @@ impl Stream {
         // The finished world goes first, which compiles the shaders.
         let (streamer, camera) = self.open(&world, false)?;
         let scene = streamer.scene().clone();
-        let mut still = Still::of(&Gpu::headless()?, streamer, SIZE);
+        let mut still = Still::of(&Gpu::headless()?, streamer, SIZE, &Monitor::default())?;
         still.draw(&Shot::still(camera, view))?;
 
         let start = Instant::now();
@@ -89,7 +90,7 @@ impl Stream {
             // As if at 60 frames a second, except that chunks appear at once, since the flight is so fast.
             still.streamer.skip_arrivals();
             still.draw(&Shot { elapsed: 1.0 / 60.0, ..Shot::still(camera, view) })?;
-            times.push(Duration::from_secs_f32(still.renderer.stats.streaming_ms / 1e3));
+            times.push(Duration::from_secs_f32(still.renderer.stats().streaming_ms / 1e3));
             memory.extend((frame % (self.frames / 4) == 0).then(resident_mib));
         }
         print(json!({

@@ -13,10 +13,10 @@ use super::median::median_ms;
 use crate::app::{Pilot, Place, Steering};
 use crate::cli::args::WorldArgs;
 use crate::cli::output::print;
+use crate::explore::{self, Presentation, Quality, Scene};
 use crate::formats::image::write_picture;
 use crate::foundation::atomic;
 use crate::render::{Gpu, Shot, Still};
-use crate::stream::{self, Presentation, Quality, Scene};
 use crate::world::View;
 
 const FRAME: f64 = 1.0 / 60.0;
@@ -69,8 +69,8 @@ impl Leg {
         self.processor.push(start.elapsed());
         still.wait()?;
         self.frames.push(start.elapsed());
-        self.streaming.push(of_ms(still.renderer.stats.streaming_ms));
-        self.most_triangles = self.most_triangles.max(still.renderer.stats.triangles);
+        self.streaming.push(of_ms(still.renderer.stats().streaming_ms));
+        self.most_triangles = self.most_triangles.max(still.renderer.stats().triangles);
         for &(pass, milliseconds) in &still.measurements()?.pass_times {
             self.passes.entry(pass).or_default().push(of_ms(milliseconds));
         }
@@ -95,11 +95,11 @@ impl Tour {
         }
         let scene = Scene::open(Arc::new(self.world.build()?), Presentation::default(), self.quality)?;
         let (gpu, view) = (Gpu::headless()?, &scene.terrain.document().view);
-        let mut pilot = Pilot::new(scene.clone(), stream::opening_view(&scene.terrain, &scene.relief));
-        let mut still = Still::new(&gpu, scene.clone(), &Shot::still(pilot.camera, view), self.size)?;
+        let mut pilot = Pilot::new(scene.clone(), explore::opening_view(&scene.terrain, &scene.relief));
+        let mut still = crate::cli::render::still(&gpu, scene.clone(), &Shot::still(pilot.camera, view), self.size)?;
         pilot.tour();
         let flying = self.leg("flying", &mut still, &mut pilot, view, 0.0)?;
-        pilot.put(Place::of(stream::standing_view(&scene), true));
+        pilot.put(Place::of(explore::standing_view(&scene), true));
         pilot.keeps_going = true;
         let walking = self.leg("walking", &mut still, &mut pilot, view, 0.0)?;
         pilot.keeps_going = false;

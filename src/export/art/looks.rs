@@ -5,37 +5,35 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3};
 
-use crate::catalogue::{self, Card, Catalogue, Detail, Image, SizedModel, Surface, linear, srgb_byte};
+use crate::catalogue::{self, Catalogue, Image, Substance, Surface, Vertex, linear_level, srgb_byte};
 use crate::formats::bitmap::Texture;
 use crate::formats::glb::{Material, MaterialId, Mesh, Scene, TextureId};
 use crate::formats::image::{Pixel, encode_png};
+use crate::formats::model::Skin;
 
 /// Patterns go in at half their size, which keeps a small world's file small.
 const PATTERN_MIP: usize = 1;
-/// A vertex's brightness reaches this, and a glTF colour only 1, so the texture carries the factor.
-const BRIGHTEST: f32 = 2.0;
-/// The times that a solid model's grain repeats from its foot to its top.
-const GRAIN_REPEATS: f32 = 0.5;
-const CUTOFF: f32 = 0.5;
 
-/// What a model's triangles are drawn with.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Finish {
-    Grain,
-    Card(Card),
-    Skin(usize),
+/// What a mesh is dressed in.
+pub(super) struct Dress<'a> {
+    pub skins: &'a [Skin],
+    /// That of any stone.
+    pub surface: &'a Surface,
+    /// Multiplies the colour of each part.
+    pub tints: Vec<Vec3>,
+    /// Whether its vertices' colours may be over 1, which glTF's may not. Its pictures are then brightened instead.
+    pub is_grown: bool,
 }
 
 /// Adds each texture and material to a scene once.
 pub(in crate::export) struct Looks<'a> {
     pub catalogue: &'a Catalogue,
     patterns: BTreeMap<usize, TextureId>,
-    /// The user's, by their hashes.
+    /// By their hashes.
     images: BTreeMap<u64, TextureId>,
-    /// By model and colour.
-    materials: BTreeMap<(usize, [u8; 3], Finish), MaterialId>,
+    materials: BTreeMap<u64, MaterialId>,
 }
 
 impl<'a> Looks<'a> {
@@ -61,71 +59,71 @@ impl<'a> Looks<'a> {
         Ok(scene.add_material(&Material { name, texture, repeats: 1.0 / metres, roughness, ..Material::MATT }))
     }
 
-    /// One variant of a model, in metres.
-    pub fn model(&mut self, scene: &mut Scene, sized: &SizedModel, variant: usize, detail: Detail) -> Result<Mesh> {
-        self.dress(scene, sized, self.catalogue.models[sized.model].mesh(variant, detail))
-    }
-
-    /// Any mesh, in the size, colour and finish of a model.
-    pub fn dress(&mut self, scene: &mut Scene, sized: &SizedModel, source: &catalogue::Mesh) -> Result<Mesh> {
-        let (size, mut mesh) = (Vec3::new(sized.radius, sized.height, sized.radius), Mesh::default());
-        for vertex in &source.vertices {
-            let Vec3 { x, y, z } = vertex.position;
-            let (color, uv) = match (vertex.paint, vertex.card) {
-                (Some(paint), _) => (paint.color * linear(sized.color), vertex.uv.into()),
-                (_, Some(_)) => (Vec3::splat(vertex.brightness / BRIGHTEST), vertex.uv.into()),
-                _ => (linear(sized.color) * 2.0 * vertex.brightness, [x + 0.5 * z, y + 0.5 * z]),
-            };
-            mesh.positions.push((vertex.position * size).into());
-            mesh.normals.push(vertex.normal.into());
-            mesh.colors.push(color.min(Vec3::ONE).into());
-            mesh.uvs.push(uv);
-        }
-        let mut parts: BTreeMap<Finish, Vec<[u32; 3]>> = BTreeMap::new();
-        for &[i, j, k] in source.indices.as_chunks().0 {
-            let [a, b, c] = [i, j, k].map(|index| source.vertices[index as usize]);
-            let finish =
-                a.paint.map(|paint| Finish::Skin(paint.skin)).or(a.card.map(Finish::Card)).unwrap_or(Finish::Grain);
-            // The window draws both sides alike, but glTF tells the outside by the winding.
-            let outward = (b.position - a.position).cross(c.position - a.position).dot(a.normal + b.normal + c.normal);
-            parts.entry(finish).or_default().push(if outward < 0.0 { [i, k, j] } else { [i, j, k] });
-        }
-        for (finish, triangles) in parts {
-            mesh.parts.push((self.material(scene, sized, finish)?, triangles));
+    /// A mesh, stretched by `scale`.
+    pub(super) fn dress(
+        &mut self,
+        scene: &mut Scene,
+        source: &catalogue::Mesh,
+        scale: Vec3,
+        dress: &Dress,
+    ) -> Result<Mesh> {
+        let mut mesh = Mesh::default();
+        for ((part, skin), &tint) in
+            source.0.iter().zip(dress.skins).zip(&dress.tints).filter(|it| !it.0.0.indices.is_empty())
+        {
+            let gain = if dress.is_grown && skin.color.is_some() { tint * Vertex::BRIGHTEST } else { Vec3::ONE };
+            let (first, is_stone) = (mesh.positions.len() as u32, part.substance == Substance::Stone);
+            for vertex in &part.vertices {
+                let position @ Vec3 { x, y, z } = vertex.position * scale;
+                mesh.positions.push(position.into());
+                mesh.normals.push((vertex.normal / scale).normalize().into());
+                mesh.colors.push((vertex.color * tint / gain.max(Vec3::splat(1e-6))).min(Vec3::ONE).into());
+                mesh.uvs.push(if is_stone { Vec2::new(x, y) + 0.5 * z } else { vertex.uv }.into());
+            }
+            // The window draws both sides of a leaf alike, but glTF tells the outside by the winding.
+            let mut wound = part.clone();
+            wound.wind_outward();
+            let triangles = wound.indices.as_chunks().0.iter().map(|corners| corners.map(|index| first + index));
+            mesh.parts.push((self.material(scene, skin, part.substance, gain, dress.surface)?, triangles.collect()));
         }
         Ok(mesh)
     }
 
-    fn material(&mut self, scene: &mut Scene, sized: &SizedModel, finish: Finish) -> Result<MaterialId> {
-        let (key, model) = ((sized.model, sized.color.0, finish), &self.catalogue.models[sized.model]);
+    fn material(
+        &mut self,
+        scene: &mut Scene,
+        skin: &Skin,
+        substance: Substance,
+        gain: Vec3,
+        surface: &Surface,
+    ) -> Result<MaterialId> {
+        let images = [&skin.color, &skin.normal, &skin.metal_and_roughness].map(|it| it.as_ref().map(|it| it.hash));
+        let key = crate::foundation::math::fingerprint(&(
+            &skin.name,
+            images,
+            gain.to_array(),
+            [skin.roughness, skin.metallic],
+            skin.cutoff,
+        ));
         if let Some(&material) = self.materials.get(&key) {
             return Ok(material);
         }
-        let name;
-        let material = match finish {
-            Finish::Grain => {
-                let texture = Some(self.pattern(scene, model.grain.as_deref().unwrap_or_default())?);
-                Material { name: &model.name, texture, repeats: GRAIN_REPEATS, ..Material::MATT }
-            }
-            Finish::Card(card) => {
-                name = format!("{} {card:?}", model.name).to_lowercase();
-                let texture = Some(scene.add_texture(&name, &painted(card, linear(sized.color), linear(model.bark))?));
-                let cutoff = (card != Card::Bark).then_some(CUTOFF);
-                Material { name: &name, texture, cutoff, is_two_sided: cutoff.is_some(), ..Material::MATT }
-            }
-            Finish::Skin(number) => {
-                let skin = model.file().and_then(|file| file.skins().nth(number)).expect("its mesh was made from them");
-                Material {
-                    name: &skin.name,
-                    texture: self.image(scene, skin.color.as_ref())?,
-                    normal: self.image(scene, skin.normal.as_ref())?,
-                    metal_and_roughness: self.image(scene, skin.metal_and_roughness.as_ref())?,
-                    roughness: skin.roughness,
-                    metallic: skin.metallic,
-                    cutoff: skin.cutoff,
-                    is_two_sided: true,
-                    ..Material::MATT
-                }
+        let material = if substance == Substance::Stone {
+            let (texture, repeats) = (Some(self.pattern(scene, &surface.fine.pattern)?), 1.0 / surface.fine.metres);
+            Material { name: &skin.name, texture, repeats, ..Material::MATT }
+        } else {
+            let color =
+                skin.color.clone().map(|color| if gain == Vec3::ONE { color } else { brightened(&color, gain).into() });
+            Material {
+                name: &skin.name,
+                texture: self.image(scene, color.as_ref())?,
+                normal: self.image(scene, skin.normal.as_ref())?,
+                metal_and_roughness: self.image(scene, skin.metal_and_roughness.as_ref())?,
+                roughness: skin.roughness,
+                metallic: skin.metallic,
+                cutoff: skin.cutoff,
+                is_two_sided: !substance.is_closed(),
+                ..Material::MATT
             }
         };
         Ok(*self.materials.entry(key).or_insert(scene.add_material(&material)))
@@ -152,20 +150,13 @@ impl<'a> Looks<'a> {
     }
 }
 
-/// As `foliage_albedo` in the shaders.
-pub(super) fn foliage(leaf: Vec3, bark: Vec3, brightness: f32, is_bark: f32) -> Vec3 {
-    let [shaded, open] = Card::LEAF_TINTS.map(Vec3::from);
-    (leaf * shaded.lerp(open, brightness)).lerp(bark, is_bark) * (2.0 * brightness)
-}
-
-/// A card as a PNG in these colours.
-fn painted(card: Card, leaf: Vec3, bark: Vec3) -> Result<Vec<u8>> {
-    let Image { width, height, texels } = &card.mips()[0];
-    let paint = |texel: &[u8; 4]| {
-        // Holes take a leaf's colour, or filtering would rim every leaf with black.
-        let stored = if texel[3] == 0 { Vec4::X * 0.5 } else { Vec4::from(texel.map(f32::from)) / 255.0 };
-        let color = foliage(leaf, bark, stored.x, stored.y) * BRIGHTEST;
-        [srgb_byte(color.x), srgb_byte(color.y), srgb_byte(color.z), texel[3]]
-    };
-    encode_png([*width, *height], Pixel::Rgba8, &texels.iter().flat_map(paint).collect::<Vec<_>>())
+/// `square` is one of the catalogue's own.
+fn brightened(square: &Texture, gain: Vec3) -> Texture {
+    let levels = gain
+        .to_array()
+        .map(|gain| -> [u8; 256] { std::array::from_fn(|srgb| srgb_byte(linear_level(srgb as u8) * gain)) });
+    Texture::from_fn(square.pixels.width() as usize, |x, y| {
+        let [r, g, b, alpha] = square.pixels.get_pixel(x as u32, y as u32).0;
+        [levels[0][usize::from(r)], levels[1][usize::from(g)], levels[2][usize::from(b)], alpha]
+    })
 }

@@ -1,5 +1,6 @@
 //! What an engine needs besides the ground: models, tiling textures, water and bridges.
 
+mod decor;
 mod looks;
 mod models;
 mod textures;
@@ -12,13 +13,16 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+pub(super) use self::decor::Decor;
 pub(super) use self::looks::Looks;
+pub(super) use self::models::{Individual, TRIANGLES};
 use self::textures::Textures;
 pub(super) use self::water::{add_bridges, add_water};
 use super::store::Unit;
-use crate::catalogue::{Catalogue, LayerModels, SizedModel};
+use crate::catalogue::{Casting, Catalogue};
 use crate::formats::glb::Scene;
 use crate::foundation::math::fingerprint;
+use crate::placement::Placement;
 use crate::terrain::ScatterLayer;
 use crate::world::{Marker, Material};
 use crate::{Instance, Terrain};
@@ -29,46 +33,68 @@ const BRIDGES: &str = "bridges.glb";
 pub(super) struct Art<'a> {
     pub terrain: &'a Terrain,
     pub catalogue: Arc<Catalogue>,
+    /// Only a format that has the whole place has this, and more variants of a model than the first.
+    pub decor: Option<Decor>,
 }
 
-/// Numbers a layer's instances by their models' places in its list in the manifest.
-pub(super) struct Casting<'a>(LayerModels<'a>);
+/// A layer's list of models in the manifest.
+pub(super) struct Roster<'a> {
+    casting: Casting<'a>,
+    individuals: Vec<Individual>,
+    /// Where each of the casting's models starts in that, and one past the last.
+    starts: Vec<usize>,
+}
 
-impl Casting<'_> {
+impl Roster<'_> {
+    /// The place in it of an instance's model.
     pub fn number(&self, instance: &Instance) -> u16 {
-        let (chosen, _) = self.0.of(instance);
-        self.0.all().position(|sized| std::ptr::eq(sized, chosen)).unwrap_or_default() as u16
+        let (chosen, variant) = self.casting.of(instance);
+        let place = self.casting.all().position(|sized| std::ptr::eq(sized, chosen)).unwrap_or_default();
+        (self.starts[place] + variant).min(self.starts[place + 1] - 1) as u16
     }
 }
 
 impl<'a> Art<'a> {
     /// Fails if one of the world's models cannot be read.
-    pub fn new(terrain: &'a Terrain) -> Result<Self> {
-        Ok(Self { terrain, catalogue: Catalogue::of(terrain.world())? })
+    pub fn new(terrain: &'a Terrain, is_whole_place: bool) -> Result<Self> {
+        let catalogue = Catalogue::of(terrain.world())?;
+        Ok(Self {
+            terrain,
+            decor: is_whole_place.then(|| Decor::new(Placement::new(terrain, catalogue.clone()))),
+            catalogue,
+        })
     }
 
-    pub fn casting(&self, layer: &ScatterLayer) -> Casting<'_> {
-        Casting(LayerModels::new(&self.catalogue, layer))
+    pub fn roster(&self, layer: &ScatterLayer) -> Roster<'_> {
+        let (casting, mut individuals, mut starts) = (Casting::new(&self.catalogue, layer), Vec::new(), vec![0]);
+        for &sized in casting.all() {
+            let variants = if self.decor.is_some() { self.catalogue.models[sized.model].variants() } else { 1 };
+            individuals.extend((0..variants).map(|variant| Individual { variant, ..Individual::first(sized) }));
+            starts.push(individuals.len());
+        }
+        Roster { casting, individuals, starts }
     }
 
     pub fn models_of(&self, layer: &ScatterLayer) -> Value {
-        self.casting(layer).0.all().map(|sized| models::describe(&self.catalogue, sized)).collect()
+        self.roster(layer).individuals.iter().map(|individual| individual.describe(&self.catalogue, 1.0)).collect()
     }
 
     pub fn model_on(&self, marker: &Marker) -> Option<Value> {
-        self.catalogue.model_of_marker(marker).map(|sized| models::describe(&self.catalogue, &sized))
+        self.catalogue.model_of_marker(marker).map(|sized| Individual::first(sized).describe(&self.catalogue, 1.0))
     }
 
     pub fn textures_of(&self, material: &Material) -> Value {
         Textures::of(self.terrain, &self.catalogue, material).describe()
     }
 
-    /// The manifest's keys for water and bridges.
+    /// The manifest's keys for water, bridges and decor.
     pub fn meshes(&self) -> Value {
         let (look, has_bridges) =
             (self.catalogue.water(self.terrain.document()), !self.terrain.features().bridges.is_empty());
         let water = json!({ "file": WATER, "color": look.color, "absorption": look.absorption });
-        json!({ "water": (!self.water().is_empty()).then_some(water), "bridges": has_bridges.then_some(BRIDGES) })
+        let own =
+            json!({ "water": (!self.water().is_empty()).then_some(water), "bridges": has_bridges.then_some(BRIDGES) });
+        super::json::merged([own, self.decor.as_ref().map(|decor| json!({ "decor": decor.models() })).into()])
     }
 
     fn water(&self) -> Scene {
@@ -77,15 +103,11 @@ impl<'a> Art<'a> {
         scene
     }
 
-    fn models(&self) -> BTreeMap<String, SizedModel> {
-        let scattered = self
-            .terrain
-            .scatter_layers()
-            .iter()
-            .flat_map(|layer| self.casting(layer).0.all().copied().collect::<Vec<_>>());
-        let standing =
-            self.terrain.document().markers.iter().filter_map(|marker| self.catalogue.model_of_marker(marker));
-        scattered.chain(standing).map(|sized| (models::path(&self.catalogue, &sized), sized)).collect()
+    fn models(&self) -> BTreeMap<String, Individual> {
+        let scattered = self.terrain.scatter_layers().iter().flat_map(|layer| self.roster(layer).individuals);
+        let marked = self.terrain.document().markers.iter().filter_map(|marker| self.catalogue.model_of_marker(marker));
+        let all = scattered.chain(marked.map(Individual::first)).chain(self.decor.iter().flat_map(Decor::individuals));
+        all.map(|individual| (individual.path(&self.catalogue), individual)).collect()
     }
 
     fn textures(&self) -> BTreeMap<String, textures::Source<'_>> {
@@ -123,7 +145,9 @@ impl<'a> Art<'a> {
             scene.write(&mut draft.file)?;
             out.publish(draft, &format!("{folder}{path}"))
         };
-        self.models().par_iter().try_for_each(|(path, sized)| publish(path, models::scene(&self.catalogue, sized)?))?;
+        self.models()
+            .par_iter()
+            .try_for_each(|(path, individual)| publish(path, individual.scene(&self.catalogue)?))?;
         self.textures()
             .par_iter()
             .try_for_each(|(path, source)| out.write(&format!("{folder}{path}"), &source.png(&self.catalogue)?))?;

@@ -6,8 +6,8 @@
 use anyhow::Result;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::looks::Looks;
-use crate::catalogue::{self, Catalogue, SizedModel, linear};
+use super::looks::{Dress, Looks};
+use crate::catalogue::{self, Catalogue, linear};
 use crate::formats::glb::{Material, Mesh, Scene};
 use crate::terrain::features::{Bridge, River};
 use crate::{Rect, Terrain};
@@ -126,17 +126,17 @@ pub(in crate::export) fn add_bridges(
     looks: &mut Looks,
     within: Rect,
 ) -> Result<()> {
-    let (land, model) = (&looks.catalogue.land, looks.catalogue.plain_model());
+    let (catalogue, skins) = (looks.catalogue, catalogue::bridge_skins());
     for (index, Bridge { ends, width, .. }) in terrain.features().bridges.iter().enumerate() {
         let [from, to] = ends.map(Vec3::from);
         if !within.contains(from.midpoint(to).x.into(), from.midpoint(to).z.into()) {
             continue;
         }
-        for (name, color, source) in [
-            ("bridge", land.timber, catalogue::bridge(to - from, *width)),
-            ("abutments", land.wall_color, catalogue::abutments(to - from, *width)),
-        ] {
-            let mut mesh = looks.dress(scene, &SizedModel { model, height: 1.0, radius: 1.0, color }, &source)?;
+        let parts = catalogue::bridge(&catalogue.land, to - from, *width).0;
+        for (name, (part, skin)) in ["bridge", "abutments"].into_iter().zip(parts.into_iter().zip(skins.chunks(1))) {
+            let dress =
+                Dress { skins: skin, surface: catalogue.wall_surface(), tints: vec![Vec3::ONE], is_grown: true };
+            let mut mesh = looks.dress(scene, &catalogue::Mesh(vec![part]), Vec3::ONE, &dress)?;
             mesh.positions.iter_mut().for_each(|position| *position = (from + Vec3::from(*position)).into());
             scene.add_fixture(&format!("{name}_{index}"), &mesh);
         }

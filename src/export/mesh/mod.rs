@@ -10,14 +10,14 @@ use glam::Vec3;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::art::{Looks, add_bridges, add_water};
+use super::art::{Individual, Looks, TRIANGLES, add_bridges, add_water};
 use super::baked::{Grid, Patch, squares};
 use super::instances::{expected_count, plots};
 use super::manifest::marker_position;
 use super::maps::{Surface, first_alike};
 use super::meter::Meter;
 use super::single::{MOST_INSTANCES, Single, strips};
-use crate::catalogue::{Catalogue, Detail, LayerModels, SizedModel, linear_level};
+use crate::catalogue::{Casting, Catalogue, SizedModel, linear_level};
 use crate::formats::glb::{Mesh, Place, Scene};
 use crate::foundation::Monitor;
 use crate::guard::Guard;
@@ -102,9 +102,13 @@ fn scene(
     let batches = batches(terrain, grid, catalogue, &heights, share as f32, &meter)?;
     let count: usize = batches.values().map(|(_, copies)| copies.len()).sum();
     let has_instancing = instancing.unwrap_or(count as f64 > MOST_NODES);
-    let detail = if count > MOST_IN_FULL_DETAIL { Detail::Simple } else { Detail::Full };
-    for ([layer, model, variant], (sized, copies)) in batches {
-        let mesh = looks.model(&mut scene, &sized, variant, detail)?;
+    let triangles = TRIANGLES[if count > MOST_IN_FULL_DETAIL { 2 } else { 1 }];
+    let grow = |(&[.., variant], &(sized, _)): (&[usize; 3], &(SizedModel, _))| {
+        Individual { variant, ..Individual::first(sized) }.grow(catalogue)
+    };
+    let grown: Vec<_> = batches.par_iter().map(grow).collect();
+    for (([layer, model, variant], (_, copies)), grown) in batches.into_iter().zip(grown) {
+        let mesh = grown.mesh(&mut scene, &mut looks, triangles)?;
         let name = format!("{} {}", catalogue.models[model].name, variant + 1);
         let (mesh, layer) = (scene.add_mesh(&name, &mesh), &layers[layer].name);
         if has_instancing {
@@ -129,7 +133,7 @@ fn add_markers(scene: &mut Scene, terrain: &Terrain, looks: &mut Looks, within: 
         }
         let sized = looks.catalogue.model_of_marker(marker);
         if let Some(sized) = sized.filter(|sized| !meshes.contains_key(&sized.model)) {
-            let mesh = looks.model(scene, &sized, 0, Detail::Fine)?;
+            let mesh = Individual::first(sized).grow(looks.catalogue).mesh(scene, looks, TRIANGLES[0])?;
             meshes.insert(sized.model, scene.add_mesh(&looks.catalogue.models[sized.model].name, &mesh));
         }
         let place = Place {
@@ -195,7 +199,7 @@ fn batches(
 ) -> Result<Batches> {
     let (lattice, window) = (terrain.lattice(), grid.window());
     let (layers, rect, size) = (terrain.scatter_layers(), lattice.rect(window), grid.size());
-    let models: Vec<_> = layers.iter().map(|layer| LayerModels::new(catalogue, layer)).collect();
+    let models: Vec<_> = layers.iter().map(|layer| Casting::new(catalogue, layer)).collect();
     let mut all = Batches::new();
     for square in squares(window, SQUARE).into_iter().filter(|_| !layers.is_empty()) {
         let patch = Patch::with_margin(terrain, square, meter)?;

@@ -27,7 +27,7 @@ fn a_new_species_rock_and_surface_appear_in_a_glb() {
     let (catalogue, terrain) = crate::catalogue::tests::extended();
     let (file, _) = exported(&terrain, &catalogue);
     let materials: BTreeSet<_> = file.materials().filter_map(|material| material.name()).collect();
-    assert!(materials.is_superset(&["redwood bough", "redwood bark", "lapis", "lava"].into()), "{materials:?}");
+    assert!(materials.is_superset(&["redwood leaves", "redwood bark", "lapis", "lava"].into()), "{materials:?}");
     let rock = file.meshes().find(|mesh| mesh.name().unwrap().starts_with("lapis")).unwrap();
     let primitive = rock.primitives().next().unwrap();
     let mut colors = primitive.reader(|_| file.blob.as_deref()).read_colors(0).unwrap().into_rgb_f32();
@@ -35,17 +35,13 @@ fn a_new_species_rock_and_surface_appear_in_a_glb() {
 }
 
 #[test]
-#[cfg(feature = "viewer")]
 fn a_glb_has_the_models_that_the_window_draws() {
-    use crate::catalogue::VARIANTS;
-
-    let json = r#"{ "tileSize": 200, "segments": 64, "terrain": {}, "forest": { "count": 900, "altitudeMax": 2 },
+    let json = r#"{ "tileSize": 200, "segments": 64, "decor": false, "terrain": {}, "forest": { "count": 900, "altitudeMax": 2 },
         "objects": [{ "kind": "boulder" }, { "kind": "Bushes" }] }"#;
     let (terrain, catalogue) = (terrain(json), Catalogue::built_in());
-    let heights = terrain.heights(terrain.plot_window(terrain.bounds(), 0));
     let mut drawn = BTreeMap::new();
-    for prop in crate::stream::scatter(&terrain, &catalogue, &heights, terrain.bounds(), 0.0) {
-        let (model, variant) = (&catalogue.models[prop.variant() / VARIANTS], prop.variant() % VARIANTS);
+    for prop in crate::placement::Placement::new(&terrain, catalogue.clone()).around(&terrain, terrain.bounds()) {
+        let (model, variant) = (&catalogue.models[prop.model()], prop.variant());
         *drawn.entry(format!("{} {}", model.name, variant + 1)).or_default() += 1;
     }
     assert!(["spruce 1", "pine 2", "rock 3", "bush 1"].iter().all(|&name| drawn.contains_key(name)), "{drawn:?}");

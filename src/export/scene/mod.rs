@@ -9,7 +9,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::art::Art;
+use super::art::{Art, Decor};
 use super::baked::Patch;
 use super::json::merged;
 use super::manifest::tile_entry;
@@ -29,6 +29,7 @@ impl Pack for Scene {
             "dataFolder": DATA,
             "nodeCells": ground::NODE_CELLS,
             "instanceRecord": "20 bytes, little-endian: f32 x, y, z, scale; u16 rotation in 65536ths of a turn, anticlockwise seen from above; u16 model",
+            "decorRecord": Decor::RECORD,
         })
     }
 
@@ -37,7 +38,7 @@ impl Pack for Scene {
     }
 
     fn bytes(&self, _: &Terrain, piece: &Piece) -> f64 {
-        piece.window.len() as f64 * 10.0
+        piece.window.len() as f64 * 11.0
     }
 
     fn write(&self, piece: &Piece, patch: &Patch, Shared { art, .. }: Shared, out: &Unit) -> Result<Facts> {
@@ -59,7 +60,7 @@ impl Pack for Scene {
             "world/world.tscn" "world/world.gd" "world/files.gd" "world/ground.gd" "world/props.gd" "world/places.gd"
             "world/ground.gdshader" "world/foliage.gdshader" "world/water.gdshader" "world/data/.gdignore"
         );
-        Some(Kit { art_folder: DATA, fixtures })
+        Some(Kit { is_whole_place: true, art_folder: DATA, fixtures })
     }
 
     /// The world's folder must stand alone, so this repeats the manifest.

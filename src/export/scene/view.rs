@@ -9,13 +9,14 @@ use crate::{Rect, Terrain};
 /// The eye, the way it looks, and where the walker starts, as the window has them.
 #[cfg(feature = "viewer")]
 fn viewpoints(terrain: &Terrain) -> Result<(DVec3, DVec3, DVec2)> {
-    use crate::stream::{self, Presentation, Quality, Scene};
+    use crate::explore::{self};
+    use crate::explore::{Presentation, Quality, Scene};
     use crate::terrain::Build;
 
     let own = Terrain::build_with(terrain.world(), &Build { previous: Some(terrain), ..Build::default() })?;
     let scene = Scene::open(own.into(), Presentation { bare: true, ..Presentation::default() }, Quality::Medium)?;
-    let camera = stream::opening_view(terrain, &scene.relief);
-    Ok((camera.eye, camera.axes()[2].as_dvec3(), stream::spawn_point(&scene)))
+    let camera = explore::opening_view(terrain, &scene.relief);
+    Ok((camera.eye, camera.axes()[2].as_dvec3(), explore::spawn_point(&scene)))
 }
 
 /// Those that the world states, or else its middle.

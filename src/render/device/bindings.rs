@@ -1,8 +1,11 @@
 //! Bind groups whose entries have names. One declaration gives the layout, the WGSL, and a struct to fill in.
 
-use wgpu::{BindingType, TextureSampleType, TextureViewDimension};
+use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
 
 use super::Gpu;
+
+/// The bytes between the items of an [`Slot::indexed`] buffer, which suits every adapter.
+pub(in crate::render) const STRIDE: u32 = 256;
 
 /// A kind of entry, as wgpu and as WGSL say it.
 #[derive(Clone, Copy)]
@@ -17,6 +20,9 @@ impl Slot {
     pub const TEXTURE: Self = Self::texture(Self::FILTERED, TextureViewDimension::D2, "texture_2d<f32>");
     pub const LAYERS: Self = Self::texture(Self::FILTERED, TextureViewDimension::D2Array, "texture_2d_array<f32>");
     pub const VOLUME: Self = Self::texture(Self::FILTERED, TextureViewDimension::D3, "texture_3d<f32>");
+    pub const WORDS: Self = Self::texture(TextureSampleType::Uint, TextureViewDimension::D2, "texture_2d<u32>");
+    pub const DEPTH_LAYERS: Self =
+        Self::texture(TextureSampleType::Depth, TextureViewDimension::D2Array, "texture_depth_2d_array");
     pub const DEPTH: Self = Self::texture(TextureSampleType::Depth, TextureViewDimension::D2, "texture_depth_2d");
     pub const SAMPLER: Self = Self::sampler(wgpu::SamplerBindingType::Filtering, "sampler");
     pub const COMPARISON: Self = Self::sampler(wgpu::SamplerBindingType::Comparison, "sampler_comparison");
@@ -27,6 +33,34 @@ impl Slot {
 
     pub const fn storage(wgsl_type: &'static str) -> Self {
         Self::buffer(wgpu::BufferBindingType::Storage { read_only: true }, "<storage>", wgsl_type)
+    }
+
+    /// For compute shaders alone.
+    pub const fn writable(wgsl_type: &'static str) -> Self {
+        Self::buffer(wgpu::BufferBindingType::Storage { read_only: false }, "<storage, read_write>", wgsl_type)
+    }
+
+    /// One item of a buffer of many, which is picked when the group is set.
+    pub const fn indexed(wgsl_type: &'static str) -> Self {
+        let ty = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        Self { ty, ..Self::uniform(wgsl_type) }
+    }
+
+    fn is_indexed(&self) -> bool {
+        matches!(self.ty, BindingType::Buffer { has_dynamic_offset: true, .. })
+    }
+
+    fn stages(&self) -> ShaderStages {
+        match self.ty {
+            BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { read_only: false }, .. } => {
+                ShaderStages::COMPUTE
+            }
+            _ => ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE,
+        }
     }
 
     const fn buffer(ty: wgpu::BufferBindingType, address_space: &'static str, wgsl_type: &'static str) -> Self {
@@ -66,10 +100,9 @@ impl GroupLayout {
     }
 
     pub fn create(&self, gpu: &Gpu) -> wgpu::BindGroupLayout {
-        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let entry = |(binding, (_, slot)): (u32, &(&str, Slot))| wgpu::BindGroupLayoutEntry {
             binding,
-            visibility,
+            visibility: slot.stages(),
             ty: slot.ty,
             count: None,
         };
@@ -131,6 +164,13 @@ impl CachedGroup {
         self.resources = resources;
         let entries = (0..).zip(&self.resources).map(|(binding, resource)| {
             let resource = match resource {
+                Resource::Buffer(buffer) if B::LAYOUT.slots[binding as usize].1.is_indexed() => {
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer,
+                        offset: 0,
+                        size: wgpu::BufferSize::new(STRIDE.into()),
+                    })
+                }
                 Resource::Buffer(buffer) => buffer.as_entire_binding(),
                 Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
                 Resource::TextureView(view) => wgpu::BindingResource::TextureView(view),
@@ -144,7 +184,11 @@ impl CachedGroup {
         }));
     }
 
+    pub fn get(&self) -> Option<&wgpu::BindGroup> {
+        self.group.as_ref()
+    }
+
     pub fn set(&self, pass: &mut wgpu::RenderPass, index: u32) {
-        pass.set_bind_group(index, self.group.as_ref(), &[]);
+        pass.set_bind_group(index, self.get(), &[]);
     }
 }

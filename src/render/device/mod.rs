@@ -1,6 +1,7 @@
 //! The graphics adapter and its faults; and, in the files beside this, short ways to say things to wgpu.
 
 pub(super) mod bindings;
+pub(super) mod gpu_struct;
 pub(super) mod meter;
 pub(super) mod pipeline;
 pub(super) mod recorder;
@@ -28,7 +29,10 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub fn instance() -> wgpu::Instance {
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // Checking the arguments of indirect draws costs a compute pass for each render pass, and they are our own.
+        descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        wgpu::Instance::new(descriptor.with_env())
     }
 
     /// An adapter for drawing with no display.
@@ -46,13 +50,9 @@ impl Gpu {
             required_features: adapter.features()
                 & (wgpu::Features::TIMESTAMP_QUERY
                     | wgpu::Features::PIPELINE_STATISTICS_QUERY
-                    | wgpu::Features::SHADER_EARLY_DEPTH_TEST),
-            required_limits: wgpu::Limits {
-                max_uniform_buffer_binding_size: 64 << 10,
-                ..wgpu::Limits::downlevel_defaults()
-            }
-            .using_resolution(adapter.limits())
-            .using_alignment(adapter.limits()),
+                    | wgpu::Features::SHADER_EARLY_DEPTH_TEST)
+                | wgpu::Features::DEPTH32FLOAT_STENCIL8,
+            required_limits: adapter.limits(),
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).with_context(|| {
@@ -73,6 +73,13 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Older lavapipe ignores the gradients that it is given, and can then take minutes over one frame.
+    pub(super) fn can_filter_anisotropically(&self) -> bool {
+        let info = self.adapter.get_info();
+        let mesa = info.driver_info.strip_prefix("Mesa ").and_then(|version| version.split('.').next()?.parse().ok());
+        !self.is_software() || mesa.is_none_or(|major: u32| major >= 26)
     }
 
     /// The bytes of all buffers and textures, where the adapter tells.

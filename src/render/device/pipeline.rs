@@ -1,108 +1,204 @@
-//! Render pipelines.
+//! Render and compute pipelines, which are built side by side on the thread pool.
 
-use wgpu::{CompareFunction, TextureFormat};
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use wgpu::{CompareFunction, StencilOperation, TextureFormat};
 
 use super::Gpu;
 use super::shader::Shader;
 
-pub(in crate::render) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(in crate::render) const GBUFFER: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Rgb10a2Unorm];
+pub(in crate::render) const DEPTH: TextureFormat = TextureFormat::Depth32FloatStencil8;
+pub(in crate::render) const SHADOW: TextureFormat = TextureFormat::Depth32Float;
+/// See `common/visibility.wgsl`.
+pub(in crate::render) const VISIBILITY: TextureFormat = TextureFormat::Rg32Uint;
+/// See `common/gbuffer.wgsl`.
+pub(in crate::render) const GBUFFER: [TextureFormat; 4] =
+    [TextureFormat::Rgba8Unorm, TextureFormat::Rgb10a2Unorm, TextureFormat::Rgba8Unorm, MOTION];
+pub(in crate::render) const MOTION: TextureFormat = TextureFormat::Rg16Float;
 /// Linear light.
 pub(in crate::render) const HDR: TextureFormat = TextureFormat::Rgba16Float;
 const VEIL: wgpu::BlendState = wgpu::BlendState {
     color: wgpu::BlendComponent::OVER,
     alpha: wgpu::BlendComponent {
-        src_factor: wgpu::BlendFactor::Constant,
+        src_factor: wgpu::BlendFactor::One,
         dst_factor: wgpu::BlendFactor::One,
         operation: wgpu::BlendOperation::Add,
     },
 };
 
-/// What a pipeline draws into.
+/// What a pipeline draws into. Depth is reversed everywhere, so the greater is the nearer.
 #[derive(Clone, Copy)]
 pub(in crate::render) enum Output {
-    GBuffer {
+    /// Depth and the visibility buffer. The stencil takes the reference value.
+    Visibility {
         back_faces: bool,
     },
-    ShadowMap,
-    /// Light, where the depth passes a comparison. The depth buffer is left alone, so that the shader can read it.
-    Lit(CompareFunction),
-    /// The same, premultiplied and laid over what is there. Its opacity times the blend constant is added to the
-    /// alpha, which marks the pixel as moving.
-    Veil(CompareFunction),
-    /// A colour target with no depth buffer.
+    ShadowMap {
+        back_faces: bool,
+    },
+    /// The G-buffer, where the stencil has the reference value.
+    Material,
+    /// Light and perhaps motion, where the depth passes a comparison. The shader may read the depth buffer.
+    Lit {
+        compare: CompareFunction,
+        has_motion: bool,
+    },
+    /// Light, premultiplied and laid over what is there. Its opacity is added to the alpha, which marks it as moving.
+    Veil,
+    /// Colour targets with no depth buffer.
     Plain(TextureFormat),
-    /// The same, blended into what is there by its alpha.
+    Pair(TextureFormat),
+    /// One of those, blended into what is there by its alpha.
     Blended(TextureFormat),
 }
 
-/// A compiled shader, which makes pipelines from its entry points.
-pub(in crate::render) struct Program<'a> {
-    gpu: &'a Gpu,
-    name: &'static str,
-    module: wgpu::ShaderModule,
-    layout: wgpu::PipelineLayout,
-}
-
-impl<'a> Program<'a> {
-    pub fn new(gpu: &'a Gpu, shader: &Shader, prelude: &str) -> Self {
-        let groups: Vec<_> = shader.groups.iter().map(|group| group.create(gpu)).collect();
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(shader.name),
-            bind_group_layouts: &groups.iter().map(Some).collect::<Vec<_>>(),
-            immediate_size: 0,
-        });
-        Self { gpu, name: shader.name, module: shader.compile(&gpu.device, prelude), layout }
+impl Output {
+    fn targets(self) -> Vec<wgpu::ColorTargetState> {
+        let blended = |format: TextureFormat, blend| wgpu::ColorTargetState { blend: Some(blend), ..format.into() };
+        let unmoved = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..MOTION.into() };
+        match self {
+            Self::Visibility { .. } => vec![VISIBILITY.into()],
+            Self::ShadowMap { .. } => vec![],
+            Self::Material => GBUFFER.map(Into::into).into(),
+            Self::Lit { has_motion, .. } => vec![HDR.into(), if has_motion { MOTION.into() } else { unmoved }],
+            Self::Veil => vec![blended(HDR, VEIL), unmoved],
+            Self::Plain(format) => vec![format.into()],
+            Self::Pair(format) => vec![format.into(); 2],
+            Self::Blended(format) => vec![blended(format, wgpu::BlendState::ALPHA_BLENDING)],
+        }
     }
 
-    pub fn pipeline(&self, vertex: &str, fragment: Option<&str>, output: Output) -> wgpu::RenderPipeline {
-        let (colors, depth): (&[TextureFormat], _) = match &output {
-            Output::GBuffer { .. } => (&GBUFFER, Some((CompareFunction::Greater, true))),
-            Output::ShadowMap => (&[], Some((CompareFunction::Less, true))),
-            Output::Lit(compare) | Output::Veil(compare) => (&[HDR], Some((*compare, false))),
-            Output::Plain(format) | Output::Blended(format) => (std::slice::from_ref(format), None),
+    fn depth(self) -> Option<wgpu::DepthStencilState> {
+        let state = |format, compare, writes| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(writes),
+            depth_compare: Some(compare),
+            stencil: Default::default(),
+            bias: Default::default(),
         };
-        let blend = match output {
-            Output::Blended(_) => Some(wgpu::BlendState::ALPHA_BLENDING),
-            Output::Veil(_) => Some(VEIL),
-            _ => None,
+        let stencilled = |compare, pass_op, state: wgpu::DepthStencilState| {
+            let face = wgpu::StencilFaceState { compare, pass_op, ..Default::default() };
+            let write_mask = if pass_op == StencilOperation::Keep { 0 } else { !0 };
+            wgpu::DepthStencilState {
+                stencil: wgpu::StencilState { front: face, back: face, read_mask: !0, write_mask },
+                ..state
+            }
         };
-        let targets: Vec<_> =
-            colors.iter().map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() })).collect();
-        let cull_mode = matches!(output, Output::GBuffer { back_faces: false }).then_some(wgpu::Face::Back);
-        let slope_scale = if matches!(output, Output::ShadowMap) { 1.5 } else { 0.0 };
-        let (module, options) = (&self.module, wgpu::PipelineCompilationOptions::default);
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&format!("{} {vertex} {}", self.name, fragment.unwrap_or_default())),
-            layout: Some(&self.layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(vertex),
-                compilation_options: options(),
-                buffers: &[],
+        let (nearer, anywhere) =
+            (|format| state(format, CompareFunction::Greater, true), state(DEPTH, CompareFunction::Always, false));
+        Some(match self {
+            Self::Visibility { .. } => stencilled(CompareFunction::Always, StencilOperation::Replace, nearer(DEPTH)),
+            Self::ShadowMap { .. } => wgpu::DepthStencilState {
+                bias: wgpu::DepthBiasState { slope_scale: -1.5, ..Default::default() },
+                ..nearer(SHADOW)
             },
-            fragment: fragment.map(|entry| wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: options(),
-                targets: &targets,
-            }),
-            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-            depth_stencil: depth.map(|(compare, write)| wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(write),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
-            }),
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
+            Self::Material => stencilled(CompareFunction::Equal, StencilOperation::Keep, anywhere),
+            Self::Lit { compare, .. } => state(DEPTH, compare, false),
+            Self::Veil => anywhere,
+            Self::Plain(_) | Self::Pair(_) | Self::Blended(_) => return None,
+        })
+    }
+
+    fn cull_mode(self) -> Option<wgpu::Face> {
+        matches!(self, Self::Visibility { back_faces: false } | Self::ShadowMap { back_faces: false })
+            .then_some(wgpu::Face::Back)
+    }
+}
+
+/// Something that is there by the time that its workshop has closed.
+pub(in crate::render) struct Built<T>(Arc<OnceLock<T>>);
+pub(in crate::render) type Pipeline = Built<wgpu::RenderPipeline>;
+pub(in crate::render) type Kernel = Built<wgpu::ComputePipeline>;
+
+impl<T> Deref for Built<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.get().expect("its workshop has closed")
+    }
+}
+
+pub(in crate::render) struct Workshop<'a, 's> {
+    pub gpu: &'s Gpu,
+    prelude: &'s str,
+    scope: &'a rayon::Scope<'s>,
+}
+
+impl<'s> Workshop<'_, 's> {
+    /// Returns once every pipeline that `order` asks for has been built.
+    pub fn open<T>(gpu: &'s Gpu, prelude: &'s str, order: impl FnOnce(&Workshop<'_, 's>) -> T) -> T {
+        rayon::in_place_scope(|scope| order(&Workshop { gpu, prelude, scope }))
+    }
+
+    pub fn program(&self, shader: &'static Shader) -> Program<'_, 's> {
+        Program { workshop: self, shader, compiled: Arc::default() }
+    }
+}
+
+type Compiled = (wgpu::ShaderModule, wgpu::PipelineLayout);
+
+/// A shader, which makes pipelines from its entry points.
+pub(in crate::render) struct Program<'a, 's> {
+    workshop: &'a Workshop<'a, 's>,
+    shader: &'static Shader,
+    compiled: Arc<OnceLock<Compiled>>,
+}
+
+impl Program<'_, '_> {
+    fn build<T: Send + Sync + 'static>(&self, make: impl FnOnce(&Gpu, &Compiled) -> T + Send + 'static) -> Built<T> {
+        let (&Workshop { gpu, prelude, scope }, shader, built) = (self.workshop, self.shader, Built(Arc::default()));
+        let (compiled, place) = (self.compiled.clone(), built.0.clone());
+        scope.spawn(move |_| {
+            let compiled = compiled.get_or_init(|| (shader.compile(&gpu.device, prelude), shader.layout(gpu)));
+            _ = place.set(make(gpu, compiled));
+        });
+        built
+    }
+
+    pub fn pipeline(&self, vertex: &'static str, fragment: Option<&'static str>, output: Output) -> Pipeline {
+        let label = format!("{} {vertex} {}", self.shader.name, fragment.unwrap_or_default());
+        self.build(move |gpu, (module, layout)| {
+            let (targets, options) = (output.targets().into_iter().map(Some).collect::<Vec<_>>(), Default::default);
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(&label),
+                layout: Some(layout),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some(vertex),
+                    compilation_options: options(),
+                    buffers: &[],
+                },
+                fragment: fragment.map(|entry| wgpu::FragmentState {
+                    module,
+                    entry_point: Some(entry),
+                    compilation_options: options(),
+                    targets: &targets,
+                }),
+                primitive: wgpu::PrimitiveState { cull_mode: output.cull_mode(), ..Default::default() },
+                depth_stencil: output.depth(),
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
         })
     }
 
     /// A pipeline for one triangle over the whole target.
-    pub fn whole_screen(&self, fragment: &str, output: Output) -> wgpu::RenderPipeline {
+    pub fn whole_screen(&self, fragment: &'static str, output: Output) -> Pipeline {
         self.pipeline("whole_screen", Some(fragment), output)
+    }
+
+    pub fn kernel(&self, entry: &'static str) -> Kernel {
+        self.build(move |gpu, (module, layout)| {
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: Some(layout),
+                module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
     }
 }

@@ -19,7 +19,7 @@ pub(in crate::render) enum Attach<'a> {
 #[derive(Clone, Copy)]
 pub(in crate::render) enum Depth<'a> {
     None,
-    Clear(&'a TextureView, f32),
+    Clear(&'a TextureView),
     Keep(&'a TextureView),
     ReadOnly(&'a TextureView),
 }
@@ -55,6 +55,19 @@ impl<'a> Recorder<'a> {
         self.begin(label, Role::Shading, colors, depth)
     }
 
+    pub fn compute(&mut self, label: &'static str) -> wgpu::ComputePass<'_> {
+        let timestamp_writes =
+            self.meter.pass(label, Role::Compute).times.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            });
+        let mut pass =
+            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
+        pass.set_bind_group(0, self.shared.get(), &[]);
+        pass
+    }
+
     fn begin(&mut self, label: &'static str, role: Role, colors: &[Attach], depth: Depth) -> Pass<'_> {
         let store = wgpu::StoreOp::Store;
         let colors = colors.iter().map(|&color| {
@@ -67,8 +80,8 @@ impl<'a> Recorder<'a> {
         });
         let depth = match depth {
             Depth::None => None,
-            Depth::Clear(view, value) => Some((view, Some(LoadOp::Clear(value)))),
-            Depth::Keep(view) => Some((view, Some(LoadOp::Load))),
+            Depth::Clear(view) => Some((view, Some((LoadOp::Clear(0.0), LoadOp::Clear(0))))),
+            Depth::Keep(view) => Some((view, Some((LoadOp::Load, LoadOp::Load)))),
             Depth::ReadOnly(view) => Some((view, None)),
         };
         let queries = self.meter.pass(label, role);
@@ -77,8 +90,10 @@ impl<'a> Recorder<'a> {
             color_attachments: &colors.collect::<Vec<_>>(),
             depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
                 view,
-                depth_ops: load.map(|load| wgpu::Operations { load, store }),
-                stencil_ops: None,
+                depth_ops: load.map(|(load, _)| wgpu::Operations { load, store }),
+                stencil_ops: load
+                    .filter(|_| view.texture().format().has_stencil_aspect())
+                    .map(|(_, load)| wgpu::Operations { load, store }),
             }),
             timestamp_writes: queries.times.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
                 query_set,
@@ -109,9 +124,20 @@ impl Pass<'_> {
         self.pass.draw(vertices, instances);
     }
 
-    pub fn draw_indexed(&mut self, indices: Range<u32>, base_vertex: i32, instances: Range<u32>) {
+    pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) {
         *self.draw_calls += 1;
-        self.pass.draw_indexed(indices, base_vertex, instances);
+        self.pass.draw_indexed(indices, 0, instances);
+    }
+
+    pub fn draw_indexed_indirect(&mut self, arguments: &wgpu::Buffer, offset: u64) {
+        *self.draw_calls += 1;
+        self.pass.draw_indexed_indirect(arguments, offset);
+    }
+
+    /// One triangle over the whole target.
+    pub fn cover(&mut self, pipeline: &wgpu::RenderPipeline) {
+        self.set_pipeline(pipeline);
+        self.draw(0..3, 0..1);
     }
 }
 

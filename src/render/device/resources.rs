@@ -6,23 +6,23 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use super::Gpu;
 use crate::catalogue::Image;
 
-/// A storage buffer that is refilled every frame, and grows to fit.
+/// A buffer that is refilled every frame, and grows to fit.
 pub(in crate::render) struct List {
     label: &'static str,
-    buffer: wgpu::Buffer,
+    pub buffer: wgpu::Buffer,
 }
 
 impl List {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        Self { label, buffer: gpu.empty_buffer(label, 1 << 16, BufferUsages::STORAGE | BufferUsages::COPY_DST) }
+        let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        Self { label, buffer: gpu.empty_buffer(label, 1 << 16, usage) }
     }
 
-    pub fn fill<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) -> &wgpu::Buffer {
+    pub fn fill<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
         if size_of_val(items) as u64 > self.buffer.size() {
             self.buffer = gpu.empty_buffer(self.label, size_of_val(items).next_power_of_two(), self.buffer.usage());
         }
         gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(items));
-        &self.buffer
     }
 }
 
@@ -47,6 +47,12 @@ impl Gpu {
             contents: bytemuck::cast_slice(items),
             usage,
         })
+    }
+
+    /// A storage buffer, which is given an item if it has none, since none may be empty.
+    pub(in crate::render) fn table<T: bytemuck::Pod>(&self, label: &str, items: &[T]) -> wgpu::Buffer {
+        let blank = [T::zeroed()];
+        self.buffer(label, if items.is_empty() { &blank } else { items }, BufferUsages::STORAGE)
     }
 
     /// `size` is the width, height, layers and mip levels.

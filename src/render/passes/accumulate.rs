@@ -8,7 +8,7 @@ pub(super) const SHADER: Shader = Shader { name: "accumulate", groups: &[SharedB
 bindings! {
     struct Inputs {
         lit_texture: TextureView = Slot::TEXTURE,
-        depth_texture: TextureView = Slot::DEPTH,
+        motion_texture: TextureView = Slot::TEXTURE,
         history_texture: TextureView = Slot::TEXTURE,
     }
 }
@@ -24,14 +24,14 @@ pub(in crate::render) enum Change {
 
 pub(in crate::render) struct AccumulatePass {
     /// For each kind of [`Change`].
-    pipelines: [wgpu::RenderPipeline; 3],
+    pipelines: [Pipeline; 3],
     /// For each turn of the histories.
     inputs: [CachedGroup; 2],
 }
 
 impl AccumulatePass {
-    pub fn new(gpu: &Gpu, prelude: &str) -> Self {
-        let program = Program::new(gpu, &SHADER, prelude);
+    pub fn new(workshop: &Workshop) -> Self {
+        let program = workshop.program(&SHADER);
         let pipelines =
             ["still", "animated", "moving"].map(|fragment| program.whole_screen(fragment, Output::Plain(HDR)));
         Self { pipelines, inputs: Default::default() }
@@ -41,12 +41,11 @@ impl AccumulatePass {
         let (inputs, history_texture) = (&mut self.inputs[targets.latest], &targets.history[targets.latest]);
         inputs.update(
             recorder.gpu,
-            &Inputs { lit_texture: &targets.lit, depth_texture: &targets.depth, history_texture },
+            &Inputs { lit_texture: &targets.lit, motion_texture: targets.motion(), history_texture },
         );
         let mut pass = recorder.pass("accumulate", &[Attach::Clear(targets.spare())], Depth::None);
-        pass.set_pipeline(&self.pipelines[change as usize]);
         inputs.set(&mut pass, 1);
-        pass.draw(0..3, 0..1);
+        pass.cover(&self.pipelines[change as usize]);
         targets.latest = 1 - targets.latest;
     }
 }

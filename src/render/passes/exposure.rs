@@ -1,8 +1,8 @@
 //! Meters the picture, and moves the exposure toward what suits it, as an eye adapts. Nothing is read back.
 
 use super::parts::*;
+use crate::render::budget::Budget;
 use crate::render::device::pipeline::HDR;
-use crate::stream::Budget;
 
 pub(super) const SHADER: Shader = Shader { name: "exposure", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
 /// Seconds in which the eye goes 63% of the way.
@@ -19,8 +19,8 @@ bindings! {
 }
 
 pub(in crate::render) struct ExposurePass {
-    pipeline: wgpu::RenderPipeline,
-    zone_pipeline: Option<wgpu::RenderPipeline>,
+    pipeline: Pipeline,
+    zone_pipeline: Option<Pipeline>,
     /// For each turn of the histories.
     inputs: [CachedGroup; 2],
     /// One texel: the stops to brighten the picture by.
@@ -31,9 +31,9 @@ pub(in crate::render) struct ExposurePass {
 }
 
 impl ExposurePass {
-    pub fn new(gpu: &Gpu, budget: &Budget, prelude: &str) -> Self {
-        let program = Program::new(gpu, &SHADER, prelude);
-        let pipeline = |entry: &str| program.whole_screen(entry, Output::Blended(HDR));
+    pub fn new(workshop: &Workshop, budget: &Budget) -> Self {
+        let (gpu, program) = (workshop.gpu, workshop.program(&SHADER));
+        let pipeline = |entry| program.whole_screen(entry, Output::Blended(HDR));
         Self {
             pipeline: pipeline("fragment"),
             zone_pipeline: budget.has_local_exposure().then(|| pipeline("zone")),
@@ -64,9 +64,8 @@ impl ExposurePass {
         let zones = self.zone_pipeline.iter().map(|pipeline| ("zones", pipeline, &self.zones));
         for (name, pipeline, target) in zones.chain([("exposure", &self.pipeline, &self.stops)]) {
             let mut pass = recorder.pass(name, &[Attach::Keep(target)], Depth::None);
-            pass.set_pipeline(pipeline);
             inputs.set(&mut pass, 1);
-            pass.draw(0..3, 0..1);
+            pass.cover(pipeline);
         }
     }
 }

@@ -1,29 +1,29 @@
 //! A file for each pass, beside a shader of the same name in `shaders/`.
 
 pub(super) mod accumulate;
+pub(super) mod choose;
+pub(super) mod clouds;
+pub(super) mod depth;
 pub(super) mod exposure;
-pub(super) mod grass;
-pub(super) mod impostors;
 pub(super) mod lighting;
-pub(super) mod mesh_library;
-pub(super) mod meshes;
+pub(super) mod materials;
 pub(super) mod patches;
 pub(super) mod present;
 pub(super) mod shadows;
-pub(super) mod terrain;
-pub(super) mod vapor;
+pub(super) mod spray;
 pub(super) mod water;
+mod waterfalls;
 
 #[cfg(test)]
 pub(super) const SHADERS: &[super::device::shader::Shader] = &[
-    shadows::SHADER,
-    meshes::SHADER,
-    grass::SHADER,
-    impostors::SHADER,
-    terrain::SHADER,
+    choose::SHADER,
+    depth::SHADER,
+    shadows::mountains::SHADER,
+    materials::SHADER,
+    clouds::SHADER,
     lighting::SHADER,
     water::SHADER,
-    vapor::SHADER,
+    spray::SHADER,
     accumulate::SHADER,
     exposure::SHADER,
     present::SHADER,
@@ -33,10 +33,11 @@ pub(super) const SHADERS: &[super::device::shader::Shader] = &[
 mod parts {
     pub(super) use crate::render::device::Gpu;
     pub(super) use crate::render::device::bindings::{Bindings, CachedGroup, Slot, bindings};
-    pub(super) use crate::render::device::pipeline::{Output, Program};
+    pub(super) use crate::render::device::gpu_struct::gpu_struct;
+    pub(super) use crate::render::device::pipeline::{Output, Pipeline, Workshop};
     pub(super) use crate::render::device::recorder::{Attach, Depth, Pass, Recorder};
     pub(super) use crate::render::device::resources::List;
     pub(super) use crate::render::device::shader::Shader;
-    pub(super) use crate::render::shared::SharedBindings;
+    pub(super) use crate::render::resident::SharedBindings;
     pub(super) use crate::render::targets::Targets;
 }

@@ -1,9 +1,9 @@
-//! Lists of patches, which the terrain and the water are both drawn from.
+//! The patches that the ground and the water are both drawn from.
 
 use std::ops::Range;
 
 use super::parts::*;
-use crate::stream::{PATCH_QUADS, Patch};
+use crate::stream::{PATCH_QUADS, Patch, Selection};
 
 /// Skirt vertices are numbered from here: two bits for the side, one for the foot, and five along the side.
 pub(in crate::render) const SKIRT_VERTICES: u16 = 512;
@@ -26,24 +26,27 @@ fn skirts() -> impl Iterator<Item = u16> {
         })
 }
 
-bindings! {
-    pub(super) struct PatchBindings {
-        patches: Buffer = Slot::storage("array<Patch>"),
+/// Some of a frame's patches: those drawn whole, as quarters, and as skirts.
+#[derive(Clone, Default)]
+pub(in crate::render) struct Sheet([Range<u32>; 3]);
+
+impl Sheet {
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(Range::is_empty)
     }
 }
 
-pub(in crate::render) struct PatchList {
-    list: List,
-    group: CachedGroup,
+/// All the patches of one frame.
+pub(in crate::render) struct Patches {
+    pub list: List,
+    patches: Vec<Patch>,
     indices: wgpu::Buffer,
     /// The indices of a whole patch, a quarter, and the skirts.
     shapes: [Range<u32>; 3],
-    /// The indices and the patches of each draw.
-    runs: Vec<(Range<u32>, Range<u32>)>,
 }
 
-impl PatchList {
-    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
+impl Patches {
+    pub fn new(gpu: &Gpu) -> Self {
         let mut indices: Vec<u16> = Vec::new();
         let parts: [Vec<u16>; 3] =
             [grid(PATCH_QUADS as u16).collect(), grid(PATCH_QUADS as u16 / 2).collect(), skirts().collect()];
@@ -51,39 +54,40 @@ impl PatchList {
             indices.extend(&part);
             (indices.len() - part.len()) as u32..indices.len() as u32
         });
-        let indices = gpu.buffer(label, &indices, wgpu::BufferUsages::INDEX);
-        Self { list: List::new(gpu, label), group: CachedGroup::default(), indices, shapes, runs: Vec::new() }
+        let indices = gpu.buffer("patch", &indices, wgpu::BufferUsages::INDEX);
+        Self { list: List::new(gpu, "patches"), patches: Vec::new(), indices, shapes }
     }
 
-    pub fn fill(&mut self, gpu: &Gpu, selected: &[(f32, Patch)], has_skirts: impl Fn(&Patch) -> bool) {
-        let mut patches: Vec<Patch> = Vec::new();
-        self.runs.clear();
-        let mut run = |shape: usize, band: &[(f32, Patch)], keep: &dyn Fn(&Patch) -> bool| {
-            let first = patches.len() as u32;
-            patches.extend(band.iter().map(|(_, patch)| *patch).filter(keep));
-            if patches.len() as u32 > first {
-                self.runs.push((self.shapes[shape].clone(), first..patches.len() as u32));
-            }
-        };
-        // Whole patches and quarters take turns, a band of distance at a time, to stay roughly front to back.
-        let is_whole = |patch: &Patch| patch.quads == PATCH_QUADS as f32;
-        for band in selected.chunks(32) {
-            run(0, band, &is_whole);
-            run(1, band, &|patch| !is_whole(patch));
-        }
-        run(2, selected, &has_skirts);
-        self.group.update(gpu, &PatchBindings { patches: self.list.fill(gpu, &patches) });
+    fn add<'a>(&mut self, patches: impl IntoIterator<Item = &'a Patch>) -> Range<u32> {
+        let first = self.patches.len() as u32;
+        self.patches.extend(patches);
+        first..self.patches.len() as u32
     }
 
-    pub fn triangles(&self) -> usize {
-        self.runs.iter().map(|(indices, patches)| indices.len() / 3 * patches.len()).sum()
+    /// Skirts wall the world, and hide the gaps between levels while chunks are arriving.
+    pub fn add_ground(&mut self, Selection { patches, complete, .. }: &Selection) -> Sheet {
+        let skirted = patches.iter().flatten().filter(|patch| patch.walls != 0 || !complete);
+        Sheet([self.add(&patches[0]), self.add(&patches[1]), self.add(skirted)])
     }
 
-    pub fn draw(&self, pass: &mut Pass) {
-        self.group.set(pass, 1);
+    pub fn add_water(&mut self, selection: &Selection) -> Sheet {
+        Sheet([0..0, self.add(&selection.water), 0..0])
+    }
+
+    /// Sends those added, and starts on the next frame's.
+    pub fn upload(&mut self, gpu: &Gpu) {
+        self.list.fill(gpu, &self.patches);
+        self.patches.clear();
+    }
+
+    pub fn triangles(&self, sheet: &Sheet) -> usize {
+        self.shapes.iter().zip(&sheet.0).map(|(indices, patches)| indices.len() / 3 * patches.len()).sum()
+    }
+
+    pub fn draw(&self, pass: &mut Pass, sheet: &Sheet) {
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        for (indices, instances) in &self.runs {
-            pass.draw_indexed(indices.clone(), 0, instances.clone());
+        for (indices, patches) in self.shapes.iter().zip(&sheet.0).filter(|(_, patches)| !patches.is_empty()) {
+            pass.draw_indexed(indices.clone(), patches.clone());
         }
     }
 }

@@ -15,16 +15,16 @@ bindings! {
 }
 
 pub(in crate::render) struct PresentPass {
-    pipeline: wgpu::RenderPipeline,
-    thumbnail: wgpu::RenderPipeline,
+    pipeline: Pipeline,
+    thumbnail: Pipeline,
     /// For each turn of the histories.
     inputs: [CachedGroup; 2],
 }
 
 impl PresentPass {
     /// The shader encodes sRGB itself, so `format` must not.
-    pub fn new(gpu: &Gpu, prelude: &str, format: wgpu::TextureFormat) -> Self {
-        let program = Program::new(gpu, &SHADER, prelude);
+    pub fn new(workshop: &Workshop, format: wgpu::TextureFormat) -> Self {
+        let program = workshop.program(&SHADER);
         let [pipeline, thumbnail] = [("fragment", format), ("thumbnail", PICTURE)]
             .map(|(fragment, format)| program.pipeline("vertex", Some(fragment), Output::Plain(format)));
         Self { pipeline, thumbnail, inputs: Default::default() }
@@ -44,16 +44,14 @@ impl PresentPass {
             &Inputs { picture, exposure_texture: &exposure.stops, zone_texture: &exposure.zones },
         );
         let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
-        pass.set_pipeline(&self.pipeline);
         inputs.set(&mut pass, 1);
-        pass.draw(0..3, 0..1);
+        pass.cover(&self.pipeline);
     }
 
     /// Draws what was last presented again, into a small target of [`PICTURE`].
     pub fn draw_thumbnail(&self, recorder: &mut Recorder, targets: &Targets, target: &wgpu::TextureView) {
         let mut pass = recorder.pass("thumbnail", &[Attach::Clear(target)], Depth::None);
-        pass.set_pipeline(&self.thumbnail);
         self.inputs[targets.latest].set(&mut pass, 1);
-        pass.draw(0..3, 0..1);
+        pass.cover(&self.thumbnail);
     }
 }

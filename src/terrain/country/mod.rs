@@ -252,7 +252,7 @@ impl<'a> Scenery<'a> {
     pub fn plot(&self, shown: Rect) -> Option<Plot<'_>> {
         let (terrain, window) = (self.terrain, self.window);
         let bounds = terrain.lattice().rect(window).intersect(shown);
-        if bounds.is_empty() || terrain.scatter_layers().is_empty() {
+        if bounds.is_empty() {
             return None;
         }
         let Some(country) = self.country else { return Some(terrain.plot(&self.heights, bounds)) };

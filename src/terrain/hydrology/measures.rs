@@ -21,7 +21,6 @@ impl Watershed {
     }
 
     /// The height at which the column of beds starts, in a world with geology.
-    #[cfg(feature = "viewer")]
     pub fn bedding(&self) -> Option<&Field> {
         self.beds.as_ref().map(|beds| &beds.datum)
     }

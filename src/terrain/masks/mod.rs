@@ -78,6 +78,11 @@ pub(crate) fn is_all_zero(weights: &[f32]) -> bool {
     weights.chunks(64).all(|group| group.iter().fold(0, |bits, weight| bits | weight.to_bits()) == 0)
 }
 
+/// Multiplies `weights` by how far each of `values` is within a band.
+pub(crate) fn apply_band(band: &Band, values: &[f32], weights: &mut [f32]) {
+    Ramp::new(band).apply(values, None, weights);
+}
+
 /// Applies each condition in turn, cheapest first, and stops once nothing is left.
 fn apply_conditions(PreparedMask { rules: mask, region }: &PreparedMask, samples: &GroundSamples, weights: &mut [f32]) {
     if region.as_ref().is_some_and(|region| !region.bounds.grow(1.0).touches(samples.bounds())) {

@@ -15,7 +15,7 @@ use crate::terrain::masks::samples::{GroundSamples, every_sample};
 use crate::terrain::masks::{self, PreparedMask};
 use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::scatter::stands::Stand;
-use crate::world::{Document, FOREST, Forest, Objects, Plant, Shape};
+use crate::world::{DECOR, Document, FOREST, Forest, Objects, Plant, Shape};
 
 /// The widest spacing at which masks are read for scatter, in metres.
 const MASK_SPACING: f64 = 2.5;
@@ -50,37 +50,41 @@ pub(crate) struct ScatterLayer {
 }
 
 impl ScatterLayer {
+    fn new(document: &Document, name: &str, population: Population, density: f64) -> Self {
+        let seed = hash(document.seed32(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as i32, 0);
+        let (Population::Forest(Forest { mask, .. }) | Population::Objects(Objects { mask, .. })) = &population;
+        let trees = if matches!(population, Population::Forest(_)) { document.biome_trees() } else { Vec::new() };
+        let stands = trees.iter().map(Stand::new).collect();
+        let placed = if name == FOREST { document.placed_species() } else { BTreeSet::new() };
+        Self {
+            name: name.into(),
+            mask: mask.as_ref().map(PreparedMask::new),
+            population,
+            density,
+            seed,
+            stands,
+            placed,
+        }
+    }
+
+    pub fn of_objects(document: &Document, objects: &Objects) -> Self {
+        let density = 1.0 / (objects.spacing * objects.spacing);
+        Self::new(document, objects.label(), Population::Objects(objects.clone()), density)
+    }
+
     /// The layers of a document, the forest first. A forest given by `count` has no density yet.
     pub fn all(document: &Document) -> Vec<Self> {
-        let layer = |name: &str, population, density| {
-            let seed = hash(document.seed32(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as i32, 0);
-            let (Population::Forest(Forest { mask, .. }) | Population::Objects(Objects { mask, .. })) = &population;
-            let trees = if matches!(population, Population::Forest(_)) { document.biome_trees() } else { Vec::new() };
-            let stands = trees.iter().map(Stand::new).collect();
-            let placed = if name == FOREST { document.placed_species() } else { BTreeSet::new() };
-            Self {
-                name: name.into(),
-                mask: mask.as_ref().map(PreparedMask::new),
-                population,
-                density,
-                seed,
-                stands,
-                placed,
-            }
+        let forest = |forest: &Forest| {
+            Self::new(document, FOREST, Population::Forest(forest.clone()), forest.density.unwrap_or(0.0) / 10_000.0)
         };
-        let forest = document
-            .forest
-            .iter()
-            .map(|f| layer(FOREST, Population::Forest(f.clone()), f.density.unwrap_or(0.0) / 10_000.0));
         let objects = document.effective_objects();
-        let objects = objects.iter().filter(|objects| objects.enabled);
-        forest
-            .chain(objects.map(|o| layer(o.label(), Population::Objects(o.clone()), 1.0 / (o.spacing * o.spacing))))
-            .collect()
+        let objects =
+            objects.iter().filter(|objects| objects.enabled).map(|objects| Self::of_objects(document, objects));
+        document.forest.iter().map(forest).chain(objects).collect()
     }
 
     /// The share of the full density that the rules give each place.
-    fn ruled(&self, samples: &GroundSamples) -> Vec<f32> {
+    pub fn ruled(&self, samples: &GroundSamples) -> Vec<f32> {
         let mut weights = vec![1.0; samples.len()];
         if let Population::Forest(forest) = &self.population {
             self.woodland(forest, samples, &mut weights);
@@ -174,6 +178,22 @@ impl Terrain {
             }
         }
         clear_water_and_roads(samples, &mut weights);
+        weights
+    }
+
+    /// The share of its decor that each sample keeps. A stroke that clears any layer clears that too.
+    pub(crate) fn uncleared(&self, samples: &GroundSamples) -> Vec<f32> {
+        let mut weights = vec![1.0; samples.len()];
+        for placed in self.marks_on(samples) {
+            let Shape::Plant(plant) = &placed.layer().shape else { continue };
+            let is_own = plant.layer == DECOR;
+            let kept = if is_own { plant.density as f32 } else { f32::from(plant.density > 0.0) };
+            if is_own || plant.image.is_none() {
+                placed.cover(samples, |index, cover, level| {
+                    weights[index] = lerp(weights[index], level.unwrap_or(kept), smaller(2.0 * cover, 1.0));
+                });
+            }
+        }
         weights
     }
 

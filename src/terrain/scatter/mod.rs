@@ -50,9 +50,9 @@ pub struct Instance {
 
 /// The ground of one rectangle, measured for scatter.
 pub(crate) struct Plot<'a> {
-    terrain: &'a Terrain,
+    pub terrain: &'a Terrain,
     heights: &'a Field,
-    bounds: Rect,
+    pub bounds: Rect,
     /// The samples at which masks are read.
     pub corners: Window,
     pub samples: GroundSamples<'a>,

@@ -1,11 +1,12 @@
 @tool
 extends Node3D
-## Trees and objects, as MultiMeshes. A run is one model's instances in one block of a tile. From afar it is drawn whole,
-## and from near in small cells, each with the mesh that its distance calls for. The nearest cells have collision.
+## Trees, objects and decor, as MultiMeshes. A run is one model's instances in one block of a tile. From afar it is drawn
+## whole, and from near in small cells, each with the mesh that its distance calls for. The nearest cells have collision.
 
 const Files := preload("files.gd")
 
 const RECORD_BYTES := 20
+const DECOR_BYTES := 32
 const CELL_METRES := 32.0
 const SOLID_WITHIN := 24.0
 ## What is loaded is kept until it is this much too far off.
@@ -15,7 +16,7 @@ const RUNS_AT_ONCE := 128
 
 class Cell:
 	var bounds: AABB
-	## Twelve numbers for each instance, as a MultiMesh takes them.
+	## As a MultiMesh takes them: twelve numbers for each instance, and for decor four more of its tint.
 	var buffer := PackedFloat32Array()
 	var drawn: MultiMeshInstance3D
 	var body: StaticBody3D
@@ -26,6 +27,7 @@ class Run:
 	var first: int
 	var count: int
 	var model: Dictionary
+	var is_decor := false
 	var bounds: AABB
 	var cells: Array[Cell] = []
 	var is_cut := false
@@ -76,11 +78,12 @@ func _follow(run: Run, eye: Vector3, detail: float, reach: float, wanted: Array[
 	for cell in run.cells:
 		var away := Files.distance(eye, cell.bounds)
 		var level := mini(ranges.bsearch(away / detail), ranges.size() - 1)
-		var mesh: Mesh = _files.model(run.model, _manifest.view.wind)[level]
-		if cell.drawn.multimesh.mesh != mesh:
-			cell.drawn.multimesh.mesh = mesh
-		if cell.body == null and run.is_cut and away < SOLID_WITHIN and run.model.colliderRadius > 0.0:
-			cell.body = _body(cell, run.model)
+		var meshes := _files.model(run.model, _manifest.view.wind)
+		if cell.drawn.multimesh.mesh != meshes[level]:
+			cell.drawn.multimesh.mesh = meshes[level]
+		var is_solid: bool = run.model.get("isSolid", false)
+		if cell.body == null and run.is_cut and away < SOLID_WITHIN and (is_solid or run.model.colliderRadius > 0.0):
+			cell.body = _solids(_poses(cell), meshes[1]) if is_solid else _trunks(_poses(cell), run.model)
 			cell.drawn.add_child(cell.body)
 
 
@@ -88,36 +91,57 @@ func _list(tile: Dictionary) -> Array[Run]:
 	var runs: Array[Run] = []
 	for block: Dictionary in _files.index(tile).blocks:
 		var corner := Files.vector(block.bounds)
+		var bounds := AABB(corner, Files.vector(block.bounds.slice(3)) - corner)
 		for entry: Array in block.runs:
 			var layer: Dictionary = _manifest.scatterLayers[entry[0]]
-			var run := Run.new()
-			run.path = "%s/%s.bin" % [tile.folder, layer.fileStem]
-			run.model = layer.models[entry[1]]
-			run.first = entry[2]
-			run.count = entry[3]
-			run.bounds = AABB(corner, Files.vector(block.bounds.slice(3)) - corner)
-			runs.append(run)
+			runs.append(_run("%s/%s.bin" % [tile.folder, layer.fileStem], layer.models, entry.slice(1), bounds))
+		for entry: Array in block.decor:
+			runs.append(_run(tile.folder + "/decor.pieces.bin", _manifest.decor, entry, bounds))
+			runs[-1].is_decor = true
 	return runs
+
+
+## An entry is the number of a model, its first record and its count.
+static func _run(path: String, models: Array, entry: Array, bounds: AABB) -> Run:
+	var run := Run.new()
+	run.path = path
+	run.model = models[entry[0]]
+	run.first = entry[1]
+	run.count = entry[2]
+	run.bounds = bounds
+	return run
 
 
 ## Runs on another thread.
 func _read(wish: Array) -> Array[Cell]:
 	var run: Run = wish[1]
-	var records := _files.bytes(run.path, run.first * RECORD_BYTES, run.count * RECORD_BYTES)
-	var numbers := records.to_float32_array()
+	var each := DECOR_BYTES if run.is_decor else RECORD_BYTES
+	var records := _files.bytes(run.path, run.first * each, run.count * each)
 	var cells: Dictionary[Vector2i, Cell] = {}
-	for number in run.count:
-		var foot := Vector3(numbers[5 * number], numbers[5 * number + 1], numbers[5 * number + 2])
-		var size := numbers[5 * number + 3]
-		var turn := Vector2.from_angle(records.decode_u16(number * RECORD_BYTES + 16) * TAU / 65536.0) * size
+	for at in range(0, records.size(), each):
+		var foot := Vector3(records.decode_float(at), records.decode_float(at + 4), records.decode_float(at + 8))
+		var pose := _decor_basis(records, at) if run.is_decor else _instance_basis(records, at)
 		var key := Vector2i((Vector2(foot.x, foot.z) / CELL_METRES).floor()) if wish[2] else Vector2i.ZERO
 		if key not in cells:
 			cells[key] = Cell.new()
 			cells[key].bounds = AABB(foot, Vector3.ZERO)
 		var cell := cells[key]
-		cell.bounds = cell.bounds.expand(foot)
-		cell.buffer.append_array([turn.x, 0.0, turn.y, foot.x, 0.0, size, 0.0, foot.y, -turn.y, 0.0, turn.x, foot.z])
+		cell.bounds = cell.bounds.merge(AABB(foot, Vector3.ZERO).grow(pose.x.length() if run.is_decor else 0.0))
+		for row in 3:
+			cell.buffer.append_array([pose.x[row], pose.y[row], pose.z[row], foot[row]])
+		if run.is_decor:
+			cell.buffer.append_array([records.decode_half(at + 24), records.decode_half(at + 26), records.decode_half(at + 28), 1.0])
 	return cells.values()
+
+
+static func _instance_basis(records: PackedByteArray, at: int) -> Basis:
+	return Basis(Vector3.UP, records.decode_u16(at + 16) * TAU / 65536.0) * records.decode_float(at + 12)
+
+
+static func _decor_basis(records: PackedByteArray, at: int) -> Basis:
+	var turn := Quaternion(records.decode_s16(at + 12), records.decode_s16(at + 14), records.decode_s16(at + 16), records.decode_s16(at + 18))
+	var across := records.decode_half(at + 20)
+	return Basis(turn.normalized()) * Basis.from_scale(Vector3(across, records.decode_half(at + 22), across))
 
 
 func _arrive(results: Array, wishes: Array) -> void:
@@ -129,9 +153,10 @@ func _arrive(results: Array, wishes: Array) -> void:
 		for cell in run.cells:
 			var many := MultiMesh.new()
 			many.transform_format = MultiMesh.TRANSFORM_3D
+			many.use_colors = run.is_decor
 			many.mesh = _files.model(run.model, _manifest.view.wind)[-1]
 			@warning_ignore("integer_division")
-			many.instance_count = cell.buffer.size() / 12
+			many.instance_count = cell.buffer.size() / (16 if run.is_decor else 12)
 			many.buffer = cell.buffer
 			cell.drawn = MultiMeshInstance3D.new()
 			cell.drawn.multimesh = many
@@ -144,14 +169,36 @@ func _clear(run: Run) -> void:
 	run.cells.clear()
 
 
-static func _body(cell: Cell, model: Dictionary) -> StaticBody3D:
+static func _poses(cell: Cell) -> Array[Transform3D]:
+	var poses: Array[Transform3D] = []
+	for at in range(0, cell.buffer.size(), 16 if cell.drawn.multimesh.use_colors else 12):
+		var columns := [0, 1, 2, 3].map(
+			func(column: int) -> Vector3: return Vector3(cell.buffer[at + column], cell.buffer[at + column + 4], cell.buffer[at + column + 8])
+		)
+		poses.append(Transform3D(columns[0], columns[1], columns[2], columns[3]))
+	return poses
+
+
+static func _trunks(poses: Array[Transform3D], model: Dictionary) -> StaticBody3D:
 	var body := StaticBody3D.new()
-	for at in range(0, cell.buffer.size(), 12):
+	for pose in poses:
 		var trunk := CylinderShape3D.new()
-		trunk.radius = model.colliderRadius * cell.buffer[at + 5]
-		trunk.height = model.height * cell.buffer[at + 5]
-		var middle := Vector3(cell.buffer[at + 3], cell.buffer[at + 7] + trunk.height / 2.0, cell.buffer[at + 11])
+		trunk.radius = model.colliderRadius * pose.basis.x.length()
+		trunk.height = model.height * pose.basis.y.length()
 		var holder := body.create_shape_owner(body)
 		body.shape_owner_add_shape(holder, trunk)
-		body.shape_owner_set_transform(holder, Transform3D(Basis.IDENTITY, middle))
+		body.shape_owner_set_transform(holder, Transform3D(Basis.IDENTITY, pose.origin + Vector3.UP * trunk.height / 2.0))
+	return body
+
+
+## A shape cannot be scaled unevenly, so their faces are put in place instead.
+static func _solids(poses: Array[Transform3D], mesh: Mesh) -> StaticBody3D:
+	var own := mesh.get_faces()
+	var faces := PackedVector3Array()
+	for pose in poses:
+		faces.append_array(pose * own)
+	var shape := ConcavePolygonShape3D.new()
+	shape.set_faces(faces)
+	var body := StaticBody3D.new()
+	body.shape_owner_add_shape(body.create_shape_owner(body), shape)
 	return body

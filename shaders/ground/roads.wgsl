@@ -1,0 +1,76 @@
+// How feet and wheels wear roads and trails. See `placement/roads.rs`.
+#include ground/point
+
+// Half the width, in metres, from which a road has wheel ruts; and their offset and half width.
+const CARRIAGEWAY = 1.1;
+const RUT_OFFSET = 0.78;
+const RUT_WIDTH = 0.36;
+// Metres that ruts and a trail's tread are sunk, and that an edge wanders.
+const WEAR_DEPTH = 0.07;
+const FRAYING = 0.9;
+// What tints packed earth, the loose grit beside it, and the cut edge of the turf.
+const PACKED_TINT = vec3f(1.0, 0.9, 0.8);
+const GRIT_TINT = vec3f(0.95, 0.95, 0.93);
+const CUT_TURF = vec3f(0.5, 0.4, 0.3);
+
+struct Road {
+    // Metres from its middle, which are negative on one side; and outward from its frayed edge.
+    offset: f32,
+    beyond: f32,
+    // From 0 to 1: how much it is walked or driven on, and how bare it is.
+    packed: f32,
+    bare: f32,
+    // The rock's cover with no road laid.
+    roadless: f32,
+}
+
+fn road_at(uv: vec2f, xz: vec2f) -> Road {
+    let stored = chunk_layer(uv, ROAD_LAYER);
+    let metres = (stored.xyz * 2.0 - 1.0) * ROAD_REACH;
+    let distance = max(abs(metres.x), metres.y);
+    if distance > metres.z + 2.0 * VERGE {
+        return Road(metres.x, ROAD_REACH, 0.0, 0.0, stored.a);
+    }
+    let noise = noise_at(xz / 11.3, 1.0) - 0.5;
+    let beyond = distance - metres.z * (0.9 + 0.6 * noise.r) + FRAYING * noise.g * min(metres.z, 1.0);
+    var packed = 1.0 - smoothstep(-0.3, 0.0, beyond);
+    var bare = 1.0 - smoothstep(-0.06, 0.06, beyond);
+    if metres.z > CARRIAGEWAY {
+        packed = 1.0 - smoothstep(0.2, 1.0, abs(distance - RUT_OFFSET + 0.4 * noise.r) / RUT_WIDTH + noise.a);
+        // Grass grows between the ruts, but not where no road is laid, as under a bridge.
+        let unlaid = 1.0 - smoothstep(0.9, 1.0, chunk_layer(uv, ROCK_LAYER).a);
+        bare *= smoothstep(0.0, 0.12, distance - 0.1 + 1.5 * noise.a + 0.8 * noise.g + unlaid);
+    }
+    return Road(metres.x, beyond, packed, bare, stored.a);
+}
+
+// Gives a road's material the road's own sharp edge.
+fn with_road(terrain: TerrainSample, road: Road, shown: f32) -> TerrainSample {
+    if !HAS_ROADS {
+        return terrain;
+    }
+    var worn = terrain;
+    let laid = saturate(8.0 * (terrain.rock_cover - road.roadless));
+    let near = shown * (1.0 - smoothstep(VERGE, 1.5 * VERGE, road.beyond));
+    worn.rock_cover = mix(terrain.rock_cover, mix(road.roadless, 1.0, road.bare * laid), near);
+    return worn;
+}
+
+// `uv` is where `road` was found.
+fn trodden(material: Material, point: ShadingPoint, road: Road, uv: vec2f, snow: f32) -> Material {
+    if road.beyond > VERGE {
+        return material;
+    }
+    let step = vec2f(0.5 / (frame.atlas_side * (CHUNK_CELLS + 1.0)), 0.0);
+    let ahead = vec2f(chunk_layer(uv + step, ROAD_LAYER).r, chunk_layer(uv + step.yx, ROAD_LAYER).r);
+    let across = normalize((ahead * 2.0 - 1.0) * ROAD_REACH - road.offset + 1e-6);
+    let outward = across * sign(road.offset);
+    let bank = saturate(1.0 - abs(road.beyond + 0.02) / 0.13) * (1.0 - road.roadless);
+    let side = select(1.0, sign(abs(road.offset) - RUT_OFFSET), road.beyond < -0.4);
+    let dish = 4.0 * road.packed * (1.0 - road.packed) * side;
+    let slope = material.slope * (1.0 - 0.55 * road.packed) + outward * (WEAR_DEPTH * (9.0 * bank + 3.5 * dish));
+    let grit = mix(vec3f(1.0), GRIT_TINT, road.bare);
+    let earth = mix(grit, PACKED_TINT * (0.45 + 1.1 * point.fine.a), road.packed);
+    let albedo = material.albedo * mix(earth * mix(vec3f(1.0), CUT_TURF, bank), vec3f(1.0), snow);
+    return mix_materials(material, Material(albedo, material.roughness, slope), point.nearness);
+}

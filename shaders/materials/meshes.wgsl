@@ -1,0 +1,140 @@
+// Meshes: stone, which looks like one of the ground's surfaces, and all that wears a skin.
+#include ground/rock
+#include ground/snow
+#include materials/pixel
+#include things/clusters
+
+// The most of the atlas's width that one pixel is taken to span. Its coarsest level has no more to give.
+const WIDEST_FOOTPRINT = 0.03;
+// Metres above the waterline over which stone dries.
+const TIDE_MARK = vec2f(0.04, 0.28);
+
+// The point of a mesh that a pixel shows.
+struct Hit {
+    thing: Thing,
+    cluster: Cluster,
+    // Blended from its triangle's. The normal is the world's.
+    corner: Corner,
+    color: vec3f,
+    // The triangle's own normal, on the side of the eye.
+    facet: vec3f,
+    // The change of each texture coordinate for a metre along each axis.
+    uv_gradient: mat2x3f,
+}
+
+fn corner_color(index: u32) -> vec3f {
+    let root = unpack4x8unorm(corner_colors[index]).rgb;
+    return root * root * BRIGHTEST_CORNER;
+}
+
+fn hit_at(pixel: vec2f, relative: vec3f) -> Hit {
+    let words = visible_at(pixel);
+    let entry = drawn[words.x / CLUSTER_QUADS];
+    let it = unpack_thing(posed[entry.x]);
+    let cluster = clusters[entry.y];
+    let in_quad = unpack2x16unorm(words.y);
+    let is_second = in_quad.x + in_quad.y > 1.0;
+    let along = select(in_quad, 1.0 - in_quad.yx, is_second);
+    let weights = vec3f(1.0 - along.x - along.y, along);
+    let at = entry.y * CLUSTER_CORNERS + words.x % CLUSTER_QUADS * 4u + vec3u(3u * u32(is_second), 1u, 2u);
+    let a = corner_at(at.x);
+    let b = corner_at(at.y);
+    let c = corner_at(at.z);
+    let corner = Corner(
+        mat3x3f(a.position, b.position, c.position) * weights,
+        dot(vec3f(a.flutter, b.flutter, c.flutter), weights),
+        dot(vec3f(a.open_sky, b.open_sky, c.open_sky), weights),
+        cluster.least_uv + mat3x2f(a.uv, b.uv, c.uv) * weights * cluster.uv_span,
+        world_normal(it, mat3x3f(a.normal, b.normal, c.normal) * weights),
+    );
+    let color = mat3x3f(corner_color(at.x), corner_color(at.y), corner_color(at.z)) * weights;
+    let edges = mat2x3f(at_rest(it, b.position - a.position), at_rest(it, c.position - a.position));
+    let area = cross(edges[0], edges[1]);
+    let duals = mat2x3f(cross(edges[1], area), cross(area, edges[0])) * (1.0 / max(dot(area, area), 1e-30));
+    let changes = mat2x2f((b.uv - a.uv) * cluster.uv_span, (c.uv - a.uv) * cluster.uv_span);
+    let facet = faceForward(normalize(area), relative, area);
+    return Hit(it, cluster, corner, color, facet, duals * transpose(changes));
+}
+
+// Patterns are laid on each facet apart, but what colours a block runs on over its edges.
+fn point_on_block(hit: Hit, relative: vec3f, dither: f32) -> ShadingPoint {
+    var point = point_at(relative, hit.facet, dither);
+    let through = point.world.xz + point.world.y * vec2f(0.8, 0.55);
+    point.broad = noise_at(through / BROAD_NOISE, 0.0);
+    point.fine = noise_at(through / FINE_NOISE, point.plane.blur + log2(PATTERN_SIZE / FINE_NOISE));
+    point.sheer = sheerness(hit.corner.normal);
+    return point;
+}
+
+#early_depth
+@fragment
+fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
+    let relative = relative_at(pixel.xy);
+    let hit = hit_at(pixel.xy, relative);
+    let normal = normalize(hit.corner.normal + hit.facet * 0.6);
+    let point = point_on_block(hit, relative, pixel_noise(pixel.xy));
+    let id = FIRST_SURFACE + hit.thing.surface;
+    let color = hit.color * hit.thing.tint;
+    var material: Material;
+    if surfaces[id].is_snow > 0.0 {
+        material = drifted_snow(point, color, id, vec4f(0.0)).material;
+    } else {
+        let bedded = along_beds(point);
+        material = rock_material(bedded, color, id, rock_relief(bedded, id, crags(bedded, id)));
+        if CLOSE_DETAIL > 1u {
+            material = overgrown(material, point, normal, shelter_at(relative).crowns);
+        }
+    }
+    let dry = smoothstep(TIDE_MARK.x, TIDE_MARK.y, relative.y - hit.thing.foot.y - hit.thing.extra);
+    let albedo = material.albedo * mix(0.7 * WET_ALBEDO, 1.0, dry);
+    let grained = bumped(normal, point.plane, material.slope);
+    let surface = matt(albedo, hit.corner.open_sky, grained, mix(0.45, material.roughness, dry));
+    return finish_thing(surface, hit.thing, relative, vec3f(0.0));
+}
+
+fn bounded(footprint: vec2f) -> vec2f {
+    return footprint * min(1.0, WIDEST_FOOTPRINT * inverseSqrt(dot(footprint, footprint) + 1e-20));
+}
+
+fn with_skin(plain: Surface, hit: Hit, relative: vec3f) -> Surface {
+    let steps = pixel_steps(relative, hit.facet);
+    let across = bounded(steps[0] * hit.uv_gradient * SHARPNESS);
+    let down = bounded(steps[1] * hit.uv_gradient * SHARPNESS);
+    let color = over_pixel(color_atlas, hit.corner.uv, hit.cluster.layer, across, down).rgb;
+    let shape = over_pixel(shape_atlas, hit.corner.uv, hit.cluster.layer, across, down);
+    let tilt = shape.xy * 2.0 - 1.0;
+    let tangents = mat2x3f(normalize(hit.uv_gradient[0] + 1e-12), normalize(hit.uv_gradient[1] + 1e-12));
+    var out = plain;
+    out.albedo *= color * color;
+    out.normal = normalize(plain.normal * sqrt(max(1.0 - dot(tilt, tilt), 0.04)) + tangents * tilt);
+    out.roughness *= shape.z;
+    out.metal *= shape.w;
+    return out;
+}
+
+// How far the wind has moved a point since the last frame.
+fn stirred(it: Thing, corner: Corner) -> vec3f {
+    let offset = at_rest(it, corner.position);
+    let shaken = fluttered(it, offset, corner.flutter, frame.time);
+    let bend = bent(it.bend.xy - it.bend.zw, corner.position.y * it.scale.y);
+    return bend + shaken - fluttered(it, offset, corner.flutter, frame.last_time);
+}
+
+#early_depth
+@fragment
+fn skin(@builtin(position) pixel: vec4f) -> GBuffer {
+    let relative = relative_at(pixel.xy);
+    let hit = hit_at(pixel.xy, relative);
+    let finish = unpack4x8unorm(hit.cluster.finish);
+    // A plant's colour is that of its leaves, whose normals are its crown's on both their sides.
+    let is_bark = draw_list(hit.cluster) == WOOD_LIST && shapes[hit.thing.shape].is_plant != 0u;
+    let is_from_behind = finish.z == 0.0 && dot(hit.corner.normal, hit.facet) < 0.0;
+    let normal = select(hit.corner.normal, -hit.corner.normal, is_from_behind);
+    let albedo = hit.color * select(hit.thing.tint, vec3f(1.0), is_bark);
+    var surface = Surface(albedo, hit.corner.open_sky, normal, finish.x, finish.y, finish.z, 0.0, false);
+    if hit.cluster.layer >= 0.0 {
+        surface = with_skin(surface, hit, relative);
+    }
+    surface.albedo = min(surface.albedo, vec3f(0.9));
+    return finish_thing(surface, hit.thing, relative, stirred(hit.thing, hit.corner));
+}

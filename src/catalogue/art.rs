@@ -1,0 +1,87 @@
+//! The baked art of the models that one world uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Catalogue;
+use super::bake::{Baker, Geometry, Grade, Keyed, Wardrobe};
+use super::model::{InSeason, Model};
+use crate::foundation::Monitor;
+use crate::world::Season;
+
+/// One of a model's differing individuals.
+pub(crate) struct Variant {
+    pub geometry: Arc<Geometry>,
+    pub impostor: Option<Keyed>,
+}
+
+pub(crate) struct ModelArt {
+    pub wardrobe: Arc<Wardrobe>,
+    pub variants: Vec<Variant>,
+}
+
+pub(crate) struct Art {
+    pub grade: Grade,
+    /// By their places in the catalogue.
+    pub models: BTreeMap<usize, ModelArt>,
+}
+
+/// Which art is wanted.
+#[derive(Clone)]
+pub(crate) struct Order {
+    pub catalogue: Arc<Catalogue>,
+    pub models: BTreeSet<usize>,
+    pub season: Season,
+    pub grade: Grade,
+}
+
+impl Order {
+    fn fill(&self, is_patient: bool, monitor: &Monitor) -> Option<Art> {
+        let done = AtomicUsize::new(0);
+        let model = |&number: &usize| {
+            let source = InSeason::new(&self.catalogue, &self.catalogue.models[number], self.season);
+            let baker = Baker::new(&source, is_patient);
+            let variant = |variant: usize| {
+                let geometry = baker.geometry(variant).filter(|_| !monitor.is_cancelled())?;
+                let impostor =
+                    if source.model.is_cover { None } else { Some(baker.impostor(variant, &geometry, self.grade)?) };
+                Some(Variant { geometry, impostor })
+            };
+            let count = if self.grade == Grade::Coarse { 1 } else { source.model.variants() };
+            let art = ModelArt {
+                wardrobe: baker.wardrobe(self.grade)?,
+                variants: (0..count).map(variant).collect::<Option<_>>()?,
+            };
+            let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / self.models.len() as f32;
+            monitor.report("plants and rocks", share).ok().map(|()| (number, art))
+        };
+        self.models
+            .iter()
+            .par_bridge()
+            .map(model)
+            .collect::<Option<_>>()
+            .map(|models| Art { grade: self.grade, models })
+    }
+
+    /// Bakes whatever the cache lacks, on all threads. Fails only if it is cancelled.
+    pub fn bake(&self, monitor: &Monitor) -> Result<Art> {
+        let art = self.fill(true, monitor);
+        monitor.check().map(|()| art.expect("only a cancelled bake gives nothing"))
+    }
+
+    /// The art if all of it is in the cache, and else coarse art, which is quick to bake.
+    pub fn at_hand(&self, monitor: &Monitor) -> Result<Art> {
+        self.fill(false, monitor).map_or_else(|| Self { grade: Grade::Coarse, ..self.clone() }.bake(monitor), Ok)
+    }
+}
+
+impl Catalogue {
+    /// The shape of one variant of a model, as it is in summer.
+    pub fn geometry(&self, model: &Model, variant: usize) -> Arc<Geometry> {
+        Baker::new(&InSeason::new(self, model, Season::Summer), true).geometry(variant).expect("a patient baker bakes")
+    }
+}

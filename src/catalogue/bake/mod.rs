@@ -1,0 +1,155 @@
+//! Derives all that is drawn from one dense source, whether that was grown or came from the user's file.
+
+mod clusters;
+mod geometry;
+mod impostor;
+mod levels;
+mod picture;
+pub(crate) mod raster;
+mod store;
+mod thinning;
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+
+pub(crate) use self::clusters::{CLUSTER_CORNERS, CLUSTER_QUADS, Corner};
+pub(crate) use self::geometry::{Finish, Geometry};
+pub(crate) use self::impostor::VIEWS;
+pub(crate) use self::levels::{Level, levels, within};
+pub(crate) use self::picture::{MIP_LEVELS, Picture};
+use self::store::{Key, Reader, Stored, Writer};
+use super::image::Image;
+use super::mesh::Mesh;
+use crate::formats::model::Skin;
+
+/// How fine the pictures are. Shapes are the same in every grade.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Grade {
+    /// Quick to make, for the window to start on.
+    Coarse,
+    Medium,
+    Fine,
+}
+
+impl Grade {
+    /// The most texels across a skin.
+    pub fn skin_side(self) -> usize {
+        [256, 1024, 1024][self as usize]
+    }
+
+    /// Texels across each view of an impostor.
+    fn view_side(self, geometry: &Geometry) -> usize {
+        const LARGE: f32 = 3.0;
+        let is_large_plant = geometry.has_foliage() && geometry.measures.size.y > LARGE;
+        (if is_large_plant { [16, 64, 128] } else { [8, 32, 32] })[self as usize]
+    }
+
+    /// The metres by which an impostor may differ from its source: a texel. A solid's edges show that it is a picture
+    /// sooner than leaves do, so it counts as two.
+    pub fn impostor_error(self, geometry: &Geometry) -> f32 {
+        let texel = 2.0 * geometry.measures.hull.half.max_element() / self.view_side(geometry) as f32;
+        if geometry.has_foliage() { texel } else { 2.0 * texel }
+    }
+}
+
+/// What the bake needs to know of a model.
+pub(super) trait Source: Sync {
+    /// A hash of all that its meshes and skins depend on.
+    fn hash(&self) -> u64;
+
+    fn mesh(&self, variant: usize) -> Mesh;
+
+    fn skins(&self) -> Vec<Skin>;
+
+    /// Cover is drawn in colonies from afar, and has no impostor.
+    fn is_cover(&self) -> bool;
+}
+
+/// A picture, with a hash of what it shows.
+pub(crate) type Keyed = (u64, Arc<Picture>);
+
+/// Bakes the parts of one model's art, or finds them in the store.
+pub(super) struct Baker<'a> {
+    source: &'a dyn Source,
+    skins: OnceLock<Vec<Skin>>,
+    /// Whether it may bake. If not, it gives only what is stored.
+    is_patient: bool,
+}
+
+/// The pictures of a model's skins.
+pub(crate) struct Wardrobe(pub Vec<Option<Keyed>>);
+
+impl<'a> Baker<'a> {
+    pub fn new(source: &'a dyn Source, is_patient: bool) -> Self {
+        Self { source, skins: OnceLock::new(), is_patient }
+    }
+
+    fn skins(&self) -> &[Skin] {
+        self.skins.get_or_init(|| self.source.skins())
+    }
+
+    fn find<T: Stored>(&self, key: Key, bake: impl FnOnce() -> T) -> Option<Arc<T>> {
+        if self.is_patient { Some(key.find_or(bake)) } else { key.find() }
+    }
+
+    pub fn geometry(&self, variant: usize) -> Option<Arc<Geometry>> {
+        let bake = || Geometry::bake(&self.source.mesh(variant), self.skins(), self.source.is_cover());
+        self.find(Key::new(&("geometry", self.source.hash(), variant)), bake)
+    }
+
+    pub fn wardrobe(&self, grade: Grade) -> Option<Arc<Wardrobe>> {
+        let bake = || Wardrobe::of(self.skins(), grade);
+        self.find(Key::new(&("skins", self.source.hash(), grade.skin_side())), bake)
+    }
+
+    pub fn impostor(&self, variant: usize, geometry: &Geometry, grade: Grade) -> Option<Keyed> {
+        let side = grade.view_side(geometry);
+        let key = Key::new(&("impostor", self.source.hash(), variant, side));
+        let bake = || {
+            let mesh = self.source.mesh(variant);
+            // Triangles far smaller than a sample only cost time.
+            let most = 4 * side * side;
+            let mesh = if mesh.triangles() > most { within(&levels(&mesh, false), most) } else { mesh };
+            impostor::impostor(&mesh, self.skins(), &geometry.measures.hull, side)
+        };
+        Some((key.hash(), self.find(key, bake)?))
+    }
+}
+
+impl Wardrobe {
+    pub fn of(skins: &[Skin], grade: Grade) -> Self {
+        let picture = |skin: &Skin| {
+            let images = [&skin.color, &skin.normal, &skin.metal_and_roughness].map(|it| it.as_ref().map(|it| it.hash));
+            let hash = Key::new(&(images, skin.cutoff, grade.skin_side())).hash();
+            Some((hash, Arc::new(Picture::of_skin(skin, grade.skin_side())?)))
+        };
+        Self(skins.iter().map(picture).collect())
+    }
+}
+
+impl Stored for Picture {
+    fn write(&self, out: &mut Writer) {
+        self.color.iter().chain(&self.shape).for_each(|image| out.list(&image.texels));
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        let mut image =
+            || from.list().map(|texels| Image { width: texels.len().isqrt(), height: texels.len().isqrt(), texels });
+        let mut levels = || (0..MIP_LEVELS).map(|_| image()).collect::<Option<_>>();
+        Some(Self { color: levels()?, shape: levels()? })
+    }
+}
+
+impl Stored for Wardrobe {
+    fn write(&self, out: &mut Writer) {
+        out.list(&self.0.iter().map(|picture| picture.as_ref().map_or(0, |it| it.0)).collect::<Vec<u64>>());
+        self.0.iter().flatten().for_each(|(_, picture)| picture.write(out));
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        let hashes = from.list::<u64>()?.into_iter();
+        let picture = |hash| if hash == 0 { Some(None) } else { Some(Some((hash, Picture::read(from)?.into()))) };
+        hashes.map(picture).collect::<Option<_>>().map(Self)
+    }
+}

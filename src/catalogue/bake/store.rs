@@ -1,0 +1,88 @@
+//! Keeps what has been baked, by a hash of its inputs: in memory while anything uses it, and on disk.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, Weak};
+
+use bytemuck::Pod;
+
+use crate::foundation::disk_cache::DiskCache;
+use crate::foundation::lock;
+use crate::foundation::math::fingerprint;
+
+const MOST_BYTES: u64 = 2 << 30;
+
+static IN_USE: Mutex<BTreeMap<u64, Weak<dyn Any + Send + Sync>>> = Mutex::new(BTreeMap::new());
+
+/// Lists of plain data, one after another.
+#[derive(Default)]
+pub(super) struct Writer(Vec<u8>);
+pub(super) struct Reader<'a>(&'a [u8]);
+
+impl Writer {
+    pub fn list<T: Pod>(&mut self, items: &[T]) {
+        self.0.extend(size_of_val(items).to_le_bytes());
+        self.0.extend_from_slice(bytemuck::cast_slice(items));
+    }
+}
+
+impl Reader<'_> {
+    pub fn list<T: Pod>(&mut self) -> Option<Vec<T>> {
+        let length = self.0.split_off(..size_of::<usize>())?.try_into().ok()?;
+        Some(bytemuck::pod_collect_to_vec(self.0.split_off(..usize::from_le_bytes(length))?))
+    }
+
+    pub fn one<T: Pod>(&mut self) -> Option<T> {
+        self.list()?.pop()
+    }
+}
+
+pub(super) trait Stored: Sized + Send + Sync + 'static {
+    fn write(&self, out: &mut Writer);
+
+    fn read(from: &mut Reader) -> Option<Self>;
+}
+
+fn disk() -> Option<DiskCache> {
+    DiskCache::of_user("art", MOST_BYTES)
+}
+
+/// A hash of some inputs, and of the code that bakes them.
+#[derive(Clone, Copy)]
+pub(super) struct Key(u64);
+
+impl Key {
+    pub fn new(inputs: &impl serde::Serialize) -> Self {
+        Self(fingerprint(&(env!("RIDGELINE_ART_CODE"), inputs)))
+    }
+
+    pub fn hash(self) -> u64 {
+        self.0
+    }
+
+    fn share<T: Stored>(self, value: T) -> Arc<T> {
+        let (value, mut in_use) = (Arc::new(value), lock(&IN_USE));
+        in_use.retain(|_, value| value.strong_count() > 0);
+        in_use.insert(self.0, Arc::<T>::downgrade(&value));
+        value
+    }
+
+    pub fn find<T: Stored>(self) -> Option<Arc<T>> {
+        let in_use = lock(&IN_USE).get(&self.0).and_then(|value| value.upgrade()?.downcast().ok());
+        in_use.or_else(|| {
+            let bytes = zstd::decode_all(&disk()?.read(self.0)?[..]).ok()?;
+            T::read(&mut Reader(&bytes)).map(|value| self.share(value))
+        })
+    }
+
+    pub fn find_or<T: Stored>(self, bake: impl FnOnce() -> T) -> Arc<T> {
+        self.find().unwrap_or_else(|| {
+            let (value, mut out) = (bake(), Writer::default());
+            if let Some(disk) = disk() {
+                value.write(&mut out);
+                zstd::bulk::compress(&out.0, 1).into_iter().for_each(|bytes| disk.write(self.0, bytes));
+            }
+            self.share(value)
+        })
+    }
+}

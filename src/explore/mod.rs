@@ -1,0 +1,22 @@
+//! A world as a place to look at: the scene and the camera, maps, and where it is best seen from.
+
+mod camera;
+mod chart;
+mod map;
+mod overlay;
+mod presentation;
+mod relief;
+mod scene;
+mod summits;
+mod viewpoints;
+
+pub(crate) use self::camera::{Camera, Frustum, NEAR};
+pub(crate) use self::chart::{Chart, round_up};
+pub(crate) use self::map::Map;
+pub(crate) use self::overlay::Overlay;
+pub(crate) use self::presentation::{Presentation, Quality};
+pub(crate) use self::relief::Relief;
+pub(crate) use self::scene::Scene;
+pub(crate) use self::viewpoints::{
+    Bias, landing, on_foot, opening_view, spawn_point, standing_view, stated_start, view_from,
+};

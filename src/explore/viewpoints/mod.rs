@@ -1,0 +1,9 @@
+//! Where a world is best seen from, in the air and on foot.
+
+mod landing;
+mod panorama;
+mod vantage;
+
+pub(crate) use landing::{landing, on_foot, spawn_point, standing_view, stated_start, view_from};
+pub(crate) use panorama::Bias;
+pub(crate) use vantage::opening_view;

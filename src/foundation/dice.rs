@@ -1,0 +1,37 @@
+//! Repeatable random numbers.
+
+use glam::{Vec2, Vec3};
+
+use super::math::{ease, hash, lerp, mix, unit};
+
+/// Smooth noise from 0 to 1, in patches about 1 across.
+pub(crate) fn patches(seed: u32, at: Vec2) -> f32 {
+    let (cell, t) = (at.floor().as_ivec2(), at - at.floor());
+    let row = |z: i32| lerp(unit(hash(seed, cell.x, z)), unit(hash(seed, cell.x + 1, z)), ease(t.x));
+    lerp(row(cell.y), row(cell.y + 1), ease(t.y))
+}
+
+/// `count` points spread evenly over the unit disc, from its middle out.
+pub(crate) fn sunflower(count: usize) -> impl Iterator<Item = Vec2> {
+    const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+    let turn = |index: usize| Vec2::from_angle((index as f64 * GOLDEN_ANGLE % std::f64::consts::TAU) as f32);
+    (0..count).map(move |index| turn(index) * (index as f32 / count as f32).sqrt())
+}
+
+pub(crate) struct Dice(pub u32);
+
+impl Dice {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9);
+        low + (high - low) * unit(mix(self.0))
+    }
+
+    pub fn within(&mut self, [low, high]: [f32; 2]) -> f32 {
+        self.between(low, high)
+    }
+
+    pub fn direction(&mut self) -> Vec3 {
+        let (y, (sin, cos)) = (self.between(-1.0, 1.0), self.between(0.0, std::f32::consts::TAU).sin_cos());
+        Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
+    }
+}

@@ -1,0 +1,126 @@
+//! What stands where, in three sizes, and the small relief that it stands in. None of it depends on the quality.
+//!
+//! | | Placed | Promised |
+//! |---|---|---|
+//! | The world's trees and objects | By `terrain` | Kept for good |
+//! | Decor: outcrops, logs and shrubs | By the same code, from a biome's rules | Stood on, and exported |
+//! | Cover: grass, herbs and pebbles | On the GPU, from densities that the same kind of rule gives | Only seen |
+
+mod decor;
+mod ground;
+mod nearfield;
+mod prop;
+mod props;
+mod roads;
+mod rule;
+mod shelter;
+#[cfg(test)]
+mod tests;
+mod unevenness;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+pub(crate) use self::nearfield::{MOST_COVER, NEARFIELD_SIDE, NEARFIELD_SPAN, Nearfield};
+pub(crate) use self::prop::Prop;
+pub(crate) use self::props::CROWD_PIXELS;
+pub(crate) use self::roads::Stretch;
+pub(crate) use self::rule::Rule;
+pub(crate) use self::shelter::SHELTER_SIZE;
+pub(crate) use self::unevenness::{Unevenness, VERGE};
+use crate::Terrain;
+use crate::catalogue::{Casting, Catalogue};
+use crate::terrain::{Field, Plot, Population, Rect};
+
+/// The side in cells of the squares that decor is placed in, and the most of one kind that may stand on one.
+const SQUARE_CELLS: f64 = 128.0;
+const MOST_IN_SQUARE: f64 = 40_000.0;
+
+/// The rules that hold in one world.
+pub(crate) struct Placement {
+    pub catalogue: Arc<Catalogue>,
+    pub decor: Vec<Rule>,
+    pub cover: Vec<Rule>,
+}
+
+/// What stands on a plot.
+#[derive(Default)]
+pub(crate) struct Standing {
+    pub props: Vec<Prop>,
+    /// The share of the sky that a forest as thick as this one hides. Absent where the world has none.
+    pub canopy: Option<Field>,
+}
+
+impl Placement {
+    pub fn new(terrain: &Terrain, catalogue: Arc<Catalogue>) -> Self {
+        let (document, square) = (terrain.document(), SQUARE_CELLS * terrain.lattice().spacing(0));
+        let (all, trees) = (document.placement_rules(), catalogue.models_of(document));
+        let prepared = |rules: Vec<_>| -> Vec<_> {
+            rules
+                .into_iter()
+                .zip(0..)
+                .filter_map(|(rule, number)| Rule::new(terrain, &catalogue, &trees, rule, number))
+                .collect()
+        };
+        let (mut decor, mut cover) = (prepared(all.decor), prepared(all.cover));
+        decor.retain(|rule| document.decor && square * square * rule.layer.density <= MOST_IN_SQUARE);
+        cover.truncate(MOST_COVER);
+        Self { catalogue, decor, cover }
+    }
+
+    /// Every model that may be placed.
+    pub fn models(&self, terrain: &Terrain) -> BTreeSet<usize> {
+        let ruled = self.decor.iter().chain(&self.cover).map(|rule| rule.model);
+        self.catalogue.models_of(terrain.document()).into_iter().chain(ruled).collect()
+    }
+
+    /// The metres that nothing exceeds in height, or in three times its radius.
+    pub fn tallest(&self, terrain: &Terrain) -> f32 {
+        let layers = terrain.scatter_layers().iter().map(|it| props::largest(it, &Casting::new(&self.catalogue, it)));
+        let marked = terrain.document().markers.iter().filter_map(|marker| {
+            self.catalogue.model_of_marker(marker).map(|it| it.height.max(3.0 * it.radius) * marker.scale as f32)
+        });
+        let decor = self.decor.iter().map(|rule| rule.size[1] * self.catalogue.models[rule.model].tallness.max(1.5));
+        layers.chain(marked).chain(decor).fold(0.5, f32::max)
+    }
+
+    /// `footprint` is the fewest metres that a pixel will cover there. What is too small for that is left out.
+    pub fn on(&self, plot: &Plot, footprint: f32) -> Standing {
+        let (mut standing, terrain) = (Standing::default(), plot.terrain);
+        for layer in terrain.scatter_layers() {
+            let casting = Casting::new(&self.catalogue, layer);
+            let most = props::most_drawn(layer, &casting, footprint);
+            if most > 0.0 || matches!(layer.population, Population::Forest(_)) {
+                let mask = plot.mask(layer);
+                let instances = if most > 0.0 { plot.instances(layer, &mask, most) } else { Vec::new() };
+                standing.props.extend(instances.iter().map(|it| props::prop_of(&self.catalogue, layer, &casting, it)));
+                standing.canopy = standing.canopy.or(props::canopy(layer, mask));
+            }
+        }
+        standing.props.extend(props::on_markers(terrain, &self.catalogue, plot.bounds));
+        standing.props.extend(decor::strew(self, plot, standing.canopy.as_ref(), footprint).into_iter().map(|it| it.1));
+        standing
+    }
+
+    /// Just the decor that is at least `least` metres across, each piece with the number of its rule.
+    pub fn decor_on(&self, plot: &Plot, least: f32) -> Vec<(usize, Prop)> {
+        let canopy = plot.terrain.scatter_layers().first().and_then(|layer| props::canopy(layer, plot.mask(layer)));
+        decor::strew(self, plot, canopy.as_ref(), least / decor::LEAST_PIXELS)
+    }
+
+    /// All that stands in a small rectangle.
+    pub fn around(&self, terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
+        let heights = terrain.heights(terrain.plot_window(bounds, 0));
+        self.on(&terrain.plot(&heights, bounds), 0.0).props
+    }
+
+    /// The height over a place of one bed of rock, to which the others are parallel.
+    pub fn bed_height(&self, terrain: &Terrain, at: Vec2) -> f32 {
+        match terrain.bedding() {
+            Some(bedding) => bedding.sample(terrain.lattice(), at.x.into(), at.y.into()),
+            None => -at.dot(self.catalogue.land.bedding_dip.into()),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! How far places are from the middle of a road or trail.
+
+use glam::Vec2;
+
+use crate::Terrain;
+use crate::terrain::Rect;
+
+/// A straight piece of a road or trail.
+pub(crate) struct Stretch {
+    ends: [Vec2; 2],
+    pub half_width: f32,
+}
+
+impl Stretch {
+    /// Those that come within `reach` of a rectangle.
+    pub fn near(terrain: &Terrain, bounds: Rect, reach: f64) -> Vec<Self> {
+        let mut found = Vec::new();
+        for road in terrain.features().roads {
+            let around = bounds.grow(reach + f64::from(road.width));
+            let stretch = |ends: &[[f32; 3]; 2]| Self {
+                ends: ends.map(|[x, _, z]| Vec2::new(x, z)),
+                half_width: road.width / 2.0,
+            };
+            found.extend(road.points.array_windows().map(stretch).filter(|stretch| around.touches(stretch.bounds())));
+        }
+        found
+    }
+
+    fn bounds(&self) -> Rect {
+        let [from, to] = self.ends.map(|end| end.as_dvec2());
+        Rect { min: from.min(to).into(), max: from.max(to).into() }
+    }
+
+    /// The distance to a place, which is negative on one side.
+    pub fn offset(&self, at: Vec2) -> f32 {
+        let (along, to) = (self.ends[1] - self.ends[0], at - self.ends[0]);
+        let nearest = along * (to.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
+        to.distance(nearest).copysign(along.perp_dot(to))
+    }
+
+    /// At every crossing of some columns and rows: the offset from the nearest of some stretches, and half its width.
+    /// More than `reach` from any edge, the offset may be the largest number.
+    pub fn nearest(stretches: &[Self], xs: &[f32], zs: &[f32], reach: f32) -> Vec<(f32, f32)> {
+        let mut nearest = vec![(f32::MAX, 0.0); xs.len() * zs.len()];
+        for stretch in stretches {
+            let Rect { min, max } = stretch.bounds().grow((reach + stretch.half_width).into());
+            let span = |lines: &[f32], axis: usize| {
+                let before = |edge: f64| lines.partition_point(|&at| f64::from(at) < edge);
+                before(min[axis])..before(max[axis])
+            };
+            for (row, column) in span(zs, 1).flat_map(|row| span(xs, 0).map(move |column| (row, column))) {
+                let (offset, known) =
+                    (stretch.offset(Vec2::new(xs[column], zs[row])), &mut nearest[row * xs.len() + column]);
+                if offset.abs() < known.0.abs() {
+                    *known = (offset, stretch.half_width);
+                }
+            }
+        }
+        nearest
+    }
+}

@@ -1,0 +1,76 @@
+//! The looks that hold across a whole world.
+
+use glam::Vec3;
+
+use super::device::gpu_struct::{Wgsl, gpu_struct};
+use crate::catalogue::{InSeason, linear};
+use crate::explore::Scene;
+use crate::foundation::math::{lerp, smoothstep};
+
+/// The snow line of a world with no climate, as an altitude.
+const USUAL_SNOW_LINE: f32 = 0.67;
+/// Between these snow lines, in metres, a land comes to have hardly any seasons.
+const TROPICS: [f32; 2] = [3400.0, 4400.0];
+
+gpu_struct! {
+    /// See `assets/catalogue/land.json`, and the world's climate and first biome.
+    struct LandLook {
+        deep_water: [f32; 4],
+        water_absorption: [f32; 4],
+        wall_color: [f32; 4],
+        /// Of a forest from afar.
+        canopy_color: [f32; 4],
+        snow_color: [f32; 4],
+        /// The season's tint of grass.
+        grass: [f32; 3],
+        sea_level: f32,
+        bedding_dip: [f32; 2],
+        /// The heights between which tall herbs give way to alpine turf.
+        alpine: [f32; 2],
+        /// The height above which the season's snow lies, and the metres over which that edge wanders.
+        snow_line: f32,
+        snow_fringe: f32,
+        padding: [f32; 2],
+    }
+}
+
+impl Wgsl for LandLook {
+    const NAME: &'static str = "LandLook";
+}
+
+fn padded(vector: impl Into<Vec3>) -> [f32; 4] {
+    vector.into().extend(0.0).into()
+}
+
+impl LandLook {
+    pub fn of(scene: &Scene) -> Self {
+        let (catalogue, document) = (&scene.catalogue, scene.terrain.document());
+        let (land, season) = (&catalogue.land, catalogue.land.season(document.view.season));
+        let water = scene.catalogue.water(document);
+        let trees = document.biome_trees().into_iter().max_by(|a, b| a.share.total_cmp(&b.share));
+        let commonest = catalogue.species(trees.map_or(0, |trees| trees.species.number())).next();
+        let commonest = &catalogue.models[commonest.expect("checked on loading")];
+        let ([low, high], [lowest, highest]) = (scene.terrain.altitudes(), scene.relief.range);
+        let lines =
+            document.climate.as_ref().map(|climate| [climate.tree_line, climate.snow_line].map(|line| line as f32));
+        let seasonality = lines.map_or(1.0, |[_, snow]| lerp(1.0, 0.2, smoothstep(TROPICS[0], TROPICS[1], snow)));
+        Self {
+            deep_water: padded(linear(water.color)),
+            water_absorption: padded(water.absorption),
+            wall_color: padded(linear(land.wall_color)),
+            canopy_color: padded(InSeason::new(catalogue, commonest, document.view.season).palette.color),
+            snow_color: padded(linear(land.snow_color)),
+            grass: Vec3::ONE.lerp(season.grass.into(), seasonality).into(),
+            bedding_dip: land.bedding_dip,
+            alpine: lines
+                .map_or([0.15, 0.5].map(|up| lerp(lowest, highest, up)), |[trees, _]| [trees - 600.0, trees + 100.0]),
+            snow_line: match lines {
+                Some([_, snow]) => snow - season.snow_drop[0],
+                None => lerp(low, high, USUAL_SNOW_LINE - season.snow_drop[1]),
+            },
+            snow_fringe: (0.1 * (high - low)).min(150.0),
+            sea_level: scene.terrain.features().sea_level.unwrap_or_default() as f32,
+            padding: [0.0; 2],
+        }
+    }
+}
