@@ -63,7 +63,7 @@ fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
 // White water: threads on a brisk stream, and sheets where it falls.
 fn foam_at(plane: Projection, flow: vec2f, steepness: f32, dither: f32) -> f32 {
     let speed = length(flow);
-    let rapids = tap(plane, NOISE_LAYER, RAPIDS_SPAN, vec2f(0.0)).r - 0.5;
+    let rapids = mottling(plane, RAPIDS_SPAN).r - 0.5;
     let churn = 0.03 * speed + 0.4 * min(steepness, 0.7) + 0.9 * rapids - 0.17;
     let bubbles = drifting(plane, NOISE_LAYER, 0.5 * FOAM_SPAN, flow);
     var streaks = bubbles.abgr;
@@ -90,7 +90,7 @@ fn waves_at(relative: vec3f, surface: vec3f, current: vec2f, depth: f32, dither:
     if !PLAIN_WATER {
         swell = pattern(plane, vec3f(RIPPLES_LAYER, SWELL_SPAN, 1.0), frame.time * BREEZE * 0.3).xy;
     }
-    let gusts = smoothstep(0.42, 0.75, tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)).a);
+    let gusts = smoothstep(0.42, 0.75, mottling(plane, BROAD_NOISE).a);
     let stir = 0.012 + frame.wind * 0.22 * gusts + 0.13 * min(speed, 2.5);
     var waves = Waves(ripples * stir + swell * (0.008 + 0.15 * stir), 0.0);
     if speed > FOAMING.x {

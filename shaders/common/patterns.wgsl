@@ -58,23 +58,24 @@ fn drawn_out(plane: Projection, way: vec2f, stretch: f32, dither: f32) -> Projec
 // A repeating texture, filtered over a pixel. Where the sampler cannot do that anisotropically, the level is that of the
 // footprint's short side, and the jitter of successive frames takes the taps along its long one.
 fn over_pixel(layers: texture_2d_array<f32>, uv: vec2f, layer: f32, across: vec2f, up: vec2f) -> vec4f {
-    if HAS_ANISOTROPIC_SAMPLER {
+    if ANISOTROPY > 1.0 && HAS_ANISOTROPIC_SAMPLER {
         return textureSampleGrad(layers, repeating, uv, i32(layer), across, up);
     }
     let sides = vec2f(length(across), length(up));
-    let width = max(min(sides.x, sides.y), max(sides.x, sides.y) / ANISOTROPY);
+    let width = max(min(sides.x, sides.y), max(sides.x, sides.y) / max(ANISOTROPY, 2.0));
     return textureSampleLevel(layers, repeating, uv, i32(layer), log2(width * f32(textureDimensions(layers).x)));
 }
 
 // Derivatives are passed in, so this is safe inside a branch.
 fn tap(plane: Projection, layer: f32, metres: f32, shift: vec2f) -> vec4f {
+    let scale = SHARPNESS / metres;
     let uv = plane.at / metres + shift;
-    if ANISOTROPY > 1.0 {
-        let scale = SHARPNESS / metres;
-        return over_pixel(pattern_texture, uv, layer, plane.per_pixel_x * scale, plane.per_pixel_y * scale);
-    }
-    let level = plane.blur + log2(PATTERN_SIZE / metres);
-    return textureSampleLevel(pattern_texture, repeating, uv, i32(layer), level);
+    return over_pixel(pattern_texture, uv, layer, plane.per_pixel_x * scale, plane.per_pixel_y * scale);
+}
+
+// Four smooth noises that repeat over some metres. They have no edges for anisotropic filtering to keep.
+fn mottling(plane: Projection, metres: f32) -> vec4f {
+    return noise_at(plane.at / metres, plane.blur + log2(SHARPNESS * PATTERN_SIZE / metres));
 }
 
 // A pattern's slope (xy), its change of brightness (z) and its height (w), all about 0. A tiling is its

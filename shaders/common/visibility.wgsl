@@ -1,8 +1,10 @@
-// The visibility buffer: two words for each pixel, which say what it shows. The stencil says which kind they are.
+// The visibility buffer: two words for each pixel, which say what it shows. They are 0 for the sky.
 //
 // A mesh has its place in `drawn` times CLUSTER_QUADS plus its quad, and its place in that quad. An impostor has its
-// place in `posed`, and its place in its picture. The ground has a `GroundAddress`.
+// place in `posed`, and its place in its picture. Both have their class too. The ground has a `GroundAddress`.
 
+// The bit of the first word that is set for a thing. Its class is above that.
+const THING_BIT = 27u;
 // The steps in each of an address's coordinates.
 const ADDRESS_STEPS = 16777216.0;
 
@@ -33,4 +35,20 @@ fn pack_ink(color: vec3f) -> u32 {
 fn unpack_ink(ink: u32) -> vec3f {
     let root = vec3f((vec3u(ink) >> vec3u(8u, 4u, 0u)) & vec3u(15u)) / 15.0;
     return root * root;
+}
+
+fn thing_words(class_number: u32, number: u32, place: vec2f) -> vec2u {
+    return vec2u(number | ((2u * class_number + 1u) << THING_BIT), pack2x16unorm(place));
+}
+
+fn number_of_thing(words: vec2u) -> u32 {
+    return words.x % (1u << THING_BIT);
+}
+
+fn class_of_thing(words: vec2u) -> u32 {
+    return words.x >> (THING_BIT + 1u);
+}
+
+fn is_ground(words: vec2u) -> bool {
+    return words.x != 0u && (words.x >> THING_BIT) % 2u == 0u;
 }

@@ -1,4 +1,5 @@
 // Far things, each as one quad. An instance has as many of them as a cluster has quads.
+#include common/visibility
 #include things/clusters
 #include things/impostors
 
@@ -62,7 +63,7 @@ fn impostor(in: ImpostorVertex) -> @location(0) vec2u {
     if coverage < soft_cutoff(dither) || !is_shown(in.view.zw, dither) {
         discard;
     }
-    return vec2u(in.number, pack2x16unorm(within));
+    return thing_words(IMPOSTOR_CLASS, in.number, within);
 }
 
 // With its true depth, a crown shades itself as its mesh would.

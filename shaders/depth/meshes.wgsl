@@ -1,4 +1,5 @@
 // Clusters of quads. Each instance is one cluster of one thing.
+#include common/visibility
 #include things/clusters
 
 // Between these metres from the eye, foliage parts, so that no bough fills the view.
@@ -7,6 +8,7 @@ const PARTING = vec2f(1.0, 1.8);
 struct MeshVertex {
     @builtin(position) clip: vec4f,
     @location(0) in_quad: vec2f,
+    // The first of its words in the visibility buffer.
     @location(1) @interpolate(flat) quad: u32,
 }
 
@@ -41,7 +43,9 @@ fn fetch(list: u32, index: u32, instance: u32) -> Fetched {
         offset += bent(it.bend.xy, corner.position.y * it.scale.y);
     }
     let clip = batch.clip_from_relative * vec4f(it.foot + offset, 1.0);
-    return Fetched(MeshVertex(clip, quad_corner(index), number * CLUSTER_QUADS + index / 4u), it, entry.y, corner);
+    let class_number = select(SKIN_CLASS, STONE_CLASS, list == STONE_LIST);
+    let words = thing_words(class_number, number * CLUSTER_QUADS + index / 4u, vec2f(0.0));
+    return Fetched(MeshVertex(clip, quad_corner(index), words.x), it, entry.y, corner);
 }
 
 @vertex

@@ -16,11 +16,11 @@ fn mossiness(fine: vec4f) -> f32 {
 // The way from the middle of the nearest cushion, in its radii (xy), and its own luck (z).
 fn cushion_at(at: vec2f) -> vec3f {
     var nearest = vec3f(9.0);
-    for (var index = 0; index < 9; index++) {
-        let corner = floor(at) + vec2f(vec2i(index % 3, index / 3) - 1);
+    for (var index = 0; index < 4; index++) {
+        let corner = floor(at) + vec2f(vec2i(index % 2, index / 2));
         let cell = bitcast<vec2u>(vec2i(corner));
         let random = random4(cell.x + scramble(cell.y));
-        let off = (at - corner - random.xy) / (0.45 + 0.55 * random.z);
+        let off = (at - corner - 0.7 * (random.xy - 0.5)) / (0.45 + 0.55 * random.z);
         if dot(off, off) < dot(nearest.xy, nearest.xy) {
             nearest = vec3f(off, random.w);
         }
@@ -34,7 +34,7 @@ fn with_moss(under: Material, point: ShadingPoint, thickness: f32, shown: f32) -
     var moss = Material(MOSS_COLOR * frame.land.grass * (0.3 + point.fine.g), 1.0, vec2f(0.0));
     var cover = smoothstep(0.1, 0.7, thickness);
     if CLOSE_DETAIL > 1u && resolved > 0.0 && thickness > 0.0 {
-        let shoots = tap(point.plane, NOISE_LAYER, SHOOT_SPAN, vec2f(0.0)) - 0.5;
+        let shoots = mottling(point.plane, SHOOT_SPAN) - 0.5;
         let cushion = cushion_at(point.plane.at / CUSHION_SPACING + 0.7 * shoots.ra + 0.3 * shoots.bg);
         let dome = saturate(1.0 - dot(cushion.xy, cushion.xy));
         let tint = mix(vec3f(1.0), DRY_MOSS, cushion.z * dome) * (0.4 + 0.85 * dome);

@@ -62,7 +62,7 @@ fn point_at(relative: vec3f, normal: vec3f, dither: f32) -> ShadingPoint {
     let shifts = shifts_at(plane.at);
     return ShadingPoint(
         frame.eye + relative, distance, pixel_metres, plane,
-        tap(plane, NOISE_LAYER, BROAD_NOISE, vec2f(0.0)), tap(plane, NOISE_LAYER, FINE_NOISE, vec2f(0.0)),
+        mottling(plane, BROAD_NOISE), mottling(plane, FINE_NOISE),
         shifts.xy, shifts.zw,
         1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), sheerness(normal), dither, 0.0,
     );

@@ -8,9 +8,8 @@ const RUT_WIDTH = 0.36;
 // Metres that ruts and a trail's tread are sunk, and that an edge wanders.
 const WEAR_DEPTH = 0.07;
 const FRAYING = 0.9;
-// What tints packed earth, the loose grit beside it, and the cut edge of the turf.
+// What tints packed earth, and the cut edge of the turf.
 const PACKED_TINT = vec3f(1.0, 0.9, 0.8);
-const GRIT_TINT = vec3f(0.95, 0.95, 0.93);
 const CUT_TURF = vec3f(0.5, 0.4, 0.3);
 
 struct Road {
@@ -69,8 +68,7 @@ fn trodden(material: Material, point: ShadingPoint, road: Road, uv: vec2f, snow:
     let side = select(1.0, sign(abs(road.offset) - RUT_OFFSET), road.beyond < -0.4);
     let dish = 4.0 * road.packed * (1.0 - road.packed) * side;
     let slope = material.slope * (1.0 - 0.55 * road.packed) + outward * (WEAR_DEPTH * (9.0 * bank + 3.5 * dish));
-    let grit = mix(vec3f(1.0), GRIT_TINT, road.bare);
-    let earth = mix(grit, PACKED_TINT * (0.45 + 1.1 * point.fine.a), road.packed);
+    let earth = mix(vec3f(1.0), PACKED_TINT * (0.45 + 1.1 * point.fine.a), road.packed);
     let albedo = material.albedo * mix(earth * mix(vec3f(1.0), CUT_TURF, bank), vec3f(1.0), snow);
     return mix_materials(material, Material(albedo, material.roughness, slope), point.nearness);
 }

@@ -91,9 +91,9 @@ fn chipped(point: ShadingPoint, relief: vec4f) -> vec4f {
     if CLOSE_DETAIL < 2u || shown <= 0.0 {
         return relief;
     }
-    let noise = tap(point.plane, NOISE_LAYER, CHIP_SPAN, vec2f(0.0)) - 0.5;
+    let noise = mottling(point.plane, CHIP_SPAN) - 0.5;
     let chip = terrace(CHIPS * (noise.r + 0.15 * noise.g + 0.5 * relief.w));
-    let crystals = tap(point.plane, NOISE_LAYER, CRYSTAL_SPAN, vec2f(0.0)) - 0.5;
+    let crystals = mottling(point.plane, CRYSTAL_SPAN) - 0.5;
     let grain = vec3f(0.4 * crystals.ba, 0.8 * crystals.g);
     // The nearer the eye, the more the pattern is only blur.
     let kept = relief.xyz * (1.0 - 0.55 * pow(shown, 5.0));
@@ -148,7 +148,7 @@ fn lichen(point: ShadingPoint, height: f32) -> vec3f {
     if point.distance > LICHEN_REACH {
         return vec3f(1.0);
     }
-    let noise = tap(point.plane, NOISE_LAYER, LICHEN_SPAN, vec2f(0.0));
+    let noise = mottling(point.plane, LICHEN_SPAN);
     let colony = 0.35 * (point.fine.a - 0.5) + 0.04 * height;
     let pale = smoothstep(0.6, 0.63, 0.4 * noise.b + 0.6 * noise.g + colony);
     let dark = smoothstep(0.54, 0.66, 0.5 * noise.g + 0.5 * noise.a + 0.3 * (point.fine.r - 0.5));
@@ -177,7 +177,7 @@ fn overgrown(rock: Material, point: ShadingPoint, normal: vec3f, canopy: f32) ->
     if shaded == 0.0 {
         return rock;
     }
-    let noise = tap(point.plane, NOISE_LAYER, 2.0 * LICHEN_SPAN, vec2f(0.0));
+    let noise = mottling(point.plane, 2.0 * LICHEN_SPAN);
     let upward = bumped(normal, point.plane, rock.slope).y;
     let thickness = 3.0 * (0.6 * noise.r + 0.4 * noise.g + 0.3 * upward + 0.35 * shaded) - 2.65;
     let stone = Material(rock.albedo * mix(vec3f(1.0), FOREST_GRIME, shaded), rock.roughness, rock.slope);

@@ -57,7 +57,7 @@ fn glacial(crust: Material, point: ShadingPoint, id: u32, relief: vec4f) -> Mate
 
 // Old snow is coarse grains of ice, among which the wind leaves grit.
 fn granular(albedo: vec3f, point: ShadingPoint, dusty: f32) -> vec3f {
-    let noise = tap(point.plane, NOISE_LAYER, GRIT_SPAN, vec2f(0.0));
+    let noise = mottling(point.plane, GRIT_SPAN);
     let specks = smoothstep(0.74, 0.95, noise.g + 0.08 * dusty + 0.1 * (point.fine.g - 0.5));
     let grains = mix(vec3f(1.0), HOLLOW_TINT, 2.0 * (noise.g - 0.5));
     return mix(albedo * grains, GRIT_COLOR, 0.85 * specks);
@@ -67,7 +67,7 @@ fn granular(albedo: vec3f, point: ShadingPoint, dusty: f32) -> vec3f {
 fn runnelled(snow: Material, point: ShadingPoint, normal: vec3f) -> Material {
     let fall = vec2f(dot(normal, point.plane.u), dot(normal, point.plane.v));
     let downhill = drawn_out(point.plane, fall, RUNNEL_STRETCH, point.dither);
-    let noise = tap(downhill, NOISE_LAYER, RUNNEL_SPAN, vec2f(0.0));
+    let noise = mottling(downhill, RUNNEL_SPAN);
     let steep = 1.0 - smoothstep(0.88, 0.98, normal.y);
     let groove = smoothstep(0.5, 0.7, 0.5 * noise.b + 0.5 * noise.g + 0.5 * (point.broad.a - 0.5)) * steep;
     let dirt = smoothstep(0.5, 0.72, 0.65 * noise.r + 0.35 * point.fine.g) * steep;

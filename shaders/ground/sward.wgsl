@@ -18,7 +18,7 @@ const SWARD_TINT = vec3f(0.62, 0.66, 0.5);
 const SUNWARD_TUFTS = 0.42;
 
 fn undergrowth(soil: Material, point: ShadingPoint, materials: MaterialIds, shown: f32) -> Material {
-    let clumps = tap(point.plane, NOISE_LAYER, CLUMP_SPAN, vec2f(0.0));
+    let clumps = mottling(point.plane, CLUMP_SPAN);
     let thick = smoothstep(0.38, 0.52, 0.5 * point.fine.a + 0.5 * clumps.r);
     let color = UNDERGROWTH_COLOR * frame.land.grass * max(3.4 * clumps.g - 0.7, 0.2);
     let leaves = Material(color, 1.0, 2.5 * (clumps.ab - 0.5));
@@ -26,10 +26,10 @@ fn undergrowth(soil: Material, point: ShadingPoint, materials: MaterialIds, show
 }
 
 fn speckled(turf: Material, point: ShadingPoint, stone: vec3f, shown: f32) -> Material {
-    let mats = tap(point.plane, NOISE_LAYER, MAT_SPAN, vec2f(0.0));
+    let mats = mottling(point.plane, MAT_SPAN);
     let mat = smoothstep(0.56, 0.62, 0.7 * mats.r + 0.3 * mats.g + 0.5 * (point.broad.r - 0.5));
     let shrubs = Material(turf.albedo * MAT_TINT * (2.0 * point.fine.g), 1.0, 3.0 * (point.fine.gb - 0.5));
-    let strays = tap(point.plane, NOISE_LAYER, STRAY_SPAN, vec2f(0.0));
+    let strays = mottling(point.plane, STRAY_SPAN);
     let stray = smoothstep(0.7, 0.73, strays.g + 0.35 * (mats.r - 0.5) + 0.4 * (point.broad.b - 0.5));
     let stones = Material(stone * (0.4 + strays.a), 0.9, 3.0 * (point.fine.gb - 0.5));
     return mix_materials(mix_materials(turf, shrubs, mat * shown), stones, stray * shown);
@@ -40,8 +40,8 @@ fn speckled(turf: Material, point: ShadingPoint, stone: vec3f, shown: f32) -> Ma
 fn tufted(turf: Material, point: ShadingPoint, color: vec3f, aslant: f32) -> Material {
     let onto = mat2x3f(point.plane.u, point.plane.v);
     let plane = drawn_out(point.plane, (point.world - frame.eye) * onto, TUFT_STRETCH, point.dither);
-    let tufts = tap(plane, NOISE_LAYER, TUFT_SPAN, vec2f(0.0));
-    let stalks = tap(plane, NOISE_LAYER, 0.37 * TUFT_SPAN, vec2f(0.0));
+    let tufts = mottling(plane, TUFT_SPAN);
+    let stalks = mottling(plane, 0.37 * TUFT_SPAN);
     let albedo = color * SWARD_TINT * max(2.4 * tufts.g + 3.4 * stalks.g - 1.9, 0.2);
     // They also catch a sun that only grazes the ground.
     let slope = 0.5 * turf.slope - SUNWARD_TUFTS * (frame.light_direction * onto);

@@ -7,7 +7,7 @@
 fn impostor(@builtin(position) pixel: vec4f) -> GBuffer {
     let relative = relative_at(pixel.xy);
     let words = visible_at(pixel.xy);
-    let it = unpack_thing(posed[words.x]);
+    let it = unpack_thing(posed[number_of_thing(words)]);
     let shape = shapes[it.shape];
     let uv = impostor_uv(shape.impostor, unpack2x16unorm(words.y));
     let color = textureSampleLevel(color_atlas, clamped, uv, i32(shape.impostor.w), it.extra).rgb;

@@ -29,7 +29,7 @@ fn corner_color(index: u32) -> vec3f {
 
 fn hit_at(pixel: vec2f, relative: vec3f) -> Hit {
     let words = visible_at(pixel);
-    let entry = drawn[words.x / CLUSTER_QUADS];
+    let entry = drawn[number_of_thing(words) / CLUSTER_QUADS];
     let it = unpack_thing(posed[entry.x]);
     let cluster = clusters[entry.y];
     let in_quad = unpack2x16unorm(words.y);

@@ -2,18 +2,11 @@
 #include common/gbuffer
 #include common/nearfield
 #include common/season
+#include common/visible
 #include things/posed
 
 // About the metres above the ground to which other trees shade a thing.
 const UNDERSTOREY = 8.0;
-
-fn visible_at(pixel: vec2f) -> vec2u {
-    return textureLoad(visibility_texture, vec2i(pixel), 0).xy;
-}
-
-fn relative_at(pixel: vec2f) -> vec3f {
-    return view_ray(pixel) * view_depth(textureLoad(depth_texture, vec2i(pixel), 0));
-}
 
 // Gives the surface of a thing the shade of the trees over it, and the season's snow. The wind has `moved` it since
 // the last frame.

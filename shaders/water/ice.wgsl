@@ -13,8 +13,8 @@ fn frozen(world: vec3f, current: vec2f) -> f32 {
 
 // Its albedo, and how much of that is snow. The wind sweeps it clear in streaks, where cracks show.
 fn lake_ice(plane: Projection) -> vec4f {
-    let broad = tap(plane, NOISE_LAYER, 260.0, vec2f(0.0));
-    let fine = tap(plane, NOISE_LAYER, 17.0, vec2f(0.0));
+    let broad = mottling(plane, 260.0);
+    let fine = mottling(plane, 17.0);
     let snow = smoothstep(0.44, 0.56, 0.65 * broad.g + 0.35 * fine.a);
     let cracks = 1.0 - smoothstep(0.0, 0.004, min(abs(broad.r - 0.5), 3.0 * abs(fine.r - 0.5)));
     let ice = BLACK_ICE * (0.6 + 1.6 * fine.g) + 0.25 * cracks;

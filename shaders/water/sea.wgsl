@@ -28,7 +28,7 @@ fn swell_slope(xz: vec2f, pixel_metres: f32) -> vec2f {
 
 // Breakers follow the depth's contours ashore, each white at its front and trailing lace.
 fn surf(plane: Projection, depth: f32) -> f32 {
-    let broad = tap(plane, NOISE_LAYER, 420.0, vec2f(0.0));
+    let broad = mottling(plane, 420.0);
     let lace = tap(plane, NOISE_LAYER, 11.0, vec2f(frame.time * 0.01));
     let behind = fract(2.4 * sqrt(depth) + frame.time * BREAKERS + 2.5 * broad.r + 0.15 * lace.r);
     let breaking = (1.0 - smoothstep(0.5, 1.0, depth / BREAKING)) * smoothstep(0.35, 0.55, broad.b);

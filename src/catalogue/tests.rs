@@ -80,6 +80,17 @@ fn each_level_of_every_model_has_more_error_and_no_more_clusters_for_each_indivi
 }
 
 #[test]
+fn grass_covers_as_much_at_every_level() {
+    let catalogue = Catalogue::built_in();
+    let source =
+        InSeason::new(&catalogue, &catalogue.models[catalogue.model_named("grass")], crate::world::Season::Summer);
+    let all = bake::levels(&bake::Source::mesh(&source, 0), true);
+    let area =
+        |level: &bake::Level| level.mesh.0.iter().map(|part| part.area()).sum::<f32>() / level.individuals as f32;
+    assert!(all.len() > 3 && all.iter().all(|level| (area(level) / area(&all[0]) - 1.0).abs() < 0.2));
+}
+
+#[test]
 fn an_entry_that_names_nothing_is_refused() {
     let mut data = built_in_data().unwrap();
     data["surfaces"][0]["fine"]["pattern"] = "plaid".into();

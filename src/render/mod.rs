@@ -59,6 +59,7 @@ pub(crate) struct Renderer {
     resident: Resident,
     geometry: Geometry,
     shadows: shadows::Shadows,
+    classify: classify::ClassifyPass,
     materials: materials::MaterialPass,
     clouds: clouds::CloudPass,
     lighting: lighting::LightingPass,
@@ -94,6 +95,7 @@ impl Renderer {
             materials: materials::MaterialPass::new(workshop),
             water: has_water.then(|| water::WaterPass::new(workshop)),
             lighting: lighting::LightingPass::new(workshop),
+            classify: classify::ClassifyPass::new(workshop),
             clouds: clouds::CloudPass::new(workshop),
             geometry: Geometry::new(workshop, has_files),
             shadows: shadows::Shadows::new(workshop, &budget),
@@ -189,6 +191,7 @@ impl Renderer {
         if redraw {
             geometry.draw(&mut recorder, resident, targets);
             self.shadows.mountains.draw(&mut recorder, resident.relief.relief.texture());
+            self.classify.draw(&mut recorder, targets);
             self.materials.draw(&mut recorder, targets, &resident.art.library, &geometry.choose);
             self.clouds.draw(&mut recorder, targets);
             let light = self.lighting.draw(&mut recorder, targets, &self.shadows);

@@ -8,7 +8,7 @@ use super::device::gpu_struct::{Layout, layout};
 use super::frame::{Frame, OVERLAYS};
 use super::land::LandLook;
 use super::needs::Features;
-use super::passes::{choose, exposure, patches, shadows, spray};
+use super::passes::{choose, classify, exposure, patches, shadows, spray};
 use super::resident::library::{Cluster, DrawList, Level, Shape};
 use super::resident::looks::{self, SurfaceLook};
 use super::resident::nearfield::CoverRule;
@@ -120,6 +120,9 @@ pub(super) fn prelude(budget: &Budget, features: &Features, has_anisotropy: bool
     OVERLAYS.iter().zip(1..).for_each(|(name, number)| define(&format!("OVERLAY_{name}"), format!("{number}u")));
     for list in DrawList::ALL {
         define(&format!("{list:?}_LIST").to_uppercase(), format!("{}u", list as u32));
+    }
+    for class in classify::Class::ALL {
+        define(&format!("{class:?}_CLASS").to_uppercase(), format!("{}u", class as u32));
     }
     text
 }

@@ -3,7 +3,7 @@
 use wgpu::TextureUsages;
 
 use super::Gpu;
-use super::device::pipeline::{DEPTH, GBUFFER, HDR, VISIBILITY};
+use super::device::pipeline::{DEPTH, GBUFFER, HDR, LAYERS, VISIBILITY};
 
 /// Pixels along the side of a texel of the depth pyramid's coarsest level. Each finer one has a quarter as many.
 pub(super) const PYRAMID_TILE: u32 = 64;
@@ -13,9 +13,10 @@ pub(super) struct Targets {
     pub size: [u32; 2],
     pub shown: [u32; 2],
     pub visibility: wgpu::TextureView,
-    /// With its stencil, to draw into; and without, to read.
     pub depth: wgpu::TextureView,
-    pub depth_texture: wgpu::TextureView,
+    /// What `classify` makes of those.
+    pub classes: wgpu::TextureView,
+    pub layers: wgpu::TextureView,
     /// See `common/pyramid.wgsl`.
     pub pyramid: wgpu::Buffer,
     pub gbuffer: [wgpu::TextureView; 4],
@@ -51,15 +52,15 @@ impl Targets {
 
     fn around(gpu: &Gpu, size: [u32; 2], history: [wgpu::TextureView; 2], latest: usize) -> Self {
         let shown = [history[0].texture().width(), history[0].texture().height()];
-        let (depth, aspect) = (gpu.target("depth", size, DEPTH), wgpu::TextureAspect::DepthOnly);
         let clouds = || [(); 2].map(|()| gpu.target("clouds", size.map(|side| side.div_ceil(2)), HDR));
         Self {
             size,
             shown,
             gbuffer: GBUFFER.map(|format| gpu.target("G-buffer", size, format)),
             visibility: gpu.target("visibility", size, VISIBILITY),
-            depth_texture: depth.texture().create_view(&wgpu::TextureViewDescriptor { aspect, ..Default::default() }),
-            depth,
+            depth: gpu.target("depth", size, DEPTH),
+            classes: gpu.target("classes", size, DEPTH),
+            layers: gpu.target("layers", size, LAYERS),
             pyramid: gpu.empty_buffer(
                 "depth pyramid",
                 pyramid_texels(size) * size_of::<f32>(),

@@ -62,4 +62,9 @@ pictures! {
     forest: "highlands --camera -1590,58.8,1690 --look-at -1520,53,1600 --fov 62 --sun 170,56 --quality high --size 256x144",
     sunset: "highlands --camera 1500,570.6,100 --look-at 1500,830,-1600 --fov 42 --sun 205,0.8 --quality low --size 256x144",
     contours: "alpine --camera 0,220,430 --look-at 0,30,0 --overlay contours --quality low --size 256x144",
+    alps: "alps --seed 8035 --camera -294,528,2589 --look-at -277,526,2687 --on-foot --size 480x270",
+    canyon: "canyon --camera 900,600,-1500 --look-at 980,598,-1440 --on-foot --size 480x270",
+    island: "island --camera 1500,200,-1800 --look-at 1440,198,-1720 --on-foot --size 480x270",
+    fjord: "fjord --camera -2000,200,1500 --look-at -1920,198,1440 --on-foot --size 480x270",
+    frontier: "frontier --camera 3000,80,2000 --look-at 3060,78,2080 --on-foot --size 480x270",
 }

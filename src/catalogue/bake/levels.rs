@@ -60,7 +60,7 @@ fn simplified(part: &Part, error: f32) -> Part {
 /// `finer` is a level of the same source with less error, which is quicker to simplify.
 fn reduced(source: &Mesh, finer: &Mesh, error: f32) -> Mesh {
     let part = |(source, finer): (&Part, &Part)| match source.substance.is_foliage() {
-        true => thinned(source, error, |leaves| simplified(leaves, error)),
+        true => thinned(source, error, simplified),
         false => simplified(finer, error),
     };
     Mesh(source.0.iter().zip(&finer.0).map(part).collect())

@@ -7,9 +7,11 @@ use crate::catalogue::mesh::{Part, Substance};
 
 /// How many times the error a card may come to be across, and a single leaf. The error is about a pixel.
 const CARD_GRAIN: f32 = 36.0;
-const LEAF_GRAIN: f32 = 2.0;
+const LEAF_GRAIN: f32 = 1.1;
 /// The most that a card grows. Larger ones would spoil a crown's outline.
 const MOST_CARD_GROWTH: f32 = 3.6;
+/// The share of its width that a leaf may be simplified by. With more, thin ones would vanish.
+const MOST_NARROWING: f32 = 0.2;
 /// The fewest pieces that are left of a part.
 const LEAST_PIECES: f32 = 4.0;
 
@@ -50,7 +52,7 @@ impl Part {
         sums.len()
     }
 
-    fn area(&self) -> f32 {
+    pub(in crate::catalogue) fn area(&self) -> f32 {
         self.triangles().map(|[a, b, c]| (b.position - a.position).cross(c.position - a.position).length() / 2.0).sum()
     }
 
@@ -61,8 +63,8 @@ impl Part {
     }
 }
 
-/// `simplify` makes the leaves that are left plainer.
-pub(super) fn thinned(part: &Part, error: f32, simplify: impl Fn(&Part) -> Part) -> Part {
+/// `simplify` makes the leaves that are left plainer, by up to some metres.
+pub(super) fn thinned(part: &Part, error: f32, simplify: impl Fn(&Part, f32) -> Part) -> Part {
     let (pieces, reaches) = (pieces(part), part.vertices.iter().map(|vertex| vertex.position.distance(vertex.pivot)));
     let (width, area) = (2.0 * reaches.sum::<f32>() / part.vertices.len() as f32, part.area());
     let Some(count) = pieces.iter().max().map(|last| last + 1).filter(|_| area > 0.0) else { return part.clone() };
@@ -76,6 +78,7 @@ pub(super) fn thinned(part: &Part, error: f32, simplify: impl Fn(&Part) -> Part)
     // Multiples of the golden ratio keep an even sample, and each level's leaves are among the last's.
     let is_kept = |corners: &&[u32; 3]| (pieces[corners[0] as usize] as f64 * 0.618_033_988_7).fract() < share.into();
     let kept = part.with_indices(part.indices.as_chunks().0.iter().filter(is_kept).flatten().copied().collect());
-    let plainer = simplify(&kept.grown(share.powf(-1.0 / dimensions)));
+    let growth = share.powf(-1.0 / dimensions);
+    let plainer = simplify(&kept.grown(growth), error.min(MOST_NARROWING * width * growth));
     plainer.grown((area / plainer.area()).powf(1.0 / dimensions).clamp(1.0, 1.5))
 }

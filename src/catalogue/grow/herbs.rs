@@ -13,8 +13,9 @@ use crate::foundation::dice::{Dice, sunflower};
 use crate::foundation::math::lerp;
 use crate::world::Color;
 
-/// What tints a living blade into a dead one.
-const STRAW: Vec3 = Vec3::new(1.9, 1.45, 1.9);
+/// What tints the colour of turf as a whole into that of a living blade, and of a dead one.
+const SAP: Vec3 = Vec3::new(1.12, 1.2, 0.8);
+const STRAW: Vec3 = Vec3::new(1.9, 1.45, 1.4);
 
 /// A strip that sets out from `root` along `heading`, and curves down.
 struct Ribbon {
@@ -77,7 +78,7 @@ impl Tuft {
         for place in sunflower(self.blades) {
             let offset = Vec3::new(place.x, 0.0, place.y) + dice.direction().with_y(0.0) * 0.2;
             let heading = (Vec3::Y + offset * self.splay + dice.direction() * 0.3).normalize();
-            let tint = if dice.between(0.0, 1.0) < self.dead { STRAW } else { Vec3::ONE };
+            let tint = if dice.between(0.0, 1.0) < self.dead { STRAW } else { SAP };
             let blade = Ribbon {
                 root: (offset * self.radius).with_y(-0.02),
                 heading,

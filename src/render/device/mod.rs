@@ -50,8 +50,7 @@ impl Gpu {
             required_features: adapter.features()
                 & (wgpu::Features::TIMESTAMP_QUERY
                     | wgpu::Features::PIPELINE_STATISTICS_QUERY
-                    | wgpu::Features::SHADER_EARLY_DEPTH_TEST)
-                | wgpu::Features::DEPTH32FLOAT_STENCIL8,
+                    | wgpu::Features::SHADER_EARLY_DEPTH_TEST),
             required_limits: adapter.limits(),
             ..Default::default()
         };

@@ -3,13 +3,14 @@
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use wgpu::{CompareFunction, StencilOperation, TextureFormat};
+use wgpu::{CompareFunction, TextureFormat};
 
 use super::Gpu;
 use super::shader::Shader;
 
-pub(in crate::render) const DEPTH: TextureFormat = TextureFormat::Depth32FloatStencil8;
-pub(in crate::render) const SHADOW: TextureFormat = TextureFormat::Depth32Float;
+pub(in crate::render) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+/// See `Layers` in `ground/pixel.wgsl`.
+pub(in crate::render) const LAYERS: TextureFormat = TextureFormat::Rgba8Unorm;
 /// See `common/visibility.wgsl`.
 pub(in crate::render) const VISIBILITY: TextureFormat = TextureFormat::Rg32Uint;
 /// See `common/gbuffer.wgsl`.
@@ -18,27 +19,27 @@ pub(in crate::render) const GBUFFER: [TextureFormat; 4] =
 pub(in crate::render) const MOTION: TextureFormat = TextureFormat::Rg16Float;
 /// Linear light.
 pub(in crate::render) const HDR: TextureFormat = TextureFormat::Rgba16Float;
-const VEIL: wgpu::BlendState = wgpu::BlendState {
-    color: wgpu::BlendComponent::OVER,
-    alpha: wgpu::BlendComponent {
-        src_factor: wgpu::BlendFactor::One,
-        dst_factor: wgpu::BlendFactor::One,
-        operation: wgpu::BlendOperation::Add,
-    },
-};
+const ADD: wgpu::BlendComponent =
+    wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+const SUM: wgpu::BlendState = wgpu::BlendState { color: ADD, alpha: ADD };
+const VEIL: wgpu::BlendState = wgpu::BlendState { color: wgpu::BlendComponent::OVER, alpha: ADD };
 
 /// What a pipeline draws into. Depth is reversed everywhere, so the greater is the nearer.
 #[derive(Clone, Copy)]
 pub(in crate::render) enum Output {
-    /// Depth and the visibility buffer. The stencil takes the reference value.
+    /// Depth and the visibility buffer.
     Visibility {
         back_faces: bool,
     },
     ShadowMap {
         back_faces: bool,
     },
-    /// The G-buffer, where the stencil has the reference value.
-    Material,
+    /// Each pixel's class, as a depth, and the layers of the ground.
+    Classes,
+    /// The G-buffer, on the pixels of one class. Materials that share a pixel are added up.
+    Material {
+        is_shared: bool,
+    },
     /// Light and perhaps motion, where the depth passes a comparison. The shader may read the depth buffer.
     Lit {
         compare: CompareFunction,
@@ -60,7 +61,9 @@ impl Output {
         match self {
             Self::Visibility { .. } => vec![VISIBILITY.into()],
             Self::ShadowMap { .. } => vec![],
-            Self::Material => GBUFFER.map(Into::into).into(),
+            Self::Classes => vec![LAYERS.into()],
+            Self::Material { is_shared: false } => GBUFFER.map(Into::into).into(),
+            Self::Material { is_shared: true } => GBUFFER.map(|format| blended(format, SUM)).into(),
             Self::Lit { has_motion, .. } => vec![HDR.into(), if has_motion { MOTION.into() } else { unmoved }],
             Self::Veil => vec![blended(HDR, VEIL), unmoved],
             Self::Plain(format) => vec![format.into()],
@@ -70,33 +73,21 @@ impl Output {
     }
 
     fn depth(self) -> Option<wgpu::DepthStencilState> {
-        let state = |format, compare, writes| wgpu::DepthStencilState {
-            format,
+        let (compare, writes) = match self {
+            Self::Visibility { .. } | Self::ShadowMap { .. } => (CompareFunction::Greater, true),
+            Self::Classes => (CompareFunction::Always, true),
+            Self::Material { .. } => (CompareFunction::Equal, false),
+            Self::Lit { compare, .. } => (compare, false),
+            Self::Veil => (CompareFunction::Always, false),
+            Self::Plain(_) | Self::Pair(_) | Self::Blended(_) => return None,
+        };
+        let slope_scale = if matches!(self, Self::ShadowMap { .. }) { -1.5 } else { 0.0 };
+        Some(wgpu::DepthStencilState {
+            format: DEPTH,
             depth_write_enabled: Some(writes),
             depth_compare: Some(compare),
             stencil: Default::default(),
-            bias: Default::default(),
-        };
-        let stencilled = |compare, pass_op, state: wgpu::DepthStencilState| {
-            let face = wgpu::StencilFaceState { compare, pass_op, ..Default::default() };
-            let write_mask = if pass_op == StencilOperation::Keep { 0 } else { !0 };
-            wgpu::DepthStencilState {
-                stencil: wgpu::StencilState { front: face, back: face, read_mask: !0, write_mask },
-                ..state
-            }
-        };
-        let (nearer, anywhere) =
-            (|format| state(format, CompareFunction::Greater, true), state(DEPTH, CompareFunction::Always, false));
-        Some(match self {
-            Self::Visibility { .. } => stencilled(CompareFunction::Always, StencilOperation::Replace, nearer(DEPTH)),
-            Self::ShadowMap { .. } => wgpu::DepthStencilState {
-                bias: wgpu::DepthBiasState { slope_scale: -1.5, ..Default::default() },
-                ..nearer(SHADOW)
-            },
-            Self::Material => stencilled(CompareFunction::Equal, StencilOperation::Keep, anywhere),
-            Self::Lit { compare, .. } => state(DEPTH, compare, false),
-            Self::Veil => anywhere,
-            Self::Plain(_) | Self::Pair(_) | Self::Blended(_) => return None,
+            bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
         })
     }
 

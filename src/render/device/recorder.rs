@@ -72,7 +72,7 @@ impl<'a> Recorder<'a> {
         let store = wgpu::StoreOp::Store;
         let colors = colors.iter().map(|&color| {
             let (view, load) = match color {
-                Attach::Clear(view) => (view, LoadOp::Clear(wgpu::Color::BLACK)),
+                Attach::Clear(view) => (view, LoadOp::Clear(wgpu::Color::TRANSPARENT)),
                 Attach::Keep(view) => (view, LoadOp::Load),
             };
             let ops = wgpu::Operations { load, store };
@@ -80,8 +80,8 @@ impl<'a> Recorder<'a> {
         });
         let depth = match depth {
             Depth::None => None,
-            Depth::Clear(view) => Some((view, Some((LoadOp::Clear(0.0), LoadOp::Clear(0))))),
-            Depth::Keep(view) => Some((view, Some((LoadOp::Load, LoadOp::Load)))),
+            Depth::Clear(view) => Some((view, Some(LoadOp::Clear(0.0)))),
+            Depth::Keep(view) => Some((view, Some(LoadOp::Load))),
             Depth::ReadOnly(view) => Some((view, None)),
         };
         let queries = self.meter.pass(label, role);
@@ -90,10 +90,8 @@ impl<'a> Recorder<'a> {
             color_attachments: &colors.collect::<Vec<_>>(),
             depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
                 view,
-                depth_ops: load.map(|(load, _)| wgpu::Operations { load, store }),
-                stencil_ops: load
-                    .filter(|_| view.texture().format().has_stencil_aspect())
-                    .map(|(_, load)| wgpu::Operations { load, store }),
+                depth_ops: load.map(|load| wgpu::Operations { load, store }),
+                stencil_ops: None,
             }),
             timestamp_writes: queries.times.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
                 query_set,

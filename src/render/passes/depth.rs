@@ -1,7 +1,6 @@
 //! Draws all geometry, with nothing dear in any fragment shader: into the visibility buffer, or into a shadow map.
 
 use super::choose::{ChoosePass, Job, draw_offset, quad_indices};
-use super::materials::Material;
 use super::parts::*;
 use super::patches::{Patches, Sheet};
 use crate::render::resident::library::{DrawList, Library, LibraryBindings};
@@ -82,7 +81,6 @@ impl DepthPass {
 
     pub fn draw_ground(&self, pass: &mut Pass, seen: Seen, patches: &Patches, sheet: &Sheet) {
         pass.set_pipeline(&self.pipelines[seen as usize].ground);
-        pass.set_stencil_reference(Material::Ground as u32);
         patches.draw(pass, sheet);
     }
 
@@ -91,7 +89,6 @@ impl DepthPass {
         for (list, pipeline) in DrawList::ALL.into_iter().zip(&self.pipelines[seen as usize].things) {
             if let Some(pipeline) = pipeline.as_ref().filter(|_| !job.is_empty()) {
                 pass.set_pipeline(pipeline);
-                pass.set_stencil_reference(Material::of(list) as u32);
                 pass.draw_indexed_indirect(&chosen.tally.buffer, draw_offset(job, list));
             }
         }

@@ -56,7 +56,7 @@ impl LightingPass {
             shadow_sampler: &shadows.sampler,
             cloud_texture,
             cloud_span_texture,
-            depth_texture: &targets.depth_texture,
+            depth_texture: &targets.depth,
         };
         light.update(recorder.gpu, &bindings);
         self.inputs.update(recorder.gpu, &Inputs { color_texture, shape_texture, finish_texture });

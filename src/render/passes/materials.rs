@@ -1,76 +1,67 @@
-//! Turns the visibility buffer into the G-buffer. The stencil sends each pixel to just one material shader, once.
+//! Turns the visibility buffer into the G-buffer. Each material runs only on the pixels of its classes.
 
 use super::choose::ChoosePass;
+use super::classify::Class;
 use super::parts::*;
-use crate::render::resident::library::{DrawList, Library, LibraryBindings};
+use crate::render::resident::library::{Library, LibraryBindings};
 
 pub(super) const SHADER: Shader =
     Shader { name: "materials", groups: &[SharedBindings::LAYOUT, LibraryBindings::LAYOUT, Inputs::LAYOUT] };
 
-/// What the stencil holds. The sky is 0.
-#[derive(Clone, Copy)]
-pub(super) enum Material {
-    Ground = 1,
-    Stone,
-    Skin,
-    Impostor,
-}
-
-impl Material {
-    pub fn of(list: DrawList) -> Self {
-        match list {
-            DrawList::Stone => Self::Stone,
-            DrawList::Impostors => Self::Impostor,
-            _ => Self::Skin,
-        }
-    }
-}
+/// Each entry point, and its classes.
+const MATERIALS: [(&str, &[u32]); 7] = [
+    ("rock", &[2, 3, 6, 7]),
+    ("soil", &[1, 3, 5, 7]),
+    ("snow", &[4, 5, 6, 7]),
+    ("stone", &[Class::Stone as u32]),
+    ("skin", &[Class::Skin as u32]),
+    ("impostor", &[Class::Impostor as u32]),
+    ("plain", &[Class::Plain as u32]),
+];
 
 bindings! {
     struct Inputs {
         visibility_texture: TextureView = Slot::WORDS,
         depth_texture: TextureView = Slot::DEPTH,
+        layers_texture: TextureView = Slot::TEXTURE,
         drawn: Buffer = Slot::storage("array<vec2u>"),
         posed: Buffer = Slot::storage("array<Posed>"),
     }
 }
 
 pub(in crate::render) struct MaterialPass {
-    pipelines: [(Material, Pipeline); 4],
+    pipelines: [Pipeline; MATERIALS.len()],
     inputs: CachedGroup,
 }
 
 impl MaterialPass {
     pub fn new(workshop: &Workshop) -> Self {
         let program = workshop.program(&SHADER);
-        let entries = [
-            (Material::Ground, "ground"),
-            (Material::Stone, "stone"),
-            (Material::Skin, "skin"),
-            (Material::Impostor, "impostor"),
-        ];
-        Self {
-            pipelines: entries.map(|(material, entry)| (material, program.whole_screen(entry, Output::Material))),
-            inputs: CachedGroup::default(),
-        }
+        let pipeline = |(entry, classes): (_, &[u32])| {
+            program.pipeline("over_class", Some(entry), Output::Material { is_shared: classes.len() > 1 })
+        };
+        Self { pipelines: MATERIALS.map(pipeline), inputs: CachedGroup::default() }
     }
 
     pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, library: &Library, chosen: &ChoosePass) {
-        let (visibility_texture, depth_texture) = (&targets.visibility, &targets.depth_texture);
-        self.inputs.update(
-            recorder.gpu,
-            &Inputs { visibility_texture, depth_texture, drawn: &chosen.drawn, posed: &chosen.posed },
-        );
+        let inputs = Inputs {
+            visibility_texture: &targets.visibility,
+            depth_texture: &targets.depth,
+            layers_texture: &targets.layers,
+            drawn: &chosen.drawn,
+            posed: &chosen.posed,
+        };
+        self.inputs.update(recorder.gpu, &inputs);
         let mut pass = recorder.shading(
             "materials",
             &targets.gbuffer.each_ref().map(Attach::Clear),
-            Depth::ReadOnly(&targets.depth),
+            Depth::ReadOnly(&targets.classes),
         );
         library.group.set(&mut pass, 1);
         self.inputs.set(&mut pass, 2);
-        for (material, pipeline) in &self.pipelines {
-            pass.set_stencil_reference(*material as u32);
-            pass.cover(pipeline);
+        for (pipeline, (_, classes)) in self.pipelines.iter().zip(MATERIALS) {
+            pass.set_pipeline(pipeline);
+            classes.iter().for_each(|&class| pass.draw(0..3, class..class + 1));
         }
     }
 }

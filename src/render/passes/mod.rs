@@ -2,6 +2,7 @@
 
 pub(super) mod accumulate;
 pub(super) mod choose;
+pub(super) mod classify;
 pub(super) mod clouds;
 pub(super) mod depth;
 pub(super) mod exposure;
@@ -19,6 +20,7 @@ pub(super) const SHADERS: &[super::device::shader::Shader] = &[
     choose::SHADER,
     depth::SHADER,
     shadows::mountains::SHADER,
+    classify::SHADER,
     materials::SHADER,
     clouds::SHADER,
     lighting::SHADER,

@@ -213,7 +213,7 @@ impl ChoosePass {
             squares: &self.squares.buffer,
             cover_rules: &resident.nearfield.rules,
             density_texture: &resident.nearfield.densities,
-            depth_texture: &targets.depth_texture,
+            depth_texture: &targets.depth,
             pyramid: &targets.pyramid,
             tally: &self.tally.buffer,
             posed: &self.posed,

@@ -6,7 +6,7 @@ use glam::{DVec3, Mat4, Vec3, Vec4};
 
 use crate::explore::Frustum;
 use crate::render::device::Gpu;
-use crate::render::device::pipeline::SHADOW;
+use crate::render::device::pipeline::DEPTH;
 
 /// How many times as deep a box is, along the light, as it is wide.
 pub(in crate::render) const SHADOW_DEPTH: f32 = 3.0;
@@ -20,7 +20,7 @@ pub(in crate::render) struct Maps {
 impl Maps {
     pub(super) fn new(gpu: &Gpu, label: &str, side: u32, layers: u32) -> Self {
         let texture = gpu
-            .texture(label, [side, side, layers, 1], SHADOW, wgpu::TextureUsages::RENDER_ATTACHMENT)
+            .texture(label, [side, side, layers, 1], DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT)
             .texture()
             .clone();
         let view = |dimension, base_array_layer, array_layer_count| {

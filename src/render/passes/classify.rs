@@ -1,0 +1,45 @@
+//! Gives each pixel its [`Class`], as a depth. A depth test then sends it to just the materials that it shows.
+
+use super::parts::*;
+
+pub(super) const SHADER: Shader = Shader { name: "classify", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
+
+/// The sky's is 0. Those from 1 to 7 are the ground's, with a bit each for soil, rock and snow.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::render) enum Class {
+    Plain = 8,
+    Stone,
+    Skin,
+    Impostor,
+}
+
+impl Class {
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Stone, Self::Skin, Self::Impostor];
+}
+
+bindings! {
+    struct Inputs {
+        visibility_texture: TextureView = Slot::WORDS,
+        depth_texture: TextureView = Slot::DEPTH,
+    }
+}
+
+pub(in crate::render) struct ClassifyPass {
+    pipeline: Pipeline,
+    inputs: CachedGroup,
+}
+
+impl ClassifyPass {
+    pub fn new(workshop: &Workshop) -> Self {
+        let pipeline = workshop.program(&SHADER).whole_screen("fragment", Output::Classes);
+        Self { pipeline, inputs: CachedGroup::default() }
+    }
+
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets) {
+        self.inputs
+            .update(recorder.gpu, &Inputs { visibility_texture: &targets.visibility, depth_texture: &targets.depth });
+        let mut pass = recorder.pass("classify", &[Attach::Clear(&targets.layers)], Depth::Clear(&targets.classes));
+        self.inputs.set(&mut pass, 1);
+        pass.cover(&self.pipeline);
+    }
+}
