@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 const EMBEDDED: [&str; 3] = ["shaders", "assets/biomes", "assets/catalogue"];
 /// Cached art is used only by the code that made it.
-const ART_CODE: [&str; 3] = ["src/catalogue", "src/formats", "src/foundation"];
+const ART_CODE: [&str; 4] = ["src/catalogue", "src/export/art", "src/formats", "src/foundation"];
 
 fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
     if !path.is_dir() {

@@ -1,4 +1,5 @@
-// For each texel of the relief, the height below which the sun is hidden there, in halves of the relief from its middle.
+// For each texel of the relief, the height below which the sun is hidden there, in halves of the relief from its
+// middle.
 #include common/frame
 
 const TAPS = 16.0;

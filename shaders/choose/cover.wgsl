@@ -126,7 +126,8 @@ fn sow_cover(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
             let uv = seedling.foot.xz * frame.density_scale + frame.density_offset;
             let density = textureSampleLevel(density_texture, clamped, uv, group.y, 0.0).r;
             let distance = length(seedling.foot);
-            let presence = (1.0 - smoothstep(0.6, 1.0, distance / reach)) * within_nearfield(nearfield_uv(seedling.foot));
+            let known = within_nearfield(nearfield_uv(seedling.foot));
+            let presence = (1.0 - smoothstep(0.6, 1.0, distance / reach)) * known;
             let choice = choose_level(shape, error_at(distance * (1.0 + 0.3 * seedling.chance.y)) / scale);
             let is_used = seedling.rank * f32(levels[choice.level].individuals) < 1.0;
             if is_used && seedling.chance.x * 0.99 + 0.005 < density && presence > 0.05 {

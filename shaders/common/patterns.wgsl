@@ -55,8 +55,8 @@ fn drawn_out(plane: Projection, way: vec2f, stretch: f32, dither: f32) -> Projec
     return Projection(plane.u, plane.v, plane.at * turn, across, plane.per_pixel_y * turn, plane.blur);
 }
 
-// A repeating texture, filtered over a pixel. Where the sampler cannot do that anisotropically, the level is that of the
-// footprint's short side, and the jitter of successive frames takes the taps along its long one.
+// A repeating texture, filtered over a pixel. Where the sampler cannot do that anisotropically, the level is that of
+// the footprint's short side, and the jitter of successive frames takes the taps along its long one.
 fn over_pixel(layers: texture_2d_array<f32>, uv: vec2f, layer: f32, across: vec2f, up: vec2f) -> vec4f {
     if ANISOTROPY > 1.0 && HAS_ANISOTROPIC_SAMPLER {
         return textureSampleGrad(layers, repeating, uv, i32(layer), across, up);

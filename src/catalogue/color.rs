@@ -1,5 +1,7 @@
 //! Between sRGB and linear light.
 
+use std::sync::LazyLock;
+
 use glam::Vec3;
 
 use crate::world::Color;
@@ -9,8 +11,12 @@ pub(crate) fn linear(color: Color) -> Vec3 {
 }
 
 pub(crate) fn linear_level(srgb: u8) -> f32 {
-    let level = f32::from(srgb) / 255.0;
-    if level <= 0.04045 { level / 12.92 } else { libm::powf((level + 0.055) / 1.055, 2.4) }
+    static LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        let linear =
+            |level: f32| if level <= 0.04045 { level / 12.92 } else { libm::powf((level + 0.055) / 1.055, 2.4) };
+        std::array::from_fn(|srgb| linear(srgb as f32 / 255.0))
+    });
+    LEVELS[usize::from(srgb)]
 }
 
 pub(crate) fn srgb_byte(linear: f32) -> u8 {

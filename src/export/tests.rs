@@ -28,6 +28,7 @@ const WORLD: &str = "{
 /// Each is one or more `--set`s, with semicolons between.
 const CHANGES: &[&str] = &[
     "seed=2",
+    "decor=false",
     "tileSize=80",
     "segments=20",
     "grid=['ggg','ggg']",

@@ -100,16 +100,18 @@ impl Strewing<'_> {
             (Vec3::from(instance.position), &catalogue.models[rule.model], &mut Dice(instance.variety.into()));
         let order = instance.rank / (rule.layer.density as f32 * mask.sample(lattice, foot.x.into(), foot.z.into()));
         let radius = lerp(rule.size[0], rule.size[1], (1.0 - order.min(1.0)).powi(3)) / 2.0;
-        let is_on_road = self.roads.iter().any(|road| road.offset(foot.xz()).abs() < road.half_width + radius + 0.5);
-        if is_on_road || self.buildings.iter().any(|it| it.position.xz().distance(foot.xz()) < it.radius() + radius) {
-            return None;
-        }
         let [column, row] = [(0, foot.x, window.x), (1, foot.z, window.z)]
             .map(|(axis, at, first)| (lattice.index(axis, at.into(), window.level).round() as i32 - first) as usize);
         let sample = row * window.width + column;
         let gradient = Vec2::from(self.plot.samples.gradient.each_ref().map(|plane| plane[sample]));
         let rotation = self.rotation(rule.given.stance, instance, gradient, dice)?;
         let size = Vec2::new(radius, 2.0 * radius * model.tallness * dice.between(0.8, 1.2));
+        // One that leans reaches farther, above its foot or below it.
+        let reach = radius + size.max_element() * (rotation * Vec3::Y).xz().length();
+        let is_on_road = self.roads.iter().any(|road| road.offset(foot.xz()).abs() < road.half_width + reach + 0.5);
+        if is_on_road || self.buildings.iter().any(|it| it.position.xz().distance(foot.xz()) < it.radius() + reach) {
+            return None;
+        }
         let shape = Prop::shape_of(rule.model, usize::from(instance.variety) % VARIANTS);
         let position = foot - Vec3::Y * rule.given.sink * size.y;
         let mut prop = Prop::new(shape, position, rotation, size, 2.0 * radius / LEAST_PIXELS);

@@ -27,7 +27,7 @@ fn filled(scene: Scene, camera: &Camera) -> Streamer {
 
 #[test]
 #[ignore = "needs an adapter"]
-fn shadows_are_drawn_only_for_a_new_world_or_sun() {
+fn the_mountains_shadows_are_drawn_only_for_a_new_world_or_sun() {
     let world = |seed| scene(&format!(r#"{{ "seed": {seed}, "terrain": {{}}, "forest": {{ "count": 2000 }} }}"#));
     let (view, mut camera) = (View::default(), Camera::looking(DVec3::new(0.0, 90.0, 150.0), DVec3::ZERO));
     let mut still = still_of(world(1), &Shot::still(camera, &view));
@@ -39,13 +39,13 @@ fn shadows_are_drawn_only_for_a_new_world_or_sun() {
                 ..Shot::still(camera, &View { mist: 0.1 * f64::from(frame), ..view.clone() })
             })
             .unwrap();
-        assert_eq!(still.renderer.stats().shadow_renders, [1, 0]);
+        assert_eq!(still.renderer.stats().shadow_renders[0], 1);
     }
     let evening = View { sun_elevation: 8.0, ..view };
     for renders in [2, 3] {
         for _ in 0..2 {
             still.finish(&Shot::still(camera, &evening)).unwrap();
-            assert_eq!(still.renderer.stats().shadow_renders, [renders, 0]);
+            assert_eq!(still.renderer.stats().shadow_renders[0], renders);
         }
         still.streamer = filled(world(2), &camera);
     }
@@ -53,13 +53,14 @@ fn shadows_are_drawn_only_for_a_new_world_or_sun() {
 
 #[test]
 #[ignore = "needs an adapter"]
-fn a_large_worlds_near_shadows_follow_the_camera_only_when_it_strays() {
+fn each_cached_shadow_map_follows_the_camera_only_when_it_strays() {
     let view = View::default();
     let at = |x: f64| Shot::still(Camera::looking(DVec3::new(x, 2.0, 0.0), DVec3::new(x, 0.0, -50.0)), &view);
     let mut still = still_of(scene(r#"{ "tileSize": 4000, "segments": 100 }"#), &at(0.0));
-    for (x, renders) in [(0.0, [1, 1]), (20.0, [1, 1]), (300.0, [1, 2]), (290.0, [1, 2])] {
+    for (x, renders) in [(0.0, 2), (10.0, 2), (600.0, 4), (590.0, 4)] {
+        still.streamer.fill(&at(x).camera, SIZE);
         still.draw(&at(x)).unwrap();
-        assert_eq!(still.renderer.stats().shadow_renders, renders);
+        assert_eq!(still.renderer.stats().shadow_renders, [1, renders], "at {x}");
     }
 }
 

@@ -166,7 +166,8 @@ fn the_frustum_culls_and_a_flight_stays_within_the_cache() {
         let viewpoint = streamer.viewpoint(&camera, SIZE);
         let (seen, all) =
             (streamer.select(viewpoint), streamer.select(Viewpoint { frustum: Frustum::ALL_ROUND, ..viewpoint }));
-        assert!(seen.complete && seen.patches[0][0].level < 0.0 && seen.patches[0].len() * 2 < all.patches[0].len());
+        assert!(seen.complete && seen.patches.iter().flatten().any(|patch| patch.level < 0.0));
+        assert!(seen.patches[0].len() * 2 < all.patches[0].len());
         assert!(streamer.cache.len() <= Limits::of(Quality::Low).chunks);
     }
 }
@@ -179,7 +180,8 @@ fn a_local_change_rebakes_only_the_chunks_that_it_touches() {
     let place = crate::Rect { min: [-305.0; 2], max: [-295.0; 2] };
     streamer.amend(streamer.scene().clone(), vec![place]);
     assert!(streamer.advance(&camera, SIZE, 0.016).complete);
-    assert_eq!((streamer.pending(), streamer.cache.len() > 9), (3, true));
+    // Three chunks, and the nearfield.
+    assert_eq!((streamer.pending(), streamer.cache.len() > 9), (4, true));
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Sandbox {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
-            .env("RIDGELINE_CACHE_DIR", self.path("cache"))
+            .env("RIDGELINE_CACHE_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
             .env("RIDGELINE_STATE_DIR", self.path("state"));
         command
     }

@@ -33,7 +33,7 @@ fn check(name: &str, view: &str) {
     let output = Command::new(env!("CARGO_BIN_EXE_ridgeline"))
         .args(format!("render {view} -o").split_whitespace())
         .arg(&drawn)
-        .env("RIDGELINE_CACHE_DIR", scratch.join("cache"))
+        .env("RIDGELINE_CACHE_DIR", scratch.with_file_name("cache"))
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

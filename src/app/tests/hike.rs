@@ -83,7 +83,7 @@ fn the_walker_reaches_the_highest_summit_a_lake_and_a_pass() {
 }
 
 #[test]
-fn the_walker_stands_on_the_drifts_that_high_quality_draws() {
+fn the_walker_stands_on_the_same_drifts_at_every_quality() {
     let heights = |quality| {
         let snow = crate::tests::terrain(r##"{ "materials": [{ "color": "#ffffff", "texture": "snow" }] }"##);
         let scene = Scene::new(Arc::new(snow), Presentation { bare: true, ..Presentation::default() }, quality);
@@ -96,8 +96,8 @@ fn the_walker_stands_on_the_drifts_that_high_quality_draws() {
         };
         (0..300).map(stride).skip(60).collect::<Vec<f64>>()
     };
-    assert!(heights(Quality::Medium).iter().all(|above| above.abs() < 0.05));
     let drifts = heights(Quality::High);
+    assert_eq!(heights(Quality::Low), drifts);
     let (low, high) = drifts.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
     assert!(low > -0.1 && high < 0.7 && high > 0.3 && high - low > 0.15, "{low} to {high}");
     assert!(drifts.array_windows().all(|[a, b]| (a - b).abs() < 0.06));

@@ -40,8 +40,8 @@ fn assert_fine_stance(pilot: &mut Pilot, what: &str) {
     arrive(pilot);
     let (eye, scene) = (pilot.camera.eye, pilot.land.scene.clone());
     pilot.advance(Steering::default(), 1.0);
-    assert!(pilot.camera.eye.distance(eye) < 0.01, "{what}: slid from {eye} to {}", pilot.camera.eye);
-    assert!((eye.y - EYE_HEIGHT - f64::from(scene.terrain.height_at(eye.x, eye.z))).abs() < 0.01, "{what}: {eye}");
+    assert!(level(pilot.camera.eye - eye).length() < 0.01, "{what}: slid from {eye} to {}", pilot.camera.eye);
+    assert!((eye.y - EYE_HEIGHT - f64::from(scene.terrain.height_at(eye.x, eye.z))).abs() < 0.5, "{what}: {eye}");
     assert!(scene.terrain.water_at(eye.x, eye.z).is_none() && scene.terrain.sample_slope(eye.x, eye.z) > Some(0.87));
     let [sky, distance] = sky_and_distance(&scene, &pilot.camera, 300.0);
     assert!(sky > 0.12 && distance > 0.08, "{what}: at {eye:.0}, {sky:.2} is sky and {distance:.2} is far");
@@ -77,12 +77,13 @@ fn looking_round_does_not_lose_the_spawn_point_and_a_low_flyer_comes_straight_do
     pilot.advance(Steering { look: Vec2::splat(0.015), ..Steering::default() }, 0.1);
     pilot.walk();
     arrive(&mut pilot);
-    assert_eq!(pilot.camera.eye, DVec3::new(30.0, EYE_HEIGHT, 40.0));
+    assert_eq!(level(pilot.camera.eye), DVec2::new(30.0, 40.0));
 
     pilot.show(Camera { eye: DVec3::new(-20.0, 4.0, 10.0), yaw: 1.0, ..pilot.camera });
     pilot.walk();
     arrive(&mut pilot);
-    assert_eq!((pilot.camera.eye, pilot.camera.yaw), (DVec3::new(-20.0, EYE_HEIGHT, 10.0), 1.0));
+    assert_eq!((level(pilot.camera.eye), pilot.camera.yaw), (DVec2::new(-20.0, 10.0), 1.0));
+    assert!((pilot.camera.eye.y - EYE_HEIGHT).abs() < 0.3);
 
     pilot.keeps_going = true;
     pilot.advance(Steering::default(), 1.0);

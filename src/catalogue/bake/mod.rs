@@ -18,6 +18,7 @@ pub(crate) use self::geometry::{Finish, Geometry};
 pub(crate) use self::impostor::VIEWS;
 pub(crate) use self::levels::{Level, levels, within};
 pub(crate) use self::picture::{MIP_LEVELS, Picture};
+pub(crate) use self::store::kept_file;
 use self::store::{Key, Reader, Stored, Writer};
 use super::image::Image;
 use super::mesh::Mesh;

@@ -1,7 +1,5 @@
 //! Draws a mesh on the CPU, with no perspective.
 
-use std::sync::LazyLock;
-
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::catalogue::color::linear_level;
@@ -30,8 +28,7 @@ struct Hit {
 
 /// A texel's linear colour, and its alpha.
 pub(super) fn linear_texel([r, g, b, alpha]: [u8; 4]) -> Vec4 {
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|srgb| linear_level(srgb as u8)));
-    Vec3::from([r, g, b].map(|level| LINEAR[usize::from(level)])).extend(f32::from(alpha) / 255.0)
+    Vec3::from([r, g, b].map(linear_level)).extend(f32::from(alpha) / 255.0)
 }
 
 fn texel(texture: &Texture, [a, b, c]: [&Vertex; 3], weights: Vec3) -> [u8; 4] {

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
 
+use anyhow::Result;
 use bytemuck::Pod;
 
 use crate::foundation::disk_cache::DiskCache;
@@ -84,5 +85,14 @@ impl Key {
             }
             self.share(value)
         })
+    }
+}
+
+/// A file that is made from art, such as a model for an export.
+pub(crate) fn kept_file(inputs: &impl serde::Serialize, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    let (key, disk) = (Key::new(inputs).0, disk());
+    match disk.as_ref().and_then(|disk| disk.read(key)) {
+        Some(bytes) => Ok(bytes),
+        None => make().inspect(|bytes| disk.iter().for_each(|disk| disk.write(key, bytes.clone()))),
     }
 }

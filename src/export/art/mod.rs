@@ -145,9 +145,9 @@ impl<'a> Art<'a> {
             scene.write(&mut draft.file)?;
             out.publish(draft, &format!("{folder}{path}"))
         };
-        self.models()
-            .par_iter()
-            .try_for_each(|(path, individual)| publish(path, individual.scene(&self.catalogue)?))?;
+        self.models().par_iter().try_for_each(|(path, individual)| {
+            out.write(&format!("{folder}{path}"), &individual.file(&self.catalogue)?)
+        })?;
         self.textures()
             .par_iter()
             .try_for_each(|(path, source)| out.write(&format!("{folder}{path}"), &source.png(&self.catalogue)?))?;

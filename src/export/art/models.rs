@@ -5,12 +5,13 @@ use glam::{Affine3A, Mat3, Vec2, Vec2Swizzles, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::looks::{Dress, Looks};
-use crate::catalogue::bake::{Level, levels, raster, within};
+use crate::catalogue::bake::{Level, kept_file, levels, raster, within};
 use crate::catalogue::{self, Catalogue, InSeason, Model, SizedModel, Substance, linear, srgb_byte};
 use crate::export::naming::file_stem;
 use crate::formats::glb::{Material, Mesh, Scene};
 use crate::formats::image::{Pixel, encode_png};
 use crate::formats::model::Skin;
+use crate::foundation::embedded;
 use crate::world::Season;
 
 /// The most triangles in each level of a tree or an object, and of a piece of decor, of which there are far more.
@@ -83,7 +84,17 @@ impl Individual {
         Grown { model, sized, levels: levels(&mesh, false), skins: source.skins(), scale }
     }
 
-    pub fn scene(&self, catalogue: &Catalogue) -> Result<Scene> {
+    /// The bytes of the file at its path. Stone wears a pattern of the catalogue's.
+    pub fn file(&self, catalogue: &Catalogue) -> Result<Vec<u8>> {
+        let patterns =
+            ["surfaces", "patterns"].map(|name| embedded::text(&format!("assets/catalogue/{name}.json")).ok());
+        kept_file(&(self.path(catalogue), patterns), || {
+            let mut bytes = Vec::new();
+            self.scene(catalogue)?.write(&mut bytes).map(|()| bytes)
+        })
+    }
+
+    fn scene(&self, catalogue: &Catalogue) -> Result<Scene> {
         let (mut scene, mut looks, grown) = (Scene::default(), Looks::new(catalogue), self.grow(catalogue));
         let name = |level: usize| format!("{}_LOD{level}", file_stem(&grown.model.name));
         for (level, triangles) in if self.is_decor { DECOR_TRIANGLES } else { TRIANGLES }.into_iter().enumerate() {

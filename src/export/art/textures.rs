@@ -29,7 +29,8 @@ impl Source<'_> {
     }
 
     pub fn png(self, catalogue: &Catalogue) -> Result<Vec<u8>> {
-        let shade = |texel: &[u8; 4]| [srgb_byte(f32::from(texel[2]) / 255.0); 3];
+        let levels: [u8; 256] = std::array::from_fn(|level| srgb_byte(level as f32 / 255.0));
+        let shade = |texel: &[u8; 4]| [levels[usize::from(texel[2])]; 3];
         let normal = |texel: &[u8; 4]| {
             let [across, down] = [texel[0], texel[1]].map(|slope| (f32::from(slope) / 127.5 - 1.0) * PATTERN_SLOPE);
             (Vec3::new(-across, down, 1.0).normalize() * 127.5 + 128.0).as_u8vec3().into()

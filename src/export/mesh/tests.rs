@@ -57,5 +57,6 @@ fn a_dense_world_is_thinned_to_the_limit_and_its_size_is_foreseen() {
     let count: usize = copies(&file).values().sum();
     assert!((count as f64 / MOST_INSTANCES - 1.0).abs() < 0.02 && notes[1].contains("thinned"), "{count} {notes:?}");
     let foreseen = crate::export::single::glb_bytes(&terrain, terrain.lattice().whole(0), 33 * 33);
-    assert!((foreseen / file.blob.unwrap().len() as f64 - 1.0).abs() < 0.05);
+    let share = foreseen / file.blob.unwrap().len() as f64;
+    assert!((share - 1.0).abs() < 0.05, "{share}");
 }
