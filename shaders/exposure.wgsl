@@ -1,21 +1,19 @@
 // Meters the picture, as a whole and by zones. Each output is blended into the last frame's.
+#include common/season
 #include common/zones
 
 // Taps across and down.
 const METER = vec2u(24u, 14u);
-// The metered light that is left as it is, and the share of the way to it that the eye adapts.
-const USUAL_LIGHT = 0.128;
-const ADAPTING = 0.68;
-// Snow and sky should look bright, so the eye closes little.
-const STOPS = vec2f(-0.6, 3.3);
-// The stops by which it closes further when nearly all that it sees is that bright.
-const SQUINT = 0.5;
-// For someone on snow it opens until the bright parts have this light, so that shaded snow is white and not
-// grey; and by at most these stops.
-const WHITE = 0.6;
-const ON_SNOW = 1.2;
-// Light beyond this counts for no more, so that the sky behind a dark slope does not hide it.
-const BRIGHTEST_METERED = 0.45;
+// The light that a view of ordinary land is brought to, and the share of the way there that the eye adapts.
+const USUAL_LIGHT = 0.19;
+const ADAPTING = 0.72;
+// The albedo of that land. Where the ground is paler, as snow is, the view should look brighter by this power.
+const USUAL_ALBEDO = 0.14;
+const PALENESS = 0.75;
+// By day it never closes so far that sunlit white is grey.
+const STOPS = vec2f(-0.1, 4.0);
+// Light beyond this counts for no more, so that the sun does not hide the land.
+const BRIGHTEST_METERED = 1.2;
 // A zone's taps along each side, and how many zones they span.
 const ZONE_TAPS = 12u;
 const ZONE_SPAN = 3.0;
@@ -24,24 +22,29 @@ const ZONE_LEAK = 0.03;
 // How many times as fast as the whole the zones adapt, since they move with the view.
 const ZONE_HASTE = 9.0;
 
-// The stops to brighten the whole picture by: for its light (r), and for snow (g), which no zone undoes.
+// The albedo of the ground round the eye.
+fn albedo_around() -> f32 {
+    let albedo = luminance(land_at(frame.eye.xz).rgb);
+    let ground = vec3f(frame.eye.x, relief_at(frame.eye.xz).height, frame.eye.z);
+    return mix(albedo, 0.8, select(0.0, fresh_snow(ground, UP), SEASONAL) * (1.0 - land_at(frame.eye.xz).a));
+}
+
+// The stops to brighten the whole picture by.
 @fragment
 fn fragment() -> @location(0) vec4f {
-    // The light's square root, which is about how bright it looks; the weight; and the light's cube.
-    var sum = vec3f(0.0);
+    // The light's square root, which is about how bright it looks; and the weight.
+    var sum = vec2f(0.0);
     for (var index = 0u; index < METER.x * METER.y; index++) {
         let uv = (vec2f(vec2u(index % METER.x, index / METER.x)) + 0.5) / vec2f(METER);
         let texel = textureSampleLevel(picture, clamped, uv, 0.0);
-        let weight = (1.0 - dot(uv - 0.5, uv - 0.5)) * saturate(texel.a) + 1e-4;
-        let light = clamp(luminance(texel.rgb), 1e-5, 1.0);
-        sum += vec3f(sqrt(min(light, BRIGHTEST_METERED)), 1.0, light * light * light) * weight;
+        let off = uv - vec2f(0.5, 0.65);
+        let weight = (1.0 - 1.2 * dot(off, off)) * saturate(texel.a) + 1e-4;
+        sum += vec2f(sqrt(clamp(luminance(texel.rgb), 1e-5, BRIGHTEST_METERED)), 1.0) * weight;
     }
-    let usual = clamp(ADAPTING * (log2(USUAL_LIGHT) - 2.0 * log2(sum.x / sum.y)), STOPS.x, STOPS.y);
-    let dazzled = smoothstep(0.75, 0.97, sum.x / sum.y * inverseSqrt(BRIGHTEST_METERED));
-    let underfoot = textureSampleLevel(land_texture, clamped, frame.eye.xz / frame.world_size + 0.5, 0.0);
-    let whitening = clamp(log2(WHITE) - log2(sum.z / sum.y) / 3.0 - usual, -SQUINT * dazzled, ON_SNOW);
-    let stops = vec2f(usual, mix(-SQUINT * dazzled, whitening, smoothstep(0.2, 0.45, underfoot.b)));
-    return vec4f(stops * mix(0.15, 1.0, frame.daytime), 0.0, frame.adaptation);
+    let wanted = USUAL_LIGHT * pow(max(albedo_around() / USUAL_ALBEDO, 1.0), PALENESS);
+    let stops = ADAPTING * (log2(wanted) - 2.0 * log2(sum.x / sum.y));
+    let bounds = STOPS * vec2f(1.0, frame.key) - vec2f(3.0 * saturate(1.0 - 1.4 * frame.key), 0.0);
+    return vec4f(clamp(stops, bounds.x, bounds.y) + log2(frame.key), 0.0, 0.0, frame.adaptation);
 }
 
 @fragment

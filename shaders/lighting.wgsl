@@ -1,96 +1,84 @@
 // Lights each pixel of the G-buffer once, and draws the sky.
+#include common/depth
 #include light/light
-#include light/nearby
-#include light/shafts
 #include light/sky
 #include light/sunlight
 
 // Metres toward the light that a solid's shadow is read, and a leaf's.
-const SOLID_BIAS = 0.06;
-const LEAF_BIAS = 0.35;
-// Metres within which a solid has contact shadows.
+const SOLID_BIAS = 0.04;
+const LEAF_BIAS = 0.3;
+// Metres within which a solid has contact shadows, and the share of the sun that passes each thing that they find.
 const CONTACT_REACH = 25.0;
-// Occlusion darkens a crown as a whole, so with it leaves are given more light to start from.
-const LEAF_BOUNCE = select(0.9, 1.1, OCCLUSION_TAPS > 0u);
-const LEAF_SUN = 1.2;
+const CONTACT_LIGHT = 0.45;
+// The share of a pixel's own sunlight that the things crowding it catch and turn toward it.
+const NEIGHBOURS_SUN = 0.3;
 // The metres that a pixel covers from where the wind in a tree cannot be seen.
 const UNSEEN_SWAY = 0.5;
 // Metres from the eye to which shadows may sway.
 const SWAYING_SHADOWS = select(0.0, 30.0, HAS_NEAR_SHADOWS);
-// How much brighter white is in the shade for the light that it passes to and fro.
-const SELF_LIGHTING = vec3f(0.95, 0.8, 0.6);
 // Charts are lit from the north-west, as maps are.
 const CHART_LIGHT = vec3f(-0.5, 0.7, -0.5);
-// What tints the fill light on white, so that shaded snow stays blue.
-const SNOW_FILL = vec3f(0.75, 1.15, 2.1);
-// How much brighter things among trees are on the side of a gap.
-const GAP_LIGHT = 0.7;
-const HAS_FILL = CLOSE_DETAIL > 0u;
 
-struct Incoming {
-    sun: vec3f,
-    // How deep it is in a broad shadow, and the share of the sky that nearby things leave open.
-    shaded: f32,
-    open: f32,
+// Shadows too small or too far off for the shadow maps.
+fn contact_shadow(relative: vec3f, dither: f32) -> f32 {
+    let reach = length(relative) * 0.02 + 0.05;
+    var lit = 1.0;
+    for (var index = 0u; index < CONTACT_TAPS; index++) {
+        let t = (f32(index) + 0.4 + dither) / f32(max(CONTACT_TAPS, 1u));
+        let clip = frame.clip_from_relative * vec4f(relative + frame.light_direction * (reach * t * t), 1.0);
+        let behind = (clip.w - depth_at(uv_from_clip(clip) * frame.size)) / reach;
+        lit *= select(1.0, CONTACT_LIGHT, behind > 0.12 * t && behind < 0.2 + t);
+    }
+    return lit;
 }
 
-fn incoming(in: Surface, pixel: vec2f, relative: vec3f, relief: Relief) -> Incoming {
-    let dither = pixel_noise(pixel.yx);
-    let leaf = in.translucency > 0.0;
-    let is_facing = leaf || dot(in.normal, frame.light_direction) > 0.0;
-    let broad = broad_sunlight(frame.eye + relative, relief);
-    var sun = broad * f32(is_facing);
-    if sun > 0.0 {
-        let bias = frame.light_direction * select(SOLID_BIAS, LEAF_BIAS * min(length(relative) / 8.0, 1.0), leaf);
-        sun *= nearby_shadow(relative - normalize(relative) * in.depth + bias, dither);
+fn sun_on(in: Surface, relative: vec3f, relief: Relief, dither: f32) -> vec3f {
+    let is_leaf = in.kind == LEAF;
+    let distance = length(relative);
+    var lit = broad_sunlight(frame.eye + relative, relief);
+    if lit > 0.0 {
+        let bias = frame.light_direction * select(SOLID_BIAS, min(LEAF_BIAS, 0.015 * distance), is_leaf);
+        lit *= nearby_shadow(relative * (1.0 - in.depth / distance) + bias, dither);
     }
-    var open = 1.0;
-    if OCCLUSION_TAPS > 0u {
-        // A leaf's normal is its crown's, which says little about its neighbours.
-        let normal = normalize(in.normal - normalize(relative) * select(0.0, 1.5, leaf));
-        open = openness(pixel, relative, normal, dither);
-        sun *= mix(1.0, open, 0.3);
-        sun *= select(1.0, LEAF_SUN, leaf);
-        if CONTACT_TAPS > 0u && (leaf || length(relative) < CONTACT_REACH) && sun > 0.0 {
-            sun *= contact_shadow(relative, dither);
-        }
+    if CONTACT_TAPS > 0u && is_leaf == (distance > CONTACT_REACH) && lit > 0.0 {
+        lit *= contact_shadow(relative, dither);
     }
-    return Incoming(frame.light_color * sun, 1.0 - broad, open);
+    return sun_at(frame.eye.y + relative.y) * lit;
+}
+
+// See `occlusion.wgsl`. Of the four texels around, those at the pixel's own depth count.
+fn hidden_at(pixel: vec2f, depth: f32) -> vec4f {
+    if OCCLUSION_SLICES == 0u {
+        return vec4f(0.0);
+    }
+    let at = 0.5 * pixel - 0.5;
+    let last = vec2f(textureDimensions(occlusion_texture)) - 1.0;
+    var sum = vec4f(0.0);
+    for (var index = 0u; index < 4u; index++) {
+        let corner = floor(at) + vec2f(vec2u(index, index / 2u) % 2u);
+        let texel = textureLoad(occlusion_texture, vec2i(clamp(corner, vec2f(0.0), last)), 0);
+        let nearness = 1.05 - abs(corner - at);
+        sum += vec4f(texel.xyz, 1.0) * (nearness.x * nearness.y / (0.01 + abs(texel.w / depth - 1.0)));
+    }
+    return vec4f(normalize(frame.right) * sum.x + normalize(frame.up) * sum.y, sum.z) / sum.w;
 }
 
 fn shade(in: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
-    let distance = length(relative);
-    let direction = relative / distance;
-    let world = frame.eye + relative;
-    let relief = relief_at(world.xz);
-    let leaf = in.translucency > 0.0;
-    let reaching = incoming(in, pixel, relative, relief);
-    let sun = reaching.sun;
-    let facing = dot(in.normal, frame.light_direction);
-    let diffuse = select(vec3f(saturate(facing) * (1.0 - in.metal)), leaf_diffuse(facing, direction), leaf);
-    let land = land_light(world.xz);
-    var around = ambient(in.normal, land);
-    if HAS_FILL {
-        let tint = mix(vec3f(1.0), SNOW_FILL, in.albedo.b * in.albedo.b);
-        around += fill_light(in.normal, distance) * tint * (reaching.shaded * in.open_sky);
-    }
-    var unshaded = 1.0;
-    if CLOSE_DETAIL > 1u {
-        // Among trees, light comes from the gaps, and the land around is in shade too.
-        let shelter = shelter_at(relative);
-        around *= 1.0 + GAP_LIGHT * dot(in.normal.xz, shelter.lightward);
-        unshaded = mix(1.0, in.open_sky * in.open_sky, saturate(1.5 * shelter.crowns) * shelter.known);
-    }
-    let passed_on = select(0.0, LEAF_BOUNCE * sqrt(unshaded), leaf);
-    let bounced = land * (AMBIENT_GAIN * (1.0 - in.open_sky) * unshaded + passed_on);
-    // Bright surfaces light their own hollows, and each other.
-    let open = mix(reaching.open, 1.0, in.albedo.g) * (1.0 + SELF_LIGHTING * in.albedo * in.albedo);
-    var light = in.albedo * (sun * diffuse + (around * in.open_sky + bounced) * open);
-    if (CLOSE_DETAIL > 1u || in.metal > 0.0) && !leaf && sun.r > 0.0 {
-        light += sun * sheen(in, -direction) * in.open_sky;
-    }
+    let to_eye = -normalize(relative);
+    let relief = relief_at(frame.eye.xz + relative.xz);
+    let dither = pixel_noise(pixel.yx);
+    let sun = sun_on(in, relative, relief, dither);
+    let around = around_at(relative, in.lift, dither);
+    let hidden = hidden_at(pixel, dot(relative, frame.forward));
+    // What hides the sky is taken to have the surface's own colour, and to be lit as it is.
+    let open = in.open_sky * (1.0 - hidden.w);
+    let passed_on = in.albedo * (1.0 - open) / (1.0 - in.albedo * (1.0 - open));
+    let from_around = answer_to_around(in, to_eye, around, normalize(in.normal - hidden.xyz));
+    var light = sun * answer_to_sun(in, to_eye) + from_around * open;
+    light += passed_on * (from_around * open + in.albedo * sun * NEIGHBOURS_SUN);
+    light += in.albedo * select(0.0, in.inner_light * frame.lamp_light, in.kind == GLOWING);
     let air = air_to(relative, pixel / frame.size, relief.valley_floor);
-    return light * air.passed + air.added + shafts(direction, distance, pixel_noise(pixel));
+    return light * air.passed + air.added;
 }
 
 #early_depth
@@ -99,13 +87,13 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let texel = vec2i(pixel.xy);
     let color = textureLoad(color_texture, texel, 0);
     let in = unpack_surface(color, textureLoad(shape_texture, texel, 0), textureLoad(finish_texture, texel, 0));
-    if HAS_OVERLAY && in.is_chart {
+    if HAS_OVERLAY && in.kind == CHART {
         let shading = 0.5 + 0.55 * saturate(dot(in.normal, CHART_LIGHT));
         return vec4f(in.albedo * (shading * shading), IS_CHART);
     }
     let relative = view_ray(pixel.xy) * depth_at(pixel.xy);
     // What does not sway itself may lie in the shadow of what does.
-    let reach = select(SWAYING_SHADOWS, UNSEEN_SWAY * frame.wind / frame.footprint, in.translucency > 0.0);
+    let reach = select(SWAYING_SHADOWS, UNSEEN_SWAY * frame.wind / frame.footprint, in.kind == LEAF);
     let sways = frame.wind > 0.0 && length(relative) < reach;
     return vec4f(shade(in, pixel.xy, relative), select(IS_STILL, IS_STIRRED, sways));
 }
@@ -114,6 +102,6 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 @fragment
 fn background(@builtin(position) pixel: vec4f) -> Lit {
     let direction = normalize(view_ray(pixel.xy));
-    let state = select(IS_STILL, IS_STIRRED, frame.wind * frame.clouds > 0.0);
+    let state = select(IS_STILL, IS_STIRRED, frame.wind * frame.weather.cumulus > 0.0);
     return Lit(vec4f(sky(direction, pixel.xy / frame.size), state), motion_to(vec4f(direction, 0.0), vec3f(0.0)));
 }

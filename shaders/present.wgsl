@@ -1,17 +1,20 @@
 // Turns linear light into the target's pixels: sharpened, tone-mapped, encoded and dithered.
 #include common/zones
 
-const SHARPENING = 0.3;
+const SHARPENING = 0.1;
 // The most that sharpening changes a pixel by, as a share of it.
-const SHARPENING_LIMIT = 0.25;
-const SHADE_CONTRAST = 0.7;
-const MIDDLE_GREY = 0.075;
-// The light at which a zone is half as glaring as can be, and the share of the eye's opening that it undoes.
-const GLARE = 0.058;
-const GLARE_RELIEF = 0.76;
-// The exposed light below which any eye opens further, and the most that this adds.
-const GLOOM = 0.028;
-const GLOOM_GAIN = 0.8;
+const SHARPENING_LIMIT = 0.15;
+// The share of the light that the lens scatters.
+const GLARE = 0.035;
+// Where a broad part of the picture is darker or brighter than these, the eye adapts to it by these powers.
+const EASY_LIGHT = vec2f(0.035, 0.6);
+const LOCAL_ADAPTING = vec2f(0.2, 0.5);
+// Of the tone curve: its slope in the darks, the light that it shows as half of its top, and that top.
+const CONTRAST = 1.28;
+const HALF_LIGHT = 0.52;
+const TOP = 1.1;
+// The share of each channel's light that the others see, so that the brightest colours turn white.
+const CROSSTALK = 0.04;
 // At night the eye sees little colour, and what it sees is blue.
 const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
@@ -37,31 +40,21 @@ fn surround(light: vec3f, uv: vec2f) -> f32 {
     return exp2(sum.x / sum.y);
 }
 
-// Where the eye has opened to the shade, what is sunlit is held back.
-fn local_exposure(around: f32, whole: f32) -> f32 {
-    let glaring = around * around / (around * around + GLARE * GLARE);
-    let gloomy = 1.0 / (1.0 + around * around * whole * whole / (GLOOM * GLOOM));
-    let held = pow(max(whole, 1.0), -GLARE_RELIEF * glaring * frame.daytime);
-    return whole * held * (1.0 + GLOOM_GAIN * gloomy * frame.daytime);
-}
-
-// An eye that has opened to the shade sees more contrast in it.
-fn exposed(light: vec3f, uv: vec2f, metered: vec2f) -> vec3f {
-    let whole = metered.x;
-    var exposure = whole;
-    if LOCAL_EXPOSURE {
-        exposure = local_exposure(surround(light, uv), whole);
+fn exposed(own: vec3f, uv: vec2f, exposure: f32) -> vec3f {
+    let light = mix(own, textureSampleLevel(glare_texture, clamped, uv, 0.0).rgb, GLARE);
+    if !LOCAL_EXPOSURE {
+        return light * exposure;
     }
-    let brightness = luminance(light) * exposure;
-    let opened = saturate(1.0 - 1.0 / min(exposure, whole)) * frame.daytime;
-    let contrast = mix(1.0, 2.2 * brightness / (brightness + MIDDLE_GREY), SHADE_CONTRAST * opened);
-    return light * (exposure * contrast * metered.y);
+    let beyond = surround(own, uv) * exposure / (EASY_LIGHT * vec2f(frame.key, 1.0));
+    let eased = pow(1.0 + vec2f(1.0 / beyond.x, beyond.y) * vec2f(1.0 / beyond.x, beyond.y), 0.5 * LOCAL_ADAPTING);
+    return light * (exposure * eased.x / eased.y);
 }
 
-// A filmic curve: a short toe, and a long shoulder that keeps detail in snow and cloud.
+// The response of a cone, or of film: a power in the darks, and a long shoulder.
 fn tone_map(light: vec3f) -> vec3f {
-    let x = mix(light, luminance(light) * NIGHT_TINT, NIGHT_DESATURATION * frame.night);
-    return x * (1.04 * x + 0.055) / (x * (x + 0.5) + 0.075);
+    let seen = mix(light, luminance(light) * NIGHT_TINT, NIGHT_DESATURATION * frame.night / (1.0 + luminance(light)));
+    let power = pow(mix(seen, vec3f(luminance(seen)), CROSSTALK) / HALF_LIGHT + 1e-6, vec3f(CONTRAST));
+    return saturate(TOP * power / (power + 1.0));
 }
 
 // The sRGB curve is a short series in repeated square roots.
@@ -73,14 +66,14 @@ fn srgb_from_linear(color: vec3f) -> vec3f {
 
 struct Vertex {
     @builtin(position) pixel: vec4f,
-    @location(0) @interpolate(flat) exposure: vec2f,
+    @location(0) @interpolate(flat) exposure: f32,
     @location(1) uv: vec2f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
     let corner = screen_corner(index);
-    return Vertex(corner, exp2(textureLoad(exposure_texture, vec2i(0), 0).rg), uv_from_clip(corner));
+    return Vertex(corner, exp2(textureLoad(exposure_texture, vec2i(0), 0).r), uv_from_clip(corner));
 }
 
 @fragment

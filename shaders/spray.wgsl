@@ -1,7 +1,7 @@
 // The spray of waterfalls.
+#include common/depth
 #include light/air
 #include light/light
-#include light/nearby
 #include light/sunlight
 
 // Seconds that a puff of spray lasts, for each square root of a metre of its fall's drop.
@@ -26,9 +26,9 @@ fn spray_light(relative: vec3f) -> vec3f {
     let relief = relief_at(world.xz);
     let direction = normalize(relative);
     let glow = 0.55 + 0.15 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.6), 6.0);
-    let sun = frame.light_color * (glow * sunlight(relative + frame.light_direction, relief, pixel_noise(vec2f(0.0))));
+    let sun = glow * sunlight(relative + frame.light_direction, relief, pixel_noise(vec2f(0.0)));
     let air = air_to(relative, uv_from_clip(frame.clip_from_relative * vec4f(relative, 1.0)), relief.valley_floor);
-    return SPRAY_ALBEDO * (sun + ambient(UP, frame.ground_light) * relief.open_sky) * air.passed + air.added;
+    return SPRAY_ALBEDO * (sun + irradiance(around_at(relative, 2.0, 0.0), UP)) * air.passed + air.added;
 }
 
 // Half of the puffs ride down the fall, and the rest boil up from its foot and drift downstream.

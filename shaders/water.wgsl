@@ -1,10 +1,10 @@
 // Water over a bed that is already lit: it bends and dims the bed's light, and mirrors the rest.
+#include common/depth
 #include common/gbuffer
 #include common/patches
 #include common/patterns
 #include light/air
 #include light/light
-#include light/nearby
 #include light/sunlight
 #include water/ice
 #include water/sea
@@ -34,7 +34,7 @@ const SHALLOWS = 0.08;
 const WATER_REFLECTANCE = 0.02;
 // A ray in water is bent toward the vertical by this share of the surface's slope.
 const BENDING = 0.25;
-const BRIGHTEST_GLINT = 6.0;
+const BRIGHTEST_GLINT = 40.0;
 // Without reflections, water also goes without swell, refraction and streaks of foam.
 const PLAIN_WATER = REFLECTION_STEPS == 0u;
 
@@ -130,7 +130,7 @@ fn reflection(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
 // The picture's own clouds where it has that part of the sky, and elsewhere their plan.
 fn mirrored_sky(world: vec3f, bounce: vec3f) -> vec3f {
     let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
-    var cloud = vec4f(frame.cloud_light * 0.35 + frame.sky_light, 1.0) * (0.5 * cover);
+    var cloud = vec4f(overcast_sky(bounce), 1.0) * (0.7 * cover);
     if !PLAIN_WATER {
         let clip = frame.clip_from_relative * vec4f(bounce, 0.0);
         let inside = saturate(10.0 * (1.0 - max(abs(clip.x), abs(clip.y)) / max(clip.w, 1e-3)));
@@ -138,7 +138,7 @@ fn mirrored_sky(world: vec3f, bounce: vec3f) -> vec3f {
         let is_sky = depth_at(uv * frame.size) > FAR_AWAY;
         cloud = mix(cloud, textureSampleLevel(cloud_texture, clamped, uv, 0.0), inside * f32(is_sky));
     }
-    return clear_sky(bounce) * (1.0 - cloud.a) + cloud.rgb;
+    return backdrop(bounce) * (1.0 - cloud.a) + cloud.rgb;
 }
 
 // What is mirrored from outside the picture: the sky, or a dark hillside where the relief is in the way.
@@ -148,7 +148,7 @@ fn distant_reflection(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
     let near = relief_at(world.xz + bounce.xz * probes.x).height - world.y;
     let far = relief_at(world.xz + bounce.xz * probes.y).height - world.y;
     let hidden = smoothstep(-0.05, 0.05, max(near / probes.x, far / probes.y) - bounce.y);
-    return mix(sky, frame.ground_light * 0.9 + frame.sky_light * 0.12, hidden * 0.9);
+    return mix(sky, land_at(world.xz + bounce.xz * probes.y).rgb * level_daylight() + frame.sky_light * 0.12, hidden * 0.9);
 }
 
 fn mirrored(relative: vec3f, normal: vec3f, dither: f32) -> vec3f {
@@ -172,7 +172,7 @@ fn refracted(in: PatchVertex, slope: vec2f, depth: f32) -> vec3f {
 fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
     let direction = normalize(in.relative);
     let window = smoothstep(-0.05, 0.05, dot(direction, normal) - SNELLS_WINDOW);
-    let sky = clear_sky(normalize(direction + normal - UP)) + frame.light_color * 0.15;
+    let sky = clear_sky(normalize(direction + normal - UP)) + frame.low_light * 0.15;
     let water = through_water(direction, length(in.relative));
     let deep = through_water(direction * vec3f(1.0, -0.2, 1.0), 1e4).added;
     return mix(deep, sky, window) * water.passed + water.added;
@@ -194,15 +194,16 @@ fn shade_water(in: PatchVertex, surface: vec3f, depth: f32, current: vec2f) -> v
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);
-    let sun = frame.light_color * sunlight(in.relative + 0.35 * frame.light_direction, relief, dither);
-    let daylight = sun * saturate(frame.light_direction.y) + ambient(UP, frame.ground_light) * relief.open_sky;
+    let sun = sunlight(in.relative + 0.35 * frame.light_direction, relief, dither);
+    let around = around_at(in.relative, 0.0, dither);
+    let daylight = sun * saturate(frame.light_direction.y) + irradiance(around, UP);
 
     let glassy = smoothstep(0.0, SHALLOWS, depth) * (1.0 - cover.a);
-    let fresnel = mix(0.05, 1.0, fifth_power(1.0 - saturate(dot(normal, -direction)))) * glassy;
-    let glint = specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), WATER_REFLECTANCE) * glassy;
+    let fresnel = mix(0.03, 1.0, fifth_power(1.0 - saturate(dot(normal, -direction)))) * glassy;
+    let glint = specular(normal, -direction, 0.11 + min(distance * 1e-4, 0.15), vec3f(WATER_REFLECTANCE)) * glassy;
     let clarity = exp(-depth * frame.land.water_absorption.rgb) * saturate(2.0 - depth * (2.5 / UNSEEN_DEPTH));
     let body = mix(frame.land.deep_water.rgb * (1.0 - clarity), cover.rgb, waves.foam) * daylight;
-    let own = mix(body, mirrored(in.relative, normal, dither), fresnel) + sun * min(glint, BRIGHTEST_GLINT);
+    let own = mix(body, mirrored(in.relative, normal, dither), fresnel) + sun * min(glint, vec3f(BRIGHTEST_GLINT));
 
     // The bed has come through the same air already.
     let air = air_to(in.relative, in.clip.xy / frame.size, relief.valley_floor);

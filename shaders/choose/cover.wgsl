@@ -7,6 +7,9 @@
 #include ground/soil
 
 const SOWERS = 32u;
+// See `CoverRule`.
+const MADE_OF_SOIL = 1u;
+const MADE_OF_ROCK = 2u;
 // The times the error allowed that an individual has to be across, to be drawn at all.
 const LEAST_COVER = 5.0;
 // How far a full wind bends a blade, over its height: steadily, in gusts, and in its own trembling.
@@ -37,21 +40,19 @@ fn seedling_at(square: Square, seed: u32, number: u32, places: f32) -> Seedling 
     return Seedling(foot, chunk_uv(square.slot, cell), random, random4(seed ^ (number * 7919u + 1u)), rank);
 }
 
-// Its colour over its shape's, and the share of the sky that it has.
-fn cover_look(rule: CoverRule, shape: Shape, seedling: Seedling, terrain: TerrainSample) -> vec4f {
+// Its colour over its shape's.
+fn cover_tint(rule: CoverRule, shape: Shape, seedling: Seedling, terrain: TerrainSample) -> vec3f {
     let xz = frame.eye.xz + seedling.foot.xz;
     let fine = noise_at(xz / FINE_NOISE, 0.0);
     let materials = materials_at(seedling.uv, sorting(fine));
-    let shelter = shelter_at(seedling.foot);
     var color = select(shape.color, shape.color * frame.land.grass, shape.is_plant != 0u);
-    if rule.made_of == 1u {
+    if rule.made_of == MADE_OF_SOIL {
         color = mottled(terrain.soil_color, materials.soil, noise_at(xz / BROAD_NOISE, 0.0), fine);
-    } else if rule.made_of == 2u {
+    } else if rule.made_of == MADE_OF_ROCK {
         color = terrain.rock_color;
     }
     let hue = 1.0 + (seedling.chance.z - 0.5) * COVER_HUES * f32(shape.is_plant);
-    let open_sky = relief_at(xz).open_sky * sky_through(real_canopy(materials.canopy, shelter), shelter);
-    return vec4f(color * hue * (0.85 + 0.3 * seedling.chance.w) / shape.color, open_sky);
+    return color * hue * (0.85 + 0.3 * seedling.chance.w) / shape.color;
 }
 
 // See `Thing`.
@@ -92,9 +93,7 @@ fn sow(rule: CoverRule, number: u32, seedling: Seedling, choice: Choice, presenc
     it.bend = cover_bend(seedling, height) * f32(shape.is_plant);
     it.extra = -terrain.shore;
     stand(&it, rule, seedling, terrain.normal);
-    let look = cover_look(rule, shape, seedling, terrain);
-    it.tint = look.rgb;
-    it.open_sky = look.a;
+    it.tint = cover_tint(rule, shape, seedling, terrain);
     for (var step = 0u; step <= u32(choice.dissolved > 0.0); step++) {
         let level = levels[choice.level + step];
         it.shown = select(vec2f(0.0, 1.0 - choice.dissolved), vec2f(1.0 - choice.dissolved, 1.0), step > 0u);
@@ -115,11 +114,11 @@ fn sow_cover(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let places = rule.density * pow(square.cells * frame.spacing, 2.0) / f32(VARIANTS);
     // All go by the usual size, so that neighbours agree on which colonies stand for them.
     let usual = mix(rule.size.x, rule.size.y, 0.33);
-    let reach = min(COVER_REACH, usual / (LEAST_COVER * batch.error.y));
+    let reach = min(select(COVER_SHADOW_REACH, COVER_REACH, is_for_eye()), usual / (LEAST_COVER * batch.cover_error));
     for (var variant = 0u; variant < VARIANTS && square.distance < reach; variant++) {
         let shape = shapes[rule.shape + variant];
         let scale = 0.5 * usual / shape.size.x;
-        let fewest = levels[choose_level(shape, error_at(square.distance) / scale).level].individuals;
+        let fewest = levels[choose_level(shape, batch.cover_error * square.distance / scale).level].individuals;
         let seed = scramble(square.seed + group.y * VARIANTS + variant);
         for (var number = lane; f32(number * fewest) < places; number += SOWERS) {
             let seedling = seedling_at(square, seed, number, places);
@@ -128,7 +127,7 @@ fn sow_cover(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
             let distance = length(seedling.foot);
             let known = within_nearfield(nearfield_uv(seedling.foot));
             let presence = (1.0 - smoothstep(0.6, 1.0, distance / reach)) * known;
-            let choice = choose_level(shape, error_at(distance * (1.0 + 0.3 * seedling.chance.y)) / scale);
+            let choice = choose_level(shape, batch.cover_error * distance * (1.0 + 0.3 * seedling.chance.y) / scale);
             let is_used = seedling.rank * f32(levels[choice.level].individuals) < 1.0;
             if is_used && seedling.chance.x * 0.99 + 0.005 < density && presence > 0.05 {
                 sow(rule, rule.shape + variant, seedling, choice, presence);

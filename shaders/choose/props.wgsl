@@ -76,7 +76,6 @@ fn add_prop(prop: Prop, run: Run, shape: Shape, thing: Thing) {
     let distance = max(length(nearest) - shape.size.x * it.scale.x, 0.0);
     let choice = choose_level(shape, error_at(distance) / max(it.scale.x, it.scale.y));
     it.tint = tint_of(prop, shape);
-    it.open_sky = relief_at(prop.position.xz).open_sky;
     for (var step = 0u; step <= u32(choice.dissolved > 0.0); step++) {
         let level = levels[choice.level + step];
         it.shown = select(vec2f(0.0, 1.0 - choice.dissolved), vec2f(1.0 - choice.dissolved, 1.0), step > 0u);

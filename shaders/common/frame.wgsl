@@ -84,7 +84,6 @@ fn view_depth(stored: f32) -> f32 {
 struct Relief {
     height: f32,
     valley_floor: f32,
-    open_sky: f32,
 }
 
 // How far past the world's edge a place is, in world widths. Negative inside.
@@ -104,7 +103,12 @@ fn relief_uv(xz: vec2f) -> vec2f {
 fn relief_at(xz: vec2f) -> Relief {
     let texel = textureSampleLevel(relief_texture, clamped, relief_uv(xz), 0.0);
     let heights = frame.relief_middle + texel.rg * frame.relief_half;
-    return Relief(heights.x, heights.y, min(texel.b, 1.0));
+    return Relief(heights.x, heights.y);
+}
+
+// The albedo of the land from far above, and the share of the sky that its forest hides.
+fn land_at(xz: vec2f) -> vec4f {
+    return textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0);
 }
 
 // One triangle over the whole target, at the far plane.

@@ -5,8 +5,8 @@
 
 const ZONES = vec2f(ZONE_COLUMNS, ZONE_ROWS);
 // In stops: the darkest level, and the step between levels.
-const DARKEST_LEVEL = -9.5;
-const LEVEL_STOPS = 1.3;
+const DARKEST_LEVEL = -9.0;
+const LEVEL_STOPS = 1.4;
 
 fn stops_of(light: vec3f) -> f32 {
     let brightest = DARKEST_LEVEL + LEVEL_STOPS * (ZONE_LEVELS - 1.0);

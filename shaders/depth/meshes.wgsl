@@ -18,8 +18,8 @@ struct CutOutVertex {
     @location(1) @interpolate(flat) quad: u32,
     // In the atlas; and how much of it has not parted.
     @location(2) uv: vec3f,
-    // Its thing's `shown`, and its layer of the atlas.
-    @location(3) @interpolate(flat) facts: vec3f,
+    // Its thing's `shown`, its layer of the atlas, and its opacity.
+    @location(3) @interpolate(flat) facts: vec4f,
 }
 
 // Everything about one vertex of a draw.
@@ -79,7 +79,8 @@ fn cut_outs(@builtin(vertex_index) index: u32, @builtin(instance_index) instance
     let kept = select(1.0, (found.vertex.clip.w - PARTING.x) / (PARTING.y - PARTING.x), found.corner.flutter > 0.0);
     let uv = vec3f(cluster.least_uv + found.corner.uv * cluster.uv_span, kept);
     let vertex = found.vertex;
-    return CutOutVertex(vertex.clip, vertex.in_quad, vertex.quad, uv, vec3f(found.thing.shown, cluster.layer));
+    let facts = vec4f(found.thing.shown, cluster.layer, opacity_of(cluster));
+    return CutOutVertex(vertex.clip, vertex.in_quad, vertex.quad, uv, facts);
 }
 
 #early_depth
@@ -88,8 +89,10 @@ fn solid(in: MeshVertex) -> @location(0) vec2u {
     return vec2u(in.quad, pack2x16unorm(in.in_quad));
 }
 
+// Glass is there by chance, which frames average into a blend.
 fn coverage(in: CutOutVertex) -> f32 {
-    return textureSampleBias(color_atlas, plainly_repeating, in.uv.xy, i32(in.facts.z), -0.7).a;
+    let painted = textureSampleBias(color_atlas, plainly_repeating, in.uv.xy, i32(in.facts.z), -0.7).a;
+    return select(painted, 1.0, in.facts.z < 0.0) * f32(pixel_noise(in.clip.yx) < in.facts.w);
 }
 
 @fragment

@@ -10,8 +10,9 @@ const FINE_FAR = 0.36;
 // Within this many metres a fine pattern is laid again, this much as large.
 const GRAIN_REACH = 9.0;
 const GRAIN = 0.23;
-// Wet ground is this much as bright, up to this many metres above the water.
+// Wet ground is this much as bright and this rough, up to this many metres above the water.
 const WET_ALBEDO = 0.55;
+const WET_ROUGHNESS = 0.3;
 const WET_MARGIN = 0.14;
 // The steps of a ray down through a pattern, the heights of it that they span, and the ray's least descent.
 const PARALLAX_STEPS = 12u;

@@ -38,9 +38,9 @@ fn bed_height(xz: vec2f) -> f32 {
         return -dot(xz, frame.land.bedding_dip);
     }
     // Filtered here, since a sampler's weights are too coarse for texels this wide.
-    let size = vec2f(textureDimensions(land_texture));
+    let size = vec2f(textureDimensions(bedding_texture));
     let at = (xz / frame.world_size + 0.5) * size - 0.5;
-    let corners = textureGather(3, land_texture, clamped, (floor(at) + 1.0) / size);
+    let corners = textureGather(0, bedding_texture, clamped, (floor(at) + 1.0) / size);
     let rows = mix(corners.wx, corners.zy, fract(at.x));
     return mix(rows.x, rows.y, fract(at.y));
 }

@@ -2,7 +2,7 @@
 // repeats, and heights are from its base.
 #include light/clouds
 
-const CLOUD_EXTINCTION = 420.0;
+const CLOUD_EXTINCTION = 800.0;
 // The share of what is behind a cloud below which it counts as hidden.
 const OPAQUE_CLOUD = 0.04;
 // Marched clouds are carved more finely than a sheet is.
@@ -33,12 +33,12 @@ fn crossings(slope: f32, rise: f32) -> vec2f {
 fn cloud_ray(world: vec3f, direction: vec3f, metres: f32) -> CloudRay {
     let uv = cloud_uv(world.xz);
     // A sheet cannot be entered, so it stays overhead.
-    let height = min((world.y - frame.cloud_base) / frame.cloud_span, select(1e3, -0.035, CLOUD_STEPS == 1u));
+    let height = min((world.y - frame.weather.base) / frame.weather.span, select(1e3, -0.035, CLOUD_STEPS == 1u));
     let base = crossings(direction.y, -height);
-    let top = crossings(direction.y, 0.85 * CLOUD_DEPTH - height);
+    let top = crossings(direction.y, 0.85 * frame.weather.depth - height);
     let sinks_through = base.x > 0.0;
     let start = max(max(top.x, 0.0), select(base.y, 0.0, sinks_through));
-    let end = min(select(top.y, base.x, sinks_through), metres / frame.cloud_span);
+    let end = min(select(top.y, base.x, sinks_through), metres / frame.weather.span);
     return CloudRay(vec3f(uv.x, height, uv.y), direction, start, end);
 }
 
@@ -50,12 +50,22 @@ fn billows(p: vec3f) -> f32 {
     return textureSampleLevel(billows_texture, plainly_repeating, p, 0.0).r - 0.5;
 }
 
+// How deep a place is inside the cloud that streams from the lee of a summit.
+fn banner(p: vec3f) -> f32 {
+    let radius = frame.weather.banner_radius / frame.weather.span + 1e-6;
+    let uv = cloud_uv(frame.weather.banner.xz);
+    let summit = vec3f(uv.x, (frame.weather.banner.y - frame.weather.base) / frame.weather.span, uv.y);
+    let off = p - summit - (2.6 * DOWNWIND - 0.2 * UP) * radius;
+    return 0.2 - 0.28 * length(off - DOWNWIND * (0.68 * dot(off, DOWNWIND))) / radius;
+}
+
 // How deep inside a cloud a place is, before it is carved: a heap on a flat base.
 fn cloud_heap(p: vec3f) -> f32 {
-    let height = p.y / CLOUD_DEPTH;
+    let height = p.y / frame.weather.depth;
     let cover = cloud_cover(p.xz, 2.5);
     // The thickest level off, so that none is cut by the layer's top.
-    return min(min(cover, 0.3 + 0.25 * cover) - height * (0.3 + 0.9 * height), height * 3.2 - 0.3);
+    let heap = min(min(cover, 0.3 + 0.35 * cover) - height * (0.25 + 0.85 * height), p.y * 70.0 - 0.3);
+    return max(heap, banner(p));
 }
 
 fn cloud_body(p: vec3f) -> f32 {
@@ -74,19 +84,23 @@ fn carved_cloud(p: vec3f, thinning: f32) -> f32 {
     return body;
 }
 
-// The light at a place that is `body` deep in a cloud.
+// The light at a place that is `body` deep in a cloud: the sun's, scattered once and many times, and the sky's. Under
+// an overcast there is only what seeps through.
 fn cloud_light(p: vec3f, direction: vec3f, body: f32, thinning: f32) -> vec3f {
     let toward = frame.light_direction;
-    var depth = 1.6 * max(cloud_body(p + toward * 0.004) + 0.03 - thinning, 0.0);
-    depth += 2.6 * max(cloud_heap(p + toward * 0.012) + 0.05 - thinning, 0.0) + 0.5 * max(body, 0.0);
-    let silver = min(henyey_greenstein(dot(direction, toward), 0.6), 9.0);
-    var diffused = 0.46 / (1.0 + 2.2 * depth);
+    var depth = 1.8 * max(cloud_body(p + toward * 0.004) + 0.03 - thinning, 0.0);
+    depth += 3.0 * max(cloud_heap(p + toward * 0.014) + 0.05 - thinning, 0.0) + 0.3 * max(body, 0.0);
+    let silver = min(henyey_greenstein(dot(direction, toward), 0.65), 14.0);
+    var seepage = 1.0;
     if FINE_CLOUDS {
         // Light seeps down between the billows, so that a base is not one grey.
-        diffused *= exp(-2.6 * billows(p * 11.0) - 1.5 * billows(p * 43.0));
+        seepage = exp(-1.6 * billows(p * 11.0) - 0.9 * billows(p * 43.0));
     }
-    let direct = (0.95 + 0.2 * silver) * exp(-3.0 * depth) + diffused;
-    return frame.cloud_light * direct + frame.sky_light * (0.9 + 0.5 * p.y / CLOUD_DEPTH);
+    let height = saturate(2.0 * p.y / frame.weather.depth);
+    let direct = (0.62 + 0.22 * silver) * exp(-3.2 * depth) + (0.26 + 0.1 * height) * seepage / (1.0 + 2.6 * depth);
+    let scattered = frame.cloud_light * direct + frame.sky_light * (0.6 + 0.5 * height);
+    let dull = overcast_sky(direction) * sqrt(seepage) * (1.75 - 0.5 * min(cloud_cover(p.xz, 1.5), 2.4));
+    return mix(scattered, dull, frame.weather.overcast * saturate(1.5 - 1.5 * height));
 }
 
 struct Cloud {
@@ -106,7 +120,7 @@ fn sheet_of_cloud(ray: CloudRay) -> Cloud {
 }
 
 fn thinning_at(along: f32) -> f32 {
-    return frame.cloud_clearing * (1.0 - smoothstep(0.0, CLEARING, along));
+    return frame.weather.clearing * (1.0 - smoothstep(0.0, CLEARING, along));
 }
 
 fn march_clouds(ray: CloudRay, dither: f32) -> Cloud {
@@ -121,7 +135,9 @@ fn march_clouds(ray: CloudRay, dither: f32) -> Cloud {
         let fine = min(least, (0.02 + along) * 1.5 / f32(CLOUD_STEPS));
         let leap = -body * 0.02 * (0.7 + 0.6 * dither);
         let stride = max(fine * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), leap);
-        let density = smoothstep(-0.03, 0.3 + stride * 12.0, body);
+        // Rising tops are crisp, and bases are frayed.
+        let softness = mix(0.3, 0.07, saturate(5.0 * p.y / frame.weather.depth));
+        let density = smoothstep(-0.02, softness + stride * 12.0, body);
         let stopped = (1.0 - sum.a) * (1.0 - exp(-density * min(stride * CLOUD_EXTINCTION, 2.5)));
         if stopped > 0.0 {
             sum += vec4f(cloud_light(p, ray.direction, body, thinning_at(along)), 1.0) * stopped;

@@ -1,8 +1,10 @@
 // How much of the sun reaches a point: past the mountains, the clouds, and what stands near.
 #include light/clouds
 
-// The radius of a shadow's soft edge, in texels.
-const PENUMBRA = 1.4;
+// The radians from the sun's middle to its rim, with the bright air round it.
+const SUN_RADIUS = 0.0065;
+// The least and the most radius of a shadow's soft edge, in texels.
+const PENUMBRA = vec2f(0.6, 6.0);
 // The texels toward the light that a point moves, so as not to shade itself.
 const SHADOW_BIAS = 2.0;
 // The share of a map's half width over which it gives way to the next.
@@ -11,24 +13,39 @@ const CASCADE_BLEND = 0.12;
 const MOUNTAIN_PENUMBRA = 0.2;
 const MOUNTAIN_BIAS = 0.15;
 
-// Taps on a spiral that turns with each pixel and frame.
+// The radius in texels of the soft edge at a point, from how far above it what shades it is (Fernando 2005).
+fn penumbra(maps: texture_depth_2d_array, layer: f32, clip: vec3f, first_turn: vec2f) -> f32 {
+    let side = f32(textureDimensions(maps).x);
+    var turn = first_turn;
+    var gaps = vec2f(0.0, 1e-4);
+    for (var index = 0u; index < SHADOW_TAPS / 2u + 1u && SHADOW_TAPS > 1u; index++) {
+        let texel = (clip.xy * vec2f(0.5, -0.5) + 0.5) * side + turn * (PENUMBRA.y * f32(2u * index) / f32(SHADOW_TAPS));
+        let gap = textureLoad(maps, vec2i(clamp(texel, vec2f(0.0), vec2f(side - 1.0))), i32(layer), 0) - clip.z;
+        gaps += vec2f(gap, 1.0) * f32(gap > 0.0);
+        turn = GOLDEN_TURN * turn;
+    }
+    return clamp(gaps.x / gaps.y * (SHADOW_DEPTH * SUN_RADIUS) * side, PENUMBRA.x, PENUMBRA.y);
+}
+
+// Taps on a spiral that turns with each pixel and frame. The farther out one is, the more slope it allows for.
 fn filtered(maps: texture_depth_2d_array, layer: f32, clip: vec3f, dither: f32) -> f32 {
-    var turn = wave(dither + vec4f(0.25, 0.0, 0.0, 0.0)).xy * (PENUMBRA / f32(textureDimensions(maps).x));
+    var turn = wave(dither + vec4f(0.25, 0.0, 0.0, 0.0)).xy;
+    let radius = penumbra(maps, layer, clip, turn) / f32(textureDimensions(maps).x);
     var lit = 0.0;
     for (var index = 0u; index < SHADOW_TAPS; index++) {
-        let uv = clip.xy * vec2f(0.5, -0.5) + 0.5 + turn * sqrt((f32(index) + fract(dither * 12.0)) / f32(SHADOW_TAPS));
-        lit += textureSampleCompareLevel(maps, shadow_sampler, uv, i32(layer), clip.z);
+        let out = radius * sqrt((f32(index) + fract(dither * 12.0)) / f32(SHADOW_TAPS));
+        let uv = clip.xy * vec2f(0.5, -0.5) + 0.5 + turn * out;
+        lit += textureSampleCompareLevel(maps, shadow_sampler, uv, i32(layer), clip.z + 2.0 * out / SHADOW_DEPTH);
         turn = GOLDEN_TURN * turn;
     }
     return lit / f32(SHADOW_TAPS);
 }
 
-// The relief is coarser than the ground drawn, so points a little beneath it are lifted onto it.
-fn mountain_shadow(world: vec3f, relief: Relief) -> f32 {
+// For a point in the air.
+fn mountain_shadow(world: vec3f) -> f32 {
     let spacing = mix(frame.relief_spacing, frame.country_spacing, smoothstep(0.0, 0.06, outside(world.xz)));
     let stored = textureSampleLevel(mountain_shadow_texture, clamped, relief_uv(world.xz), 0.0).r;
-    let lifted = select(max(world.y, relief.height), world.y, relief.height - world.y > 4.0 * spacing);
-    let above = (lifted - frame.relief_middle - stored * frame.relief_half) / spacing + MOUNTAIN_BIAS;
+    let above = (world.y - frame.relief_middle - stored * frame.relief_half) / spacing + MOUNTAIN_BIAS;
     return smoothstep(-MOUNTAIN_PENUMBRA, MOUNTAIN_PENUMBRA, above);
 }
 
@@ -70,11 +87,22 @@ fn nearby_shadow(relative: vec3f, dither: f32) -> f32 {
     return lit;
 }
 
-// The share of the sun that passes the mountains and the clouds.
-fn broad_sunlight(world: vec3f, relief: Relief) -> f32 {
-    return mountain_shadow(world, relief) * cloud_shadow(world);
+// With one tap.
+fn cascade_shadow(relative: vec3f) -> f32 {
+    let at = in_cascade(relative, 0.0);
+    let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
+    return select(textureSampleCompareLevel(cascade_maps, shadow_sampler, uv, i32(at.w), at.z), 1.0, at.w < 0.0);
 }
 
-fn sunlight(relative: vec3f, relief: Relief, dither: f32) -> f32 {
-    return broad_sunlight(frame.eye + relative, relief) * nearby_shadow(relative, dither);
+// The share of the sun that passes the mountains and the clouds. The relief is coarser than the ground drawn, so
+// points a little beneath it are lifted onto it.
+fn broad_sunlight(world: vec3f, relief: Relief) -> f32 {
+    let spacing = select(frame.relief_spacing, frame.country_spacing, outside(world.xz) > 0.0);
+    let lifted = select(max(world.y, relief.height), world.y, relief.height - world.y > 4.0 * spacing);
+    return mountain_shadow(vec3f(world.x, lifted, world.z)) * cloud_shadow(world);
+}
+
+fn sunlight(relative: vec3f, relief: Relief, dither: f32) -> vec3f {
+    let world = frame.eye + relative;
+    return sun_at(world.y) * (broad_sunlight(world, relief) * nearby_shadow(relative, dither));
 }

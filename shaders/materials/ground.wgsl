@@ -18,27 +18,25 @@ const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
 struct Ground {
     pixel: GroundPixel,
     layers: Layers,
-    shelter: Shelter,
 }
 
 fn ground_at(pixel: vec2f) -> Ground {
     let relative = relative_at(pixel);
     let address = unpack_address(visible_at(pixel));
     var ground = ground_pixel(address, relative, terrain_of(address, frame.eye + relative), pixel_noise(pixel));
-    let shelter = shelter_at(relative);
-    ground.materials.canopy = real_canopy(ground.materials.canopy, shelter);
+    ground.materials.canopy = real_canopy(ground.materials.canopy, shelter_at(relative));
     let layers = textureLoad(layers_texture, vec2i(pixel), 0);
-    return Ground(ground, Layers(layers.x, layers.y, layers.z, layers.w), shelter);
+    return Ground(ground, Layers(layers.x, layers.y, layers.z, layers.w));
 }
 
 // As trees shrink to specks and thin out, the ground takes on the look of their crowns.
-fn under_canopy(ground: Surface, point: ShadingPoint, canopy: f32, shelter: Shelter) -> Surface {
+fn under_canopy(ground: Surface, point: ShadingPoint, canopy: f32) -> Surface {
     let tree_pixels = frame.tree_height / point.pixel_metres;
     let crowns = canopy * (1.0 - smoothstep(CROWN_PIXELS.x, CROWN_PIXELS.y, tree_pixels));
     let color = frame.land.canopy_color.rgb * CROWN_TINT * (0.15 + 0.9 * point.fine.b + 0.3 * point.broad.g);
     var shaded = ground;
     shaded.albedo = mix(ground.albedo, color, saturate(crowns * 1.6));
-    shaded.open_sky *= sky_through(canopy * (1.0 - crowns), shelter);
+    shaded.lift = frame.tree_height * saturate(crowns * 1.6);
     return shaded;
 }
 
@@ -50,11 +48,14 @@ fn share_of(ground: Ground, own: Material, open_sky: f32, share: f32) -> GBuffer
         material = trodden(material, pixel.point, pixel.road, pixel.address.uv, ground.layers.snow);
     }
     if HAS_WATER {
-        material.albedo *= mix(WET_ALBEDO, 1.0, smoothstep(0.0, WET_MARGIN, pixel.terrain.shore));
+        let dry = smoothstep(0.0, WET_MARGIN, pixel.terrain.shore);
+        material.albedo *= mix(WET_ALBEDO, 1.0, dry);
+        material.roughness = mix(WET_ROUGHNESS, material.roughness, max(dry, f32(pixel.terrain.shore < -0.02)));
     }
     let normal = bumped(pixel.terrain.normal, pixel.point.plane, material.slope);
-    let bare = matt(material.albedo, relief_at(pixel.point.world.xz).open_sky * open_sky, normal, material.roughness);
-    let surface = under_canopy(bare, pixel.point, pixel.materials.canopy, ground.shelter);
+    var bare = matt(material.albedo, open_sky, normal, material.roughness);
+    bare.inner_light = ground.layers.snow;
+    let surface = under_canopy(bare, pixel.point, pixel.materials.canopy);
     let whole = pack_surface(surface, motion_to(vec4f(pixel.relative, 1.0), vec3f(0.0)));
     return GBuffer(saturate(whole.color) * share, whole.shape * share, whole.finish * share, whole.motion * share);
 }
@@ -114,6 +115,6 @@ fn plain(@builtin(position) at: vec4f) -> GBuffer {
     let address = unpack_address(visible_at(at.xy));
     let terrain = terrain_of(address, frame.eye + relative);
     var surface = matt(select(terrain.soil_color, unpack_ink(address.ink), address.ink > 0u), 1.0, terrain.normal, 1.0);
-    surface.is_chart = is_chart(address);
+    surface.kind = select(SOLID, CHART, is_chart(address));
     return pack_surface(surface, motion_to(vec4f(relative, 1.0), vec3f(0.0)));
 }

@@ -9,6 +9,9 @@ const WIDEST_FOOTPRINT = 0.03;
 // Metres above the waterline over which stone dries.
 const TIDE_MARK = vec2f(0.04, 0.28);
 
+// How much a leaf's own plane turns the normal of its crown.
+const OWN_TILT = 0.4;
+
 // The point of a mesh that a pixel shows.
 struct Hit {
     thing: Thing,
@@ -88,7 +91,7 @@ fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     let dry = smoothstep(TIDE_MARK.x, TIDE_MARK.y, relative.y - hit.thing.foot.y - hit.thing.extra);
     let albedo = material.albedo * mix(0.7 * WET_ALBEDO, 1.0, dry);
     let grained = bumped(normal, point.plane, material.slope);
-    let surface = matt(albedo, hit.corner.open_sky, grained, mix(0.45, material.roughness, dry));
+    let surface = matt(albedo, hit.corner.open_sky, grained, mix(WET_ROUGHNESS, material.roughness, dry));
     return finish_thing(surface, hit.thing, relative, vec3f(0.0));
 }
 
@@ -126,14 +129,21 @@ fn skin(@builtin(position) pixel: vec4f) -> GBuffer {
     let relative = relative_at(pixel.xy);
     let hit = hit_at(pixel.xy, relative);
     let finish = unpack4x8unorm(hit.cluster.finish);
-    // A plant's colour is that of its leaves, whose normals are its crown's on both their sides.
+    // A plant's colour is that of its leaves, whose normals are mostly its crown's on both their sides.
     let is_bark = draw_list(hit.cluster) == WOOD_LIST && shapes[hit.thing.shape].is_plant != 0u;
-    let is_from_behind = finish.z == 0.0 && dot(hit.corner.normal, hit.facet) < 0.0;
-    let normal = select(hit.corner.normal, -hit.corner.normal, is_from_behind);
+    let kind = kind_of(hit.cluster);
+    var normal = faceForward(hit.corner.normal, -hit.facet, hit.corner.normal);
+    if kind == LEAF {
+        normal = normalize(hit.corner.normal + OWN_TILT * hit.facet);
+    }
     let albedo = hit.color * select(hit.thing.tint, vec3f(1.0), is_bark);
-    var surface = Surface(albedo, hit.corner.open_sky, normal, finish.x, finish.y, finish.z, 0.0, false);
+    var surface = Surface(kind, albedo, hit.corner.open_sky, normal, finish.x, finish.y, 0.0, 0.0, 0.0);
     if hit.cluster.layer >= 0.0 {
         surface = with_skin(surface, hit, relative);
+    }
+    if kind == GLOWING {
+        surface.inner_light = surface.metal;
+        surface.metal = 0.0;
     }
     surface.albedo = min(surface.albedo, vec3f(0.9));
     return finish_thing(surface, hit.thing, relative, stirred(hit.thing, hit.corner));

@@ -24,6 +24,16 @@ fn draw_list(cluster: Cluster) -> u32 {
     return cluster.finish >> 24u;
 }
 
+// See `Surface`.
+fn kind_of(cluster: Cluster) -> u32 {
+    return (cluster.finish >> 16u) & 3u;
+}
+
+// The share of the light that it stops, which is less than all for glass.
+fn opacity_of(cluster: Cluster) -> f32 {
+    return f32((cluster.finish >> 18u) & 63u) / 63.0;
+}
+
 // Its place in its quad: the corners are at 0 and 1 on each axis.
 fn quad_corner(index: u32) -> vec2f {
     return vec2f(vec2u(index, index >> 1u) & vec2u(1u));

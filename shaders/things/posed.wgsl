@@ -12,7 +12,6 @@ struct Thing {
     shape: u32,
     // That of any stone in it, as a row of `surfaces` counted from FIRST_SURFACE.
     surface: u32,
-    open_sky: f32,
     rotation: vec4f,
     // Metres across and up for each unit of its corners' positions, or for an impostor of its model's metres.
     scale: vec2f,
@@ -31,7 +30,7 @@ fn pack_thing(it: Thing) -> Posed {
     let shown = pack4x8unorm(vec4f(0.0, 0.0, it.shown));
     return Posed(
         it.foot,
-        it.shape | (it.surface << 16u) | pack4x8unorm(vec4f(0.0, 0.0, 0.0, it.open_sky)),
+        it.shape | (it.surface << 16u),
         vec2u(pack2x16snorm(it.rotation.xy), pack2x16snorm(it.rotation.zw)),
         pack2x16float(it.scale),
         pack4x8unorm(vec4f(sqrt(it.tint / BRIGHTEST_TINT), 0.0)),
@@ -46,8 +45,7 @@ fn unpack_thing(it: Posed) -> Thing {
     return Thing(
         it.foot,
         it.look & 0xffffu,
-        (it.look >> 16u) & 0xffu,
-        unpack4x8unorm(it.look).w,
+        it.look >> 16u,
         vec4f(unpack2x16snorm(it.rotation.x), unpack2x16snorm(it.rotation.y)),
         unpack2x16float(it.scale),
         tint * tint * BRIGHTEST_TINT,

@@ -221,7 +221,8 @@ impl Worker {
         job.monitor.report("drawing", 0.0)?;
         let scene = Scene::build(terrain, catalogue, request.presentation.clone(), request.quality, &job.monitor)?;
         job.monitor.report("drawing", 0.5)?;
-        let opening = *opening.get_or_insert_with(|| explore::opening_view(&scene.terrain, &scene.relief));
+        let view = super::hour::shown_view(scene.terrain.document());
+        let opening = *opening.get_or_insert_with(|| explore::opening_view_in(&view, &scene.terrain, &scene.relief));
         let arrival = request.arrival.take().map(|(number, arrival)| (number, arrival.found(&scene, opening)));
         request.camera = match arrival {
             Some((_, Arrival::At(place))) => Camera { fov: request.camera.fov, ..place.camera() },

@@ -11,6 +11,7 @@ mod fonts;
 mod form;
 mod graphics;
 mod gui;
+mod hour;
 mod hud;
 mod input;
 mod job;
@@ -294,7 +295,7 @@ impl App {
             let Workspace { session, graphics: Some(graphics), pilot: Some(pilot), time, .. } = workspace else {
                 return false;
             };
-            let view = &session.document().view;
+            let view = &*hour::shown_view(session.document());
             graphics.draw(&Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale }, target)
         });
         display.gpu.check()?;

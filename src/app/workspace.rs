@@ -378,7 +378,8 @@ impl Workspace {
         // One at a time, since a large one takes gigabytes.
         if !self.screenshot.is_running() {
             let (scene, camera, time) = (pilot.land.scene.clone(), pilot.camera, self.time);
-            let (view, path) = (self.document().view.clone(), screenshot::new_path(self.document().seed));
+            let (view, path) =
+                (super::hour::shown_view(self.document()).into_owned(), screenshot::new_path(self.document().seed));
             let save = move || screenshot::save(scene, &Shot { time, ..Shot::still(camera, &view) }, size, &path);
             self.screenshot.start(&self.wake, save);
         }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Catalogue;
-use super::bake::{Baker, Geometry, Grade, Keyed, Wardrobe};
+use super::bake::{Baker, Geometry, Grade, Keyed, SkinPictures};
 use super::model::{InSeason, Model};
 use crate::foundation::Monitor;
 use crate::world::Season;
@@ -20,7 +20,7 @@ pub(crate) struct Variant {
 }
 
 pub(crate) struct ModelArt {
-    pub wardrobe: Arc<Wardrobe>,
+    pub skin_pictures: Arc<SkinPictures>,
     pub variants: Vec<Variant>,
 }
 
@@ -40,11 +40,11 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    fn fill(&self, is_patient: bool, monitor: &Monitor) -> Option<Art> {
+    fn fill(&self, may_bake: bool, monitor: &Monitor) -> Option<Art> {
         let done = AtomicUsize::new(0);
         let model = |&number: &usize| {
             let source = InSeason::new(&self.catalogue, &self.catalogue.models[number], self.season);
-            let baker = Baker::new(&source, is_patient);
+            let baker = Baker::new(&source, may_bake);
             let variant = |variant: usize| {
                 let geometry = baker.geometry(variant).filter(|_| !monitor.is_cancelled())?;
                 let impostor =
@@ -53,7 +53,7 @@ impl Order {
             };
             let count = if self.grade == Grade::Coarse { 1 } else { source.model.variants() };
             let art = ModelArt {
-                wardrobe: baker.wardrobe(self.grade)?,
+                skin_pictures: baker.skin_pictures(self.grade)?,
                 variants: (0..count).map(variant).collect::<Option<_>>()?,
             };
             let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / self.models.len() as f32;
@@ -82,6 +82,6 @@ impl Order {
 impl Catalogue {
     /// The shape of one variant of a model, as it is in summer.
     pub fn geometry(&self, model: &Model, variant: usize) -> Arc<Geometry> {
-        Baker::new(&InSeason::new(self, model, Season::Summer), true).geometry(variant).expect("a patient baker bakes")
+        Baker::new(&InSeason::new(self, model, Season::Summer), true).geometry(variant).expect("it may bake")
     }
 }

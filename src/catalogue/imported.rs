@@ -1,13 +1,17 @@
 //! A model from the user's glTF file, stood on its foot.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
+use super::bake::raster::linear_texel;
+use super::color::srgb_byte;
 use super::mesh::{Mesh, Part, Substance, Vertex};
+use crate::formats::bitmap::Texture;
 use crate::formats::model::{self, Corner, Skin};
-use crate::foundation::math::fingerprint;
+use crate::foundation::math::byte;
 
 /// A part with holes that is in at least this many pieces is foliage.
 const LEAST_LEAVES: usize = 24;
@@ -26,12 +30,42 @@ pub(crate) struct Imported {
     pub hash: u64,
 }
 
+/// A surface gives out a share of its own colour, so a glow is added to that.
+fn with_glow_in_color(mut part: model::Part) -> model::Part {
+    if part.skin.glows() {
+        let (Skin { color, glow, glow_image, .. }, tint) =
+            (&part.skin, part.corners.first().map_or(Vec3::ONE, |it| it.color));
+        let side = [color, glow_image]
+            .into_iter()
+            .flatten()
+            .map(|it| it.pixels.width() as usize)
+            .fold(4, usize::max)
+            .min(1024);
+        let texel = |image: &Option<Arc<Texture>>, x: usize, y: usize| {
+            let at = |size: u32, at: usize| (at * size as usize / side) as u32;
+            image.as_ref().map_or(Vec4::ONE, |it| {
+                linear_texel(it.pixels.get_pixel(at(it.pixels.width(), x), at(it.pixels.height(), y)).0)
+            })
+        };
+        let sum = Texture::from_fn(side, |x, y| {
+            let own = texel(color, x, y);
+            let [r, g, b] = (own.truncate() * tint + texel(glow_image, x, y).truncate() * Vec3::from(*glow))
+                .min(Vec3::ONE)
+                .to_array()
+                .map(srgb_byte);
+            [r, g, b, byte(own.w)]
+        });
+        part.skin.color = Some(sum.into());
+        part.corners.iter_mut().for_each(|corner| corner.color = Vec3::ONE);
+    }
+    part
+}
+
 /// Materials that differ only in their plain colour, which the vertices have, become one.
 fn merged(parts: Vec<model::Part>) -> (Mesh, Vec<Skin>) {
     let (mut mesh, mut skins, mut looks) = (Mesh(Vec::new()), Vec::new(), Vec::new());
-    for model::Part { skin, corners, indices } in parts {
-        let images = [&skin.color, &skin.normal, &skin.metal_and_roughness].map(|it| it.as_ref().map(|it| it.hash));
-        let look = fingerprint(&(images, skin.roughness, skin.metallic, skin.cutoff));
+    for model::Part { skin, corners, indices } in parts.into_iter().map(with_glow_in_color) {
+        let look = skin.look();
         let place = looks.iter().position(|&known| known == look).unwrap_or_else(|| {
             mesh.0.push(Part::new(Substance::Painted));
             skins.push(skin);

@@ -136,6 +136,17 @@ impl Mesh {
 
 /// A skin with no pictures.
 pub(crate) fn plain_skin(name: &str) -> Skin {
-    let (color, normal, metal_and_roughness, cutoff) = Default::default();
-    Skin { name: name.into(), color, normal, metal_and_roughness, roughness: 0.9, metallic: 0.0, cutoff }
+    let (color, normal, metal_and_roughness, cutoff, glow, glow_image) = Default::default();
+    Skin {
+        name: name.into(),
+        color,
+        normal,
+        metal_and_roughness,
+        roughness: 0.9,
+        metallic: 0.0,
+        cutoff,
+        opacity: 1.0,
+        glow,
+        glow_image,
+    }
 }

@@ -13,13 +13,13 @@ use super::output::note;
 use super::progress::with_progress;
 use crate::World;
 use crate::explore::{self, Camera, Overlay, Presentation, Quality, Scene};
-use crate::formats::image::write_picture;
+use crate::formats::image::{write_light, write_picture};
 use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
 use crate::render::{Gpu, Shot, Still};
 use crate::world::{Document, MAX_LENGTH, Stage, View};
 
-/// Draw one finished frame to a PNG file, with no display
+/// Draw one finished frame to a PNG or OpenEXR file, with no display
 #[derive(Args)]
 #[command(after_help = "Examples:
   ridgeline render highlands -o shot.png
@@ -28,7 +28,7 @@ use crate::world::{Document, MAX_LENGTH, Stage, View};
 pub(super) struct Render {
     #[command(flatten)]
     view: ViewArgs,
-    /// The PNG file to write
+    /// The file to write: a .png, or an .exr of the linear light before exposure
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
@@ -149,10 +149,13 @@ impl ViewArgs {
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        let is_png = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        let is = |kind: &str| self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
         ensure!(
-            is_png,
-            WrongCall(format!("pictures are PNG files; name it like {}", self.output.with_extension("png").display()))
+            is("png") || is("exr"),
+            WrongCall(format!(
+                "pictures are PNG or EXR files; name it like {}",
+                self.output.with_extension("png").display()
+            ))
         );
         let world = self.view.load()?;
         let guard = Guard::new(Command::Render, &world, &self.view.world.world, false);
@@ -161,7 +164,9 @@ impl Render {
         let (shot, size) = (Shot::still(camera, &view), self.view.size);
         // Our pictures bear no mark, so any file may be one.
         let written = guard.write_with(&self.output, true, |file| {
-            write_picture(file, size, &still(&gpu, scene, &shot, size)?.finish(&shot)?)
+            let mut still = still(&gpu, scene, &shot, size)?;
+            let picture = still.finish(&shot)?;
+            if is("exr") { write_light(file, size, &still.read_light()?) } else { write_picture(file, size, &picture) }
         });
         guard.take_notes().iter().for_each(note);
         written

@@ -18,5 +18,5 @@ pub(crate) use self::presentation::{Presentation, Quality};
 pub(crate) use self::relief::Relief;
 pub(crate) use self::scene::Scene;
 pub(crate) use self::viewpoints::{
-    Bias, landing, on_foot, opening_view, spawn_point, standing_view, stated_start, view_from,
+    Bias, landing, on_foot, opening_view, opening_view_in, spawn_point, standing_view, stated_start, view_from,
 };

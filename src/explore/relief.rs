@@ -1,4 +1,4 @@
-//! A coarse view of the whole world: it casts the world's shadows, shades its hollows, and holds its mist.
+//! A coarse view of the whole world: it casts the world's shadows, passes light on, and holds its mist.
 
 use anyhow::Result;
 use glam::DVec3;
@@ -10,8 +10,7 @@ use super::summits::summits;
 use super::{Presentation, Quality};
 use crate::Terrain;
 use crate::foundation::Monitor;
-use crate::foundation::math::{ease, larger, lerp};
-use crate::foundation::simd::vectorized;
+use crate::foundation::math::larger;
 use crate::terrain::{Country, Field, Lattice, Window};
 
 /// The most samples at each quality.
@@ -20,14 +19,11 @@ const SAMPLES: [usize; 3] = [330 * 330, 800 * 800, 1100 * 1100];
 const MAP_SAMPLES: usize = 420 * 420;
 /// Valleys are found on a grid this many times coarser than the world.
 const VALLEY_CELLS: usize = 40;
-/// Samples of the country's relief over which the world's shading gives way to it, inside the edge.
-const RIM: f32 = 1.5;
 
 pub(crate) struct Relief {
     pub heights: Field,
     pub range: [f32; 2],
-    /// The height and the valley floor's, both from -1 to 1 over `range`; the open share of the sky; and 1
-    /// where no ground is drawn.
+    /// The height and the valley floor's, both from -1 to 1 over `range`; and last, 1 where no ground is drawn.
     pub texels: Vec<[u16; 4]>,
     pub country: Option<CountryRelief>,
     pub map: Map,
@@ -38,22 +34,19 @@ pub(crate) struct Relief {
 /// The relief of the country past the edge, which is far coarser.
 pub(crate) struct CountryRelief {
     pub heights: Field,
-    /// The height of the valley floor nearby, and the open share of the sky.
+    /// The height of the valley floor nearby.
     floors: Field,
-    open: Field,
-    /// Metres between samples.
-    spacing: f32,
 }
 
-fn texel([low, high]: [f32; 2], [height, floor]: [f32; 2], open: f32, is_missing: bool) -> [u16; 4] {
+fn texel([low, high]: [f32; 2], [height, floor]: [f32; 2], is_missing: bool) -> [u16; 4] {
     let scaled = |height: f32| (2.0 * height - low - high) / (high - low);
-    [scaled(height), scaled(floor), open, is_missing.into()].map(|value| f16::from_f32(value).to_bits())
+    [scaled(height), scaled(floor), 0.0, is_missing.into()].map(|value| f16::from_f32(value).to_bits())
 }
 
 impl CountryRelief {
     /// Like those of the world's relief, over the same `range`.
     pub fn texels(&self, range: [f32; 2]) -> Vec<[u16; 4]> {
-        let own = |i: usize| texel(range, [self.heights.values[i], self.floors.values[i]], self.open.values[i], false);
+        let own = |i: usize| texel(range, [self.heights.values[i], self.floors.values[i]], false);
         (0..self.heights.values.len()).map(own).collect()
     }
 }
@@ -69,17 +62,14 @@ impl Relief {
         let lattice = terrain.lattice();
         let heights = terrain.heights_unless_cancelled(overall(lattice, SAMPLES[quality as usize]), monitor);
         monitor.check()?;
-        let country = country.map(|country| country_relief(lattice, country.plan().clone()));
+        let country = country
+            .map(|country| CountryRelief { heights: country.plan().clone(), floors: lowest_nearby(country.plan()) });
         let [low, high] = heights.range();
         let range = [-0.5, 0.5].map(|side| low.midpoint(high) + side * larger(high - low, 1.0));
         let texels = || {
             let [xs, zs] = lattice.axes(heights.window);
-            let mut open = openness(&heights, lattice.spacing(heights.window.level) as f32);
             let floors = match &country {
-                Some(country) => {
-                    meet_country(lattice, country, [&xs, &zs], &mut open);
-                    country.floors.resample(lattice, &xs, &zs)
-                }
+                Some(country) => country.floors.resample(lattice, &xs, &zs),
                 None => valley_floors(lattice, &heights).resample(lattice, &xs, &zs),
             };
             let (shown, holes) =
@@ -88,7 +78,7 @@ impl Relief {
                 let (x, z) = (f64::from(xs[i % xs.len()]), f64::from(zs[i / xs.len()]));
                 holes && !(shown.contains(x, z) && lattice.has_ground(x, z))
             };
-            let own = |i: usize| texel(range, [heights.values[i], floors[i]], open[i], missing(i));
+            let own = |i: usize| texel(range, [heights.values[i], floors[i]], missing(i));
             (0..heights.window.len()).into_par_iter().map(own).collect()
         };
         let (texels, map) = rayon::join(texels, || Map::new(terrain, presentation, MAP_SAMPLES, monitor));
@@ -105,54 +95,6 @@ impl Relief {
         let [width, height] = country.map_or([0; 2], |window| [window.width, window.height]);
         [own.width.max(width), own.height + height].map(|side| side as u32)
     }
-}
-
-fn country_relief(lattice: &Lattice, heights: Field) -> CountryRelief {
-    let (window, spacing) = (heights.window, lattice.spacing(heights.window.level) as f32);
-    let open = Field { window, values: openness(&heights, spacing) };
-    CountryRelief { floors: lowest_nearby(&heights), open, spacing, heights }
-}
-
-/// Fades the world's share of `open` sky into the country's toward the edge.
-fn meet_country(lattice: &Lattice, country: &CountryRelief, [xs, zs]: [&[f32]; 2], open: &mut [f32]) {
-    let ([east, south], coarse) =
-        (lattice.bounds().max.map(|edge| edge as f32), country.open.resample(lattice, xs, zs));
-    let margins = zs.iter().flat_map(|z| xs.iter().map(move |x| (east - x.abs()).min(south - z.abs())));
-    for (open, (coarse, margin)) in open.iter_mut().zip(coarse.into_iter().zip(margins)) {
-        *open = lerp(coarse, *open, ease(margin / (RIM * country.spacing)));
-    }
-}
-
-/// The cosine-weighted share of the sky that the horizon leaves open, over what the slope itself hides.
-fn openness(heights: &Field, spacing: f32) -> Vec<f32> {
-    const STEPS: [i32; 8] = [1, 2, 4, 7, 12, 20, 33, 54];
-    const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-    let window = heights.window;
-    let wide = heights.extract(window.grow(STEPS[7]));
-    let mut open = vec![0.0; window.len()];
-    open.par_chunks_mut(window.width).zip(window.z..window.end()[1]).for_each(|(open, z)| {
-        let row = |dx: i32, dz: i32| wide.row(Window { x: window.x + dx, ..window }, z + dz);
-        let (here, mut horizon) = (row(0, 0), vec![0.0; window.width]);
-        for (dx, dz) in DIRECTIONS {
-            let run = spacing * ((dx * dx + dz * dz) as f32).sqrt();
-            horizon.fill(0.0);
-            vectorized!({
-                for step in STEPS {
-                    let scale = 1.0 / (run * step as f32);
-                    for (horizon, (there, here)) in horizon.iter_mut().zip(row(dx * step, dz * step).iter().zip(here)) {
-                        *horizon = larger(*horizon, (there - here) * scale);
-                    }
-                }
-                for (open, (horizon, (ahead, behind))) in
-                    open.iter_mut().zip(horizon.iter().zip(row(dx, dz).iter().zip(row(-dx, -dz))))
-                {
-                    let own = larger((ahead - behind) * (0.5 / run), 0.0);
-                    *open += (1.0 + own * own) / (1.0 + horizon * horizon) / DIRECTIONS.len() as f32;
-                }
-            });
-        }
-    });
-    open
 }
 
 fn valley_floors(lattice: &Lattice, heights: &Field) -> Field {

@@ -40,6 +40,9 @@ pub(crate) struct Material<'a> {
     /// The alpha below which it has holes.
     pub cutoff: Option<f32>,
     pub is_two_sided: bool,
+    /// The linear light that it gives out, and a texture that multiplies that.
+    pub glow: [f32; 3],
+    pub glow_texture: Option<TextureId>,
 }
 
 impl Material<'_> {
@@ -54,6 +57,8 @@ impl Material<'_> {
         metallic: 0.0,
         cutoff: None,
         is_two_sided: false,
+        glow: [0.0; 3],
+        glow_texture: None,
     };
 }
 
@@ -161,6 +166,8 @@ impl Scene {
             alpha_cutoff: material.cutoff.map(AlphaCutoff),
             double_sided: material.is_two_sided,
             normal_texture: material.normal.map(normal),
+            emissive_factor: gltf_json::material::EmissiveFactor(material.glow),
+            emissive_texture: material.glow_texture.map(|index| info(index, None)),
             pbr_metallic_roughness: PbrMetallicRoughness {
                 base_color_factor: PbrBaseColorFactor(material.color),
                 base_color_texture: material.texture.map(|index| info(index, scaled)),

@@ -33,6 +33,18 @@ pub(crate) fn write_picture(out: impl Write, [width, height]: [u32; 2], rgb: &[u
     Ok(writer.finish()?)
 }
 
+/// Writes linear light as an OpenEXR file.
+#[cfg(feature = "viewer")]
+pub(crate) fn write_light(mut out: impl Write, [width, height]: [u32; 2], pixels: &[[f32; 3]]) -> Result<()> {
+    use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
+    let pixel = |Vec2(x, y): Vec2<usize>| <(f32, f32, f32)>::from(pixels[y * width as usize + x]);
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    Image::from_channels((width as usize, height as usize), SpecificChannels::rgb(pixel))
+        .write()
+        .to_unbuffered(&mut bytes)?;
+    Ok(out.write_all(bytes.get_ref())?)
+}
+
 /// An encoder tuned for speed, since an export writes gigabytes of these.
 pub(super) fn png_encoder<W: Write>(out: W, [width, height]: [usize; 2], pixel: Pixel) -> Encoder<'static, W> {
     let mut encoder = Encoder::new(out, width as u32, height as u32);

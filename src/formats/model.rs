@@ -41,6 +41,24 @@ pub(crate) struct Skin {
     pub metallic: f32,
     /// The alpha below which it has holes.
     pub cutoff: Option<f32>,
+    /// Less than 1 for glass.
+    pub opacity: f32,
+    /// The linear light that it gives out, and an image that multiplies that.
+    pub glow: [f32; 3],
+    pub glow_image: Option<Arc<Texture>>,
+}
+
+impl Skin {
+    pub fn glows(&self) -> bool {
+        self.glow != [0.0; 3]
+    }
+
+    /// A hash of all but its name.
+    pub fn look(&self) -> u64 {
+        let images = [&self.color, &self.normal, &self.metal_and_roughness, &self.glow_image];
+        let numbers = (self.roughness, self.metallic, self.cutoff, self.opacity, self.glow);
+        crate::foundation::math::fingerprint(&(images.map(|it| it.as_ref().map(|it| it.hash)), numbers))
+    }
 }
 
 /// The triangles of one material.
@@ -250,6 +268,13 @@ impl Reader<'_> {
         Ok(Skin {
             name: material.name().unwrap_or("material").into(),
             cutoff: cutoff.filter(|cutoff| is_known || has_holes(cutoff)),
+            opacity: if material.alpha_mode() == AlphaMode::Blend {
+                base_color(material).1.w.clamp(0.0, 1.0)
+            } else {
+                1.0
+            },
+            glow: material.emissive_factor().map(|level| level.clamp(0.0, 1.0)),
+            glow_image: self.image(material.emissive_texture().map(|info| info.texture()))?,
             color,
             normal: self.image(material.normal_texture().map(|info| info.texture()))?,
             metal_and_roughness: self.image(surface.metallic_roughness_texture().map(|info| info.texture()))?,

@@ -16,6 +16,7 @@ mod rule;
 mod shelter;
 #[cfg(test)]
 mod tests;
+mod thicket;
 mod unevenness;
 
 use std::collections::BTreeSet;
@@ -29,6 +30,7 @@ pub(crate) use self::props::CROWD_PIXELS;
 pub(crate) use self::roads::Stretch;
 pub(crate) use self::rule::Rule;
 pub(crate) use self::shelter::SHELTER_SIZE;
+pub(crate) use self::thicket::{THICKET_HEIGHT, THICKET_SIZE};
 pub(crate) use self::unevenness::{Unevenness, VERGE};
 use crate::Terrain;
 use crate::catalogue::{Casting, Catalogue};
@@ -58,11 +60,7 @@ impl Placement {
         let (document, square) = (terrain.document(), SQUARE_CELLS * terrain.lattice().spacing(0));
         let (all, trees) = (document.placement_rules(), catalogue.models_of(document));
         let prepared = |rules: Vec<_>| -> Vec<_> {
-            rules
-                .into_iter()
-                .zip(0..)
-                .filter_map(|(rule, number)| Rule::new(terrain, &catalogue, &trees, rule, number))
-                .collect()
+            rules.into_iter().filter_map(|rule| Rule::new(terrain, &catalogue, &trees, rule)).collect()
         };
         let (mut decor, mut cover) = (prepared(all.decor), prepared(all.cover));
         decor.retain(|rule| document.decor && square * square * rule.layer.density <= MOST_IN_SQUARE);
@@ -108,6 +106,11 @@ impl Placement {
     pub fn decor_on(&self, plot: &Plot, least: f32) -> Vec<(usize, Prop)> {
         let canopy = plot.terrain.scatter_layers().first().and_then(|layer| props::canopy(layer, plot.mask(layer)));
         decor::strew(self, plot, canopy.as_ref(), least / decor::LEAST_PIXELS)
+    }
+
+    /// The share of the sky that the forest hides, given the share of its full density.
+    pub fn canopy(terrain: &Terrain, wooded: Field) -> Option<Field> {
+        props::canopy(terrain.scatter_layers().first()?, wooded)
     }
 
     /// All that stands in a small rectangle.

@@ -1,9 +1,10 @@
-//! What is worked out only for the ground round the eye: its unevenness, its shelter, and how thick its cover is.
+//! What is worked out only for the ground round the eye: its unevenness, what stands on it, and how thick its cover is.
 
 use glam::{DVec2, Vec2};
 
 use super::ground::Ground;
 use super::shelter::Shelter;
+use super::thicket::Thicket;
 use super::{Placement, Unevenness};
 use crate::Terrain;
 use crate::foundation::math::byte;
@@ -19,7 +20,8 @@ pub(crate) struct Nearfield {
     pub bounds: Rect,
     pub unevenness: Unevenness,
     /// See [`Shelter::texels`].
-    pub shelter: Vec<[u8; 4]>,
+    pub shelter: Vec<[u8; 2]>,
+    pub thicket: Thicket,
     /// The samples that cover is measured on.
     pub window: Window,
     /// For each rule of cover, the share of its full density at each of those.
@@ -32,8 +34,9 @@ impl Nearfield {
         let inside = terrain.lattice().rect(window);
         let heights = terrain.heights(window.grow(1).union(terrain.plot_window(inside, window.level)));
         let mut shelter = Shelter::open(DVec2::from(bounds.min).as_vec2(), NEARFIELD_SPAN);
-        for prop in placement.on(&terrain.plot(&heights, inside), 0.0).props {
-            shelter.add(&prop, placement.catalogue.models[prop.model()].is_plant());
+        let props = placement.on(&terrain.plot(&heights, inside), 0.0).props;
+        for prop in &props {
+            shelter.add(prop, placement.catalogue.models[prop.model()].is_plant());
         }
         let samples = terrain.measure(&heights, &every_sample(window));
         let ground = Ground::new(terrain, &placement.catalogue, &samples);
@@ -44,6 +47,7 @@ impl Nearfield {
             bounds,
             unevenness: Unevenness::on(placement, terrain, (window, &samples, &ground), first, NEARFIELD_SIDE),
             shelter: shelter.texels(),
+            thicket: Thicket::new((terrain, &placement.catalogue), bounds, (window, &samples), &props),
             window,
             densities: placement.cover.iter().flat_map(density).collect(),
         }

@@ -33,7 +33,6 @@ impl Rule {
         catalogue: &Catalogue,
         trees: &BTreeSet<usize>,
         given: PlacementRule,
-        number: u32,
     ) -> Option<Self> {
         let (document, [low, high]) = (terrain.document(), terrain.altitudes());
         let scale = match given.scale {
@@ -56,7 +55,8 @@ impl Rule {
             season == 0.0,
         ];
         let objects = Objects {
-            name: format!("{} {number}", given.model),
+            // This seeds it, so adding another rule moves none of its pieces.
+            name: format!("{} {} {:?}", given.model, given.spacing, given.on),
             spacing: (given.spacing * scale / season.sqrt()).into(),
             size: (given.size[0] * scale).into(),
             scale: [1.0; 2],

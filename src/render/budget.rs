@@ -14,22 +14,29 @@ pub(super) struct Budget {
     pub bands: &'static [f32],
     /// Metres to which cover is drawn.
     pub cover_reach: f32,
-    /// Metres from the middle of each cached shadow map to its rim.
+    /// Metres from the middle of each cached shadow map to its rim. There is room for three.
     pub cascades: &'static [f32],
     /// Whether the shadows nearest the eye are drawn in every frame, and so sway.
     pub has_near_shadows: bool,
     pub shadow_taps: u32,
-    /// Taps of the depth buffer in search of what hides the sky, and of what hides the sun.
-    pub occlusion_taps: u32,
+    /// Metres to which cover casts them.
+    pub cover_shadow_reach: f32,
+    /// Probes along each side of a grid, and the rays that each traces.
+    pub probe_side: u32,
+    pub probe_rays: u32,
+    /// Directions in which the depth buffer is searched for what hides the sky, and taps in search of what hides the sun.
+    pub occlusion_slices: u32,
     pub contact_taps: u32,
     /// The most steps through the clouds. 1 draws them as a sheet.
     pub cloud_steps: u32,
+    /// Steps through the air in search of shadows.
+    pub air_steps: u32,
     /// Puffs of spray at each waterfall.
     pub spray_puffs: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
     pub reflection_steps: u32,
-    /// What shows only within a few steps. 1 adds moss, the grain of snow and the light in broad shade; 2 snow's
-    /// glints and grit, rock's lichen and streaks, the sheen of the ground, and the local colour of bounced light.
+    /// What shows only within a few steps. 1 adds moss, worn roads, folded beds and the grain of snow; 2 snow's glints and grit, and rock's
+    /// lichen and streaks.
     pub close_detail: u32,
     /// With 1, textures are filtered within one mip level.
     pub anisotropy: u16,
@@ -45,8 +52,12 @@ const MEDIUM: Budget = Budget {
     cover_reach: 34.0,
     cascades: &[52.0, 260.0, 1300.0],
     has_near_shadows: true,
-    shadow_taps: 2,
-    occlusion_taps: 2,
+    shadow_taps: 3,
+    cover_shadow_reach: 9.0,
+    probe_side: 64,
+    probe_rays: 24,
+    occlusion_slices: 1,
+    air_steps: 4,
     contact_taps: 0,
     cloud_steps: 32,
     spray_puffs: 16,
@@ -64,7 +75,10 @@ const LOW: Budget = Budget {
     cascades: &[130.0, 1300.0],
     has_near_shadows: false,
     shadow_taps: 1,
-    occlusion_taps: 0,
+    probe_side: 32,
+    probe_rays: 14,
+    occlusion_slices: 0,
+    air_steps: 1,
     cloud_steps: 1,
     spray_puffs: 0,
     reflection_steps: 0,
@@ -80,7 +94,10 @@ const HIGH: Budget = Budget {
     triangles: 8_500_000,
     cover_reach: 55.0,
     shadow_taps: 6,
-    occlusion_taps: 6,
+    cover_shadow_reach: 15.0,
+    probe_rays: 44,
+    occlusion_slices: 2,
+    air_steps: 8,
     contact_taps: 6,
     cloud_steps: 64,
     spray_puffs: 32,

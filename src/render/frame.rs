@@ -2,26 +2,16 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
-use super::atmosphere::Daylight;
-use super::budget::Budget;
+use super::daylight::Daylight;
 use super::device::gpu_struct::gpu_struct;
 use super::land::LandLook;
 use super::shot::Shot;
+use super::weather::Weather;
 use crate::explore::{Overlay, Scene};
-use crate::foundation::math::{hash, smoothstep, unit};
 use crate::stream::{self, Limits};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
-/// The clouds' base above the lowest ground, as a share of the relief; and at least, as a share of their span.
-const CLOUD_BASE: f32 = 0.88;
-const LEAST_CLOUD_BASE: f32 = 0.055;
-/// Metres that it is higher over a desert.
-const DRY_CLOUD_LIFT: f32 = 1300.0;
-/// The share by which a seed's own weather may differ from the usual.
-const CHANGEABLE: f32 = 0.55;
-/// Metres above the ground, or below their base, between which clouds stop making way for the eye.
-const CLEARED: [f32; 2] = [40.0, 300.0];
 
 gpu_struct! {
     /// "Relative" positions are world positions less the eye's, which keeps them precise far from the origin.
@@ -35,6 +25,7 @@ gpu_struct! {
         shadow_layers: Vec4,
         shadow_texels: Vec4,
         land: LandLook,
+        weather: Weather,
         eye: [f32; 3],
         /// Seconds that wind and water have moved for.
         time: f32,
@@ -49,17 +40,22 @@ gpu_struct! {
         light_direction: [f32; 3],
         /// The weight of earlier frames in this one.
         history: f32,
-        light_color: [f32; 3],
+        /// The direct light on low ground, on high ground, on cumulus and on cirrus.
+        low_light: [f32; 3],
         night: f32,
+        high_light: [f32; 3],
+        /// How bright the hour should look beside full day.
+        key: f32,
         cloud_light: [f32; 3],
-        clouds: f32,
+        /// Counts frames, for work that is shared among them.
+        turn: u32,
+        cirrus_light: [f32; 3],
+        /// The height that the nearfield's ground is measured from.
+        nearfield_level: f32,
+        /// The mean radiance of the sky, with its clouds.
         sky_light: [f32; 3],
-        mist: f32,
-        glow_light: [f32; 3],
-        /// Extinction per metre at the world's lowest ground.
-        haze: f32,
-        ground_light: [f32; 3],
-        haze_height: f32,
+        /// Of any light but the sun's and the sky's.
+        lamp_light: f32,
         sun_heading: [f32; 2],
         /// Pixels drawn, and pixels shown.
         size: [f32; 2],
@@ -92,26 +88,15 @@ gpu_struct! {
         wind: f32,
         wall_foot: f32,
         contour_step: f32,
-        cloud_base: f32,
-        /// Metres over which the clouds repeat, and that they have drifted.
-        cloud_span: f32,
-        cloud_drift: f32,
         /// The rows of the relief's texture that are the world's, and the metres between the country's samples.
         relief_rows: f32,
         country_spacing: f32,
         overlay: u32,
         tree_height: f32,
-        /// 1 if clouds may come between the eye and the ground, and 0 if they stay above both.
-        low_clouds: f32,
         /// The weight of earlier frames in what does not move, while the camera rests.
         resting_history: f32,
         /// The share of the way to this view's exposure that the eye goes in this frame.
         adaptation: f32,
-        /// From 0 at dusk, which should look dark, to 1 by day.
-        daytime: f32,
-        /// From 1 for an eye on the ground among clouds, which thin out round it, to 0 for one in flight.
-        cloud_clearing: f32,
-        padding: [f32; 2],
     }
 }
 
@@ -131,7 +116,13 @@ impl Frame {
         let turn = number % if shot.scale < 1.0 { 216 } else { 16 } + 1;
         let jitter = (Vec2::new(halton(turn, 2), halton(turn, 3)) * 2.0 - 1.0) / Vec2::from(self.size);
         let clip_from_relative = shot.camera.clip_from_relative(self.size.map(|side| side as u32), jitter);
-        Self { clip_from_relative, jitter: jitter.into(), noise_phase: (number % 64) as f32 * 0.618_034 % 1.0, ..*self }
+        Self {
+            clip_from_relative,
+            turn: number,
+            jitter: jitter.into(),
+            noise_phase: (number % 64) as f32 * 0.618_034 % 1.0,
+            ..*self
+        }
     }
 
     /// Everything but the jitter, and what the passes themselves decide.
@@ -141,7 +132,7 @@ impl Frame {
         let ([right, up, forward], spread) = (camera.axes(), camera.spread(size));
         let cell = stream::eye_cell(lattice, eye.as_dvec3());
         let world_size = Vec2::from(lattice.bounds().size().map(|v| v as f32));
-        let (window, extent) = (relief.heights.window, lattice.extent() as f32);
+        let window = relief.heights.window;
         let (texels, relief_spacing) =
             (UVec2::from(relief.texture_size()).as_vec2(), lattice.spacing(window.level) as f32);
         let (country, top) =
@@ -149,28 +140,7 @@ impl Frame {
         let country_spacing = lattice.spacing(country.level) as f32;
         let country_corner = Vec2::new(-country.x as f32, (top as i32 - country.z) as f32);
         let rise = relief.range[1] - relief.range[0];
-        // A small world is a model of a larger one, so its air is thicker and its clouds are lower.
-        let stage = (extent * 12_000.0).sqrt().max(extent * 0.8).max(1500.0);
-        let cloud_span = (stage * 2.0).clamp(7000.0, 30_000.0);
-        let (document, ground) =
-            (scene.terrain.document(), scene.terrain.features().sea_level.map_or(f32::MIN, |sea| sea as f32));
-        let dryness =
-            document.climate.as_ref().map_or(0.0, |climate| smoothstep(900.0, 200.0, climate.rainfall as f32));
-        let has_low_clouds = scene.is_immersive() && Budget::of(scene.quality).cloud_steps > 1;
-        let cloud_base = if has_low_clouds {
-            let (lowest, base) = (relief.range[0].max(ground), relief.range[0] + rise * CLOUD_BASE);
-            base.max(lowest + cloud_span * LEAST_CLOUD_BASE) + DRY_CLOUD_LIFT * dryness
-        } else {
-            relief.range[1] + cloud_span * LEAST_CLOUD_BASE
-        };
-        let above_ground = eye.y - relief.heights.sample(lattice, camera.eye.x, camera.eye.z);
-        // Each seed starts under another part of the sky.
-        let own_sky = 7.0 * unit(document.seed32().wrapping_mul(0x9e37_79b9));
-        // With a climate it has a day of its own too.
-        let [clouds, mist, haze] = [(view.clouds, 0), (view.mist, 1), (view.haze, 2)].map(|(usual, salt)| {
-            let luck = document.climate.as_ref().map_or(0.0, |_| 2.0 * unit(hash(document.seed32(), salt, 50)) - 1.0);
-            usual as f32 + CHANGEABLE * luck * usual.min(1.0 - usual) as f32
-        });
+        let weather = Weather::new(scene, shot, light);
         let overlay = match scene.presentation.overlay {
             None => 0,
             Some(Overlay::Contours) => 2,
@@ -181,6 +151,7 @@ impl Frame {
         };
         Self {
             land: LandLook::of(scene),
+            weather,
             eye: eye.into(),
             time: (shot.time % 3600.0) as f32,
             right: (right * spread.x).into(),
@@ -189,17 +160,15 @@ impl Frame {
             footprint: 1.0 / camera.focal(size),
             prop_footprint: 1.0 / (camera.focal(size) * Limits::of(scene.quality).prop_reach),
             light_direction: light.direction.into(),
-            light_color: light.direct.into(),
+            low_light: light.direct[0].into(),
+            high_light: light.direct[1].into(),
+            cloud_light: light.direct[2].into(),
+            cirrus_light: light.direct[3].into(),
+            sky_light: light.sky.lerp(weather.glow, weather.share).into(),
+            lamp_light: light.key.powf(-1.5),
             night: light.night,
-            cloud_light: light.cloud.into(),
-            sky_light: light.sky.into(),
-            glow_light: light.glow.into(),
-            ground_light: light.ground.into(),
+            key: light.key,
             sun_heading: light.sun_heading.into(),
-            clouds,
-            mist: mist * mist * 3.0,
-            haze: (0.03 + haze * (0.3 + haze)) / stage,
-            haze_height: (rise * 2.0).max(stage * 0.2),
             tree_height: scene.terrain.document().forest.as_ref().map_or(1.0, |forest| forest.height as f32),
             size: pixels.into(),
             eye_offset: [
@@ -217,7 +186,6 @@ impl Frame {
             relief_spacing,
             relief_rows: window.height as f32,
             country_spacing,
-            low_clouds: has_low_clouds.into(),
             shadow_layers: Vec4::NEG_ONE,
             spacing: lattice.spacing(0) as f32,
             tile_size: lattice.tile_size as f32,
@@ -225,18 +193,12 @@ impl Frame {
             wind: view.wind as f32,
             wall_foot: scene.wall_foot(),
             contour_step: crate::explore::round_up(rise / 70.0),
-            cloud_base,
-            cloud_clearing: smoothstep(CLEARED[1], CLEARED[0], above_ground)
-                * smoothstep(CLEARED[1], CLEARED[0], cloud_base - eye.y),
-            cloud_span,
-            cloud_drift: cloud_span * (own_sky + (shot.time * view.wind * 0.0012) as f32),
             overlay,
             eye_depth: scene
                 .terrain
                 .water_at(camera.eye.x, camera.eye.z)
                 .filter(|_| lattice.bounds().contains(camera.eye.x, camera.eye.z))
                 .map_or(-1.0, |water| water.surface - eye.y),
-            daytime: smoothstep(-2.0, 10.0, view.sun_elevation as f32),
             ..Self::default()
         }
     }

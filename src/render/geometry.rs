@@ -59,10 +59,10 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(workshop: &Workshop, has_painted: bool) -> Self {
+    pub fn new(workshop: &Workshop, has_imported: bool) -> Self {
         Self {
             choose: ChoosePass::new(workshop),
-            depth: DepthPass::new(workshop, has_painted),
+            depth: DepthPass::new(workshop, has_imported),
             patches: Patches::new(workshop.gpu),
             ground: Sheet::default(),
             water: Sheet::default(),
@@ -108,6 +108,7 @@ impl Geometry {
         let view = Batch {
             clip_from_relative: frame.clip_from_relative,
             error,
+            cover_error: error.y,
             has_pyramid: self.culls_hidden.into(),
             ..Batch::default()
         };
@@ -117,24 +118,22 @@ impl Geometry {
             self.choose.add(view, own, number + 1 == budget.bands.len() && !presentation.hides_props(), sources)
         };
         self.bands = budget.bands.iter().enumerate().map(band).collect();
-        if let Some(field) = streamer.nearfield().filter(|_| presentation.overlay.is_none()) {
-            self.choose.add_cover(
-                gpu,
-                &mut self.bands[0],
-                &squares(streamer, &viewpoint, budget.cover_reach),
-                field.rules(),
-            );
-        }
 
         self.has_near = near.is_some();
         let caster = |strip: Strip| {
             let Strip { frustum, horizon, clip_from_relative, light, texel, .. } = strip;
             let around = streamer.select(Viewpoint { frustum, horizon, finest: 0, ..streamer.all_round(viewpoint) });
-            let batch = Batch { clip_from_relative, light, error: Vec2::X * SHADOW_ERROR * texel, ..Batch::default() };
+            let batch =
+                Batch { clip_from_relative, light, error: Vec2::X * SHADOW_ERROR * texel, has_pyramid: 0, ..view };
             let things = self.choose.add(batch, &around.prop_groups, !presentation.hides_props(), sources);
             Caster { strip, ground: self.patches.add_ground(&around), things }
         };
         self.casters = near.into_iter().chain(strips).map(caster).collect();
+        if let Some(field) = streamer.nearfield().filter(|_| presentation.overlay.is_none()) {
+            let near = self.casters.first_mut().filter(|_| self.has_near).map(|near| &mut near.things);
+            let jobs = self.bands.first_mut().into_iter().chain(near);
+            self.choose.add_cover(gpu, jobs, &squares(streamer, &viewpoint, budget.cover_reach), field.rules());
+        }
         self.patches.upload(gpu);
         self.choose.upload(gpu, resident, targets);
         self.depth.bind(gpu, &self.choose, &self.patches);

@@ -4,6 +4,7 @@ use glam::{Mat4, Vec2};
 
 use super::frame::Frame;
 use super::passes::accumulate::Change;
+use super::weather::Weather;
 use crate::explore::Camera;
 
 /// The weight of earlier frames while the picture is changing.
@@ -30,7 +31,7 @@ impl History {
     /// `steady` is `frame` as it would be in any frame, and `changed` whether anything else differs from the last.
     pub fn follow(&mut self, camera: Camera, steady: Frame, changed: bool, frame: &mut Frame) -> Change {
         let last = self.last.replace((camera, steady));
-        let timeless = |frame: Frame| Frame { time: 0.0, cloud_drift: 0.0, ..frame };
+        let timeless = |frame: Frame| Frame { time: 0.0, weather: Weather { drift: 0.0, ..frame.weather }, ..frame };
         let change = match last {
             Some((_, last)) if changed || timeless(last) != timeless(steady) => Change::Anything,
             Some((_, last)) if last != steady => Change::Time,

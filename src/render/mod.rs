@@ -6,6 +6,7 @@
 
 mod atmosphere;
 mod budget;
+mod daylight;
 mod device;
 mod frame;
 mod geometry;
@@ -24,6 +25,7 @@ mod still;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod weather;
 
 use std::time::Instant;
 
@@ -61,11 +63,14 @@ pub(crate) struct Renderer {
     shadows: shadows::Shadows,
     classify: classify::ClassifyPass,
     materials: materials::MaterialPass,
+    probes: probes::ProbePass,
+    occlusion: Option<occlusion::OcclusionPass>,
     clouds: clouds::CloudPass,
     lighting: lighting::LightingPass,
     water: Option<water::WaterPass>,
     spray: Option<spray::SprayPass>,
     accumulate: accumulate::AccumulatePass,
+    glare: glare::GlarePass,
     exposure: exposure::ExposurePass,
     present: present::PresentPass,
     meter: Meter,
@@ -86,7 +91,7 @@ impl Renderer {
     /// If `art` is coarser than [`art_for`] the scene, that is baked in the background and takes its place.
     pub fn new(gpu: &Gpu, scene: &Scene, art: &Art, format: wgpu::TextureFormat) -> Self {
         let (needs, budget) = (Needs::of(scene), Budget::of(scene.quality));
-        let (has_water, has_files) =
+        let (has_water, has_imported) =
             (needs.features.water, art.models.keys().any(|&it| scene.catalogue.models[it].file().is_some()));
         Workshop::open(gpu, &prelude(&budget, &needs.features, gpu.can_filter_anisotropically()), |workshop| Self {
             gpu: gpu.clone(),
@@ -97,7 +102,10 @@ impl Renderer {
             lighting: lighting::LightingPass::new(workshop),
             classify: classify::ClassifyPass::new(workshop),
             clouds: clouds::CloudPass::new(workshop),
-            geometry: Geometry::new(workshop, has_files),
+            probes: probes::ProbePass::new(workshop, &budget),
+            occlusion: (budget.occlusion_slices > 0).then(|| occlusion::OcclusionPass::new(workshop)),
+            glare: glare::GlarePass::new(workshop),
+            geometry: Geometry::new(workshop, has_imported),
             shadows: shadows::Shadows::new(workshop, &budget),
             spray: (has_water && budget.spray_puffs > 0).then(|| spray::SprayPass::new(workshop, budget.spray_puffs)),
             accumulate: accumulate::AccumulatePass::new(workshop),
@@ -190,11 +198,13 @@ impl Renderer {
         let mut recorder = Recorder::new(gpu, &mut self.meter, &resident.group);
         if redraw {
             geometry.draw(&mut recorder, resident, targets);
-            self.shadows.mountains.draw(&mut recorder, resident.relief.relief.texture());
+            self.shadows.finish(&mut recorder, resident.relief.relief.texture());
             self.classify.draw(&mut recorder, targets);
             self.materials.draw(&mut recorder, targets, &resident.art.library, &geometry.choose);
-            self.clouds.draw(&mut recorder, targets);
-            let light = self.lighting.draw(&mut recorder, targets, &self.shadows);
+            self.probes.run(&mut recorder, &resident.nearfield, &self.shadows, news.world);
+            self.occlusion.iter_mut().for_each(|occlusion| occlusion.draw(&mut recorder, targets));
+            self.clouds.draw(&mut recorder, targets, &self.shadows);
+            let light = self.lighting.draw(&mut recorder, targets, &self.shadows, &self.probes.probes);
             if let Some(water) = self.water.as_mut().filter(|_| !geometry.water.is_empty()) {
                 water.draw(&mut recorder, targets, light, &geometry.patches, &geometry.water);
             }
@@ -202,6 +212,7 @@ impl Renderer {
                 spray.draw(&mut recorder, targets, light, frame.eye.into(), viewpoint.frustum);
             }
             self.accumulate.draw(&mut recorder, targets, change);
+            self.glare.draw(&mut recorder, targets);
         }
         self.exposure.draw(&mut recorder, targets);
         self.present.draw(&mut recorder, targets, &self.exposure, target);

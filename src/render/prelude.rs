@@ -2,17 +2,18 @@
 
 use std::fmt::Write;
 
-use super::atmosphere::SKY_SIZE;
 use super::budget::Budget;
+use super::daylight::{HEIGHTS, SKY_SIZE};
 use super::device::gpu_struct::{Layout, layout};
 use super::frame::{Frame, OVERLAYS};
 use super::land::LandLook;
 use super::needs::Features;
-use super::passes::{choose, classify, exposure, patches, shadows, spray};
+use super::passes::{choose, classify, exposure, patches, probes, shadows, spray};
 use super::resident::library::{Cluster, DrawList, Level, Shape};
 use super::resident::looks::{self, SurfaceLook};
 use super::resident::nearfield::CoverRule;
 use super::targets::PYRAMID_TILE;
+use super::weather::Weather;
 use crate::catalogue::{self, bake};
 use crate::stream::{self, Patch};
 use crate::world::Season;
@@ -21,6 +22,7 @@ use crate::{explore, placement};
 pub(super) const STRUCTS: &[Layout] = &[
     Frame::LAYOUT,
     LandLook::LAYOUT,
+    Weather::LAYOUT,
     SurfaceLook::LAYOUT,
     Shape::LAYOUT,
     Level::LAYOUT,
@@ -56,12 +58,16 @@ fn floats(budget: &Budget) -> Vec<(&'static str, f32)> {
         ("NOISE_LAYER", looks::NOISE_LAYER),
         ("RIPPLES_LAYER", looks::RIPPLES_LAYER),
         ("SKY_SIZE", SKY_SIZE as f32),
+        ("LOW_GROUND", 1e3 * HEIGHTS[0]),
+        ("HIGH_GROUND", 1e3 * HEIGHTS[1]),
+        ("THICKET_HEIGHT", placement::THICKET_HEIGHT),
         ("SHADOW_DEPTH", shadows::SHADOW_DEPTH),
         ("SPRAY_REACH", spray::SPRAY_REACH),
         ("ZONE_COLUMNS", exposure::ZONES[0] as f32),
         ("ZONE_ROWS", exposure::ZONES[1] as f32),
         ("ZONE_LEVELS", exposure::ZONES[2] as f32),
         ("COVER_REACH", budget.cover_reach),
+        ("COVER_SHADOW_REACH", budget.cover_shadow_reach),
         ("ANISOTROPY", budget.anisotropy.into()),
     ]
 }
@@ -84,7 +90,12 @@ fn counts(budget: &Budget) -> Vec<(&'static str, usize)> {
         ("PYRAMID_TILE", PYRAMID_TILE as usize),
         ("CASCADES", budget.cascades.len()),
         ("SHADOW_TAPS", budget.shadow_taps as usize),
-        ("OCCLUSION_TAPS", budget.occlusion_taps as usize),
+        ("OCCLUSION_SLICES", budget.occlusion_slices as usize),
+        ("PROBE_SIDE", budget.probe_side as usize),
+        ("PROBE_RAYS", budget.probe_rays as usize),
+        ("PROBE_GRIDS", probes::PROBE_GRIDS as usize),
+        ("PROBE_LAYERS", probes::PROBE_LAYERS as usize),
+        ("AIR_STEPS", budget.air_steps as usize),
         ("CLOSE_DETAIL", budget.close_detail as usize),
         ("CONTACT_TAPS", budget.contact_taps as usize),
         ("CLOUD_STEPS", budget.cloud_steps as usize),

@@ -71,7 +71,20 @@ impl Still {
 
     /// The RGB bytes of the last frame.
     pub fn read(&self) -> Result<Vec<u8>> {
-        let (gpu, texture) = (&self.renderer.gpu, self.target.texture());
+        self.bytes_of(self.target.texture())
+    }
+
+    /// Its linear light, before exposure and glare. White, facing the sun above the air, would be 1.
+    pub fn read_light(&self) -> Result<Vec<[f32; 3]>> {
+        let Renderer { targets, resident, .. } = &self.renderer;
+        let bytes = self.bytes_of(targets.history[targets.latest].texture())?;
+        let light =
+            |half: &[u8; 2]| half::f16::from_le_bytes(*half).to_f32() * std::f32::consts::PI / resident.sky.scale();
+        Ok(bytes.as_chunks::<2>().0.as_chunks::<3>().0.iter().map(|pixel| pixel.each_ref().map(light)).collect())
+    }
+
+    fn bytes_of(&self, texture: &wgpu::Texture) -> Result<Vec<u8>> {
+        let gpu = &self.renderer.gpu;
         let mut pixels = Vec::with_capacity(texture.width() as usize * texture.height() as usize * 3);
         // In bands, since a large picture is more than one buffer may hold.
         for y in (0..texture.height()).step_by(1024) {

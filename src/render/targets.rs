@@ -8,6 +8,9 @@ use super::device::pipeline::{DEPTH, GBUFFER, HDR, LAYERS, VISIBILITY};
 /// Pixels along the side of a texel of the depth pyramid's coarsest level. Each finer one has a quarter as many.
 pub(super) const PYRAMID_TILE: u32 = 64;
 
+/// The most rows that glare is worked out on, so that it spreads as far in a picture of any size.
+const GLARE_ROWS: u32 = 192;
+
 pub(super) struct Targets {
     /// The pixels drawn, which all but the histories have, and the pixels shown.
     pub size: [u32; 2],
@@ -22,6 +25,9 @@ pub(super) struct Targets {
     pub gbuffer: [wgpu::TextureView; 4],
     /// The clouds' light and their distances, for each turn of the histories.
     pub clouds: [[wgpu::TextureView; 2]; 2],
+    pub occlusion: [wgpu::TextureView; 2],
+    /// Each is a quarter as wide as the last.
+    pub glare: [wgpu::TextureView; 3],
     pub lit: wgpu::TextureView,
     /// Frames take turns at these: each is made from the other.
     pub history: [wgpu::TextureView; 2],
@@ -42,7 +48,12 @@ fn light(gpu: &Gpu, label: &str, [width, height]: [u32; 2], usage: TextureUsages
 
 impl Targets {
     pub fn new(gpu: &Gpu, size: [u32; 2], shown: [u32; 2]) -> Self {
-        Self::around(gpu, size, [(); 2].map(|()| light(gpu, "history", shown, TextureUsages::COPY_DST)), 0)
+        Self::around(
+            gpu,
+            size,
+            [(); 2].map(|()| light(gpu, "history", shown, TextureUsages::COPY_DST | TextureUsages::COPY_SRC)),
+            0,
+        )
     }
 
     /// The same picture so far, to be carried on with another number of pixels drawn.
@@ -52,7 +63,8 @@ impl Targets {
 
     fn around(gpu: &Gpu, size: [u32; 2], history: [wgpu::TextureView; 2], latest: usize) -> Self {
         let shown = [history[0].texture().width(), history[0].texture().height()];
-        let clouds = || [(); 2].map(|()| gpu.target("clouds", size.map(|side| side.div_ceil(2)), HDR));
+        let halved = |label| [(); 2].map(|()| gpu.target(label, size.map(|side| side.div_ceil(2)), HDR));
+        let glare = |shrunk: u32| shown.map(|side| side.div_ceil(shrunk * shown[1].div_ceil(GLARE_ROWS).max(2)));
         Self {
             size,
             shown,
@@ -66,7 +78,9 @@ impl Targets {
                 pyramid_texels(size) * size_of::<f32>(),
                 wgpu::BufferUsages::STORAGE,
             ),
-            clouds: [clouds(), clouds()],
+            clouds: [halved("clouds"), halved("clouds")],
+            occlusion: halved("occlusion"),
+            glare: [1, 4, 16].map(|shrunk| gpu.target("glare", glare(shrunk), HDR)),
             lit: light(gpu, "lit", size, TextureUsages::COPY_SRC),
             history,
             latest,
@@ -86,6 +100,10 @@ impl Targets {
     /// Those that this frame draws.
     pub fn new_clouds(&self) -> &[wgpu::TextureView; 2] {
         &self.clouds[1 - self.latest]
+    }
+
+    pub fn new_occlusion(&self) -> &wgpu::TextureView {
+        &self.occlusion[1 - self.latest]
     }
 
     /// The history that this frame will replace.

@@ -20,7 +20,7 @@ pub(crate) struct PlacementRule {
     /// How thickly they stand on each of the ground's surfaces, from 0 to 1. Empty: fully, on all.
     #[serde(default)]
     pub on: BTreeMap<String, f32>,
-    /// Unless this asks about `shore`, they keep out of water.
+    /// Unless this asks about `shore`, they keep out of water. A biome's own rule has that `biome` here.
     #[serde(default)]
     pub mask: Mask,
     /// By the share of the sky that trees hide.

@@ -6,7 +6,7 @@ use super::values::{MAX_LENGTH, Point};
 params! {
     /// Light, weather and viewpoints.
     struct View {
-        /// The sun's direction, in degrees clockwise from north.
+        /// The sun's direction, in degrees clockwise from north. If it and its height are both at their defaults, the window picks an hour for each seed.
         sun_azimuth: f64 = 239.0, [-360.0, 360.0];
         /// The sun's height above the horizon, in degrees. Below about -8 the moon lights the world.
         sun_elevation: f64 = 31.0, [-90.0, 90.0];

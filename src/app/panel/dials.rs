@@ -6,7 +6,7 @@ use super::{WIDTH, segments};
 use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::editor::{Dial, Measures, Weather};
-use crate::world::{Biome, Climate, Season, sun_path};
+use crate::world::{Biome, Season, sun_path};
 
 /// Points across the name of a row, and across its value.
 const NAME: f32 = 76.0;
@@ -96,8 +96,8 @@ fn biome(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 fn time_of_day(ui: &mut Ui, workspace: &mut Workspace) {
-    let view = &workspace.document().view;
-    let latitude = workspace.document().effective_climate().map_or(Climate::default().latitude, |it| it.latitude);
+    let (view, latitude) =
+        (crate::app::hour::shown_view(workspace.document()), crate::app::hour::latitude_of(workspace.document()));
     let mut hour = sun_path::hour_of(latitude, [view.sun_azimuth, view.sun_elevation]);
     let clock = format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32);
     let slider = Slider::new(&mut hour, 0.01..=23.99).smart_aim(false);

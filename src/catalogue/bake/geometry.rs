@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use super::clusters::Clusters;
 use super::impostor::Hull;
 use super::levels::{Level, levels, within};
+use super::motes::{Mote, motes};
 use super::store::{Reader, Stored, Writer};
 use crate::catalogue::mesh::{Mesh, Substance};
 use crate::formats::model::Skin;
@@ -33,7 +34,9 @@ pub(crate) struct Finish {
     substance: u32,
     pub roughness: f32,
     pub metal: f32,
+    pub opacity: f32,
     has_holes: u32,
+    glows: u32,
     /// Whether its texture coordinates leave the unit square.
     repeats: u32,
 }
@@ -45,6 +48,10 @@ impl Finish {
 
     pub fn has_holes(&self) -> bool {
         self.has_holes != 0
+    }
+
+    pub fn glows(&self) -> bool {
+        self.glows != 0
     }
 
     pub fn repeats(&self) -> bool {
@@ -69,6 +76,7 @@ pub(crate) struct Geometry {
     pub clusters: Clusters,
     /// The triangles of its closed parts.
     pub collider: Vec<[Vec3; 3]>,
+    pub motes: Vec<Mote>,
 }
 
 impl Geometry {
@@ -91,8 +99,10 @@ impl Geometry {
         let finishes = source.0.iter().zip(skins).map(|(part, skin)| Finish {
             substance: part.substance as u32,
             roughness: skin.roughness,
-            metal: skin.metallic,
-            has_holes: (skin.cutoff.is_some() && skin.color.is_some()).into(),
+            metal: if skin.glows() { 1.0 } else { skin.metallic },
+            opacity: skin.opacity,
+            glows: skin.glows().into(),
+            has_holes: (skin.cutoff.is_some() && skin.color.is_some() || skin.opacity < 1.0).into(),
             repeats: (!part.substance.is_foliage()
                 || part.vertices.iter().any(|it| (it.uv - 0.5).abs().max_element() > 0.51))
             .into(),
@@ -105,6 +115,7 @@ impl Geometry {
             levels,
             clusters,
             collider: closed.map(|corners| corners.map(|corner| corner.position)).collect(),
+            motes: motes(source, skins),
         }
     }
 }
@@ -118,6 +129,7 @@ impl Stored for Geometry {
         out.list(&self.clusters.corners);
         out.list(&self.clusters.colors);
         out.list(&self.collider);
+        out.list(&self.motes);
     }
 
     fn read(from: &mut Reader) -> Option<Self> {
@@ -127,6 +139,7 @@ impl Stored for Geometry {
             levels: from.list()?,
             clusters: Clusters { clusters: from.list()?, corners: from.list()?, colors: from.list()? },
             collider: from.list()?,
+            motes: from.list()?,
         })
     }
 }

@@ -4,6 +4,7 @@ mod clusters;
 mod geometry;
 mod impostor;
 mod levels;
+mod motes;
 mod picture;
 pub(crate) mod raster;
 mod store;
@@ -74,16 +75,16 @@ pub(crate) type Keyed = (u64, Arc<Picture>);
 pub(super) struct Baker<'a> {
     source: &'a dyn Source,
     skins: OnceLock<Vec<Skin>>,
-    /// Whether it may bake. If not, it gives only what is stored.
-    is_patient: bool,
+    /// If not, it gives only what is stored.
+    may_bake: bool,
 }
 
 /// The pictures of a model's skins.
-pub(crate) struct Wardrobe(pub Vec<Option<Keyed>>);
+pub(crate) struct SkinPictures(pub Vec<Option<Keyed>>);
 
 impl<'a> Baker<'a> {
-    pub fn new(source: &'a dyn Source, is_patient: bool) -> Self {
-        Self { source, skins: OnceLock::new(), is_patient }
+    pub fn new(source: &'a dyn Source, may_bake: bool) -> Self {
+        Self { source, skins: OnceLock::new(), may_bake }
     }
 
     fn skins(&self) -> &[Skin] {
@@ -91,7 +92,7 @@ impl<'a> Baker<'a> {
     }
 
     fn find<T: Stored>(&self, key: Key, bake: impl FnOnce() -> T) -> Option<Arc<T>> {
-        if self.is_patient { Some(key.find_or(bake)) } else { key.find() }
+        if self.may_bake { Some(key.find_or(bake)) } else { key.find() }
     }
 
     pub fn geometry(&self, variant: usize) -> Option<Arc<Geometry>> {
@@ -99,8 +100,8 @@ impl<'a> Baker<'a> {
         self.find(Key::new(&("geometry", self.source.hash(), variant)), bake)
     }
 
-    pub fn wardrobe(&self, grade: Grade) -> Option<Arc<Wardrobe>> {
-        let bake = || Wardrobe::of(self.skins(), grade);
+    pub fn skin_pictures(&self, grade: Grade) -> Option<Arc<SkinPictures>> {
+        let bake = || SkinPictures::of(self.skins(), grade);
         self.find(Key::new(&("skins", self.source.hash(), grade.skin_side())), bake)
     }
 
@@ -118,11 +119,10 @@ impl<'a> Baker<'a> {
     }
 }
 
-impl Wardrobe {
+impl SkinPictures {
     pub fn of(skins: &[Skin], grade: Grade) -> Self {
         let picture = |skin: &Skin| {
-            let images = [&skin.color, &skin.normal, &skin.metal_and_roughness].map(|it| it.as_ref().map(|it| it.hash));
-            let hash = Key::new(&(images, skin.cutoff, grade.skin_side())).hash();
+            let hash = Key::new(&(skin.look(), grade.skin_side())).hash();
             Some((hash, Arc::new(Picture::of_skin(skin, grade.skin_side())?)))
         };
         Self(skins.iter().map(picture).collect())
@@ -142,7 +142,7 @@ impl Stored for Picture {
     }
 }
 
-impl Stored for Wardrobe {
+impl Stored for SkinPictures {
     fn write(&self, out: &mut Writer) {
         out.list(&self.0.iter().map(|picture| picture.as_ref().map_or(0, |it| it.0)).collect::<Vec<u64>>());
         self.0.iter().flatten().for_each(|(_, picture)| picture.write(out));

@@ -24,7 +24,8 @@ pub(super) struct Texel {
 pub(crate) struct Picture {
     /// The square root of the colour, and the coverage.
     pub color: Vec<Image>,
-    /// For a skin: its normal across and down it, its roughness and its metal. For an impostor: see there.
+    /// For a skin: its normal across and down it, its roughness, and its metal or the share of its colour that glows.
+    /// For an impostor: see there.
     pub shape: Vec<Image>,
 }
 
@@ -79,11 +80,11 @@ impl Picture {
 
     /// At most `most` texels across. `None` for a skin with no images.
     pub fn of_skin(skin: &Skin, most: usize) -> Option<Self> {
-        let images = [&skin.color, &skin.normal, &skin.metal_and_roughness].map(Option::as_deref);
+        let images = [&skin.color, &skin.normal, &skin.metal_and_roughness, &skin.glow_image].map(Option::as_deref);
         let longest = images.iter().flatten().map(|image| image.pixels.width().max(image.pixels.height())).max()?;
         let side = (longest as usize).next_power_of_two().clamp(LEAST_SIDE, most.max(LEAST_SIDE));
         let squared = |image: &Texture| resize(&image.pixels, side as u32, side as u32, FilterType::Triangle);
-        let [color, normal, metal_and_roughness] = images.map(|image| image.map(squared));
+        let [color, normal, metal_and_roughness, glow] = images.map(|image| image.map(squared));
         let texel = |index: usize| {
             let at = |image: &Option<image::RgbaImage>| image.as_ref().map(|it| it.as_chunks::<4>().0[index]);
             let level = |texel: [u8; 4]| Vec4::from(texel.map(f32::from)) / 255.0;
@@ -92,9 +93,15 @@ impl Picture {
             // A normal map's green points up the image.
             let normal = at(&normal).map_or(Vec2::splat(0.5), |it| Vec2::new(level(it).x, 1.0 - level(it).y));
             let finish = at(&metal_and_roughness).map_or(Vec3::ONE, |it| level(it).xyz());
+            let glow = at(&glow).map_or(Vec4::ONE, linear_texel).xyz() * Vec3::from(skin.glow);
+            let last = if skin.glows() {
+                (glow.element_sum() / color.xyz().element_sum().max(1e-4)).min(1.0)
+            } else {
+                finish.z
+            };
             Texel {
                 color: color.with_w(1.0) * coverage,
-                shape: Vec4::new(normal.x, normal.y, finish.y, finish.z) * coverage,
+                shape: Vec4::new(normal.x, normal.y, finish.y, last) * coverage,
             }
         };
         Some(Self::new((0..side * side).map(texel).collect()))

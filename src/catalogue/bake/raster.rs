@@ -27,11 +27,11 @@ struct Hit {
 }
 
 /// A texel's linear colour, and its alpha.
-pub(super) fn linear_texel([r, g, b, alpha]: [u8; 4]) -> Vec4 {
+pub(in crate::catalogue) fn linear_texel([r, g, b, alpha]: [u8; 4]) -> Vec4 {
     Vec3::from([r, g, b].map(linear_level)).extend(f32::from(alpha) / 255.0)
 }
 
-fn texel(texture: &Texture, [a, b, c]: [&Vertex; 3], weights: Vec3) -> [u8; 4] {
+pub(super) fn texel(texture: &Texture, [a, b, c]: [&Vertex; 3], weights: Vec3) -> [u8; 4] {
     let (size, uv) = (UVec2::from(texture.pixels.dimensions()), a.uv * weights.x + b.uv * weights.y + c.uv * weights.z);
     let at = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
     texture.pixels.get_pixel(at.x, at.y).0

@@ -6,4 +6,4 @@ mod vantage;
 
 pub(crate) use landing::{landing, on_foot, spawn_point, standing_view, stated_start, view_from};
 pub(crate) use panorama::Bias;
-pub(crate) use vantage::opening_view;
+pub(crate) use vantage::{opening_view, opening_view_in};

@@ -97,14 +97,7 @@ impl<'a> Looks<'a> {
         gain: Vec3,
         surface: &Surface,
     ) -> Result<MaterialId> {
-        let images = [&skin.color, &skin.normal, &skin.metal_and_roughness].map(|it| it.as_ref().map(|it| it.hash));
-        let key = crate::foundation::math::fingerprint(&(
-            &skin.name,
-            images,
-            gain.to_array(),
-            [skin.roughness, skin.metallic],
-            skin.cutoff,
-        ));
+        let key = crate::foundation::math::fingerprint(&(&skin.name, skin.look(), gain.to_array()));
         if let Some(&material) = self.materials.get(&key) {
             return Ok(material);
         }
@@ -122,6 +115,9 @@ impl<'a> Looks<'a> {
                 roughness: skin.roughness,
                 metallic: skin.metallic,
                 cutoff: skin.cutoff,
+                color: [1.0, 1.0, 1.0, skin.opacity],
+                glow: skin.glow,
+                glow_texture: self.image(scene, skin.glow_image.as_ref())?,
                 is_two_sided: !substance.is_closed(),
                 ..Material::MATT
             }

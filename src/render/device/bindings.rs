@@ -24,6 +24,16 @@ impl Slot {
     pub const DEPTH_LAYERS: Self =
         Self::texture(TextureSampleType::Depth, TextureViewDimension::D2Array, "texture_depth_2d_array");
     pub const DEPTH: Self = Self::texture(TextureSampleType::Depth, TextureViewDimension::D2, "texture_depth_2d");
+    /// For compute shaders alone.
+    pub const WRITABLE_VOLUME: Self = Self {
+        ty: BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: wgpu::TextureFormat::Rgba16Float,
+            view_dimension: TextureViewDimension::D3,
+        },
+        address_space: "",
+        wgsl_type: "texture_storage_3d<rgba16float, write>",
+    };
     pub const SAMPLER: Self = Self::sampler(wgpu::SamplerBindingType::Filtering, "sampler");
     pub const COMPARISON: Self = Self::sampler(wgpu::SamplerBindingType::Comparison, "sampler_comparison");
 
@@ -56,9 +66,8 @@ impl Slot {
 
     fn stages(&self) -> ShaderStages {
         match self.ty {
-            BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { read_only: false }, .. } => {
-                ShaderStages::COMPUTE
-            }
+            BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { read_only: false }, .. }
+            | BindingType::StorageTexture { .. } => ShaderStages::COMPUTE,
             _ => ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE,
         }
     }

@@ -110,20 +110,24 @@ impl Gpu {
         );
     }
 
-    /// A cube of bytes.
-    pub(in crate::render) fn volume(&self, label: &str, side: u32, bytes: &[u8]) -> wgpu::TextureView {
+    pub(in crate::render) fn volume(
+        &self,
+        label: &str,
+        [width, height, depth]: [u32; 3],
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: side },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D3,
-            format: TextureFormat::R8Unorm,
-            usage: TextureUsages::TEXTURE_BINDING,
+            format,
+            usage: usage | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        let texture = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), bytes);
-        texture.create_view(&Default::default())
+        self.device.create_texture(&descriptor).create_view(&Default::default())
     }
 
     /// An array texture from each layer's mip levels.

@@ -1,9 +1,11 @@
-//! Marches through the clouds at half the resolution, and blends that with the last frame's.
+//! Marches through the clouds and the sunlit air at half the resolution, and blends that with the last frame's.
 
 use super::parts::*;
+use super::shadows::{ShadowBindings, Shadows};
 use crate::render::device::pipeline::HDR;
 
-pub(super) const SHADER: Shader = Shader { name: "clouds", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
+pub(super) const SHADER: Shader =
+    Shader { name: "clouds", groups: &[SharedBindings::LAYOUT, ShadowBindings::LAYOUT, Inputs::LAYOUT] };
 
 bindings! {
     struct Inputs {
@@ -27,12 +29,13 @@ impl CloudPass {
         }
     }
 
-    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets) {
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, shadows: &Shadows) {
         let (inputs, [last_cloud_texture, last_span_texture]) =
             (&mut self.inputs[targets.latest], &targets.clouds[targets.latest]);
         inputs.update(recorder.gpu, &Inputs { pyramid: &targets.pyramid, last_cloud_texture, last_span_texture });
         let mut pass = recorder.pass("clouds", &targets.new_clouds().each_ref().map(Attach::Clear), Depth::None);
-        inputs.set(&mut pass, 1);
+        shadows.group.set(&mut pass, 1);
+        inputs.set(&mut pass, 2);
         pass.cover(&self.pipeline);
     }
 }

@@ -39,13 +39,13 @@ pub(in crate::render) struct DepthPass {
 }
 
 impl DepthPass {
-    pub fn new(workshop: &Workshop, has_painted: bool) -> Self {
+    pub fn new(workshop: &Workshop, has_imported: bool) -> Self {
         let program = workshop.program(&SHADER);
         // The vertex shader, the fragment shaders for the eye and for the light, and whether back faces are drawn.
         let entries = |list| match list {
             DrawList::Stone => Some(("stone", ["solid", ""], false)),
             DrawList::Wood => Some(("wood", ["solid", ""], false)),
-            DrawList::Painted => has_painted.then_some(("painted", ["solid", ""], true)),
+            DrawList::Painted => has_imported.then_some(("painted", ["solid", ""], true)),
             DrawList::Leaves => Some(("leaves", ["solid", ""], true)),
             DrawList::CutOuts => Some(("cut_outs", ["cut_out", "cut_out_shadow"], true)),
             DrawList::Impostors => Some(("impostors", ["impostor", "impostor_shadow"], true)),

@@ -3,18 +3,17 @@
 use wgpu::CompareFunction;
 
 use super::parts::*;
-use super::shadows::Shadows;
+use super::shadows::{ShadowBindings, Shadows};
 
-pub(super) const SHADER: Shader =
-    Shader { name: "lighting", groups: &[SharedBindings::LAYOUT, LightBindings::LAYOUT, Inputs::LAYOUT] };
+pub(super) const SHADER: Shader = Shader {
+    name: "lighting",
+    groups: &[SharedBindings::LAYOUT, ShadowBindings::LAYOUT, LightBindings::LAYOUT, Inputs::LAYOUT],
+};
 
 bindings! {
-    /// What lies between the sun and a surface, and between that and the eye.
+    /// The slow fields, and the depth that they are matched to.
     pub(super) struct LightBindings {
-        mountain_shadow_texture: TextureView = Slot::TEXTURE,
-        cascade_maps: TextureView = Slot::DEPTH_LAYERS,
-        near_shadow_map: TextureView = Slot::DEPTH_LAYERS,
-        shadow_sampler: Sampler = Slot::COMPARISON,
+        probe_texture: TextureView = Slot::VOLUME,
         cloud_texture: TextureView = Slot::TEXTURE,
         cloud_span_texture: TextureView = Slot::TEXTURE,
         depth_texture: TextureView = Slot::DEPTH,
@@ -26,14 +25,25 @@ bindings! {
         color_texture: TextureView = Slot::TEXTURE,
         shape_texture: TextureView = Slot::TEXTURE,
         finish_texture: TextureView = Slot::TEXTURE,
+        occlusion_texture: TextureView = Slot::TEXTURE,
+    }
+}
+
+/// The groups of the shadows and of the slow fields.
+#[derive(Clone, Copy)]
+pub(in crate::render) struct Light<'a>([&'a CachedGroup; 2]);
+
+impl Light<'_> {
+    pub(super) fn set(self, pass: &mut Pass) {
+        (1..).zip(self.0).for_each(|(index, group)| group.set(pass, index));
     }
 }
 
 pub(in crate::render) struct LightingPass {
     pipelines: [Pipeline; 2],
-    /// Of `LightBindings`, for each turn of the histories.
+    /// Both are for each turn of the histories.
     light: [CachedGroup; 2],
-    inputs: CachedGroup,
+    inputs: [CachedGroup; 2],
 }
 
 impl LightingPass {
@@ -41,32 +51,35 @@ impl LightingPass {
         let program = workshop.program(&SHADER);
         let pipelines = [("geometry", CompareFunction::Less, false), ("background", CompareFunction::Equal, true)]
             .map(|(fragment, compare, has_motion)| program.whole_screen(fragment, Output::Lit { compare, has_motion }));
-        Self { pipelines, light: Default::default(), inputs: CachedGroup::default() }
+        Self { pipelines, light: Default::default(), inputs: Default::default() }
     }
 
-    /// Gives the group that it lit with, for what is drawn over it.
-    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, shadows: &Shadows) -> &CachedGroup {
+    /// Gives the groups that it lit with, for what is drawn over it.
+    pub fn draw<'a>(
+        &'a mut self,
+        recorder: &mut Recorder,
+        targets: &Targets,
+        shadows: &'a Shadows,
+        probe_texture: &wgpu::TextureView,
+    ) -> Light<'a> {
         let ([color_texture, shape_texture, finish_texture, motion], light) =
             (&targets.gbuffer, &mut self.light[targets.latest]);
         let [cloud_texture, cloud_span_texture] = targets.new_clouds();
-        let bindings = LightBindings {
-            mountain_shadow_texture: shadows.mountains.texture(),
-            cascade_maps: &shadows.cascades.maps.all,
-            near_shadow_map: &shadows.near.all,
-            shadow_sampler: &shadows.sampler,
-            cloud_texture,
-            cloud_span_texture,
-            depth_texture: &targets.depth,
-        };
+        let bindings =
+            LightBindings { probe_texture, cloud_texture, cloud_span_texture, depth_texture: &targets.depth };
         light.update(recorder.gpu, &bindings);
-        self.inputs.update(recorder.gpu, &Inputs { color_texture, shape_texture, finish_texture });
+        let (light, inputs) = (Light([&shadows.group, light]), &mut self.inputs[targets.latest]);
+        inputs.update(
+            recorder.gpu,
+            &Inputs { color_texture, shape_texture, finish_texture, occlusion_texture: targets.new_occlusion() },
+        );
         let mut pass = recorder.shading(
             "lighting",
             &[Attach::Clear(&targets.lit), Attach::Keep(motion)],
             Depth::ReadOnly(&targets.depth),
         );
-        light.set(&mut pass, 1);
-        self.inputs.set(&mut pass, 2);
+        light.set(&mut pass);
+        inputs.set(&mut pass, 3);
         self.pipelines.iter().for_each(|pipeline| pass.cover(pipeline));
         light
     }

@@ -6,10 +6,13 @@ pub(super) mod classify;
 pub(super) mod clouds;
 pub(super) mod depth;
 pub(super) mod exposure;
+pub(super) mod glare;
 pub(super) mod lighting;
 pub(super) mod materials;
+pub(super) mod occlusion;
 pub(super) mod patches;
 pub(super) mod present;
+pub(super) mod probes;
 pub(super) mod shadows;
 pub(super) mod spray;
 pub(super) mod water;
@@ -22,11 +25,14 @@ pub(super) const SHADERS: &[super::device::shader::Shader] = &[
     shadows::mountains::SHADER,
     classify::SHADER,
     materials::SHADER,
+    probes::SHADER,
+    occlusion::SHADER,
     clouds::SHADER,
     lighting::SHADER,
     water::SHADER,
     spray::SHADER,
     accumulate::SHADER,
+    glare::SHADER,
     exposure::SHADER,
     present::SHADER,
 ];

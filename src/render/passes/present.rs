@@ -11,6 +11,7 @@ bindings! {
         picture: TextureView = Slot::TEXTURE,
         exposure_texture: TextureView = Slot::TEXTURE,
         zone_texture: TextureView = Slot::TEXTURE,
+        glare_texture: TextureView = Slot::TEXTURE,
     }
 }
 
@@ -41,7 +42,12 @@ impl PresentPass {
         let picture = &targets.history[targets.latest];
         inputs.update(
             recorder.gpu,
-            &Inputs { picture, exposure_texture: &exposure.stops, zone_texture: &exposure.zones },
+            &Inputs {
+                picture,
+                exposure_texture: &exposure.stops,
+                zone_texture: &exposure.zones,
+                glare_texture: &targets.glare[0],
+            },
         );
         let mut pass = recorder.pass("present", &[Attach::Clear(target)], Depth::None);
         inputs.set(&mut pass, 1);

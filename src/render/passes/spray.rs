@@ -2,14 +2,17 @@
 
 use glam::Vec3;
 
-use super::lighting::LightBindings;
+use super::lighting::{Light, LightBindings};
 use super::parts::*;
+use super::shadows::ShadowBindings;
 pub(in crate::render) use super::waterfalls::Waterfall;
 use crate::Terrain;
 use crate::explore::Frustum;
 
-pub(super) const SHADER: Shader =
-    Shader { name: "spray", groups: &[SharedBindings::LAYOUT, LightBindings::LAYOUT, Inputs::LAYOUT] };
+pub(super) const SHADER: Shader = Shader {
+    name: "spray",
+    groups: &[SharedBindings::LAYOUT, ShadowBindings::LAYOUT, LightBindings::LAYOUT, Inputs::LAYOUT],
+};
 /// How far off a fall's spray is drawn, over its drop.
 pub(in crate::render) const SPRAY_REACH: f32 = 70.0;
 const MOST_FALLS: usize = 200;
@@ -44,14 +47,7 @@ impl SprayPass {
         self.waterfalls = terrain.features().rivers.iter().flat_map(Waterfall::along).collect();
     }
 
-    pub fn draw(
-        &mut self,
-        recorder: &mut Recorder,
-        targets: &Targets,
-        light: &CachedGroup,
-        eye: Vec3,
-        frustum: Frustum,
-    ) {
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, light: Light, eye: Vec3, frustum: Frustum) {
         let distance = |fall: &Waterfall| eye.distance(fall.foot.into());
         let is_seen = |fall: &Waterfall| {
             distance(fall) < fall.drop() * SPRAY_REACH
@@ -70,8 +66,8 @@ impl SprayPass {
             &[&targets.lit, targets.motion()].map(Attach::Keep),
             Depth::ReadOnly(&targets.depth),
         );
-        light.set(&mut pass, 1);
-        self.inputs.set(&mut pass, 2);
+        light.set(&mut pass);
+        self.inputs.set(&mut pass, 3);
         pass.set_pipeline(&self.pipeline);
         pass.draw(0..6 * self.puffs, 0..nearest.len() as u32);
     }

@@ -1,12 +1,15 @@
 //! Draws lakes, rivers and the sea over the lit picture, through which their beds show and in which they find
 //! their reflections.
 
-use super::lighting::LightBindings;
+use super::lighting::{Light, LightBindings};
 use super::parts::*;
 use super::patches::{Patches, Sheet};
+use super::shadows::ShadowBindings;
 
-pub(super) const SHADER: Shader =
-    Shader { name: "water", groups: &[SharedBindings::LAYOUT, LightBindings::LAYOUT, Inputs::LAYOUT] };
+pub(super) const SHADER: Shader = Shader {
+    name: "water",
+    groups: &[SharedBindings::LAYOUT, ShadowBindings::LAYOUT, LightBindings::LAYOUT, Inputs::LAYOUT],
+};
 
 bindings! {
     struct Inputs {
@@ -31,14 +34,7 @@ impl WaterPass {
         }
     }
 
-    pub fn draw(
-        &mut self,
-        recorder: &mut Recorder,
-        targets: &Targets,
-        light: &CachedGroup,
-        patches: &Patches,
-        sheet: &Sheet,
-    ) {
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, light: Light, patches: &Patches, sheet: &Sheet) {
         let (inputs, lit, dry) = (&mut self.inputs[targets.latest], targets.lit.texture(), targets.scratch());
         recorder.encoder.copy_texture_to_texture(lit.as_image_copy(), dry.texture().as_image_copy(), lit.size());
         inputs.update(recorder.gpu, &Inputs { patches: &patches.list.buffer, dry_texture: dry });
@@ -48,8 +44,8 @@ impl WaterPass {
             Depth::ReadOnly(&targets.depth),
         );
         pass.set_pipeline(&self.pipeline);
-        light.set(&mut pass, 1);
-        inputs.set(&mut pass, 2);
+        light.set(&mut pass);
+        inputs.set(&mut pass, 3);
         patches.draw(&mut pass, sheet);
     }
 }

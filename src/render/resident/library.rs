@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::atlas::{Atlas, Key, Place};
-use crate::catalogue::bake::{CLUSTER_CORNERS, Corner, Finish, Geometry, Grade, Keyed, Wardrobe};
+use crate::catalogue::bake::{CLUSTER_CORNERS, Corner, Finish, Geometry, Grade, Keyed, SkinPictures};
 use crate::catalogue::{Art, Catalogue, Substance, VARIANTS, bridge, bridge_skins, linear, plain_skin};
 use crate::explore::Scene;
 use crate::formats::model::Skin;
@@ -85,7 +85,7 @@ gpu_struct! {
         middle: Vec3,
         layer: f32,
         half: Vec3,
-        /// Four bytes: its roughness, metal and translucency, and its `DrawList`.
+        /// Four bytes: its roughness, its metal, its kind and its opacity, and its `DrawList`. See `things/clusters.wgsl`.
         finish: u32,
         least_uv: Vec2,
         uv_span: Vec2,
@@ -130,14 +130,14 @@ impl Tables {
         let (source, count) = (&geometry.clusters, runs.iter().map(|run| run.count as usize).sum());
         self.clusters.extend(source.clusters[..count].iter().map(|cluster| {
             let (finish, place) = (&geometry.finishes[cluster.part as usize], skins[cluster.part as usize]);
-            let [roughness, metal, translucency] =
-                [finish.roughness, finish.metal, finish.substance().is_foliage().into()]
-                    .map(crate::foundation::math::byte);
+            let [roughness, metal] = [finish.roughness, finish.metal].map(crate::foundation::math::byte);
+            let kind = if finish.glows() { 2 } else { u8::from(finish.substance().is_foliage()) };
+            let kind_and_opacity = kind | ((finish.opacity * 63.0).round() as u8) << 2;
             Cluster {
                 middle: cluster.middle,
                 layer: place.layer,
                 half: cluster.half,
-                finish: u32::from_le_bytes([roughness, metal, translucency, DrawList::of(finish) as u8]),
+                finish: u32::from_le_bytes([roughness, metal, kind_and_opacity, DrawList::of(finish) as u8]),
                 least_uv: place.corner + cluster.least_uv * place.size,
                 uv_span: cluster.uv_span * place.size,
             }
@@ -179,8 +179,12 @@ pub(super) struct Stock {
     pub ground: Vec<GroundImages>,
 }
 
-fn keys(wardrobe: &Wardrobe, repeats: impl Fn(usize) -> bool) -> impl Iterator<Item = Option<(Key, &Keyed)>> {
-    wardrobe.0.iter().enumerate().map(move |(part, skin)| skin.as_ref().map(|skin| ((skin.0, repeats(part)), skin)))
+fn keys(skin_pictures: &SkinPictures, repeats: impl Fn(usize) -> bool) -> impl Iterator<Item = Option<(Key, &Keyed)>> {
+    skin_pictures
+        .0
+        .iter()
+        .enumerate()
+        .map(move |(part, skin)| skin.as_ref().map(|skin| ((skin.0, repeats(part)), skin)))
 }
 
 fn ground_skins(scene: &Scene) -> Vec<Skin> {
@@ -198,13 +202,13 @@ fn ground_skins(scene: &Scene) -> Vec<Skin> {
 impl Stock {
     pub fn new(gpu: &Gpu, scene: &Scene, art: &Art) -> Self {
         let (catalogue, finest) = (&scene.catalogue, Budget::of(scene.quality).grade);
-        let [bridges, ground] = [bridge_skins(), ground_skins(scene)].map(|skins| Wardrobe::of(&skins, art.grade));
+        let [bridges, ground] = [bridge_skins(), ground_skins(scene)].map(|skins| SkinPictures::of(&skins, art.grade));
         let variants =
             || art.models.values().flat_map(|model| model.variants.iter().map(move |variant| (model, variant)));
         let worn = variants()
-            .flat_map(|(model, variant)| keys(&model.wardrobe, |part| variant.geometry.finishes[part].repeats()));
+            .flat_map(|(model, variant)| keys(&model.skin_pictures, |part| variant.geometry.finishes[part].repeats()));
         let impostors = variants().map(|(_, variant)| variant.impostor.as_ref().map(|it| ((it.0, false), it)));
-        let tiled = [&bridges, &ground].into_iter().flat_map(|wardrobe| keys(wardrobe, |_| true));
+        let tiled = [&bridges, &ground].into_iter().flat_map(|skin_pictures| keys(skin_pictures, |_| true));
         let pictures: BTreeMap<_, _> =
             worn.chain(impostors).chain(tiled).flatten().map(|(key, it)| (key, &*it.1)).collect();
         let atlas = Atlas::new(gpu, pictures);
@@ -217,7 +221,7 @@ impl Stock {
             for variant in &model.variants {
                 let geometry = &variant.geometry;
                 let skins: Vec<_> =
-                    keys(&model.wardrobe, |part| geometry.finishes[part].repeats()).map(place).collect();
+                    keys(&model.skin_pictures, |part| geometry.finishes[part].repeats()).map(place).collect();
                 let impostor = variant
                     .impostor
                     .as_ref()

@@ -41,8 +41,8 @@ bindings! {
         plainly_repeating: Sampler = Slot::SAMPLER,
         sky_texture: TextureView = Slot::TEXTURE,
         relief_texture: TextureView = Slot::TEXTURE,
-        /// The colour of the land from far above; and the height of a bed of rock.
         land_texture: TextureView = Slot::TEXTURE,
+        bedding_texture: TextureView = Slot::TEXTURE,
         shelter_texture: TextureView = Slot::TEXTURE,
         unevenness_texture: TextureView = Slot::TEXTURE,
         chunk_texture: TextureView = Slot::LAYERS,
@@ -95,6 +95,9 @@ impl Resident {
                 ..Default::default()
             })
         };
+        let size = [BILLOWS_SIZE as u32; 3];
+        let billows = gpu.volume("billows", size, wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::COPY_DST);
+        gpu.write(&billows, 0, [0; 3], size, &noises().billows);
         Self {
             group: CachedGroup::default(),
             art: Supply::new(gpu, scene, art),
@@ -113,7 +116,7 @@ impl Resident {
                 ),
                 sampler("plainly repeating", AddressMode::Repeat, 1),
             ],
-            billows: gpu.volume("billows", BILLOWS_SIZE as u32, &noises().billows),
+            billows,
             streamer: None,
             terrain: Weak::new(),
         }
@@ -163,6 +166,7 @@ impl Resident {
             sky_texture: &self.sky.texture,
             relief_texture: &self.relief.relief,
             land_texture: &self.relief.land,
+            bedding_texture: &self.relief.bedding,
             shelter_texture: &self.nearfield.shelter,
             unevenness_texture: &self.nearfield.unevenness,
             chunk_texture: &self.chunks.texture,

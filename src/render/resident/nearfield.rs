@@ -6,12 +6,15 @@ use glam::{DVec2, Vec2};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use crate::explore::Scene;
-use crate::placement::{MOST_COVER, NEARFIELD_SIDE, Nearfield, Prop, Rule, SHELTER_SIZE};
+use crate::placement::{MOST_COVER, NEARFIELD_SIDE, Nearfield, Prop, Rule, SHELTER_SIZE, THICKET_SIZE};
 use crate::render::device::Gpu;
 use crate::render::device::gpu_struct::gpu_struct;
+use crate::render::device::pipeline::HDR;
 use crate::render::frame::Frame;
 use crate::terrain::Lattice;
 use crate::world::{Family, Stance};
+
+const THICKET: [u32; 3] = [THICKET_SIZE[0] as u32, THICKET_SIZE[0] as u32, THICKET_SIZE[1] as u32];
 
 gpu_struct! {
     /// See [`crate::world::PlacementRule`].
@@ -32,6 +35,9 @@ gpu_struct! {
 pub(in crate::render) struct NearfieldMaps {
     pub(super) shelter: wgpu::TextureView,
     pub(super) unevenness: wgpu::TextureView,
+    /// See `placement/thicket.rs`.
+    pub ground: wgpu::TextureView,
+    pub thicket: wgpu::TextureView,
     /// A layer for each rule.
     pub densities: wgpu::TextureView,
     pub rules: wgpu::Buffer,
@@ -48,7 +54,9 @@ impl NearfieldMaps {
             gpu.texture(label, [side as u32, side as u32, 1, 1], format, TextureUsages::COPY_DST)
         };
         Self {
-            shelter: square("shelter", SHELTER_SIZE, TextureFormat::Rgba8Unorm),
+            shelter: square("shelter", SHELTER_SIZE, TextureFormat::Rg8Unorm),
+            ground: square("near ground", THICKET_SIZE[0], HDR),
+            thicket: gpu.volume("thicket", THICKET, HDR, TextureUsages::COPY_DST),
             unevenness: square("unevenness", NEARFIELD_SIDE, TextureFormat::R16Float),
             densities: densities(gpu, [1; 3]),
             rules: gpu.empty_buffer(
@@ -65,6 +73,8 @@ impl NearfieldMaps {
         let old = std::mem::replace(&mut self.source, field.map_or_else(Weak::new, Arc::downgrade));
         let Some(field) = field.filter(|_| !old.ptr_eq(&self.source)) else { return false };
         gpu.write(&self.shelter, 0, [0; 3], [SHELTER_SIZE as u32, SHELTER_SIZE as u32, 1], &field.shelter);
+        gpu.write(&self.ground, 0, [0; 3], [THICKET[0], THICKET[1], 1], &field.thicket.ground);
+        gpu.write(&self.thicket, 0, [0; 3], THICKET, &field.thicket.cells);
         let rises = half::slice::HalfFloatSliceExt::reinterpret_cast(&field.unevenness.rises[..]);
         gpu.write(&self.unevenness, 0, [0; 3], [NEARFIELD_SIDE as u32, NEARFIELD_SIDE as u32, 1], rises);
         let size = [field.window.width, field.window.height, field.rules()].map(|count| count as u32);
@@ -100,7 +110,7 @@ impl NearfieldMaps {
             Vec2::new(field.window.width as f32, field.window.height as f32),
             lattice.spacing(field.window.level) as f32,
         );
-        frame.nearfield_corner = corner;
+        (frame.nearfield_corner, frame.nearfield_level) = (corner, field.thicket.level);
         (frame.density_scale, frame.density_offset) = ((samples * spacing).recip(), (0.5 - first / spacing) / samples);
     }
 }

@@ -4,17 +4,20 @@ use std::sync::{Arc, Weak};
 
 use glam::{DVec2, Vec2};
 use half::f16;
-use wgpu::TextureUsages;
+use wgpu::{TextureFormat, TextureUsages};
 
-use crate::catalogue::linear_level;
 use crate::explore::{Relief, Scene};
+use crate::foundation::math::byte;
+use crate::placement::Placement;
 use crate::render::device::Gpu;
 use crate::render::device::pipeline::HDR;
+use crate::terrain::Field;
 
 pub(in crate::render) struct ReliefMaps {
     /// The world's relief takes the first rows, and the country's the rest.
     pub relief: wgpu::TextureView,
     pub(super) land: wgpu::TextureView,
+    pub(super) bedding: wgpu::TextureView,
     source: Weak<Relief>,
 }
 
@@ -28,7 +31,7 @@ impl ReliefMaps {
             let size = [country.heights.window.width as u32, country.heights.window.height as u32, 1];
             gpu.write(&relief, 0, [0, own.height as u32, 0], size, &country.texels(source.range));
         }
-        Self { relief, land: land(gpu, scene), source: Arc::downgrade(source) }
+        Self { relief, land: land(gpu, scene), bedding: bedding(gpu, scene), source: Arc::downgrade(source) }
     }
 
     pub(super) fn is_of(&self, scene: &Scene) -> bool {
@@ -36,24 +39,26 @@ impl ReliefMaps {
     }
 }
 
-/// Light comes back from a wide patch of ground, so the map is blurred by shrinking it.
+/// The albedo of the land, and the share of the sky that its forest hides.
 fn land(gpu: &Gpu, scene: &Scene) -> wgpu::TextureView {
-    const SHRINK: u32 = 4;
-    let (map, world) = (&scene.relief.map, DVec2::from(scene.terrain.bounds().size()).as_vec2());
-    let [width, height] = [map.window.width, map.window.height].map(|v| v as u32);
-    let color = |x, y| {
-        let [r, g, b] = map.unlit[(y * width + x) as usize];
-        image::Rgba([r, g, b, 255])
-    };
-    let size = [width.div_ceil(SHRINK), height.div_ceil(SHRINK), 1];
-    let small = image::imageops::thumbnail(&image::RgbaImage::from_fn(width, height, color), size[0], size[1]);
-    let texel = |(x, y, color): (u32, u32, &image::Rgba<u8>)| {
-        let uv = (Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(size[0] as f32, size[1] as f32);
-        let ([r, g, b, _], bed) =
-            (color.0.map(linear_level), scene.placement.bed_height(&scene.terrain, (uv - 0.5) * world));
-        [r, g, b, bed].map(|value| f16::from_f32(value.clamp(-6e4, 6e4)).to_bits())
-    };
-    let land = gpu.texture("land", [size[0], size[1], 1, 1], HDR, TextureUsages::COPY_DST);
-    gpu.write(&land, 0, [0; 3], size, &small.enumerate_pixels().map(texel).collect::<Vec<_>>());
+    let map = &scene.relief.map;
+    let canopy = Placement::canopy(&scene.terrain, Field { window: map.window, values: map.wooded.clone() });
+    let texel = |(at, &[r, g, b]): (usize, &[u8; 3])| [r, g, b, canopy.as_ref().map_or(0, |it| byte(it.values[at]))];
+    let [width, height] = [map.window.width, map.window.height].map(|side| side as u32);
+    let land = gpu.texture("land", [width, height, 1, 1], TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_DST);
+    gpu.write(&land, 0, [0; 3], [width, height, 1], &map.unlit.iter().enumerate().map(texel).collect::<Vec<_>>());
     land
+}
+
+/// The height of one bed of rock.
+fn bedding(gpu: &Gpu, scene: &Scene) -> wgpu::TextureView {
+    const SIDE: u32 = 96;
+    let world = DVec2::from(scene.terrain.bounds().size()).as_vec2();
+    let texel = |at: u32| {
+        let uv = (Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) + 0.5) / SIDE as f32;
+        f16::from_f32(scene.placement.bed_height(&scene.terrain, (uv - 0.5) * world).clamp(-6e4, 6e4)).to_bits()
+    };
+    let bedding = gpu.texture("bedding", [SIDE, SIDE, 1, 1], TextureFormat::R16Float, TextureUsages::COPY_DST);
+    gpu.write(&bedding, 0, [0; 3], [SIDE, SIDE, 1], &(0..SIDE * SIDE).map(texel).collect::<Vec<_>>());
+    bedding
 }

@@ -3,7 +3,7 @@
 
 use std::sync::mpsc::{Receiver, channel};
 
-use crate::render::atmosphere::{Daylight, SKY_SIZE};
+use crate::render::daylight::{Daylight, SKY_SIZE};
 use crate::render::device::Gpu;
 use crate::render::device::pipeline::HDR;
 
@@ -27,6 +27,11 @@ impl Sky {
 
     pub fn is_settled(&self) -> bool {
         self.coming.is_none()
+    }
+
+    /// What the light of the last frame was multiplied by.
+    pub fn scale(&self) -> f32 {
+        self.daylight.as_ref().map_or(1.0, |daylight| daylight.scale)
     }
 
     /// Makes the next frame's light exact.

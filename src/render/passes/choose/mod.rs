@@ -43,6 +43,10 @@ gpu_struct! {
         first_run: u32,
         /// Whether the depth pyramid is of its own picture.
         has_pyramid: u32,
+        /// The eye's error for each metre, which cover has in any batch, so that its shadows fit it.
+        cover_error: f32,
+        padding: f32,
+        more_padding: Vec2,
     }
 }
 
@@ -187,10 +191,16 @@ impl ChoosePass {
         Job { number, runs: runs.len() as u32 - first_run, cover: [0; 2] }
     }
 
-    /// Gives one job of the frame all its cover.
-    pub fn add_cover(&mut self, gpu: &Gpu, job: &mut Job, squares: &[Square], rules: usize) {
+    /// Gives some jobs the frame's cover.
+    pub fn add_cover<'a>(
+        &mut self,
+        gpu: &Gpu,
+        jobs: impl Iterator<Item = &'a mut Job>,
+        squares: &[Square],
+        rules: usize,
+    ) {
         self.squares.fill(gpu, squares);
-        job.cover = [squares.len() as u32, rules as u32];
+        jobs.for_each(|job| job.cover = [squares.len() as u32, rules as u32]);
     }
 
     /// Sends what has been listed, and starts on the next frame's.

@@ -28,14 +28,24 @@ const NEAR_LEAD: f32 = 9.0;
 /// Its texels along each side, for each row of the picture.
 const NEAR_TEXELS: f32 = 0.7;
 
+bindings! {
+    pub(super) struct ShadowBindings {
+        mountain_shadow_texture: TextureView = Slot::TEXTURE,
+        cascade_maps: TextureView = Slot::DEPTH_LAYERS,
+        near_shadow_map: TextureView = Slot::DEPTH_LAYERS,
+        shadow_sampler: Sampler = Slot::COMPARISON,
+    }
+}
+
 pub(in crate::render) struct Shadows {
+    pub group: CachedGroup,
     pub mountains: MountainShadows,
     pub cascades: Cascades,
-    pub near: Maps,
+    near: Maps,
     /// Absent where the quality has no near map, or the eye is far above the ground.
     near_framing: Option<Framing>,
     has_near: bool,
-    pub sampler: wgpu::Sampler,
+    sampler: wgpu::Sampler,
 }
 
 impl Shadows {
@@ -50,6 +60,7 @@ impl Shadows {
             ..Default::default()
         };
         Self {
+            group: CachedGroup::default(),
             mountains: MountainShadows::new(workshop),
             cascades: Cascades::new(gpu, budget.cascades),
             near: Maps::new(gpu, "near shadows", 1, 1),
@@ -91,6 +102,18 @@ impl Shadows {
             });
         }
         strips
+    }
+
+    /// Draws the mountains' if they are due, and makes the group ready.
+    pub fn finish(&mut self, recorder: &mut Recorder, relief: &wgpu::Texture) {
+        self.mountains.draw(recorder, relief);
+        let bindings = ShadowBindings {
+            mountain_shadow_texture: self.mountains.texture(),
+            cascade_maps: &self.cascades.maps.all,
+            near_shadow_map: &self.near.all,
+            shadow_sampler: &self.sampler,
+        };
+        self.group.update(recorder.gpu, &bindings);
     }
 
     /// The whole of the near map, if there is one.
