@@ -52,7 +52,8 @@ fn clouds_along(direction: vec3f, metres: f32, dither: f32) -> Cloud {
     }
     cloud.span *= frame.weather.span;
     if metres == NO_GROUND * 1e3 && direction.y > 0.0 && cloud.light.a < 0.99 {
-        cloud.light = over(cloud.light, high_clouds(direction));
+        let span = select(vec2f(AIR_REACH * frame.weather.span), cloud.span, cloud.light.a > 0.05);
+        cloud = Cloud(over(cloud.light, high_clouds(direction)), span);
     } else if CLOUD_STEPS > 1u && direction.y < 0.0 && frame.weather.sea > 0.0 {
         let start = to_cloud_sea(direction);
         let depth = min(SEA_DEPTH * inverseSqrt(max(-direction.y, 0.03)), metres - start);

@@ -12,8 +12,10 @@ const USUAL_ALBEDO = 0.14;
 const PALENESS = 0.75;
 // By day it never closes so far that sunlit white is grey.
 const STOPS = vec2f(-0.1, 4.0);
+// At dusk, when the sky is far brighter than the land, it may close by up to these stops more.
+const DUSK_CLOSING = 2.0;
 // Light beyond this counts for no more, so that the sun does not hide the land.
-const BRIGHTEST_METERED = 1.2;
+const BRIGHTEST_METERED = 3.0;
 // A zone's taps along each side, and how many zones they span.
 const ZONE_TAPS = 12u;
 const ZONE_SPAN = 3.0;
@@ -41,9 +43,9 @@ fn fragment() -> @location(0) vec4f {
         let weight = (1.0 - 1.2 * dot(off, off)) * saturate(texel.a) + 1e-4;
         sum += vec2f(sqrt(clamp(luminance(texel.rgb), 1e-5, BRIGHTEST_METERED)), 1.0) * weight;
     }
-    let wanted = USUAL_LIGHT * pow(max(albedo_around() / USUAL_ALBEDO, 1.0), PALENESS);
+    let wanted = USUAL_LIGHT * pow(max(albedo_around() / USUAL_ALBEDO, 1.0), PALENESS * frame.key * frame.key);
     let stops = ADAPTING * (log2(wanted) - 2.0 * log2(sum.x / sum.y));
-    let bounds = STOPS * vec2f(1.0, frame.key) - vec2f(3.0 * saturate(1.0 - 1.4 * frame.key), 0.0);
+    let bounds = STOPS * vec2f(1.0, frame.key) - vec2f(DUSK_CLOSING * (1.0 - frame.key), 0.0);
     return vec4f(clamp(stops, bounds.x, bounds.y) + log2(frame.key), 0.0, 0.0, frame.adaptation);
 }
 

@@ -6,34 +6,38 @@
 // Taps to each side in a slice, and the radians from the pixel to the first and to the last.
 const TAPS = 4u;
 const RADII = vec2f(0.0025, 0.085);
-// How thick what a tap finds is taken to be, over its distance.
-const THICKNESS = 0.7;
+// How thick what a tap finds is taken to be, over its distance across the picture.
+const THICKNESS = 2.5;
+// The sine of the least angle above a pixel's plane that counts, since its normal has bumps that the depth lacks.
+const LEAST_RISE = 0.12;
 const OCCLUSION_HISTORY = 0.8;
 
 // The sine of a direction's angle from the normal, from 0 to 32. Sectors even in that are even in their light.
-fn sector_of(to: vec3f, normal: vec3f, tangent: vec3f) -> f32 {
-    let sine = dot(to, tangent) * inverseSqrt(dot(to, to) + 1e-12);
-    return 16.0 + 16.0 * select(sign(sine), sine, dot(to, normal) > 0.0);
+fn sector_of(to: vec3f, tangent: vec3f) -> f32 {
+    return 16.0 + 16.0 * dot(to, tangent) * inverseSqrt(dot(to, to) + 1e-12);
 }
 
 // The share of a slice that is hidden (w), and that times the mean direction to what hides it.
 fn hidden_in_slice(pixel: vec2f, relative: vec3f, normal: vec3f, turn: vec2f, chance: f32) -> vec4f {
     let away = normalize(relative);
     let axis = normalize(cross(away, normalize(frame.right) * turn.x - normalize(frame.up) * turn.y));
-    let level = normalize(normal - axis * dot(normal, axis));
-    let tangent = cross(axis, level);
+    let tangent = normalize(cross(axis, normal));
+    let descent = max(-dot(away, normal), 0.02);
     var sectors = 0u;
     var sum = vec4f(0.0);
     for (var index = 0u; index < 2u * TAPS; index++) {
         let radius = RADII.x * pow(RADII.y / RADII.x, (f32(index / 2u) + chance) / f32(TAPS));
         let at = floor(pixel + turn * max(radius / frame.footprint, 1.5) * select(1.0, -1.0, index % 2u == 1u)) + 0.5;
         let to = view_ray(at) * min(depth_at(at), 1e6) - relative;
-        let behind = to + away * (THICKNESS * 3.0 * radius * length(relative));
-        let ends = vec2f(sector_of(to, level, tangent), sector_of(behind, level, tangent));
+        let metres = radius * length(relative);
+        let above = dot(to, normal) - LEAST_RISE * length(to);
+        // Its back is no lower than the pixel's own plane.
+        let behind = to + away * min(THICKNESS * metres, dot(to, normal) / descent);
+        let ends = vec2f(sector_of(to, tangent), sector_of(behind, tangent));
         let first = u32(round(min(ends.x, ends.y)));
         let covered = insertBits(0u, 0xffffffffu, first, u32(round(max(ends.x, ends.y))) - first);
-        let is_in_picture = all(at > vec2f(0.0)) && all(at < frame.size) && length(to) < 8.0 * radius * length(relative);
-        let fresh = select(0u, covered & ~sectors, is_in_picture);
+        let counts = above > 0.0 && length(to) < 6.0 * metres && all(at > vec2f(0.0)) && all(at < frame.size);
+        let fresh = select(0u, covered & ~sectors, counts);
         sum += vec4f(to * inverseSqrt(dot(to, to) + 1e-12), 1.0) * (f32(countOneBits(fresh)) / 32.0);
         sectors |= fresh;
     }

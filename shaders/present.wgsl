@@ -7,14 +7,14 @@ const SHARPENING_LIMIT = 0.15;
 // The share of the light that the lens scatters.
 const GLARE = 0.035;
 // Where a broad part of the picture is darker or brighter than these, the eye adapts to it by these powers.
-const EASY_LIGHT = vec2f(0.035, 0.6);
-const LOCAL_ADAPTING = vec2f(0.2, 0.5);
+const EASY_LIGHT = vec2f(0.04, 1.0);
+const LOCAL_ADAPTING = vec2f(0.3, 0.45);
 // Of the tone curve: its slope in the darks, the light that it shows as half of its top, and that top.
 const CONTRAST = 1.28;
 const HALF_LIGHT = 0.52;
 const TOP = 1.1;
-// The share of each channel's light that the others see, so that the brightest colours turn white.
-const CROSSTALK = 0.04;
+// How far a bright colour keeps its hue. By each channel alone, orange would turn yellow on its way to white.
+const HUE_KEPT = 0.6;
 // At night the eye sees little colour, and what it sees is blue.
 const NIGHT_TINT = vec3f(0.75, 0.98, 1.5);
 const NIGHT_DESATURATION = 0.6;
@@ -51,10 +51,16 @@ fn exposed(own: vec3f, uv: vec2f, exposure: f32) -> vec3f {
 }
 
 // The response of a cone, or of film: a power in the darks, and a long shoulder.
+fn response(light: vec3f) -> vec3f {
+    let power = pow(light / HALF_LIGHT + 1e-6, vec3f(CONTRAST));
+    return saturate(TOP * power / (power + 1.0));
+}
+
 fn tone_map(light: vec3f) -> vec3f {
     let seen = mix(light, luminance(light) * NIGHT_TINT, NIGHT_DESATURATION * frame.night / (1.0 + luminance(light)));
-    let power = pow(mix(seen, vec3f(luminance(seen)), CROSSTALK) / HALF_LIGHT + 1e-6, vec3f(CONTRAST));
-    return saturate(TOP * power / (power + 1.0));
+    let ends = vec2f(min(seen.r, min(seen.g, seen.b)), max(seen.r, max(seen.g, seen.b)));
+    let shown = response(ends.xyy);
+    return mix(response(seen), mix(shown.xxx, shown.yyy, (seen - ends.x) / (ends.y - ends.x + 1e-6)), HUE_KEPT);
 }
 
 // The sRGB curve is a short series in repeated square roots.

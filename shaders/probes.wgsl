@@ -7,8 +7,8 @@
 
 // A ray's first step in metres, and how much longer each is than the last.
 const FIRST_STEP = 0.6;
-const STEP_GROWTH = 1.5;
-const MOST_STEPS = 22u;
+const STEP_GROWTH = 1.62;
+const MOST_STEPS = 18u;
 // Of a far forest: the shares of its trees' height between which it has crowns, and how much of the light they stop.
 const CROWNS = vec2f(0.15, 0.9);
 const CROWN_OPACITY = 0.7;

@@ -75,7 +75,8 @@ fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
 fn haze_passed(world: vec3f, distance: f32) -> vec3f {
     let heights = (vec2f(frame.eye.y, world.y) - frame.relief_middle + frame.relief_half) / frame.weather.haze_height;
     let depth = distance * frame.weather.haze * mean_density(heights.x, heights.y);
-    return exp(-depth * HAZE_SCATTERING);
+    // A low sun has little blue left for the air to scatter.
+    return exp(-depth * mix(HAZE_SCATTERING, vec3f(0.95), saturate(3.5 * (1.0 - frame.key))));
 }
 
 // What white would show, lying in the open at sea level.

@@ -137,7 +137,7 @@ fn march_clouds(ray: CloudRay, dither: f32) -> Cloud {
         let stride = max(fine * (1.0 + 1.5 * f32(index) / f32(CLOUD_STEPS)), leap);
         // Rising tops are crisp, and bases are frayed.
         let softness = mix(0.3, 0.07, saturate(5.0 * p.y / frame.weather.depth));
-        let density = smoothstep(-0.02, softness + stride * 12.0, body);
+        let density = smoothstep(-0.02, softness + stride * 30.0, body);
         let stopped = (1.0 - sum.a) * (1.0 - exp(-density * min(stride * CLOUD_EXTINCTION, 2.5)));
         if stopped > 0.0 {
             sum += vec4f(cloud_light(p, ray.direction, body, thinning_at(along)), 1.0) * stopped;

@@ -28,9 +28,9 @@ fn stars(direction: vec3f) -> vec3f {
     let star = random4(cell.x + (cell.y << 10u) + (cell.z << 20u));
     let galaxy = milky_way(direction);
     let off = length(fract(p) - 0.25 - 0.5 * star.xyz);
-    let brightness = 0.03 * (1.0 + galaxy) / (1.004 - star.w) - 0.03;
+    let brightness = 0.045 * ((1.0 + galaxy) / (1.004 - star.w) - 1.0);
     let tint = mix(vec3f(1.2, 0.95, 0.7), vec3f(0.8, 0.95, 1.3), fract(37.0 * star.x));
-    return tint * ((1.0 - smoothstep(0.0, 0.22, off)) * brightness) + vec3f(0.11, 0.1, 0.1) * galaxy;
+    return tint * ((1.0 - smoothstep(0.0, 0.22, off)) * brightness) + vec3f(0.16, 0.145, 0.14) * galaxy;
 }
 
 // A ball of dust, which is as bright at its rim as in its middle, with darker seas.

@@ -24,14 +24,14 @@ const VIEWER: f32 = 1.0;
 const GROUND_ALBEDO: f32 = 0.15;
 /// For each kilometre, where each is thickest.
 const RAYLEIGH: Spectrum = Vec4::new(33.5e-3, 20.8e-3, 12.6e-3, 7.6e-3);
-const AEROSOL: Spectrum = Vec4::new(30e-3, 26.7e-3, 23.6e-3, 20.8e-3);
+const AEROSOL: Spectrum = Vec4::new(35e-3, 29.7e-3, 25e-3, 21e-3);
 const OZONE: Spectrum = Vec4::new(0.08e-3, 0.6e-3, 2.1e-3, 1.9e-3);
 const AEROSOL_ALBEDO: f32 = 0.9;
 const AEROSOL_ASYMMETRY: f32 = 0.76;
 
 /// The scattering by air and by aerosols at a height, and the extinction.
 fn medium(height: f32) -> (Spectrum, Spectrum, Spectrum) {
-    let (air, aerosol) = (RAYLEIGH * (-height / 8.0).exp(), AEROSOL * (-height / 1.8).exp());
+    let (air, aerosol) = (RAYLEIGH * (-height / 8.0).exp(), AEROSOL * (-height / 2.3).exp());
     (air, aerosol * AEROSOL_ALBEDO, air + aerosol + OZONE * (1.0 - (height - 25.0).abs() / 15.0).max(0.0))
 }
 

@@ -8,16 +8,18 @@ use crate::foundation::math::{heading, smoothstep};
 
 pub(super) const SKY_SIZE: usize = 40;
 /// The kilometres up of low ground, of high ground, of cumulus and of cirrus.
-pub(super) const HEIGHTS: [f32; 4] = [0.2, 3.0, 2.8, 8.0];
+pub(super) const HEIGHTS: [f32; 4] = [0.2, 2.6, 2.2, 7.0];
 /// Over the sun's. It is brighter than the real moon, and as blue as the eye makes it.
 const MOONLIGHT: Vec3 = Vec3::new(0.8e-5, 1.1e-5, 1.7e-5);
+/// Its sky is dimmed by this, as if the air were thinner, so that the stars show.
+const MOONLIT_SKY: f32 = 0.5;
 /// The sun's elevations, in degrees, at which the moon takes over the shadows and at which it is at its brightest.
 const MOONRISE: [f32; 2] = [-5.0, -10.0];
 /// The sun's elevation at which daylight, with its sky, is white.
 const WHITE_AT: f32 = 50.0;
 /// The brightness of that daylight, and how much of a fall from it an adapted eye still sees, as a power.
 const FULL_DAY: f32 = 0.26;
-const UNADAPTED: f32 = 0.16;
+const UNADAPTED: f32 = 0.19;
 
 /// Colours are what a white surface facing the light would show, times `scale`.
 pub(super) struct Daylight {
@@ -64,10 +66,11 @@ fn on_the_level(sky: impl Fn(Vec3) -> Vec3) -> Vec3 {
 impl Daylight {
     pub fn new([azimuth, elevation]: [f64; 2]) -> Self {
         let (sun_heading, degrees) = (Vec2::from(heading(azimuth)), elevation as f32);
-        let (sun, moon) = (toward(degrees), toward(150.0 + degrees.min(0.0) * 0.3));
+        let (sun, moon) = (toward(degrees), toward(24.0 - degrees.min(0.0) * 0.4));
         let moonlight = MOONLIGHT * smoothstep(MOONRISE[0], MOONRISE[1], degrees);
         let whole_sky = |direction| {
-            sky(direction, sun) + if degrees < MOONRISE[0] { sky(direction, moon) * moonlight } else { Vec3::ZERO }
+            sky(direction, sun)
+                + if degrees < MOONRISE[0] { sky(direction, moon) * moonlight * MOONLIT_SKY } else { Vec3::ZERO }
         };
         let (source, strength) = if degrees < MOONRISE[0] { (moon, moonlight) } else { (sun, Vec3::ONE) };
         let (direct, from_sky) = (HEIGHTS.map(|height| sunlight(height, source) * strength), on_the_level(whole_sky));
@@ -84,7 +87,7 @@ impl Daylight {
             direct: direct.map(|direct| direct * balance),
             sky: from_sky * balance,
             scale: level.recip(),
-            key: (level / FULL_DAY).powf(UNADAPTED).clamp(0.16, 1.0),
+            key: (level / FULL_DAY).powf(UNADAPTED).clamp(0.17, 1.0),
             night: smoothstep(-5.0, -13.0, degrees),
             texels: (0..SKY_SIZE * SKY_SIZE)
                 .map(|at| texel(at).map(|it| f16::from_f32(it.min(1e4)).to_bits()))

@@ -177,7 +177,8 @@ impl Renderer {
         let (steady, mut frame) = self.numbers(scene, shot);
         let is_settled = streamer.pending() == 0 && selection.complete;
         let strips = self.shadows.plan(gpu, scene, (news, is_settled), shot.elapsed, &mut frame);
-        let has_changed = news.detail || self.shadows.mountains.is_due || !strips.is_empty() || !selection.complete;
+        let has_changed =
+            news.detail || news.nearfield || self.shadows.mountains.is_due || !strips.is_empty() || !selection.complete;
         let change = self.history.follow(shot.camera, steady, has_changed, &mut frame);
         let adaptation = self.exposure.advance(shot.elapsed, self.history.rested == 0);
         frame.adaptation = if self.frames == 0 { 1.0 } else { adaptation };
@@ -201,7 +202,7 @@ impl Renderer {
             self.shadows.finish(&mut recorder, resident.relief.relief.texture());
             self.classify.draw(&mut recorder, targets);
             self.materials.draw(&mut recorder, targets, &resident.art.library, &geometry.choose);
-            self.probes.run(&mut recorder, &resident.nearfield, &self.shadows, news.world);
+            self.probes.run(&mut recorder, &resident.nearfield, &self.shadows, news.world, change != Change::Nothing);
             self.occlusion.iter_mut().for_each(|occlusion| occlusion.draw(&mut recorder, targets));
             self.clouds.draw(&mut recorder, targets, &self.shadows);
             let light = self.lighting.draw(&mut recorder, targets, &self.shadows, &self.probes.probes);

@@ -92,7 +92,8 @@ impl Weather {
         let sea_top = lerp(floor, highest, 0.2);
         let (sun, up) = (light.direct[2], light.direction.y.max(0.0));
         Self {
-            glow: (sun * SCATTERED_CLOUD + light.sky * 0.8).lerp((sun * up + light.sky) * OVERCAST_PASSES, overcast),
+            glow: (sun * SCATTERED_CLOUD * (0.15 + up.sqrt()) + light.sky * 0.8)
+                .lerp((sun * up + light.sky) * OVERCAST_PASSES, overcast),
             share: clouds.powf(1.6).max(overcast),
             banner: scene.relief.summits[0].as_vec3(),
             banner_radius: 0.16 * rise * is_alpine * any * f32::from(luck(3) < 0.4 && view.wind > 0.1),

@@ -64,7 +64,7 @@ pub(crate) fn opening_view_in(view: &View, terrain: &Terrain, relief: &Relief) -
         camera.pitch = (camera.pitch - 0.23).clamp(if lift > 0.0 { -0.3 } else { -0.22 }, 0.06);
         let forward = (summit - at).normalize_or_zero();
         let side_lit = 1.0 - (forward.dot(sun) + 0.2).abs();
-        (appeal(terrain, relief, &camera, |_| 0.0) + 0.35 * side_lit, camera)
+        (appeal(terrain, relief, &camera, |_| 0.0) + 0.6 * side_lit, camera)
     };
     let mut all: Vec<_> = (0..CANDIDATES).map(candidate).collect();
     all.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -75,13 +75,13 @@ pub(crate) fn opening_view_in(view: &View, terrain: &Terrain, relief: &Relief) -
     *lit.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
 }
 
-/// How squarely the sun shines on a place, if it reaches it.
+/// From 0 for a place in shade, through grazing light, to 1.
 fn sunlight(ground: impl Fn(DVec2) -> f64, at: DVec2, sun: DVec3, rise: f64) -> f64 {
     let (height, step) = (ground(at), 0.03 * rise);
     let is_shaded =
         (1..8).map(|far| step * f64::from(1 << far)).any(|far| ground(at + sun.xz() * far) > height + sun.y * far);
     let normal = DVec3::new(height - ground(at + DVec2::X * step), step, height - ground(at + DVec2::Y * step));
-    if is_shaded { 0.0 } else { normal.normalize().dot(sun).max(0.0) }
+    if is_shaded { 0.0 } else { (3.0 * normal.normalize().dot(sun)).clamp(0.0, 1.0) }
 }
 
 /// Scores a view by what fills it: depth, high and low ground together, water and sunlight, but no near wall or edge.
@@ -114,5 +114,5 @@ fn appeal(terrain: &Terrain, relief: &Relief, camera: &Camera, sunlight: impl Fn
         }
         faults += (horizon - top + 0.12).max(0.0);
     }
-    depth + 5.0 * peaks.min(0.14) + 2.0 * valleys.min(0.3) + 7.0 * water.min(0.1) + 6.0 * lit.min(0.3) - 2.5 * faults
+    depth + 5.0 * peaks.min(0.14) + 2.0 * valleys.min(0.3) + 7.0 * water.min(0.1) + 3.0 * lit.min(0.4) - 2.5 * faults
 }

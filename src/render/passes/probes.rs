@@ -36,6 +36,8 @@ pub(in crate::render) struct ProbePass {
     pub probes: wgpu::TextureView,
     /// What is written while that is read.
     traced: wgpu::TextureView,
+    /// Whether anything has, since the world was new. Until then its first rounds hold.
+    has_changed: bool,
 }
 
 impl ProbePass {
@@ -44,12 +46,24 @@ impl ProbePass {
         Self {
             kernel: workshop.program(&SHADER).kernel("trace_probes"),
             inputs: CachedGroup::default(),
+            has_changed: false,
             probes: gpu.volume("probes", size, HDR, TextureUsages::COPY_DST),
             traced: gpu.volume("traced probes", size, HDR, TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC),
         }
     }
 
-    pub fn run(&mut self, recorder: &mut Recorder, near: &NearfieldMaps, shadows: &Shadows, is_new_world: bool) {
+    pub fn run(
+        &mut self,
+        recorder: &mut Recorder,
+        near: &NearfieldMaps,
+        shadows: &Shadows,
+        is_new_world: bool,
+        has_changed: bool,
+    ) {
+        self.has_changed = !is_new_world && (self.has_changed || has_changed);
+        if !is_new_world && !self.has_changed {
+            return;
+        }
         let inputs = Inputs {
             near_ground_texture: &near.ground,
             thicket_texture: &near.thicket,

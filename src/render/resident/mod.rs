@@ -59,7 +59,8 @@ pub(super) struct News {
     pub world: bool,
     pub terrain: bool,
     pub relief: bool,
-    /// Chunks, the nearfield or the art.
+    pub nearfield: bool,
+    /// Chunks, or the art.
     pub detail: bool,
 }
 
@@ -129,7 +130,8 @@ impl Resident {
             world: self.streamer.replace(streamer.serial) != Some(streamer.serial),
             terrain: !std::mem::replace(&mut self.terrain, terrain).ptr_eq(&self.terrain),
             relief: !self.relief.is_of(scene),
-            detail: self.nearfield.catch_up(gpu, streamer.nearfield()),
+            detail: false,
+            nearfield: self.nearfield.catch_up(gpu, streamer.nearfield()),
         };
         if news.world {
             self.chunks.restart(gpu, streamer.cache.capacity());
