@@ -148,7 +148,8 @@ fn distant_reflection(world: vec3f, bounce: vec3f, dither: f32) -> vec3f {
     let near = relief_at(world.xz + bounce.xz * probes.x).height - world.y;
     let far = relief_at(world.xz + bounce.xz * probes.y).height - world.y;
     let hidden = smoothstep(-0.05, 0.05, max(near / probes.x, far / probes.y) - bounce.y);
-    return mix(sky, land_at(world.xz + bounce.xz * probes.y).rgb * level_daylight() + frame.sky_light * 0.12, hidden * 0.9);
+    let hillside = land_at(world.xz + bounce.xz * probes.y).rgb * level_daylight() + frame.sky_light * 0.12;
+    return mix(sky, hillside, hidden * 0.9);
 }
 
 fn mirrored(relative: vec3f, normal: vec3f, dither: f32) -> vec3f {

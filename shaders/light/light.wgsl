@@ -7,7 +7,7 @@
 const REFLECTANCE = 0.04;
 // The light that a leaf lets through, over what it gives back; and the roughness of its wax.
 const LEAF_TRANSMITTANCE = vec3f(1.0, 1.05, 0.45);
-const LEAF_ROUGHNESS = 0.5;
+const LEAF_ROUGHNESS = 0.55;
 // The share of a pixel of foliage that is leaves at all angles, and not the one that its normal stands for.
 const LEAF_DISORDER = 0.45;
 // How far round a bump red, green and blue light spread within snow.
@@ -21,7 +21,7 @@ fn fifth_power(x: f32) -> f32 {
 fn specular(normal: vec3f, to_eye: vec3f, roughness: f32, reflectance: vec3f) -> vec3f {
     let half_way = normalize(to_eye + frame.light_direction);
     let alpha = max(roughness * roughness, 0.01);
-    let cosines = vec3f(saturate(vec2f(dot(normal, half_way), dot(normal, frame.light_direction))), dot(normal, to_eye));
+    let cosines = saturate(normal * mat3x3f(half_way, frame.light_direction, to_eye));
     let spread = cosines.x * cosines.x * (alpha * alpha - 1.0) + 1.0;
     let seen = max(cosines.z, 0.15);
     let visibility = 0.5 / mix(2.0 * cosines.y * seen, cosines.y + seen, alpha);
@@ -36,9 +36,10 @@ fn leaf_diffuse(facing: f32, phase: f32) -> vec3f {
     return shares.x + LEAF_TRANSMITTANCE * shares.y;
 }
 
-// The pits of the roughest surfaces trap their highlights.
+// The pits of the roughest surfaces trap their highlights, and few leaves in a pixel lie as its normal says.
 fn polish(in: Surface) -> f32 {
-    return max(saturate(3.6 - 3.4 * in.roughness), in.metal) * in.open_sky;
+    let aligned = select(1.0, 1.0 - LEAF_DISORDER, in.kind == LEAF);
+    return max(saturate(3.6 - 3.4 * in.roughness), in.metal) * in.open_sky * aligned;
 }
 
 fn reflectance_of(in: Surface) -> vec3f {

@@ -19,7 +19,8 @@ fn penumbra(maps: texture_depth_2d_array, layer: f32, clip: vec3f, first_turn: v
     var turn = first_turn;
     var gaps = vec2f(0.0, 1e-4);
     for (var index = 0u; index < SHADOW_TAPS / 2u + 1u && SHADOW_TAPS > 1u; index++) {
-        let texel = (clip.xy * vec2f(0.5, -0.5) + 0.5) * side + turn * (PENUMBRA.y * f32(2u * index) / f32(SHADOW_TAPS));
+        let out = PENUMBRA.y * f32(2u * index) / f32(SHADOW_TAPS);
+        let texel = (clip.xy * vec2f(0.5, -0.5) + 0.5) * side + turn * out;
         let gap = textureLoad(maps, vec2i(clamp(texel, vec2f(0.0), vec2f(side - 1.0))), i32(layer), 0) - clip.z;
         gaps += vec2f(gap, 1.0) * f32(gap > 0.0);
         turn = GOLDEN_TURN * turn;
