@@ -41,10 +41,10 @@ fn surround(light: vec3f, uv: vec2f) -> f32 {
 }
 
 fn exposed(own: vec3f, uv: vec2f, exposure: f32) -> vec3f {
-    let light = mix(own, textureSampleLevel(glare_texture, clamped, uv, 0.0).rgb, GLARE);
-    if !LOCAL_EXPOSURE {
-        return light * exposure;
+    if !HAS_FINE_CAMERA {
+        return own * exposure;
     }
+    let light = mix(own, textureSampleLevel(glare_texture, clamped, uv, 0.0).rgb, GLARE);
     let beyond = surround(own, uv) * exposure / (EASY_LIGHT * vec2f(frame.key, 1.0));
     let eased = pow(1.0 + vec2f(1.0 / beyond.x, beyond.y) * vec2f(1.0 / beyond.x, beyond.y), 0.5 * LOCAL_ADAPTING);
     return light * (exposure * eased.x / eased.y);

@@ -115,7 +115,8 @@ fn sow_cover(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     // All go by the usual size, so that neighbours agree on which colonies stand for them.
     let usual = mix(rule.size.x, rule.size.y, 0.33);
     let reach = min(select(COVER_SHADOW_REACH, COVER_REACH, is_for_eye()), usual / (LEAST_COVER * batch.cover_error));
-    for (var variant = 0u; variant < VARIANTS && square.distance < reach; variant++) {
+    let is_sown = square.distance < reach && shapes[rule.shape].levels.y > 0u;
+    for (var variant = 0u; variant < VARIANTS && is_sown; variant++) {
         let shape = shapes[rule.shape + variant];
         let scale = 0.5 * usual / shape.size.x;
         let fewest = levels[choose_level(shape, batch.cover_error * square.distance / scale).level].individuals;

@@ -238,13 +238,11 @@ impl Worker {
             || streamer.fill_coarsely(&request.camera, request.size, &job.monitor),
             || {
                 screen.map(|screen| {
-                    art_for(&scene)
-                        .at_hand(&job.monitor)
-                        .map(|art| Renderer::new(&screen.gpu, &scene, &art, screen.format))
+                    Renderer::new(&screen.gpu, &scene, &art_for(&scene).at_hand(&job.monitor), screen.format)
                 })
             },
         );
-        let renderer = renderer.transpose()?.map(Box::new);
+        let renderer = renderer.map(Box::new);
         job.monitor.report("drawing", 1.0)?;
         (self.shown, self.needs, self.relief_is_stale) = (Some(scene), needs, false);
         self.send(Delivery::World { streamer, renderer, opening, arrival, took });

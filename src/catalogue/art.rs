@@ -73,9 +73,14 @@ impl Order {
         monitor.check().map(|()| art.expect("only a cancelled bake gives nothing"))
     }
 
-    /// The art if all of it is in the cache, and else coarse art, which is quick to bake.
-    pub fn at_hand(&self, monitor: &Monitor) -> Result<Art> {
-        self.fill(false, monitor).map_or_else(|| Self { grade: Grade::Coarse, ..self.clone() }.bake(monitor), Ok)
+    /// The art if all of it is in the cache, and else none.
+    pub fn at_hand(&self, monitor: &Monitor) -> Art {
+        self.fill(false, monitor).unwrap_or(Art { grade: Grade::Coarse, models: BTreeMap::new() })
+    }
+
+    /// The same models, in a grade that is quick to bake.
+    pub fn coarse(&self) -> Self {
+        Self { grade: Grade::Coarse, ..self.clone() }
     }
 }
 

@@ -113,8 +113,8 @@ impl Budget {
         [LOW, MEDIUM, HIGH][quality as usize]
     }
 
-    /// Whether the eye adapts to each part of the picture, and not only to the whole.
-    pub fn has_local_exposure(&self) -> bool {
+    /// Whether there is glare, and the eye adapts to each part of the picture and not only to the whole.
+    pub fn has_fine_camera(&self) -> bool {
         self.close_detail > 0
     }
 }

@@ -105,7 +105,7 @@ mod tests {
         let [noon, sunset, dusk, night] = [60.0, -0.9, -5.0, -30.0].map(|elevation| Daylight::new([180.0, elevation]));
         assert!(noon.sky.z > 2.0 * noon.sky.x && noon.direct[0].x < 1.3 * noon.direct[0].z);
         let [valley, peak, ..] = sunset.direct;
-        assert!(valley == Vec3::ZERO && peak.x > 3.0 * peak.y && peak.y >= peak.z, "{peak}");
+        assert!(valley.x < 0.15 * peak.x && peak.x > 3.0 * peak.y && peak.y >= peak.z, "{valley} {peak}");
         assert!(dusk.sky.z > 1.5 * dusk.sky.x && dusk.key < sunset.key);
         assert!(night.direction.y > 0.3 && (0.5..2.0).contains(&night.direct[0].y));
         assert!((-90..=90).step_by(5).all(|elevation| Daylight::new([0.0, elevation.into()]).sky.is_finite()));

@@ -70,7 +70,7 @@ pub(crate) struct Renderer {
     water: Option<water::WaterPass>,
     spray: Option<spray::SprayPass>,
     accumulate: accumulate::AccumulatePass,
-    glare: glare::GlarePass,
+    glare: Option<glare::GlarePass>,
     exposure: exposure::ExposurePass,
     present: present::PresentPass,
     meter: Meter,
@@ -92,7 +92,7 @@ impl Renderer {
     pub fn new(gpu: &Gpu, scene: &Scene, art: &Art, format: wgpu::TextureFormat) -> Self {
         let (needs, budget) = (Needs::of(scene), Budget::of(scene.quality));
         let (has_water, has_imported) =
-            (needs.features.water, art.models.keys().any(|&it| scene.catalogue.models[it].file().is_some()));
+            (needs.features.water, art_for(scene).models.iter().any(|&it| scene.catalogue.models[it].file().is_some()));
         Workshop::open(gpu, &prelude(&budget, &needs.features, gpu.can_filter_anisotropically()), |workshop| Self {
             gpu: gpu.clone(),
             budget,
@@ -104,7 +104,7 @@ impl Renderer {
             clouds: clouds::CloudPass::new(workshop),
             probes: probes::ProbePass::new(workshop, &budget),
             occlusion: (budget.occlusion_slices > 0).then(|| occlusion::OcclusionPass::new(workshop)),
-            glare: glare::GlarePass::new(workshop),
+            glare: budget.has_fine_camera().then(|| glare::GlarePass::new(workshop)),
             geometry: Geometry::new(workshop, has_imported),
             shadows: shadows::Shadows::new(workshop, &budget),
             spray: (has_water && budget.spray_puffs > 0).then(|| spray::SprayPass::new(workshop, budget.spray_puffs)),
@@ -202,7 +202,7 @@ impl Renderer {
             self.shadows.finish(&mut recorder, resident.relief.relief.texture());
             self.classify.draw(&mut recorder, targets);
             self.materials.draw(&mut recorder, targets, &resident.art.library, &geometry.choose);
-            self.probes.run(&mut recorder, &resident.nearfield, &self.shadows, news.world, change != Change::Nothing);
+            self.probes.run(&mut recorder, &resident.nearfield, &self.shadows, news.world, change);
             self.occlusion.iter_mut().for_each(|occlusion| occlusion.draw(&mut recorder, targets));
             self.clouds.draw(&mut recorder, targets, &self.shadows);
             let light = self.lighting.draw(&mut recorder, targets, &self.shadows, &self.probes.probes);
@@ -213,7 +213,7 @@ impl Renderer {
                 spray.draw(&mut recorder, targets, light, frame.eye.into(), viewpoint.frustum);
             }
             self.accumulate.draw(&mut recorder, targets, change);
-            self.glare.draw(&mut recorder, targets);
+            self.glare.iter_mut().for_each(|glare| glare.draw(&mut recorder, targets));
         }
         self.exposure.draw(&mut recorder, targets);
         self.present.draw(&mut recorder, targets, &self.exposure, target);

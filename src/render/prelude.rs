@@ -106,7 +106,7 @@ fn counts(budget: &Budget) -> Vec<(&'static str, usize)> {
 fn switches(budget: &Budget, features: &Features) -> Vec<(&'static str, bool)> {
     vec![
         ("HAS_NEAR_SHADOWS", budget.has_near_shadows),
-        ("LOCAL_EXPOSURE", budget.has_local_exposure()),
+        ("HAS_FINE_CAMERA", budget.has_fine_camera()),
         ("HAS_ROADS", features.roads),
         ("HAS_FOLDED_BEDS", features.folded_beds),
         ("HAS_WATER", features.water),

@@ -70,7 +70,10 @@ fn a_rock_casts_a_blue_readable_shadow_and_flat_ground_does_not_shade_itself() {
     let json = r##"{ "layers": [{ "type": "plateau", "radius": 15, "height": 30, "top": 0.9 }], "materials": [{ "color": "#909090" }] }"##;
     let view = View { sun_azimuth: 270.0, sun_elevation: 25.0, clouds: 0.0, mist: 0.0, haze: 0.0, ..View::default() };
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 150.0, 0.01), DVec3::ZERO), &view);
-    let pixels = still_of(scene(json), &shot).finish(&shot).unwrap();
+    let mut still = still_of(scene(json), &shot);
+    let (pixels, light) = (still.finish(&shot).unwrap(), still.read_light().unwrap());
+    let [in_sun, in_shade] = [60, 130].map(|x| light[54 * 192 + x][1]);
+    assert!((0.05..0.2).contains(&in_sun) && (0.1..0.35).contains(&(in_shade / in_sun)), "{in_sun} {in_shade}");
     let pixel = |x: usize, y: usize| [0, 1, 2].map(|channel| f32::from(pixels[(y * 192 + x) * 3 + channel]));
     let (lit, shaded) = (pixel(60, 54), pixel(130, 54));
     assert!(shaded[1] < lit[1] * 0.75 && shaded[1] > lit[1] * 0.25 && shaded[2] > shaded[0], "{lit:?} {shaded:?}");
@@ -159,12 +162,12 @@ fn the_eye_adapts_to_dark_ground_by_day_and_a_picture_repeats() {
 
 #[test]
 #[ignore = "needs an adapter"]
-fn snow_is_white_in_weak_light() {
+fn snow_is_white_under_an_overcast() {
     let world = scene(r##"{ "materials": [{ "color": "#f0f0f0", "texture": "snow" }] }"##);
-    let view = View { sun_elevation: 3.0, ..View::default() };
+    let view = View { clouds: 1.0, ..View::default() };
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 5.0, 1.0), DVec3::ZERO), &view);
     let mean = mean_green(&picture(world, &shot));
-    assert!((183.0..215.0).contains(&mean), "{mean}");
+    assert!((178.0..215.0).contains(&mean), "{mean}");
 }
 
 #[test]

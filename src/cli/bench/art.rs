@@ -14,7 +14,7 @@ use crate::explore::{Presentation, Quality, Scene};
 use crate::foundation::Monitor;
 use crate::render::art_for;
 
-/// Time getting a world's plants and rocks: what the window starts on, and then the finished art
+/// Time getting a world's plants and rocks: the first that the window shows, and then the finished art
 ///
 /// Prints JSON. It uses the cache, so name an empty RIDGELINE_CACHE_DIR to time baking, and run it again to time loading.
 #[derive(Args)]
@@ -31,7 +31,9 @@ impl Art {
     pub fn run(self) -> Result<()> {
         let order = art_for(&Scene::open(Arc::new(self.world.build()?), Presentation::default(), self.quality)?);
         let (start, monitor) = (Instant::now(), Monitor::default());
-        let (first, first_time) = (order.at_hand(&monitor)?, start.elapsed());
+        let at_hand = order.at_hand(&monitor);
+        let first = if at_hand.grade == order.grade { at_hand } else { order.coarse().bake(&monitor)? };
+        let first_time = start.elapsed();
         order.bake(&monitor)?;
         print(json!({
             "firstMs": median_ms(&mut [first_time]),

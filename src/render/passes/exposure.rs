@@ -36,7 +36,7 @@ impl ExposurePass {
         let pipeline = |entry| program.whole_screen(entry, Output::Blended(HDR));
         Self {
             pipeline: pipeline("fragment"),
-            zone_pipeline: budget.has_local_exposure().then(|| pipeline("zone")),
+            zone_pipeline: budget.has_fine_camera().then(|| pipeline("zone")),
             inputs: Default::default(),
             stops: gpu.target("exposure", [1; 2], HDR),
             zones: gpu.target("zones", [ZONES[0] * ZONES[2], ZONES[1]], HDR),

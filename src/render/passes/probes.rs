@@ -5,6 +5,7 @@
 
 use wgpu::TextureUsages;
 
+use super::accumulate::Change;
 use super::parts::*;
 use super::shadows::{ShadowBindings, Shadows};
 use crate::render::budget::Budget;
@@ -19,6 +20,8 @@ pub(in crate::render) const PROBE_LAYERS: u32 = 4;
 /// The frames in a round, and the rounds that a new world has at once.
 const TURNS: u32 = 8;
 const FIRST_ROUNDS: u32 = 2;
+/// The frames between idle turns. It shares no factor with `TURNS`, so that every row has one.
+const IDLE_FRAMES: u32 = 5;
 
 bindings! {
     struct Inputs {
@@ -36,8 +39,9 @@ pub(in crate::render) struct ProbePass {
     pub probes: wgpu::TextureView,
     /// What is written while that is read.
     traced: wgpu::TextureView,
-    /// Whether anything has, since the world was new. Until then its first rounds hold.
-    has_changed: bool,
+    /// The turns that the last change still needs, and the frames since an idle one.
+    owed: u32,
+    drifted: u32,
 }
 
 impl ProbePass {
@@ -46,7 +50,8 @@ impl ProbePass {
         Self {
             kernel: workshop.program(&SHADER).kernel("trace_probes"),
             inputs: CachedGroup::default(),
-            has_changed: false,
+            owed: 0,
+            drifted: 0,
             probes: gpu.volume("probes", size, HDR, TextureUsages::COPY_DST),
             traced: gpu.volume("traced probes", size, HDR, TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC),
         }
@@ -58,10 +63,17 @@ impl ProbePass {
         near: &NearfieldMaps,
         shadows: &Shadows,
         is_new_world: bool,
-        has_changed: bool,
+        change: Change,
     ) {
-        self.has_changed = !is_new_world && (self.has_changed || has_changed);
-        if !is_new_world && !self.has_changed {
+        // In a frame in which only the clouds' shadows have drifted, a turn is seldom worth taking.
+        self.drifted = (self.drifted + u32::from(change == Change::Time)) % IDLE_FRAMES;
+        let is_idle_turn = change == Change::Time && self.drifted == 0;
+        self.owed = match change {
+            _ if is_new_world => 0,
+            Change::Anything => FIRST_ROUNDS * TURNS,
+            _ => self.owed.saturating_sub(1),
+        };
+        if !is_new_world && !is_idle_turn && self.owed == 0 {
             return;
         }
         let inputs = Inputs {

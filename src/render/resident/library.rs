@@ -172,6 +172,7 @@ pub(super) struct GroundImages {
 /// The part of a library that does not change with the land.
 pub(super) struct Stock {
     pub grade: Grade,
+    pub has_models: bool,
     tables: Tables,
     atlas: Atlas,
     bridge_skins: Vec<Place>,
@@ -238,7 +239,7 @@ impl Stock {
         };
         let (bridge_skins, ground) =
             (keys(&bridges, |_| true).map(place).collect(), keys(&ground, |_| true).map(images).collect());
-        Self { grade: art.grade, tables, atlas, bridge_skins, ground }
+        Self { grade: art.grade, has_models: !art.models.is_empty(), tables, atlas, bridge_skins, ground }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Keeps the library up with the land's bridges, and replaces coarse art with the finished, without making a frame wait.
+//! Keeps the library up with the land's bridges, and brings coarse art and then the finished, without making a frame wait.
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, LazyLock};
@@ -56,11 +56,12 @@ impl Supply {
                 _ = sender.send(Library::new(&gpu, &scene.catalogue, stock, bridges.clone()));
                 wake();
             };
-            let is_finished = stock.grade == order.grade;
+            let (is_finished, is_bare) = (stock.grade == order.grade, !stock.has_models);
             if !has_bridges && !monitor.is_cancelled() {
                 deliver(stock);
             }
-            if !is_finished && let Ok(art) = order.bake(&monitor) {
+            for order in is_bare.then(|| order.coarse()).into_iter().chain([order]).filter(|_| !is_finished) {
+                let Ok(art) = order.bake(&monitor) else { return };
                 deliver(Stock::new(&gpu, &scene, &art).into());
             }
         });
