@@ -16,7 +16,7 @@ fn sun_disc(direction: vec3f) -> vec3f {
 }
 
 fn heavens(direction: vec3f) -> vec3f {
-    if frame.night * direction.y > 0.0 {
+    if direction.y * frame.night > 0.0 {
         let moon = moon(direction);
         return (stars(direction) * smoothstep(0.0, 0.25, direction.y) * (1.0 - moon.a) + moon.rgb) * frame.night;
     }

@@ -91,7 +91,7 @@ pub(super) fn glb_bytes(terrain: &Terrain, window: Window, vertices: usize) -> f
     const VERTEX: f64 = 68.0;
     const INSTANCE: f64 = 40.0;
     /// The meshes and textures of a model, or the texture of a surface.
-    const ENTRY: [f64; 2] = [0.97e6, 40e3];
+    const ENTRY: [f64; 2] = [0.85e6, 40e3];
     let (catalogue, document) = (Catalogue::built_in(), terrain.document());
     let models = catalogue.models_of(document);
     let art = models.len() as f64 * ENTRY[0] + catalogue.patterns_of(document, &models).len() as f64 * ENTRY[1];

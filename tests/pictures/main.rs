@@ -64,7 +64,7 @@ pictures! {
     contours: "alpine --camera 0,220,430 --look-at 0,30,0 --overlay contours --quality low --size 256x144",
     alps: "alps --seed 8035 --camera -294,528,2589 --look-at -277,526,2687 --on-foot --size 480x270",
     canyon: "canyon --camera 900,600,-1500 --look-at 980,598,-1440 --on-foot --size 480x270",
-    island: "island --camera 1500,200,-1800 --look-at 1440,198,-1720 --on-foot --size 480x270",
-    fjord: "fjord --camera -2000,200,1500 --look-at -1920,198,1440 --on-foot --size 480x270",
+    island: "island --seed 3756 --camera -1741,262,-2193 --look-at -1717,259,-2290 --on-foot --size 480x270",
+    fjord: "fjord --seed 27305 --camera 2641,194,-3171 --look-at 2638,191,-3271 --on-foot --size 480x270",
     frontier: "frontier --camera 3000,80,2000 --look-at 3060,78,2080 --on-foot --size 480x270",
 }

@@ -267,7 +267,7 @@ class Place:
             ("turn", "QUATERNION", "value", turns[:, [3, 0, 2, 1]] * [1, 1, -1, 1]),
             ("size", "FLOAT_VECTOR", "vector", sizes[:, [0, 0, 1]]),
         ]:
-            points.attributes.new(name, kind, "POINT").data.foreach_set(field, values.astype(np.float32).ravel())
+            points.attributes.new(name, kind, "POINT").data.foreach_set(field, np.asarray(values, np.float32).ravel())
         add(entry["name"], points, into).modifiers.new("Instances", "NODES").node_group = self.instancer(entry)
         return points
 

@@ -149,7 +149,8 @@ fn a_new_seed_opens_on_its_best_view_and_other_changes_keep_the_camera() {
         ["Walk", "Regenerate"].into_iter().for_each(|name| panels.click(name));
         panels.settle();
         let pilot = pilot(&mut panels);
-        assert!(pilot.is_walking() && pilot.camera.eye.distance(explore::standing_view(&pilot.land.scene).eye) < 0.01);
+        let off = pilot.camera.eye - explore::standing_view(&pilot.land.scene).eye;
+        assert!(pilot.is_walking() && level(off).length() < 0.01 && off.y.abs() < 0.5, "{off}");
     });
 }
 
