@@ -1,9 +1,9 @@
 // Turns linear light into the target's pixels: sharpened, tone-mapped, encoded and dithered.
 #include common/zones
 
-const SHARPENING = 0.1;
+const SHARPENING = 0.2;
 // The most that sharpening changes a pixel by, as a share of it.
-const SHARPENING_LIMIT = 0.15;
+const SHARPENING_LIMIT = 0.2;
 // The share of the light that the lens scatters.
 const GLARE = 0.035;
 // Where a broad part of the picture is darker or brighter than these, the eye adapts to it by these powers.

@@ -87,7 +87,7 @@ fn radiance_along(origin: vec3f, direction: vec3f, is_fine: bool, chance: f32) -
         if at.y < site.height {
             end = ground_radiance(at, along.x, is_fine);
             break;
-        } else if frame.eye.y + at.y > frame.relief_middle + frame.relief_half + THICKET_HEIGHT && direction.y > 0.0 {
+        } else if at.y + frame.eye.y > frame.relief_middle + frame.relief_half + THICKET_HEIGHT && direction.y > 0.0 {
             break;
         }
         let medium = medium_at(at, site);

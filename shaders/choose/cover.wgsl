@@ -12,6 +12,9 @@ const MADE_OF_SOIL = 1u;
 const MADE_OF_ROCK = 2u;
 // The times the error allowed that an individual has to be across, to be drawn at all.
 const LEAST_COVER = 5.0;
+// Blades as wide as a pixel look coarse. A picture with fewer rows than this can afford finer ones, down to this share.
+const COARSEST_ROWS = 1300.0;
+const FINEST_COVER = select(1.0, 0.3, CLOSE_DETAIL > 0u);
 // How far a full wind bends a blade, over its height: steadily, in gusts, and in its own trembling.
 const BLADE_BENDS = vec3f(0.25, 0.25, 0.1);
 // The most that individuals differ in colour.
@@ -114,12 +117,13 @@ fn sow_cover(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let places = rule.density * pow(square.cells * frame.spacing, 2.0) / f32(VARIANTS);
     // All go by the usual size, so that neighbours agree on which colonies stand for them.
     let usual = mix(rule.size.x, rule.size.y, 0.33);
-    let reach = min(select(COVER_SHADOW_REACH, COVER_REACH, is_for_eye()), usual / (LEAST_COVER * batch.cover_error));
+    let error = batch.cover_error * clamp(frame.size.y / COARSEST_ROWS, FINEST_COVER, 1.0);
+    let reach = min(select(COVER_SHADOW_REACH, COVER_REACH, is_for_eye()), usual / (LEAST_COVER * error));
     let is_sown = square.distance < reach && shapes[rule.shape].levels.y > 0u;
     for (var variant = 0u; variant < VARIANTS && is_sown; variant++) {
         let shape = shapes[rule.shape + variant];
         let scale = 0.5 * usual / shape.size.x;
-        let fewest = levels[choose_level(shape, batch.cover_error * square.distance / scale).level].individuals;
+        let fewest = levels[choose_level(shape, error * square.distance / scale).level].individuals;
         let seed = scramble(square.seed + group.y * VARIANTS + variant);
         for (var number = lane; f32(number * fewest) < places; number += SOWERS) {
             let seedling = seedling_at(square, seed, number, places);
@@ -128,7 +132,7 @@ fn sow_cover(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
             let distance = length(seedling.foot);
             let known = within_nearfield(nearfield_uv(seedling.foot));
             let presence = (1.0 - smoothstep(0.6, 1.0, distance / reach)) * known;
-            let choice = choose_level(shape, batch.cover_error * distance * (1.0 + 0.3 * seedling.chance.y) / scale);
+            let choice = choose_level(shape, error * distance * (1.0 + 0.3 * seedling.chance.y) / scale);
             let is_used = seedling.rank * f32(levels[choice.level].individuals) < 1.0;
             if is_used && seedling.chance.x * 0.99 + 0.005 < density && presence > 0.05 {
                 sow(rule, rule.shape + variant, seedling, choice, presence);

@@ -12,7 +12,7 @@ const IS_CHART = 0.0;
 const IS_STILL = 1.0;
 const IS_STIRRED = 2.0;
 // Textures are read as if pixels were this much as wide. Accumulating frames resolves what that leaves aliased.
-const SHARPNESS = 0.7;
+const SHARPNESS = 0.6;
 // Turns by the golden angle, which spreads any number of taps evenly.
 const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
 

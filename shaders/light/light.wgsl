@@ -6,7 +6,7 @@
 // Of light that meets stone, soil or a leaf squarely.
 const REFLECTANCE = 0.04;
 // The light that a leaf lets through, over what it gives back; and the roughness of its wax.
-const LEAF_TRANSMITTANCE = vec3f(1.0, 1.05, 0.45);
+const LEAF_TRANSMITTANCE = vec3f(0.65, 0.78, 0.42);
 const LEAF_ROUGHNESS = 0.55;
 // The share of a pixel of foliage that is leaves at all angles, and not the one that its normal stands for.
 const LEAF_DISORDER = 0.45;
