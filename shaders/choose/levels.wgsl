@@ -1,7 +1,7 @@
 // Picks a thing's level of detail by its error on screen, and adds it to the batch.
 #include choose/sight
 #include choose/tally
-#include things/posed
+#include things/wind
 
 // The share by which the error allowed grows while one level dissolves into the next.
 const DISSOLVE = 0.14;
@@ -43,7 +43,7 @@ fn add_mesh(thing: Thing, shape: Shape, level: Level) {
         posed[number] = pack_thing(it);
         let first = atomicAdd(&tally.candidates, level.count);
         for (var index = 0u; index < level.count && first + index < arrayLength(&candidates); index++) {
-            candidates[first + index] = Candidate(number, level.first + index, UNSEEN);
+            candidates[first + index] = Candidate(number, level.first + index, UNSEEN, 0u, UNSEEN);
         }
     }
 }

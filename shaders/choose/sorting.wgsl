@@ -14,6 +14,28 @@ fn distance_bin(middle: vec3f) -> u32 {
     return u32(clamp(bin, 0.0, f32(BINS - 1u)));
 }
 
+fn reserve(list: u32, middle: vec3f, count: u32) -> u32 {
+    let bin = list * BINS + distance_bin(middle);
+    return (bin << 24u) | atomicAdd(&tally.bins[bin], count);
+}
+
+// A bit for each card of a cluster that is in view, and near enough for its shoot to be drawn.
+fn near_cards(it: Thing, number: u32) -> u32 {
+    let shape = shapes[it.shape];
+    let reach = shape.shoot_error * it.scale.y / (shape.extent * batch.error.y);
+    let middle = it.foot + at_rest(it, clusters[number].middle);
+    let may_be_near = length(middle) < reach + length(clusters[number].half * it.scale.xyx);
+    var near = 0u;
+    for (var quad = 0u; quad < CLUSTER_QUADS && may_be_near && shape.shoot.y > 0u; quad++) {
+        let card = card_at(number * CLUSTER_CORNERS + 4u * quad);
+        let own = card.origin + card.axes * vec3f(0.5, 0.5, 0.0);
+        let half = 0.5 * (abs(card.axes[0]) + abs(card.axes[1]) + abs(card.axes[2]));
+        let is_near = length(it.foot + at_rest(it, own)) < reach && is_quad_shown(it, quad);
+        near |= u32(is_near && half.x > 0.0 && is_part_seen(it, own, half)) << quad;
+    }
+    return near;
+}
+
 @compute @workgroup_size(SORTER_LANES)
 fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
     let count = min(atomicLoad(&tally.candidates), arrayLength(&candidates));
@@ -23,8 +45,15 @@ fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
         // A surface with no holes differs too little from its next level to need dissolving into it.
         let is_spare = draw_list(cluster) < LEAVES_LIST && it.shown.x > 0.0;
         if !is_spare && is_part_seen(it, cluster.middle, cluster.half) {
-            let bin = draw_list(cluster) * BINS + distance_bin(it.foot + at_rest(it, cluster.middle));
-            candidates[index].place = (bin << 24u) | atomicAdd(&tally.bins[bin], 1u);
+            let middle = it.foot + at_rest(it, cluster.middle);
+            candidates[index].place = reserve(draw_list(cluster), middle, 1u);
+            if draw_list(cluster) == CUTOUTS_LIST && is_for_eye() {
+                let near = near_cards(it, candidates[index].cluster);
+                candidates[index].replaced = near;
+                if near != 0u {
+                    candidates[index].shoots = reserve(SHOOTS_LIST, middle, countOneBits(near) * shapes[it.shape].shoot.y);
+                }
+            }
         }
     }
 }
@@ -65,15 +94,34 @@ fn allot_draws(@builtin(local_invocation_index) bin: u32) {
     }
 }
 
+fn put(reserved: u32, cluster: DrawnCluster) {
+    let place = tally.starts[reserved >> 24u] + (reserved & 0xffffffu);
+    if place < arrayLength(&drawn) {
+        drawn[place] = cluster;
+    }
+}
+
+fn put_shoots(candidate: Candidate) {
+    let shoot = shapes[unpack_thing(posed[candidate.thing]).shape].shoot;
+    var reserved = candidate.shoots;
+    for (var left = candidate.replaced; left != 0u; left &= left - 1u) {
+        let card = candidate.cluster * CLUSTER_CORNERS + 4u * firstTrailingBit(left);
+        for (var cluster = 0u; cluster < shoot.y; cluster++) {
+            put(reserved, DrawnCluster(candidate.thing, shoot.x + cluster, card));
+            reserved++;
+        }
+    }
+}
+
 @compute @workgroup_size(SORTER_LANES)
 fn sort_clusters(@builtin(global_invocation_id) id: vec3u) {
     for (var index = id.x; index < tally.all_candidates; index += SORTERS * SORTER_LANES) {
         let candidate = candidates[index];
         if candidate.place != UNSEEN {
-            let place = tally.starts[candidate.place >> 24u] + (candidate.place & 0xffffffu);
-            if place < arrayLength(&drawn) {
-                drawn[place] = vec2u(candidate.thing, candidate.cluster);
-            }
+            put(candidate.place, DrawnCluster(candidate.thing, candidate.cluster, candidate.replaced));
+        }
+        if candidate.shoots != UNSEEN {
+            put_shoots(candidate);
         }
     }
 }

@@ -26,6 +26,9 @@ struct Candidate {
     cluster: u32,
     // Its bin in the top byte, and its place in that; or UNSEEN.
     place: u32,
+    // A bit for each of its cards that a shoot replaces, and the like place of those shoots' clusters.
+    replaced: u32,
+    shoots: u32,
 }
 
 const UNSEEN = 0xffffffffu;

@@ -3,6 +3,7 @@
 #include ground/snow
 #include materials/pixel
 #include things/clusters
+#include things/wind
 
 // The most of the atlas's width that one pixel is taken to span. Its coarsest level has no more to give.
 const WIDEST_FOOTPRINT = 0.03;
@@ -30,28 +31,35 @@ fn corner_color(index: u32) -> vec3f {
     return root * root * BRIGHTEST_CORNER;
 }
 
-fn hit_at(pixel: vec2f, relative: vec3f) -> Hit {
+fn hit_at(pixel: vec2f, relative: vec3f, may_be_shoot: bool) -> Hit {
     let words = visible_at(pixel);
     let entry = drawn[number_of_thing(words) / CLUSTER_QUADS];
-    let it = unpack_thing(posed[entry.x]);
-    let cluster = clusters[entry.y];
+    let it = unpack_thing(posed[entry.thing]);
+    let cluster = clusters[entry.cluster];
     let in_quad = unpack2x16unorm(words.y);
     let is_second = in_quad.x + in_quad.y > 1.0;
     let along = select(in_quad, 1.0 - in_quad.yx, is_second);
     let weights = vec3f(1.0 - along.x - along.y, along);
-    let at = entry.y * CLUSTER_CORNERS + words.x % CLUSTER_QUADS * 4u + vec3u(3u * u32(is_second), 1u, 2u);
+    let at = entry.cluster * CLUSTER_CORNERS + words.x % CLUSTER_QUADS * 4u + vec3u(3u * u32(is_second), 1u, 2u);
     let a = corner_at(at.x);
     let b = corner_at(at.y);
     let c = corner_at(at.z);
-    let corner = Corner(
+    var corner = Corner(
         mat3x3f(a.position, b.position, c.position) * weights,
         dot(vec3f(a.flutter, b.flutter, c.flutter), weights),
         dot(vec3f(a.open_sky, b.open_sky, c.open_sky), weights),
         cluster.least_uv + mat3x2f(a.uv, b.uv, c.uv) * weights * cluster.uv_span,
-        world_normal(it, mat3x3f(a.normal, b.normal, c.normal) * weights),
+        mat3x3f(a.normal, b.normal, c.normal) * weights,
     );
-    let color = mat3x3f(corner_color(at.x), corner_color(at.y), corner_color(at.z)) * weights;
-    let edges = mat2x3f(at_rest(it, b.position - a.position), at_rest(it, c.position - a.position));
+    var color = mat3x3f(corner_color(at.x), corner_color(at.y), corner_color(at.z)) * weights;
+    var edges = mat2x3f(b.position - a.position, c.position - a.position);
+    if may_be_shoot && draw_list(cluster) == SHOOTS_LIST {
+        corner = on_card(corner, entry.cards);
+        color *= corner_color(entry.cards);
+        edges = card_at(entry.cards).axes * edges * SHOOT_EXTENT;
+    }
+    corner.normal = world_normal(it, corner.normal);
+    edges = mat2x3f(at_rest(it, edges[0]), at_rest(it, edges[1]));
     let area = cross(edges[0], edges[1]);
     let duals = mat2x3f(cross(edges[1], area), cross(area, edges[0])) * (1.0 / max(dot(area, area), 1e-30));
     let changes = mat2x2f((b.uv - a.uv) * cluster.uv_span, (c.uv - a.uv) * cluster.uv_span);
@@ -73,7 +81,7 @@ fn point_on_block(hit: Hit, relative: vec3f, dither: f32) -> ShadingPoint {
 @fragment
 fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     let relative = relative_at(pixel.xy);
-    let hit = hit_at(pixel.xy, relative);
+    let hit = hit_at(pixel.xy, relative, false);
     let normal = normalize(hit.corner.normal + hit.facet * 0.6);
     let point = point_on_block(hit, relative, pixel_noise(pixel.xy));
     let id = FIRST_SURFACE + hit.thing.surface;
@@ -116,18 +124,17 @@ fn with_skin(plain: Surface, hit: Hit, relative: vec3f) -> Surface {
 }
 
 // How far the wind has moved a point since the last frame.
-fn stirred(it: Thing, corner: Corner) -> vec3f {
+fn stirred(it: Thing, corner: Corner, is_leaf: bool) -> vec3f {
     let offset = at_rest(it, corner.position);
-    let shaken = fluttered(it, offset, corner.flutter, frame.time);
-    let bend = bent(it.bend.xy - it.bend.zw, corner.position.y * it.scale.y);
-    return bend + shaken - fluttered(it, offset, corner.flutter, frame.last_time);
+    let before = blown(it, it.bend.zw, offset, corner.flutter, is_leaf, frame.last_time);
+    return blown(it, it.bend.xy, offset, corner.flutter, is_leaf, frame.time) - before;
 }
 
 #early_depth
 @fragment
 fn skin(@builtin(position) pixel: vec4f) -> GBuffer {
     let relative = relative_at(pixel.xy);
-    let hit = hit_at(pixel.xy, relative);
+    let hit = hit_at(pixel.xy, relative, true);
     let finish = unpack4x8unorm(hit.cluster.finish);
     // A plant's colour is that of its leaves, whose normals are mostly its crown's on both their sides.
     let is_bark = draw_list(hit.cluster) == WOOD_LIST && shapes[hit.thing.shape].is_plant != 0u;
@@ -146,5 +153,5 @@ fn skin(@builtin(position) pixel: vec4f) -> GBuffer {
         surface.metal = 0.0;
     }
     surface.albedo = min(surface.albedo, vec3f(0.9));
-    return finish_thing(surface, hit.thing, relative, stirred(hit.thing, hit.corner));
+    return finish_thing(surface, hit.thing, relative, stirred(hit.thing, hit.corner, draw_list(hit.cluster) >= LEAVES_LIST));
 }

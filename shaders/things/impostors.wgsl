@@ -1,5 +1,5 @@
 // The views of an impostor, in the space where its model fills a cylinder. See `catalogue/bake/impostor.rs`.
-#include things/posed
+#include things/wind
 
 // The way from its middle to whoever sees it, in the world's axes.
 fn toward_viewer(it: Thing, shape: Shape, light: vec3f) -> vec3f {

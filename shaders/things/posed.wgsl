@@ -3,8 +3,6 @@
 
 // The most that a tint may brighten by.
 const BRIGHTEST_TINT = 16.0;
-// The metres that a full wind shakes the leaves of a plant one metre tall. It grows as the square root of that.
-const FLUTTER = 0.018;
 
 struct Thing {
     // Relative to the eye.
@@ -73,19 +71,4 @@ fn at_rest(it: Thing, own: vec3f) -> vec3f {
 fn world_normal(it: Thing, own: vec3f) -> vec3f {
     let turned = rotate(it.rotation, own / it.scale.xyx);
     return normalize(turned - vec3f(it.slope.x, 0.0, it.slope.y) * turned.y);
-}
-
-// How far a bend moves a point that is `height` metres up.
-fn bent(bend: vec2f, height: f32) -> vec3f {
-    return vec3f(bend.x, 0.0, bend.y) * (height * abs(height));
-}
-
-fn flutter_reach(it: Thing) -> f32 {
-    return FLUTTER * frame.wind * sqrt(it.scale.y);
-}
-
-// How far the wind shakes a leaf at a place, which is relative to its plant's foot.
-fn fluttered(it: Thing, offset: vec3f, flutter: f32, time: f32) -> vec3f {
-    let phase = dot(offset, vec3f(0.14, 0.1, 0.11)) + 9.0 * it.rotation.y;
-    return wave(time * vec4f(0.46, 0.59, 0.37, 0.0) + phase).xyz * (flutter * flutter_reach(it));
 }

@@ -46,9 +46,9 @@ impl Order {
             let source = InSeason::new(&self.catalogue, &self.catalogue.models[number], self.season);
             let baker = Baker::new(&source, may_bake);
             let variant = |variant: usize| {
-                let geometry = baker.geometry(variant).filter(|_| !monitor.is_cancelled())?;
-                let impostor =
-                    if source.model.is_cover { None } else { Some(baker.impostor(variant, &geometry, self.grade)?) };
+                let individual = baker.individual(variant);
+                let geometry = individual.geometry().filter(|_| !monitor.is_cancelled())?;
+                let impostor = if source.model.is_cover { None } else { Some(individual.impostor(&geometry, self.grade)?) };
                 Some(Variant { geometry, impostor })
             };
             let count = if self.grade == Grade::Coarse { 1 } else { source.model.variants() };
@@ -87,6 +87,6 @@ impl Order {
 impl Catalogue {
     /// The shape of one variant of a model, as it is in summer.
     pub fn geometry(&self, model: &Model, variant: usize) -> Arc<Geometry> {
-        Baker::new(&InSeason::new(self, model, Season::Summer), true).geometry(variant).expect("it may bake")
+        Baker::new(&InSeason::new(self, model, Season::Summer), true).individual(variant).geometry().expect("it may bake")
     }
 }

@@ -78,6 +78,6 @@ impl<'a> Casting<'a> {
         let claimed = in_stands.iter().find(|sized| model(sized).claims(at, unit(mix(bits ^ sized.model as u32))));
         let shared = &others[(usize::from(instance.variety) * others.len()) >> u16::BITS];
         let sized = claimed.unwrap_or(shared);
-        (sized, (bits & 255) as usize % model(sized).variants())
+        (sized, model(sized).variant_for(instance.site, (bits & 255) as usize))
     }
 }

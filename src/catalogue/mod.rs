@@ -71,6 +71,9 @@ impl Catalogue {
         for number in 0..=models.iter().filter_map(|model| model.species).max().unwrap_or(0) {
             catalogue.species(number).next().with_context(|| format!("no model has the species {number}"))?;
         }
+        for model in models {
+            ensure!((1..=VARIANTS).contains(&model.variants()), "{:?} needs from 1 to {VARIANTS} sites", model.name);
+        }
         for name in surfaces.iter().flat_map(Surface::pattern_names) {
             ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
         }

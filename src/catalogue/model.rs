@@ -7,16 +7,17 @@ use serde::Deserialize;
 
 use super::bake::Source;
 use super::color::linear;
-use super::grow::{BarkKind, Palette, Shape};
+use super::grow::{Palette, Shape};
 use super::imported::Imported;
 use super::mesh::Mesh;
 use crate::formats::model::Skin;
 use crate::foundation::dice::{Dice, patches};
 use crate::foundation::math::{fingerprint, lerp};
+use crate::terrain::Site;
 use crate::world::{Color, Season};
 
-/// Differing individuals grown of each model.
-pub(crate) const VARIANTS: usize = 3;
+/// The most differing individuals that are grown of a model.
+pub(crate) const VARIANTS: usize = 4;
 /// The metres up to which a body is stepped over.
 const STEP_HEIGHT: f32 = 0.6;
 
@@ -42,10 +43,6 @@ pub(crate) struct Model {
     pub color: Color,
     /// What its leaves turn before they fall. Absent: it is evergreen.
     autumn: Option<Color>,
-    #[serde(default = "usual_bark")]
-    bark: Color,
-    #[serde(default)]
-    bark_kind: BarkKind,
     /// How far individuals stray toward red or blue.
     #[serde(default = "usual_hue_spread")]
     pub hue_spread: f32,
@@ -61,10 +58,6 @@ pub(crate) struct Model {
     /// Of its entry or its file.
     #[serde(default)]
     hash: u64,
-}
-
-fn usual_bark() -> Color {
-    Color::hex(0x574c42)
 }
 
 fn usual_hue_spread() -> f32 {
@@ -120,8 +113,6 @@ impl Model {
             seed: 0,
             color: Color([255; 3]),
             autumn: None,
-            bark: usual_bark(),
-            bark_kind: BarkKind::default(),
             hue_spread: 0.0,
             surface: None,
             tallness: file.size.y / (2.0 * file.size.x),
@@ -144,7 +135,20 @@ impl Model {
 
     /// How many differing individuals it has.
     pub fn variants(&self) -> usize {
-        if self.file().is_some() { 1 } else { VARIANTS }
+        self.shape.sites().len()
+    }
+
+    /// One of the variants that grew on such a site. Failing that it is any but those that the tree line has stunted.
+    pub(super) fn variant_for(&self, site: Site, bits: usize) -> usize {
+        let sites = self.shape.sites();
+        let is_known = sites.contains(&site);
+        let fit = || (0..sites.len()).filter(|&it| if is_known { sites[it] == site } else { sites[it] != Site::TreeLine });
+        fit().nth(bits % fit().count().max(1)).unwrap_or(0)
+    }
+
+    /// Where a variant grew.
+    pub fn site(&self, variant: usize) -> Site {
+        self.shape.sites()[variant]
     }
 
     pub(super) fn answers_to(&self, kind: &str) -> bool {
@@ -190,9 +194,8 @@ impl<'a> InSeason<'a> {
         let turned = |autumn| (green * Vec3::from(look.leaves)).lerp(linear(autumn), look.turned);
         let palette = Palette {
             color: model.autumn.map_or(green, turned),
-            bark: linear(model.bark),
-            bark_kind: model.bark_kind,
             is_bare: model.autumn.is_some() && look.is_bare,
+            has_flowers: model.is_cover && look.flowers > 0.0 || look.flowers >= 1.0,
         };
         Self { model, palette }
     }
@@ -200,7 +203,7 @@ impl<'a> InSeason<'a> {
     /// At full detail.
     pub fn mesh(&self, variant: usize) -> Mesh {
         let dice = &mut Dice(self.model.seed.wrapping_mul(977).wrapping_add(variant as u32 * 131));
-        self.model.shape.grow(&self.palette, dice)
+        self.model.shape.grow(variant, &self.palette, dice)
     }
 
     pub fn skins(&self) -> Vec<Skin> {
@@ -210,11 +213,15 @@ impl<'a> InSeason<'a> {
 
 impl Source for InSeason<'_> {
     fn hash(&self) -> u64 {
-        fingerprint(&(self.model.hash, self.palette.color.to_array(), self.palette.is_bare))
+        fingerprint(&(self.model.hash, self.palette.color.to_array(), self.palette.is_bare, self.palette.has_flowers))
     }
 
     fn mesh(&self, variant: usize) -> Mesh {
         self.mesh(variant)
+    }
+
+    fn shoot(&self) -> Option<Mesh> {
+        self.model.shape.shoot(&self.palette)
     }
 
     fn skins(&self) -> Vec<Skin> {

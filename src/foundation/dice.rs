@@ -26,6 +26,11 @@ impl Dice {
         low + (high - low) * unit(mix(self.0))
     }
 
+    /// True for this share of throws.
+    pub fn chance(&mut self, share: f32) -> bool {
+        self.between(0.0, 1.0) < share
+    }
+
     pub fn within(&mut self, [low, high]: [f32; 2]) -> f32 {
         self.between(low, high)
     }

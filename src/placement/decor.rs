@@ -7,10 +7,9 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::ground::Ground;
-use super::{Placement, Prop, Rule, Stretch, props};
-use crate::catalogue::VARIANTS;
+use super::{Placement, Prop, Rule, Stretch, downwind, props};
 use crate::foundation::dice::Dice;
-use crate::foundation::math::{heading, lerp};
+use crate::foundation::math::lerp;
 use crate::terrain::{Field, Plot, is_all_zero};
 use crate::world::Stance;
 use crate::{Instance, Terrain};
@@ -61,7 +60,7 @@ pub(super) fn strew(placement: &Placement, plot: &Plot, canopy: Option<&Field>, 
 /// If a place is on the brink of a slope that faces away from the wind, the way that the slope falls.
 fn lee_at(terrain: &Terrain, at: Vec2) -> Option<Vec2> {
     const REACH: f32 = 7.0;
-    let downwind = -Vec2::from(heading(terrain.document().climate.clone().unwrap_or_default().wind_from));
+    let downwind = downwind(terrain);
     // The survey is the same for every plot, and has the crest to within a few metres.
     let survey = terrain.survey();
     let reach = REACH.max(terrain.lattice().spacing(survey.window.level) as f32);
@@ -112,7 +111,7 @@ impl Strewing<'_> {
         if is_on_road || self.buildings.iter().any(|it| it.position.xz().distance(foot.xz()) < it.radius() + reach) {
             return None;
         }
-        let shape = Prop::shape_of(rule.model, usize::from(instance.variety) % VARIANTS);
+        let shape = Prop::shape_of(rule.model, usize::from(instance.variety) % model.variants());
         let position = foot - Vec3::Y * rule.given.sink * size.y;
         let mut prop = Prop::new(shape, position, rotation, size, 2.0 * radius / LEAST_PIXELS);
         let material = rule.given.made_of.and_then(|family| self.ground.leader(family, sample));

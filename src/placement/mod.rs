@@ -34,6 +34,7 @@ pub(crate) use self::thicket::{THICKET_HEIGHT, THICKET_SIZE};
 pub(crate) use self::unevenness::{Unevenness, VERGE};
 use crate::Terrain;
 use crate::catalogue::{Casting, Catalogue};
+use crate::foundation::math::heading;
 use crate::terrain::{Field, Plot, Population, Rect};
 
 /// The side in cells of the squares that decor is placed in, and the most of one kind that may stand on one.
@@ -53,6 +54,11 @@ pub(crate) struct Standing {
     pub props: Vec<Prop>,
     /// The share of the sky that a forest as thick as this one hides. Absent where the world has none.
     pub canopy: Option<Field>,
+}
+
+/// The way that the usual wind blows.
+fn downwind(terrain: &Terrain) -> Vec2 {
+    -Vec2::from(heading(terrain.document().climate.clone().unwrap_or_default().wind_from))
 }
 
 impl Placement {
@@ -86,14 +92,14 @@ impl Placement {
 
     /// `footprint` is the fewest metres that a pixel will cover there. What is too small for that is left out.
     pub fn on(&self, plot: &Plot, footprint: f32) -> Standing {
-        let (mut standing, terrain) = (Standing::default(), plot.terrain);
+        let (mut standing, terrain, wind) = (Standing::default(), plot.terrain, downwind(plot.terrain));
         for layer in terrain.scatter_layers() {
             let casting = Casting::new(&self.catalogue, layer);
             let most = props::most_drawn(layer, &casting, footprint);
             if most > 0.0 || matches!(layer.population, Population::Forest(_)) {
                 let mask = plot.mask(layer);
                 let instances = if most > 0.0 { plot.instances(layer, &mask, most) } else { Vec::new() };
-                standing.props.extend(instances.iter().map(|it| props::prop_of(&self.catalogue, layer, &casting, it)));
+                standing.props.extend(instances.iter().map(|it| props::prop_of(&self.catalogue, layer, &casting, it, wind)));
                 standing.canopy = standing.canopy.or(props::canopy(layer, mask));
             }
         }

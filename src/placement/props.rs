@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3};
 use super::Prop;
 use crate::catalogue::{Casting, Catalogue, Model};
 use crate::foundation::math::{lerp, mix, unit};
-use crate::terrain::{Field, Instance, Population, Rect, ScatterLayer, Terrain};
+use crate::terrain::{Field, Instance, Population, Rect, ScatterLayer, Site, Terrain};
 use crate::world::{Color, Forest};
 
 /// The fewest pixels between the trees of a distant forest. Thinned to this, it looks as full.
@@ -74,14 +74,19 @@ pub(super) fn varied(model: &Model, color: Color, bits: u32) -> [u8; 3] {
 }
 
 /// Gives an instance its model, and a girth, a lean and a colour of its own.
-pub(super) fn prop_of(catalogue: &Catalogue, layer: &ScatterLayer, models: &Casting, instance: &Instance) -> Prop {
+/// A tree that the wind has shaped is turned to point `downwind`.
+pub(super) fn prop_of(catalogue: &Catalogue, layer: &ScatterLayer, models: &Casting, instance: &Instance, downwind: Vec2) -> Prop {
     let ((sized, variant), bits) = (models.of(instance), mix(instance.variety.into()));
     let model = &catalogue.models[sized.model];
     // The user's models keep their proportions.
     let girth = if model.file().is_some() { 1.0 } else { lerp(0.85, 1.15, unit(bits << 16)) };
-    let size = Vec2::new(sized.radius * girth, sized.height) * instance.scale;
+    let size = Vec2::new(sized.radius * girth * model.site(variant).breadth(), sized.height) * instance.scale;
     let [x, z] = [12, 20].map(|shift| if model.is_plant() { LEAN * (unit(bits << shift) - 0.5) } else { 0.0 });
-    let rotation = Quat::from_xyzw(x, 0.0, z, 1.0) * Quat::from_rotation_y(instance.rotation_radians);
+    let turn = match model.site(variant) {
+        Site::TreeLine => 0.6 * (unit(bits << 4) - 0.5) - libm::atan2f(downwind.y, downwind.x),
+        _ => instance.rotation_radians,
+    };
+    let rotation = Quat::from_xyzw(x, 0.0, z, 1.0) * Quat::from_rotation_y(turn);
     let (shape, reach) = (Prop::shape_of(sized.model, variant), reach(layer, instance, size.max_element()));
     let mut prop = Prop::new(shape, instance.position.into(), rotation.normalize(), size, reach);
     prop.color = varied(model, sized.color, bits);

@@ -33,6 +33,7 @@ pub(super) const STRUCTS: &[Layout] = &[
     choose::Square::LAYOUT,
     choose::Posed::LAYOUT,
     choose::Draw::LAYOUT,
+    choose::DrawnCluster::LAYOUT,
     spray::Waterfall::LAYOUT,
     layout!(Patch: origin, step, level, own, parent, clip, morph, walls),
 ];
@@ -54,6 +55,7 @@ fn floats(budget: &Budget) -> Vec<(&'static str, f32)> {
         ("PATTERN_SIZE", catalogue::PATTERN_SIZE as f32),
         ("PATTERN_SLOPE", catalogue::PATTERN_SLOPE),
         ("BRIGHTEST_CORNER", catalogue::Vertex::BRIGHTEST),
+        ("SHOOT_EXTENT", bake::SHOOT_EXTENT),
         ("IMPOSTOR_VIEWS", bake::VIEWS as f32),
         ("NOISE_LAYER", looks::NOISE_LAYER),
         ("RIPPLES_LAYER", looks::RIPPLES_LAYER),

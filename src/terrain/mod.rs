@@ -56,6 +56,7 @@ pub(crate) use pictures::Pictures;
 pub use public::HeightGrid;
 use roads::Roads;
 pub use scatter::Instance;
+pub(crate) use scatter::Site;
 pub(crate) use scatter::Plot;
 pub(crate) use scatter::habitat::{Population, ScatterLayer};
 use shaping::Shaping;

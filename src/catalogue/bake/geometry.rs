@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
-use super::clusters::Clusters;
+use super::clusters::{CLUSTER_QUADS, Clusters};
 use super::impostor::Hull;
-use super::levels::{Level, levels, within};
+use super::levels::{Level, within};
 use super::motes::{Mote, motes};
 use super::store::{Reader, Stored, Writer};
 use crate::catalogue::mesh::{Mesh, Substance};
@@ -13,6 +13,10 @@ use crate::formats::model::Skin;
 
 /// The most triangles that the walker is tested against.
 const COLLIDER_TRIANGLES: usize = 3000;
+/// The greatest coordinate of a shoot, in its card's space.
+pub(crate) const SHOOT_EXTENT: f32 = 2.0;
+/// A card gives way to its shoot below this share of its own width; and of one of the shoot's quads, which have to show.
+const CARD_ERRORS: [f32; 2] = [0.028, 0.8];
 
 /// A level of detail, as a run of clusters.
 #[repr(C)]
@@ -73,6 +77,8 @@ pub(crate) struct Geometry {
     pub measures: Measures,
     pub finishes: Vec<Finish>,
     pub levels: Vec<Run>,
+    /// What is drawn in place of each card while less error than this one's is allowed.
+    pub shoot: Option<Run>,
     pub clusters: Clusters,
     /// The triangles of its closed parts.
     pub collider: Vec<[Vec3; 3]>,
@@ -84,9 +90,9 @@ impl Geometry {
         self.finishes.iter().any(|finish| finish.substance().is_foliage())
     }
 
-    /// See [`levels`] for `gathers`.
-    pub fn bake(source: &Mesh, skins: &[Skin], gathers: bool) -> Self {
-        let (all, mut clusters) = (levels(source, gathers), Clusters::default());
+    /// `all` are its levels. See [`super::Card::holding`] for `shoot`.
+    pub fn bake(all: &[Level], shoot: Option<&Mesh>, skins: &[Skin]) -> Self {
+        let (source, mut clusters) = (&all[0].mesh, Clusters::default());
         let vertices = all.iter().flat_map(|level| level.mesh.vertices());
         let extent = vertices.map(|vertex| vertex.position.abs().max_element()).fold(1e-6, f32::max);
         let run = |Level { mesh, error, individuals }: &Level| {
@@ -96,6 +102,15 @@ impl Geometry {
             Run { first, count, error: *error, individuals: *individuals, radius: mesh.size().x }
         };
         let levels = all.iter().map(run).collect();
+        let shoot = shoot.map(|shoot| {
+            let first = clusters.clusters.len() as u32;
+            shoot.0.iter().enumerate().for_each(|(number, part)| clusters.add(part, number, SHOOT_EXTENT));
+            let cards = source.0.iter().filter(|part| part.substance == Substance::Cards);
+            let card = cards.map(|part| part.area() * 6.0 / part.indices.len() as f32).sum::<f32>().sqrt();
+            let count = clusters.clusters.len() as u32 - first;
+            let quad = card / ((count as usize * CLUSTER_QUADS) as f32).sqrt();
+            Run { first, count, error: (CARD_ERRORS[0] * card).min(CARD_ERRORS[1] * quad), individuals: 1, radius: card }
+        });
         let finishes = source.0.iter().zip(skins).map(|(part, skin)| Finish {
             substance: part.substance as u32,
             roughness: skin.roughness,
@@ -107,12 +122,13 @@ impl Geometry {
                 || part.vertices.iter().any(|it| (it.uv - 0.5).abs().max_element() > 0.51))
             .into(),
         });
-        let solid = within(&all, COLLIDER_TRIANGLES);
+        let solid = within(all, COLLIDER_TRIANGLES);
         let closed = solid.0.iter().filter(|part| part.substance.is_closed()).flat_map(|part| part.triangles());
         Self {
             measures: Measures { size: source.size(), extent, hull: Hull::of(source) },
             finishes: finishes.collect(),
             levels,
+            shoot,
             clusters,
             collider: closed.map(|corners| corners.map(|corner| corner.position)).collect(),
             motes: motes(source, skins),
@@ -125,6 +141,7 @@ impl Stored for Geometry {
         out.list(&[self.measures]);
         out.list(&self.finishes);
         out.list(&self.levels);
+        out.list(self.shoot.as_slice());
         out.list(&self.clusters.clusters);
         out.list(&self.clusters.corners);
         out.list(&self.clusters.colors);
@@ -137,6 +154,7 @@ impl Stored for Geometry {
             measures: from.one()?,
             finishes: from.list()?,
             levels: from.list()?,
+            shoot: from.list()?.pop(),
             clusters: Clusters { clusters: from.list()?, corners: from.list()?, colors: from.list()? },
             collider: from.list()?,
             motes: from.list()?,

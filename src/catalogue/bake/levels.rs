@@ -3,8 +3,10 @@
 use glam::{Quat, Vec2, Vec3};
 use meshopt::SimplifyOptions;
 
+use super::likeness::Likeness;
 use super::thinning::thinned;
 use crate::catalogue::mesh::{Mesh, Part, Vertex};
+use crate::formats::model::Skin;
 use crate::foundation::dice::{Dice, sunflower};
 
 /// A finer source is never drawn whole.
@@ -91,10 +93,12 @@ fn colony_radius(source: &Mesh, individuals: u32) -> f32 {
 }
 
 /// From the finest. With `gathers`, far levels are colonies, so that a meadow needs few instances.
-pub(crate) fn levels(source: &Mesh, gathers: bool) -> Vec<Level> {
+pub(crate) fn levels(source: &Mesh, skins: &[Skin], gathers: bool) -> Vec<Level> {
     let size = (source.size() * Vec2::new(2.0, 1.0)).max_element();
     let mut levels = vec![Level { mesh: source.clone(), error: 0.0, individuals: 1 }];
     let (mut whole, mut individuals) = (source.clone(), 1);
+    let has_crown = !gathers && source.0.iter().any(|part| part.substance.is_foliage() && !part.indices.is_empty());
+    let likeness = has_crown.then(|| Likeness::of(source, skins));
     let errors = std::iter::successors(Some(ERRORS[0] * size), |error| Some(error * ERROR_STEP));
     for error in errors.take_while(|&error| error < ERRORS[1] * size) {
         let last = &levels[levels.len() - 1];
@@ -112,6 +116,9 @@ pub(crate) fn levels(source: &Mesh, gathers: bool) -> Vec<Level> {
             individuals *= 4;
             whole = colony(source, individuals);
             mesh = reduced(&whole, &whole, error);
+        }
+        if let Some(likeness) = &likeness {
+            likeness.restore(&mut mesh, source, skins);
         }
         levels.push(Level { mesh, error, individuals });
     }
@@ -151,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_pane_of_a_wall_stays_until_the_error_is_a_good_part_of_it() {
-        let all = levels(&Mesh(vec![panel(Vec2::ZERO, 12.0, 80), panel(Vec2::ONE, 0.8, 1)]), false);
+        let all = levels(&Mesh(vec![panel(Vec2::ZERO, 12.0, 80), panel(Vec2::ONE, 0.8, 1)]), &[], false);
         assert!(all.len() > 4);
         assert!(all.iter().all(|level| level.error > 0.3 || level.mesh.0[1].indices.len() == 6));
     }
@@ -159,7 +166,7 @@ mod tests {
     #[test]
     fn a_model_of_many_parts_is_cut_to_any_limit() {
         let parts = (0..96).map(|number| panel(Vec2::X * number as f32 * 0.1, 6.0, 12));
-        let all = levels(&Mesh(parts.collect()), false);
+        let all = levels(&Mesh(parts.collect()), &[], false);
         assert!([20_000, 4000, 700].iter().all(|&most| (1..=most).contains(&within(&all, most).triangles())));
     }
 }

@@ -1,9 +1,11 @@
 //! Derives all that is drawn from one dense source, whether that was grown or came from the user's file.
 
+mod card;
 mod clusters;
 mod geometry;
 mod impostor;
 mod levels;
+mod likeness;
 mod motes;
 mod picture;
 pub(crate) mod raster;
@@ -14,8 +16,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+pub(crate) use self::card::Card;
 pub(crate) use self::clusters::{CLUSTER_CORNERS, CLUSTER_QUADS, Corner};
-pub(crate) use self::geometry::{Finish, Geometry};
+pub(crate) use self::geometry::{Finish, Geometry, Run, SHOOT_EXTENT};
 pub(crate) use self::impostor::VIEWS;
 pub(crate) use self::levels::{Level, levels, within};
 pub(crate) use self::picture::{MIP_LEVELS, Picture};
@@ -62,6 +65,9 @@ pub(super) trait Source: Sync {
 
     fn mesh(&self, variant: usize) -> Mesh;
 
+    /// What each of its cards stands for, in a card's own space.
+    fn shoot(&self) -> Option<Mesh>;
+
     fn skins(&self) -> Vec<Skin>;
 
     /// Cover is drawn in colonies from afar, and has no impostor.
@@ -77,6 +83,13 @@ pub(super) struct Baker<'a> {
     skins: OnceLock<Vec<Skin>>,
     /// If not, it gives only what is stored.
     may_bake: bool,
+}
+
+/// The same for one variant, which is grown at most once.
+pub(super) struct Individual<'a> {
+    baker: &'a Baker<'a>,
+    variant: usize,
+    levels: OnceLock<Vec<Level>>,
 }
 
 /// The pictures of a model's skins.
@@ -95,27 +108,37 @@ impl<'a> Baker<'a> {
         if self.may_bake { Some(key.find_or(bake)) } else { key.find() }
     }
 
-    pub fn geometry(&self, variant: usize) -> Option<Arc<Geometry>> {
-        let bake = || Geometry::bake(&self.source.mesh(variant), self.skins(), self.source.is_cover());
-        self.find(Key::new(&("geometry", self.source.hash(), variant)), bake)
+    pub fn individual(&self, variant: usize) -> Individual<'_> {
+        Individual { baker: self, variant, levels: OnceLock::new() }
     }
 
     pub fn skin_pictures(&self, grade: Grade) -> Option<Arc<SkinPictures>> {
         let bake = || SkinPictures::of(self.skins(), grade);
         self.find(Key::new(&("skins", self.source.hash(), grade.skin_side())), bake)
     }
+}
 
-    pub fn impostor(&self, variant: usize, geometry: &Geometry, grade: Grade) -> Option<Keyed> {
+impl Individual<'_> {
+    fn levels(&self) -> &[Level] {
+        let Baker { source, .. } = self.baker;
+        self.levels.get_or_init(|| levels(&source.mesh(self.variant), self.baker.skins(), source.is_cover()))
+    }
+
+    pub fn geometry(&self) -> Option<Arc<Geometry>> {
+        let Baker { source, .. } = self.baker;
+        let bake = || Geometry::bake(self.levels(), source.shoot().as_ref(), self.baker.skins());
+        self.baker.find(Key::new(&("geometry", source.hash(), self.variant)), bake)
+    }
+
+    pub fn impostor(&self, geometry: &Geometry, grade: Grade) -> Option<Keyed> {
         let side = grade.view_side(geometry);
-        let key = Key::new(&("impostor", self.source.hash(), variant, side));
+        let key = Key::new(&("impostor", self.baker.source.hash(), self.variant, side));
         let bake = || {
-            let mesh = self.source.mesh(variant);
-            // Triangles far smaller than a sample only cost time.
-            let most = 4 * side * side;
-            let mesh = if mesh.triangles() > most { within(&levels(&mesh, false), most) } else { mesh };
-            impostor::impostor(&mesh, self.skins(), &geometry.measures.hull, side)
+            // What is far smaller than a sample only costs time.
+            let fine = self.levels().partition_point(|level| level.error < grade.impostor_error(geometry) / 6.0);
+            impostor::impostor(&self.levels()[fine.max(1) - 1].mesh, self.baker.skins(), &geometry.measures.hull, side)
         };
-        Some((key.hash(), self.find(key, bake)?))
+        Some((key.hash(), self.baker.find(key, bake)?))
     }
 }
 

@@ -6,10 +6,10 @@ use glam::Vec4;
 use crate::catalogue::mesh::{Part, Substance};
 
 /// How many times the error a card may come to be across, and a single leaf. The error is about a pixel.
-const CARD_GRAIN: f32 = 36.0;
+const CARD_GRAIN: f32 = 22.0;
 const LEAF_GRAIN: f32 = 1.1;
 /// The most that a card grows. Larger ones would spoil a crown's outline.
-const MOST_CARD_GROWTH: f32 = 3.6;
+const MOST_CARD_GROWTH: f32 = 3.2;
 /// The share of its width that a leaf may be simplified by. With more, thin ones would vanish.
 const MOST_NARROWING: f32 = 0.2;
 /// The fewest pieces that are left of a part.
@@ -56,7 +56,7 @@ impl Part {
         self.triangles().map(|[a, b, c]| (b.position - a.position).cross(c.position - a.position).length() / 2.0).sum()
     }
 
-    fn grown(&self, growth: f32) -> Self {
+    pub(super) fn grown(&self, growth: f32) -> Self {
         let mut grown = self.clone();
         grown.vertices.iter_mut().for_each(|vertex| vertex.position = vertex.pivot.lerp(vertex.position, growth));
         grown
@@ -79,6 +79,10 @@ pub(super) fn thinned(part: &Part, error: f32, simplify: impl Fn(&Part, f32) -> 
     let is_kept = |corners: &&[u32; 3]| (pieces[corners[0] as usize] as f64 * 0.618_033_988_7).fract() < share.into();
     let kept = part.with_indices(part.indices.as_chunks().0.iter().filter(is_kept).flatten().copied().collect());
     let growth = share.powf(-1.0 / dimensions);
+    if part.vertices.len() == 4 * count {
+        // Single quads can be no plainer.
+        return kept.grown(growth);
+    }
     let plainer = simplify(&kept.grown(growth), error.min(MOST_NARROWING * width * growth));
     plainer.grown((area / plainer.area()).powf(1.0 / dimensions).clamp(1.0, 1.5))
 }

@@ -1,44 +1,102 @@
 //! The bark of trunks, limbs and logs.
 
+use std::sync::LazyLock;
+
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use super::plane::{Fractal, Mosaic, Plane};
+use crate::catalogue::color::linear;
+use crate::catalogue::mesh::plain_skin;
 use crate::formats::model::Skin;
 use crate::foundation::math::{lerp, smoothstep, unit};
+use crate::world::Color;
 
-#[derive(Clone, Copy, Default, Deserialize)]
+const LICHEN: Vec3 = Vec3::new(0.24, 0.27, 0.2);
+
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum BarkKind {
-    /// Long plates between furrows, and scales upon the plates.
-    #[default]
+enum Pattern {
+    /// Long plates between cracks, which flake.
     Plates,
-    /// A birch's: smooth and pale, with dark dashes and rough scars.
+    /// Small, round and thin.
+    Scales,
+    /// Ridges that part and join.
+    Furrows,
+    /// Long shreds.
+    Fibres,
+    Smooth,
+    /// Pale, with dark dashes and rough scars.
     Paper,
+    /// The scars of fallen fronds.
+    Rings,
 }
 
-fn noise(seed: u32, cells: [usize; 2], octaves: u32) -> Vec<f32> {
-    Plane::fractal(seed, Fractal { cells, octaves, gain: 0.62 }).0
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Bark {
+    pub color: Color,
+    /// Absent for wood that is too thin to show one.
+    pattern: Option<Pattern>,
+    /// Over which the pattern repeats.
+    #[serde(default = "usual_metres")]
+    pub metres: f32,
+    /// Roughly the share that it covers.
+    #[serde(default)]
+    lichen: f32,
 }
 
-impl BarkKind {
-    pub(super) fn skin(self, name: &str, color: Vec3) -> Skin {
-        let (plates, scales) = (Mosaic::new(4, [9, 3], false), Mosaic::new(5, [21, 19], false));
-        let (fibres, crusts, dashes) = (noise(6, [24, 5], 4), noise(7, [3, 4], 6), noise(8, [4, 36], 3));
-        // Its height, in widths of the picture, and its colour.
-        let surface = |uv: Vec2, index: usize| {
-            let scale = scales.at(uv + Vec2::new(fibres[index], crusts[index]) * 0.005);
-            let plate = plates.at(uv + scale.offset * 0.014);
-            let flake = smoothstep(0.0, 0.15, scale.border) * (0.6 + unit(scale.bits << 9) + 0.5 * scale.offset.y);
-            let height = 0.7 * smoothstep(0.0, 0.4, plate.border) + 0.2 * flake + 0.04 * fibres[index];
-            let shade = (0.6 + 0.3 * unit(plate.bits) + 0.5 * unit(scale.bits)) * (0.3 + 0.65 * height);
-            let lichen = Vec3::splat(color.element_sum() / 3.0) * Vec3::new(1.3, 1.35, 1.0);
-            let rough = color.lerp(lichen, smoothstep(0.0, 1.2, crusts[index])) * shade * (1.0 + 0.14 * fibres[index]);
-            let Self::Paper = self else { return (0.012 * height, rough) };
-            let whole = smoothstep(1.15, 1.0, crusts[index] + 0.25 * dashes[index]);
-            let paper = color * (0.85 + 0.05 * crusts[index]) * (1.0 - 0.75 * smoothstep(1.2, 1.6, dashes[index]));
-            (0.008 * lerp(height, 0.8 + 0.03 * dashes[index], whole), (rough * 0.16).lerp(paper, whole))
-        };
-        Plane::skin(&format!("{name} bark"), surface)
+fn usual_metres() -> f32 {
+    0.8
+}
+
+/// Noises that run along a trunk, lie in patches on it, run round it, and are its grain.
+static NOISES: LazyLock<[Plane; 4]> = LazyLock::new(|| {
+    let noise = |seed, cells, octaves, gain| Plane::fractal(seed, Fractal { cells, octaves, gain });
+    [noise(6, [10, 2], 5, 0.5), noise(7, [3, 3], 7, 0.68), noise(8, [5, 44], 3, 0.6), noise(9, [48, 20], 3, 0.8)]
+});
+
+impl Bark {
+    /// What vertices must carry, since the skin does not.
+    pub fn tint(&self) -> Vec3 {
+        if self.pattern.is_some() { Vec3::ONE } else { linear(self.color) }
+    }
+
+    pub fn skin(&self, name: &str) -> Skin {
+        let name = format!("{name} bark");
+        let Some(pattern) = self.pattern else { return plain_skin(&name) };
+        let (plates, scales, color) = (Mosaic::new(4, [9, 3], false), Mosaic::new(5, [26, 21], false), linear(self.color));
+        Plane::skin(&name, |uv, index| {
+            let [lengthwise, patch, crosswise, grain] = NOISES.each_ref().map(|noise| noise.0[index]);
+            let scale = || scales.at(uv + Vec2::new(grain, patch) * 0.004);
+            let ridges = || smoothstep(0.0, 0.9, (lengthwise + 0.1 * grain).abs()) * smoothstep(-2.6, -0.9, crosswise);
+            // From 0 to 1; how deep that is, in widths of the picture; and how bright its tops are.
+            let (height, depth, tone) = match pattern {
+                Pattern::Plates => {
+                    let (flake, plate) = (scale(), plates.at(uv + scale().offset * 0.012));
+                    let height = smoothstep(0.0, 0.35, plate.border) * (0.75 + 0.25 * unit(flake.bits << 9));
+                    (height, 0.016, 0.65 + 0.3 * unit(plate.bits) + 0.4 * unit(flake.bits))
+                }
+                Pattern::Scales => {
+                    let flake = scale();
+                    let height = smoothstep(-0.08, 0.15, flake.border) * (0.6 + 0.3 * unit(flake.bits << 9) + 0.3 * flake.offset.y);
+                    (0.2 + 0.8 * height, 0.006, 0.85 + 0.5 * unit(flake.bits) + 0.08 * lengthwise)
+                }
+                Pattern::Furrows => (ridges(), 0.016, 1.15),
+                Pattern::Fibres => (0.6 + 0.12 * grain + 0.3 * ridges(), 0.01, 1.0 + 0.15 * lengthwise),
+                Pattern::Smooth => (0.9 + 0.015 * crosswise, 0.012, 1.0 + 0.06 * lengthwise),
+                Pattern::Paper => {
+                    let (whole, dash) = (smoothstep(1.15, 0.95, patch + 0.3 * crosswise), smoothstep(1.2, 1.6, crosswise));
+                    (lerp(0.6 * ridges(), 0.9, whole), 0.006, lerp(0.2, 1.1 - 0.85 * dash, whole))
+                }
+                Pattern::Rings => {
+                    let ring = (9.0 * uv.y + 0.04 * patch).fract().abs();
+                    (0.35 + 0.6 * smoothstep(0.0, 0.3, ring) - 0.15 * ring, 0.008, 1.15 + 0.08 * lengthwise)
+                }
+            };
+            let crust = smoothstep(0.0, 0.35, -patch + 0.3 * grain - 2.0 + 4.0 * self.lichen) * height;
+            let own = color * tone * (1.0 + 0.1 * patch + 0.12 * grain);
+            (depth * height + 0.0004 * grain, own.lerp(LICHEN, 0.7 * crust) * lerp(0.15, 1.1, height))
+        })
     }
 }

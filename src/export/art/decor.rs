@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::models::Individual;
 use crate::Terrain;
-use crate::catalogue::{SizedModel, VARIANTS, linear, linear_level};
+use crate::catalogue::{SizedModel, linear, linear_level};
 use crate::export::json::merged;
 use crate::foundation::math::fingerprint;
 use crate::placement::{Placement, Prop, Rule};
@@ -23,17 +23,18 @@ impl Decor {
     pub const RECORD: &str = "32 bytes, little-endian: f32 x, y, z; i16 x, y, z, w of the rotation's quaternion, in 32767ths; f16 scale across, scale up; f16 red, green, blue, which multiply its linear colour; u16 model";
 
     /// Every model's file is 2 m across, whatever the rule.
-    fn individual(&self, rule: &Rule, variant: usize) -> Individual {
-        let model = &self.0.catalogue.models[rule.model];
-        let sized = SizedModel { model: rule.model, height: 2.0 * model.tallness, radius: 1.0, color: model.color };
+    fn individual(&self, number: usize, variant: usize) -> Individual {
+        let model = &self.0.catalogue.models[number];
+        let sized = SizedModel { model: number, height: 2.0 * model.tallness, radius: 1.0, color: model.color };
         Individual { sized, variant, is_decor: true }
     }
 
     fn variants(&self) -> impl Iterator<Item = (&Rule, Individual)> {
-        self.0
-            .decor
-            .iter()
-            .flat_map(move |rule| (0..VARIANTS).map(move |variant| (rule, self.individual(rule, variant))))
+        self.0.decor.iter().flat_map(move |rule| (0..self.count(rule)).map(move |variant| (rule, self.individual(rule.model, variant))))
+    }
+
+    fn count(&self, rule: &Rule) -> usize {
+        self.0.catalogue.models[rule.model].variants()
     }
 
     pub(super) fn individuals(&self) -> impl Iterator<Item = Individual> {
@@ -73,15 +74,14 @@ impl Decor {
 
     /// Each piece on a plot, with its model's number.
     pub fn on(&self, plot: &Plot) -> impl Iterator<Item = (u16, Prop)> + use<> {
-        self.0
-            .decor_on(plot, LEAST_ACROSS)
-            .into_iter()
-            .map(|(rule, prop)| ((rule * VARIANTS + prop.variant()) as u16, prop))
+        let start = |rule: usize| self.0.decor[..rule].iter().map(|rule| self.count(rule)).sum();
+        let starts: Vec<usize> = (0..self.0.decor.len()).map(start).collect();
+        self.0.decor_on(plot, LEAST_ACROSS).into_iter().map(move |(rule, prop)| ((starts[rule] + prop.variant()) as u16, prop))
     }
 
     /// See [`Self::RECORD`].
     pub fn record(&self, model: u16, prop: &Prop) -> impl Iterator<Item = u8> + use<> {
-        let sized = self.individual(&self.0.decor[usize::from(model) / VARIANTS], 0).sized;
+        let sized = self.individual(prop.model(), 0).sized;
         let scale = Vec2::new(prop.radius() / sized.radius, prop.height() / sized.height);
         let tint = Vec3::from(prop.color.map(linear_level)) / linear(sized.color);
         let rotation = (Vec4::from(prop.rotation()) * 32_767.0).round().as_i16vec4().to_array().map(i16::cast_unsigned);

@@ -51,6 +51,11 @@ impl Individual {
         Self { sized, variant: 0, is_decor: false }
     }
 
+    /// With the breadth that its site has left it.
+    fn as_grown(&self, catalogue: &Catalogue) -> SizedModel {
+        SizedModel { radius: self.sized.radius * catalogue.models[self.sized.model].site(self.variant).breadth(), ..self.sized }
+    }
+
     pub fn path(&self, catalogue: &Catalogue) -> String {
         let (model, SizedModel { height, radius, color, .. }) = (&catalogue.models[self.sized.model], self.sized);
         let inputs = (model.hash(), env!("RIDGELINE_ART_CODE"), height, radius, color, self.variant, self.is_decor);
@@ -59,7 +64,7 @@ impl Individual {
 
     /// Its entry in the manifest, for instances that are about `scale` times its size.
     pub fn describe(&self, catalogue: &Catalogue, scale: f32) -> Value {
-        let (model, SizedModel { height, radius, .. }) = (&catalogue.models[self.sized.model], self.sized);
+        let (model, SizedModel { height, radius, .. }) = (&catalogue.models[self.sized.model], self.as_grown(catalogue));
         let reaches = REACHES[if self.is_decor { 2 } else { (!model.is_plant()).into() }];
         let reaches: Vec<_> =
             reaches.iter().map(|reach| millimetres(reach * scale * height.max(2.0 * radius))).collect();
@@ -77,11 +82,11 @@ impl Individual {
     }
 
     pub fn grow<'a>(&self, catalogue: &'a Catalogue) -> Grown<'a> {
-        let (model, sized) = (&*catalogue.models[self.sized.model], self.sized);
+        let (model, sized) = (&*catalogue.models[self.sized.model], self.as_grown(catalogue));
         let source = InSeason::new(catalogue, model, Season::Summer);
-        let mesh = source.mesh(self.variant);
+        let (mesh, skins) = (source.mesh(self.variant), source.skins());
         let scale = (Vec2::new(sized.radius, sized.height) / mesh.size()).xyx();
-        Grown { model, sized, levels: levels(&mesh, false), skins: source.skins(), scale }
+        Grown { model, sized, levels: levels(&mesh, &skins, false), skins, scale }
     }
 
     /// The bytes of the file at its path. Stone wears a pattern of the catalogue's.

@@ -13,7 +13,7 @@ bindings! {
         batch: Buffer = Slot::indexed("Batch"),
         patches: Buffer = Slot::storage("array<Patch>"),
         draws: Buffer = Slot::storage("array<Draw>"),
-        drawn: Buffer = Slot::storage("array<vec2u>"),
+        drawn: Buffer = Slot::storage("array<DrawnCluster>"),
         posed: Buffer = Slot::storage("array<Posed>"),
     }
 }
@@ -42,12 +42,13 @@ impl DepthPass {
     pub fn new(workshop: &Workshop, has_imported: bool) -> Self {
         let program = workshop.program(&SHADER);
         // The vertex shader, the fragment shaders for the eye and for the light, and whether back faces are drawn.
-        let entries = |list| match list {
+        let entries = |list, seen| match list {
             DrawList::Stone => Some(("stone", ["solid", ""], false)),
             DrawList::Wood => Some(("wood", ["solid", ""], false)),
             DrawList::Painted => has_imported.then_some(("painted", ["solid", ""], true)),
             DrawList::Leaves => Some(("leaves", ["solid", ""], true)),
             DrawList::CutOuts => Some(("cut_outs", ["cut_out", "cut_out_shadow"], true)),
+            DrawList::Shoots => matches!(seen, Seen::FromEye).then_some(("shoots", ["cut_out", ""], true)),
             DrawList::Impostors => Some(("impostors", ["impostor", "impostor_shadow"], true)),
         };
         let pipelines = [Seen::FromEye, Seen::FromLight].map(|seen| {
@@ -56,7 +57,7 @@ impl DepthPass {
                 program.pipeline(vertex, Some(fragments[seen as usize]).filter(|entry| !entry.is_empty()), output)
             };
             let ground = [("ground", ["ground_address", ""], false), ("ground_shadow", ["", ""], true)][seen as usize];
-            Pipelines { ground: pipeline(ground), things: DrawList::ALL.map(|list| entries(list).map(pipeline)) }
+            Pipelines { ground: pipeline(ground), things: DrawList::ALL.map(|list| entries(list, seen).map(pipeline)) }
         });
         let quads = workshop.gpu.buffer("quads", &quad_indices(), wgpu::BufferUsages::INDEX);
         Self { pipelines, quads, group: CachedGroup::default() }

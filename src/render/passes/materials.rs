@@ -24,7 +24,7 @@ bindings! {
         visibility_texture: TextureView = Slot::WORDS,
         depth_texture: TextureView = Slot::DEPTH,
         layers_texture: TextureView = Slot::TEXTURE,
-        drawn: Buffer = Slot::storage("array<vec2u>"),
+        drawn: Buffer = Slot::storage("array<DrawnCluster>"),
         posed: Buffer = Slot::storage("array<Posed>"),
     }
 }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::atlas::{Atlas, Key, Place};
-use crate::catalogue::bake::{CLUSTER_CORNERS, Corner, Finish, Geometry, Grade, Keyed, SkinPictures};
+use crate::catalogue::bake::{CLUSTER_CORNERS, Corner, Finish, Geometry, Grade, Keyed, Run, SkinPictures, levels};
 use crate::catalogue::{Art, Catalogue, Substance, VARIANTS, bridge, bridge_skins, linear, plain_skin};
 use crate::explore::Scene;
 use crate::formats::model::Skin;
@@ -26,12 +26,14 @@ pub(in crate::render) enum DrawList {
     Painted,
     Leaves,
     CutOuts,
+    /// Each in the place of a card.
+    Shoots,
     Impostors,
 }
 
 impl DrawList {
     /// In the order of drawing: what has no holes comes first.
-    pub const ALL: [Self; 6] = [Self::Stone, Self::Wood, Self::Painted, Self::Leaves, Self::CutOuts, Self::Impostors];
+    pub const ALL: [Self; 7] = [Self::Stone, Self::Wood, Self::Painted, Self::Leaves, Self::CutOuts, Self::Shoots, Self::Impostors];
 
     fn of(finish: &Finish) -> Self {
         match finish.substance() {
@@ -64,7 +66,11 @@ gpu_struct! {
         levels: [u32; 2],
         is_plant: u32,
         is_stone: u32,
-        padding: [u32; 2],
+        /// The first cluster of its shoot and their number, and the error below which that replaces a card.
+        shoot: [u32; 2],
+        shoot_error: f32,
+        padding: f32,
+        more_padding: Vec2,
     }
 }
 
@@ -127,23 +133,9 @@ impl Tables {
             radius: run.radius,
         }));
         self.levels.extend(impostor.map(|(_, error)| Level { error, individuals: 1, ..Level::default() }));
-        let (source, count) = (&geometry.clusters, runs.iter().map(|run| run.count as usize).sum());
-        self.clusters.extend(source.clusters[..count].iter().map(|cluster| {
-            let (finish, place) = (&geometry.finishes[cluster.part as usize], skins[cluster.part as usize]);
-            let [roughness, metal] = [finish.roughness, finish.metal].map(crate::foundation::math::byte);
-            let kind = if finish.glows() { 2 } else { u8::from(finish.substance().is_foliage()) };
-            let kind_and_opacity = kind | ((finish.opacity * 63.0).round() as u8) << 2;
-            Cluster {
-                middle: cluster.middle,
-                layer: place.layer,
-                half: cluster.half,
-                finish: u32::from_le_bytes([roughness, metal, kind_and_opacity, DrawList::of(finish) as u8]),
-                least_uv: place.corner + cluster.least_uv * place.size,
-                uv_span: cluster.uv_span * place.size,
-            }
-        }));
-        self.corners.extend(&source.corners[..count * CLUSTER_CORNERS]);
-        self.colors.extend(&source.colors[..count * CLUSTER_CORNERS]);
+        runs.iter().for_each(|run| self.add_clusters(geometry, run, skins, DrawList::of));
+        let shoot = [self.clusters.len() as u32, geometry.shoot.map_or(0, |run| run.count)];
+        geometry.shoot.iter().for_each(|run| self.add_clusters(geometry, run, skins, |_| DrawList::Shoots));
         let (measures, place) = (geometry.measures, impostor.map_or(Place::NONE, |(place, _)| place));
         Shape {
             middle: measures.hull.middle,
@@ -156,8 +148,30 @@ impl Tables {
             size: measures.size,
             levels: [first_level, self.levels.len() as u32],
             is_stone: geometry.finishes.iter().all(|finish| finish.substance() == Substance::Stone).into(),
+            shoot,
+            shoot_error: geometry.shoot.map_or(0.0, |run| run.error),
             ..Shape::default()
         }
+    }
+
+    fn add_clusters(&mut self, geometry: &Geometry, run: &Run, skins: &[Place], list: fn(&Finish) -> DrawList) {
+        let (source, first, end) = (&geometry.clusters, run.first as usize, (run.first + run.count) as usize);
+        self.clusters.extend(source.clusters[first..end].iter().map(|cluster| {
+            let (finish, place) = (&geometry.finishes[cluster.part as usize], skins[cluster.part as usize]);
+            let [roughness, metal] = [finish.roughness, finish.metal].map(crate::foundation::math::byte);
+            let kind = if finish.glows() { 2 } else { u8::from(finish.substance().is_foliage()) };
+            let kind_and_opacity = kind | ((finish.opacity * 63.0).round() as u8) << 2;
+            Cluster {
+                middle: cluster.middle,
+                layer: place.layer,
+                half: cluster.half,
+                finish: u32::from_le_bytes([roughness, metal, kind_and_opacity, list(finish) as u8]),
+                least_uv: place.corner + cluster.least_uv * place.size,
+                uv_span: cluster.uv_span * place.size,
+            }
+        }));
+        self.corners.extend(&source.corners[first * CLUSTER_CORNERS..end * CLUSTER_CORNERS]);
+        self.colors.extend(&source.colors[first * CLUSTER_CORNERS..end * CLUSTER_CORNERS]);
     }
 }
 
@@ -257,7 +271,8 @@ impl Library {
         let (mut tables, mut props) = (stock.tables.clone(), Vec::new());
         let skins = if bridges.is_empty() { Vec::new() } else { bridge_skins() };
         let baked = |&Bridge { ends: [from, to], width, .. }: &Bridge| {
-            Geometry::bake(&bridge(&catalogue.land, Vec3::from(to) - Vec3::from(from), width), &skins, false)
+            let mesh = bridge(&catalogue.land, Vec3::from(to) - Vec3::from(from), width);
+            Geometry::bake(&levels(&mesh, &skins, false), None, &skins)
         };
         for (geometry, bridge) in bridges.par_iter().map(baked).collect::<Vec<_>>().iter().zip(&bridges) {
             let mut prop = Prop::new(

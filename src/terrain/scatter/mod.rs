@@ -19,6 +19,7 @@ use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
 use crate::terrain::layers::stroke;
 use crate::terrain::masks::samples::{GroundSamples, every_sample};
+pub(crate) use crate::terrain::scatter::growth::Site;
 use crate::terrain::scatter::growth::{Nursery, Seedling};
 use crate::terrain::scatter::habitat::{Population, ScatterLayer, mask_level};
 use crate::world::{FOREST, Plant, Point, Shape};
@@ -42,6 +43,7 @@ pub struct Instance {
     pub scale: f32,
     /// For trees, 0 is spruce, 1 pine and 2 broadleaf; biomes bring higher numbers. Objects have 0.
     pub species: u8,
+    pub(crate) site: Site,
     /// Random bits for varying its look.
     pub(crate) variety: u16,
     /// The density, per square metre, from which it is present.
@@ -171,7 +173,7 @@ impl<'a> Plot<'a> {
                         let bits = hash(layer.seed, (x * 64.0) as i32, (z * 64.0) as i32);
                         let position = [x as f32, self.heights.sample(self.terrain.lattice(), x, z), z as f32];
                         let mut nursery = Nursery::new(layer, &self.samples.context);
-                        nursery.offer(Seedling { position, bits, rank: 0.0, wetness: 0.0 }, true, &mut out);
+                        nursery.offer(Seedling { position, bits, rank: 0.0, share: 0.0, wetness: 0.0 }, true, &mut out);
                         nursery.grow(&mut out);
                         if let Some(grown) = out.last_mut() {
                             (grown.scale, grown.rotation_radians) =
@@ -257,13 +259,12 @@ impl<'a> Plot<'a> {
                         let around = masks.corners(&mask.values, in_mask.index[i]);
                         // Requiring all four corners keeps every instance within its rules, and out of water.
                         let open = smaller(smaller(around[0], around[1]), smaller(around[2], around[3])) > 0.0;
-                        let stands = open
-                            & (order < in_mask.blend(i, around) * per_cell)
-                            & self.bounds.contains(x.into(), z.into());
+                        let share = in_mask.blend(i, around);
+                        let stands = open & (order < share * per_cell) & self.bounds.contains(x.into(), z.into());
                         let ground = in_heights.blend(i, heights.corners(&self.heights.values, in_heights.index[i]));
                         let wetness = wetness.map_or(0.0, |wetness| wetness[in_mask.index[i] as usize]);
                         let seedling =
-                            Seedling { position: [x, ground, z], bits: batch.bits[i], rank: order / area, wetness };
+                            Seedling { position: [x, ground, z], bits: batch.bits[i], rank: order / area, share, wetness };
                         nursery.offer(seedling, stands && (!holes || lattice.has_ground(x.into(), z.into())), out);
                     }
                 }

@@ -30,7 +30,7 @@ pub(in crate::render) const BINS: usize = 32;
 pub(in crate::render) const SORTERS: u32 = 128;
 /// The most things drawn as meshes in a frame, and the most clusters.
 pub(in crate::render) const MOST_MESHES: usize = 1 << 18;
-const MOST_CLUSTERS: usize = 1 << 20;
+const MOST_CLUSTERS: usize = 3 << 18;
 
 gpu_struct! {
     struct Batch {
@@ -79,6 +79,16 @@ gpu_struct! {
     }
 }
 
+gpu_struct! {
+    struct DrawnCluster {
+        /// Its thing's place in `posed`, and its own in the library.
+        thing: u32,
+        cluster: u32,
+        /// For a shoot's, the first corner of the card that it replaces. For any other, a bit for each card that is replaced.
+        cards: u32,
+    }
+}
+
 bindings! {
     struct Work {
         batch: Buffer = Slot::indexed("Batch"),
@@ -92,7 +102,7 @@ bindings! {
         tally: Buffer = Slot::writable("Tally"),
         posed: Buffer = Slot::writable("array<Posed>"),
         candidates: Buffer = Slot::writable("array<Candidate>"),
-        drawn: Buffer = Slot::writable("array<vec2u>"),
+        drawn: Buffer = Slot::writable("array<DrawnCluster>"),
     }
 }
 
@@ -127,7 +137,6 @@ pub(in crate::render) struct ChoosePass {
     pub tally: Tally,
     pub posed: wgpu::Buffer,
     candidates: wgpu::Buffer,
-    /// Each cluster to draw: its thing's place in `posed`, and its own in the library.
     pub drawn: wgpu::Buffer,
 }
 
@@ -151,8 +160,8 @@ impl ChoosePass {
             squares: List::new(gpu, "squares"),
             tally: Tally::new(gpu),
             posed: posed(gpu, size_of::<Posed>() as u64),
-            candidates: words("candidates", 3),
-            drawn: words("drawn", 2),
+            candidates: words("candidates", 5),
+            drawn: words("drawn", 3),
         }
     }
 
