@@ -6,12 +6,12 @@
 const METER = vec2u(24u, 14u);
 // The light that a view of ordinary land is brought to, and the share of the way there that the eye adapts.
 const USUAL_LIGHT = 0.19;
-const ADAPTING = 0.72;
+const ADAPTING = 0.78;
 // The albedo of that land. Where the ground is paler, as snow is, the view should look brighter by this power.
 const USUAL_ALBEDO = 0.14;
 const PALENESS = 0.75;
 // By day it never closes so far that sunlit white is grey.
-const STOPS = vec2f(-0.1, 4.0);
+const STOPS = vec2f(-0.1, 4.6);
 // At dusk, when the sky is far brighter than the land, it may close by up to these stops more.
 const DUSK_CLOSING = 2.0;
 // Light beyond this counts for no more, so that the sun does not hide the land.

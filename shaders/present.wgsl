@@ -8,7 +8,10 @@ const SHARPENING_LIMIT = 0.2;
 const GLARE = 0.035;
 // Where a broad part of the picture is darker or brighter than these, the eye adapts to it by these powers.
 const EASY_LIGHT = vec2f(0.04, 1.0);
-const LOCAL_ADAPTING = vec2f(0.3, 0.45);
+const LOCAL_ADAPTING = vec2f(0.36, 0.52);
+// The stops of exposure over which a view comes to be all shade, and how far the eye then adapts to its colour.
+const SHADE_STOPS = vec2f(0.8, 2.4);
+const COLOR_ADAPTING = 0.36;
 // Of the tone curve: its slope in the darks, the light that it shows as half of its top, and that top.
 const CONTRAST = 1.28;
 const HALF_LIGHT = 0.52;
@@ -40,12 +43,18 @@ fn surround(light: vec3f, uv: vec2f) -> f32 {
     return exp2(sum.x / sum.y);
 }
 
-fn exposed(own: vec3f, uv: vec2f, exposure: f32) -> vec3f {
+// An eye that has opened up by day is in the shade, and has partly come to take the sky's blue for white.
+fn white_balance(stops: f32) -> vec3f {
+    let tinge = luminance(frame.sky_light) / max(frame.sky_light, vec3f(1e-6));
+    return pow(tinge + 1e-6, vec3f(COLOR_ADAPTING * smoothstep(SHADE_STOPS.x, SHADE_STOPS.y, stops) * frame.key * frame.key));
+}
+
+fn exposed(own: vec3f, uv: vec2f, exposure: vec3f) -> vec3f {
     if !HAS_FINE_CAMERA {
         return own * exposure;
     }
     let light = mix(own, textureSampleLevel(glare_texture, clamped, uv, 0.0).rgb, GLARE);
-    let beyond = surround(own, uv) * exposure / (EASY_LIGHT * vec2f(frame.key, 1.0));
+    let beyond = surround(own, uv) * exposure.g / (EASY_LIGHT * vec2f(frame.key, 1.0));
     let eased = pow(1.0 + vec2f(1.0 / beyond.x, beyond.y) * vec2f(1.0 / beyond.x, beyond.y), 0.5 * LOCAL_ADAPTING);
     return light * (exposure * eased.x / eased.y);
 }
@@ -72,14 +81,15 @@ fn srgb_from_linear(color: vec3f) -> vec3f {
 
 struct Vertex {
     @builtin(position) pixel: vec4f,
-    @location(0) @interpolate(flat) exposure: f32,
+    @location(0) @interpolate(flat) exposure: vec3f,
     @location(1) uv: vec2f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
     let corner = screen_corner(index);
-    return Vertex(corner, exp2(textureLoad(exposure_texture, vec2i(0), 0).r), uv_from_clip(corner));
+    let stops = textureLoad(exposure_texture, vec2i(0), 0).r;
+    return Vertex(corner, exp2(stops) * white_balance(stops), uv_from_clip(corner));
 }
 
 @fragment

@@ -49,7 +49,7 @@ fn pixel_noise(pixel: vec2f) -> f32 {
 
 // The coverage below which a pixel is a hole. Varied, it softens the edges of leaves as frames accumulate.
 fn soft_cutoff(dither: f32) -> f32 {
-    return 0.3 + 0.4 * fract(dither * 5.0);
+    return 0.2 + 0.6 * fract(dither * 5.0);
 }
 
 // Four smooth noises that repeat once per unit.

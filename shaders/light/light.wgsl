@@ -36,10 +36,9 @@ fn leaf_diffuse(facing: f32, phase: f32) -> vec3f {
     return shares.x + LEAF_TRANSMITTANCE * shares.y;
 }
 
-// The pits of the roughest surfaces trap their highlights, and few leaves in a pixel lie as its normal says.
+// The pits of the roughest surfaces trap their highlights. A leaf's wax has none.
 fn polish(in: Surface) -> f32 {
-    let aligned = select(1.0, 1.0 - LEAF_DISORDER, in.kind == LEAF);
-    return max(saturate(3.6 - 3.4 * in.roughness), in.metal) * in.open_sky * aligned;
+    return select(max(saturate(3.6 - 3.4 * in.roughness), in.metal), 1.0, in.kind == LEAF) * in.open_sky;
 }
 
 fn reflectance_of(in: Surface) -> vec3f {

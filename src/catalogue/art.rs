@@ -48,7 +48,8 @@ impl Order {
             let variant = |variant: usize| {
                 let individual = baker.individual(variant);
                 let geometry = individual.geometry().filter(|_| !monitor.is_cancelled())?;
-                let impostor = if source.model.is_cover { None } else { Some(individual.impostor(&geometry, self.grade)?) };
+                let impostor =
+                    if source.model.is_cover { None } else { Some(individual.impostor(&geometry, self.grade)?) };
                 Some(Variant { geometry, impostor })
             };
             let count = if self.grade == Grade::Coarse { 1 } else { source.model.variants() };
@@ -87,6 +88,9 @@ impl Order {
 impl Catalogue {
     /// The shape of one variant of a model, as it is in summer.
     pub fn geometry(&self, model: &Model, variant: usize) -> Arc<Geometry> {
-        Baker::new(&InSeason::new(self, model, Season::Summer), true).individual(variant).geometry().expect("it may bake")
+        Baker::new(&InSeason::new(self, model, Season::Summer), true)
+            .individual(variant)
+            .geometry()
+            .expect("it may bake")
     }
 }

@@ -61,7 +61,7 @@ pub(crate) struct Model {
 }
 
 fn usual_hue_spread() -> f32 {
-    0.2
+    0.11
 }
 
 #[derive(Deserialize)]
@@ -142,7 +142,8 @@ impl Model {
     pub(super) fn variant_for(&self, site: Site, bits: usize) -> usize {
         let sites = self.shape.sites();
         let is_known = sites.contains(&site);
-        let fit = || (0..sites.len()).filter(|&it| if is_known { sites[it] == site } else { sites[it] != Site::TreeLine });
+        let fit =
+            || (0..sites.len()).filter(|&it| if is_known { sites[it] == site } else { sites[it] != Site::TreeLine });
         fit().nth(bits % fit().count().max(1)).unwrap_or(0)
     }
 

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::terrain::Site;
 use crate::world::Texture;
 use crate::{Terrain, World};
 
@@ -10,8 +11,11 @@ pub(crate) fn extended() -> (Arc<Catalogue>, Terrain) {
     let mut data = built_in_data().unwrap();
     let mut add = |list: &str, entry: Value| data[list].as_array_mut().unwrap().push(entry);
     let spire = json!({
-        "type": "conifer", "height": 20, "trunkRadius": 0.3, "boughs": 90, "boughLength": 5,
-        "crownBase": [0.1, 0.2], "taper": [0.6, 0.7], "droop": [0.1, 0.2],
+        "type": "plant", "height": 20,
+        "crown": { "radius": 5, "base": [0.1, 0.2], "widest": 0.1, "fullness": 1.2, "lumps": 0.2 },
+        "wood": { "radius": [0.3, 0.01], "bark": { "color": "#574c42" } },
+        "branches": [{ "set": { "spacing": 0.15, "angle": [95, 60] }, "course": { "length": 0.3 } }],
+        "foliage": { "on": 1, "set": { "spacing": 0.2 }, "roll": 1, "of": { "leaf": { "size": [0.9, 0.5] } } },
     });
     add("models", json!({ "name": "redwood", "species": 0, "color": "#c010c0", "tallness": 3, "shape": spire }));
     let block = json!({
@@ -84,10 +88,62 @@ fn grass_covers_as_much_at_every_level() {
     let catalogue = Catalogue::built_in();
     let source =
         InSeason::new(&catalogue, &catalogue.models[catalogue.model_named("grass")], crate::world::Season::Summer);
-    let all = bake::levels(&bake::Source::mesh(&source, 0), true);
+    let all = bake::levels(&bake::Source::mesh(&source, 0), &source.skins(), true);
     let area =
         |level: &bake::Level| level.mesh.0.iter().map(|part| part.area()).sum::<f32>() / level.individuals as f32;
     assert!(all.len() > 3 && all.iter().all(|level| (area(level) / area(&all[0]) - 1.0).abs() < 0.2));
+}
+
+fn grown(name: &str, variant: usize, season: Season) -> Mesh {
+    let catalogue = Catalogue::built_in();
+    InSeason::new(&catalogue, &catalogue.models[catalogue.model_named(name)], season).mesh(variant)
+}
+
+#[test]
+fn a_site_shapes_a_tree() {
+    let catalogue = Catalogue::built_in();
+    let spruce = &catalogue.models[catalogue.model_named("spruce")];
+    let crown = |site| Mesh(vec![grown("spruce", spruce.variant_for(site, 0), Season::Summer).0.remove(1)]);
+    let [open, stand, tree_line] = [Site::Open, Site::Stand, Site::TreeLine].map(crown);
+    assert!(stand.bounds()[0].y > open.bounds()[0].y + 2.0 && stand.size().x < open.size().x);
+    let leeward =
+        |crown: &Mesh| crown.vertices().map(|it| it.position.x).sum::<f32>() / crown.vertices().count() as f32;
+    assert!(leeward(&tree_line) > leeward(&open).abs() + 0.3);
+}
+
+#[test]
+fn the_heart_of_a_crown_is_darker_than_its_top() {
+    let cards = grown("oak", 0, Season::Summer).0.remove(1);
+    let mut open: Vec<_> = cards.vertices.iter().map(|vertex| vertex.open_sky).collect();
+    open.sort_by(f32::total_cmp);
+    assert!(open[open.len() / 20] < 0.35 && open[open.len() * 19 / 20] > 0.8);
+}
+
+#[test]
+fn winter_leaves_a_broadleaf_its_twigs_and_a_conifer_its_needles() {
+    let catalogue = Catalogue::built_in();
+    let kept = |name| {
+        let source = |season| InSeason::new(&catalogue, &catalogue.models[catalogue.model_named(name)], season);
+        let [summer, winter] =
+            [Season::Summer, Season::Winter].map(|season| bake::Source::shoot(&source(season)).unwrap().0[2].area());
+        winter / summer
+    };
+    assert!((0.005..0.2).contains(&kept("oak")) && kept("spruce") == 1.0);
+    let wood = [Season::Summer, Season::Winter].map(|season| grown("oak", 0, season).0[0].vertices.len());
+    assert_eq!(wood[0], wood[1]);
+}
+
+#[test]
+fn every_variant_of_every_model_is_finite_in_every_season() {
+    let catalogue = Catalogue::built_in();
+    for (model, season) in catalogue.models.iter().flat_map(|model| [(model, Season::Spring), (model, Season::Winter)])
+    {
+        for mesh in (0..model.variants()).map(|variant| InSeason::new(&catalogue, model, season).mesh(variant)) {
+            let is_sound =
+                |it: &Vertex| (it.position + it.normal + it.color + it.pivot + it.open_sky + it.flutter).is_finite();
+            assert!(mesh.triangles() > 0 && mesh.vertices().all(is_sound), "{}", model.name);
+        }
+    }
 }
 
 #[test]

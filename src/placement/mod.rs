@@ -99,7 +99,9 @@ impl Placement {
             if most > 0.0 || matches!(layer.population, Population::Forest(_)) {
                 let mask = plot.mask(layer);
                 let instances = if most > 0.0 { plot.instances(layer, &mask, most) } else { Vec::new() };
-                standing.props.extend(instances.iter().map(|it| props::prop_of(&self.catalogue, layer, &casting, it, wind)));
+                standing
+                    .props
+                    .extend(instances.iter().map(|it| props::prop_of(&self.catalogue, layer, &casting, it, wind)));
                 standing.canopy = standing.canopy.or(props::canopy(layer, mask));
             }
         }

@@ -75,7 +75,13 @@ pub(super) fn varied(model: &Model, color: Color, bits: u32) -> [u8; 3] {
 
 /// Gives an instance its model, and a girth, a lean and a colour of its own.
 /// A tree that the wind has shaped is turned to point `downwind`.
-pub(super) fn prop_of(catalogue: &Catalogue, layer: &ScatterLayer, models: &Casting, instance: &Instance, downwind: Vec2) -> Prop {
+pub(super) fn prop_of(
+    catalogue: &Catalogue,
+    layer: &ScatterLayer,
+    models: &Casting,
+    instance: &Instance,
+    downwind: Vec2,
+) -> Prop {
     let ((sized, variant), bits) = (models.of(instance), mix(instance.variety.into()));
     let model = &catalogue.models[sized.model];
     // The user's models keep their proportions.

@@ -46,7 +46,8 @@ impl Card {
     /// To the picture's two coordinates, and the height above the card in square roots of its area.
     fn to_own(&self) -> Affine3A {
         let Affine2 { matrix2, translation } = self.0.inverse();
-        let axes = Mat3::from_cols(matrix2.x_axis.extend(0.0), Vec3::Z / self.area().sqrt(), matrix2.y_axis.extend(0.0));
+        let axes =
+            Mat3::from_cols(matrix2.x_axis.extend(0.0), Vec3::Z / self.area().sqrt(), matrix2.y_axis.extend(0.0));
         Affine3A::from_mat3_translation(axes, translation.extend(0.0))
     }
 
@@ -83,7 +84,9 @@ impl Card {
             [r, g, b, (255.0 * own.w / (SAMPLES * SAMPLES) as f32) as u8]
         };
         // A normal map's green points up the image.
-        let normal = |x: usize, y: usize| texel_bytes((self.tilt(texels[y * SIDE + x].1) * Vec3::new(0.5, -0.5, 0.5) + 0.5).extend(1.0));
+        let normal = |x: usize, y: usize| {
+            texel_bytes((self.tilt(texels[y * SIDE + x].1) * Vec3::new(0.5, -0.5, 0.5) + 0.5).extend(1.0))
+        };
         let [color, normal] = [Texture::from_fn(SIDE, color), Texture::from_fn(SIDE, normal)].map(|it| Some(it.into()));
         Skin { color, normal, cutoff: Some(0.5), ..plain_skin(name) }
     }

@@ -50,7 +50,7 @@ pub(crate) struct Clusters {
 }
 
 /// A triangle with no free neighbour is paired with an empty one.
-fn quads(part: &Part) -> Vec<[u32; 4]> {
+pub(super) fn quads(part: &Part) -> Vec<[u32; 4]> {
     let triangles = part.indices.as_chunks::<3>().0;
     let turns = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
     let mut beyond = HashMap::with_capacity(part.indices.len());

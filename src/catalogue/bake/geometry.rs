@@ -90,6 +90,11 @@ impl Geometry {
         self.finishes.iter().any(|finish| finish.substance().is_foliage())
     }
 
+    /// How many of its levels are drawn, if an impostor with this error follows them.
+    pub fn levels_before(&self, impostor_error: f32) -> usize {
+        self.levels.partition_point(|run| run.error < impostor_error / 1.3).max(1)
+    }
+
     /// `all` are its levels. See [`super::Card::holding`] for `shoot`.
     pub fn bake(all: &[Level], shoot: Option<&Mesh>, skins: &[Skin]) -> Self {
         let (source, mut clusters) = (&all[0].mesh, Clusters::default());
@@ -109,7 +114,13 @@ impl Geometry {
             let card = cards.map(|part| part.area() * 6.0 / part.indices.len() as f32).sum::<f32>().sqrt();
             let count = clusters.clusters.len() as u32 - first;
             let quad = card / ((count as usize * CLUSTER_QUADS) as f32).sqrt();
-            Run { first, count, error: (CARD_ERRORS[0] * card).min(CARD_ERRORS[1] * quad), individuals: 1, radius: card }
+            Run {
+                first,
+                count,
+                error: (CARD_ERRORS[0] * card).min(CARD_ERRORS[1] * quad),
+                individuals: 1,
+                radius: card,
+            }
         });
         let finishes = source.0.iter().zip(skins).map(|(part, skin)| Finish {
             substance: part.substance as u32,

@@ -59,7 +59,7 @@ impl Hull {
 }
 
 /// The way to the eye for the view in a column and a row.
-fn direction(column: usize, row: usize) -> Vec3 {
+pub(super) fn direction(column: usize, row: usize) -> Vec3 {
     let Vec2 { x: u, y: v } = Vec2::new(column as f32, row as f32) / (VIEWS - 1) as f32 - 0.5;
     Vec3::new(u + v, 1.0 - (u + v).abs() - (u - v).abs(), u - v).normalize()
 }

@@ -41,7 +41,8 @@ impl Likeness {
 
     /// Resizes and tints the foliage of a level, if it has been thinned.
     pub fn restore(&self, level: &mut Mesh, source: &Mesh, skins: &[Skin]) {
-        let is_thinned = |(own, source): (&Part, &Part)| own.substance.is_foliage() && own.indices.len() < source.indices.len();
+        let is_thinned =
+            |(own, source): (&Part, &Part)| own.substance.is_foliage() && own.indices.len() < source.indices.len();
         for _ in 0..ROUNDS * usize::from(level.0.iter().zip(&source.0).any(is_thinned)) {
             let found = Self::within(self.hull, level, skins);
             let lack = self.coverage / found.coverage;

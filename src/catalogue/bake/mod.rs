@@ -10,6 +10,8 @@ mod motes;
 mod picture;
 pub(crate) mod raster;
 mod store;
+#[cfg(test)]
+mod tests;
 mod thinning;
 
 use std::sync::{Arc, OnceLock};

@@ -6,7 +6,7 @@ use glam::Vec4;
 use crate::catalogue::mesh::{Part, Substance};
 
 /// How many times the error a card may come to be across, and a single leaf. The error is about a pixel.
-const CARD_GRAIN: f32 = 22.0;
+const CARD_GRAIN: f32 = 14.0;
 const LEAF_GRAIN: f32 = 1.1;
 /// The most that a card grows. Larger ones would spoil a crown's outline.
 const MOST_CARD_GROWTH: f32 = 3.2;

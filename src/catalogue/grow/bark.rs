@@ -12,6 +12,8 @@ use crate::formats::model::Skin;
 use crate::foundation::math::{lerp, smoothstep, unit};
 use crate::world::Color;
 
+/// Linear colours.
+pub(super) const MOSS: Vec3 = Vec3::new(0.05, 0.068, 0.02);
 const LICHEN: Vec3 = Vec3::new(0.24, 0.27, 0.2);
 
 #[derive(Clone, Copy, Deserialize)]
@@ -65,7 +67,8 @@ impl Bark {
     pub fn skin(&self, name: &str) -> Skin {
         let name = format!("{name} bark");
         let Some(pattern) = self.pattern else { return plain_skin(&name) };
-        let (plates, scales, color) = (Mosaic::new(4, [9, 3], false), Mosaic::new(5, [26, 21], false), linear(self.color));
+        let (plates, scales, color) =
+            (Mosaic::new(4, [9, 3], false), Mosaic::new(5, [26, 21], false), linear(self.color));
         Plane::skin(&name, |uv, index| {
             let [lengthwise, patch, crosswise, grain] = NOISES.each_ref().map(|noise| noise.0[index]);
             let scale = || scales.at(uv + Vec2::new(grain, patch) * 0.004);
@@ -79,14 +82,16 @@ impl Bark {
                 }
                 Pattern::Scales => {
                     let flake = scale();
-                    let height = smoothstep(-0.08, 0.15, flake.border) * (0.6 + 0.3 * unit(flake.bits << 9) + 0.3 * flake.offset.y);
+                    let height = smoothstep(-0.08, 0.15, flake.border)
+                        * (0.6 + 0.3 * unit(flake.bits << 9) + 0.3 * flake.offset.y);
                     (0.2 + 0.8 * height, 0.006, 0.85 + 0.5 * unit(flake.bits) + 0.08 * lengthwise)
                 }
                 Pattern::Furrows => (ridges(), 0.016, 1.15),
                 Pattern::Fibres => (0.6 + 0.12 * grain + 0.3 * ridges(), 0.01, 1.0 + 0.15 * lengthwise),
                 Pattern::Smooth => (0.9 + 0.015 * crosswise, 0.012, 1.0 + 0.06 * lengthwise),
                 Pattern::Paper => {
-                    let (whole, dash) = (smoothstep(1.15, 0.95, patch + 0.3 * crosswise), smoothstep(1.2, 1.6, crosswise));
+                    let (whole, dash) =
+                        (smoothstep(1.15, 0.95, patch + 0.3 * crosswise), smoothstep(1.2, 1.6, crosswise));
                     (lerp(0.6 * ridges(), 0.9, whole), 0.006, lerp(0.2, 1.1 - 0.85 * dash, whole))
                 }
                 Pattern::Rings => {

@@ -35,7 +35,8 @@ impl Blade {
         let up = self.face.reject_from_normalized(self.heading).normalize_or(self.heading.any_orthonormal_vector());
         let arch = if self.arch.abs() < 1e-2 { 1e-2 } else { self.arch };
         let spine = |t: f32| {
-            self.root + (self.heading * (arch * t).sin() - up * 2.0 * (0.5 * arch * t).sin().powi(2)) * self.length / arch
+            self.root
+                + (self.heading * (arch * t).sin() - up * 2.0 * (0.5 * arch * t).sin().powi(2)) * self.length / arch
         };
         let (bent, twisted) = (Vec2::from_angle(arch * t), Vec2::from_angle(self.twist * t));
         let (level, out) = (self.heading.cross(up), up * bent.x + self.heading * bent.y);

@@ -5,8 +5,9 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::bark::Bark;
+use super::bark::{Bark, MOSS};
 use super::tube::{Ring, Tube};
+use crate::catalogue::color::linear;
 use crate::catalogue::mesh::{Part, Substance};
 use crate::formats::model::Skin;
 use crate::foundation::dice::{Dice, patches};
@@ -14,8 +15,7 @@ use crate::foundation::math::{lerp, smoothstep};
 
 const SIDES: usize = 20;
 const RINGS: usize = 12;
-/// What tints bark into moss, and into the bare wood of a break.
-const MOSS: Vec3 = Vec3::new(0.5, 0.95, 0.3);
+/// What tints bark into the bare wood of a break.
 const HEARTWOOD: Vec3 = Vec3::new(1.9, 1.4, 0.95);
 
 /// A length of trunk that has broken off in splinters, and is rotting.
@@ -57,7 +57,10 @@ impl Deadwood {
             let root = (0.5 + 0.5 * (5.0 * out.z.atan2(out.x) + 2.0 * lumps).cos()).powi(2);
             let flare = if self.standing { (0.3 + root) * (-run / self.radius).exp().min(2.0) } else { 0.0 };
             let moss = smoothstep(0.7, 1.1, lumps + 0.5 * out.y + 0.4 * flare.min(1.0));
-            (out * ring.radius * (0.85 + 0.3 * lumps + flare) + splinter, Vec3::ONE.lerp(MOSS, moss))
+            (
+                out * ring.radius * (0.85 + 0.3 * lumps + flare) + splinter,
+                Vec3::ONE.lerp(MOSS / linear(self.bark.color), moss),
+            )
         };
         Tube { rings: &rings, sides: SIDES, surface: &surface }.add_to(&mut wood, &self.bark);
         for _ in 0..self.stubs {

@@ -30,7 +30,9 @@ impl Decor {
     }
 
     fn variants(&self) -> impl Iterator<Item = (&Rule, Individual)> {
-        self.0.decor.iter().flat_map(move |rule| (0..self.count(rule)).map(move |variant| (rule, self.individual(rule.model, variant))))
+        self.0.decor.iter().flat_map(move |rule| {
+            (0..self.count(rule)).map(move |variant| (rule, self.individual(rule.model, variant)))
+        })
     }
 
     fn count(&self, rule: &Rule) -> usize {
@@ -76,7 +78,10 @@ impl Decor {
     pub fn on(&self, plot: &Plot) -> impl Iterator<Item = (u16, Prop)> + use<> {
         let start = |rule: usize| self.0.decor[..rule].iter().map(|rule| self.count(rule)).sum();
         let starts: Vec<usize> = (0..self.0.decor.len()).map(start).collect();
-        self.0.decor_on(plot, LEAST_ACROSS).into_iter().map(move |(rule, prop)| ((starts[rule] + prop.variant()) as u16, prop))
+        self.0
+            .decor_on(plot, LEAST_ACROSS)
+            .into_iter()
+            .map(move |(rule, prop)| ((starts[rule] + prop.variant()) as u16, prop))
     }
 
     /// See [`Self::RECORD`].

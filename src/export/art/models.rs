@@ -53,7 +53,10 @@ impl Individual {
 
     /// With the breadth that its site has left it.
     fn as_grown(&self, catalogue: &Catalogue) -> SizedModel {
-        SizedModel { radius: self.sized.radius * catalogue.models[self.sized.model].site(self.variant).breadth(), ..self.sized }
+        SizedModel {
+            radius: self.sized.radius * catalogue.models[self.sized.model].site(self.variant).breadth(),
+            ..self.sized
+        }
     }
 
     pub fn path(&self, catalogue: &Catalogue) -> String {
@@ -64,7 +67,8 @@ impl Individual {
 
     /// Its entry in the manifest, for instances that are about `scale` times its size.
     pub fn describe(&self, catalogue: &Catalogue, scale: f32) -> Value {
-        let (model, SizedModel { height, radius, .. }) = (&catalogue.models[self.sized.model], self.as_grown(catalogue));
+        let (model, SizedModel { height, radius, .. }) =
+            (&catalogue.models[self.sized.model], self.as_grown(catalogue));
         let reaches = REACHES[if self.is_decor { 2 } else { (!model.is_plant()).into() }];
         let reaches: Vec<_> =
             reaches.iter().map(|reach| millimetres(reach * scale * height.max(2.0 * radius))).collect();

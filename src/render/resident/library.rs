@@ -33,7 +33,8 @@ pub(in crate::render) enum DrawList {
 
 impl DrawList {
     /// In the order of drawing: what has no holes comes first.
-    pub const ALL: [Self; 7] = [Self::Stone, Self::Wood, Self::Painted, Self::Leaves, Self::CutOuts, Self::Shoots, Self::Impostors];
+    pub const ALL: [Self; 7] =
+        [Self::Stone, Self::Wood, Self::Painted, Self::Leaves, Self::CutOuts, Self::Shoots, Self::Impostors];
 
     fn of(finish: &Finish) -> Self {
         match finish.substance() {
@@ -123,8 +124,7 @@ impl Tables {
     /// `skins` has the place of each part's picture. Levels with more error than the impostor has are left out.
     fn add(&mut self, geometry: &Geometry, skins: &[Place], impostor: Option<(Place, f32)>) -> Shape {
         let (first_level, first_cluster) = (self.levels.len() as u32, self.clusters.len() as u32);
-        let most = impostor.map_or(f32::MAX, |(_, error)| error / 1.3);
-        let runs = &geometry.levels[..geometry.levels.partition_point(|run| run.error < most).max(1)];
+        let runs = &geometry.levels[..geometry.levels_before(impostor.map_or(f32::MAX, |(_, error)| error))];
         self.levels.extend(runs.iter().map(|run| Level {
             first: first_cluster + run.first,
             count: run.count,

@@ -263,8 +263,13 @@ impl<'a> Plot<'a> {
                         let stands = open & (order < share * per_cell) & self.bounds.contains(x.into(), z.into());
                         let ground = in_heights.blend(i, heights.corners(&self.heights.values, in_heights.index[i]));
                         let wetness = wetness.map_or(0.0, |wetness| wetness[in_mask.index[i] as usize]);
-                        let seedling =
-                            Seedling { position: [x, ground, z], bits: batch.bits[i], rank: order / area, share, wetness };
+                        let seedling = Seedling {
+                            position: [x, ground, z],
+                            bits: batch.bits[i],
+                            rank: order / area,
+                            share,
+                            wetness,
+                        };
                         nursery.offer(seedling, stands && (!holes || lattice.has_ground(x.into(), z.into())), out);
                     }
                 }

@@ -29,7 +29,16 @@ pub(super) struct Course {
 
 impl Default for Course {
     fn default() -> Self {
-        Self { length: 1.0, segments: None, wander: 0.2, sag: 0.0, rise: 0.0, forks: 0.0, forks_from: 0.2, fork_angle: 40.0 }
+        Self {
+            length: 1.0,
+            segments: None,
+            wander: 0.2,
+            sag: 0.0,
+            rise: 0.0,
+            forks: 0.0,
+            forks_from: 0.2,
+            fork_angle: 40.0,
+        }
     }
 }
 
@@ -135,7 +144,8 @@ impl Envelope {
     fn contains(&self, point: Vec3) -> bool {
         let Crown { radius, widest, fullness, lumps, .. } = self.crown;
         let level = (point.y - self.base) / (self.top - self.base);
-        let (off, power) = if level < widest { (1.0 - level / widest, 2.0) } else { ((level - widest) / (1.0 - widest), fullness) };
+        let (off, power) =
+            if level < widest { (1.0 - level / widest, 2.0) } else { ((level - widest) / (1.0 - widest), fullness) };
         let out = point.xz().normalize_or_zero();
         let lump = patches(self.seed, 1.3 * out + Vec2::new(0.6, 0.45) * point.y / radius) - 0.5;
         let reach = radius * (1.0 + 2.0 * lumps * lump) * (1.0 + self.flag * out.x) / (1.0 + 0.5 * self.flag);

@@ -40,7 +40,16 @@ pub(super) struct Leaf {
 
 impl Default for Leaf {
     fn default() -> Self {
-        Self { size: [0.05, 0.02], segments: 1, widest: 0.45, pointedness: 0.8, arch: 0.0, fold: 0.0, veins: 0, teeth: (0.0, 0.0) }
+        Self {
+            size: [0.05, 0.02],
+            segments: 1,
+            widest: 0.45,
+            pointedness: 0.8,
+            arch: 0.0,
+            fold: 0.0,
+            veins: 0,
+            teeth: (0.0, 0.0),
+        }
     }
 }
 
@@ -62,7 +71,8 @@ impl Leaf {
             fold: self.fold * dice.between(0.3, 1.7),
             ..flat
         };
-        let width = |row: usize| if self.veins > 0 { 1.0 } else { self.outline(row as f32 / self.segments as f32).max(0.12) };
+        let width =
+            |row: usize| if self.veins > 0 { 1.0 } else { self.outline(row as f32 / self.segments as f32).max(0.12) };
         match self.segments {
             1 if self.veins == 0 => blade.add_plainly_to(part),
             _ => blade.add_to(part, &(0..=self.segments).map(width).collect::<Vec<_>>()),
@@ -87,7 +97,8 @@ impl Leaf {
     }
 
     pub fn skin(&self, name: &str) -> Skin {
-        let texel = |x, y| self.texel((Vec2::new(x as f32, y as f32) + 0.5) / PICTURE_SIDE as f32).to_array().map(srgb_byte);
+        let texel =
+            |x, y| self.texel((Vec2::new(x as f32, y as f32) + 0.5) / PICTURE_SIDE as f32).to_array().map(srgb_byte);
         let color = (self.veins > 0).then(|| Texture::from_fn(PICTURE_SIDE, texel).into());
         Skin { cutoff: color.is_some().then_some(0.5), color, ..plain_skin(&format!("{name} leaf")) }
     }
@@ -118,8 +129,10 @@ impl Flower {
             let share = petal as f32 / self.petals as f32;
             let turn = Vec2::from_angle(if self.spike > 0.0 { petal as f32 * GOLDEN_ANGLE } else { share * TAU });
             let open = Vec2::from_angle(self.opening.to_radians() * dice.between(0.8, 1.15));
-            let (heading, root) = (axis * open.x + (x * turn.x + y * turn.y) * open.y, tip - ahead * self.spike * share);
-            let (size, color) = (size * if self.spike > 0.0 { lerp(0.6, 1.1, share) } else { 1.0 }, linear(self.color) * gain);
+            let (heading, root) =
+                (axis * open.x + (x * turn.x + y * turn.y) * open.y, tip - ahead * self.spike * share);
+            let (size, color) =
+                (size * if self.spike > 0.0 { lerp(0.6, 1.1, share) } else { 1.0 }, linear(self.color) * gain);
             let blade = Blade::flat(root, heading, axis, self.petal.map(|metres| metres * size), color);
             Blade { colors: [color * 0.6, color], arch: -0.4, ..blade }.add_plainly_to(part);
         }

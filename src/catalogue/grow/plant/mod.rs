@@ -32,9 +32,10 @@ use crate::world::Color;
 const WOOD: usize = 0;
 const CARDS: usize = 1;
 const LEAVES: usize = 2;
-/// What tints a leaf that is young or in the sun, and one that has withered.
+/// What tints a leaf that is young or in the sun.
 const FRESH: Vec3 = Vec3::new(1.45, 1.25, 0.85);
-const WITHERED: Vec3 = Vec3::new(2.0, 0.95, 0.8);
+/// The colour of one that has withered, over its brightness in life.
+const WITHERED: Vec3 = Vec3::new(1.45, 1.0, 0.55);
 /// The share of a card that a shoot covers, roughly.
 const SHOOT_COVERAGE: f32 = 0.4;
 /// The share of the light that reaches the outside of a crown, which hides the rest.
@@ -117,6 +118,7 @@ impl Foliage {
         let mut borne = Vec::new();
         for (number, axis) in axes.iter().enumerate().filter(|(_, axis)| !axis.is_dead) {
             let mut nodes = if axis.order >= self.on { axis.nodes(&self.set, dice) } else { Vec::new() };
+            // Each axis ends in a shoot, except a stem that ends in fronds.
             if matches!(self.of, Organ::Shoot(_)) && (axis.order >= self.on || self.set.flat < 1.0) {
                 let ([heading, _, face], size) = (axis.frame(1.0), self.set.size_at(1.0));
                 nodes.push(Node { t: 1.0, rank: 1.0, origin: axis.at(1.0), heading, face, size });
@@ -124,7 +126,8 @@ impl Foliage {
             for node in nodes {
                 let heading = (node.heading - Vec3::Y * self.hang * dice.between(0.0, 1.4).powi(2)).normalize();
                 let (face, size) = (node.face + dice.direction() * self.roll, node.size * axis.vigor.powf(0.4));
-                let (node, middle) = (Node { heading, face, size, ..node }, node.origin + heading * length * size / 2.0);
+                let (node, middle) =
+                    (Node { heading, face, size, ..node }, node.origin + heading * length * size / 2.0);
                 borne.push(Borne { axis: number, node, middle, area: area * size * size });
             }
         }
@@ -135,10 +138,14 @@ impl Foliage {
         borne
     }
 
-    fn tint(&self, axis: &Axis, freshness: f32, dice: &mut Dice) -> Vec3 {
+    fn tint(&self, color: Vec3, axis: &Axis, freshness: f32, dice: &mut Dice) -> Vec3 {
         let is_withered = axis.youth < self.withered[0] || dice.chance(self.withered[1]);
-        let hue = if is_withered { WITHERED } else { Vec3::splat(0.9).lerp(FRESH, freshness * dice.between(0.2, 1.0)) };
-        hue * lerp(0.85, 1.1, axis.luck) * dice.between(0.8, 1.15)
+        let hue = if is_withered {
+            WITHERED * color.element_sum() / (3.0 * color)
+        } else {
+            Vec3::splat(0.9).lerp(FRESH, freshness * dice.between(0.2, 1.0))
+        };
+        hue * lerp(0.85, 1.1, axis.luck) * dice.between(0.7, 1.2)
     }
 }
 
@@ -199,11 +206,12 @@ impl Plant {
         for (foliage, Borne { axis, node, middle, .. }) in self.foliage.iter().cycle().zip(&borne) {
             match (&card, &foliage.of) {
                 (Some(card), _) => {
-                    let tint = foliage.tint(&axes[*axis], 0.6 * shade.at(*middle).1, dice);
+                    let tint = foliage.tint(palette.color, &axes[*axis], 0.6 * shade.at(*middle).1, dice);
                     add_card(&mut mesh.0[CARDS], card, node, if palette.is_bare { Vec3::ONE } else { tint });
                 }
                 (_, Organ::Leaf(leaf)) if !palette.is_bare => {
-                    let color = palette.color * leaf.gain() * foliage.tint(&axes[*axis], node.t.powi(3), dice);
+                    let color =
+                        palette.color * leaf.gain() * foliage.tint(palette.color, &axes[*axis], node.t.powi(3), dice);
                     let size = leaf.size.map(|metres| metres * node.size);
                     leaf.add(&mut mesh.0[LEAVES], Blade::flat(node.origin, node.heading, node.face, size, color), dice);
                 }
@@ -237,10 +245,10 @@ impl Plant {
                 let upper = vertex.normal * vertex.normal.y.signum();
                 match (is_whole, number) {
                     (true, WOOD) => {}
-                    (true, CARDS) => vertex.normal = (open + 0.35 * (upper + Vec3::Y)).normalize_or(Vec3::Y),
+                    (true, CARDS) => vertex.normal = (open + 0.7 * upper + 0.2 * Vec3::Y).normalize_or(Vec3::Y),
                     (true, _) => vertex.normal = (upper + 0.4 * (open + Vec3::Y)).normalize_or(Vec3::Y),
                     // A card's picture has no room for this but in its colour.
-                    (false, _) => (vertex.normal, vertex.color) = (upper, vertex.color * (0.4 + 0.8 * light)),
+                    (false, _) => (vertex.normal, vertex.color) = (upper, vertex.color * (0.2 + 1.3 * light * light)),
                 }
                 vertex.open_sky = saturate(light / OUTER_LIGHT);
             }

@@ -19,7 +19,8 @@ pub(super) struct Shade {
 impl Shade {
     /// Each piece of foliage has its place, and its square metres.
     pub fn new(foliage: &[(Vec3, f32)]) -> Self {
-        let [low, high] = [Vec3::min, Vec3::max].map(|pick| foliage.iter().map(|it| it.0).reduce(pick).unwrap_or_default());
+        let [low, high] =
+            [Vec3::min, Vec3::max].map(|pick| foliage.iter().map(|it| it.0).reduce(pick).unwrap_or_default());
         let size = (high - low).max(Vec3::splat(0.1 * low.distance(high) + 0.01));
         let cell = (size.element_product() / (2 * foliage.len()).clamp(8, 5000) as f32).cbrt();
         let mut shade = Self { low: low - cell, cell, cells: (size / cell).as_ivec3() + 3, light: Vec::new() };

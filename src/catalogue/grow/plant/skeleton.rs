@@ -81,7 +81,11 @@ impl Axis {
             let rank = (level as f32 + 0.5 + stray(0.5)) / count as f32;
             let (t, angle) = (lerp(from, 1.0, rank), lerp(set.angle[0], set.angle[1], rank).to_radians() + stray(0.4));
             let turn = match set.flat > 0.0 {
-                true => PI * (number % 2) as f32 + stray(0.4) + (1.0 - set.flat) * (number as f32 * GOLDEN_ANGLE).sin() * 1.8,
+                true => {
+                    PI * (number % 2) as f32
+                        + stray(0.4)
+                        + (1.0 - set.flat) * (number as f32 * GOLDEN_ANGLE).sin() * 1.8
+                }
                 false => start + level as f32 * GOLDEN_ANGLE + TAU * member as f32 / set.whorl as f32 + stray(0.8),
             };
             let [ahead, side, up] = self.frame(t);
@@ -110,7 +114,8 @@ pub(super) fn skeleton(plant: &Plant, envelope: Option<&Envelope>, up: Vec3, dic
     let stem = |number: usize| {
         let (out, rank) = (outward(start + number as f32 * GOLDEN_ANGLE), (number as f32 + 0.5) / stems.count as f32);
         let splay = lerp(stems.splay[0], stems.splay[1], rank * dice.between(0.6, 1.2)).to_radians();
-        let (heading, vigor) = (up * splay.cos() + out * splay.sin(), if number == 0 { 1.0 } else { dice.between(0.65, 1.0) });
+        let (heading, vigor) =
+            (up * splay.cos() + out * splay.sin(), if number == 0 { 1.0 } else { dice.between(0.65, 1.0) });
         let axis = Axis {
             points: vec![out * stems.spread * rank.sqrt()],
             length: plant.height * stems.course.length * vigor,
@@ -144,7 +149,8 @@ impl Growth<'_> {
     fn room(&self, from: Vec3, heading: Vec3, most: f32) -> f32 {
         let Some(envelope) = self.envelope else { return most };
         let is_single = self.plant.stems.count == 1 && self.plant.stems.course.forks == 0.0;
-        let middle = self.axes.first().filter(|_| is_single).map(|stem| stem.at((from.y / stem.length).clamp(0.0, 1.0)));
+        let middle =
+            self.axes.first().filter(|_| is_single).map(|stem| stem.at((from.y / stem.length).clamp(0.0, 1.0)));
         envelope.room(from - middle.unwrap_or_default().with_y(0.0), heading.with_y(heading.y.max(0.0)), most)
     }
 
@@ -164,7 +170,8 @@ impl Growth<'_> {
             }
             // A cantilever bends most at its foot, where the most hangs from it.
             let lift = 2.0 * course.rise * t - 3.0 * course.sag * axis.length.sqrt() * (1.0 - t).powi(2);
-            heading = (heading + Vec3::Y * lift * share + self.dice.direction() * course.wander * share.sqrt()).normalize();
+            heading =
+                (heading + Vec3::Y * lift * share + self.dice.direction() * course.wander * share.sqrt()).normalize();
             at += heading * axis.length * share;
             axis.points.push(at);
             self.cell(at).into_iter().for_each(|cell| *self.crowding.entry(cell).or_default() += 1);
@@ -201,7 +208,8 @@ impl Growth<'_> {
             let most = order.course.length * parent.length * size / (1.0 - parent.behind).sqrt();
             let (radius, base) = self.envelope.map_or((most, f32::MIN), |it| (it.radius(), it.base));
             let stray = 0.5 * order.set.disorder;
-            let heading = self.least_crowded(origin, most.min(radius), |dice| (heading + dice.direction() * stray).normalize());
+            let heading =
+                self.least_crowded(origin, most.min(radius), |dice| (heading + dice.direction() * stray).normalize());
             let (room, is_limb) = (self.room(origin, heading, most), parent.order == 0);
             let is_shaded_out = is_limb && (room == 0.0 && origin.y < base || self.plant.foliage.is_none());
             let length = match (is_shaded_out, is_limb) {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::skeleton::Axis;
 use crate::catalogue::color::linear;
-use crate::catalogue::grow::bark::Bark;
+use crate::catalogue::grow::bark::{Bark, MOSS};
 use crate::catalogue::grow::tube::{Ring, Tube};
 use crate::catalogue::grow::{GOLDEN_ANGLE, outward};
 use crate::catalogue::mesh::{Part, Substance};
@@ -109,21 +109,23 @@ impl Wood {
 
     /// One surface that swells, flutes and runs out into roots, on which moss climbs.
     fn trunk(&self, part: &mut Part, rings: &[Ring], ground: f32, dice: &mut Dice) {
-        const MOSS: Vec3 = Vec3::new(0.55, 0.85, 0.35);
         let (seed, start) = (dice.0, dice.between(0.0, TAU));
         let roots: [_; ROOTS] = std::array::from_fn(|root| {
             (outward(start + TAU * root as f32 / ROOTS as f32 + dice.between(-0.35, 0.35)), dice.between(0.5, 1.2))
         });
         let surface = |ring: &Ring, out: Vec3| {
             let above = (ring.at.y - ground) / (rings[0].radius * (1.0 + 1.3 * self.flare));
-            let spread = if above > 0.0 { (-above).exp() } else { 1.0 - 0.7 * above };
+            let spread = if above > 0.0 { (-1.5 * above).exp() } else { 1.0 - above };
             let ridge = |(way, size): &(Vec3, f32)| size * way.dot(out).max(0.0).powf(9.0 + 9.0 * self.flare);
             let root = roots.iter().map(ridge).fold(0.0, f32::max);
             let lumps = patches(seed, Vec2::new(1.3 * out.x + out.z, 1.5 * ring.at.y));
             let flutes = patches(!seed, Vec2::new(2.6 * out.z + 1.7 * out.x + 0.3 * ring.at.y, 0.4 * ring.at.y));
             let swell = spread * (0.3 * self.flare.min(1.0) + self.flare * root) + self.gnarls * (lumps + flutes - 1.0);
-            let moss = smoothstep(0.5, 1.1, lumps + 0.7 * spread.min(1.0) - 0.15);
-            (out * ring.radius * (1.0 + swell), Vec3::ONE.lerp(MOSS, moss) * lerp(0.8, 1.2, flutes))
+            let moss = smoothstep(0.7, 1.25, lumps + 0.55 * spread.min(1.0));
+            (
+                out * ring.radius * (1.0 + swell),
+                Vec3::ONE.lerp(MOSS / linear(self.bark.color), moss) * lerp(0.8, 1.2, flutes),
+            )
         };
         Tube { rings, sides: if self.flare > 1.5 { 40 } else { 22 }, surface: &surface }.add_to(part, &self.bark);
     }
@@ -131,7 +133,8 @@ impl Wood {
     /// A rope that hangs from a limb, and winds on its way to the ground.
     fn liana(&self, part: &mut Part, top: Vec3, dice: &mut Dice) {
         const RINGS: usize = 24;
-        let (foot, radius) = ((top * dice.between(0.1, 0.8) + dice.direction()).with_y(-2.0), dice.between(0.012, 0.035));
+        let (foot, radius) =
+            ((top * dice.between(0.1, 0.8) + dice.direction()).with_y(-2.0), dice.between(0.012, 0.035));
         let ring = |ring: usize| {
             let t = ring as f32 / RINGS as f32;
             let coil = outward(ring as f32 * GOLDEN_ANGLE / 2.0) * dice.between(0.0, 0.16);
