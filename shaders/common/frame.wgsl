@@ -47,9 +47,9 @@ fn pixel_noise(pixel: vec2f) -> f32 {
     return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))) + frame.noise_phase);
 }
 
-// The coverage below which a pixel is a hole. Varied, it softens the edges of leaves as frames accumulate.
-fn soft_cutoff(dither: f32) -> f32 {
-    return 0.2 + 0.6 * fract(dither * 5.0);
+// The coverage below which a pixel is a hole. Each layer has its own `luck`, or their holes would all line up.
+fn soft_cutoff(dither: f32, luck: f32) -> f32 {
+    return 0.5 + CUTOFF_SPREAD * (fract(dither * 5.0 + luck) - 0.5);
 }
 
 // Four smooth noises that repeat once per unit.

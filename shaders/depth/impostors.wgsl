@@ -13,8 +13,8 @@ struct ImpostorVertex {
     @location(2) @interpolate(flat) view: vec4f,
     // See `Shape`.
     @location(3) @interpolate(flat) picture: vec4f,
-    // Its mip level, its hull's reach, and its `impostor_depth` in a shadow map's units.
-    @location(4) @interpolate(flat) facts: vec3f,
+    // Its mip level, its hull's reach, its `impostor_depth` in a shadow map's units, and a random number.
+    @location(4) @interpolate(flat) facts: vec4f,
 }
 
 @vertex
@@ -41,7 +41,7 @@ fn impostors(@builtin(vertex_index) index: u32, @builtin(instance_index) instanc
         number,
         vec4f(view_grid(toward), it.shown),
         shape.impostor,
-        vec3f(it.extra, shape.reach, impostor_depth(it, shape, toward) * per_metre),
+        vec4f(it.extra, shape.reach, impostor_depth(it, shape, toward) * per_metre, 97.0 * it.rotation.y),
     );
 }
 
@@ -60,7 +60,7 @@ fn impostor(in: ImpostorVertex) -> @location(0) vec2u {
     let within = place_in_picture(in, 0.3 + 0.4 * fract(dither * vec2f(3.0, 7.0)));
     let uv = impostor_uv(in.picture, within);
     let coverage = textureSampleLevel(color_atlas, clamped, uv, i32(in.picture.w), in.facts.x).a;
-    if coverage < soft_cutoff(dither) || !is_shown(in.view.zw, dither) {
+    if coverage < soft_cutoff(dither, in.facts.w) || !is_shown(in.view.zw, dither) {
         discard;
     }
     return thing_words(IMPOSTOR_CLASS, in.number, within);

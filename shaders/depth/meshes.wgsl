@@ -18,6 +18,7 @@ struct CutOutVertex {
     @location(2) uv: vec2f,
     // Its thing's `shown`, its layer of the atlas, and its opacity.
     @location(3) @interpolate(flat) facts: vec4f,
+    @location(4) @interpolate(flat) luck: f32,
 }
 
 // Everything about one vertex of a draw.
@@ -73,7 +74,9 @@ fn as_cut_out(found: Fetched, shown: vec2f) -> CutOutVertex {
     let cluster = clusters[found.entry.cluster];
     let uv = cluster.least_uv + found.corner.uv * cluster.uv_span;
     let vertex = found.vertex;
-    return CutOutVertex(vertex.clip, vertex.in_quad, vertex.quad, uv, vec4f(shown, cluster.layer, opacity_of(cluster)));
+    let facts = vec4f(shown, cluster.layer, opacity_of(cluster));
+    let luck = fract(0.618034 * f32(vertex.quad % CLUSTER_QUADS) + 97.0 * (cluster.middle.y + found.thing.rotation.y));
+    return CutOutVertex(vertex.clip, vertex.in_quad, vertex.quad, uv, facts, luck);
 }
 
 // What has no shoot may have large quads, and so dissolves a pixel at a time.
@@ -106,7 +109,7 @@ fn coverage(in: CutOutVertex) -> f32 {
 @fragment
 fn cut_out(in: CutOutVertex) -> @location(0) vec2u {
     let dither = pixel_noise(in.clip.xy);
-    if coverage(in) < soft_cutoff(dither) || !is_shown(in.facts.xy, dither) {
+    if coverage(in) < soft_cutoff(dither, in.luck) || !is_shown(in.facts.xy, dither) {
         discard;
     }
     return vec2u(in.quad, pack2x16unorm(in.in_quad));
@@ -114,7 +117,7 @@ fn cut_out(in: CutOutVertex) -> @location(0) vec2u {
 
 @fragment
 fn cut_out_shadow(in: CutOutVertex) {
-    if coverage(in) < 0.5 {
+    if coverage(in) < soft_cutoff(0.0, in.luck) {
         discard;
     }
 }

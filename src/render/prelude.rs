@@ -55,6 +55,7 @@ fn floats(budget: &Budget) -> Vec<(&'static str, f32)> {
         ("PATTERN_SIZE", catalogue::PATTERN_SIZE as f32),
         ("PATTERN_SLOPE", catalogue::PATTERN_SLOPE),
         ("BRIGHTEST_CORNER", catalogue::Vertex::BRIGHTEST),
+        ("CUTOFF_SPREAD", bake::CUTOFF_SPREAD),
         ("SHOOT_EXTENT", bake::SHOOT_EXTENT),
         ("IMPOSTOR_VIEWS", bake::VIEWS as f32),
         ("NOISE_LAYER", looks::NOISE_LAYER),

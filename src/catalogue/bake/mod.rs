@@ -23,7 +23,7 @@ pub(crate) use self::clusters::{CLUSTER_CORNERS, CLUSTER_QUADS, Corner};
 pub(crate) use self::geometry::{Finish, Geometry, Run, SHOOT_EXTENT};
 pub(crate) use self::impostor::VIEWS;
 pub(crate) use self::levels::{Level, levels, within};
-pub(crate) use self::picture::{MIP_LEVELS, Picture};
+pub(crate) use self::picture::{CUTOFF_SPREAD, MIP_LEVELS, Picture};
 pub(crate) use self::store::kept_file;
 use self::store::{Key, Reader, Stored, Writer};
 use super::image::Image;

@@ -7,9 +7,12 @@ use super::raster::linear_texel;
 use crate::catalogue::image::{Image, texel_bytes};
 use crate::formats::bitmap::Texture;
 use crate::formats::model::Skin;
+use crate::foundation::math::{byte, saturate};
 
 /// Every picture has this many levels, so that any of them can share a texture.
 pub(crate) const MIP_LEVELS: usize = 7;
+/// The range about a half that the alpha of a hole is drawn from, for each pixel in each frame. Edges average out soft.
+pub(crate) const CUTOFF_SPREAD: f32 = 0.6;
 const LEAST_SIDE: usize = 1 << (MIP_LEVELS - 1);
 
 /// A texel before it is packed. Both halves are multiplied by its coverage.
@@ -41,18 +44,18 @@ fn halved(texels: &[Texel], side: usize) -> Vec<Texel> {
     (0..texels.len() / 4).map(mean).collect()
 }
 
-/// What to multiply coverage by, so that as many texels are over a half as it covers in all (Castaño 2010).
+/// The share of frames in which a texel with this alpha is drawn.
+pub(super) fn drawn_share(alpha: f32) -> f32 {
+    saturate(0.5 + (alpha - 0.5) / CUTOFF_SPREAD)
+}
+
+/// What to multiply coverage by, so that as much is drawn as it covers in all (after Castaño 2010).
 fn coverage_gain(texels: &[Texel]) -> f32 {
-    let (mut counts, mut wanted) = ([0.0; 256], 0.0);
-    for texel in texels {
-        counts[(texel.color.w * 255.0) as u8 as usize] += 1.0;
-        wanted += f64::from(texel.color.w);
-    }
-    let is_enough = |level: &usize| {
-        wanted -= counts[*level];
-        wanted <= 0.0
-    };
-    128.0 / (1..128).chain(128..256).rev().find(is_enough).unwrap_or(1).clamp(24, 150) as f32
+    let mut counts = [0.0; 256];
+    texels.iter().for_each(|texel| counts[usize::from(byte(texel.color.w))] += 1.0);
+    let total = |of: &dyn Fn(f32) -> f32| (0..=255).zip(counts).map(|(level, count): (u8, f32)| count * of(f32::from(level) / 255.0)).sum::<f32>();
+    let mut gains = (0..100).map(|step| 0.85 * 1.02f32.powi(step));
+    gains.find(|gain| total(&|alpha| drawn_share(gain * alpha)) >= total(&|alpha| alpha)).unwrap_or(6.0)
 }
 
 impl Picture {

@@ -9,9 +9,8 @@ use crate::world::Season;
 const SEEN_FROM: [(usize, usize); 6] = [(0, 2), (5, 0), (7, 4), (1, 7), (2, 2), (5, 3)];
 
 /// The share of the views that is covered, and its mean colour in sRGB.
-fn look(samples: impl Iterator<Item = Option<Vec3>>) -> (f32, Vec3) {
-    let (count, sum) = samples
-        .fold((0.0, Vec4::ZERO), |(count, sum), it| (count + 1.0, sum + it.map_or(Vec4::ZERO, |it| it.extend(1.0))));
+fn look(samples: impl Iterator<Item = Vec4>) -> (f32, Vec3) {
+    let (count, sum) = samples.fold((0.0, Vec4::ZERO), |(count, sum), it| (count + 1.0, sum + it.with_w(1.0) * it.w));
     (sum.w / count, (sum.truncate() / sum.w).map(|level| srgb_byte(level).into()))
 }
 
@@ -32,13 +31,14 @@ fn a_tree_keeps_its_coverage_and_its_colour_at_each_change_of_level() {
             let view = |(column, row)| {
                 raster::draw(&level.mesh, baker.skins(), geometry.measures.hull.view(direction(column, row), 200), 200)
             };
-            look(SEEN_FROM.into_iter().flat_map(view).map(|sample| sample.map(|it| it.color)))
+            look(SEEN_FROM.into_iter().flat_map(view).map(|sample| sample.map_or(Vec4::ZERO, |it| it.color.extend(1.0))))
         };
         let picture = &individual.impostor(&geometry, Grade::Fine).unwrap().1.color[0];
         let side = picture.width / VIEWS;
         let texel = |(column, row): (usize, usize), index: usize| {
             let texel = picture.texels[(row * side + index / side) * picture.width + column * side + index % side];
-            (texel[3] >= 128).then(|| (Vec4::from(texel.map(f32::from)).truncate() / 255.0).powf(2.0))
+            let texel = Vec4::from(texel.map(f32::from)) / 255.0;
+            (texel * texel).with_w(picture::drawn_share(texel.w))
         };
         let impostor =
             look(SEEN_FROM.into_iter().flat_map(|view| (0..side * side).map(move |index| texel(view, index))));
