@@ -5,7 +5,7 @@
 // Taps across and down.
 const METER = vec2u(24u, 14u);
 // The light that a view of ordinary land is brought to, and the share of the way there that the eye adapts.
-const USUAL_LIGHT = 0.19;
+const USUAL_LIGHT = 0.16;
 const ADAPTING = 0.78;
 // The albedo of that land. Where the ground is paler, as snow is, the view should look brighter by this power.
 const USUAL_ALBEDO = 0.14;
@@ -34,17 +34,17 @@ fn albedo_around() -> f32 {
 // The stops to brighten the whole picture by.
 @fragment
 fn fragment() -> @location(0) vec4f {
-    // The light's square root, which is about how bright it looks; and the weight.
+    // The light's cube root, which is about how bright it looks; and the weight.
     var sum = vec2f(0.0);
     for (var index = 0u; index < METER.x * METER.y; index++) {
         let uv = (vec2f(vec2u(index % METER.x, index / METER.x)) + 0.5) / vec2f(METER);
         let texel = textureSampleLevel(picture, clamped, uv, 0.0);
         let off = uv - vec2f(0.5, 0.65);
         let weight = (1.0 - 1.2 * dot(off, off)) * saturate(texel.a) + 1e-4;
-        sum += vec2f(sqrt(clamp(luminance(texel.rgb), 1e-5, BRIGHTEST_METERED)), 1.0) * weight;
+        sum += vec2f(pow(clamp(luminance(texel.rgb), 1e-5, BRIGHTEST_METERED), 1.0 / 3.0), 1.0) * weight;
     }
     let wanted = USUAL_LIGHT * pow(max(albedo_around() / USUAL_ALBEDO, 1.0), PALENESS * frame.key * frame.key);
-    let stops = ADAPTING * (log2(wanted) - 2.0 * log2(sum.x / sum.y));
+    let stops = ADAPTING * (log2(wanted) - 3.0 * log2(sum.x / sum.y));
     let bounds = STOPS * vec2f(1.0, frame.key) - vec2f(DUSK_CLOSING * (1.0 - frame.key), 0.0);
     return vec4f(clamp(stops, bounds.x, bounds.y) + log2(frame.key), 0.0, 0.0, frame.adaptation);
 }

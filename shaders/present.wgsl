@@ -7,7 +7,7 @@ const SHARPENING_LIMIT = 0.2;
 // The share of the light that the lens scatters.
 const GLARE = 0.035;
 // Where a broad part of the picture is darker or brighter than these, the eye adapts to it by these powers.
-const EASY_LIGHT = vec2f(0.04, 1.0);
+const EASY_LIGHT = vec2f(0.04, 0.8);
 const LOCAL_ADAPTING = vec2f(0.36, 0.52);
 // The stops of exposure over which a view comes to be all shade, and how far the eye then adapts to its colour.
 const SHADE_STOPS = vec2f(0.8, 2.4);

@@ -53,7 +53,7 @@ const MEDIUM: Budget = Budget {
     cascades: &[52.0, 260.0, 1300.0],
     has_near_shadows: true,
     shadow_taps: 3,
-    cover_shadow_reach: 9.0,
+    cover_shadow_reach: 6.0,
     probe_side: 64,
     probe_rays: 22,
     occlusion_slices: 1,

@@ -17,6 +17,8 @@ use crate::stream::{Selection, Streamer, Viewpoint};
 
 /// The texels of a shadow map by which a level of detail in it may differ from its source.
 const SHADOW_ERROR: f32 = 1.5;
+/// The metres by which it always may, since the sun's width blurs a crown's shadow by more.
+const PENUMBRA: f32 = 0.05;
 /// The most that the error allowed grows to keep within the budget of triangles, and how fast it may: the logarithm of
 /// its change in a second. Levels then dissolve into each other no faster than they do for a runner.
 const MOST_COARSENESS: f32 = 4.0;
@@ -123,8 +125,8 @@ impl Geometry {
         let caster = |strip: Strip| {
             let Strip { frustum, horizon, clip_from_relative, light, texel, .. } = strip;
             let around = streamer.select(Viewpoint { frustum, horizon, finest: 0, ..streamer.all_round(viewpoint) });
-            let batch =
-                Batch { clip_from_relative, light, error: Vec2::X * SHADOW_ERROR * texel, has_pyramid: 0, ..view };
+            let error = Vec2::X * (SHADOW_ERROR * texel).max(PENUMBRA * self.coarseness.sqrt());
+            let batch = Batch { clip_from_relative, light, error, has_pyramid: 0, ..view };
             let things = self.choose.add(batch, &around.prop_groups, !presentation.hides_props(), sources);
             Caster { strip, ground: self.patches.add_ground(&around), things }
         };

@@ -72,7 +72,7 @@ impl Bark {
         Plane::skin(&name, |uv, index| {
             let [lengthwise, patch, crosswise, grain] = NOISES.each_ref().map(|noise| noise.0[index]);
             let scale = || scales.at(uv + Vec2::new(grain, patch) * 0.004);
-            let ridges = || smoothstep(0.0, 0.9, (lengthwise + 0.1 * grain).abs()) * smoothstep(-2.6, -0.9, crosswise);
+            let ridges = || (1.0 - (-1.6 * (lengthwise + 0.15 * grain).abs()).exp()) * smoothstep(-4.5, -0.5, crosswise);
             // From 0 to 1; how deep that is, in widths of the picture; and how bright its tops are.
             let (height, depth, tone) = match pattern {
                 Pattern::Plates => {
@@ -86,7 +86,7 @@ impl Bark {
                         * (0.6 + 0.3 * unit(flake.bits << 9) + 0.3 * flake.offset.y);
                     (0.2 + 0.8 * height, 0.006, 0.85 + 0.5 * unit(flake.bits) + 0.08 * lengthwise)
                 }
-                Pattern::Furrows => (ridges(), 0.016, 1.15),
+                Pattern::Furrows => (ridges(), 0.02, 1.35),
                 Pattern::Fibres => (0.6 + 0.12 * grain + 0.3 * ridges(), 0.01, 1.0 + 0.15 * lengthwise),
                 Pattern::Smooth => (0.9 + 0.015 * crosswise, 0.012, 1.0 + 0.06 * lengthwise),
                 Pattern::Paper => {
