@@ -152,3 +152,14 @@ fn an_entry_that_names_nothing_is_refused() {
     data["surfaces"][0]["fine"]["pattern"] = "plaid".into();
     assert_eq!(Catalogue::from_data(data).err().unwrap().to_string(), r#"there is no pattern "plaid""#);
 }
+
+#[test]
+fn the_manuals_species_grows_into_a_tree() {
+    let manual = include_str!("../../docs/plants.md");
+    let entry = manual.split("```").nth(1).unwrap().strip_prefix("json").unwrap();
+    let mut data = built_in_data().unwrap();
+    data["models"].as_array_mut().unwrap().push(serde_json::from_str(entry).unwrap());
+    let catalogue = Catalogue::from_data(data).unwrap();
+    let geometry = catalogue.geometry(&catalogue.models[catalogue.model_named("fir")], 0);
+    assert!((25.0..28.0).contains(&geometry.measures.size.y) && geometry.shoot.is_some() && geometry.levels.len() > 3);
+}

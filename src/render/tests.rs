@@ -145,6 +145,26 @@ fn a_new_species_rock_and_surface_appear_in_the_window() {
     assert!(counts.iter().all(|&count| count > 50), "magenta, blue and red pixels: {counts:?}");
 }
 
+#[test]
+#[ignore = "needs an adapter"]
+fn near_cards_give_way_to_shoots_that_cover_about_as_much() {
+    let json = r##"{ "materials": [{ "color": "#c01010", "texture": "sand" }], "decor": false,
+        "objects": [{ "name": "it", "kind": "thicket", "size": 3, "mask": { "invert": true } }],
+        "edits": [{ "type": "place", "layer": "it", "position": [0, 0] }] }"##;
+    let world = Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::High);
+    let view = View { wind: 0.0, clouds: 0.0, ..View::default() };
+    // The same view with a third of the pixels is allowed three times the error.
+    let camera = Camera { fov: 5.0, ..Camera::looking(DVec3::new(0.0, 40.0, 1.0), DVec3::ZERO) };
+    let [near, far] = [384, 128].map(|side| {
+        let shot = Shot::still(camera, &view);
+        let mut still = Still::new(&Gpu::headless().unwrap(), world.clone(), &shot, [side; 2], &Default::default()).unwrap();
+        still.finish(&shot).unwrap();
+        let leaves = still.read_light().unwrap().iter().filter(|light| light[1] > 0.7 * light[0]).count();
+        (leaves as f32 / (side * side) as f32, still.renderer.stats().triangles as f32)
+    });
+    assert!(near.1 > far.1 + 5000.0 && near.0 > 0.1 && (near.0 / far.0 - 1.0).abs() < 0.2, "{near:?} {far:?}");
+}
+
 fn mean_green(pixels: &[[f32; 3]]) -> f32 {
     pixels.iter().map(|pixel| pixel[1]).sum::<f32>() / pixels.len() as f32
 }

@@ -12,6 +12,7 @@ mod export;
 mod guard;
 mod lands;
 mod level;
+mod light;
 mod painting;
 mod pins;
 mod sandbox;
