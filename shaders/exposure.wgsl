@@ -5,7 +5,7 @@
 // Taps across and down.
 const METER = vec2u(24u, 14u);
 // The light that a view of ordinary land is brought to, and the share of the way there that the eye adapts.
-const USUAL_LIGHT = 0.16;
+const USUAL_LIGHT = 0.145;
 const ADAPTING = 0.78;
 // The albedo of that land. Where the ground is paler, as snow is, the view should look brighter by this power.
 const USUAL_ALBEDO = 0.14;

@@ -1,17 +1,20 @@
 // Turns linear light into the target's pixels: sharpened, tone-mapped, encoded and dithered.
 #include common/zones
 
-const SHARPENING = 0.2;
+const SHARPENING = 0.1;
 // The most that sharpening changes a pixel by, as a share of it.
 const SHARPENING_LIMIT = 0.2;
 // The share of the light that the lens scatters.
 const GLARE = 0.035;
 // Where a broad part of the picture is darker or brighter than these, the eye adapts to it by these powers.
 const EASY_LIGHT = vec2f(0.04, 0.8);
-const LOCAL_ADAPTING = vec2f(0.36, 0.52);
-// The stops of exposure over which a view comes to be all shade, and how far the eye then adapts to its colour.
+const LOCAL_ADAPTING = vec2f(0.26, 0.48);
+// It cannot adapt to more than this.
+const DAZZLING = 4.0;
+// The stops of exposure over which a view comes to be all shade, and how far the eye adapts to the colour of shade
+// and of sunlight.
 const SHADE_STOPS = vec2f(0.8, 2.4);
-const COLOR_ADAPTING = 0.36;
+const COLOR_ADAPTING = vec2f(0.34, 0.6);
 // Of the tone curve: its slope in the darks, the light that it shows as half of its top, and that top.
 const CONTRAST = 1.28;
 const HALF_LIGHT = 0.52;
@@ -43,10 +46,12 @@ fn surround(light: vec3f, uv: vec2f) -> f32 {
     return exp2(sum.x / sum.y);
 }
 
-// An eye that has opened up by day is in the shade, and has partly come to take the sky's blue for white.
+// By day the eye comes partly to take the light around it for white. One that has opened up is in the shade.
 fn white_balance(stops: f32) -> vec3f {
-    let tinge = luminance(frame.sky_light) / max(frame.sky_light, vec3f(1e-6));
-    return pow(tinge + 1e-6, vec3f(COLOR_ADAPTING * smoothstep(SHADE_STOPS.x, SHADE_STOPS.y, stops) * frame.key * frame.key));
+    let sunny = (1.0 - smoothstep(SHADE_STOPS.x, SHADE_STOPS.y, stops)) * (1.0 - frame.weather.overcast);
+    let lights = mat2x3f(frame.sky_light + 1e-6, frame.sky_light + frame.low_light + 1e-6);
+    let tinges = mat2x3f(log2(luminance(lights[0]) / lights[0]), log2(luminance(lights[1]) / lights[1]));
+    return exp2(tinges * (COLOR_ADAPTING * vec2f(1.0 - sunny, sunny)) * (frame.key * frame.key));
 }
 
 fn exposed(own: vec3f, uv: vec2f, exposure: vec3f) -> vec3f {
@@ -54,7 +59,7 @@ fn exposed(own: vec3f, uv: vec2f, exposure: vec3f) -> vec3f {
         return own * exposure;
     }
     let light = mix(own, textureSampleLevel(glare_texture, clamped, uv, 0.0).rgb, GLARE);
-    let beyond = surround(own, uv) * exposure.g / (EASY_LIGHT * vec2f(frame.key, 1.0));
+    let beyond = min(surround(own, uv) * exposure.g, DAZZLING) / (EASY_LIGHT * vec2f(frame.key, 1.0));
     let eased = pow(1.0 + vec2f(1.0 / beyond.x, beyond.y) * vec2f(1.0 / beyond.x, beyond.y), 0.5 * LOCAL_ADAPTING);
     return light * (exposure * eased.x / eased.y);
 }

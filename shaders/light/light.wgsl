@@ -50,9 +50,12 @@ fn answer_to_sun(in: Surface, to_eye: vec3f) -> vec3f {
     let facing = dot(in.normal, frame.light_direction);
     let spread = SNOW_SPREAD * select(0.0, in.inner_light, in.kind == SOLID);
     let solid = saturate((facing + spread) / (1.0 + spread)) * (1.0 - in.metal);
-    let diffuse = select(solid, leaf_diffuse(facing, dot(to_eye, frame.light_direction)), in.kind == LEAF);
+    let phase = dot(to_eye, frame.light_direction);
+    let diffuse = select(solid, leaf_diffuse(facing, phase), in.kind == LEAF);
     let roughness = select(in.roughness, min(in.roughness, LEAF_ROUGHNESS), in.kind == LEAF);
-    return in.albedo * diffuse + specular(in.normal, to_eye, roughness, reflectance_of(in)) * polish(in);
+    // Against the sun, leaves hide each other's lit faces.
+    let unhidden = select(1.0, (1.0 - LEAF_DISORDER) * (0.55 + 0.45 * phase), in.kind == LEAF);
+    return in.albedo * diffuse + specular(in.normal, to_eye, roughness, reflectance_of(in)) * (polish(in) * unhidden);
 }
 
 // The light from around that goes to the eye. `open` is the normal, bent away from what crowds it.

@@ -157,7 +157,8 @@ fn near_cards_give_way_to_shoots_that_cover_about_as_much() {
     let camera = Camera { fov: 5.0, ..Camera::looking(DVec3::new(0.0, 40.0, 1.0), DVec3::ZERO) };
     let [near, far] = [384, 128].map(|side| {
         let shot = Shot::still(camera, &view);
-        let mut still = Still::new(&Gpu::headless().unwrap(), world.clone(), &shot, [side; 2], &Default::default()).unwrap();
+        let mut still =
+            Still::new(&Gpu::headless().unwrap(), world.clone(), &shot, [side; 2], &Default::default()).unwrap();
         still.finish(&shot).unwrap();
         let leaves = still.read_light().unwrap().iter().filter(|light| light[1] > 0.7 * light[0]).count();
         (leaves as f32 / (side * side) as f32, still.renderer.stats().triangles as f32)

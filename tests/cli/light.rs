@@ -25,7 +25,8 @@ fn with_pane(material: Value) -> Sandbox {
 
 /// The mean light of a view that the pane fills, with the sky behind it.
 fn light(sandbox: &Sandbox, sun: &str) -> [f32; 3] {
-    sandbox.run(&format!("render world.json --camera 0,1,8 --look-at 0,3,0 --fov 8 --sun {sun} --size 32x32 -o it.exr"));
+    sandbox
+        .run(&format!("render world.json --camera 0,1,8 --look-at 0,3,0 --fov 8 --sun {sun} --size 32x32 -o it.exr"));
     let add = |sum: &mut [f32; 3], _, (r, g, b, _): (f32, f32, f32, f32)| *sum = [sum[0] + r, sum[1] + g, sum[2] + b];
     let image = exr::prelude::read_first_rgba_layer_from_file(sandbox.path("it.exr"), |_, _| [0.0; 3], add).unwrap();
     image.layer_data.channel_data.pixels.map(|sum| sum / 1024.0)
@@ -38,7 +39,8 @@ fn matt(color: [f32; 4]) -> Value {
 #[test]
 #[ignore = "needs an adapter"]
 fn linear_light_follows_the_albedo_since_it_is_not_exposed() {
-    let grey = |level| light(&with_pane(json!({ "pbrMetallicRoughness": matt([level, level, level, 1.0]) })), "180,30")[1];
+    let grey =
+        |level| light(&with_pane(json!({ "pbrMetallicRoughness": matt([level, level, level, 1.0]) })), "180,30")[1];
     let ratio = grey(0.6) / grey(0.2);
     assert!((2.7..3.3).contains(&ratio), "{ratio}");
 }
@@ -47,7 +49,10 @@ fn linear_light_follows_the_albedo_since_it_is_not_exposed() {
 #[ignore = "needs an adapter"]
 fn a_glowing_material_shines_in_its_own_colour_at_night() {
     let at_night = |glow: [f32; 3]| {
-        light(&with_pane(json!({ "pbrMetallicRoughness": matt([0.1, 0.1, 0.1, 1.0]), "emissiveFactor": glow })), "180,-18")
+        light(
+            &with_pane(json!({ "pbrMetallicRoughness": matt([0.1, 0.1, 0.1, 1.0]), "emissiveFactor": glow })),
+            "180,-18",
+        )
     };
     let (dark, lit) = (at_night([0.0; 3]), at_night([0.9, 0.0, 0.0]));
     assert!(lit[0] > 20.0 * dark[0] && lit[0] > 4.0 * lit[2], "{dark:?} {lit:?}");
@@ -57,7 +62,10 @@ fn a_glowing_material_shines_in_its_own_colour_at_night() {
 #[ignore = "needs an adapter"]
 fn glass_lets_through_what_it_does_not_stop() {
     let [thin, thick] = [0.2, 0.6].map(|alpha| {
-        light(&with_pane(json!({ "pbrMetallicRoughness": matt([0.0, 0.0, 0.0, alpha]), "alphaMode": "BLEND" })), "90,40")[2]
+        light(
+            &with_pane(json!({ "pbrMetallicRoughness": matt([0.0, 0.0, 0.0, alpha]), "alphaMode": "BLEND" })),
+            "90,40",
+        )[2]
     });
     assert!((0.35..0.65).contains(&(thick / thin)), "{thin} {thick}");
 }

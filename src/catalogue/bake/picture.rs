@@ -53,7 +53,9 @@ pub(super) fn drawn_share(alpha: f32) -> f32 {
 fn coverage_gain(texels: &[Texel]) -> f32 {
     let mut counts = [0.0; 256];
     texels.iter().for_each(|texel| counts[usize::from(byte(texel.color.w))] += 1.0);
-    let total = |of: &dyn Fn(f32) -> f32| (0..=255).zip(counts).map(|(level, count): (u8, f32)| count * of(f32::from(level) / 255.0)).sum::<f32>();
+    let total = |of: &dyn Fn(f32) -> f32| {
+        (0..=255).zip(counts).map(|(level, count): (u8, f32)| count * of(f32::from(level) / 255.0)).sum::<f32>()
+    };
     let mut gains = (0..100).map(|step| 0.85 * 1.02f32.powi(step));
     gains.find(|gain| total(&|alpha| drawn_share(gain * alpha)) >= total(&|alpha| alpha)).unwrap_or(6.0)
 }

@@ -31,7 +31,9 @@ fn a_tree_keeps_its_coverage_and_its_colour_at_each_change_of_level() {
             let view = |(column, row)| {
                 raster::draw(&level.mesh, baker.skins(), geometry.measures.hull.view(direction(column, row), 200), 200)
             };
-            look(SEEN_FROM.into_iter().flat_map(view).map(|sample| sample.map_or(Vec4::ZERO, |it| it.color.extend(1.0))))
+            look(
+                SEEN_FROM.into_iter().flat_map(view).map(|sample| sample.map_or(Vec4::ZERO, |it| it.color.extend(1.0))),
+            )
         };
         let picture = &individual.impostor(&geometry, Grade::Fine).unwrap().1.color[0];
         let side = picture.width / VIEWS;

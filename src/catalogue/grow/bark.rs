@@ -68,16 +68,21 @@ impl Bark {
         let name = format!("{name} bark");
         let Some(pattern) = self.pattern else { return plain_skin(&name) };
         let (plates, scales, color) =
-            (Mosaic::new(4, [9, 3], false), Mosaic::new(5, [26, 21], false), linear(self.color));
+            (Mosaic::new(4, [13, 3], false), Mosaic::new(5, [26, 21], false), linear(self.color));
         Plane::skin(&name, |uv, index| {
             let [lengthwise, patch, crosswise, grain] = NOISES.each_ref().map(|noise| noise.0[index]);
             let scale = || scales.at(uv + Vec2::new(grain, patch) * 0.004);
-            let ridges = || (1.0 - (-1.6 * (lengthwise + 0.15 * grain).abs()).exp()) * smoothstep(-4.5, -0.5, crosswise);
+            let ridges =
+                || (1.0 - (-1.6 * (lengthwise + 0.15 * grain).abs()).exp()) * smoothstep(-4.5, -0.5, crosswise);
             // From 0 to 1; how deep that is, in widths of the picture; and how bright its tops are.
             let (height, depth, tone) = match pattern {
                 Pattern::Plates => {
-                    let (flake, plate) = (scale(), plates.at(uv + scale().offset * 0.012));
-                    let height = smoothstep(0.0, 0.35, plate.border) * (0.75 + 0.25 * unit(flake.bits << 9));
+                    let (flake, plate) = (
+                        scale(),
+                        plates.at(uv + scale().offset * 0.016 + Vec2::new(0.006 * lengthwise, 0.006 * crosswise)),
+                    );
+                    let height =
+                        smoothstep(-0.04, 0.32, plate.border + 0.04 * patch) * (0.6 + 0.4 * unit(flake.bits << 9));
                     (height, 0.016, 0.65 + 0.3 * unit(plate.bits) + 0.4 * unit(flake.bits))
                 }
                 Pattern::Scales => {
@@ -88,7 +93,7 @@ impl Bark {
                 }
                 Pattern::Furrows => (ridges(), 0.02, 1.35),
                 Pattern::Fibres => (0.6 + 0.12 * grain + 0.3 * ridges(), 0.01, 1.0 + 0.15 * lengthwise),
-                Pattern::Smooth => (0.9 + 0.015 * crosswise, 0.012, 1.0 + 0.06 * lengthwise),
+                Pattern::Smooth => (0.8 + 0.035 * crosswise + 0.05 * lengthwise, 0.02, 1.1 + 0.1 * lengthwise),
                 Pattern::Paper => {
                     let (whole, dash) =
                         (smoothstep(1.15, 0.95, patch + 0.3 * crosswise), smoothstep(1.2, 1.6, crosswise));
@@ -99,7 +104,7 @@ impl Bark {
                     (0.35 + 0.6 * smoothstep(0.0, 0.3, ring) - 0.15 * ring, 0.008, 1.15 + 0.08 * lengthwise)
                 }
             };
-            let crust = smoothstep(0.0, 0.35, -patch + 0.3 * grain - 2.0 + 4.0 * self.lichen) * height;
+            let crust = smoothstep(-0.3, 1.0, -0.5 * patch + 0.85 * grain - 2.0 + 4.0 * self.lichen) * height;
             let own = color * tone * (1.0 + 0.1 * patch + 0.12 * grain);
             (depth * height + 0.0004 * grain, own.lerp(LICHEN, 0.7 * crust) * lerp(0.15, 1.1, height))
         })

@@ -132,12 +132,12 @@ impl Wood {
 
     /// A rope that hangs from a limb, and winds on its way to the ground.
     fn liana(&self, part: &mut Part, top: Vec3, dice: &mut Dice) {
-        const RINGS: usize = 24;
+        const RINGS: usize = 40;
         let (foot, radius) =
-            ((top * dice.between(0.1, 0.8) + dice.direction()).with_y(-2.0), dice.between(0.012, 0.035));
+            ((top * dice.between(0.1, 0.8) + dice.direction()).with_y(-2.0), dice.between(0.018, 0.05));
         let ring = |ring: usize| {
             let t = ring as f32 / RINGS as f32;
-            let coil = outward(ring as f32 * GOLDEN_ANGLE / 2.0) * dice.between(0.0, 0.16);
+            let coil = outward(ring as f32 * GOLDEN_ANGLE / 2.0) * dice.between(0.0, 0.22);
             Ring { at: foot.lerp(top, t * t).with_y(lerp(foot.y, top.y, t)) + coil, radius, color: Vec3::splat(0.6) }
         };
         Tube::round(&(0..=RINGS).map(ring).collect::<Vec<_>>()).add_to(part, &self.bark);
