@@ -51,7 +51,8 @@ fn cull_clusters(@builtin(global_invocation_id) id: vec3u) {
                 let near = near_cards(it, candidates[index].cluster);
                 candidates[index].replaced = near;
                 if near != 0u {
-                    candidates[index].shoots = reserve(SHOOTS_LIST, middle, countOneBits(near) * shapes[it.shape].shoot.y);
+                    let count = countOneBits(near) * shapes[it.shape].shoot.y;
+                    candidates[index].shoots = reserve(SHOOTS_LIST, middle, count);
                 }
             }
         }

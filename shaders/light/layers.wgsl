@@ -36,7 +36,8 @@ fn cirrus(direction: vec3f) -> vec4f {
     let threads = noise_at(at.uv * vec2f(0.7, 2.6) + bend * vec2f(0.0, 0.3), at.blur + 1.4);
     let heads = noise_at(at.uv * vec2f(3.1, 4.3) + 0.12 * threads.ra, at.blur + 2.1);
     let field = smoothstep(0.0, 0.34, broad.r - mix(0.66, 0.42, frame.weather.cirrus));
-    let thickness = field * smoothstep(0.34, 0.85, 0.3 * (threads.g + threads.a) + 0.2 * (heads.g + heads.r) + 0.1 * field);
+    let wisps = 0.3 * (threads.g + threads.a) + 0.2 * (heads.g + heads.r);
+    let thickness = field * smoothstep(0.34, 0.85, wisps + 0.1 * field);
     let glow = 0.42 + 0.14 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.7), 14.0);
     let light = min(frame.cirrus_light, vec3f(12.0)) * glow + frame.sky_light;
     return vec4f(light, 1.0) * (0.62 * thickness * at.clarity * saturate(4.0 * frame.weather.cirrus));

@@ -153,5 +153,6 @@ fn skin(@builtin(position) pixel: vec4f) -> GBuffer {
         surface.metal = 0.0;
     }
     surface.albedo = min(surface.albedo, vec3f(0.9));
-    return finish_thing(surface, hit.thing, relative, stirred(hit.thing, hit.corner, draw_list(hit.cluster) >= LEAVES_LIST));
+    let moved = stirred(hit.thing, hit.corner, draw_list(hit.cluster) >= LEAVES_LIST);
+    return finish_thing(surface, hit.thing, relative, moved);
 }

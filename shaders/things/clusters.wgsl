@@ -69,6 +69,7 @@ fn on_card(own: Corner, first: u32) -> Corner {
     let below = corner_at(first + 2u);
     let weights = vec3f(1.0 - place.x - place.y, place.xy);
     let flutter = saturate(dot(vec3f(host.flutter, beside.flutter, below.flutter), weights));
-    let normal = mat3x3f(normalize(card.axes[0]), normalize(card.axes[1]), normalize(beside.normal + below.normal)) * own.normal;
-    return Corner(card.origin + card.axes * place, flutter, 0.5 * (beside.open_sky + below.open_sky), own.uv, normal);
+    let turn = mat3x3f(normalize(card.axes[0]), normalize(card.axes[1]), normalize(beside.normal + below.normal));
+    let open_sky = 0.5 * (beside.open_sky + below.open_sky);
+    return Corner(card.origin + card.axes * place, flutter, open_sky, own.uv, turn * own.normal);
 }

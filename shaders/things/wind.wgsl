@@ -1,4 +1,4 @@
-// How the wind and the walker move a plant. Its stem bends, its branches sway and its leaves tremble, each at its own pace.
+// How the wind and the walker move a plant. Stem, branches and leaves each have their own pace.
 #include things/posed
 
 // The metres that a full wind sways the branches of a plant one metre tall. It grows as the square root of that.
@@ -19,7 +19,7 @@ fn flutter_reach(it: Thing) -> f32 {
     return frame.wind * (SWAY * sqrt(it.scale.y) + TREMBLE);
 }
 
-// How far the wind moves a point, which is relative to its plant's foot. Branches toss most while a gust bends the stem.
+// How far the wind moves a point, which is relative to its plant's foot. Branches toss most in a gust.
 fn blown(it: Thing, bend: vec2f, offset: vec3f, flutter: f32, is_leaf: bool, time: f32) -> vec3f {
     let gust = 0.5 + 0.5 * saturate(40.0 * it.scale.y * dot(bend, DOWNWIND.xz));
     let phase = dot(offset, vec3f(0.19, 0.14, 0.16)) + 9.0 * it.rotation.y;

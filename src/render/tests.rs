@@ -153,9 +153,9 @@ fn near_cards_give_way_to_shoots_that_cover_about_as_much() {
         "edits": [{ "type": "place", "layer": "it", "position": [0, 0] }] }"##;
     let world = Scene::new(Arc::new(terrain(json)), Presentation::default(), Quality::High);
     let view = View { wind: 0.0, clouds: 0.0, ..View::default() };
-    // The same view with a third of the pixels is allowed three times the error.
+    // With fewer pixels, the same view is allowed enough error for cards.
     let camera = Camera { fov: 5.0, ..Camera::looking(DVec3::new(0.0, 40.0, 1.0), DVec3::ZERO) };
-    let [near, far] = [384, 128].map(|side| {
+    let [near, far] = [400, 280].map(|side| {
         let shot = Shot::still(camera, &view);
         let mut still =
             Still::new(&Gpu::headless().unwrap(), world.clone(), &shot, [side; 2], &Default::default()).unwrap();

@@ -97,7 +97,8 @@ fn the_walker_stands_on_the_same_drifts_at_every_quality() {
         (0..300).map(stride).skip(60).collect::<Vec<f64>>()
     };
     let drifts = heights(Quality::High);
-    assert_eq!(heights(Quality::Low), drifts);
+    // The surroundings are baked round wherever the walker is when the last have come, which changes the rounding.
+    assert!(heights(Quality::Low).iter().zip(&drifts).all(|(low, high)| (low - high).abs() < 1e-3));
     let (low, high) = drifts.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
     assert!(low > -0.1 && high < 0.7 && high > 0.3 && high - low > 0.15, "{low} to {high}");
     assert!(drifts.array_windows().all(|[a, b]| (a - b).abs() < 0.06));

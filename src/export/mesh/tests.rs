@@ -27,7 +27,7 @@ fn a_new_species_rock_and_surface_appear_in_a_glb() {
     let (catalogue, terrain) = crate::catalogue::tests::extended();
     let (file, _) = exported(&terrain, &catalogue);
     let materials: BTreeSet<_> = file.materials().filter_map(|material| material.name()).collect();
-    assert!(materials.is_superset(&["redwood leaves", "redwood bark", "lapis", "lava"].into()), "{materials:?}");
+    assert!(materials.is_superset(&["redwood leaf", "redwood bark", "lapis", "lava"].into()), "{materials:?}");
     let rock = file.meshes().find(|mesh| mesh.name().unwrap().starts_with("lapis")).unwrap();
     let primitive = rock.primitives().next().unwrap();
     let mut colors = primitive.reader(|_| file.blob.as_deref()).read_colors(0).unwrap().into_rgb_f32();
@@ -44,7 +44,7 @@ fn a_glb_has_the_models_that_the_window_draws() {
         let (model, variant) = (&catalogue.models[prop.model()], prop.variant());
         *drawn.entry(format!("{} {}", model.name, variant + 1)).or_default() += 1;
     }
-    assert!(["spruce 1", "pine 2", "rock 3", "bush 1"].iter().all(|&name| drawn.contains_key(name)), "{drawn:?}");
+    assert!(["spruce 3", "broadleaf 4", "rock 3", "bush 1"].iter().all(|&name| drawn.contains_key(name)), "{drawn:?}");
     assert_eq!(copies(&exported(&terrain, &catalogue).0), drawn);
 }
 

@@ -248,7 +248,7 @@ impl Plant {
                     (true, CARDS) => vertex.normal = (open + 0.7 * upper + 0.2 * Vec3::Y).normalize_or(Vec3::Y),
                     (true, _) => vertex.normal = (upper + 0.4 * (open + Vec3::Y)).normalize_or(Vec3::Y),
                     // A card's picture has no room for this but in its colour.
-                    (false, _) => (vertex.normal, vertex.color) = (upper, vertex.color * (0.2 + 1.3 * light * light)),
+                    (false, _) => (vertex.normal, vertex.color) = (upper, vertex.color * (0.35 + 1.25 * light * light)),
                 }
                 vertex.open_sky = saturate(light / OUTER_LIGHT);
             }

@@ -137,7 +137,7 @@ impl Wood {
             ((top * dice.between(0.1, 0.8) + dice.direction()).with_y(-2.0), dice.between(0.018, 0.05));
         let ring = |ring: usize| {
             let t = ring as f32 / RINGS as f32;
-            let coil = outward(ring as f32 * GOLDEN_ANGLE / 2.0) * dice.between(0.0, 0.22);
+            let coil = outward(ring as f32 * GOLDEN_ANGLE / 2.0) * dice.between(0.0, 0.1);
             Ring { at: foot.lerp(top, t * t).with_y(lerp(foot.y, top.y, t)) + coil, radius, color: Vec3::splat(0.6) }
         };
         Tube::round(&(0..=RINGS).map(ring).collect::<Vec<_>>()).add_to(part, &self.bark);
