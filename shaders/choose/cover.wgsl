@@ -14,7 +14,7 @@ const MADE_OF_ROCK = 2u;
 const LEAST_COVER = 5.0;
 // Blades as wide as a pixel look coarse. A picture with fewer rows than this can afford finer ones, down to this share.
 const COARSEST_ROWS = 1300.0;
-const FINEST_COVER = select(1.0, 0.3, CLOSE_DETAIL > 0u);
+const FINEST_COVER = select(0.5, 0.3, CLOSE_DETAIL > 0u);
 // How far a full wind bends a blade, over its height: steadily, in gusts, and in its own trembling.
 const BLADE_BENDS = vec3f(0.25, 0.25, 0.1);
 // The most that individuals differ in colour.
