@@ -19,7 +19,7 @@ fn fresh_snow(world: vec3f, normal: vec3f) -> f32 {
 // Snow on the upper sides of boughs, stones and timber. It lies on leaves only in clumps.
 fn snowed_on(albedo: vec3f, world: vec3f, normal: vec3f, is_leaf: bool) -> vec3f {
     let clumps = noise_at((world.xz + world.y * vec2f(0.9, 1.3)) / 9.0, 0.0).g;
-    let held = normal.y + select(0.7, 1.7, is_leaf) * (clumps - 0.5) - select(0.62, 0.5, is_leaf);
+    let held = normal.y + select(0.7, 1.7, is_leaf) * (clumps - 0.5) - select(0.62, 0.78, is_leaf);
     let fresh = smoothstep(0.0, 1.5, coldness(world)) * select(0.0, 1.0, IS_WINTER || !is_leaf);
     return mix(albedo, frame.land.snow_color.rgb * select(1.0, 0.75, is_leaf), smoothstep(0.0, 0.12, held) * fresh);
 }
