@@ -3,7 +3,6 @@
 #include common/visible
 #include ground/pixel
 #include ground/rock
-#include ground/snow
 
 // The ground is wet and dead where snow would lie with this much more advantage.
 const MELTED_RIM = 0.22;
@@ -25,11 +24,11 @@ fn interlocked(ground: GroundPixel) -> Layers {
     let point = ground.point;
     let terrain = ground.terrain;
     let id = ground.materials.rock;
-    let bedded = along_beds(point);
-    let crags = crags(bedded, id);
-    let height = rock_relief(bedded, id, crags).w;
-    let rock = interlock(point, terrain.rock_cover, height * 0.9 + (point.fine.a - 0.5) * 0.7);
-    let advantage = snow_advantage(point, terrain.normal, crags, height * (1.0 - 0.75 * surfaces[id].loose));
+    let stone = rock_material(point, vec3f(1.0), id, rock_tilings(point, id, terrain.shore));
+    let rock = interlock(point, terrain.rock_cover, 1.3 * stone.height + 0.7 * (point.fine.a - 0.5));
+    // Snow lies on ledges and in cracks, and slides off steep facets.
+    let ledge = (bumped(point.normal, point.plane, stone.slope).y - point.normal.y) * (1.0 - 0.8 * point.nearness);
+    let advantage = 0.85 * ledge - 0.45 * stone.height + dot(point.fine.rb - 0.5, vec2f(0.5, 0.45));
     let depth = interlock(point, terrain.snow_cover, advantage);
     let snow = 0.5 + (depth - 0.5) * (1.0 + SNOW_EDGE * point.nearness);
     let melt = interlock(point, terrain.snow_cover, advantage + MELTED_RIM) * point.nearness;

@@ -75,7 +75,7 @@ fn shade(in: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
     // What hides the sky is taken to have the surface's own colour, and to be lit as it is.
     let passed_on = in.albedo * (1.0 - open) / (1.0 - in.albedo * (1.0 - open));
     let from_around = answer_to_around(in, to_eye, around, normalize(in.normal - hidden.xyz));
-    var light = sun * answer_to_sun(in, to_eye) + from_around * open;
+    var light = sun * in.sunlit * answer_to_sun(in, to_eye) + from_around * open;
     light += passed_on * (from_around * open + in.albedo * sun * NEIGHBOURS_SUN);
     light += in.albedo * select(0.0, in.inner_light * frame.lamp_light, in.kind == GLOWING);
     let air = air_to(relative, pixel / frame.size, relief.valley_floor);

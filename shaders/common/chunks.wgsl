@@ -102,3 +102,8 @@ fn materials_at(uv: vec2f, chance: vec4f) -> MaterialIds {
     let ids = vec3u(vec3f(soil, select(rocks.x, rocks.y, rocks.z > chance.w), rocks.w) * 255.0 + 0.5);
     return MaterialIds(ids.x, ids.y, ids.z, soils.w);
 }
+
+// Whether water that stands at a point is the sea's.
+fn is_sea(world: vec3f, distance: f32) -> bool {
+    return HAS_SEA && world.y < frame.land.sea_level + 0.25 + 1e-3 * distance;
+}

@@ -54,7 +54,7 @@ fn soft_cutoff(dither: f32, luck: f32) -> f32 {
 
 // Four smooth noises that repeat once per unit.
 fn noise_at(uv: vec2f, level: f32) -> vec4f {
-    return textureSampleLevel(pattern_texture, plainly_repeating, uv, i32(NOISE_LAYER), level);
+    return textureSampleLevel(noise_texture, plainly_repeating, uv, i32(NOISE_LAYER), level);
 }
 
 // Toward a pixel, scaled to 1 along the view direction.

@@ -17,6 +17,8 @@ struct Surface {
     albedo: vec3f,
     // The share of the light from around that its own relief, or its own crown, leaves it.
     open_sky: f32,
+    // The same for the sun.
+    sunlit: f32,
     normal: vec3f,
     roughness: f32,
     metal: f32,
@@ -28,7 +30,7 @@ struct Surface {
 }
 
 fn matt(albedo: vec3f, open_sky: f32, normal: vec3f, roughness: f32) -> Surface {
-    return Surface(SOLID, albedo, open_sky, normal, roughness, 0.0, 0.0, 0.0, 0.0);
+    return Surface(SOLID, albedo, open_sky, 1.0, normal, roughness, 0.0, 0.0, 0.0, 0.0);
 }
 
 struct GBuffer {
@@ -36,7 +38,7 @@ struct GBuffer {
     @location(0) color: vec4f,
     // The octahedral normal, the roughness, and the kind.
     @location(1) shape: vec4f,
-    // The metal, the inner light, the depth and the lift.
+    // The inner light less the metal, since nothing has both; the sun; the depth; and the lift.
     @location(2) finish: vec4f,
     // See `motion_to`.
     @location(3) motion: vec2f,
@@ -47,7 +49,7 @@ fn pack_surface(in: Surface, motion: vec2f) -> GBuffer {
     return GBuffer(
         vec4f(sqrt(max(in.albedo, vec3f(0.0))), in.open_sky),
         vec4f(octahedral(in.normal) * 0.5 + 0.5, in.roughness, f32(in.kind) / 3.0),
-        vec4f(in.metal, in.inner_light, 0.5 + 0.5 * depth, sqrt(saturate(in.lift / HIGHEST_SURFACE))),
+        vec4f(0.5 + 0.5 * (in.inner_light - in.metal), in.sunlit, 0.5 + 0.5 * depth, sqrt(saturate(in.lift / HIGHEST_SURFACE))),
         motion,
     );
 }
@@ -58,7 +60,8 @@ fn unpack_surface(color: vec4f, shape: vec4f, finish: vec4f) -> Surface {
     let depth = root * abs(root) * DEEPEST_SURFACE;
     let lift = finish.w * finish.w * HIGHEST_SURFACE;
     let kind = u32(shape.w * 3.0 + 0.5);
-    return Surface(kind, color.rgb * color.rgb, color.a, normal, shape.z, finish.x, finish.y, depth, lift);
+    let either = saturate((finish.x - 0.5) * vec2f(-2.04, 2.04) - 0.02);
+    return Surface(kind, color.rgb * color.rgb, color.a, finish.y, normal, shape.z, either.x, either.y, depth, lift);
 }
 
 // What is drawn after the G-buffer has been lit: its light, with IS_STILL or the like; and its motion.

@@ -25,6 +25,17 @@ fn unevenness(relative: vec3f) -> f32 {
     return textureSampleLevel(unevenness_texture, clamped, uv + half_texel, 0.0).r * shown;
 }
 
+// A normal of the ground, with its unevenness.
+fn uneven(normal: vec3f, relative: vec3f) -> vec3f {
+    if CLOSE_DETAIL == 0u || length(relative) > NEARFIELD_REACH.y {
+        return normal;
+    }
+    let step = vec3f(0.6, 0.0, -0.6) * UNEVENNESS_SPACING;
+    let east = unevenness(relative + step.xyy) - unevenness(relative + step.zyy);
+    let south = unevenness(relative + step.yyx) - unevenness(relative + step.yyz);
+    return normalize(normal - vec3f(east, 0.0, south) * (normal.y / (2.0 * step.x)));
+}
+
 struct Shelter {
     // The shares of the sky that crowns hide, and that things at the foot do.
     crowns: f32,

@@ -1,5 +1,5 @@
 // A material that the user has given images of.
-#include ground/point
+#include ground/swatches
 
 // `color` is the ground's there, in which this material counts as its image's mean.
 fn with_images(generated: Material, point: ShadingPoint, color: vec3f, id: u32) -> Material {
@@ -8,7 +8,7 @@ fn with_images(generated: Material, point: ShadingPoint, color: vec3f, id: u32) 
         return generated;
     }
     // On a cliff the image stands upright.
-    let upright = vec2f(1.0, 1.0 - 2.0 * point.plane.v.y);
+    let upright = vec2f(1.0, 1.0 - 2.0 * sign(point.plane.v.y));
     let scale = upright * surfaces[id].per_metre;
     let across = point.plane.per_pixel_x * scale * SHARPNESS;
     let down = point.plane.per_pixel_y * scale * SHARPNESS;
@@ -22,7 +22,7 @@ fn with_images(generated: Material, point: ShadingPoint, color: vec3f, id: u32) 
     if images.x > 0.0 {
         let contrast = mix(own * own / (surfaces[id].mean + 1e-4), vec3f(1.0), blurred);
         // Broad mottling hides the repeats.
-        out = Material(color * contrast * (0.8 + 0.4 * point.fine.g), surfaces[id].roughness, vec2f(0.0));
+        out = smooth_material(point, color * contrast * (0.8 + 0.4 * point.fine.g), surfaces[id].roughness);
     }
     let tilt = shape.xy * 2.0 - 1.0;
     out.slope = mix(out.slope, -tilt * upright * inverseSqrt(max(1.0 - dot(tilt, tilt), 0.04)), images.y);

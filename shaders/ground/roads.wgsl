@@ -1,5 +1,5 @@
 // How feet and wheels wear roads and trails. See `placement/roads.rs`.
-#include ground/point
+#include ground/swatches
 
 // Half the width, in metres, from which a road has wheel ruts; and their offset and half width.
 const CARRIAGEWAY = 1.1;
@@ -10,7 +10,7 @@ const WEAR_DEPTH = 0.07;
 const FRAYING = 0.9;
 // What tints packed earth, and the cut edge of the turf.
 const PACKED_TINT = vec3f(1.0, 0.9, 0.8);
-const CUT_TURF = vec3f(0.5, 0.4, 0.3);
+const CUT_TURF = vec3f(0.36, 0.27, 0.2);
 
 struct Road {
     // Metres from its middle, which are negative on one side; and outward from its frayed edge.
@@ -67,8 +67,14 @@ fn trodden(material: Material, point: ShadingPoint, road: Road, uv: vec2f, snow:
     let bank = saturate(1.0 - abs(road.beyond + 0.02) / 0.13) * (1.0 - road.roadless);
     let side = select(1.0, sign(abs(road.offset) - RUT_OFFSET), road.beyond < -0.4);
     let dish = 4.0 * road.packed * (1.0 - road.packed) * side;
-    let slope = material.slope * (1.0 - 0.55 * road.packed) + outward * (WEAR_DEPTH * (9.0 * bank + 3.5 * dish));
     let earth = mix(vec3f(1.0), PACKED_TINT * (0.45 + 1.1 * point.fine.a), road.packed);
-    let albedo = material.albedo * mix(earth * mix(vec3f(1.0), CUT_TURF, bank), vec3f(1.0), snow);
-    return mix_materials(material, Material(albedo, material.roughness, slope), point.nearness);
+    // The turf hangs over its own cut edge, which is in its shadow unless the sun is across the trail.
+    let undercut = bank * (1.0 - snow) * point.nearness;
+    var out = material;
+    let onto = mat2x2f(point.plane.u.xz, point.plane.v.xz + point.plane.v.y * normalize(1e-4 - point.normal.xz) * 0.4);
+    out.slope += outward * onto * (WEAR_DEPTH * (9.0 * bank + 3.5 * dish) * point.nearness);
+    out.albedo *= mix(vec3f(1.0), earth, (1.0 - snow) * point.nearness) * mix(vec3f(1.0), CUT_TURF, undercut);
+    out.open_sky *= 1.0 - 0.75 * undercut;
+    out.sunlit *= 1.0 - saturate(undercut * (0.9 + 1.5 * dot(outward, frame.light_direction.xz)));
+    return out;
 }

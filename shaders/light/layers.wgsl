@@ -24,7 +24,7 @@ fn crossing(layer: vec2f, direction: vec3f) -> Crossing {
     let metres = 2.0 * height / (direction.y + sqrt(direction.y * direction.y + 2.0 * height / EARTH));
     let xz = frame.eye.xz + direction.xz * metres - 1.5 * frame.weather.drift * DOWNWIND.xz;
     let uv = xz * mat2x2f(DOWNWIND.xz, DOWNWIND.zx * vec2f(1.0, -1.0)) / layer.y;
-    let texels = metres * frame.footprint * PATTERN_SIZE / (layer.y * sqrt(max(direction.y, 0.02)));
+    let texels = metres * frame.footprint * NOISE_SIDE / (layer.y * sqrt(max(direction.y, 0.02)));
     return Crossing(uv, log2(texels), exp(-metres / 7e4) * smoothstep(0.0, 0.05, direction.y));
 }
 

@@ -1,16 +1,16 @@
 // The ground. Soil, rock and snow each add their share of a pixel to the G-buffer.
+#include ground/footprints
 #include ground/own
 #include ground/pixel
 #include ground/rock
 #include ground/snow
-#include ground/sward
+#include ground/soil
 #include materials/pixel
 
-// What tints turf into the dark soil round an outcrop, and any ground into what snow has just left.
-const OUTCROP_RIM = vec3f(0.74, 0.58, 0.52);
+// What tints ground that snow has just left.
 const MELTED_TINT = vec3f(0.62, 0.61, 0.6);
 // What tints snow at its edge, where it has turned to ice.
-const THIN_SNOW = vec3f(0.1, 0.22, 0.36);
+const THIN_SNOW = vec3f(0.4, 0.44, 0.48);
 // The heights of a tree, in pixels, between which the ground stops standing in for its crown.
 const CROWN_PIXELS = vec2f(8.0, 70.0);
 const CROWN_TINT = vec3f(1.2, 1.05, 0.85);
@@ -40,21 +40,36 @@ fn under_canopy(ground: Surface, point: ShadingPoint, canopy: f32) -> Surface {
     return shaded;
 }
 
-// Adds what happens to any family: wear, wet and shade. `open_sky` is what its own relief leaves open.
-fn share_of(ground: Ground, own: Material, open_sky: f32, share: f32) -> GBuffer {
+// Surf wets the beach far higher than a lake does its bank, and leaves it shining as it draws back.
+fn wetted(dry: Material, point: ShadingPoint, shore: f32) -> Material {
+    let is_beach = HAS_OPEN_SEA && is_sea(point.world - UP * shore, point.distance);
+    let margin = select(WET_MARGIN, 0.25 + 0.7 * point.fine.r, is_beach);
+    let wet = smoothstep(margin, 0.6 * margin, shore);
+    let shine = smoothstep(0.5 * margin, 0.0, shore) * f32(shore > select(-0.02, -0.25, is_beach));
+    var out = dry;
+    out.albedo *= mix(1.0, WET_ALBEDO, wet);
+    out.roughness = mix(dry.roughness, WET_ROUGHNESS, shine);
+    out.slope *= 1.0 - 0.75 * wet * f32(is_beach);
+    return out;
+}
+
+// Adds what happens to any family: wear, wet and shade.
+fn share_of(ground: Ground, own: Material, share: f32) -> GBuffer {
     let pixel = ground.pixel;
     var material = own;
     if HAS_ROADS {
         material = trodden(material, pixel.point, pixel.road, pixel.address.uv, ground.layers.snow);
     }
     if HAS_WATER {
-        let dry = smoothstep(0.0, WET_MARGIN, pixel.terrain.shore);
-        material.albedo *= mix(WET_ALBEDO, 1.0, dry);
-        material.roughness = mix(WET_ROUGHNESS, material.roughness, max(dry, f32(pixel.terrain.shore < -0.02)));
+        material = wetted(material, pixel.point, pixel.terrain.shore);
     }
-    let normal = bumped(pixel.terrain.normal, pixel.point.plane, material.slope);
-    var bare = matt(material.albedo, open_sky, normal, material.roughness);
+    let normal = bumped(uneven(pixel.terrain.normal, pixel.relative), pixel.point.plane, material.slope);
+    var bare = matt(min(material.albedo, vec3f(0.95)), material.open_sky, normal, material.roughness);
+    bare.sunlit = material.sunlit;
     bare.inner_light = ground.layers.snow;
+    // The pictures of blades are lit as the blades are. Farther off, the lie of the land counts for more.
+    let leafy = material.leafy * mix(1.0, 0.4, saturate(pixel.point.distance / (6.0 * COVER_REACH)));
+    bare.kind = select(SOLID, LEAF, leafy > fract(pixel.point.dither * 11.0));
     let surface = under_canopy(bare, pixel.point, pixel.materials.canopy);
     let whole = pack_surface(surface, motion_to(vec4f(pixel.relative, 1.0), vec3f(0.0)));
     return GBuffer(saturate(whole.color) * share, whole.shape * share, whole.finish * share, whole.motion * share);
@@ -66,14 +81,11 @@ fn soil(@builtin(position) at: vec4f) -> GBuffer {
     let ground = ground_at(at.xy);
     let pixel = ground.pixel;
     let layers = ground.layers;
-    var material = soil_material(pixel.point, pixel.terrain.soil_color, pixel.materials);
-    if CLOSE_DETAIL > 0u {
-        material = with_sward(material, pixel.point, pixel.terrain, pixel.materials);
-    }
+    let rim = saturate(2.0 * pixel.terrain.rock_cover);
+    var material = soil_material(pixel.point, pixel.terrain.soil_color, pixel.materials, rim);
     material = with_images(material, pixel.point, pixel.terrain.soil_color, pixel.materials.soil);
-    let rim = saturate(4.0 * layers.rock + 2.0 * pixel.terrain.rock_cover) * surfaces[pixel.materials.soil].growth;
-    material.albedo *= mix(vec3f(1.0), OUTCROP_RIM, rim) * mix(vec3f(1.0), MELTED_TINT, layers.melt);
-    return share_of(ground, material, 1.0, shares_of(layers).x);
+    material.albedo *= mix(vec3f(1.0), MELTED_TINT, layers.melt);
+    return share_of(ground, printed(material, pixel.point, pixel.materials.soil), shares_of(layers).x);
 }
 
 #early_depth
@@ -82,16 +94,12 @@ fn rock(@builtin(position) at: vec4f) -> GBuffer {
     let ground = ground_at(at.xy);
     let pixel = ground.pixel;
     let id = pixel.materials.rock;
-    let bedded = into_rock(along_beds(pixel.point), pixel.terrain.normal, id);
-    let relief = rock_relief(bedded, id, crags(bedded, id));
-    var material = rock_material(bedded, pixel.terrain.rock_color, id, relief);
-    if CLOSE_DETAIL > 1u {
-        material = overgrown(material, pixel.point, pixel.terrain.normal, woodland(pixel.materials));
-    }
+    let tilings = rock_tilings(pixel.point, id, select(pixel.terrain.shore, 9.0, pixel.road.bare > 0.0));
+    var material = rock_material(pixel.point, pixel.terrain.rock_color, id, tilings);
+    material = overgrown(material, pixel.point, woodland(pixel.materials) * (1.0 - pixel.road.bare));
     material = with_images(material, pixel.point, pixel.terrain.rock_color, id);
     material.albedo *= mix(vec3f(1.0), MELTED_TINT, ground.layers.melt);
-    let open_sky = 1.0 + clamp(relief.w, -0.6, 0.2) * 0.7 * (1.0 - surfaces[id].loose);
-    return share_of(ground, material, open_sky, shares_of(ground.layers).y);
+    return share_of(ground, material, shares_of(ground.layers).y);
 }
 
 #early_depth
@@ -102,9 +110,8 @@ fn snow(@builtin(position) at: vec4f) -> GBuffer {
     let terrain = ground.pixel.terrain;
     let id = select(ground.pixel.materials.snow, FRESH_SNOW, terrain.is_fresh);
     let color = terrain.snow_color * mix(vec3f(1.0), THIN_SNOW, (1.0 - ground.layers.depth) * point.nearness);
-    let beneath = crags(along_beds(point), ground.pixel.materials.rock);
-    let material = with_images(snow_material(point, terrain.normal, color, id, beneath), point, terrain.snow_color, id);
-    return share_of(ground, material, 1.0, ground.layers.snow);
+    let snow = snow_material(point, color, id, (1.0 - terrain.snow_cover) * 1.5 * point.nearness);
+    return share_of(ground, printed(with_images(snow, point, terrain.snow_color, id), point, id), ground.layers.snow);
 }
 
 // A chart, or a bed too deep to be seen.

@@ -1,6 +1,5 @@
 // Meshes: stone, which looks like one of the ground's surfaces, and all that wears a skin.
 #include ground/rock
-#include ground/snow
 #include materials/pixel
 #include things/clusters
 #include things/wind
@@ -10,6 +9,8 @@ const WIDEST_FOOTPRINT = 0.03;
 // Metres above the waterline over which stone dries.
 const TIDE_MARK = vec2f(0.04, 0.28);
 
+// The metres across a thing from which the ground gathers round it.
+const LEAST_BEDDED = 0.6;
 // How much a leaf's own plane turns the normal of its crown.
 const OWN_TILT = 0.4;
 
@@ -67,14 +68,46 @@ fn hit_at(pixel: vec2f, relative: vec3f, may_be_shoot: bool) -> Hit {
     return Hit(it, cluster, corner, color, facet, duals * transpose(changes));
 }
 
-// Patterns are laid on each facet apart, but what colours a block runs on over its edges.
-fn point_on_block(hit: Hit, relative: vec3f, dither: f32) -> ShadingPoint {
-    var point = point_at(relative, hit.facet, dither);
+// Soil, litter or snow is drawn up the foot of a solid that is `size` metres across, most on its upper sides.
+fn bedded(surface: Surface, relative: vec3f, size: f32) -> Surface {
+    let uv = nearfield_uv(relative);
+    let known = within_nearfield(uv) * smoothstep(NEARFIELD_REACH.y, NEARFIELD_REACH.x, length(relative));
+    var out = surface;
+    if CLOSE_DETAIL > 0u && known > 0.0 && size > LEAST_BEDDED {
+        let ground = textureSampleLevel(near_ground_texture, clamped, uv, 0.0);
+        let world = frame.eye + relative;
+        let noise = noise_at((world.xz + world.y * vec2f(0.8, 0.55)) / 2.7, 0.0);
+        let above = world.y - ground.a - frame.nearfield_level - unevenness(relative);
+        let reach = min(0.12 * size, 0.3) * (0.6 + 0.6 * surface.normal.y + 3.0 * (noise.r + noise.g - 1.0));
+        let covered = smoothstep(0.05, -0.05, above - reach) * known;
+        out.albedo = mix(surface.albedo, ground.rgb * (0.25 + 0.9 * noise.g), 0.8 * covered);
+        out.roughness = mix(surface.roughness, 1.0, covered);
+    }
+    return out;
+}
+
+// Swatches are laid on each facet apart, but what colours a block runs on over its edges.
+fn point_on_block(normal: vec3f, relative: vec3f, dither: f32) -> ShadingPoint {
+    var point = point_at(relative, normal, dither);
     let through = point.world.xz + point.world.y * vec2f(0.8, 0.55);
     point.broad = noise_at(through / BROAD_NOISE, 0.0);
-    point.fine = noise_at(through / FINE_NOISE, point.plane.blur + log2(PATTERN_SIZE / FINE_NOISE));
-    point.sheer = sheerness(hit.corner.normal);
+    point.fine = noise_at(through / FINE_NOISE, point.plane.blur + log2(NOISE_SIDE / FINE_NOISE));
     return point;
+}
+
+// A stone has only the swatches that are smaller than itself.
+fn tilings_on_block(point: ShadingPoint, id: u32, radius: f32) -> mat3x4f {
+    var tilings = rock_tilings(point, id, 9.0);
+    tilings[0].z *= 0.6 * smoothstep(12.0, 25.0, radius);
+    tilings[1].z *= smoothstep(1.0, 5.0, radius);
+    return tilings;
+}
+
+// Whatever lies on the land round a crag lies on its ledges too.
+fn on_ledges(stone: Material, point: ShadingPoint, radius: f32) -> vec3f {
+    let level = point.normal.y - stone.height + 0.8 * (point.fine.g - 0.5);
+    let lying = smoothstep(0.8, 0.95, level) * smoothstep(4.0, 9.0, radius) * smoothstep(10.0, 60.0, point.distance);
+    return mix(stone.albedo, land_at(point.world.xz).rgb * (0.55 + 0.6 * point.fine.b), 0.85 * lying);
 }
 
 #early_depth
@@ -82,25 +115,23 @@ fn point_on_block(hit: Hit, relative: vec3f, dither: f32) -> ShadingPoint {
 fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     let relative = relative_at(pixel.xy);
     let hit = hit_at(pixel.xy, relative, false);
-    let normal = normalize(hit.corner.normal + hit.facet * 0.6);
-    let point = point_on_block(hit, relative, pixel_noise(pixel.xy));
+    // A facet that its corners' normals disagree with lies between sharp edges.
+    let crease = smoothstep(0.985, 0.9, dot(hit.corner.normal, hit.facet));
+    let point = point_on_block(normalize(mix(hit.corner.normal, hit.facet, 0.25 + 0.6 * crease)), relative, pixel_noise(pixel.xy));
     let id = FIRST_SURFACE + hit.thing.surface;
-    let color = hit.color * hit.thing.tint;
-    var material: Material;
-    if surfaces[id].is_snow > 0.0 {
-        material = drifted_snow(point, color, id, vec4f(0.0)).material;
-    } else {
-        let bedded = along_beds(point);
-        material = rock_material(bedded, color, id, rock_relief(bedded, id, crags(bedded, id)));
-        if CLOSE_DETAIL > 1u {
-            material = overgrown(material, point, normal, shelter_at(relative).crowns);
-        }
+    let radius = hit.thing.scale.x;
+    var material = rock_material(point, hit.color * hit.thing.tint, id, tilings_on_block(point, id, radius));
+    if surfaces[id].is_snow == 0u {
+        material = overgrown(material, point, shelter_at(relative).crowns);
+        material.albedo = on_ledges(material, point, radius);
     }
     let dry = smoothstep(TIDE_MARK.x, TIDE_MARK.y, relative.y - hit.thing.foot.y - hit.thing.extra);
     let albedo = material.albedo * mix(0.7 * WET_ALBEDO, 1.0, dry);
-    let grained = bumped(normal, point.plane, material.slope);
-    let surface = matt(albedo, hit.corner.open_sky, grained, mix(WET_ROUGHNESS, material.roughness, dry));
-    return finish_thing(surface, hit.thing, relative, vec3f(0.0));
+    let normal = bumped(point.normal, point.plane, material.slope);
+    let roughness = mix(WET_ROUGHNESS, material.roughness, dry);
+    var surface = matt(albedo, hit.corner.open_sky * material.open_sky, normal, roughness);
+    surface.sunlit = material.sunlit;
+    return finish_thing(bedded(surface, relative, radius), hit.thing, relative, vec3f(0.0));
 }
 
 fn bounded(footprint: vec2f) -> vec2f {
@@ -144,9 +175,12 @@ fn skin(@builtin(position) pixel: vec4f) -> GBuffer {
         normal = normalize(hit.corner.normal + OWN_TILT * hit.facet);
     }
     let albedo = hit.color * select(hit.thing.tint, vec3f(1.0), is_bark);
-    var surface = Surface(kind, albedo, hit.corner.open_sky, normal, finish.x, finish.y, 0.0, 0.0, 0.0);
+    var surface = Surface(kind, albedo, hit.corner.open_sky, 1.0, normal, finish.x, finish.y, 0.0, 0.0, 0.0);
     if hit.cluster.layer >= 0.0 {
         surface = with_skin(surface, hit, relative);
+    }
+    if draw_list(hit.cluster) == WOOD_LIST {
+        surface = bedded(surface, relative, hit.thing.scale.x);
     }
     if kind == GLOWING {
         surface.inner_light = surface.metal;

@@ -1,5 +1,5 @@
 // The ice of winter on still water.
-#include common/patterns
+#include common/projection
 #include common/season
 
 const BLACK_ICE = vec3f(0.1, 0.16, 0.2);

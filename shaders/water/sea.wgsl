@@ -1,38 +1,75 @@
-// Swell, and the surf that it breaks into.
-#include common/patterns
+// The waves that wind raises on the sea, and the surf that they break into.
+#include common/projection
 
-// The lengths of its four trains of waves in metres, their headings in turns, and their steepness.
-const SWELL_LENGTHS = vec4f(83.0, 47.0, 29.0, 13.0);
-const SWELL_HEADINGS = vec4f(0.08, 0.14, 0.01, 0.2);
-const SWELL_SLOPES = vec4f(0.07, 0.07, 0.06, 0.06);
-// A sea among land has this share of an open one's.
-const SEA_STATE = select(0.25, 1.0, HAS_OPEN_SEA);
+// The metres from crest to crest of the longest wave, and how many times as long each is as the next. There are four in
+// a group.
+const LONGEST_WAVE = 110.0;
+const WAVE_RATIO = 1.25;
+const WAVE_GROUPS = 6;
+// Pierson and Moskowitz's spectrum: the variance of the slope for each e-fold of length, in a sea that is fully grown.
+const SATURATION = 0.00405;
+// The length of the strongest waves: in the open, and among land.
+const PEAK_WAVE = select(3.5, 60.0, HAS_OPEN_SEA);
+// A sea among land has this share of an open one's surf.
+const SEA_STATE = select(0.2, 1.0, HAS_OPEN_SEA);
 // The metres of depth at which waves break, and how many arrive in a second.
-const BREAKING = 2.6 * SEA_STATE;
+const BREAKING = 2.8 * SEA_STATE;
 const BREAKERS = 0.11;
+// The metres that the water draws down the beach between them.
+const BACKWASH = 0.22 * SEA_STATE;
 
-fn is_sea(world: vec3f, distance: f32) -> bool {
-    return HAS_SEA && world.y < frame.land.sea_level + 0.25 + 1e-3 * distance;
+struct Waves {
+    slope: vec2f,
+    // The variance of the slopes of those that are too small to see.
+    unseen: f32,
+    foam: f32,
 }
 
-// Each train runs at the speed that gravity gives its length, and comes in groups.
-fn swell_slope(xz: vec2f, pixel_metres: f32) -> vec2f {
-    let east = wave(SWELL_HEADINGS + 0.25);
-    let south = wave(SWELL_HEADINGS);
-    let groups = noise_at(xz / 700.0, 1.0);
-    let travel = (xz.x * east + xz.y * south - 1.25 * sqrt(SWELL_LENGTHS) * frame.time) / SWELL_LENGTHS;
-    let resolved = saturate(0.05 * SWELL_LENGTHS / pixel_metres - 0.1);
-    let slopes = wave(travel + 3.0 * groups) * SWELL_SLOPES * resolved * 2.0 * groups.yzwx;
-    return vec2f(dot(slopes, east), dot(slopes, south)) * SEA_STATE;
+// Each wave runs at the speed that gravity gives its length. The shorter it is, the farther it strays from the wind
+// (Bruneton, Neyret and Holzschuch 2010). `footprint` is the metres that a pixel covers.
+fn wind_waves(xz: vec2f, footprint: f32, strength: f32) -> Waves {
+    var waves = Waves();
+    var lengths = LONGEST_WAVE * pow(vec4f(WAVE_RATIO), vec4f(0.0, -1.0, -2.0, -3.0));
+    for (var group = 0; group < WAVE_GROUPS; group++) {
+        let luck = fract((vec4f(0.0, 1.0, 2.0, 3.0) + f32(4 * group)) * 0.618034) - 0.5;
+        let headings = 0.085 + luck * (0.2 + 0.06 * f32(group));
+        let east = wave(headings + 0.25);
+        let south = wave(headings);
+        let variances = strength * SATURATION * log(WAVE_RATIO) * exp(-1.25 * pow(lengths / PEAK_WAVE, vec4f(2.0)));
+        let seen = smoothstep(vec4f(2.0), vec4f(6.0), lengths / footprint);
+        // Crests are short, and come in sets.
+        let sets = noise_at((xz - 0.6 * sqrt(lengths.x) * frame.time * DOWNWIND.xz) / (23.0 * lengths.x), 2.5);
+        let phases = (xz.x * east + xz.y * south - 1.25 * sqrt(lengths) * frame.time) / lengths + 4.0 * sets;
+        let slopes = wave(phases) * sqrt(2.0 * variances) * seen * max(4.0 * sets.yzwx - 1.0, vec4f(0.0));
+        waves.slope += vec2f(dot(slopes, east), dot(slopes, south));
+        waves.unseen += dot(variances, 1.0 - seen * seen);
+        lengths /= pow(WAVE_RATIO, 4.0);
+    }
+    return waves;
 }
 
-// Breakers follow the depth's contours ashore, each white at its front and trailing lace.
-fn surf(plane: Projection, depth: f32) -> f32 {
+// From 0 at the front of a breaker to 1 at the next. They follow the depth's contours ashore.
+fn behind_breaker(broad: vec4f, depth: f32) -> f32 {
+    return fract(2.1 * sqrt(max(depth, 0.0) / SEA_STATE) + frame.time * BREAKERS + 3.0 * broad.r + 0.3 * broad.g);
+}
+
+// The metres by which the water has drawn down from its highest. It runs up quickly and drains slowly.
+fn backwash(xz: vec2f) -> f32 {
+    let broad = noise_at(xz / 420.0, 0.0);
+    let since = behind_breaker(broad, 0.0);
+    return BACKWASH * (1.0 - smoothstep(0.0, 0.25, since) + smoothstep(0.25, 1.0, since)) * (0.2 + broad.g);
+}
+
+// A breaker rears up, falls in a white roll, and trails lace. `shoreward` is the way that the bed rises.
+fn surf(plane: Projection, depth: f32, shoreward: vec2f) -> Waves {
     let broad = mottling(plane, 420.0);
-    let lace = tap(plane, NOISE_LAYER, 11.0, vec2f(frame.time * 0.01));
-    let behind = fract(2.4 * sqrt(depth) + frame.time * BREAKERS + 2.5 * broad.r + 0.15 * lace.r);
-    let breaking = (1.0 - smoothstep(0.5, 1.0, depth / BREAKING)) * smoothstep(0.35, 0.55, broad.b);
-    let wash = (1.0 - smoothstep(0.0, 0.22 * SEA_STATE, depth)) * 0.62;
-    let churn = max(breaking * smoothstep(0.0, 0.04, behind) * pow(1.0 - behind, 3.0), wash);
-    return smoothstep(0.0, 0.45, churn + 1.3 * (lace.g + lace.a - 1.0) - 0.35) * saturate(6.0 * churn);
+    let lace = tap(plane, NOISE_LAYER, 7.0, vec2f(frame.time * 0.01) + 0.3 * broad.ga);
+    let behind = behind_breaker(broad, depth);
+    let breaking = smoothstep(1.0, 0.6, depth / (BREAKING * (0.3 + 1.4 * broad.b)));
+    let front = smoothstep(0.0, 0.05 + 0.1 * lace.r, behind);
+    let edge = smoothstep(0.035, 0.0, depth / SEA_STATE);
+    let churn = max(breaking * mix(0.3, 1.1, front * pow(1.0 - behind, 4.0)), 0.75 * edge);
+    let foam = smoothstep(0.0, 0.5, churn + 1.5 * (0.5 - lace.b) + 0.8 * (lace.g - 0.5) - 0.42) * saturate(4.0 * churn);
+    let rearing = smoothstep(2.2, 0.8, depth / BREAKING) * saturate(depth / BREAKING);
+    return Waves(shoreward * rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE, 0.02 * churn, foam);
 }

@@ -296,7 +296,8 @@ impl App {
                 return false;
             };
             let view = &*hour::shown_view(session.document());
-            graphics.draw(&Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale }, target)
+            let footprints = Some(&pilot.footprints);
+            graphics.draw(&Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale, footprints }, target)
         });
         display.gpu.check()?;
         workspace.keep_track();

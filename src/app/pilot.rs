@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use super::surroundings::{FromTheAir, Surroundings};
-use crate::explore::{self, Bias, Camera, Scene};
+use crate::explore::{Footprints, self, Bias, Camera, Scene};
 use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
 
 /// Seconds in which the flyer crosses the world, at first.
@@ -76,6 +76,7 @@ pub(crate) struct Pilot {
     pub keeps_going: bool,
     pub head_bob: bool,
     body: Body,
+    pub footprints: Footprints,
     /// Whether the walker is held up, because its surroundings are not baked yet.
     is_held: bool,
 }
@@ -117,6 +118,7 @@ impl Pilot {
             keeps_going: false,
             head_bob: false,
             body: Body::Flying(Flyer::new(opening.eye, speed)),
+            footprints: Footprints::default(),
             is_held: false,
         }
     }
@@ -232,6 +234,7 @@ impl Pilot {
     fn stand(&mut self) {
         let walker = Walker::standing(&self.land, level(self.camera.eye));
         (self.camera.eye, self.is_held) = (walker.eye(false), true);
+        self.footprints.follow(None);
         self.body = Body::Walking(walker);
     }
 
@@ -289,6 +292,7 @@ impl Pilot {
             Body::Walking(walker) => {
                 self.is_held = !self.land.prepare(level(walker.feet));
                 walker.advance(&self.land, &controls, if self.is_held { 0.0 } else { seconds });
+                self.footprints.follow(walker.is_grounded().then(|| level(walker.feet)));
                 self.camera.eye = walker.eye(self.head_bob);
             }
             Body::Touring(tour) => {

@@ -38,7 +38,7 @@ impl Nearby {
         let middle = middle.clamp(lattice.bounds().min.into(), lattice.bounds().max.into());
         let window = lattice.covering(Rect::around(&[Point(middle.into())], reach), 0);
         terrain.keep_at_hand(window);
-        let mut props = scene.placement.around(terrain, lattice.rect(window));
+        let mut props = scene.placement.reaching(terrain, lattice.rect(window));
         let obstacle = |prop: &Prop| {
             let foot = prop.position.as_dvec3();
             let top = foot.y + f64::from(prop.height());
@@ -49,17 +49,13 @@ impl Nearby {
             })
         };
         let (obstacles, mut shapes) = (props.iter().filter_map(obstacle).collect(), BTreeMap::new());
+        let side = (2.0 * reach as f32 / Unevenness::SPACING) as usize + 2;
+        let unevenness = Unevenness::around(&scene.placement, terrain, &props, middle, side);
         props.retain(|prop| scene.catalogue.models[prop.model()].can_be_stood_on());
         for prop in &props {
             let bake = || scene.catalogue.geometry(&scene.catalogue.models[prop.model()], prop.variant());
             shapes.entry(prop.shape).or_insert_with(bake);
         }
-        let unevenness = Unevenness::around(
-            &scene.placement,
-            terrain,
-            middle,
-            (2.0 * reach as f32 / Unevenness::SPACING) as usize + 2,
-        );
         Self { middle, reach, obstacles, rocks: props, shapes, unevenness }
     }
 

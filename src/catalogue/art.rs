@@ -1,4 +1,4 @@
-//! The baked art of the models that one world uses.
+//! The baked art of the models and the ground that one world uses.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::Catalogue;
-use super::bake::{Baker, Geometry, Grade, Keyed, SkinPictures};
+use super::bake::{Baker, Geometry, Grade, Keyed, Maps, SkinPictures};
 use super::model::{InSeason, Model};
+use super::{Catalogue, Swatch};
 use crate::foundation::Monitor;
 use crate::world::Season;
 
@@ -28,6 +28,7 @@ pub(crate) struct Art {
     pub grade: Grade,
     /// By their places in the catalogue.
     pub models: BTreeMap<usize, ModelArt>,
+    pub swatches: BTreeMap<usize, Arc<Maps>>,
 }
 
 /// Which art is wanted.
@@ -35,6 +36,7 @@ pub(crate) struct Art {
 pub(crate) struct Order {
     pub catalogue: Arc<Catalogue>,
     pub models: BTreeSet<usize>,
+    pub swatches: BTreeSet<usize>,
     pub season: Season,
     pub grade: Grade,
 }
@@ -42,6 +44,14 @@ pub(crate) struct Order {
 impl Order {
     fn fill(&self, may_bake: bool, monitor: &Monitor) -> Option<Art> {
         let done = AtomicUsize::new(0);
+        let report = || {
+            let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / (self.models.len() + self.swatches.len()) as f32;
+            monitor.report("plants, rocks and ground", share).ok()
+        };
+        let swatch = |&number: &usize| {
+            let maps = Maps::find(&self.catalogue, &self.catalogue.swatches[number], self.grade, may_bake)?;
+            report().map(|()| (number, maps))
+        };
         let model = |&number: &usize| {
             let source = InSeason::new(&self.catalogue, &self.catalogue.models[number], self.season);
             let baker = Baker::new(&source, may_bake);
@@ -57,15 +67,13 @@ impl Order {
                 skin_pictures: baker.skin_pictures(self.grade)?,
                 variants: (0..count).map(variant).collect::<Option<_>>()?,
             };
-            let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / self.models.len() as f32;
-            monitor.report("plants and rocks", share).ok().map(|()| (number, art))
+            report().map(|()| (number, art))
         };
-        self.models
-            .iter()
-            .par_bridge()
-            .map(model)
-            .collect::<Option<_>>()
-            .map(|models| Art { grade: self.grade, models })
+        let (models, swatches) = rayon::join(
+            || self.models.iter().par_bridge().map(model).collect::<Option<_>>(),
+            || self.swatches.iter().par_bridge().map(swatch).collect::<Option<_>>(),
+        );
+        Some(Art { grade: self.grade, models: models?, swatches: swatches? })
     }
 
     /// Bakes whatever the cache lacks, on all threads. Fails only if it is cancelled.
@@ -76,16 +84,20 @@ impl Order {
 
     /// The art if all of it is in the cache, and else none.
     pub fn at_hand(&self, monitor: &Monitor) -> Art {
-        self.fill(false, monitor).unwrap_or(Art { grade: Grade::Coarse, models: BTreeMap::new() })
+        self.fill(false, monitor).unwrap_or(Art { grade: Grade::Coarse, models: BTreeMap::new(), swatches: BTreeMap::new() })
     }
 
-    /// The same models, in a grade that is quick to bake.
+    /// The same, in a grade that is quick to bake.
     pub fn coarse(&self) -> Self {
         Self { grade: Grade::Coarse, ..self.clone() }
     }
 }
 
 impl Catalogue {
+    pub fn maps(&self, swatch: &Swatch, grade: Grade) -> Arc<Maps> {
+        Maps::find(self, swatch, grade, true).expect("it may bake")
+    }
+
     /// The shape of one variant of a model, as it is in summer.
     pub fn geometry(&self, model: &Model, variant: usize) -> Arc<Geometry> {
         Baker::new(&InSeason::new(self, model, Season::Summer), true)

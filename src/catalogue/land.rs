@@ -20,6 +20,9 @@ pub(crate) struct Land {
     /// Of the snow that a season brings.
     pub(super) snow_surface: String,
     pub snow_color: Color,
+    /// The swatches of what grows on damp ground and stone, and of the stones that water has rolled.
+    pub moss: String,
+    pub shingle: String,
     /// From spring to winter.
     seasons: [SeasonLook; 4],
 }

@@ -96,6 +96,15 @@ impl Part {
         Self { indices, ..part }
     }
 
+    /// Gives each vertex the mean normal of its triangles, by their areas.
+    pub fn smooth_normals(&mut self) {
+        let mut sums = vec![Vec3::ZERO; self.vertices.len()];
+        for (indices, [a, b, c]) in self.indices.chunks(3).zip(self.triangles()) {
+            indices.iter().for_each(|&index| sums[index as usize] += (b.position - a.position).cross(c.position - a.position));
+        }
+        self.vertices.iter_mut().zip(sums).for_each(|(vertex, sum)| vertex.normal = sum.normalize_or(vertex.normal));
+    }
+
     /// Winds each triangle anticlockwise, as seen from where its normals point.
     pub fn wind_outward(&mut self) {
         for corners in self.indices.as_chunks_mut::<3>().0 {

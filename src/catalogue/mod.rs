@@ -16,6 +16,7 @@ mod mesh;
 mod model;
 mod own;
 mod surface;
+mod swatch;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -28,13 +29,14 @@ use serde::Deserialize;
 pub(crate) use self::art::{Art, Order};
 pub(crate) use self::casting::{Casting, SizedModel};
 pub(crate) use self::color::{linear, linear_level, srgb_byte};
-pub(crate) use self::grow::{Fractal, Mosaic, PATTERN_SIZE, PATTERN_SLOPE, Pattern, Plane, bridge, bridge_skins};
+pub(crate) use self::grow::{Fractal, Mosaic, Plane, bridge, bridge_skins};
 pub(crate) use self::image::{Image, texel_bytes};
 pub(crate) use self::imported::Imported;
 use self::land::Land;
 pub(crate) use self::mesh::{Mesh, Substance, Vertex, plain_skin};
 pub(crate) use self::model::{InSeason, Model, VARIANTS};
 pub(crate) use self::surface::{Surface, Tiling};
+pub(crate) use self::swatch::Swatch;
 use crate::foundation::embedded::{self, Parsed};
 use crate::foundation::math::fingerprint;
 use crate::terrain::ScatterLayer;
@@ -48,7 +50,7 @@ pub(crate) struct Catalogue {
     /// Those from the user's files come last.
     pub models: Vec<Arc<Model>>,
     pub surfaces: Arc<[Surface]>,
-    pub patterns: Arc<[Pattern]>,
+    pub swatches: Arc<[Swatch]>,
     pub land: Arc<Land>,
     /// The model of each file.
     #[serde(skip)]
@@ -62,11 +64,11 @@ impl Catalogue {
     }
 
     fn from_data(mut data: serde_json::Value) -> Result<Self> {
-        for entry in data["models"].as_array_mut().into_iter().flatten() {
-            entry["hash"] = fingerprint(entry).into();
+        for list in ["models", "swatches"] {
+            data[list].as_array_mut().into_iter().flatten().for_each(|entry| entry["hash"] = fingerprint(entry).into());
         }
         let catalogue: Self = serde_json::from_value(data)?;
-        let Self { models, surfaces, patterns, land, .. } = &catalogue;
+        let Self { models, surfaces, swatches, land, .. } = &catalogue;
         models.iter().find(|model| model.name == PLAIN_MODEL).context("there is no model \"post\"")?;
         for number in 0..=models.iter().filter_map(|model| model.species).max().unwrap_or(0) {
             catalogue.species(number).next().with_context(|| format!("no model has the species {number}"))?;
@@ -74,8 +76,12 @@ impl Catalogue {
         for model in models {
             ensure!((1..=VARIANTS).contains(&model.variants()), "{:?} needs from 1 to {VARIANTS} sites", model.name);
         }
-        for name in surfaces.iter().flat_map(Surface::pattern_names) {
-            ensure!(patterns.iter().any(|pattern| pattern.name == name), "there is no pattern {name:?}");
+        let litters = models.iter().map(|model| &*model.litter);
+        for name in surfaces.iter().flat_map(Surface::swatch_names).chain(litters).chain([&*land.moss, &land.shingle]) {
+            ensure!(swatches.iter().any(|swatch| swatch.name == name), "there is no swatch {name:?}");
+        }
+        for name in swatches.iter().flat_map(Swatch::models) {
+            ensure!(models.iter().any(|model| model.name == name), "there is no model {name:?}");
         }
         let of_stones = models.iter().filter_map(|model| model.surface.as_ref());
         for name in of_stones.chain([&land.wall_surface, &land.snow_surface]) {
@@ -135,9 +141,20 @@ impl Catalogue {
             .unwrap_or_else(|| panic!("there is no surface {name:?}"))
     }
 
-    /// The place of a pattern that an entry names.
-    pub fn pattern(&self, name: &str) -> usize {
-        self.patterns.iter().position(|pattern| pattern.name == name).expect("checked on loading")
+    /// The place of a swatch that an entry names.
+    pub fn swatch_number(&self, name: &str) -> usize {
+        self.swatches.iter().position(|swatch| swatch.name == name).expect("checked on loading")
+    }
+
+    pub fn swatch(&self, name: &str) -> &Swatch {
+        &self.swatches[self.swatch_number(name)]
+    }
+
+    /// The tree that a world's biomes have most of.
+    pub fn commonest_tree(&self, document: &Document) -> &Model {
+        let trees = document.biome_trees().into_iter().max_by(|a, b| a.share.total_cmp(&b.share));
+        let commonest = self.species(trees.map_or(0, |trees| trees.species.number())).next();
+        &self.models[commonest.expect("checked on loading")]
     }
 
     /// The models of a world's own trees, objects and markers.
@@ -146,17 +163,20 @@ impl Catalogue {
         ScatterLayer::all(document).iter().flat_map(cast).chain(self.files.values().copied()).collect()
     }
 
-    /// The patterns that a world's ground needs, and the stones among some models.
-    pub fn patterns_of(&self, document: &Document, models: &BTreeSet<usize>) -> BTreeSet<usize> {
+    /// The swatches that a world's ground needs, and the stones among some models.
+    pub fn swatches_of(&self, document: &Document, models: &BTreeSet<usize>) -> BTreeSet<usize> {
         let materials = document.effective_materials();
         let of_stones = models.iter().filter_map(|&model| Some(self.surface(self.models[model].surface.as_ref()?)));
         let fresh = (document.view.season != Season::Summer).then(|| self.fresh_snow());
         let surfaces = materials.iter().map(|material| self.surface_of(material)).chain([self.wall_surface()]);
-        surfaces.chain(fresh).chain(of_stones).flat_map(Surface::pattern_names).map(|name| self.pattern(name)).collect()
+        let wooded = document.forest.iter().flat_map(|_| [&*self.commonest_tree(document).litter, &self.land.moss]);
+        let washed = document.hydrology.iter().map(|_| &*self.land.shingle);
+        let names = surfaces.chain(fresh).chain(of_stones).flat_map(Surface::swatch_names).chain(wooded).chain(washed);
+        names.map(|name| self.swatch_number(name)).collect()
     }
 }
 
 fn built_in_data() -> Result<serde_json::Value> {
     let list = |name| Ok((name, embedded::json::<serde_json::Value>(&format!("assets/catalogue/{name}.json"))?));
-    ["models", "surfaces", "patterns", "land"].into_iter().map(list).collect()
+    ["models", "surfaces", "swatches", "land"].into_iter().map(list).collect()
 }

@@ -48,6 +48,9 @@ pub(crate) struct Model {
     pub hue_spread: f32,
     /// The ground's surface that its stone looks like, unless it is made of the ground that it lies on.
     pub surface: Option<String>,
+    /// The swatch of the ground under a forest of it.
+    #[serde(default = "usual_litter")]
+    pub litter: String,
     /// As an object or as decor, its height over its width.
     pub tallness: f32,
     #[serde(default)]
@@ -58,6 +61,10 @@ pub(crate) struct Model {
     /// Of its entry or its file.
     #[serde(default)]
     hash: u64,
+}
+
+fn usual_litter() -> String {
+    "leaves".into()
 }
 
 fn usual_hue_spread() -> f32 {
@@ -115,6 +122,7 @@ impl Model {
             autumn: None,
             hue_spread: 0.0,
             surface: None,
+            litter: usual_litter(),
             tallness: file.size.y / (2.0 * file.size.x),
             in_forest: Proportions::default(),
             collider: Some(if file.is_plant { Collider::Trunk(TRUNK) } else { Collider::Body(file.half_width) }),

@@ -2,6 +2,7 @@
 
 mod camera;
 mod chart;
+mod footprints;
 mod map;
 mod overlay;
 mod presentation;
@@ -12,6 +13,7 @@ mod viewpoints;
 
 pub(crate) use self::camera::{Camera, Frustum, NEAR};
 pub(crate) use self::chart::{Chart, round_up};
+pub(crate) use self::footprints::{Footprints, PRINT_CELL, PRINT_CELLS};
 pub(crate) use self::map::Map;
 pub(crate) use self::overlay::Overlay;
 pub(crate) use self::presentation::{Presentation, Quality};

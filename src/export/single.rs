@@ -94,7 +94,7 @@ pub(super) fn glb_bytes(terrain: &Terrain, window: Window, vertices: usize) -> f
     const ENTRY: [f64; 2] = [0.85e6, 40e3];
     let (catalogue, document) = (Catalogue::built_in(), terrain.document());
     let models = catalogue.models_of(document);
-    let art = models.len() as f64 * ENTRY[0] + catalogue.patterns_of(document, &models).len() as f64 * ENTRY[1];
+    let art = models.len() as f64 * ENTRY[0] + catalogue.swatches_of(document, &models).len() as f64 * ENTRY[1];
     vertices as f64 * VERTEX + instances::expected_count(terrain, window).min(MOST_INSTANCES) * INSTANCE + art
 }
 

@@ -11,6 +11,12 @@ pub(crate) fn patches(seed: u32, at: Vec2) -> f32 {
     lerp(row(cell.y), row(cell.y + 1), ease(t.y))
 }
 
+/// The same in a volume.
+pub(crate) fn clouds(seed: u32, at: Vec3) -> f32 {
+    let layer = |above: i32| patches(hash(seed, at.z.floor() as i32 + above, 0), at.truncate());
+    lerp(layer(0), layer(1), ease(at.z - at.z.floor()))
+}
+
 /// `count` points spread evenly over the unit disc, from its middle out.
 pub(crate) fn sunflower(count: usize) -> impl Iterator<Item = Vec2> {
     const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;

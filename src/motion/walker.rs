@@ -71,6 +71,10 @@ impl Walker {
         self.feet + DVec3::Y * (EYE_HEIGHT + self.lift + bob)
     }
 
+    pub fn is_grounded(&self) -> bool {
+        self.grounded
+    }
+
     pub fn is_moving(&self) -> bool {
         self.velocity != DVec3::ZERO || !self.grounded || self.lift != self.unevenness
     }

@@ -6,20 +6,21 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
+use super::cliffs::Berth;
 use super::ground::Ground;
 use super::{Placement, Prop, Rule, Stretch, downwind, props};
 use crate::foundation::dice::Dice;
 use crate::foundation::math::lerp;
 use crate::terrain::{Field, Plot, is_all_zero};
-use crate::world::Stance;
+use crate::world::{Color, Material, Stance};
 use crate::{Instance, Terrain};
 
 /// The width in pixels below which decor is never drawn.
-pub(super) const LEAST_PIXELS: f32 = 7.0;
+pub(super) const LEAST_PIXELS: f32 = 6.0;
 /// Radians from east of the joints that outcrops follow.
 const JOINT_STRIKE: f32 = 0.5;
 /// Metres beyond a plot within which a road or a building may matter.
-const REACH: f64 = 60.0;
+const REACH: f64 = 100.0;
 
 struct Strewing<'a> {
     placement: &'a Placement,
@@ -84,10 +85,10 @@ impl Strewing<'_> {
             Stance::Upright => Quat::from_rotation_y(instance.rotation_radians),
             Stance::Lying => tilt(gradient) * Quat::from_rotation_y(instance.rotation_radians),
             Stance::Leeward => Quat::from_rotation_y(facing(lee_at(terrain, at)?)),
-            Stance::Bedded => {
+            Stance::Bedded | Stance::Coursed => {
                 let bed = |at: Vec2| self.placement.bed_height(terrain, at);
                 let joint = JOINT_STRIKE + ((facing(-gradient) - JOINT_STRIKE) / FRAC_PI_2).round() * FRAC_PI_2;
-                let turn = lerp(joint, facing(-gradient), 0.5) + dice.between(-0.12, 0.12);
+                let turn = lerp(joint, facing(-gradient), if stance == Stance::Coursed { 0.85 } else { 0.5 }) + dice.between(-0.12, 0.12);
                 tilt(Vec2::new(bed(at + Vec2::X), bed(at + Vec2::Y)) - bed(at)) * Quat::from_rotation_y(turn)
             }
         })
@@ -103,22 +104,36 @@ impl Strewing<'_> {
             .map(|(axis, at, first)| (lattice.index(axis, at.into(), window.level).round() as i32 - first) as usize);
         let sample = row * window.width + column;
         let gradient = Vec2::from(self.plot.samples.gradient.each_ref().map(|plane| plane[sample]));
-        let rotation = self.rotation(rule.given.stance, instance, gradient, dice)?;
         let size = Vec2::new(radius, 2.0 * radius * model.tallness * dice.between(0.8, 1.2));
+        let (foot, gradient, size, variant) = if rule.given.stance == Stance::Coursed {
+            // All along a course the pieces have the same beds.
+            let size = size.with_y(rule.size[0].midpoint(rule.size[1]) * model.tallness);
+            let berth = Berth::find(self.placement, self.plot.terrain, (foot, gradient), size, dice)?;
+            (berth.middle, berth.gradient, size, berth.course.unsigned_abs() as usize + usize::from(dice.chance(0.3)))
+        } else {
+            (foot, gradient, size, instance.variety.into())
+        };
+        let rotation = self.rotation(rule.given.stance, instance, gradient, dice)?;
         // One that leans reaches farther, above its foot or below it.
         let reach = radius + size.max_element() * (rotation * Vec3::Y).xz().length();
         let is_on_road = self.roads.iter().any(|road| road.offset(foot.xz()).abs() < road.half_width + reach + 0.5);
         if is_on_road || self.buildings.iter().any(|it| it.position.xz().distance(foot.xz()) < it.radius() + reach) {
             return None;
         }
-        let shape = Prop::shape_of(rule.model, usize::from(instance.variety) % model.variants());
+        let shape = Prop::shape_of(rule.model, variant % model.variants());
         let position = foot - Vec3::Y * rule.given.sink * size.y;
         let mut prop = Prop::new(shape, position, rotation, size, 2.0 * radius / LEAST_PIXELS);
         let material = rule.given.made_of.and_then(|family| self.ground.leader(family, sample));
-        prop.color = props::varied(model, material.map_or(model.color, |material| material.color), dice.0);
-        // A block that has come loose from scree is still of bedrock.
-        let bedrock = material.filter(|material| !catalogue.surface_of(material).loose).map(|it| &it.texture.0);
-        prop.surface = bedrock.or(model.surface.as_ref()).map_or(0, |name| catalogue.surface_number(name) as u8);
+        prop.color = props::varied(model, model.color, dice.0);
+        // A block that has come loose has the surface of the world's cliffs, and half their colour.
+        let is_loose = |material: &&Material| catalogue.surface_of(material).loose;
+        let bedrock = if material.as_ref().is_some_and(is_loose) { self.ground.bedrock() } else { material };
+        if let Some((own, bedrock)) = material.zip(bedrock) {
+            let color = Color(std::array::from_fn(|channel| own.color.0[channel].midpoint(bedrock.color.0[channel])));
+            prop.color = props::varied(model, color, dice.0);
+        }
+        let surface = bedrock.map(|it| &it.texture.0).or(model.surface.as_ref());
+        prop.surface = surface.map_or(0, |name| catalogue.surface_number(name) as u8);
         Some(prop)
     }
 }

@@ -33,6 +33,13 @@ impl<'a> Ground<'a> {
         Self { terrain, catalogue, shares, surfaces }
     }
 
+    /// What the world's cliffs are mostly made of.
+    pub fn bedrock(&self) -> Option<&'a Material> {
+        let is_steep = |material: &&Material| material.mask.as_ref().is_some_and(|mask| mask.slope.is_some());
+        let solid = || self.terrain.materials().iter().filter(|material| self.catalogue.surface_of(material).is_bedrock());
+        solid().find(is_steep).or(solid().next())
+    }
+
     /// The material of a family that a sample has most of, or else the world's first. Roads do not count.
     pub fn leader(&self, family: Family, sample: usize) -> Option<&'a Material> {
         let is_of_it =

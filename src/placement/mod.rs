@@ -6,6 +6,7 @@
 //! | Decor: outcrops, logs and shrubs | By the same code, from a biome's rules | Stood on, and exported |
 //! | Cover: grass, herbs and pebbles | On the GPU, from densities that the same kind of rule gives | Only seen |
 
+mod cliffs;
 mod decor;
 mod ground;
 mod nearfield;
@@ -22,7 +23,7 @@ mod unevenness;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 
 pub(crate) use self::nearfield::{MOST_COVER, NEARFIELD_SIDE, NEARFIELD_SPAN, Nearfield};
 pub(crate) use self::prop::Prop;
@@ -125,6 +126,22 @@ impl Placement {
     pub fn around(&self, terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
         let heights = terrain.heights(terrain.plot_window(bounds, 0));
         self.on(&terrain.plot(&heights, bounds), 0.0).props
+    }
+
+    /// The same, and the large pieces of decor that reach into it from outside.
+    pub fn reaching(&self, terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
+        const LARGE: f32 = 8.0;
+        let widest = self.decor.iter().map(|rule| rule.size[1]).fold(0.0, f32::max);
+        let (mut props, wider) = (self.around(terrain, bounds), bounds.grow(f64::from(widest)));
+        let reaches = |prop: &Prop| {
+            let [x, z] = prop.position.xz().as_dvec2().into();
+            bounds.grow(prop.radius().into()).contains(x, z) && !props.contains(prop)
+        };
+        let heights = terrain.heights(terrain.plot_window(wider, 0));
+        let large = self.decor_on(&terrain.plot(&heights, wider), LARGE).into_iter().map(|(_, prop)| prop);
+        let large: Vec<_> = large.filter(reaches).collect();
+        props.extend(large);
+        props
     }
 
     /// The height over a place of one bed of rock, to which the others are parallel.

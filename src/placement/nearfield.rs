@@ -45,7 +45,7 @@ impl Nearfield {
         let density = |rule: &super::Rule| rule.weights(&samples, &ground, &canopy).into_iter().map(byte);
         Self {
             bounds,
-            unevenness: Unevenness::on(placement, terrain, (window, &samples, &ground), first, NEARFIELD_SIDE),
+            unevenness: Unevenness::on(placement, terrain, (window, &samples, &ground), &props, first, NEARFIELD_SIDE),
             shelter: shelter.texels(),
             thicket: Thicket::new((terrain, &placement.catalogue), bounds, (window, &samples), &props),
             window,

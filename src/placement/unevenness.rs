@@ -1,26 +1,29 @@
-//! The hummocks, ledges, drifts and ruts that are too small for the world's heights.
+//! The hummocks, drifts, ruts and hollows that are too small for the world's heights.
 //!
 //! They lie on a grid of their own, fixed to the world. The vertex shader and the walker both read these same values.
 
-use glam::{DVec2, IVec2, Vec2, Vec2Swizzles};
+use glam::{DVec2, IVec2, Vec2, Vec3Swizzles};
 use half::f16;
 
 use super::ground::Ground;
-use super::{Placement, Stretch};
+use super::{Placement, Prop, Stretch};
 use crate::Terrain;
-use crate::catalogue::{Catalogue, Image, PATTERN_SIZE, Surface, Tiling};
+use crate::catalogue::Catalogue;
+use crate::foundation::dice::patches;
 use crate::foundation::math::{lerp, smoothstep};
 use crate::terrain::{Field, GroundSamples, Rect, Window, every_sample};
 use crate::world::Family;
 
-/// Metres from the lowest of each family's pattern to its highest, and that snow stands above the ground.
-const HUMMOCKS: f32 = 0.62;
-const LEDGES: f32 = 0.9;
-const DRIFT_HEIGHT: f32 = 0.9;
-const SNOW_DEPTH: f32 = 0.3;
+/// Metres that snow stands above the ground. It melts to the ground round whatever stands in it.
+const SNOW_DEPTH: f32 = 0.34;
+/// Metres by which soil is drawn up the foot of a trunk or a stone, and beyond it that the ground is changed.
+const MOUND: f32 = 0.13;
+const APRON: f32 = 0.9;
+/// The most metres of radius that anything has for that. A larger outcrop is a part of the ground.
+const WIDEST_BEDDED: f32 = 2.5;
 /// Metres from a road's edge within which the ground is trodden, and that the road itself is worn down.
 pub(crate) const VERGE: f32 = 1.1;
-const WEAR: f32 = 0.1;
+const WEAR: f32 = 0.17;
 /// The least metres between the samples that its surfaces are read on.
 const LEAST_SPACING: f64 = 0.74;
 
@@ -33,41 +36,30 @@ pub(crate) struct Unevenness {
     pub rises: Vec<f16>,
 }
 
-fn bilinear(at: Vec2, value: impl Fn(IVec2) -> f32) -> f32 {
-    let (corner, t) = (at.floor().as_ivec2(), at - at.floor());
-    let row = |start: IVec2| lerp(value(start), value(start + IVec2::X), t.x);
-    lerp(row(corner), row(corner + IVec2::Y), t.y)
+/// The small bumps and the large ones at a place, each from about -0.5 to 0.5.
+fn bumps(at: Vec2) -> Vec2 {
+    let noise = |seed: u32, metres: f32| patches(seed, Vec2::new(0.8, 0.6).rotate(at) / metres) - 0.5;
+    let large = noise(1, 5.3) + 0.5 * (patches(2, at / 2.3) - 0.5);
+    Vec2::new(noise(3, 0.9) * (1.0 + large), large)
 }
 
-/// The relief of one surface.
-struct Relief<'a> {
-    image: &'a Image,
-    tiling: &'a Tiling,
-    lift: f32,
-    height: f32,
-}
-
-impl<'a> Relief<'a> {
-    fn of(catalogue: &'a Catalogue, surface: &'a Surface) -> Option<Self> {
-        let (tiling, lift, height) = match surface.family {
-            Family::Rock if !surface.loose => (surface.coarse.as_ref()?, 0.0, LEDGES),
-            Family::Soil | Family::Rock => (surface.coarse.as_ref()?, 0.0, HUMMOCKS),
-            Family::Snow => (surface.crags.as_ref()?, SNOW_DEPTH, DRIFT_HEIGHT),
-        };
-        let mips = catalogue.patterns[catalogue.pattern(&tiling.pattern)].mips();
-        let image = &mips[(Unevenness::SPACING * PATTERN_SIZE as f32 / tiling.metres).log2().round() as usize];
-        Some(Self { image, tiling, lift, height: height * tiling.strength.min(1.0) })
+/// At each sample, from 0 to 1: how close it is to the foot of a trunk or a stone.
+fn closeness(catalogue: &Catalogue, props: &[Prop], first: IVec2, side: usize) -> Vec<f32> {
+    let mut closeness = vec![0.0; side * side];
+    for prop in props {
+        let is_stone = catalogue.models[prop.model()].surface.is_some();
+        let solid = if is_stone { Some(0.7 * prop.radius()) } else { prop.collider_radius(catalogue) };
+        let Some(solid) = solid.filter(|&solid| solid < WIDEST_BEDDED) else { continue };
+        let [middle, reach] = [prop.position.xz(), Vec2::splat(solid + APRON)].map(|it| it / Unevenness::SPACING);
+        let corner = |at: Vec2| (at.ceil().as_ivec2() - first).clamp(IVec2::ZERO, IVec2::splat(side as i32));
+        let (low, high) = (corner(middle - reach), corner(middle + reach));
+        for sample in (low.y..high.y).flat_map(|z| (low.x..high.x).map(move |x| IVec2::new(x, z))) {
+            let beyond = (sample + first).as_vec2().distance(middle) * Unevenness::SPACING - solid;
+            let own: &mut f32 = &mut closeness[sample.y as usize * side + sample.x as usize];
+            *own = own.max(smoothstep(APRON, 0.0, beyond) * (3.0 * solid).min(1.0));
+        }
     }
-
-    /// The pattern is shifted by slow waves, as the ground's material shifts it.
-    fn at(&self, at: Vec2) -> f32 {
-        let phase = (at.yx() / Vec2::new(83.0, 67.0) + at / Vec2::new(211.0, -173.0)).fract_gl() - 0.5;
-        let (shift, side) = (0.05 * phase * (16.0 * phase.abs() - 8.0), self.image.width);
-        let texel =
-            |at: IVec2| self.image.texels[(at.y as usize & (side - 1)) * side + (at.x as usize & (side - 1))][3];
-        let level = bilinear((at / self.tiling.metres + shift) * side as f32 - 0.5, |at| texel(at).into());
-        self.lift + self.height * (level / 255.0 - 0.5)
-    }
+    closeness
 }
 
 impl Unevenness {
@@ -87,38 +79,45 @@ impl Unevenness {
         )
     }
 
-    pub fn around(placement: &Placement, terrain: &Terrain, middle: DVec2, side: usize) -> Self {
+    /// `props` are all that stand there.
+    pub fn around(placement: &Placement, terrain: &Terrain, props: &[Prop], middle: DVec2, side: usize) -> Self {
         let (first, _, window) = Self::square(terrain, middle, side);
         let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
         let ground = Ground::new(terrain, &placement.catalogue, &samples);
-        Self::on(placement, terrain, (window, &samples, &ground), first, side)
+        Self::on(placement, terrain, (window, &samples, &ground), props, first, side)
     }
 
     pub(super) fn on(
         placement: &Placement,
         terrain: &Terrain,
         (window, samples, ground): (Window, &GroundSamples, &Ground),
+        props: &[Prop],
         first: IVec2,
         side: usize,
     ) -> Self {
         let [xs, zs] =
             first.to_array().map(|first| (first..).take(side).map(|at| at as f32 * Self::SPACING).collect::<Vec<_>>());
         let spread = |values: &[f32]| Field { window, values: values.into() }.resample(terrain.lattice(), &xs, &zs);
-        let mut rises = vec![0.0; side * side];
-        for (surface, shares) in placement.catalogue.surfaces.iter().zip(&ground.surfaces).filter(|it| !it.1.is_empty())
-        {
-            let Some(relief) = Relief::of(&placement.catalogue, surface) else { continue };
-            for (index, share) in spread(shares).into_iter().enumerate().filter(|(_, share)| *share > 0.2) {
-                rises[index] += smoothstep(0.2, 0.8, share) * relief.at(Vec2::new(xs[index % side], zs[index / side]));
+        let (mut heights, mut snow) = ([(); 2].map(|()| vec![0.0; samples.len()]), vec![0.0; samples.len()]);
+        for (surface, shares) in placement.catalogue.surfaces.iter().zip(&ground.surfaces) {
+            let amounts = surface.bumps.into_iter().chain([f32::from(surface.family == Family::Snow)]);
+            for (sums, amount) in heights.iter_mut().chain([&mut snow]).zip(amounts) {
+                sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += amount * share);
             }
         }
+        let ([small, large], snow) = (heights.map(|heights| spread(&heights)), spread(&snow));
+        let rise = |(index, close): (usize, f32)| {
+            let bumps = bumps(Vec2::new(xs[index % side], zs[index / side])).dot(Vec2::new(small[index], large[index]));
+            bumps * (1.0 - 0.7 * close) + lerp(MOUND * close, SNOW_DEPTH * (1.0 - close), smoothstep(0.4, 0.75, snow[index]))
+        };
+        let mut rises: Vec<_> = closeness(&placement.catalogue, props, first, side).into_iter().enumerate().map(rise).collect();
         for (rise, shore) in rises.iter_mut().zip(samples.water.iter().flat_map(|water| spread(&water.shore))) {
             *rise *= smoothstep(0.1, 0.8, shore);
         }
         let roads = Stretch::near(terrain, Rect::of_lines(&xs, &zs), VERGE.into());
         for (rise, (offset, half_width)) in rises.iter_mut().zip(Stretch::nearest(&roads, &xs, &zs, VERGE)) {
             let beyond = offset.abs() - half_width;
-            *rise = *rise * smoothstep(-0.1, VERGE, beyond) - WEAR * smoothstep(0.2, -0.2, beyond);
+            *rise = *rise * smoothstep(-0.8, VERGE, beyond) - WEAR * smoothstep(0.15, -0.2, beyond);
         }
         Self { first, side, rises: rises.into_iter().map(f16::from_f32).collect() }
     }
@@ -126,7 +125,9 @@ impl Unevenness {
     /// The metres by which the ground at a place is raised.
     pub fn at(&self, place: DVec2) -> f32 {
         let at = (place / f64::from(Self::SPACING) - self.first.as_dvec2()).as_vec2();
-        let rise = |at: IVec2| self.rises[at.y as usize * self.side + at.x as usize].into();
-        bilinear(at.clamp(Vec2::ZERO, Vec2::splat(self.side as f32 - 1.001)), rise)
+        let rise = |at: IVec2| f32::from(self.rises[at.y as usize * self.side + at.x as usize]);
+        let at = at.clamp(Vec2::ZERO, Vec2::splat(self.side as f32 - 1.001));
+        let row = |start: IVec2| lerp(rise(start), rise(start + IVec2::X), at.x.fract());
+        lerp(row(at.as_ivec2()), row(at.as_ivec2() + IVec2::Y), at.y.fract())
     }
 }

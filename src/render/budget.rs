@@ -35,8 +35,9 @@ pub(super) struct Budget {
     pub spray_puffs: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
     pub reflection_steps: u32,
-    /// What shows only within a few steps. 1 adds moss, worn roads, folded beds and the grain of snow; 2 snow's glints and grit, and rock's
-    /// lichen and streaks.
+    /// Steps along a ray into a swatch's relief. Half as many are taken toward the sun.
+    pub relief_steps: u32,
+    /// What shows only from near. 1 adds moss, worn roads, folded beds and footprints; 2 snow's glints and rock's streaks.
     pub close_detail: u32,
     /// With 1, textures are filtered within one mip level.
     pub anisotropy: u16,
@@ -62,6 +63,7 @@ const MEDIUM: Budget = Budget {
     cloud_steps: 32,
     spray_puffs: 16,
     reflection_steps: 14,
+    relief_steps: 6,
     close_detail: 1,
     anisotropy: 4,
     samples: 10,
@@ -82,6 +84,7 @@ const LOW: Budget = Budget {
     cloud_steps: 1,
     spray_puffs: 0,
     reflection_steps: 0,
+    relief_steps: 0,
     close_detail: 0,
     anisotropy: 1,
     samples: 8,
@@ -102,6 +105,7 @@ const HIGH: Budget = Budget {
     cloud_steps: 64,
     spray_puffs: 32,
     reflection_steps: 28,
+    relief_steps: 12,
     close_detail: 2,
     anisotropy: 8,
     samples: 12,

@@ -30,7 +30,12 @@ gpu_struct! {
         /// The height above which the season's snow lies, and the metres over which that edge wanders.
         snow_line: f32,
         snow_fringe: f32,
-        padding: [f32; 2],
+        /// The swatches under trees, on damp stone, and in water.
+        litter: f32,
+        moss: f32,
+        shingle: f32,
+        padding: f32,
+        more_padding: [f32; 2],
     }
 }
 
@@ -47,9 +52,7 @@ impl LandLook {
         let (catalogue, document) = (&scene.catalogue, scene.terrain.document());
         let (land, season) = (&catalogue.land, catalogue.land.season(document.view.season));
         let water = scene.catalogue.water(document);
-        let trees = document.biome_trees().into_iter().max_by(|a, b| a.share.total_cmp(&b.share));
-        let commonest = catalogue.species(trees.map_or(0, |trees| trees.species.number())).next();
-        let commonest = &catalogue.models[commonest.expect("checked on loading")];
+        let commonest = catalogue.commonest_tree(document);
         let ([low, high], [lowest, highest]) = (scene.terrain.altitudes(), scene.relief.range);
         let lines =
             document.climate.as_ref().map(|climate| [climate.tree_line, climate.snow_line].map(|line| line as f32));
@@ -70,7 +73,10 @@ impl LandLook {
             },
             snow_fringe: (0.1 * (high - low)).min(150.0),
             sea_level: scene.terrain.features().sea_level.unwrap_or_default() as f32,
-            padding: [0.0; 2],
+            litter: catalogue.swatch_number(&commonest.litter) as f32,
+            moss: catalogue.swatch_number(&land.moss) as f32,
+            shingle: catalogue.swatch_number(&land.shingle) as f32,
+            ..Self::default()
         }
     }
 }

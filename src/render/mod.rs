@@ -165,6 +165,7 @@ impl Renderer {
         self.fit(shot, [target.texture().width(), target.texture().height()]);
         let selection = &streamer.advance(&shot.camera, self.targets.size, shot.elapsed);
         let news = self.resident.catch_up(gpu, streamer, self.waits);
+        shot.footprints.iter().for_each(|prints| self.resident.show_footprints(gpu, prints));
         self.stats.streaming_ms = started.elapsed().as_secs_f32() * 1e3;
         let (scene, viewpoint) = (streamer.scene(), streamer.viewpoint(&shot.camera, self.targets.size));
         if news.world {

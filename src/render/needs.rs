@@ -21,8 +21,6 @@ pub(super) struct Features {
     /// Whether that goes on to the horizon.
     pub open_sea: bool,
     pub season: Season,
-    /// Whether any material is a glacier's.
-    pub ice: bool,
     /// Whether the user has brought images for the ground.
     pub own_ground: bool,
 }
@@ -33,7 +31,7 @@ pub(super) struct Features {
 pub(crate) struct Needs {
     pub(super) quality: Quality,
     pub(super) features: Features,
-    pub(super) patterns: BTreeSet<usize>,
+    swatches: BTreeSet<usize>,
     /// The place and the hash of each model.
     models: Vec<(usize, u64)>,
     ground_images: Vec<u64>,
@@ -59,13 +57,12 @@ impl Needs {
             sea: hydrology.is_some_and(|water| water.sea_level.is_some()),
             open_sea: scene.country.as_ref().is_some_and(|country| country.is_sea),
             season: document.view.season,
-            ice: terrain.materials().iter().any(|material| catalogue.surface_of(material).is_ice()),
             own_ground: !ground_images.is_empty(),
         };
         Self {
             quality,
             features,
-            patterns: catalogue.patterns_of(document, &models),
+            swatches: catalogue.swatches_of(document, &models),
             models: models.into_iter().map(|model| (model, catalogue.models[model].hash())).collect(),
             ground_images,
             edition: embedded::edition(),
@@ -75,9 +72,11 @@ impl Needs {
 
 /// The finished art that a scene is drawn with.
 pub(crate) fn art_for(scene: &Scene) -> Order {
+    let models = scene.placement.models(&scene.terrain);
     Order {
         catalogue: scene.catalogue.clone(),
-        models: scene.placement.models(&scene.terrain),
+        swatches: scene.catalogue.swatches_of(scene.terrain.document(), &models),
+        models,
         season: scene.terrain.document().view.season,
         grade: Budget::of(scene.quality).grade,
     }

@@ -5,15 +5,19 @@ use std::sync::OnceLock;
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use noise::{NoiseFn, Perlin};
 
-use crate::catalogue::{Fractal, Image, Mosaic, PATTERN_SIZE, Plane, texel_bytes};
+use crate::catalogue::{Fractal, Image, Mosaic, Plane, texel_bytes};
 use crate::foundation::math::{hash, unit};
 
+/// Texels along the side of the texture of noises, and its layers.
+pub(super) const NOISE_SIDE: usize = 512;
+pub(super) const NOISE_LAYER: f32 = 0.0;
+pub(super) const RIPPLES_LAYER: f32 = 1.0;
 pub(super) const BILLOWS_SIZE: usize = 64;
 
 pub(super) struct Noises {
     /// The mip levels of four noises, one in each channel.
     pub smooth: Vec<Image>,
-    /// The mip levels of a pattern like the catalogue's.
+    /// Those of the slopes of ripples, and of the light that they gather on a bed.
     pub ripples: Vec<Image>,
     /// A cube of bytes.
     pub billows: Vec<u8>,
@@ -47,24 +51,39 @@ fn four_noises() -> Image {
     };
     let puffs = [(14, 1.0), (33, 0.5), (75, 0.25)]
         .map(|(cells, weight)| (Mosaic::new(cells as u32, [cells; 2], false), weight));
-    let billows = Plane::from_fn(|uv, _| {
+    let billows = Plane::from_fn(NOISE_SIDE, |uv, _| {
         let uv = swirled(uv);
         puffs.iter().map(|(mosaic, weight)| -mosaic.at(uv).offset.length() * weight).sum()
     });
     let planes = [
-        Plane::fractal(1, Fractal { cells: [5, 5], octaves: 6, gain: 0.52 }),
-        Plane::fractal(2, Fractal { cells: [16, 16], octaves: 5, gain: 0.7 }),
+        Plane::fractal(NOISE_SIDE, 1, Fractal { cells: [5, 5], octaves: 6, gain: 0.52 }),
+        Plane::fractal(NOISE_SIDE, 2, Fractal { cells: [16, 16], octaves: 5, gain: 0.7 }),
         billows.standardised(),
-        Plane::fractal(3, Fractal { cells: [7, 7], octaves: 6, gain: 0.62 }),
+        Plane::fractal(NOISE_SIDE, 3, Fractal { cells: [7, 7], octaves: 6, gain: 0.62 }),
     ];
-    Image::from_fn(PATTERN_SIZE, PATTERN_SIZE, |x, y| {
-        texel_bytes(Vec4::from(planes.each_ref().map(|plane| plane.0[y * PATTERN_SIZE + x])) * 0.13 + 0.5)
+    Image::from_fn(NOISE_SIDE, NOISE_SIDE, |x, y| {
+        texel_bytes(Vec4::from(planes.each_ref().map(|plane| plane.0[y * NOISE_SIDE + x])) * 0.13 + 0.5)
     })
 }
 
+/// Slopes have a deviation of an eighth, and the light has a mean of a quarter.
 fn ripples() -> Image {
-    let waves = Plane::fractal(40, Fractal { cells: [7, 11], octaves: 4, gain: 0.45 });
-    Plane::from_fn(|_, i| waves.0[i] * 0.008).relief(&Plane::from_fn(|_, _| 1.0))
+    /// The texels by which a slope of one deviation bends a ray.
+    const BENDING: f32 = 4.5;
+    let waves = Plane::fractal(NOISE_SIDE, 40, Fractal { cells: [9, 14], octaves: 4, gain: 0.42 });
+    let slopes = [0, 1].map(|axis| {
+        Plane::from_fn(NOISE_SIDE, |_, i| waves.rise(NOISE_SIDE, i % NOISE_SIDE, i / NOISE_SIDE)[axis]).standardised()
+    });
+    let (slope, mut light) = (|i: usize| Vec2::new(slopes[0].0[i], slopes[1].0[i]), Plane::from_fn(NOISE_SIDE, |_, _| 0.0));
+    for index in 0..light.0.len() {
+        let at = Vec2::new((index % NOISE_SIDE) as f32, (index / NOISE_SIDE) as f32) + BENDING * slope(index);
+        let at = (at + NOISE_SIDE as f32 + 0.5).as_usizevec2() % NOISE_SIDE;
+        light.0[at.y * NOISE_SIDE + at.x] += 0.25;
+    }
+    let light = light.blurred(1).0;
+    Image::from_fn(NOISE_SIDE, NOISE_SIDE, |x, y| {
+        texel_bytes((slope(y * NOISE_SIDE + x) / 8.0 + 0.5).extend(light[y * NOISE_SIDE + x]).extend(0.0))
+    })
 }
 
 /// For each texel, the distance in cells to the nearest of one random point per cell.

@@ -8,10 +8,12 @@ use super::device::gpu_struct::{Layout, layout};
 use super::frame::{Frame, OVERLAYS};
 use super::land::LandLook;
 use super::needs::Features;
+use super::noises;
 use super::passes::{choose, classify, exposure, patches, probes, shadows, spray};
 use super::resident::library::{Cluster, DrawList, Level, Shape};
 use super::resident::looks::{self, SurfaceLook};
 use super::resident::nearfield::CoverRule;
+use super::resident::swatches::{MOST_SWATCHES, SwatchLook};
 use super::targets::PYRAMID_TILE;
 use super::weather::Weather;
 use crate::catalogue::{self, bake};
@@ -24,6 +26,7 @@ pub(super) const STRUCTS: &[Layout] = &[
     LandLook::LAYOUT,
     Weather::LAYOUT,
     SurfaceLook::LAYOUT,
+    SwatchLook::LAYOUT,
     Shape::LAYOUT,
     Level::LAYOUT,
     Cluster::LAYOUT,
@@ -52,14 +55,15 @@ fn floats(budget: &Budget) -> Vec<(&'static str, f32)> {
         ("NEARFIELD_SPAN", placement::NEARFIELD_SPAN),
         ("UNEVENNESS_SPACING", placement::Unevenness::SPACING),
         ("VERGE", placement::VERGE),
-        ("PATTERN_SIZE", catalogue::PATTERN_SIZE as f32),
-        ("PATTERN_SLOPE", catalogue::PATTERN_SLOPE),
+        ("NOISE_SIDE", noises::NOISE_SIDE as f32),
+        ("BRIGHTEST_TEXEL", bake::BRIGHTEST_TEXEL),
+        ("PRINT_CELL", explore::PRINT_CELL),
         ("BRIGHTEST_CORNER", catalogue::Vertex::BRIGHTEST),
         ("CUTOFF_SPREAD", bake::CUTOFF_SPREAD),
         ("SHOOT_EXTENT", bake::SHOOT_EXTENT),
         ("IMPOSTOR_VIEWS", bake::VIEWS as f32),
-        ("NOISE_LAYER", looks::NOISE_LAYER),
-        ("RIPPLES_LAYER", looks::RIPPLES_LAYER),
+        ("NOISE_LAYER", noises::NOISE_LAYER),
+        ("RIPPLES_LAYER", noises::RIPPLES_LAYER),
         ("SKY_SIZE", SKY_SIZE as f32),
         ("LOW_GROUND", 1e3 * HEIGHTS[0]),
         ("HIGH_GROUND", 1e3 * HEIGHTS[1]),
@@ -84,6 +88,9 @@ fn counts(budget: &Budget) -> Vec<(&'static str, usize)> {
         ("FRESH_SNOW", looks::FRESH_SNOW),
         ("FIRST_SURFACE", looks::FIRST_SURFACE),
         ("SURFACE_ROWS", looks::SURFACE_ROWS),
+        ("MOST_SWATCHES", MOST_SWATCHES),
+        ("PRINT_CELLS", explore::PRINT_CELLS),
+        ("RELIEF_STEPS", budget.relief_steps as usize),
         ("SKIRT_VERTICES", patches::SKIRT_VERTICES.into()),
         ("LISTS", DrawList::ALL.len()),
         ("MOST_BATCHES", choose::MOST_BATCHES),
@@ -117,7 +124,6 @@ fn switches(budget: &Budget, features: &Features) -> Vec<(&'static str, bool)> {
         ("HAS_OPEN_SEA", features.open_sea),
         ("SEASONAL", features.season != Season::Summer),
         ("IS_WINTER", features.season == Season::Winter),
-        ("HAS_ICE", features.ice),
         ("HAS_OWN_GROUND", features.own_ground),
         ("HAS_OVERLAY", features.overlay),
         ("HAS_MIST_SEA", features.mist_sea),

@@ -1,6 +1,6 @@
 //! What the renderer is asked for, and what it tells of the answer.
 
-use crate::explore::Camera;
+use crate::explore::{Camera, Footprints};
 use crate::world::View;
 
 /// What to draw.
@@ -14,11 +14,12 @@ pub(crate) struct Shot<'a> {
     pub elapsed: f32,
     /// Pixels drawn per pixel shown, along each side.
     pub scale: f32,
+    pub footprints: Option<&'a Footprints>,
 }
 
 impl<'a> Shot<'a> {
     pub fn still(camera: Camera, view: &'a View) -> Self {
-        Self { camera, view, time: 0.0, elapsed: 1.0, scale: 1.0 }
+        Self { camera, view, time: 0.0, elapsed: 1.0, scale: 1.0, footprints: None }
     }
 
     /// The pixels drawn for a target of `size`.

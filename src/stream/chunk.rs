@@ -188,7 +188,7 @@ fn grouped(props: Vec<Prop>, bounds: Rect) -> (Vec<Prop>, Vec<Group>) {
         Group {
             props: start(index) as u32..start(index + 1) as u32,
             reach: own.first().map_or(0.0, Prop::reach),
-            tallest: own.iter().fold(0.0, |most, prop| larger(most, larger(prop.height(), prop.radius()))),
+            tallest: own.iter().fold(0.0, |most, prop| larger(most, larger(prop.height(), 1.7 * prop.radius()))),
         }
     };
     let groups = (0..GROUPS * GROUPS).map(group).collect();

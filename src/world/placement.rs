@@ -61,6 +61,8 @@ pub(crate) enum Stance {
     Lying,
     /// Level with the beds of rock, and facing down the slope.
     Bedded,
+    /// The same, but all of one height, and set in courses along the beds: a cliff.
+    Coursed,
     /// Only on the brink of a slope that faces away from the wind, and facing down that.
     Leeward,
 }

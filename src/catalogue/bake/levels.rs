@@ -33,7 +33,7 @@ pub(crate) struct Level {
     pub individuals: u32,
 }
 
-fn simplified(part: &Part, error: f32) -> Part {
+pub(in crate::catalogue) fn simplified(part: &Part, error: f32) -> Part {
     if part.indices.is_empty() {
         return part.clone();
     }

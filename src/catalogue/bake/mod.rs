@@ -6,6 +6,7 @@ mod geometry;
 mod impostor;
 mod levels;
 mod likeness;
+mod maps;
 mod motes;
 mod picture;
 pub(crate) mod raster;
@@ -23,11 +24,13 @@ pub(crate) use self::clusters::{CLUSTER_CORNERS, CLUSTER_QUADS, Corner};
 pub(crate) use self::geometry::{Finish, Geometry, Run, SHOOT_EXTENT};
 pub(crate) use self::impostor::VIEWS;
 pub(crate) use self::levels::{Level, levels, within};
+pub(super) use self::levels::simplified;
+pub(crate) use self::maps::{BRIGHTEST_TEXEL, Maps};
 pub(crate) use self::picture::{CUTOFF_SPREAD, MIP_LEVELS, Picture};
 pub(crate) use self::store::kept_file;
 use self::store::{Key, Reader, Stored, Writer};
-use super::image::Image;
 use super::mesh::Mesh;
+use super::{Catalogue, Swatch};
 use crate::formats::model::Skin;
 
 /// How fine the pictures are. Shapes are the same in every grade.
@@ -43,6 +46,11 @@ impl Grade {
     /// The most texels across a skin.
     pub fn skin_side(self) -> usize {
         [256, 1024, 1024][self as usize]
+    }
+
+    /// Texels across a swatch of ground.
+    fn swatch_side(self) -> usize {
+        [128, 512, 1024][self as usize]
     }
 
     /// Texels across each view of an impostor.
@@ -106,17 +114,13 @@ impl<'a> Baker<'a> {
         self.skins.get_or_init(|| self.source.skins())
     }
 
-    fn find<T: Stored>(&self, key: Key, bake: impl FnOnce() -> T) -> Option<Arc<T>> {
-        if self.may_bake { Some(key.find_or(bake)) } else { key.find() }
-    }
-
     pub fn individual(&self, variant: usize) -> Individual<'_> {
         Individual { baker: self, variant, levels: OnceLock::new() }
     }
 
     pub fn skin_pictures(&self, grade: Grade) -> Option<Arc<SkinPictures>> {
         let bake = || SkinPictures::of(self.skins(), grade);
-        self.find(Key::new(&("skins", self.source.hash(), grade.skin_side())), bake)
+        Key::new(&("skins", self.source.hash(), grade.skin_side())).find_or_maybe(self.may_bake, bake)
     }
 }
 
@@ -129,7 +133,7 @@ impl Individual<'_> {
     pub fn geometry(&self) -> Option<Arc<Geometry>> {
         let Baker { source, .. } = self.baker;
         let bake = || Geometry::bake(self.levels(), source.shoot().as_ref(), self.baker.skins());
-        self.baker.find(Key::new(&("geometry", source.hash(), self.variant)), bake)
+        Key::new(&("geometry", source.hash(), self.variant)).find_or_maybe(self.baker.may_bake, bake)
     }
 
     pub fn impostor(&self, geometry: &Geometry, grade: Grade) -> Option<Keyed> {
@@ -140,7 +144,15 @@ impl Individual<'_> {
             let fine = self.levels().partition_point(|level| level.error < grade.impostor_error(geometry) / 6.0);
             impostor::impostor(&self.levels()[fine.max(1) - 1].mesh, self.baker.skins(), &geometry.measures.hull, side)
         };
-        Some((key.hash(), self.baker.find(key, bake)?))
+        Some((key.hash(), key.find_or_maybe(self.baker.may_bake, bake)?))
+    }
+}
+
+impl Maps {
+    /// Unless it `may_bake`, it gives only what is stored.
+    pub(super) fn find(catalogue: &Catalogue, swatch: &Swatch, grade: Grade, may_bake: bool) -> Option<Arc<Self>> {
+        let key = Key::new(&("swatch", swatch.hash(catalogue), grade.swatch_side()));
+        key.find_or_maybe(may_bake, || Self::of(&swatch.grow(catalogue, grade.swatch_side())))
     }
 }
 
@@ -160,9 +172,7 @@ impl Stored for Picture {
     }
 
     fn read(from: &mut Reader) -> Option<Self> {
-        let mut image =
-            || from.list().map(|texels| Image { width: texels.len().isqrt(), height: texels.len().isqrt(), texels });
-        let mut levels = || (0..MIP_LEVELS).map(|_| image()).collect::<Option<_>>();
+        let mut levels = || (0..MIP_LEVELS).map(|_| from.square()).collect::<Option<_>>();
         Some(Self { color: levels()?, shape: levels()? })
     }
 }

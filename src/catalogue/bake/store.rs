@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, Weak};
 use anyhow::Result;
 use bytemuck::Pod;
 
+use crate::catalogue::image::Image;
 use crate::foundation::disk_cache::DiskCache;
 use crate::foundation::lock;
 use crate::foundation::math::fingerprint;
@@ -31,6 +32,10 @@ impl Reader<'_> {
     pub fn list<T: Pod>(&mut self) -> Option<Vec<T>> {
         let length = self.0.split_off(..size_of::<usize>())?.try_into().ok()?;
         Some(bytemuck::pod_collect_to_vec(self.0.split_off(..usize::from_le_bytes(length))?))
+    }
+
+    pub fn square(&mut self) -> Option<Image> {
+        self.list().map(|texels| Image { width: texels.len().isqrt(), height: texels.len().isqrt(), texels })
     }
 
     pub fn one<T: Pod>(&mut self) -> Option<T> {
@@ -68,7 +73,7 @@ impl Key {
         value
     }
 
-    pub fn find<T: Stored>(self) -> Option<Arc<T>> {
+    fn find<T: Stored>(self) -> Option<Arc<T>> {
         let in_use = lock(&IN_USE).get(&self.0).and_then(|value| value.upgrade()?.downcast().ok());
         in_use.or_else(|| {
             let bytes = zstd::decode_all(&disk()?.read(self.0)?[..]).ok()?;
@@ -76,14 +81,15 @@ impl Key {
         })
     }
 
-    pub fn find_or<T: Stored>(self, bake: impl FnOnce() -> T) -> Arc<T> {
-        self.find().unwrap_or_else(|| {
-            let (value, mut out) = (bake(), Writer::default());
+    /// What is stored; or else, if it `may_bake`, what that gives.
+    pub fn find_or_maybe<T: Stored>(self, may_bake: bool, bake: impl FnOnce() -> T) -> Option<Arc<T>> {
+        self.find().or_else(|| {
+            let (value, mut out) = (may_bake.then(bake)?, Writer::default());
             if let Some(disk) = disk() {
                 value.write(&mut out);
                 zstd::bulk::compress(&out.0, 1).into_iter().for_each(|bytes| disk.write(self.0, bytes));
             }
-            self.share(value)
+            Some(self.share(value))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::plane::{Fractal, Mosaic, Plane};
+use super::plane::{Fractal, Mosaic, Plane, SKIN_SIDE};
 use crate::catalogue::color::linear;
 use crate::catalogue::mesh::plain_skin;
 use crate::formats::model::Skin;
@@ -54,7 +54,7 @@ fn usual_metres() -> f32 {
 
 /// Noises that run along a trunk, lie in patches on it, run round it, and are its grain.
 static NOISES: LazyLock<[Plane; 4]> = LazyLock::new(|| {
-    let noise = |seed, cells, octaves, gain| Plane::fractal(seed, Fractal { cells, octaves, gain });
+    let noise = |seed, cells, octaves, gain| Plane::fractal(SKIN_SIDE, seed, Fractal { cells, octaves, gain });
     [noise(6, [10, 2], 5, 0.5), noise(7, [3, 3], 7, 0.68), noise(8, [5, 44], 3, 0.6), noise(9, [48, 20], 3, 0.8)]
 });
 

@@ -1,38 +1,42 @@
-//! Broken rock: boulders, outcrops, ledges and heaps of angular blocks.
+//! Loose stones: angular where they have lately fallen, and round where water has rolled them.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 use serde::Deserialize;
 
 use super::GOLDEN_ANGLE;
-use super::weathering::{Face, Weathered};
+use super::volume::Face;
 use crate::catalogue::mesh::{Part, Substance, Vertex};
-use crate::foundation::dice::Dice;
+use crate::foundation::dice::{Dice, clouds};
 use crate::foundation::math::lerp;
 
-/// Blocks over a disc of radius 1, the largest in its middle, each half buried.
+/// Stones over a disc of radius 1, the largest in its middle, each partly buried.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(in crate::catalogue) struct Blocks {
     count: usize,
-    /// Half the width of the largest block, and of the smallest.
+    /// Half the width of the largest stone, and of the smallest.
     size: [f32; 2],
-    /// The range of a block's height over its width.
+    /// The range of a stone's height over its width.
     tallness: [f32; 2],
-    /// How deeply weather has worn them, and the most beds that it brings out in one. Absent: they are freshly broken.
-    weathering: Option<f32>,
-    #[serde(default)]
-    beds: f32,
-    /// In radians: how far faces stray from square, and how far whole blocks are turned.
+    /// Absent: they are freshly broken.
+    worn: Option<Wear>,
+    /// In radians: how far faces stray from square, and how far whole stones are tipped.
     skew: f32,
     tumble: f32,
-    /// Corners and edges broken off each block, and the range of what is left, as a share of their reach.
+    /// Corners and edges broken off each stone, and the range of what is left, as a share of their reach.
     chips: usize,
     chip_reach: [f32; 2],
-    /// The slope that they are bedded in, which falls toward z.
-    #[serde(default)]
-    fall: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wear {
+    /// From about 4 for a river's cobble to 40 for a stone whose edges are only blunt.
+    sharpness: i32,
+    /// The rings of vertices on the largest.
+    rings: f32,
 }
 
 impl Blocks {
@@ -43,40 +47,49 @@ impl Blocks {
             let anchor = Vec2::from_angle(index as f32 * GOLDEN_ANGLE + dice.between(-0.6, 0.6)) * t.sqrt();
             let width = lerp(self.size[0], self.size[1], t.sqrt()) * dice.between(0.8, 1.2);
             let half = Vec3::new(dice.between(0.8, 1.4), dice.within(self.tallness), dice.between(0.6, 1.0)) * width;
-            let turn = Quat::from_scaled_axis(dice.direction() * self.tumble * dice.between(0.3, 1.0));
-            let (faces, shade, first) = (self.faces(dice), dice.between(0.9, 1.1), part.vertices.len());
-            match self.weathering {
-                Some(depth) => {
-                    let beds = self.beds * dice.between(0.4, 1.0);
-                    Weathered { faces: &faces, half, depth, beds, seed: dice.0 }.grow(&mut part, width / self.size[0]);
-                }
+            let tip = Quat::from_scaled_axis(dice.direction() * self.tumble * dice.between(0.3, 1.0));
+            let (turn, faces, first) = (Quat::from_rotation_y(dice.between(0.0, TAU)) * tip, self.faces(dice), part.vertices.len());
+            let tint = dice.between(0.72, 1.28) * (1.0 + dice.between(-0.08, 0.08) * Vec3::new(1.0, 0.0, -1.3));
+            match &self.worn {
+                Some(wear) => worn(&mut part, &faces, half, wear.sharpness, (wear.rings * (width / self.size[0]).sqrt()) as u32),
                 None => broken(&mut part, &faces, half),
             }
             for vertex in &mut part.vertices[first..] {
-                vertex.position = Vec3::new(anchor.x, -self.fall * anchor.y, anchor.y) + turn * vertex.position;
-                (vertex.normal, vertex.color) = (turn * vertex.normal, vertex.color * shade);
+                vertex.position = Vec3::new(anchor.x, 0.25 * half.y, anchor.y) + turn * vertex.position;
+                (vertex.normal, vertex.color) = (turn * vertex.normal, vertex.color * tint);
             }
         }
         part
     }
 
-    /// A skewed cube from -1 to 1 that reaches deeper below, with its deepest chips first.
+    /// A skewed cube from -1 to 1, with its deepest chips first.
     fn faces(&self, dice: &mut Dice) -> Vec<Face> {
-        let axes = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::Z, Vec3::NEG_Z];
-        let mut faces = axes.map(|axis| ((axis + dice.direction() * self.skew).normalize(), 1.0)).to_vec();
-        faces.push((Vec3::NEG_Y, if self.tumble > 0.5 { 1.0 } else { 2.4 }));
-        let chip = |number: usize| {
-            let around = Vec2::from_angle(dice.between(0.0, TAU));
-            let normal = Vec3::new(around.x, dice.between(-0.6, 1.3), around.y).normalize();
-            (
-                normal,
-                normal.abs().element_sum()
-                    * lerp(self.chip_reach[0], self.chip_reach[1], number as f32 / self.chips as f32),
-            )
-        };
-        faces.extend((0..self.chips).map(chip));
+        let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        let mut faces: Vec<_> = axes.map(|axis| ((axis + dice.direction() * self.skew).normalize(), 1.0)).collect();
+        faces.extend((0..self.chips).map(|number| {
+            let (normal, left) = (dice.direction(), lerp(self.chip_reach[0], self.chip_reach[1], number as f32 / self.chips as f32));
+            (normal, normal.abs().element_sum() * left)
+        }));
         faces
     }
+}
+
+/// The solid that some faces bound, with its edges worn off, stretched by `half`.
+fn worn(part: &mut Part, faces: &[Face], half: Vec3, sharpness: i32, rings: u32) {
+    let (sides, seed) = (rings * 3 / 2, faces[0].0.x.to_bits());
+    let surface = |out: Vec3| {
+        let nearness = |&(normal, reach): &Face| (normal.dot(out).max(0.0) / reach).powi(sharpness);
+        let point = out * faces.iter().map(nearness).sum::<f32>().powf(-1.0 / sharpness as f32);
+        point * half * (0.94 + 0.12 * clouds(seed, 1.7 * point))
+    };
+    let vertex = |ring: u32, side: u32| {
+        let round = Vec2::from_angle(TAU * (side % sides) as f32 / sides as f32);
+        let down = Vec2::from_angle(PI * ring as f32 / rings as f32);
+        let out = Vec3::new(down.y * round.x, down.x, down.y * round.y);
+        let ((across, along), at) = (out.any_orthonormal_pair(), surface(out));
+        Vertex::new(at, (surface((out + 0.05 * across).normalize()) - at).cross(surface((out + 0.05 * along).normalize()) - at))
+    };
+    part.add_rows(sides + 1, (0..=rings).flat_map(|ring| (0..=sides).map(move |side| vertex(ring, side))));
 }
 
 /// The solid that some faces bound, with sharp edges, stretched by `half`.

@@ -1,25 +1,26 @@
 //! Makes each thing at full detail, from the numbers that its entry gives.
 
 mod bark;
+mod bedrock;
 mod blade;
 mod blocks;
 mod cornices;
 mod deadwood;
-mod patterns;
+mod ground;
 mod plane;
 mod plant;
 mod timber;
 mod tube;
 mod turf;
-mod weathering;
+mod volume;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use serde::Deserialize;
 
-pub(crate) use self::patterns::Pattern;
-pub(crate) use self::plane::{Fractal, Mosaic, PATTERN_SIZE, PATTERN_SLOPE, Plane};
+pub(super) use self::ground::{Sheet, Step};
+pub(crate) use self::plane::{Fractal, Mosaic, Plane};
 pub(crate) use self::timber::{bridge, bridge_skins};
 use super::imported::Imported;
 use super::mesh::{Mesh, Part, plain_skin};
@@ -49,6 +50,7 @@ pub(super) enum Shape {
     Plant(Box<plant::Plant>),
     Tuft(turf::Tuft),
     Litter(turf::Litter),
+    Bedrock(bedrock::Bedrock),
     Blocks(blocks::Blocks),
     Cornice(cornices::Cornice),
     Deadwood(deadwood::Deadwood),
@@ -66,7 +68,7 @@ fn solid(part: Part, color: Vec3) -> Mesh {
     let height = mesh.size().y;
     for vertex in &mut mesh.0[0].vertices {
         vertex.color *= color;
-        vertex.open_sky = lerp(OPEN_AT_FOOT, 1.0, saturate(vertex.position.y / height));
+        vertex.open_sky *= lerp(OPEN_AT_FOOT, 1.0, saturate(vertex.position.y / height));
     }
     mesh.0[0].wind_outward();
     mesh
@@ -88,6 +90,7 @@ impl Shape {
             Self::Tuft(tuft) => Mesh(vec![tuft.grow(palette.color, dice)]),
             Self::Litter(litter) => Mesh(vec![litter.grow(palette.color, dice)]),
             Self::Deadwood(deadwood) => solid(deadwood.grow(dice), Vec3::ONE),
+            Self::Bedrock(bedrock) => solid(bedrock.grow(dice), palette.color),
             Self::Blocks(blocks) => solid(blocks.grow(dice), palette.color),
             Self::Cornice(cornice) => solid(cornice.grow(dice), palette.color),
             Self::Post => solid(timber::post(dice), palette.color),

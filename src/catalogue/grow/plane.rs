@@ -2,20 +2,18 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use crate::catalogue::color::srgb_byte;
-use crate::catalogue::image::{Image, texel_bytes};
+use crate::catalogue::image::texel_bytes;
 use crate::catalogue::mesh::plain_skin;
 use crate::formats::bitmap::Texture;
 use crate::formats::model::Skin;
 use crate::foundation::math::{ease, hash, lerp, smaller, unit};
 
-pub(crate) const PATTERN_SIZE: usize = 512;
-/// The steepest slope that a texture stores.
-pub(crate) const PATTERN_SLOPE: f32 = 2.0;
-const MASK: usize = PATTERN_SIZE - 1;
+/// Texels along the side of a skin.
+pub(super) const SKIN_SIDE: usize = 512;
 
 /// Octaves of gradient noise, from `cells` across to `octaves` doublings finer, each `gain` times the last.
 #[derive(Clone, Copy, Deserialize)]
@@ -26,31 +24,31 @@ pub(crate) struct Fractal {
     pub gain: f32,
 }
 
-/// One number per texel, repeating at the edges.
+/// One number for each texel of a square that repeats at its edges. Its side is a power of two.
 #[derive(Clone)]
 pub(crate) struct Plane(pub Vec<f32>);
 
 impl Plane {
-    pub fn from_fn(value: impl Fn(Vec2, usize) -> f32) -> Self {
-        Self(
-            (0..PATTERN_SIZE * PATTERN_SIZE)
-                .map(|i| value(Vec2::new((i & MASK) as f32, (i / PATTERN_SIZE) as f32) / PATTERN_SIZE as f32, i))
-                .collect(),
-        )
+    /// From 0 to 1.
+    pub(super) fn uv(side: usize, index: usize) -> Vec2 {
+        Vec2::new((index & (side - 1)) as f32, (index >> side.trailing_zeros()) as f32) / side as f32
     }
 
-    /// With a mean of 0 and a deviation of 1.
-    pub fn fractal(seed: u32, Fractal { cells, octaves, gain }: Fractal) -> Self {
-        let mut sum = vec![0.0; PATTERN_SIZE * PATTERN_SIZE];
-        for octave in 0..octaves {
-            let [columns, rows] = cells.map(|cells| cells << octave);
-            let gradients: Vec<Vec2> = (0..columns * rows)
-                .map(|i| Vec2::from_angle(TAU * unit(hash(seed, i as i32, octave as i32))) * gain.powi(octave as i32))
-                .collect();
+    pub fn from_fn(side: usize, value: impl Fn(Vec2, usize) -> f32) -> Self {
+        Self((0..side * side).map(|index| value(Self::uv(side, index), index)).collect())
+    }
+
+    /// With a mean of 0 and a deviation of 1. Octaves too fine for it are left out.
+    pub fn fractal(side: usize, seed: u32, Fractal { cells, octaves, gain }: Fractal) -> Self {
+        let mut sum = vec![0.0; side * side];
+        let ways: [Vec2; 256] = std::array::from_fn(|way| Vec2::from_angle(TAU * way as f32 / 256.0));
+        for octave in (0..octaves).filter(|&octave| cells[0].max(cells[1]) << octave < side) {
+            let ([columns, rows], strength) = (cells.map(|cells| cells << octave), gain.powi(octave as i32));
+            let gradient = |i: usize| ways[hash(seed, i as i32, octave as i32) as usize >> 24] * strength;
+            let gradients: Vec<Vec2> = (0..columns * rows).map(gradient).collect();
             let axis = |cells: usize| -> Vec<_> {
-                let at = (0..PATTERN_SIZE)
-                    .map(|i| ((i + 37 * octave as usize) & MASK) as f32 * cells as f32 / PATTERN_SIZE as f32);
-                at.map(|at| (at as usize, (at as usize + 1) % cells, at.fract(), ease(at.fract()))).collect()
+                let at = (0..side).map(|i| (i as f32 / side as f32 + 0.0723 * (octave + 1) as f32).fract() * cells as f32);
+                at.map(|at| (at as usize % cells, (at as usize + 1) % cells, at.fract(), ease(at.fract()))).collect()
             };
             let across = axis(columns);
             // Along each line of the lattice: the noise on it, and its slope across it.
@@ -61,7 +59,7 @@ impl Plane {
                 across.iter().map(at).collect()
             };
             let lines: Vec<_> = gradients.chunks_exact(columns).map(line).collect();
-            for (row, (north, south, y, v)) in sum.chunks_exact_mut(PATTERN_SIZE).zip(axis(rows)) {
+            for (row, (north, south, y, v)) in sum.chunks_exact_mut(side).zip(axis(rows)) {
                 for (sum, (north, south)) in row.iter_mut().zip(lines[north].iter().zip(&lines[south])) {
                     *sum += lerp(north.x + north.y * y, south.x + south.y * (y - 1.0), v);
                 }
@@ -70,91 +68,59 @@ impl Plane {
         Self(sum).standardised()
     }
 
-    fn mean(&self) -> f32 {
-        self.0.iter().map(|&v| f64::from(v)).sum::<f64>() as f32 / self.0.len() as f32
+    fn mean_of(&self, measure: impl Fn(f32) -> f32) -> f32 {
+        let row = |row: &[f32]| row.iter().map(|&value| measure(value)).sum::<f32>();
+        self.0.chunks(1024).map(row).sum::<f32>() / self.0.len() as f32
     }
 
-    pub fn standardised(self) -> Self {
+    pub fn mean(&self) -> f32 {
+        self.mean_of(|value| value)
+    }
+
+    pub fn standardised(mut self) -> Self {
         let mean = self.mean();
-        let deviation = Self::from_fn(|_, i| (self.0[i] - mean).powi(2)).mean().sqrt();
-        Self::from_fn(|_, i| (self.0[i] - mean) / deviation)
+        let scale = (self.mean_of(|value| (value - mean).powi(2)) + 1e-20).sqrt().recip();
+        self.0.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+        self
     }
 
     /// The mean over a square that reaches `radius` texels each way.
-    pub(super) fn blurred(&self, radius: usize) -> Self {
-        // Blurs down the columns, and turns them into rows.
-        let once = |plane: &Self| {
-            let row = |y: usize| &plane.0[(y & MASK) * PATTERN_SIZE..][..PATTERN_SIZE];
-            let (mut sums, mut turned) = (vec![0.0; PATTERN_SIZE], vec![0.0; plane.0.len()]);
-            (0..=2 * radius).for_each(|y| sums.iter_mut().zip(row(y)).for_each(|(sum, value)| *sum += value));
-            for y in 0..PATTERN_SIZE {
-                for (x, (sum, (leaving, entering))) in
-                    sums.iter_mut().zip(row(y).iter().zip(row(y + 2 * radius + 1))).enumerate()
-                {
-                    turned[x * PATTERN_SIZE + ((y + radius) & MASK)] = *sum / (2 * radius + 1) as f32;
-                    *sum += entering - leaving;
-                }
-            }
-            Self(turned)
-        };
-        once(&once(self))
-    }
-
-    /// Darkens `brightness` in the hollows of these heights, where less light and more dirt gets.
-    pub(super) fn shade_hollows(&self, brightness: &mut Self, darkness: f32) {
-        const REACH: usize = 7;
-        if darkness != 0.0 {
-            for (brightness, (height, around)) in brightness.0.iter_mut().zip(self.0.iter().zip(self.blurred(REACH).0))
-            {
-                let rise = (height - around) * (PATTERN_SIZE / REACH) as f32;
-                *brightness *= (1.0 + darkness * rise).clamp(0.25, 1.15);
-            }
+    pub fn blurred(&self, radius: usize) -> Self {
+        let (side, span) = (self.0.len().isqrt(), 2 * radius + 1);
+        let wrapped = |at: usize| (at + side - radius) & (side - 1);
+        let row = |y: usize| &self.0[wrapped(y) * side..][..side];
+        let (mut columns, mut blurred) = (vec![0.0; side], Vec::with_capacity(self.0.len()));
+        (0..span).for_each(|y| columns.iter_mut().zip(row(y)).for_each(|(sum, value)| *sum += value));
+        for y in 0..side {
+            let mut sum: f32 = (0..span).map(|x| columns[wrapped(x)]).sum();
+            blurred.extend((0..side).map(|x| {
+                let whole = sum;
+                sum += columns[wrapped(x + span)] - columns[wrapped(x)];
+                whole / (span * span) as f32
+            }));
+            let changes = row(y + span).iter().zip(row(y));
+            columns.iter_mut().zip(changes).for_each(|(sum, (entering, leaving))| *sum += entering - leaving);
         }
+        Self(blurred)
     }
 
-    /// A texture of these heights, which are in units of its width: their slope in red and green, `brightness` in blue
-    /// and the height in alpha, each centred on a half.
-    pub fn relief(&self, brightness: &Self) -> Image {
-        let (standard, mean) = (self.clone().standardised(), brightness.mean());
-        Image::from_fn(PATTERN_SIZE, PATTERN_SIZE, |x, y| {
-            let at = |x: usize, y: usize| self.0[(y & MASK) * PATTERN_SIZE + (x & MASK)];
-            let slope =
-                Vec2::new(at(x + 1, y) - at(x + MASK, y), at(x, y + 1) - at(x, y + MASK)) * (PATTERN_SIZE as f32 / 2.0);
-            let stored = slope / (2.0 * PATTERN_SLOPE) + 0.5;
-            texel_bytes(Vec4::new(
-                stored.x,
-                stored.y,
-                0.5 * brightness.0[y * PATTERN_SIZE + x] / mean,
-                0.5 + 0.17 * standard.0[y * PATTERN_SIZE + x],
-            ))
-        })
+    /// How much it rises over one texel, along its rows and its columns.
+    pub fn rise(&self, side: usize, x: usize, y: usize) -> Vec2 {
+        let at = |x: usize, y: usize| self.0[(y & (side - 1)) * side + (x & (side - 1))];
+        Vec2::new(at(x + 1, y) - at(x + side - 1, y), at(x, y + 1) - at(x, y + side - 1)) / 2.0
     }
 
     /// A repeating skin, given its height in its own widths and its linear colour at each texel.
     pub(super) fn skin(name: &str, surface: impl Fn(Vec2, usize) -> (f32, Vec3)) -> Skin {
-        let uv = |index: usize| Vec2::new((index & MASK) as f32, (index / PATTERN_SIZE) as f32) / PATTERN_SIZE as f32;
-        let texels: Vec<_> = (0..PATTERN_SIZE * PATTERN_SIZE).map(|index| surface(uv(index), index)).collect();
-        let at = |x: usize, y: usize| texels[(y & MASK) * PATTERN_SIZE + (x & MASK)];
-        let color = |x, y| at(x, y).1.extend(1.0).to_array().map(srgb_byte);
+        let texels = (0..SKIN_SIDE * SKIN_SIDE).map(|index| surface(Self::uv(SKIN_SIDE, index), index));
+        let (heights, colors): (Vec<_>, Vec<_>) = texels.unzip();
+        let (heights, color) = (Self(heights), |x: usize, y: usize| colors[y * SKIN_SIDE + x].extend(1.0).to_array().map(srgb_byte));
         let normal = |x, y| {
-            let rise = Vec2::new(at(x + MASK, y).0 - at(x + 1, y).0, at(x, y + 1).0 - at(x, y + MASK).0);
-            texel_bytes((rise.extend(2.0 / PATTERN_SIZE as f32).normalize() * 0.5 + 0.5).extend(1.0))
+            let lean = heights.rise(SKIN_SIDE, x, y) * Vec2::new(-1.0, 1.0);
+            texel_bytes((lean.extend(1.0 / SKIN_SIDE as f32).normalize() * 0.5 + 0.5).extend(1.0))
         };
-        let (color, normal) = (Texture::from_fn(PATTERN_SIZE, color), Texture::from_fn(PATTERN_SIZE, normal));
+        let (color, normal) = (Texture::from_fn(SKIN_SIDE, color), Texture::from_fn(SKIN_SIDE, normal));
         Skin { color: Some(color.into()), normal: Some(normal.into()), ..plain_skin(name) }
-    }
-
-    /// Calls `paint` on each texel within `radius` of `centre`, with its offset in radii.
-    pub(super) fn splat(centre: Vec2, radius: f32, mut paint: impl FnMut(usize, Vec2)) {
-        let (centre, radius) = (centre * PATTERN_SIZE as f32, radius * PATTERN_SIZE as f32);
-        for y in (centre.y - radius) as i32 - 1..=(centre.y + radius) as i32 {
-            for x in (centre.x - radius) as i32 - 1..=(centre.x + radius) as i32 {
-                paint(
-                    (y as usize & MASK) * PATTERN_SIZE + (x as usize & MASK),
-                    (Vec2::new(x as f32, y as f32) - centre) / radius,
-                );
-            }
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::plane::{Fractal, Plane};
+use super::plane::{Fractal, Plane, SKIN_SIDE};
 use crate::catalogue::color::linear;
 use crate::catalogue::land::Land;
 use crate::catalogue::mesh::{Mesh, Part, Substance, Vertex, plain_skin};
@@ -23,7 +23,7 @@ const BOARD: Vec2 = Vec2::new(4.0, 0.6);
 
 /// Weathered wood, with streaks and checks along its grain. It is grey, for vertices to colour.
 pub(super) fn boards() -> Skin {
-    let noise = |seed, cells| Plane::fractal(seed, Fractal { cells, octaves: 4, gain: 0.7 }).0;
+    let noise = |seed, cells| Plane::fractal(SKIN_SIDE, seed, Fractal { cells, octaves: 4, gain: 0.7 }).0;
     let (grain, checks) = (noise(21, [3, 24]), noise(22, [5, 30]));
     Plane::skin("boards", |_, index| {
         let crack = smoothstep(1.3, 1.9, checks[index]);

@@ -85,6 +85,9 @@ pub(in crate::catalogue) struct Litter {
     leaves: usize,
     /// The length and the width of each.
     leaf: [f32; 2],
+    /// How far they have curled as they dried. With none each is a single quad.
+    #[serde(default)]
+    curl: f32,
 }
 
 impl Litter {
@@ -92,7 +95,7 @@ impl Litter {
         const WEATHERED: Vec3 = Vec3::new(0.9, 1.05, 1.5);
         let (mut part, all) = (Part::new(Substance::Leaves), self.twigs + self.leaves);
         for (number, place) in sunflower(all).enumerate() {
-            let root = (Vec3::new(place.x, 0.0, place.y) * self.radius).with_y(dice.between(0.008, 0.025));
+            let root = (Vec3::new(place.x, 0.0, place.y) * self.radius).with_y(dice.between(0.025, 0.08) * self.radius);
             let heading = (outward(dice.between(0.0, TAU)) + Vec3::Y * dice.between(0.0, 0.3)).normalize();
             let (face, color) = (Vec3::Y + dice.direction() * 0.5, color * dice.between(0.4, 1.7));
             if number * self.twigs % all < self.twigs {
@@ -101,8 +104,14 @@ impl Litter {
                     .add_plainly_to(&mut part);
             } else {
                 let size = dice.between(0.6, 1.2);
-                Blade::flat(root, heading, face, self.leaf.map(|metres| metres * size), color)
-                    .add_plainly_to(&mut part);
+                let leaf = Blade::flat(root, heading, face, self.leaf.map(|metres| metres * size), color);
+                if self.curl == 0.0 {
+                    leaf.add_plainly_to(&mut part);
+                } else {
+                    let [arch, twist, fold] = [2.0, 1.5, 0.7].map(|most| self.curl * dice.between(-most, most));
+                    let colors = [0.75 * color, 1.15 * color];
+                    Blade { arch, twist, fold, colors, ..leaf }.add_to(&mut part, &[0.06, 0.07, 0.7, 1.0, 0.92, 0.6, 0.05]);
+                }
             }
         }
         part

@@ -132,18 +132,29 @@ pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
     const TRIED: usize = 600;
     /// A plant that is taller than this many metres has its crown overhead.
     const TREE: f32 = 9.0;
+    /// A rock with this many metres of radius is stood on.
+    const CRAG: f32 = 5.0;
     let (near, close_up) = (within_world(scene, near), CloseUp::new(scene, within_world(scene, near)));
+    let props = scene.placement.reaching(&scene.terrain, Rect::around(&[Point(near.into())], close_up.reach / 2.0));
+    let crags = props.iter().filter(|prop| prop.radius() >= CRAG);
+    let shaped = |prop: &Prop| (*prop, scene.catalogue.geometry(&scene.catalogue.models[prop.model()], prop.variant()));
+    let crags: Vec<_> = crags.filter(|prop| scene.catalogue.models[prop.model()].can_be_stood_on()).map(shaped).collect();
+    let floor = |at: DVec2| {
+        let tops = crags.iter().filter_map(|(prop, shape)| prop.top_at(shape, at.as_vec2()));
+        tops.map(f64::from).fold(close_up.ground(at), f64::max)
+    };
     let is_free = |at: &DVec2| {
         let is_in_the_way = |prop: &Prop| {
             let trunk = prop.collider_radius(&scene.catalogue).filter(|_| prop.height() > TREE);
             let room = f64::from(trunk.unwrap_or(prop.radius())) + 2.0 * ELBOW_ROOM;
-            prop.height() > 0.5 && prop.position.xz().as_dvec2().distance(*at) < room
+            prop.height() > 0.5 && prop.position.xz().as_dvec2().distance(*at) < room && (trunk.is_some() || prop.radius() < CRAG)
         };
-        !close_up.props.iter().any(is_in_the_way)
+        let elbows = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|way| at + 4.0 * ELBOW_ROOM * way);
+        !props.iter().any(is_in_the_way) && elbows.into_iter().all(|elbow| floor(elbow) < floor(*at) + EYE_HEIGHT * 1.5)
     };
     let at = sunflower(TRIED).map(|offset| near + offset * close_up.reach / 3.0).find(is_free).unwrap_or(near);
-    let rise = Unevenness::around(&scene.placement, &scene.terrain, at, 8).at(at);
-    DVec3::new(at.x, close_up.ground(at) + f64::from(rise) + EYE_HEIGHT, at.y)
+    let rise = Unevenness::around(&scene.placement, &scene.terrain, &props, at, 8).at(at);
+    DVec3::new(at.x, floor(at).max(close_up.ground(at) + f64::from(rise)) + EYE_HEIGHT, at.y)
 }
 
 /// The best view from exactly one place.

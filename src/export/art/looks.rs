@@ -7,14 +7,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
-use crate::catalogue::{self, Catalogue, Image, Substance, Surface, Vertex, linear_level, srgb_byte};
+use super::textures::{GRADE, swatch_png};
+use crate::catalogue::{self, Catalogue, Substance, Surface, Vertex, linear_level, srgb_byte};
 use crate::formats::bitmap::Texture;
 use crate::formats::glb::{Material, MaterialId, Mesh, Scene, TextureId};
-use crate::formats::image::{Pixel, encode_png};
 use crate::formats::model::Skin;
 
-/// Patterns go in at half their size, which keeps a small world's file small.
-const PATTERN_MIP: usize = 1;
+/// Swatches go in at half their size, which keeps a small world's file small.
+const SWATCH_MIP: usize = 1;
 
 /// What a mesh is dressed in.
 pub(super) struct Dress<'a> {
@@ -30,7 +30,7 @@ pub(super) struct Dress<'a> {
 /// Adds each texture and material to a scene once.
 pub(in crate::export) struct Looks<'a> {
     pub catalogue: &'a Catalogue,
-    patterns: BTreeMap<usize, TextureId>,
+    swatches: BTreeMap<&'a str, TextureId>,
     /// By their hashes.
     images: BTreeMap<u64, TextureId>,
     materials: BTreeMap<u64, MaterialId>,
@@ -38,12 +38,12 @@ pub(in crate::export) struct Looks<'a> {
 
 impl<'a> Looks<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        Self { catalogue, patterns: BTreeMap::new(), images: BTreeMap::new(), materials: BTreeMap::new() }
+        Self { catalogue, swatches: BTreeMap::new(), images: BTreeMap::new(), materials: BTreeMap::new() }
     }
 
     /// For ground whose texture coordinates are metres.
     pub fn surface(&mut self, scene: &mut Scene, surface: &Surface, roughness: f32) -> Result<MaterialId> {
-        let (texture, repeats) = (Some(self.pattern(scene, &surface.fine.pattern)?), 1.0 / surface.fine.metres);
+        let (texture, repeats) = self.swatch(scene, surface)?;
         Ok(scene.add_material(&Material { name: &surface.name, texture, repeats, roughness, ..Material::MATT }))
     }
 
@@ -102,7 +102,7 @@ impl<'a> Looks<'a> {
             return Ok(material);
         }
         let material = if substance == Substance::Stone {
-            let (texture, repeats) = (Some(self.pattern(scene, &surface.fine.pattern)?), 1.0 / surface.fine.metres);
+            let (texture, repeats) = self.swatch(scene, surface)?;
             Material { name: &skin.name, texture, repeats, ..Material::MATT }
         } else {
             let color =
@@ -133,16 +133,14 @@ impl<'a> Looks<'a> {
         Ok(self.images.get(&image.hash).copied())
     }
 
-    /// A pattern's brightness. It multiplies a colour, so it can only darken.
-    fn pattern(&mut self, scene: &mut Scene, name: &str) -> Result<TextureId> {
-        let number = self.catalogue.pattern(name);
-        if let Some(&texture) = self.patterns.get(&number) {
-            return Ok(texture);
+    /// A surface's fine swatch, and how often it repeats in a metre. It multiplies a colour, so it can only darken.
+    fn swatch(&mut self, scene: &mut Scene, surface: &Surface) -> Result<(Option<TextureId>, f32)> {
+        let swatch = self.catalogue.swatch(&surface.fine.swatch);
+        if let Entry::Vacant(slot) = self.swatches.entry(&swatch.name) {
+            let png = swatch_png(&self.catalogue.maps(swatch, GRADE), SWATCH_MIP, 1.0)?;
+            slot.insert(scene.add_texture(&swatch.name, &png));
         }
-        let Image { width, height, texels } = &self.catalogue.patterns[number].mips()[PATTERN_MIP];
-        let greys: Vec<u8> = texels.iter().map(|texel| srgb_byte(f32::from(texel[2]) / 127.5)).collect();
-        let texture = scene.add_texture(name, &encode_png([*width, *height], Pixel::Grey8, &greys)?);
-        Ok(*self.patterns.entry(number).or_insert(texture))
+        Ok((self.swatches.get(&*swatch.name).copied(), 1.0 / (swatch.metres * surface.fine.scale)))
     }
 }
 

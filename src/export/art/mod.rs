@@ -112,7 +112,7 @@ impl<'a> Art<'a> {
 
     fn textures(&self) -> BTreeMap<String, textures::Source<'_>> {
         let sources = |material| Textures::of(self.terrain, &self.catalogue, material).sources();
-        self.terrain.materials().iter().flat_map(sources).map(|source| (source.path(), source)).collect()
+        self.terrain.materials().iter().flat_map(sources).map(|source| (source.path(&self.catalogue), source)).collect()
     }
 
     /// A hash of all that decides its files. The names of models and textures say what is in them.

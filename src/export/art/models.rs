@@ -93,11 +93,11 @@ impl Individual {
         Grown { model, sized, levels: levels(&mesh, &skins, false), skins, scale }
     }
 
-    /// The bytes of the file at its path. Stone wears a pattern of the catalogue's.
+    /// The bytes of the file at its path. Stone wears a swatch of the catalogue's.
     pub fn file(&self, catalogue: &Catalogue) -> Result<Vec<u8>> {
-        let patterns =
-            ["surfaces", "patterns"].map(|name| embedded::text(&format!("assets/catalogue/{name}.json")).ok());
-        kept_file(&(self.path(catalogue), patterns), || {
+        let looks =
+            ["surfaces", "swatches"].map(|name| embedded::text(&format!("assets/catalogue/{name}.json")).ok());
+        kept_file(&(self.path(catalogue), looks), || {
             let mut bytes = Vec::new();
             self.scene(catalogue)?.write(&mut bytes).map(|()| bytes)
         })

@@ -1,52 +1,73 @@
 //! The images that repeat over the ground's materials.
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
 use crate::Terrain;
-use crate::catalogue::{Catalogue, Image, PATTERN_SLOPE, Tiling, linear, srgb_byte};
+use crate::catalogue::bake::{BRIGHTEST_TEXEL, Grade, Maps};
+use crate::catalogue::{Catalogue, Image, Swatch, Tiling, linear, srgb_byte};
+use crate::export::naming::file_stem;
 use crate::formats::bitmap::Texture;
 use crate::formats::image::{Pixel, encode_png};
+use crate::foundation::math::fingerprint;
 use crate::world::{AssetPath, Color, Material};
+
+/// The grade of the swatches that are exported.
+pub(super) const GRADE: Grade = Grade::Medium;
+
+/// A swatch's colour over its mean at a mip level, shaded in its hollows, times `gain`.
+pub(super) fn swatch_png(maps: &Maps, level: usize, gain: f32) -> Result<Vec<u8>> {
+    let (color, shape, mean) = (&maps.color[level], &maps.shape[level], &maps.shape[maps.shape.len() - 1]);
+    let pixel = |(&[r, g, b, _], shape): (&[u8; 4], &[u8; 4])| {
+        let open = (f32::from(shape[2]) / f32::from(mean.texels[0][2])).sqrt();
+        [r, g, b].map(|tint| srgb_byte(f32::from(tint) / 255.0 * BRIGHTEST_TEXEL * open * gain))
+    };
+    let pixels: Vec<_> = color.texels.iter().zip(&shape.texels).flat_map(pixel).collect();
+    encode_png([color.width, color.height], Pixel::Rgb8, &pixels)
+}
 
 /// Where one image comes from.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
-    /// A pattern's brightness, about a mean of a half.
-    Shade(&'a Tiling),
-    Relief(&'a Tiling),
+    /// A swatch's colour, about a mean of a half.
+    Shade(&'a Swatch),
+    Relief(&'a Swatch),
     Own(&'a Texture),
 }
 
 impl Source<'_> {
-    pub fn path(self) -> String {
+    pub fn path(self, catalogue: &Catalogue) -> String {
+        let stem = |swatch: &Swatch| {
+            let hash = fingerprint(&(swatch.hash(catalogue), env!("RIDGELINE_ART_CODE")));
+            format!("textures/{}-{:08x}", file_stem(&swatch.name), hash as u32)
+        };
         match self {
-            Self::Shade(tiling) => format!("textures/{}.png", tiling.pattern),
-            Self::Relief(tiling) => format!("textures/{}_normal.png", tiling.pattern),
+            Self::Shade(swatch) => format!("{}.png", stem(swatch)),
+            Self::Relief(swatch) => format!("{}_normal.png", stem(swatch)),
             Self::Own(texture) => format!("textures/{:016x}.png", texture.hash),
         }
     }
 
     pub fn png(self, catalogue: &Catalogue) -> Result<Vec<u8>> {
-        let levels: [u8; 256] = std::array::from_fn(|level| srgb_byte(level as f32 / 255.0));
-        let shade = |texel: &[u8; 4]| [levels[usize::from(texel[2])]; 3];
-        let normal = |texel: &[u8; 4]| {
-            let [across, down] = [texel[0], texel[1]].map(|slope| (f32::from(slope) / 127.5 - 1.0) * PATTERN_SLOPE);
-            (Vec3::new(-across, down, 1.0).normalize() * 127.5 + 128.0).as_u8vec3().into()
+        let normal = |texel: &[u8; 4]| -> [u8; 3] {
+            let lean = Vec2::new(texel[0].into(), 255.0 - f32::from(texel[1])) / 127.5 - 1.0;
+            (lean.extend((1.0 - lean.length_squared()).max(0.0).sqrt()) * 127.5 + 128.0).as_u8vec3().into()
         };
-        let tiling = match self {
-            Self::Shade(tiling) | Self::Relief(tiling) => tiling,
-            Self::Own(texture) => return texture.png(),
-        };
-        let pixel = |texel| if matches!(self, Self::Shade(_)) { shade(texel) } else { normal(texel) };
-        let Image { width, height, texels } = &catalogue.patterns[catalogue.pattern(&tiling.pattern)].mips()[0];
-        encode_png([*width, *height], Pixel::Rgb8, &texels.iter().flat_map(pixel).collect::<Vec<_>>())
+        match self {
+            Self::Shade(swatch) => swatch_png(&catalogue.maps(swatch, GRADE), 0, 0.5),
+            Self::Relief(swatch) => {
+                let Image { width, height, texels } = &catalogue.maps(swatch, GRADE).shape[0];
+                encode_png([*width, *height], Pixel::Rgb8, &texels.iter().flat_map(normal).collect::<Vec<_>>())
+            }
+            Self::Own(texture) => texture.png(),
+        }
     }
 }
 
 /// The images of one material. The ground's colour there is its colour map, times `color`, over the mean of that.
 pub(super) struct Textures<'a> {
+    catalogue: &'a Catalogue,
     color: Source<'a>,
     normal: Option<Source<'a>>,
     roughness: Option<Source<'a>>,
@@ -59,19 +80,21 @@ pub(super) struct Textures<'a> {
 impl<'a> Textures<'a> {
     pub fn of(terrain: &'a Terrain, catalogue: &'a Catalogue, material: &Material) -> Self {
         let surface = catalogue.surface_of(material);
-        let (fine, coarse) = (&surface.fine, surface.coarse.as_ref().filter(|_| !surface.is_ice()));
+        let (fine, coarse) = (catalogue.swatch(&surface.fine.swatch), surface.coarse.as_ref());
         let usual = Self {
+            catalogue,
             color: Source::Shade(fine),
             normal: Some(Source::Relief(fine)),
             roughness: None,
             coarse,
-            metres: fine.metres.into(),
-            strength: fine.strength,
+            metres: (fine.metres * surface.fine.scale).into(),
+            strength: surface.fine.strength,
         };
         let Some(images) = &material.images else { return usual };
         let own = |name: &Option<AssetPath>| terrain.pictures().texture(name).map(|texture| Source::Own(texture));
         let (normal, roughness, metres) = (own(&images.normal), own(&images.roughness), images.size);
         Self {
+            catalogue,
             color: own(&images.color).unwrap_or(usual.color),
             normal,
             roughness,
@@ -82,7 +105,8 @@ impl<'a> Textures<'a> {
     }
 
     pub fn sources(&self) -> impl Iterator<Item = Source<'a>> + use<'a> {
-        let coarse = self.coarse.into_iter().flat_map(|tiling| [Source::Shade(tiling), Source::Relief(tiling)]);
+        let coarse = self.coarse.map(|tiling| self.catalogue.swatch(&tiling.swatch));
+        let coarse = coarse.into_iter().flat_map(|swatch| [Source::Shade(swatch), Source::Relief(swatch)]);
         [Some(self.color), self.normal, self.roughness].into_iter().flatten().chain(coarse)
     }
 
@@ -93,11 +117,16 @@ impl<'a> Textures<'a> {
         } else {
             Vec3::splat(0.5)
         };
-        let coarse = |tiling| json!({ "color": Source::Shade(tiling).path(), "normal": Source::Relief(tiling).path(), "size": tiling.metres, "strength": tiling.strength });
+        let path = |source: Source| source.path(self.catalogue);
+        let coarse = |tiling: &Tiling| {
+            let swatch = self.catalogue.swatch(&tiling.swatch);
+            let [color, normal] = [Source::Shade(swatch), Source::Relief(swatch)].map(path);
+            json!({ "color": color, "normal": normal, "size": swatch.metres * tiling.scale, "strength": tiling.strength })
+        };
         json!({
-            "color": self.color.path(),
-            "normal": self.normal.map(Source::path),
-            "roughness": self.roughness.map(Source::path),
+            "color": path(self.color),
+            "normal": self.normal.map(path),
+            "roughness": self.roughness.map(path),
             "size": self.metres,
             "strength": self.strength,
             "mean": mean.to_array(),

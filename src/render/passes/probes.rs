@@ -25,7 +25,6 @@ const IDLE_FRAMES: u32 = 5;
 
 bindings! {
     struct Inputs {
-        near_ground_texture: TextureView = Slot::TEXTURE,
         thicket_texture: TextureView = Slot::VOLUME,
         probe_texture: TextureView = Slot::VOLUME,
         traced_texture: TextureView = Slot::WRITABLE_VOLUME,
@@ -77,7 +76,6 @@ impl ProbePass {
             return;
         }
         let inputs = Inputs {
-            near_ground_texture: &near.ground,
             thicket_texture: &near.thicket,
             probe_texture: &self.probes,
             traced_texture: &self.traced,

@@ -7,6 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::atlas::{Atlas, Key, Place};
+use super::swatches::Swatches;
 use crate::catalogue::bake::{CLUSTER_CORNERS, Corner, Finish, Geometry, Grade, Keyed, Run, SkinPictures, levels};
 use crate::catalogue::{Art, Catalogue, Substance, VARIANTS, bridge, bridge_skins, linear, plain_skin};
 use crate::explore::Scene;
@@ -186,9 +187,10 @@ pub(super) struct GroundImages {
 /// The part of a library that does not change with the land.
 pub(super) struct Stock {
     pub grade: Grade,
-    pub has_models: bool,
+    pub has_art: bool,
     tables: Tables,
     atlas: Atlas,
+    pub swatches: Swatches,
     bridge_skins: Vec<Place>,
     /// In the order of the materials that have any.
     pub ground: Vec<GroundImages>,
@@ -253,7 +255,8 @@ impl Stock {
         };
         let (bridge_skins, ground) =
             (keys(&bridges, |_| true).map(place).collect(), keys(&ground, |_| true).map(images).collect());
-        Self { grade: art.grade, has_models: !art.models.is_empty(), tables, atlas, bridge_skins, ground }
+        let (has_art, swatches) = (!art.swatches.is_empty(), Swatches::new(gpu, catalogue, &art.swatches));
+        Self { grade: art.grade, has_art, tables, atlas, swatches, bridge_skins, ground }
     }
 }
 

@@ -8,13 +8,14 @@ pub(super) mod nearfield;
 mod relief;
 mod sky;
 mod supply;
+pub(super) mod swatches;
 
 use std::sync::{Arc, Weak};
 
 use wgpu::{AddressMode, BufferUsages, MipmapFilterMode};
 
 use self::chunks::Chunks;
-use self::looks::Looks;
+use self::looks::{SURFACE_ROWS, SurfaceLook};
 use self::nearfield::NearfieldMaps;
 use self::relief::ReliefMaps;
 use self::sky::Sky;
@@ -27,7 +28,7 @@ use super::needs::Needs;
 use super::noises::{BILLOWS_SIZE, noises};
 use crate::Terrain;
 use crate::catalogue::Art;
-use crate::explore::Scene;
+use crate::explore::{Footprints, PRINT_CELLS, Scene};
 use crate::stream::Streamer;
 
 bindings! {
@@ -35,6 +36,8 @@ bindings! {
     pub(super) struct SharedBindings {
         frame: Buffer = Slot::uniform("Frame"),
         surfaces: Buffer = Slot::uniform("array<SurfaceLook, SURFACE_ROWS>"),
+        swatches: Buffer = Slot::uniform("array<SwatchLook, MOST_SWATCHES>"),
+        footprints: Buffer = Slot::uniform("array<vec4f, PRINT_CELLS * PRINT_CELLS>"),
         clamped: Sampler = Slot::SAMPLER,
         /// Only the first of these is anisotropic.
         repeating: Sampler = Slot::SAMPLER,
@@ -45,10 +48,13 @@ bindings! {
         bedding_texture: TextureView = Slot::TEXTURE,
         shelter_texture: TextureView = Slot::TEXTURE,
         unevenness_texture: TextureView = Slot::TEXTURE,
+        near_ground_texture: TextureView = Slot::TEXTURE,
         chunk_texture: TextureView = Slot::LAYERS,
         /// For each slot of the cache, the ground's and then the water's.
         chunk_heights: Buffer = Slot::storage("array<f32>"),
-        pattern_texture: TextureView = Slot::LAYERS,
+        swatch_colors: TextureView = Slot::LAYERS,
+        swatch_shapes: TextureView = Slot::LAYERS,
+        noise_texture: TextureView = Slot::LAYERS,
         billows_texture: TextureView = Slot::VOLUME,
     }
 }
@@ -71,9 +77,12 @@ pub(super) struct Resident {
     pub nearfield: NearfieldMaps,
     pub relief: ReliefMaps,
     pub sky: Sky,
-    looks: Looks,
+    surfaces: wgpu::Buffer,
+    /// And how many have been trodden.
+    footprints: (wgpu::Buffer, u32),
     frame: wgpu::Buffer,
     samplers: [wgpu::Sampler; 3],
+    noises: wgpu::TextureView,
     billows: wgpu::TextureView,
     /// What it all came from.
     pub streamer: Option<u64>,
@@ -96,6 +105,7 @@ impl Resident {
                 ..Default::default()
             })
         };
+        let uniform = |label, size| gpu.empty_buffer(label, size, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         let size = [BILLOWS_SIZE as u32; 3];
         let billows = gpu.volume("billows", size, wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::COPY_DST);
         gpu.write(&billows, 0, [0; 3], size, &noises().billows);
@@ -106,8 +116,9 @@ impl Resident {
             nearfield: NearfieldMaps::new(gpu),
             relief: ReliefMaps::new(gpu, scene),
             sky: Sky::new(gpu),
-            looks: Looks::new(gpu, &scene.catalogue, needs.patterns.clone()),
-            frame: gpu.empty_buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST),
+            surfaces: uniform("surfaces", size_of::<[SurfaceLook; SURFACE_ROWS]>()),
+            footprints: (uniform("footprints", size_of::<[glam::Vec4; PRINT_CELLS * PRINT_CELLS]>()), 0),
+            frame: uniform("frame", size_of::<Frame>()),
             samplers: [
                 sampler("clamped", AddressMode::ClampToEdge, 1),
                 sampler(
@@ -117,6 +128,7 @@ impl Resident {
                 ),
                 sampler("plainly repeating", AddressMode::Repeat, 1),
             ],
+            noises: gpu.pictures("noises", &[&noises().smooth, &noises().ripples]),
             billows,
             streamer: None,
             terrain: Weak::new(),
@@ -144,7 +156,8 @@ impl Resident {
             self.art.order(gpu, scene, streamer.waker());
         }
         if self.art.collect(waits) || news.terrain || news.world {
-            self.looks.fill(gpu, scene, &self.art.library);
+            let table = SurfaceLook::table(scene, &self.art.library);
+            gpu.queue.write_buffer(&self.surfaces, 0, bytemuck::cast_slice(&table));
             self.nearfield.fill_rules(gpu, scene);
             self.chunks.set_bridges(gpu, &self.art.bridges());
             news.detail = true;
@@ -156,12 +169,21 @@ impl Resident {
         news
     }
 
+    pub fn show_footprints(&mut self, gpu: &Gpu, prints: &Footprints) {
+        if std::mem::replace(&mut self.footprints.1, prints.count) != prints.count {
+            gpu.queue.write_buffer(&self.footprints.0, 0, bytemuck::cast_slice(&prints.cells));
+        }
+    }
+
     /// Makes the group ready for a frame.
     pub fn bind(&mut self, gpu: &Gpu, frame: &Frame) {
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(frame));
+        let swatches = &self.art.library.stock.swatches;
         let bindings = SharedBindings {
             frame: &self.frame,
-            surfaces: &self.looks.surfaces,
+            surfaces: &self.surfaces,
+            swatches: &swatches.table,
+            footprints: &self.footprints.0,
             clamped: &self.samplers[0],
             repeating: &self.samplers[1],
             plainly_repeating: &self.samplers[2],
@@ -171,9 +193,12 @@ impl Resident {
             bedding_texture: &self.relief.bedding,
             shelter_texture: &self.nearfield.shelter,
             unevenness_texture: &self.nearfield.unevenness,
+            near_ground_texture: &self.nearfield.ground,
             chunk_texture: &self.chunks.texture,
             chunk_heights: &self.chunks.heights,
-            pattern_texture: &self.looks.patterns,
+            swatch_colors: &swatches.color,
+            swatch_shapes: &swatches.shape,
+            noise_texture: &self.noises,
             billows_texture: &self.billows,
         };
         self.group.update(gpu, &bindings);

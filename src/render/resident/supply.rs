@@ -56,7 +56,7 @@ impl Supply {
                 _ = sender.send(Library::new(&gpu, &scene.catalogue, stock, bridges.clone()));
                 wake();
             };
-            let (is_finished, is_bare) = (stock.grade == order.grade, !stock.has_models);
+            let (is_finished, is_bare) = (stock.grade == order.grade, !stock.has_art);
             if !has_bridges && !monitor.is_cancelled() {
                 deliver(stock);
             }

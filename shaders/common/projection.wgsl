@@ -1,13 +1,16 @@
-// Lays the catalogue's patterns over a surface of any slope.
+// Lays repeating textures over a surface of any slope.
 #include common/frame
 
 // Metres over which the two mottling noises repeat.
 const BROAD_NOISE = 311.0;
 const FINE_NOISE = 23.7;
-// The directions in half a turn that a pattern can be drawn out in.
+// The cosines of the slopes from which textures are laid up a hillside, and up a face.
+const SLOPING = 0.9;
+const STEEP = 0.62;
+// The directions in half a turn that a texture can be drawn out in.
 const HEADINGS = 8.0;
 
-// The plane that patterns are projected from, so that nothing stretches on a cliff.
+// The texture coordinates of a point, in metres. On a slope the second goes by height, so rows follow the contours.
 struct Projection {
     u: vec3f,
     v: vec3f,
@@ -18,11 +21,11 @@ struct Projection {
     blur: f32,
 }
 
-// The level direction along a face that leans toward `lean`: along an axis, or with fine detail a diagonal.
+// The level direction along a face that leans toward `lean`: along an axis or a diagonal.
 fn along_face(lean: vec2f, dither: f32) -> vec3f {
     let size = abs(lean) * vec2f(0.97 + 0.06 * dither, 1.0);
     let axis = select(EAST, SOUTH, size.x > size.y);
-    let is_oblique = CLOSE_DETAIL > 1u && min(size.x, size.y) > 0.414 * max(size.x, size.y);
+    let is_oblique = min(size.x, size.y) > 0.414 * max(size.x, size.y);
     return select(axis, vec3f(0.7071, 0.0, -0.7071 * sign(lean.x * lean.y)), is_oblique);
 }
 
@@ -37,15 +40,17 @@ fn pixel_steps(relative: vec3f, normal: vec3f) -> mat2x3f {
 }
 
 fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
-    let from_above = abs(normal.y) * (1.08 + 0.04 * fract(dither * 6.0)) > length(normal.xz);
-    let onto = mat2x3f(select(along_face(normal.xz, dither), EAST, from_above), select(UP, SOUTH, from_above));
+    let level = abs(normal.y) + 0.008 * (fract(dither * 6.0) - 0.5);
+    let from_above = level > SLOPING;
+    let upward = UP * select(1.08, 1.55, level > STEEP);
+    let onto = mat2x3f(select(along_face(normal.xz, dither), EAST, from_above), select(upward, SOUTH, from_above));
     let steps = pixel_steps(relative, normal);
     let blur = 0.5 * log2(length(cross(steps[0], steps[1])));
     return Projection(onto[0], onto[1], (frame.eye + relative) * onto, steps[0] * onto, steps[1] * onto, blur);
 }
 
 // A projection turned to a way within it, and stretched along that. It turns in steps, picked between by
-// chance, since a smooth turn would smear a pattern far from the origin.
+// chance, since a smooth turn would smear a texture far from the origin.
 fn drawn_out(plane: Projection, way: vec2f, stretch: f32, dither: f32) -> Projection {
     let steps = atan2(way.y, way.x + 1e-6) * (HEADINGS / PI);
     let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / HEADINGS);
@@ -70,26 +75,12 @@ fn over_pixel(layers: texture_2d_array<f32>, uv: vec2f, layer: f32, across: vec2
 fn tap(plane: Projection, layer: f32, metres: f32, shift: vec2f) -> vec4f {
     let scale = SHARPNESS / metres;
     let uv = plane.at / metres + shift;
-    return over_pixel(pattern_texture, uv, layer, plane.per_pixel_x * scale, plane.per_pixel_y * scale);
+    return over_pixel(noise_texture, uv, layer, plane.per_pixel_x * scale, plane.per_pixel_y * scale);
 }
 
 // Four smooth noises that repeat over some metres. They have no edges for anisotropic filtering to keep.
 fn mottling(plane: Projection, metres: f32) -> vec4f {
-    return noise_at(plane.at / metres, plane.blur + log2(SHARPNESS * PATTERN_SIZE / metres));
-}
-
-// A pattern's slope (xy), its change of brightness (z) and its height (w), all about 0. A tiling is its
-// layer, the metres over which it repeats, and its strength.
-fn pattern(plane: Projection, tiling: vec3f, shift: vec2f) -> vec4f {
-    let scale = vec4f(2.0 * PATTERN_SLOPE, 2.0 * PATTERN_SLOPE, 2.0, 1.0) * tiling.z;
-    return (tap(plane, tiling.x, tiling.y, shift) - 0.5) * scale;
-}
-
-// Cuts a height into terraces, one to each whole number, whose edges are sharp however near the eye comes.
-// Each has its own slope (xy) and change of brightness (z), and is shaded under the next.
-fn terrace(height: f32) -> vec3f {
-    let own = fract(floor(height) * vec3f(0.755, 0.57, 0.618)) - 0.5;
-    return vec3f(own.xy, 0.6 * own.z + 0.13 - 0.85 * smoothstep(0.7, 1.0, fract(height)));
+    return noise_at(plane.at / metres, plane.blur + log2(SHARPNESS * NOISE_SIDE / metres));
 }
 
 // Mikkelsen's surface gradient: the part of a height's gradient that lies in the surface tilts the normal.

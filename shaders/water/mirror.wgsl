@@ -1,0 +1,93 @@
+// What water reflects: the picture where that has it, and elsewhere the world's relief and the sky.
+#include common/depth
+#include light/air
+#include light/sunlight
+
+// Metres along a ray to where it is first tested against the relief, and the tests.
+const NEAREST_RELIEF = 25.0;
+const RELIEF_TESTS = max(REFLECTION_STEPS * 2u / 3u, 3u);
+
+// What the picture shows along a reflected ray, and how sure that is.
+fn in_picture(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
+    var along = length(relative) * 0.02 + 0.3;
+    let growth = pow(frame.relief_half * 16.0 / along + 2.0, 1.0 / f32(max(REFLECTION_STEPS, 1u)));
+    along *= pow(growth, dither);
+    for (var index = 0u; index < REFLECTION_STEPS; index++) {
+        let clip = frame.clip_from_relative * vec4f(relative + direction * along, 1.0);
+        let uv = uv_from_clip(clip);
+        if clip.w <= 0.0 || uv.y < 0.0 || uv.y >= 1.0 {
+            break;
+        }
+        let behind = clip.w - depth_at(uv * frame.size);
+        if behind > 0.0 && behind < along * (growth - 1.0) * 2.5 {
+            return vec4f(textureSampleLevel(dry_texture, clamped, uv, 0.0).rgb, smoothstep(0.0, 0.05, uv.y));
+        }
+        along *= growth;
+    }
+    return vec4f(0.0);
+}
+
+// The picture's own clouds where it has that part of the sky, and elsewhere their plan. Rough water smears them all.
+fn mirrored_sky(world: vec3f, bounce: vec3f, spread: f32) -> vec3f {
+    let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
+    var cloud = vec4f(overcast_sky(bounce), 1.0) * (0.7 * cover);
+    if REFLECTION_STEPS > 0u {
+        let clip = frame.clip_from_relative * vec4f(bounce, 0.0);
+        let inside = saturate(10.0 * (1.0 - max(abs(clip.x), abs(clip.y)) / max(clip.w, 1e-3)));
+        let uv = uv_from_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
+        let is_sky = depth_at(uv * frame.size) > FAR_AWAY;
+        cloud = mix(cloud, textureSampleLevel(cloud_texture, clamped, uv, 0.0), inside * f32(is_sky));
+    }
+    return mix(backdrop(bounce) * (1.0 - cloud.a) + cloud.rgb, mean_sky(bounce), smoothstep(0.015, 0.08, spread));
+}
+
+// The metres along a ray to the relief, or a negative number.
+fn to_relief(world: vec3f, direction: vec3f, dither: f32) -> f32 {
+    let farthest = min(2.0 * frame.relief_half / direction.y, frame.world_size.x);
+    let growth = pow(max(farthest / NEAREST_RELIEF, 2.0), 1.0 / f32(RELIEF_TESTS));
+    var along = NEAREST_RELIEF * pow(growth, dither);
+    var clearance = 1e3;
+    for (var index = 0u; index < RELIEF_TESTS; index++) {
+        let at = world + direction * along;
+        let sunk = relief_at(at.xz).height - at.y - 0.15 * frame.relief_spacing;
+        if sunk > 0.0 {
+            return mix(along, along / growth, sunk / (sunk + clearance));
+        }
+        clearance = -sunk;
+        along *= growth;
+    }
+    return -1.0;
+}
+
+// The land as its coarse maps have it.
+fn hillside(world: vec3f, direction: vec3f, metres: f32) -> vec3f {
+    let at = world + direction * metres;
+    let step = vec2f(frame.relief_spacing, 0.0);
+    let height = relief_at(at.xz).height;
+    let fall = height - vec2f(relief_at(at.xz + step).height, relief_at(at.xz + step.yx).height);
+    let normal = normalize(vec3f(fall.x, step.x, fall.y));
+    let land = land_at(at.xz);
+    let sun = sun_at(height) * saturate(dot(normal, frame.light_direction)) * mountain_shadow(vec3f(at.x, height, at.z));
+    let light = sun * (1.0 - frame.weather.overcast) + frame.sky_light * (0.4 + 0.4 * normal.y);
+    let lit = mix(land.rgb, 0.4 * frame.land.canopy_color.rgb, land.a) * light * 0.8;
+    return mix(haze_color(direction), lit, haze_passed(at, metres));
+}
+
+// `spread` is the deviation of the slopes that are too small to see. Each frame takes one of them.
+fn mirrored(relative: vec3f, normal: vec3f, spread: f32, dither: f32) -> vec3f {
+    let ray = normalize(relative);
+    // From aslant, only the sides that face the eye are seen.
+    let facing = 1.1 * smoothstep(3.0 * spread + 1e-3, 0.0, -ray.y) + 2.0 * (fract(dither * 3.0) - 0.5);
+    var bounce = reflect(ray, normalize(normal - vec3f(ray.x, 0.0, ray.z) * (facing * spread)));
+    bounce.y = max(abs(bounce.y), 0.005);
+    let found = in_picture(relative, bounce, dither);
+    if found.a == 1.0 {
+        return found.rgb;
+    }
+    let world = frame.eye + relative;
+    let metres = to_relief(world, bounce, dither);
+    if metres > 0.0 {
+        return mix(hillside(world, bounce, metres), found.rgb, found.a);
+    }
+    return mix(mirrored_sky(world, bounce, spread), found.rgb, found.a);
+}
