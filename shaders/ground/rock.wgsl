@@ -83,10 +83,10 @@ fn rock_material(point: ShadingPoint, color: vec3f, id: u32, tilings: mat3x4f) -
     if CLOSE_DETAIL > 1u {
         tint *= mix(vec3f(1.0), SEEP_TINT, seepage(point) * (1.0 - surfaces[id].loose));
     }
-    var bare = smooth_material(point, color * tint * blotches, surfaces[id].roughness);
     // On a face, the swatches run with the beds.
-    bare.at.y -= datum * point.plane.v.y * (1.0 - surfaces[id].loose);
-    return with_swatches(bare, point, tilings);
+    var bedded = point;
+    bedded.plane.at.y -= datum * point.plane.v.y * (1.0 - surfaces[id].loose);
+    return with_swatches(smooth_material(point, color * tint * blotches, surfaces[id].roughness), bedded, tilings);
 }
 
 // Under trees stone is dark with damp, and has moss on its upper sides.

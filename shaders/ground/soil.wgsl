@@ -48,5 +48,9 @@ fn soil_material(point: ShadingPoint, color: vec3f, materials: MaterialIds, rim:
             tilings[2] = vec4f(bare, 1.0, 1.0, 0.0);
         }
     }
-    return with_swatches(smooth_material(point, albedo, surfaces[id].roughness), point, tilings);
+    var soil = with_swatches(smooth_material(point, albedo, surfaces[id].roughness), point, tilings);
+    // A material is as green as its plants. Where those are drawn, the earth and stones among them are not.
+    let earthen = (1.0 - soil.leafy) * saturate(1.3 - point.distance / COVER_REACH) * f32(surfaces[id].growth > 0.1);
+    soil.albedo.g -= earthen * max(soil.albedo.g - mix(soil.albedo.r, soil.albedo.b, 0.38), 0.0);
+    return soil;
 }

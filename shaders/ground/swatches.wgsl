@@ -6,15 +6,13 @@ const LEAST_DESCENT = vec2f(0.16, 0.08);
 // The noise that parts the ground among shifted copies of a swatch repeats over this many of its sides.
 const PATCHWORK = 13.0;
 // The pixels across a texel of the finest art between which a broad swatch is too blurred to show.
-const BLURRED = vec2f(2.5, 14.0);
+const BLURRED = vec2f(1.6, 7.0);
 
 // Ground, as far as it has been built up.
 struct Material {
     albedo: vec3f,
     roughness: f32,
     slope: vec2f,
-    // Where in the point's plane the eye's ray has got to, down through the relief so far.
-    at: vec2f,
     // The shares of the sky and of the sun that its own relief leaves it.
     open_sky: f32,
     sunlit: f32,
@@ -24,7 +22,7 @@ struct Material {
 }
 
 fn smooth_material(point: ShadingPoint, albedo: vec3f, roughness: f32) -> Material {
-    return Material(albedo, roughness, vec2f(0.0), point.plane.at, 1.0, 1.0, 0.0, 0.0);
+    return Material(albedo, roughness, vec2f(0.0), 1.0, 1.0, 0.0, 0.0);
 }
 
 // One copy of a swatch.
@@ -50,7 +48,8 @@ fn copy_of(swatch: SwatchLook, metres: f32, number: f32, level: f32) -> Copy {
 }
 
 // Each patch of ground has a copy that is shifted and turned its own way. Where two meet, the higher shows.
-fn copy_at(point: ShadingPoint, at: vec2f, swatch: SwatchLook, metres: f32) -> Copy {
+fn copy_at(point: ShadingPoint, swatch: SwatchLook, metres: f32) -> Copy {
+    let at = point.plane.at;
     let level = log2(point.pixel_metres * f32(textureDimensions(swatch_colors).x) / metres);
     let among = 10.0 * noise_at(at / (PATCHWORK * metres), 3.5).r;
     var lead = 0.0;
@@ -111,21 +110,21 @@ fn laid(under: Material, point: ShadingPoint, tiling: vec4f) -> Material {
     if shown <= 0.0 {
         return out;
     }
-    let copy = copy_at(point, under.at, swatch, metres);
+    let copy = copy_at(point, swatch, metres);
+    var uv = copy.turn * point.plane.at + copy.shift;
     let depth = swatch.depth * metres * shown * saturate(swatch.depth * metres / point.pixel_metres - 0.7);
     if RELIEF_STEPS > 0u && depth > 0.0 {
-        let run = run_of(point, point.to_eye, LEAST_DESCENT.x) * depth;
-        out.at -= run * swatch.level;
-        out.at += run * met_at(copy, copy.turn * out.at + copy.shift, copy.turn * run, point.dither);
+        let run = copy.turn * run_of(point, point.to_eye, LEAST_DESCENT.x) * depth;
+        uv += run * (met_at(copy, uv - run * swatch.level, run, point.dither) - swatch.level);
         let to_sun = copy.turn * run_of(point, frame.light_direction, LEAST_DESCENT.y) * depth;
-        out.sunlit *= sun_in(copy, copy.turn * out.at + copy.shift, to_sun, fract(point.dither * 5.0));
+        out.sunlit *= sun_in(copy, uv, to_sun, fract(point.dither * 5.0));
     }
     let steps = copy.turn * mat2x2f(point.plane.per_pixel_x, point.plane.per_pixel_y) * SHARPNESS;
-    let color = over_pixel(swatch_colors, copy.turn * out.at + copy.shift, swatch.layer, steps[0], steps[1]);
-    let shape = over_pixel(swatch_shapes, copy.turn * out.at + copy.shift, swatch.layer, steps[0], steps[1]);
+    let color = over_pixel(swatch_colors, uv, swatch.layer, steps[0], steps[1]);
+    let shape = over_pixel(swatch_shapes, uv, swatch.layer, steps[0], steps[1]);
     // What is too small to see still shows only its tops from aslant, and its shaded sides against the sun.
     let unseen = smoothstep(-0.5, 3.5, copy.level);
-    let tops = mix(vec4f(1.0), swatch.aslant, unseen * smoothstep(0.7, 0.1, dot(point.to_eye, point.normal)));
+    let tops = mix(vec4f(1.0), swatch.aslant, unseen * (smoothstep(0.7, 0.1, dot(point.to_eye, point.normal)) - 0.6));
     let lean = shape.xy * 2.0 - 1.0;
     out.sunlit *= mix(1.0, shape.z, shown * unseen * (0.5 - 0.5 * dot(point.to_eye, frame.light_direction)));
     out.albedo *= mix(vec3f(1.0), color.rgb * tops.rgb * BRIGHTEST_TEXEL, shown);

@@ -30,7 +30,8 @@ struct Waves {
 fn wind_waves(xz: vec2f, footprint: f32, strength: f32) -> Waves {
     var waves = Waves();
     var lengths = LONGEST_WAVE * pow(vec4f(WAVE_RATIO), vec4f(0.0, -1.0, -2.0, -3.0));
-    for (var group = 0; group < WAVE_GROUPS; group++) {
+    var group = 0;
+    for (; group < WAVE_GROUPS && lengths.x > min(2.0 * footprint, PEAK_WAVE); group++) {
         let luck = fract((vec4f(0.0, 1.0, 2.0, 3.0) + f32(4 * group)) * 0.618034) - 0.5;
         let headings = 0.085 + luck * (0.2 + 0.06 * f32(group));
         let east = wave(headings + 0.25);
@@ -45,6 +46,7 @@ fn wind_waves(xz: vec2f, footprint: f32, strength: f32) -> Waves {
         waves.unseen += dot(variances, 1.0 - seen * seen);
         lengths /= pow(WAVE_RATIO, 4.0);
     }
+    waves.unseen += f32(4 * (WAVE_GROUPS - group)) * strength * SATURATION * log(WAVE_RATIO);
     return waves;
 }
 

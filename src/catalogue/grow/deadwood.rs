@@ -27,10 +27,17 @@ pub(in crate::catalogue) struct Deadwood {
     /// If so it is a stump, on its roots. If not it lies along X, partly in the ground.
     #[serde(default)]
     standing: bool,
+    /// How far it winds from side to side, over its length.
+    #[serde(default = "slight")]
+    crook: f32,
     /// Of branches.
     #[serde(default)]
     stubs: usize,
     bark: Bark,
+}
+
+fn slight() -> f32 {
+    0.04
 }
 
 impl Deadwood {
@@ -39,7 +46,7 @@ impl Deadwood {
     }
 
     pub fn grow(&self, dice: &mut Dice) -> Part {
-        let (mut wood, seed, bow) = (Part::new(Substance::Wood), dice.0, dice.between(-0.04, 0.04) * self.length);
+        let (mut wood, seed, bow) = (Part::new(Substance::Wood), dice.0, dice.between(-self.crook, self.crook) * self.length);
         let along = if self.standing { Vec3::Y } else { Vec3::X };
         let axis = |t: f32| match self.standing {
             true => Vec3::Y * self.length * lerp(-0.7, 1.0, t),

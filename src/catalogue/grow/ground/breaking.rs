@@ -90,14 +90,14 @@ impl Spall {
             // Each is the way out, the distance to its foot, and its slope.
             let walls: [_; WALLS] = std::array::from_fn(|wall| {
                 let angle = TAU / 4.0 * wall as f32 + if wall < 4 { dice.between(-self.stray, self.stray) } else { dice.between(0.0, TAU) };
-                (Vec2::from_angle(angle) / half, dice.between(0.45, 1.0), dice.between(1.2, 3.0).powi(2) * self.depth * size)
+                (Vec2::from_angle(angle) / half, dice.between(0.45, 1.0), dice.between(1.7, 4.5).powi(2) * self.depth * size)
             });
             let (depth, tilt) = (self.depth * size * dice.between(0.2, 1.0), dice.direction().truncate() * 2.2 * self.depth);
             let floor = sheet.heights.0[sheet.index(middle)] - depth;
             let tint: Vec4 = (1.0 + self.shades * dice.between(-0.5, 0.5) * FRESHNESS).extend(1.0);
-            sheet.over(middle, 1.8 * half, |offset, height, color| {
+            sheet.over(middle, 1.7 * half, |offset, height, color| {
                 let wall = walls.iter().fold(0.0, |most, (out, foot, slope)| larger(most, (out.dot(offset) - foot) * slope));
-                let rim = larger((offset / half).length_squared() - 1.7, 0.0) * size;
+                let rim = larger((offset / half).abs().max_element() - 1.4, 0.0) * size;
                 let scar = floor + tilt.dot(offset) + wall + rim;
                 if scar < *height {
                     (*height, *color) = (scar, *color * tint);

@@ -54,7 +54,7 @@ pub(in crate::catalogue) struct Strew {
     colors: Vec<Color>,
     #[serde(default)]
     lie: Lie,
-    /// The share of its height that is buried.
+    /// The share of its height that is buried, or if it is draped that it is flattened by.
     #[serde(default)]
     sink: f32,
     /// The patches across the sheet that they gather in, and the deviations of that noise from which there are any.
@@ -137,7 +137,7 @@ impl Strew {
             sheet.over(middle, Vec2::splat(radius), |offset, height, color| {
                 let Some(own) = stamp.at(turn.rotate(offset)) else { return };
                 let rise = (own.w - self.sink * stamp.top) * radius;
-                let top = rise + if self.lie == Lie::Draped { *height } else { rest };
+                let top = if self.lie == Lie::Draped { *height + own.w.abs() * radius * (1.0 - self.sink) } else { rest + rise };
                 if self.lie == Lie::Pressed {
                     *height -= rise.max(0.0);
                 } else if top > *height {
