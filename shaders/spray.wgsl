@@ -1,4 +1,4 @@
-// The spray of waterfalls.
+// The water that leaves the rock at a fall, and its spray.
 #include common/depth
 #include light/air
 #include light/light
@@ -10,15 +10,18 @@ const PUFF_OPACITY = 0.22;
 // The metres of drop from which spray is at its thickest.
 const FULL_SPRAY = 25.0;
 const SPRAY_ALBEDO = 0.8;
+// The first quads of each fall are its sheet. That is thrown clear over at most this many metres.
+const SHEET_QUADS = 6u;
+const THROW = 12.0;
 
 struct Puff {
     @builtin(position) clip: vec4f,
     // From -1 to 1 across it; and in the noise that tears it.
     @location(0) uv: vec4f,
     // The light, and the opacity.
-    @location(1) @interpolate(flat) color: vec4f,
+    @location(1) color: vec4f,
     // Metres along the view direction, and its radius.
-    @location(2) @interpolate(flat) reach: vec2f,
+    @location(2) reach: vec2f,
 }
 
 fn spray_light(relative: vec3f) -> vec3f {
@@ -31,34 +34,67 @@ fn spray_light(relative: vec3f) -> vec3f {
     return SPRAY_ALBEDO * (sun + irradiance(around_at(relative, 2.0, 0.0), UP)) * air.passed + air.added;
 }
 
+// Where water is, a share of the way through its time in the air. Down a long slope it is thrown only a little clear.
+fn in_flight(fall: Waterfall, time: f32) -> vec3f {
+    let fallen = mix(time, time * time, min(THROW / distance(fall.lip.xz, fall.foot.xz), 1.0));
+    return mix(fall.lip, fall.foot, vec3f(time, fallen, time)) - frame.eye;
+}
+
+// It spreads as it falls, and its streaks draw out as it gathers speed.
+fn sheet(fall: Waterfall, number: u32, corner: vec2f) -> Puff {
+    let drop = fall.lip.y - fall.foot.y;
+    let time = (f32(number) + 0.5 + 0.5 * corner.y) / f32(SHEET_QUADS);
+    let half = 0.6 * fall.width + 0.15 * time * sqrt(drop);
+    let middle = in_flight(fall, time);
+    let along = in_flight(fall, time + 0.1) - middle;
+    let relative = middle + normalize(cross(along, middle)) * (half * corner.x);
+    let streaks = vec2f(0.09 * fall.width * corner.x, 0.08 * (0.45 * sqrt(drop) * time - frame.time));
+    let sheer = smoothstep(1.0, 1.8, drop / distance(fall.lip.xz, fall.foot.xz));
+    return Puff(
+        frame.clip_from_relative * vec4f(relative, 1.0),
+        vec4f(corner.x, 0.0, streaks),
+        vec4f(spray_light(middle), sheer * saturate(0.2 + 4.0 * time) * within_reach(middle, drop)),
+        vec2f(dot(relative, frame.forward), 0.3 * half),
+    );
+}
+
+fn within_reach(relative: vec3f, drop: f32) -> f32 {
+    return 1.0 - smoothstep(0.6, 1.0, length(relative) / (drop * SPRAY_REACH));
+}
+
 // Half of the puffs ride down the fall, and the rest boil up from its foot and drift downstream.
-@vertex
-fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Puff {
-    let fall = falls[instance];
-    let number = index / 6u;
+fn mist(fall: Waterfall, number: u32, corner: vec2f) -> Puff {
     let drop = fall.lip.y - fall.foot.y;
     let lives = frame.time / (PUFF_LIFE * sqrt(drop)) + f32(number) * 0.618;
     let age = fract(lives);
     let random = random4(fall.seed + number * 977u + u32(lives) * 7919u);
     let ahead = normalize((fall.foot - fall.lip) * vec3f(1.0, 0.0, 1.0) + 1e-4);
     let size = 0.25 * min(fall.width, drop) + 0.35 * sqrt(drop) + 0.04 * drop;
-    var middle = fall.foot + (UP * (0.3 + random.y) + ahead * (2.0 * random.z - 0.3)) * (size * sqrt(age));
+    var middle = fall.foot - frame.eye + (UP * (0.3 + random.y) + ahead * (2.0 * random.z - 0.3)) * (size * sqrt(age));
     var radius = size * (0.4 + 0.9 * age);
     if number % 2u == 1u {
         let fallen = mix(0.1 + 0.6 * random.y, 1.0, age * age);
-        middle = mix(fall.lip, fall.foot, fallen) + (ahead + UP) * (0.25 * size * fallen);
+        middle = in_flight(fall, fallen) + (ahead + UP) * (0.15 * size * fallen);
         radius = size * (0.25 + 0.5 * fallen);
     }
-    middle += cross(ahead, UP) * ((random.x - 0.5) * (fall.width + radius)) - frame.eye;
-    let corner = vec2f(vec2u(0x32u >> index % 6u, 0x2cu >> index % 6u) & vec2u(1u)) * 2.0 - 1.0;
+    middle += cross(ahead, UP) * ((random.x - 0.5) * (fall.width + radius));
     let relative = middle + (normalize(frame.right) * corner.x + normalize(frame.up) * corner.y) * radius;
-    let fade = 4.0 * age * (1.0 - age) * (1.0 - smoothstep(0.6, 1.0, length(middle) / (drop * SPRAY_REACH)));
+    let fade = 4.0 * age * (1.0 - age) * within_reach(middle, drop);
     return Puff(
         frame.clip_from_relative * vec4f(relative, 1.0),
         vec4f(corner, corner * 0.11 + random.zw),
         vec4f(spray_light(middle), PUFF_OPACITY * fade * min(drop / FULL_SPRAY, 1.0)),
         vec2f(dot(middle, frame.forward), radius),
     );
+}
+
+@vertex
+fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Puff {
+    let corner = vec2f(vec2u(0x32u >> index % 6u, 0x2cu >> index % 6u) & vec2u(1u)) * 2.0 - 1.0;
+    if index / 6u < SHEET_QUADS {
+        return sheet(falls[instance], index / 6u, corner);
+    }
+    return mist(falls[instance], index / 6u, corner);
 }
 
 @fragment

@@ -20,6 +20,7 @@ const BENDING = 0.25;
 const BRIGHTEST_GLINT = 40.0;
 // Metres of water over a stone within which a stream piles up on it.
 const COLLAR = 0.12;
+const HIGHEST_BANKS = 0.7;
 // Without reflections, water also goes without refraction and caustics.
 const PLAIN_WATER = REFLECTION_STEPS == 0u;
 
@@ -114,13 +115,13 @@ fn shade_water(in: PatchVertex, water: Water) -> vec3f {
         cover = lake_ice(project(in.relative, UP, 0.5));
         waves = Waves(vec2f(0.0), 0.0, 1.0);
     }
-    let normal = normalize(vec3f(-waves.slope.x, 1.0, -waves.slope.y));
+    let normal = normalize(water.normal - vec3f(waves.slope.x, 0.0, waves.slope.y) * (1.0 + 2.0 * waves.foam));
     if water_ahead(direction) > 0.0 {
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);
     let sun = sunlight(in.relative + 0.35 * frame.light_direction, relief, dither);
-    let direct = sun * saturate(frame.light_direction.y);
+    let direct = sun * saturate(dot(frame.light_direction, mix(UP, normal, 0.8 * waves.foam)));
     let daylight = direct + irradiance(around_at(in.relative, 0.0, dither), UP);
 
     let spread = sqrt(0.5 * waves.unseen + 1e-6);
@@ -148,6 +149,12 @@ fn clearance_at(in: PatchVertex, depth: f32) -> f32 {
     return mix(clamp(beneath, 0.0, depth), depth, smoothstep(20.0, 60.0, length(in.relative)));
 }
 
+// From afar a stream's banks and stones are too small to be drawn. They hide this many metres of its depth.
+fn behind_banks(relative: vec3f, current: vec2f) -> f32 {
+    let far = smoothstep(0.15, 0.9, length(relative) * frame.footprint) * smoothstep(0.2, 0.8, length(current));
+    return far * HIGHEST_BANKS * smoothstep(0.42, 0.62, noise_at((frame.eye.xz + relative.xz) / 290.0, 1.0).g);
+}
+
 #early_depth
 @fragment
 fn fragment(in: PatchVertex) -> Lit {
@@ -160,9 +167,10 @@ fn fragment(in: PatchVertex) -> Lit {
     }
     var color = textureLoad(dry_texture, vec2i(in.clip.xy), 0);
     var moved = vec3f(0.0);
+    let shape = chunk_layer(uv, SHAPE_LAYER);
+    let current = current_of(shape);
+    depth -= behind_banks(in.relative, current);
     if depth > 0.0 && color.a > IS_CHART {
-        let shape = chunk_layer(uv, SHAPE_LAYER);
-        let current = current_of(shape);
         // Only white water is seen to move with the current. Elsewhere the bed and the reflections stay put.
         let carried = current * smoothstep(FOAMING.x, FOAMING.y, length(current));
         moved = vec3f(carried.x, 0.0, carried.y) * (frame.time - frame.last_time);

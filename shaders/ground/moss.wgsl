@@ -11,7 +11,7 @@ fn with_moss(under: Material, point: ShadingPoint, thickness: f32) -> Material {
     let level = point.plane.blur + log2(SHARPNESS * f32(textureDimensions(swatch_colors).x) / swatch.metres);
     let color = textureSampleLevel(swatch_colors, plainly_repeating, uv, i32(swatch.layer), level);
     let shape = textureSampleLevel(swatch_shapes, plainly_repeating, uv, i32(swatch.layer), level);
-    let cover = smoothstep(0.9, 1.0, thickness + color.a - under.height);
+    let cover = smoothstep(0.75, 1.1, thickness + color.a - under.height);
     var out = under;
     out.albedo = mix(under.albedo, swatch.color * frame.land.grass * color.rgb * BRIGHTEST_TEXEL, cover);
     out.slope = mix(under.slope, 1.0 - 2.0 * shape.xy, cover);

@@ -41,6 +41,11 @@ fn point_at(relative: vec3f, normal: vec3f, dither: f32) -> ShadingPoint {
     );
 }
 
+// Whether the water that is `shore` metres below a point is the open sea.
+fn is_by_surf(point: ShadingPoint, shore: f32) -> bool {
+    return HAS_OPEN_SEA && is_sea(point.world - UP * shore, point.distance);
+}
+
 // Noise about 0, a hand across, which frays the edge of a patch.
 fn fraying(point: ShadingPoint) -> f32 {
     return mottling(point.plane, 3.1).g - 0.5;

@@ -22,7 +22,7 @@ fn woodland(materials: MaterialIds) -> f32 {
     return materials.canopy * saturate(1.0 - 2.0 * surfaces[materials.soil].clean);
 }
 
-// The swatch that lies bare in place of turf, or a negative number. `rim` is how near a rock or a trail is, from 0 to 1.
+// The swatch that lies bare in place of turf, or a negative number. `rim` is 1 beside a rock or a trail.
 fn bare_swatch(point: ShadingPoint, materials: MaterialIds, rim: f32) -> f32 {
     let frayed = fraying(point);
     let vigour = surfaces[materials.soil].growth;
@@ -33,14 +33,17 @@ fn bare_swatch(point: ShadingPoint, materials: MaterialIds, rim: f32) -> f32 {
     return select(-1.0, surfaces[materials.soil].worn, vigour > WORN_GROWTH && growth < WORN_GROWTH);
 }
 
-fn soil_material(point: ShadingPoint, color: vec3f, materials: MaterialIds, rim: f32) -> Material {
+fn soil_material(point: ShadingPoint, terrain: TerrainSample, materials: MaterialIds) -> Material {
     let id = materials.soil;
-    var albedo = mottled(color, id, point.broad, point.fine);
+    var albedo = mottled(terrain.soil_color, id, point.broad, point.fine);
     var tilings = tilings_of(point, id);
+    // Surf wipes the beach smooth.
+    tilings[2].z *= select(1.0, mix(0.15, 1.0, smoothstep(0.4, 0.8, terrain.shore)), is_by_surf(point, terrain.shore));
+    let drowned = smoothstep(0.0, -0.2, terrain.shore);
     let among_blades = saturate(1.0 - point.distance / (0.55 * COVER_REACH)) * surfaces[id].growth;
     albedo *= mix(vec3f(1.0), THATCH, among_blades);
     if point.nearness > 0.0 {
-        let bare = bare_swatch(point, materials, rim);
+        let bare = bare_swatch(point, materials, saturate(2.0 * terrain.rock_cover) + 3.0 * drowned);
         if bare >= 0.0 {
             // It has its own colour, until the undergrowth hides it.
             let shown = point.nearness * (1.0 - 0.7 * smoothstep(0.4, 1.5, point.distance / COVER_REACH));
@@ -50,7 +53,9 @@ fn soil_material(point: ShadingPoint, color: vec3f, materials: MaterialIds, rim:
     }
     var soil = with_swatches(smooth_material(point, albedo, surfaces[id].roughness), point, tilings);
     // A material is as green as its plants. Where those are drawn, the earth and stones among them are not.
-    let earthen = (1.0 - soil.leafy) * saturate(1.3 - point.distance / COVER_REACH) * f32(surfaces[id].growth > 0.1);
+    let unhidden = max(saturate(1.3 - point.distance / COVER_REACH), 0.7 - surfaces[id].growth);
+    let earthen = max((1.0 - soil.leafy) * unhidden, drowned) * f32(surfaces[id].growth > 0.1);
+    soil.leafy *= 1.0 - drowned;
     soil.albedo.g -= earthen * max(soil.albedo.g - mix(soil.albedo.r, soil.albedo.b, 0.38), 0.0);
     return soil;
 }

@@ -96,7 +96,7 @@ fn sun_in(copy: Copy, uv: vec2f, run: vec2f, dither: f32) -> f32 {
 
 // How much of a tiling shows at a point. See `SurfaceLook`.
 fn showing(point: ShadingPoint, tiling: vec4f, metres: f32) -> f32 {
-    let whole = max(0.6 * COVER_REACH, 0.7 * metres);
+    let whole = max(0.5 * COVER_REACH, 1.2 * metres);
     let beyond = select(1.0, smoothstep(0.2 * whole, whole, point.distance), tiling.w > 0.0);
     let blurred = smoothstep(BLURRED.x, BLURRED.y, metres / (1024.0 * point.pixel_metres)) * f32(metres > 4.0);
     return tiling.z * beyond * (1.0 - blurred) * saturate(0.12 * metres / point.pixel_metres - 0.5);

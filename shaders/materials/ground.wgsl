@@ -42,14 +42,13 @@ fn under_canopy(ground: Surface, point: ShadingPoint, canopy: f32) -> Surface {
 
 // Surf wets the beach far higher than a lake does its bank, and leaves it shining as it draws back.
 fn wetted(dry: Material, point: ShadingPoint, shore: f32) -> Material {
-    let is_beach = HAS_OPEN_SEA && is_sea(point.world - UP * shore, point.distance);
-    let margin = select(WET_MARGIN, 0.25 + 0.7 * point.fine.r, is_beach);
-    let wet = smoothstep(margin, 0.6 * margin, shore);
-    let shine = smoothstep(0.5 * margin, 0.0, shore) * f32(shore > select(-0.02, -0.25, is_beach));
+    let is_beach = is_by_surf(point, shore);
+    let margin = select(WET_MARGIN, 0.2 + 0.7 * point.fine.r, is_beach);
+    let wet = smoothstep(margin, 0.75 * margin, shore);
+    let shine = smoothstep(0.6 * margin, 0.2 * margin, shore) * f32(shore > select(-0.02, -0.25, is_beach));
     var out = dry;
     out.albedo *= mix(1.0, WET_ALBEDO, wet);
-    out.roughness = mix(dry.roughness, WET_ROUGHNESS, shine);
-    out.slope *= 1.0 - 0.75 * wet * f32(is_beach);
+    out.roughness = mix(dry.roughness, select(WET_ROUGHNESS, 0.1, is_beach), shine);
     return out;
 }
 
@@ -68,7 +67,7 @@ fn share_of(ground: Ground, own: Material, share: f32) -> GBuffer {
     bare.sunlit = material.sunlit;
     bare.inner_light = ground.layers.snow;
     // The pictures of blades are lit as the blades are. Farther off, the lie of the land counts for more.
-    let leafy = material.leafy * mix(1.0, 0.4, saturate(pixel.point.distance / (6.0 * COVER_REACH)));
+    let leafy = material.leafy * mix(1.0, 0.2, saturate(pixel.point.distance / (4.0 * COVER_REACH)));
     bare.kind = select(SOLID, LEAF, leafy > fract(pixel.point.dither * 11.0));
     let surface = under_canopy(bare, pixel.point, pixel.materials.canopy);
     let whole = pack_surface(surface, motion_to(vec4f(pixel.relative, 1.0), vec3f(0.0)));
@@ -81,8 +80,7 @@ fn soil(@builtin(position) at: vec4f) -> GBuffer {
     let ground = ground_at(at.xy);
     let pixel = ground.pixel;
     let layers = ground.layers;
-    let rim = saturate(2.0 * pixel.terrain.rock_cover);
-    var material = soil_material(pixel.point, pixel.terrain.soil_color, pixel.materials, rim);
+    var material = soil_material(pixel.point, pixel.terrain, pixel.materials);
     material = with_images(material, pixel.point, pixel.terrain.soil_color, pixel.materials.soil);
     material.albedo *= mix(vec3f(1.0), MELTED_TINT, layers.melt);
     return share_of(ground, printed(material, pixel.point, pixel.materials.soil), shares_of(layers).x);

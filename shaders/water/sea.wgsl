@@ -58,8 +58,9 @@ fn behind_breaker(broad: vec4f, depth: f32) -> f32 {
 // The metres by which the water has drawn down from its highest. It runs up quickly and drains slowly.
 fn backwash(xz: vec2f) -> f32 {
     let broad = noise_at(xz / 420.0, 0.0);
-    let since = behind_breaker(broad, 0.0);
-    return BACKWASH * (1.0 - smoothstep(0.0, 0.25, since) + smoothstep(0.25, 1.0, since)) * (0.2 + broad.g);
+    let lobes = noise_at(xz / 47.0, 1.0).b;
+    let since = behind_breaker(broad + vec4f(0.0, lobes, 0.0, 0.0) * 0.4, 0.0);
+    return BACKWASH * (1.0 - smoothstep(0.0, 0.25, since) + smoothstep(0.25, 1.0, since)) * (1.25 - 1.1 * lobes);
 }
 
 // A breaker rears up, falls in a white roll, and trails lace. `shoreward` is the way that the bed rises.
@@ -70,8 +71,11 @@ fn surf(plane: Projection, depth: f32, shoreward: vec2f) -> Waves {
     let breaking = smoothstep(1.0, 0.6, depth / (BREAKING * (0.3 + 1.4 * broad.b)));
     let front = smoothstep(0.0, 0.05 + 0.1 * lace.r, behind);
     let edge = smoothstep(0.035, 0.0, depth / SEA_STATE);
-    let churn = max(breaking * mix(0.3, 1.1, front * pow(1.0 - behind, 4.0)), 0.75 * edge);
-    let foam = smoothstep(0.0, 0.5, churn + 1.5 * (0.5 - lace.b) + 0.8 * (lace.g - 0.5) - 0.42) * saturate(4.0 * churn);
+    let churn = max(breaking * mix(0.25, 1.2, front * pow(1.0 - behind, 4.0)), 0.75 * edge);
+    // As it thins, foam is left only in threads round its holes.
+    let bubbles = tap(plane, NOISE_LAYER, 1.9, 0.2 * lace.ra).g;
+    let threads = 0.25 - 2.2 * min(abs(lace.a - 0.5), abs(lace.b - 0.46)) + 1.2 * (lace.r + bubbles - 1.0);
+    let foam = smoothstep(0.0, 0.6, churn + threads - 0.42) * saturate(4.0 * churn) * (0.55 + 0.8 * bubbles);
     let rearing = smoothstep(2.2, 0.8, depth / BREAKING) * saturate(depth / BREAKING);
-    return Waves(shoreward * rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE, 0.02 * churn, foam);
+    return Waves(shoreward * rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE, 0.02 * churn, saturate(foam));
 }

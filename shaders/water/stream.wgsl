@@ -36,12 +36,12 @@ fn foam_at(plane: Projection, flow: vec2f, hindrance: f32, dither: f32) -> f32 {
     var threads = 0.8 * streaks.g + 0.5 * streaks.a;
     var ropes = streaks.r;
     if REFLECTION_STEPS > 0u {
-        threads += 0.6 * drifting(plane, NOISE_LAYER, 0.5 * FOAM_SPAN, flow).g;
+        threads += drifting(plane, NOISE_LAYER, 0.4 * FOAM_SPAN, flow).g;
         ropes = drifting(turned, NOISE_LAYER, ROPE_SPAN, vec2f(speed, 0.0)).g;
     }
     // Even a waterfall comes down in ropes, with thinner water between them.
-    let roped = saturate(0.8 + 1.8 * threads + 1.5 * ropes);
-    return smoothstep(0.0, 0.36, threads + min(churn, 0.3)) * roped * smoothstep(FOAMING.x, FOAMING.y, speed);
+    let roped = saturate(0.62 + 1.5 * threads + 1.5 * ropes);
+    return smoothstep(-0.1, 0.5, threads + min(churn, 0.3)) * roped * smoothstep(FOAMING.x, FOAMING.y, speed);
 }
 
 // The share of the sun that ripples gather on a place of the bed, some metres down.

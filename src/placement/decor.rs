@@ -12,7 +12,7 @@ use super::{Placement, Prop, Rule, Stretch, downwind, props};
 use crate::foundation::dice::Dice;
 use crate::foundation::math::lerp;
 use crate::terrain::{Field, Plot, is_all_zero};
-use crate::world::{Color, Material, Stance};
+use crate::world::Stance;
 use crate::{Instance, Terrain};
 
 /// The width in pixels below which decor is never drawn.
@@ -123,16 +123,9 @@ impl Strewing<'_> {
         let shape = Prop::shape_of(rule.model, variant % model.variants());
         let position = foot - Vec3::Y * rule.given.sink * size.y;
         let mut prop = Prop::new(shape, position, rotation, size, 2.0 * radius / LEAST_PIXELS);
-        let material = rule.given.made_of.and_then(|family| self.ground.leader(family, sample));
-        prop.color = props::varied(model, model.color, dice.0);
-        // A block that has come loose has the surface of the world's cliffs, and half their colour.
-        let is_loose = |material: &&Material| catalogue.surface_of(material).loose;
-        let bedrock = if material.as_ref().is_some_and(is_loose) { self.ground.bedrock() } else { material };
-        if let Some((own, bedrock)) = material.zip(bedrock) {
-            let color = Color(std::array::from_fn(|channel| own.color.0[channel].midpoint(bedrock.color.0[channel])));
-            prop.color = props::varied(model, color, dice.0);
-        }
-        let surface = bedrock.map(|it| &it.texture.0).or(model.surface.as_ref());
+        let stuff = rule.given.made_of.and_then(|family| self.ground.stuff(family, sample));
+        prop.color = props::varied(model, stuff.map_or(model.color, |(color, _)| color), dice.0);
+        let surface = stuff.map(|(_, surface)| surface).or(model.surface.as_deref());
         prop.surface = surface.map_or(0, |name| catalogue.surface_number(name) as u8);
         Some(prop)
     }

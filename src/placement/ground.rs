@@ -1,10 +1,12 @@
 //! Which of the catalogue's surfaces some samples have.
 
+use glam::{U8Vec3, Vec4};
+
 use crate::Terrain;
 use crate::catalogue::Catalogue;
 use crate::foundation::simd::vectorized;
 use crate::terrain::GroundSamples;
-use crate::world::{Family, Material};
+use crate::world::{Color, Family, Material};
 
 pub(super) struct Ground<'a> {
     terrain: &'a Terrain,
@@ -34,18 +36,31 @@ impl<'a> Ground<'a> {
     }
 
     /// What the world's cliffs are mostly made of.
-    pub fn bedrock(&self) -> Option<&'a Material> {
+    fn bedrock(&self) -> Option<&'a Material> {
         let is_steep = |material: &&Material| material.mask.as_ref().is_some_and(|mask| mask.slope.is_some());
         let solid = || self.terrain.materials().iter().filter(|material| self.catalogue.surface_of(material).is_bedrock());
         solid().find(is_steep).or(solid().next())
     }
 
-    /// The material of a family that a sample has most of, or else the world's first. Roads do not count.
-    pub fn leader(&self, family: Family, sample: usize) -> Option<&'a Material> {
-        let is_of_it =
-            |material: &Material| self.catalogue.surface_of(material).family == family && !material.is_road();
-        let shown = self.shares.iter().filter(|(material, shares)| shares[sample] > 0.0 && is_of_it(material));
-        let leader = shown.max_by(|a, b| a.1[sample].total_cmp(&b.1[sample])).map(|it| it.0);
-        leader.or_else(|| self.terrain.materials().iter().find(|material| is_of_it(material)))
+    /// The materials of a family at a sample, each with its share. Failing any it is the world's first. Roads do not count.
+    fn of_family(&self, family: Family, sample: usize) -> Vec<(&'a Material, f32)> {
+        let is_of_it = |material: &Material| self.catalogue.surface_of(material).family == family && !material.is_road();
+        let first = self.terrain.materials().iter().find(|material| is_of_it(material)).map(|material| (material, 1e-6));
+        let shown = self.shares.iter().map(|(material, shares)| (*material, shares[sample]));
+        shown.filter(|&(material, share)| share > 0.0 && is_of_it(material)).chain(first).collect()
+    }
+
+    /// The colour and the surface of a thing that is made of the ground of one family. A block that has come loose has
+    /// the surface of the world's cliffs, and half their colour.
+    pub fn stuff(&self, family: Family, sample: usize) -> Option<(Color, &'a str)> {
+        let (all, levels) = (self.of_family(family, sample), |material: &Material| U8Vec3::from(material.color.0).as_vec3());
+        let leader = all.iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0;
+        let sum: Vec4 = all.iter().map(|&(material, share)| levels(material).extend(1.0) * share).sum();
+        let (mut color, mut solid) = (sum.truncate() / sum.w, leader);
+        if self.catalogue.surface_of(leader).loose {
+            solid = self.bedrock()?;
+            color = color.midpoint(levels(solid));
+        }
+        Some((Color(color.round().as_u8vec3().into()), &solid.texture.0))
     }
 }

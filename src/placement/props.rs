@@ -69,7 +69,8 @@ fn reach(layer: &ScatterLayer, instance: &Instance, height: f32) -> f32 {
 /// An individual's own shade of a colour.
 pub(super) fn varied(model: &Model, color: Color, bits: u32) -> [u8; 3] {
     let warmth = model.hue_spread * (unit(bits << 8) - 0.5);
-    let [r, g, b] = color.0.map(|channel| f32::from(channel) * lerp(0.86, 1.14, unit(bits)));
+    let spread = if model.is_plant() { 0.28 } else { 0.12 };
+    let [r, g, b] = color.0.map(|channel| f32::from(channel) * (1.0 + spread * (unit(bits) - 0.5)));
     [r * (1.0 + warmth), g, b * (1.0 - warmth)].map(|level| level as u8)
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Budget {
     pub cloud_steps: u32,
     /// Steps through the air in search of shadows.
     pub air_steps: u32,
-    /// Puffs of spray at each waterfall.
+    /// Quads at each waterfall: its sheet, and puffs of spray.
     pub spray_puffs: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
     pub reflection_steps: u32,
@@ -61,7 +61,7 @@ const MEDIUM: Budget = Budget {
     air_steps: 4,
     contact_taps: 0,
     cloud_steps: 32,
-    spray_puffs: 16,
+    spray_puffs: 22,
     reflection_steps: 14,
     relief_steps: 6,
     close_detail: 1,
@@ -103,7 +103,7 @@ const HIGH: Budget = Budget {
     air_steps: 8,
     contact_taps: 6,
     cloud_steps: 64,
-    spray_puffs: 32,
+    spray_puffs: 38,
     reflection_steps: 28,
     relief_steps: 12,
     close_detail: 2,

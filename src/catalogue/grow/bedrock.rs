@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::volume::{Block, Volume};
 use crate::catalogue::mesh::{Part, Vertex};
-use crate::foundation::dice::{Dice, clouds};
+use crate::foundation::dice::{Dice, clouds, patches};
 use crate::foundation::math::{hash, lerp, unit};
 
 #[derive(Deserialize)]
@@ -67,12 +67,13 @@ impl Bedrock {
     }
 
     /// `None` if it has fallen away.
-    fn block(&self, bed: &Bed, cell: IVec2, dice: &mut Dice) -> Option<Block> {
+    fn block(&self, bed: &Bed, cell: IVec2, seed: u32, dice: &mut Dice) -> Option<Block> {
         let (core, [foot, top]) = (self.core(bed, cell), bed.span);
         let middle = Vec3::new(core.x, foot.midpoint(top), core.y);
         let half = Vec3::new(self.joints[0], top - foot, self.joints[1]) / 2.0;
         // The blocks that one pair of joints parts stand out together, as a buttress.
-        let proud = self.ragged * (1.4 * unit(hash(!bed.joints, cell.x, cell.y)) - 0.7 + dice.between(-0.3, 0.3));
+        let buttress = patches(seed, core * Vec2::new(2.2, 1.0)) - 0.5;
+        let proud = self.ragged * (2.0 * buttress + 0.7 * unit(hash(!bed.joints, cell.x, cell.y)) - 0.35 + dice.between(-0.12, 0.12));
         let exposure = self.beyond(middle) + bed.setback - proud;
         if exposure > 0.35 * half.xz().min_element() {
             return None;
@@ -81,19 +82,22 @@ impl Bedrock {
         for step in (0..9).map(|index| IVec2::new(index % 3 - 1, index / 3 - 1)).filter(|&step| step != IVec2::ZERO) {
             let to = self.core(bed, cell + step) - core;
             let out = (to / Vec2::from(self.joints).powf(2.0)).normalize();
-            faces.push((Vec3::new(out.x, 0.0, out.y), out.dot(to) / 2.0));
+            // A joint leans alike as seen from both its sides.
+            let pair = hash(bed.joints, 2 * cell.x + step.x, 2 * cell.y + step.y);
+            let lean = 0.45 * self.stray * (unit(pair) - 0.5) * (3 * step.x + step.y).signum() as f32;
+            faces.push((Vec3::new(out.x, lean, out.y), out.dot(to) / 2.0));
         }
         let outward = Vec3::from(Vec3::AXES.map(|axis| self.beyond(middle + axis * 0.02) - self.beyond(middle - axis * 0.02)));
         let front = (outward.normalize_or(Vec3::Y) * Vec3::new(1.0, 0.45, 1.0) + dice.direction() * 0.12 * self.stray).normalize();
-        faces.push((front, (-exposure).max(0.0) + 0.3 * half.xz().min_element()));
+        faces.push((front, 0.45 * half.xz().min_element() - exposure));
         if exposure > -2.0 * half.max_element() {
             faces.extend((0..self.chips).map(|_| {
                 let out = (dice.direction() + 0.5 * front + 0.25 * Vec3::Y).normalize();
-                (out, out.abs().dot(half) * dice.between(0.62, 0.92))
+                (out, out.abs().dot(half) * dice.between(0.6, 1.0))
             }));
         }
         let shade = dice.between(-1.0, 1.0) * 0.1 + 0.16 * (unit(foot.to_bits().wrapping_mul(0x9e37_79b1)) - 0.5);
-        let tint = 1.0 + shade * Vec3::new(1.15, 1.0, 0.8);
+        let tint = 1.0 + shade * Vec3::new(1.08, 1.0, 0.9);
         Some(Block { middle, reach: half * Vec3::new(1.9, 1.0, 1.9), faces, rounding: self.rounding * dice.between(0.6, 1.4), tint })
     }
 
@@ -115,7 +119,7 @@ impl Bedrock {
     fn weather(&self, vertex: &mut Vertex, seed: u32) {
         let at = vertex.position;
         let noise = |salt: u32, cycles: Vec3| clouds(seed ^ salt, at * cycles) - 0.5;
-        let bend = Vec3::from([1, 2, 3].map(|salt| noise(salt, Vec3::splat(2.3)))) * Vec3::new(0.09, 0.035, 0.09);
+        let bend = Vec3::from([1, 2, 3].map(|salt| noise(salt, Vec3::splat(2.3)))) * Vec3::new(0.11, 0.06, 0.11);
         let groove = noise(4, Vec3::new(17.0, 1.6, 17.0)).abs() * 4.0 * vertex.normal.xz().length();
         let rough = 0.03 * noise(5, Vec3::new(5.0, 8.0, 5.0)) + 0.012 * noise(6, Vec3::new(13.0, 21.0, 13.0));
         vertex.position += bend + vertex.normal * (rough + self.flutes * (groove.min(1.0) - 0.5));
@@ -125,12 +129,13 @@ impl Bedrock {
         let reach = self.half() + Vec3::from([self.joints[0], self.beds[1], self.joints[1]]).min(Vec3::splat(0.3)) + 0.1;
         let mut volume = Volume::empty(reach + Vec3::Z * self.batter * self.half[0], 2.0 / self.fineness as f32);
         let cells = (reach.xz() / Vec2::from(self.joints)).ceil().as_ivec2() + 1;
+        let seed = dice.0;
         for bed in self.beds(dice) {
             for row in -cells.y..cells.y {
                 let columns = (-cells.x..cells.x).map(|column| IVec2::new(column - row / 2, row));
-                columns.filter_map(|cell| self.block(&bed, cell, dice)).for_each(|block| volume.add(&block));
+                columns.filter_map(|cell| self.block(&bed, cell, seed, dice)).for_each(|block| volume.add(&block));
             }
         }
-        volume.skin(|vertex| self.weather(vertex, dice.0))
+        volume.skin(|vertex| self.weather(vertex, seed))
     }
 }

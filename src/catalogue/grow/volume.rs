@@ -59,7 +59,7 @@ impl Volume {
     pub fn add(&mut self, block: &Block) {
         let [low, high] = [-1.0, 1.0].map(|side| self.sample_near(block.middle + side * (block.reach + BAND * self.cell)));
         // Neighbours overlap a little, so that only their worn edges part them.
-        let inset = block.rounding - 0.3 * self.cell;
+        let inset = block.rounding - 0.6 * self.cell;
         // Four faces at a time: their normals' coordinates, and their distances.
         let fours: Vec<[Vec4; 4]> = (block.faces.chunks(4))
             .map(|faces| {
@@ -100,7 +100,7 @@ impl Volume {
         let vertex = |(&at, &normal): (&[f32; 3], &[f32; 3])| {
             let mut vertex = Vertex::new(self.corner + Vec3::from(at) * self.cell, normal.into());
             vertex.open_sky = self.open_sky(vertex.position, vertex.normal, &rays);
-            vertex.color = self.tints[self.index(self.sample_near(vertex.position))] * (0.6 + 0.4 * vertex.open_sky);
+            vertex.color = self.tints[self.index(self.sample_near(vertex.position))] * (0.8 + 0.25 * vertex.open_sky);
             weather(&mut vertex);
             vertex
         };

@@ -132,7 +132,7 @@ pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
     const TRIED: usize = 600;
     /// A plant that is taller than this many metres has its crown overhead.
     const TREE: f32 = 9.0;
-    /// A rock with this many metres of radius is stood on.
+    /// A rock with this many metres of radius is known by its own shape, and is stood on if there is nowhere else.
     const CRAG: f32 = 5.0;
     let (near, close_up) = (within_world(scene, near), CloseUp::new(scene, within_world(scene, near)));
     let props = scene.placement.reaching(&scene.terrain, Rect::around(&[Point(near.into())], close_up.reach / 2.0));
@@ -150,7 +150,7 @@ pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
             prop.height() > 0.5 && prop.position.xz().as_dvec2().distance(*at) < room && (trunk.is_some() || prop.radius() < CRAG)
         };
         let elbows = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|way| at + 4.0 * ELBOW_ROOM * way);
-        !props.iter().any(is_in_the_way) && elbows.into_iter().all(|elbow| floor(elbow) < floor(*at) + EYE_HEIGHT * 1.5)
+        !props.iter().any(is_in_the_way) && elbows.into_iter().all(|elbow| floor(elbow) < close_up.ground(elbow) + 0.5)
     };
     let at = sunflower(TRIED).map(|offset| near + offset * close_up.reach / 3.0).find(is_free).unwrap_or(near);
     let rise = Unevenness::around(&scene.placement, &scene.terrain, &props, at, 8).at(at);
