@@ -6,6 +6,8 @@
 
 // The ground is wet and dead where snow would lie with this much more advantage.
 const MELTED_RIM = 0.22;
+// Turf is eaten back, and overhangs, where rock would show with this much more.
+const TURF_LIP = 0.1;
 // How much sharper snow's edge is from near.
 const SNOW_EDGE = 9.0;
 // A layer with less of a pixel than this is left out.
@@ -25,14 +27,18 @@ fn interlocked(ground: GroundPixel) -> Layers {
     let terrain = ground.terrain;
     let id = ground.materials.rock;
     let stone = rock_material(point, vec3f(1.0), id, rock_tilings(point, id, terrain.shore));
-    let rock = interlock(point, terrain.rock_cover, 1.3 * stone.height + 0.7 * (point.fine.a - 0.5));
+    let proud = 1.3 * stone.height + 0.7 * (point.fine.a - 0.5);
+    let rock = interlock(point, terrain.rock_cover, proud);
+    let inside = interlock(point, terrain.rock_cover, proud - 0.4 * TURF_LIP);
+    let turf_lip = interlock(point, terrain.rock_cover, proud + TURF_LIP) - inside;
     // Snow lies on ledges and in cracks, and slides off steep facets.
     let ledge = (bumped(point.normal, point.plane, stone.slope).y - point.normal.y) * (1.0 - 0.8 * point.nearness);
     let advantage = 0.85 * ledge - 0.45 * stone.height + dot(point.fine.rb - 0.5, vec2f(0.5, 0.45));
     let depth = interlock(point, terrain.snow_cover, advantage);
     let snow = 0.5 + (depth - 0.5) * (1.0 + SNOW_EDGE * point.nearness);
-    let melt = interlock(point, terrain.snow_cover, advantage + MELTED_RIM) * point.nearness;
-    return Layers(snapped(rock), snapped(snow), melt, depth);
+    let melt = interlock(point, terrain.snow_cover, advantage + MELTED_RIM);
+    let lip = max(melt, turf_lip * min(2.0 * surfaces[ground.materials.soil].growth, 1.0)) * point.nearness;
+    return Layers(snapped(rock), snapped(snow), lip, depth);
 }
 
 fn classify_ground(address: GroundAddress, pixel: vec2f) -> Classified {
@@ -48,7 +54,7 @@ fn classify_ground(address: GroundAddress, pixel: vec2f) -> Classified {
         layers = interlocked(ground_pixel(address, relative, terrain, pixel_noise(pixel)));
     }
     let families = dot(vec3u(shares_of(layers) > vec3f(0.0)), vec3u(1u, 2u, 4u));
-    return Classified(class_depth(families), vec4f(layers.rock, layers.snow, layers.melt, layers.depth));
+    return Classified(class_depth(families), vec4f(layers.rock, layers.snow, layers.lip, layers.depth));
 }
 
 @fragment

@@ -131,7 +131,8 @@ fn shade_water(in: PatchVertex, water: Water) -> vec3f {
     let seen = saturate(2.0 - water.depth * (2.5 / UNSEEN_DEPTH));
     let clarity = exp(-water.clearance * frame.land.water_absorption.rgb) * seen;
     let body = mix(frame.land.deep_water.rgb * (1.0 - clarity), cover.rgb, waves.foam) * daylight;
-    let own = mix(body, mirrored(in.relative, normal, spread, dither), fresnel) + sun * min(glint, vec3f(BRIGHTEST_GLINT));
+    let reflection = mirrored(in.relative, normal, spread, dither);
+    let own = mix(body, reflection, fresnel) + sun * min(glint, vec3f(BRIGHTEST_GLINT));
 
     // The bed has come through the same air already.
     let air = air_to(in.relative, in.clip.xy / frame.size, relief.valley_floor);

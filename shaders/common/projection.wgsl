@@ -10,7 +10,7 @@ const STEEP = 0.62;
 // The directions in half a turn that a texture can be drawn out in.
 const HEADINGS = 8.0;
 
-// The texture coordinates of a point, in metres. On a slope the second goes by height, so rows follow the contours.
+// The texture coordinates of a point, in metres. On a slope the second runs uphill, and on a face it goes by height.
 struct Projection {
     u: vec3f,
     v: vec3f,
@@ -42,8 +42,10 @@ fn pixel_steps(relative: vec3f, normal: vec3f) -> mat2x3f {
 fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
     let level = abs(normal.y) + 0.008 * (fract(dither * 6.0) - 0.5);
     let from_above = level > SLOPING;
-    let upward = UP * select(1.08, 1.55, level > STEEP);
-    let onto = mat2x3f(select(along_face(normal.xz, dither), EAST, from_above), select(upward, SOUTH, from_above));
+    let along = along_face(normal.xz, dither);
+    let across = cross(along, UP);
+    let upward = select(UP * 1.08, 0.62 * UP - 0.785 * across * sign(dot(across, normal)), level > STEEP);
+    let onto = mat2x3f(select(along, EAST, from_above), select(upward, SOUTH, from_above));
     let steps = pixel_steps(relative, normal);
     let blur = 0.5 * log2(length(cross(steps[0], steps[1])));
     return Projection(onto[0], onto[1], (frame.eye + relative) * onto, steps[0] * onto, steps[1] * onto, blur);

@@ -45,12 +45,13 @@ fn is_chart(address: GroundAddress) -> bool {
 }
 
 fn ground_pixel(address: GroundAddress, relative: vec3f, terrain: TerrainSample, dither: f32) -> GroundPixel {
-    let point = point_at(relative, terrain.normal, dither);
+    let nearness = nearness_at(length(relative) * frame.footprint);
     var road = Road(0.0, ROAD_REACH, 0.0, 0.0, 0.0);
-    if HAS_ROADS && point.nearness > 0.0 && !is_wall(address) {
-        road = road_at(address.uv, point.world.xz);
+    if HAS_ROADS && nearness > 0.0 && !is_wall(address) {
+        road = road_at(address.uv, frame.eye.xz + relative.xz);
     }
-    let worn = with_road(terrain, road, point.nearness);
+    let worn = with_road(terrain, road, nearness);
+    let point = point_at(relative, worn.normal, dither);
     return GroundPixel(address, relative, worn, point, materials_of(address, point), road);
 }
 
@@ -58,8 +59,8 @@ fn ground_pixel(address: GroundAddress, relative: vec3f, terrain: TerrainSample,
 struct Layers {
     rock: f32,
     snow: f32,
-    // How wet the ground is with the snow beside it, and how deep that snow is.
-    melt: f32,
+    // How near it is to the lip of snow, or of turf round a rock; and how deep the snow is.
+    lip: f32,
     depth: f32,
 }
 

@@ -26,6 +26,10 @@ struct ShadingPoint {
     dither: f32,
 }
 
+fn nearness_at(pixel_metres: f32) -> f32 {
+    return 1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres);
+}
+
 fn point_at(relative: vec3f, normal: vec3f, dither: f32) -> ShadingPoint {
     let plane = project(relative, normal, dither);
     let world = frame.eye + relative;
@@ -37,7 +41,7 @@ fn point_at(relative: vec3f, normal: vec3f, dither: f32) -> ShadingPoint {
     return ShadingPoint(
         world, distance, -relative / distance, pixel_metres, normal, plane,
         mottling(level, BROAD_NOISE), mottling(level, FINE_NOISE),
-        1.0 - smoothstep(FINE_NEAR, FINE_FAR, pixel_metres), dither,
+        nearness_at(pixel_metres), dither,
     );
 }
 

@@ -10,7 +10,7 @@ const WEAR_DEPTH = 0.07;
 const FRAYING = 0.9;
 // What tints packed earth, and the cut edge of the turf.
 const PACKED_TINT = vec3f(1.0, 0.9, 0.8);
-const CUT_TURF = vec3f(0.36, 0.27, 0.2);
+const CUT_TURF = vec3f(0.5, 0.42, 0.35);
 
 struct Road {
     // Metres from its middle, which are negative on one side; and outward from its frayed edge.
@@ -52,6 +52,8 @@ fn with_road(terrain: TerrainSample, road: Road, shown: f32) -> TerrainSample {
     let laid = saturate(8.0 * (terrain.rock_cover - road.roadless));
     let near = shown * (1.0 - smoothstep(VERGE, 1.5 * VERGE, road.beyond));
     worn.rock_cover = mix(terrain.rock_cover, mix(road.roadless, 1.0, road.bare * laid), near);
+    // The samples are too far apart to have the level tread of a trail across a slope.
+    worn.normal = normalize(terrain.normal + UP * (0.8 * near * smoothstep(1.0, 0.3, road.beyond)));
     return worn;
 }
 
@@ -64,14 +66,15 @@ fn trodden(material: Material, point: ShadingPoint, road: Road, uv: vec2f, snow:
     let ahead = vec2f(chunk_layer(uv + step, ROAD_LAYER).r, chunk_layer(uv + step.yx, ROAD_LAYER).r);
     let across = normalize((ahead * 2.0 - 1.0) * ROAD_REACH - road.offset + 1e-6);
     let outward = across * sign(road.offset);
-    let bank = saturate(1.0 - abs(road.beyond + 0.02) / 0.13) * (1.0 - road.roadless);
+    let cut = (1.0 - road.roadless) * saturate(5.0 * point.fine.g - 1.7);
+    let bank = saturate(1.0 - abs(road.beyond + 0.02) / 0.13) * cut;
     let side = select(1.0, sign(abs(road.offset) - RUT_OFFSET), road.beyond < -0.4);
     let dish = 4.0 * road.packed * (1.0 - road.packed) * side;
     let earth = mix(vec3f(1.0), PACKED_TINT * (0.45 + 1.1 * point.fine.a), road.packed);
     // The turf hangs over its own cut edge, which is in its shadow unless the sun is across the trail.
     let undercut = bank * (1.0 - snow) * point.nearness;
     var out = material;
-    let onto = mat2x2f(point.plane.u.xz, point.plane.v.xz + point.plane.v.y * normalize(1e-4 - point.normal.xz) * 0.4);
+    let onto = mat2x2f(point.plane.u.xz, point.plane.v.xz);
     out.slope += outward * onto * (WEAR_DEPTH * (9.0 * bank + 3.5 * dish) * point.nearness);
     out.albedo *= mix(vec3f(1.0), earth, (1.0 - snow) * point.nearness) * mix(vec3f(1.0), CUT_TURF, undercut);
     out.open_sky *= 1.0 - 0.75 * undercut;

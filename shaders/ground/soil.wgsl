@@ -1,8 +1,9 @@
 // Turf, earth, sand and litter.
 #include ground/swatches
 
-// What tints turf in the shade of its own blades.
+// What tints turf in the shade of its own blades, and where they are too far off to be drawn.
 const THATCH = vec3f(0.6, 0.55, 0.5);
+const SWARD = vec3f(0.88, 0.78, 0.82);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
 
@@ -40,8 +41,8 @@ fn soil_material(point: ShadingPoint, terrain: TerrainSample, materials: Materia
     // Surf wipes the beach smooth.
     tilings[2].z *= select(1.0, mix(0.15, 1.0, smoothstep(0.4, 0.8, terrain.shore)), is_by_surf(point, terrain.shore));
     let drowned = smoothstep(0.0, -0.2, terrain.shore);
-    let among_blades = saturate(1.0 - point.distance / (0.55 * COVER_REACH)) * surfaces[id].growth;
-    albedo *= mix(vec3f(1.0), THATCH, among_blades);
+    let among_blades = saturate(1.0 - point.distance / (0.55 * COVER_REACH));
+    albedo *= mix(vec3f(1.0), mix(SWARD, THATCH, among_blades), surfaces[id].growth);
     if point.nearness > 0.0 {
         let bare = bare_swatch(point, materials, saturate(2.0 * terrain.rock_cover) + 3.0 * drowned);
         if bare >= 0.0 {

@@ -122,11 +122,11 @@ fn laid(under: Material, point: ShadingPoint, tiling: vec4f) -> Material {
     let steps = copy.turn * mat2x2f(point.plane.per_pixel_x, point.plane.per_pixel_y) * SHARPNESS;
     let color = over_pixel(swatch_colors, uv, swatch.layer, steps[0], steps[1]);
     let shape = over_pixel(swatch_shapes, uv, swatch.layer, steps[0], steps[1]);
-    // What is too small to see still shows only its tops from aslant, and its shaded sides against the sun.
+    // What is too small to see still shows only its tops from aslant, and its shadows, most against the sun.
     let unseen = smoothstep(-0.5, 3.5, copy.level);
     let tops = mix(vec4f(1.0), swatch.aslant, unseen * (smoothstep(0.7, 0.1, dot(point.to_eye, point.normal)) - 0.6));
     let lean = shape.xy * 2.0 - 1.0;
-    out.sunlit *= mix(1.0, shape.z, shown * unseen * (0.5 - 0.5 * dot(point.to_eye, frame.light_direction)));
+    out.sunlit *= mix(1.0, shape.z, shown * unseen * (0.62 - 0.38 * dot(point.to_eye, frame.light_direction)));
     out.albedo *= mix(vec3f(1.0), color.rgb * tops.rgb * BRIGHTEST_TEXEL, shown);
     out.slope -= lean * copy.turn * (metres * shown * inverseSqrt(max(1.0 - dot(lean, lean), 0.1)));
     out.open_sky *= mix(1.0, min(shape.z * tops.a, 1.0), shown);

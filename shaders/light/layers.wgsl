@@ -50,11 +50,11 @@ fn sheets(direction: vec3f) -> vec4f {
     let cells = noise_at(at.uv * vec2f(9.0, 7.0) + 0.5 * broad.ra, at.blur + 3.0);
     let raft = broad.a - mix(0.72, 0.46, frame.weather.sheets);
     let heaps = 1.3 * (cells.b - 0.56) + 0.4 * (cells.g - 0.5);
-    let thickness = max(3.2 * raft + heaps, 0.0) * smoothstep(-0.08, 0.02, raft);
+    let thickness = max(2.6 * raft + 0.7 * heaps + 0.08, 0.0) * smoothstep(-0.1, 0.08, raft);
     let glow = 0.42 + 0.16 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.6), 9.0);
     let sun = min(mix(frame.cloud_light, frame.cirrus_light, 0.4), vec3f(12.0));
-    let light = sun * (glow / (1.0 + 1.3 * thickness)) + frame.sky_light;
-    return vec4f(light, 1.0) * ((1.0 - exp(-4.0 * thickness)) * at.clarity * saturate(4.0 * frame.weather.sheets));
+    let light = sun * (glow / (1.0 + 2.0 * thickness)) + frame.sky_light;
+    return vec4f(light, 1.0) * ((1.0 - exp(-2.6 * thickness * min(4.0 * thickness, 1.0))) * at.clarity * saturate(4.0 * frame.weather.sheets));
 }
 
 fn over(front: vec4f, back: vec4f) -> vec4f {

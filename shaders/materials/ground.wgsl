@@ -7,8 +7,8 @@
 #include ground/soil
 #include materials/pixel
 
-// What tints ground that snow has just left.
-const MELTED_TINT = vec3f(0.62, 0.61, 0.6);
+// What tints the damp ground under a lip of snow or turf.
+const UNDER_LIP = vec3f(0.6, 0.55, 0.52);
 // What tints snow at its edge, where it has turned to ice.
 const THIN_SNOW = vec3f(0.4, 0.44, 0.48);
 // The heights of a tree, in pixels, between which the ground stops standing in for its crown.
@@ -56,6 +56,10 @@ fn wetted(dry: Material, point: ShadingPoint, shore: f32) -> Material {
 fn share_of(ground: Ground, own: Material, share: f32) -> GBuffer {
     let pixel = ground.pixel;
     var material = own;
+    let overhung = ground.layers.lip * (1.0 - ground.layers.snow);
+    material.albedo *= mix(vec3f(1.0), UNDER_LIP, overhung);
+    material.open_sky *= 1.0 - 0.4 * overhung;
+    material.sunlit *= 1.0 - 0.3 * overhung;
     if HAS_ROADS {
         material = trodden(material, pixel.point, pixel.road, pixel.address.uv, ground.layers.snow);
     }
@@ -82,7 +86,6 @@ fn soil(@builtin(position) at: vec4f) -> GBuffer {
     let layers = ground.layers;
     var material = soil_material(pixel.point, pixel.terrain, pixel.materials);
     material = with_images(material, pixel.point, pixel.terrain.soil_color, pixel.materials.soil);
-    material.albedo *= mix(vec3f(1.0), MELTED_TINT, layers.melt);
     return share_of(ground, printed(material, pixel.point, pixel.materials.soil), shares_of(layers).x);
 }
 
@@ -96,7 +99,6 @@ fn rock(@builtin(position) at: vec4f) -> GBuffer {
     var material = rock_material(pixel.point, pixel.terrain.rock_color, id, tilings);
     material = overgrown(material, pixel.point, woodland(pixel.materials) * (1.0 - pixel.road.bare));
     material = with_images(material, pixel.point, pixel.terrain.rock_color, id);
-    material.albedo *= mix(vec3f(1.0), MELTED_TINT, ground.layers.melt);
     return share_of(ground, material, shares_of(ground.layers).y);
 }
 

@@ -80,7 +80,11 @@ fn bedded(surface: Surface, relative: vec3f, size: f32) -> Surface {
         let above = world.y - ground.a - frame.nearfield_level - unevenness(relative);
         let reach = min(0.12 * size, 0.3) * (0.6 + 0.6 * surface.normal.y + 3.0 * (noise.r + noise.g - 1.0));
         let covered = smoothstep(0.05, -0.05, above - reach) * known;
-        out.albedo = mix(surface.albedo, ground.rgb * (0.25 + 0.9 * noise.g), 0.8 * covered);
+        var lying = ground.rgb * (0.25 + 0.9 * noise.g);
+        if SEASONAL {
+            lying = mix(lying, frame.land.snow_color.rgb, smoothstep(0.4, 0.6, fresh_snow(world, UP)));
+        }
+        out.albedo = mix(surface.albedo, lying, 0.85 * covered);
         out.roughness = mix(surface.roughness, 1.0, covered);
     }
     return out;
@@ -105,8 +109,8 @@ fn tilings_on_block(point: ShadingPoint, id: u32, radius: f32) -> mat3x4f {
 
 // Whatever lies on the land round a crag lies on its ledges too.
 fn on_ledges(stone: Material, point: ShadingPoint, radius: f32) -> vec3f {
-    let level = point.normal.y - stone.height + 0.8 * (point.fine.g - 0.5);
-    let lying = smoothstep(0.8, 0.95, level) * smoothstep(4.0, 9.0, radius) * smoothstep(10.0, 60.0, point.distance);
+    let level = point.normal.y - 0.5 * stone.height + 0.8 * (point.fine.g - 0.5);
+    let lying = smoothstep(0.9, 1.0, level) * smoothstep(4.0, 9.0, radius) * smoothstep(10.0, 60.0, point.distance);
     return mix(stone.albedo, land_at(point.world.xz).rgb * (0.55 + 0.6 * point.fine.b), 0.85 * lying);
 }
 
@@ -117,7 +121,8 @@ fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     let hit = hit_at(pixel.xy, relative, false);
     // A facet that its corners' normals disagree with lies between sharp edges.
     let crease = smoothstep(0.985, 0.9, dot(hit.corner.normal, hit.facet));
-    let point = point_on_block(normalize(mix(hit.corner.normal, hit.facet, 0.25 + 0.6 * crease)), relative, pixel_noise(pixel.xy));
+    let facing = normalize(mix(hit.corner.normal, hit.facet, 0.25 + 0.6 * crease));
+    let point = point_on_block(facing, relative, pixel_noise(pixel.xy));
     let id = FIRST_SURFACE + hit.thing.surface;
     let radius = hit.thing.scale.x;
     var material = rock_material(point, hit.color * hit.thing.tint, id, tilings_on_block(point, id, radius));

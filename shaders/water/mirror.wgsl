@@ -67,7 +67,8 @@ fn hillside(world: vec3f, direction: vec3f, metres: f32) -> vec3f {
     let fall = height - vec2f(relief_at(at.xz + step).height, relief_at(at.xz + step.yx).height);
     let normal = normalize(vec3f(fall.x, step.x, fall.y));
     let land = land_at(at.xz);
-    let sun = sun_at(height) * saturate(dot(normal, frame.light_direction)) * mountain_shadow(vec3f(at.x, height, at.z));
+    let facing = saturate(dot(normal, frame.light_direction));
+    let sun = sun_at(height) * facing * mountain_shadow(vec3f(at.x, height, at.z));
     let light = sun * (1.0 - frame.weather.overcast) + frame.sky_light * (0.4 + 0.4 * normal.y);
     let lit = mix(land.rgb, 0.4 * frame.land.canopy_color.rgb, land.a) * light * 0.8;
     return mix(haze_color(direction), lit, haze_passed(at, metres));

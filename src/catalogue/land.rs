@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::Terrain;
+use crate::foundation::math::lerp;
 use crate::world::{Color, Season, WaterLook};
 
 /// The looks that hold across a whole world.
@@ -42,7 +44,21 @@ pub(crate) struct SeasonLook {
     /// Scales the number of flowers.
     pub flowers: f32,
     /// Metres below the snow line to which it lies; and the same as a share of the relief, where there is no climate.
-    pub snow_drop: [f32; 2],
+    snow_drop: [f32; 2],
+}
+
+impl SeasonLook {
+    /// The height above which its snow lies, and the metres over which that edge wanders.
+    pub fn snow_line(&self, terrain: &Terrain) -> [f32; 2] {
+        /// That of a world with no climate, as an altitude.
+        const USUAL: f32 = 0.67;
+        let [low, high] = terrain.altitudes();
+        let line = match &terrain.document().climate {
+            Some(climate) => climate.snow_line as f32 - self.snow_drop[0],
+            None => lerp(low, high, USUAL - self.snow_drop[1]),
+        };
+        [line, (0.1 * (high - low)).min(150.0)]
+    }
 }
 
 impl Land {

@@ -12,7 +12,7 @@ use crate::catalogue::Catalogue;
 use crate::foundation::dice::patches;
 use crate::foundation::math::{lerp, smoothstep};
 use crate::terrain::{Field, GroundSamples, Rect, Window, every_sample};
-use crate::world::Family;
+use crate::world::{Family, Season};
 
 /// Metres that snow stands above the ground. It melts to the ground round whatever stands in it.
 const SNOW_DEPTH: f32 = 0.34;
@@ -41,6 +41,17 @@ fn bumps(at: Vec2) -> Vec2 {
     let noise = |seed: u32, metres: f32| patches(seed, Vec2::new(0.8, 0.6).rotate(at) / metres) - 0.5;
     let large = noise(1, 5.3) + 0.5 * (patches(2, at / 2.3) - 0.5);
     Vec2::new(noise(3, 0.9) * (1.0 + large), large)
+}
+
+/// At each sample, 1 where the season's snow is sure to lie.
+fn fresh_snow(placement: &Placement, terrain: &Terrain, samples: &GroundSamples) -> Vec<f32> {
+    let (season, [east, south]) = (terrain.document().view.season, &samples.gradient);
+    let [line, fringe] = placement.catalogue.land.season(season).snow_line(terrain);
+    let lying = |(&height, (&east, &south)): (&f32, (&f32, &f32))| {
+        smoothstep(line, line + 2.0 * fringe, height) * smoothstep(1.5, 0.8, Vec2::new(east, south).length())
+    };
+    let shares = samples.heights.iter().zip(east.iter().zip(south)).map(lying);
+    shares.map(|share| if season == Season::Summer { 0.0 } else { share }).collect()
 }
 
 /// At each sample, from 0 to 1: how close it is to the foot of a trunk or a stone.
@@ -98,7 +109,7 @@ impl Unevenness {
         let [xs, zs] =
             first.to_array().map(|first| (first..).take(side).map(|at| at as f32 * Self::SPACING).collect::<Vec<_>>());
         let spread = |values: &[f32]| Field { window, values: values.into() }.resample(terrain.lattice(), &xs, &zs);
-        let (mut heights, mut snow) = ([(); 2].map(|()| vec![0.0; samples.len()]), vec![0.0; samples.len()]);
+        let (mut heights, mut snow) = ([(); 2].map(|()| vec![0.0; samples.len()]), fresh_snow(placement, terrain, samples));
         for (surface, shares) in placement.catalogue.surfaces.iter().zip(&ground.surfaces) {
             let amounts = surface.bumps.into_iter().chain([f32::from(surface.family == Family::Snow)]);
             for (sums, amount) in heights.iter_mut().chain([&mut snow]).zip(amounts) {

@@ -7,8 +7,6 @@ use crate::catalogue::{InSeason, linear};
 use crate::explore::Scene;
 use crate::foundation::math::{lerp, smoothstep};
 
-/// The snow line of a world with no climate, as an altitude.
-const USUAL_SNOW_LINE: f32 = 0.67;
 /// Between these snow lines, in metres, a land comes to have hardly any seasons.
 const TROPICS: [f32; 2] = [3400.0, 4400.0];
 
@@ -53,7 +51,7 @@ impl LandLook {
         let (land, season) = (&catalogue.land, catalogue.land.season(document.view.season));
         let water = scene.catalogue.water(document);
         let commonest = catalogue.commonest_tree(document);
-        let ([low, high], [lowest, highest]) = (scene.terrain.altitudes(), scene.relief.range);
+        let ([snow_line, snow_fringe], [lowest, highest]) = (season.snow_line(&scene.terrain), scene.relief.range);
         let lines =
             document.climate.as_ref().map(|climate| [climate.tree_line, climate.snow_line].map(|line| line as f32));
         let seasonality = lines.map_or(1.0, |[_, snow]| lerp(1.0, 0.2, smoothstep(TROPICS[0], TROPICS[1], snow)));
@@ -67,11 +65,8 @@ impl LandLook {
             bedding_dip: land.bedding_dip,
             alpine: lines
                 .map_or([0.15, 0.5].map(|up| lerp(lowest, highest, up)), |[trees, _]| [trees - 600.0, trees + 100.0]),
-            snow_line: match lines {
-                Some([_, snow]) => snow - season.snow_drop[0],
-                None => lerp(low, high, USUAL_SNOW_LINE - season.snow_drop[1]),
-            },
-            snow_fringe: (0.1 * (high - low)).min(150.0),
+            snow_line,
+            snow_fringe,
             sea_level: scene.terrain.features().sea_level.unwrap_or_default() as f32,
             litter: catalogue.swatch_number(&commonest.litter) as f32,
             moss: catalogue.swatch_number(&land.moss) as f32,
