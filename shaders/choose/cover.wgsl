@@ -100,9 +100,8 @@ fn sow(rule: CoverRule, number: u32, seedling: Seedling, choice: Choice, presenc
     for (var step = 0u; step <= u32(choice.dissolved > 0.0); step++) {
         let level = levels[choice.level + step];
         it.shown = select(vec2f(0.0, 1.0 - choice.dissolved), vec2f(1.0 - choice.dissolved, 1.0), step > 0u);
-        let is_kicked_aside = road.bare > select(0.5, 1.0 - 0.5 * road.packed * seedling.chance.w, shape.is_stone != 0u);
-        let is_clear = !is_kicked_aside && 
-            (level.individuals == 1u || road.beyond > 0.6 * level.radius * it.scale.x);
+        let is_beside = road.bare < 0.5 && (level.individuals == 1u || road.beyond > 0.6 * level.radius * it.scale.x);
+        let is_clear = is_beside || (shape.is_stone != 0u && road.packed < 0.5);
         let is_snowed_under = terrain.is_fresh && terrain.snow_cover > 0.25 + 0.2 * seedling.chance.y;
         let half = vec3f(level.radius, shape.size.y, level.radius);
         let is_used = seedling.rank * f32(level.individuals) < 1.0 && is_clear && !is_snowed_under;

@@ -46,10 +46,11 @@ struct GBuffer {
 
 fn pack_surface(in: Surface, motion: vec2f) -> GBuffer {
     let depth = sign(in.depth) * sqrt(abs(in.depth) / DEEPEST_SURFACE);
+    let either = 0.5 + 0.5 * (in.inner_light - in.metal);
     return GBuffer(
         vec4f(sqrt(max(in.albedo, vec3f(0.0))), in.open_sky),
         vec4f(octahedral(in.normal) * 0.5 + 0.5, in.roughness, f32(in.kind) / 3.0),
-        vec4f(0.5 + 0.5 * (in.inner_light - in.metal), in.sunlit, 0.5 + 0.5 * depth, sqrt(saturate(in.lift / HIGHEST_SURFACE))),
+        vec4f(either, in.sunlit, 0.5 + 0.5 * depth, sqrt(saturate(in.lift / HIGHEST_SURFACE))),
         motion,
     );
 }

@@ -54,7 +54,8 @@ fn sheets(direction: vec3f) -> vec4f {
     let glow = 0.42 + 0.16 * min(henyey_greenstein(dot(direction, frame.light_direction), 0.6), 9.0);
     let sun = min(mix(frame.cloud_light, frame.cirrus_light, 0.4), vec3f(12.0));
     let light = sun * (glow / (1.0 + 2.0 * thickness)) + frame.sky_light;
-    return vec4f(light, 1.0) * ((1.0 - exp(-2.6 * thickness * min(4.0 * thickness, 1.0))) * at.clarity * saturate(4.0 * frame.weather.sheets));
+    let opacity = 1.0 - exp(-2.6 * thickness * min(4.0 * thickness, 1.0));
+    return vec4f(light, 1.0) * (opacity * at.clarity * saturate(4.0 * frame.weather.sheets));
 }
 
 fn over(front: vec4f, back: vec4f) -> vec4f {

@@ -77,5 +77,6 @@ fn surf(plane: Projection, depth: f32, shoreward: vec2f) -> Waves {
     let threads = 0.25 - 2.2 * min(abs(lace.a - 0.5), abs(lace.b - 0.46)) + 1.2 * (lace.r + bubbles - 1.0);
     let foam = smoothstep(0.0, 0.6, churn + threads - 0.42) * saturate(4.0 * churn) * (0.55 + 0.8 * bubbles);
     let rearing = smoothstep(2.2, 0.8, depth / BREAKING) * saturate(depth / BREAKING);
-    return Waves(shoreward * rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE, 0.02 * churn, saturate(foam));
+    let slope = rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE;
+    return Waves(shoreward * slope, 0.02 * churn, saturate(foam));
 }

@@ -297,7 +297,10 @@ impl App {
             };
             let view = &*hour::shown_view(session.document());
             let footprints = Some(&pilot.footprints);
-            graphics.draw(&Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale, footprints }, target)
+            graphics.draw(
+                &Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale, footprints },
+                target,
+            )
         });
         display.gpu.check()?;
         workspace.keep_track();

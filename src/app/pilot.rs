@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use super::surroundings::{FromTheAir, Surroundings};
-use crate::explore::{Footprints, self, Bias, Camera, Scene};
+use crate::explore::{self, Bias, Camera, Footprints, Scene};
 use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
 
 /// Seconds in which the flyer crosses the world, at first.

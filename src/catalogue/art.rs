@@ -45,7 +45,8 @@ impl Order {
     fn fill(&self, may_bake: bool, monitor: &Monitor) -> Option<Art> {
         let done = AtomicUsize::new(0);
         let report = || {
-            let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / (self.models.len() + self.swatches.len()) as f32;
+            let share =
+                (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / (self.models.len() + self.swatches.len()) as f32;
             monitor.report("plants, rocks and ground", share).ok()
         };
         let swatch = |&number: &usize| {
@@ -84,7 +85,11 @@ impl Order {
 
     /// The art if all of it is in the cache, and else none.
     pub fn at_hand(&self, monitor: &Monitor) -> Art {
-        self.fill(false, monitor).unwrap_or(Art { grade: Grade::Coarse, models: BTreeMap::new(), swatches: BTreeMap::new() })
+        self.fill(false, monitor).unwrap_or(Art {
+            grade: Grade::Coarse,
+            models: BTreeMap::new(),
+            swatches: BTreeMap::new(),
+        })
     }
 
     /// The same, in a grade that is quick to bake.

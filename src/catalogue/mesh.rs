@@ -100,7 +100,9 @@ impl Part {
     pub fn smooth_normals(&mut self) {
         let mut sums = vec![Vec3::ZERO; self.vertices.len()];
         for (indices, [a, b, c]) in self.indices.chunks(3).zip(self.triangles()) {
-            indices.iter().for_each(|&index| sums[index as usize] += (b.position - a.position).cross(c.position - a.position));
+            indices
+                .iter()
+                .for_each(|&index| sums[index as usize] += (b.position - a.position).cross(c.position - a.position));
         }
         self.vertices.iter_mut().zip(sums).for_each(|(vertex, sum)| vertex.normal = sum.normalize_or(vertex.normal));
     }

@@ -23,10 +23,10 @@ pub(crate) fn extended() -> (Arc<Catalogue>, Terrain) {
         "skew": 0.2, "tumble": 0.2, "chips": 9, "chipReach": [0.7, 0.9],
     });
     add("models", json!({ "name": "lapis", "color": "#1020e0", "surface": "rock", "tallness": 1, "shape": block }));
-    let (fine, red) = (json!({ "pattern": "drifts", "metres": 3, "strength": 1 }), json!([2, 0.1, 0.1]));
+    let (fine, red) = (json!({ "swatch": "sand" }), json!([2, 0.1, 0.1]));
     add(
         "surfaces",
-        json!({ "name": "lava", "description": "", "family": "rock", "fine": fine, "fresh": red, "stained": red }),
+        json!({ "name": "lava", "description": "", "family": "rock", "fine": fine, "bumps": [0, 0], "fresh": red, "stained": red }),
     );
 
     let json = r##"{
@@ -64,9 +64,9 @@ fn only_what_a_world_uses_is_baked() {
     let world = World::parse(r#"{ "materials": [{ "texture": "snow" }], "objects": [{ "kind": "bush" }] }"#).unwrap();
     let models = catalogue.models_of(&world.document);
     assert_eq!(models, [catalogue.model_named("bush")].into());
-    let patterns = catalogue.patterns_of(&world.document, &models);
+    let swatches = catalogue.swatches_of(&world.document, &models);
     assert_eq!(
-        ["drifts", "turf", "litter"].map(|name| patterns.contains(&catalogue.pattern(name))),
+        ["drifts", "turf", "needles"].map(|name| swatches.contains(&catalogue.swatch_number(name))),
         [true, false, false]
     );
 }
@@ -149,8 +149,8 @@ fn every_variant_of_every_model_is_finite_in_every_season() {
 #[test]
 fn an_entry_that_names_nothing_is_refused() {
     let mut data = built_in_data().unwrap();
-    data["surfaces"][0]["fine"]["pattern"] = "plaid".into();
-    assert_eq!(Catalogue::from_data(data).err().unwrap().to_string(), r#"there is no pattern "plaid""#);
+    data["surfaces"][0]["fine"]["swatch"] = "plaid".into();
+    assert_eq!(Catalogue::from_data(data).err().unwrap().to_string(), r#"there is no swatch "plaid""#);
 }
 
 #[test]
@@ -162,4 +162,14 @@ fn the_manuals_species_grows_into_a_tree() {
     let catalogue = Catalogue::from_data(data).unwrap();
     let geometry = catalogue.geometry(&catalogue.models[catalogue.model_named("fir")], 0);
     assert!((25.0..28.0).contains(&geometry.measures.size.y) && geometry.shoot.is_some() && geometry.levels.len() > 3);
+}
+
+#[test]
+fn the_manuals_swatch_grows() {
+    let entry = include_str!("../../docs/ground.md").split("```").nth(1).unwrap().strip_prefix("json").unwrap();
+    let mut data = built_in_data().unwrap();
+    data["swatches"].as_array_mut().unwrap().push(serde_json::from_str(entry).unwrap());
+    let catalogue = Catalogue::from_data(data).unwrap();
+    let averages = catalogue.maps(catalogue.swatch("shells"), bake::Grade::Coarse).averages;
+    assert!(averages.depth > 0.02 && averages.color.z > linear(crate::world::Color([0xb3, 0x9a, 0x74])).z);
 }

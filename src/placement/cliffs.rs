@@ -30,12 +30,19 @@ pub(super) struct Berth {
 impl Berth {
     /// For a piece with a radius and half a height, near a `foot` where the ground has a `gradient`. `None` if there
     /// is no course near, or if the piece would hang in the air.
-    pub fn find(placement: &Placement, terrain: &Terrain, (foot, gradient): (Vec3, Vec2), size: Vec2, dice: &mut Dice) -> Option<Self> {
+    pub fn find(
+        placement: &Placement,
+        terrain: &Terrain,
+        (foot, gradient): (Vec3, Vec2),
+        size: Vec2,
+        dice: &mut Dice,
+    ) -> Option<Self> {
         // The survey is the same for every plot, and has the lie of a slope that is as wide as a large piece.
         let (survey, lattice) = (terrain.survey(), terrain.lattice());
         let ground = |at: Vec2| survey.sample(lattice, at.x.into(), at.y.into());
         let is_large = f64::from(size.x) > 0.6 * lattice.spacing(survey.window.level);
-        let rise = |axis: Vec2| (ground(foot.xz() + axis * size.x / 2.0) - ground(foot.xz() - axis * size.x / 2.0)) / size.x;
+        let rise =
+            |axis: Vec2| (ground(foot.xz() + axis * size.x / 2.0) - ground(foot.xz() - axis * size.x / 2.0)) / size.x;
         let gradient = if is_large { Vec2::AXES.map(rise).into() } else { gradient };
         let (uphill, grade) = gradient.normalize_and_length();
 
@@ -49,7 +56,8 @@ impl Berth {
         let behind = |side: f32| ground(at + (0.55 * uphill + 0.75 * side * uphill.perp()) * size.x) - middle.y;
         let is_backed = || behind(0.0) > 0.5 * size.y && behind(-1.0).min(behind(1.0)) > -0.1 * size.y;
         let is_as_surveyed = || (ground(foot.xz()) - foot.y).abs() < 0.5 * size.x;
-        let fits = above.abs() < SNAP * thickness && grade > LEAST_GRADE && (!is_large || is_as_surveyed() && is_backed());
+        let fits =
+            above.abs() < SNAP * thickness && grade > LEAST_GRADE && (!is_large || is_as_surveyed() && is_backed());
         (fits && dice.chance(grade / SHEER)).then_some(Self { middle, gradient, course: level.round() as i32 })
     }
 }

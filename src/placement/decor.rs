@@ -88,7 +88,8 @@ impl Strewing<'_> {
             Stance::Bedded | Stance::Coursed => {
                 let bed = |at: Vec2| self.placement.bed_height(terrain, at);
                 let joint = JOINT_STRIKE + ((facing(-gradient) - JOINT_STRIKE) / FRAC_PI_2).round() * FRAC_PI_2;
-                let turn = lerp(joint, facing(-gradient), if stance == Stance::Coursed { 0.85 } else { 0.5 }) + dice.between(-0.12, 0.12);
+                let turn = lerp(joint, facing(-gradient), if stance == Stance::Coursed { 0.85 } else { 0.5 })
+                    + dice.between(-0.12, 0.12);
                 tilt(Vec2::new(bed(at + Vec2::X), bed(at + Vec2::Y)) - bed(at)) * Quat::from_rotation_y(turn)
             }
         })

@@ -131,13 +131,13 @@ impl Placement {
     /// The same, and the large pieces of decor that reach into it from outside.
     pub fn reaching(&self, terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
         const LARGE: f32 = 8.0;
-        let widest = self.decor.iter().map(|rule| rule.size[1]).fold(0.0, f32::max);
-        let (mut props, wider) = (self.around(terrain, bounds), bounds.grow(f64::from(widest)));
+        let farthest = self.decor.iter().map(|rule| 0.8 * rule.size[1]).fold(0.0, f32::max);
+        let (mut props, wider) = (self.around(terrain, bounds), bounds.grow(farthest.into()));
         let reaches = |prop: &Prop| {
             let [x, z] = prop.position.xz().as_dvec2().into();
             bounds.grow(prop.radius().into()).contains(x, z) && !props.contains(prop)
         };
-        let heights = terrain.heights(terrain.plot_window(wider, 0));
+        let heights = terrain.heights(terrain.plot_window(wider, Unevenness::level(terrain)));
         let large = self.decor_on(&terrain.plot(&heights, wider), LARGE).into_iter().map(|(_, prop)| prop);
         let large: Vec<_> = large.filter(reaches).collect();
         props.extend(large);

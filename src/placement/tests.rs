@@ -21,8 +21,11 @@ fn all(json: &str) -> Vec<Prop> {
 #[test]
 fn any_rectangle_has_the_decor_of_the_whole_and_it_can_be_stood_on() {
     let ((terrain, placement), part) = (placed(CRAG), Rect { min: [10.5, -20.0], max: [40.0, 10.3] });
-    let (mut whole, found) = (all(CRAG), placement.around(&terrain, part));
-    whole.retain(|prop| part.contains(prop.position.x.into(), prop.position.z.into()));
+    let (mut whole, mut found) = (all(CRAG), placement.around(&terrain, part.grow(10.0)));
+    // A piece of cliff is moved a little to its course.
+    for props in [&mut whole, &mut found] {
+        props.retain(|prop| part.contains(prop.position.x.into(), prop.position.z.into()));
+    }
     assert!(whole.len() > 20 && whole.len() == found.len() && whole.iter().all(|prop| found.contains(prop)));
     for prop in found {
         let geometry = placement.catalogue.geometry(&placement.catalogue.models[prop.model()], prop.variant());
@@ -56,10 +59,47 @@ fn a_key_turns_decor_off_and_a_stroke_clears_it() {
 fn the_walker_and_the_picture_have_the_same_unevenness() {
     let (terrain, placement) = placed("tileSize: 400, segments: 400, terrain: {}");
     let drawn = Nearfield::around(&placement, &terrain, DVec2::new(30.0, -20.0)).unevenness;
-    let felt = Unevenness::around(&placement, &terrain, DVec2::new(3.3, 7.7), 64);
+    let props = placement.around(&terrain, Rect::around(&[Point([3.3, 7.7])], 16.0));
+    let felt = Unevenness::around(&placement, &terrain, &props, DVec2::new(3.3, 7.7), 64);
     let places = (0..100).map(|step| DVec2::new(-5.0, 0.0) + DVec2::new(0.17, 0.13) * f64::from(step));
     let rises: Vec<_> = places.map(|place| [drawn.at(place), felt.at(place)]).collect();
     assert!(rises.iter().all(|[a, b]| (a - b).abs() < 1e-3) && rises.iter().any(|[a, _]| a.abs() > 0.05), "{rises:?}");
+}
+
+#[test]
+fn soil_is_drawn_up_a_trunk_and_snow_melts_back_from_it() {
+    let rise = |texture: &str, season: &str| {
+        let (terrain, placement) = placed(&format!(
+            "segments: 200, decor: false, materials: [{{ texture: '{texture}' }}], view: {{ season: '{season}' }},
+            climate: {{}}, forest: {{ count: 0, height: 22 }}, edits: [{{ type: 'place', position: [0, 0], scale: 1.3 }}]"
+        ));
+        let props = placement.around(&terrain, terrain.bounds());
+        let at_foot = |props| Unevenness::around(&placement, &terrain, props, DVec2::ZERO, 16).at(DVec2::X * 0.3);
+        at_foot(&props) - at_foot(&[])
+    };
+    let rises = [rise("grass", "summer"), rise("snow", "summer"), rise("grass", "winter")];
+    assert!(rises[0] > 0.02 && rises[1] < -0.15 && rises[2] < -0.15, "{rises:?}");
+}
+
+#[test]
+fn a_cliff_stands_in_courses_along_the_beds_and_faces_outward() {
+    let (terrain, placement) = placed(
+        "tileSize: 400, segments: 400, layers: [{ type: 'plateau', radius: 130, height: 110, top: 0.6 }],
+        materials: [{ texture: 'sandstone' }]",
+    );
+    let heights = terrain.heights(terrain.plot_window(terrain.bounds(), 0));
+    let mut pieces = placement.decor_on(&terrain.plot(&heights, terrain.bounds()), 12.0);
+    pieces.retain(|(_, prop)| prop.model() == placement.catalogue.model_named("scarp"));
+    assert!(pieces.len() > 40, "{}", pieces.len());
+    for (_, prop) in &pieces {
+        let (at, thickness) = (prop.position.xz(), 1.6 * prop.height());
+        let courses = (prop.position.y - placement.bed_height(&terrain, at)) / thickness;
+        let outward = (prop.rotation() * glam::Vec3::Z).xz();
+        assert!((courses - courses.round()).abs() < 0.15 && outward.dot(at.normalize()) > 0.3, "{courses} {prop:?}");
+    }
+    let (_, prop) = pieces[0];
+    let beside = Rect::around(&[Point((prop.position.xz() + 0.6 * prop.radius()).as_dvec2().into())], 0.5);
+    assert!(placement.reaching(&terrain, beside).contains(&prop));
 }
 
 #[test]

@@ -77,12 +77,17 @@ impl Unevenness {
     /// Metres between samples.
     pub const SPACING: f32 = 0.375;
 
+    /// The level of the world's samples that the ground round a walker is read on.
+    pub(super) fn level(terrain: &Terrain) -> u32 {
+        (0..).find(|&level| terrain.lattice().spacing(level) >= LEAST_SPACING).unwrap_or_default()
+    }
+
     /// The first sample and the ground of a square of `side` samples round a place, and the window to measure for it.
     pub(super) fn square(terrain: &Terrain, middle: DVec2, side: usize) -> (IVec2, Rect, Window) {
         let (lattice, spacing) = (terrain.lattice(), f64::from(Self::SPACING));
         let first = (middle / spacing).as_ivec2() - side as i32 / 2;
         let [min, max] = [first, first + side as i32].map(|corner| (corner.as_dvec2() * spacing).into());
-        let level = (0..).find(|&level| lattice.spacing(level) >= LEAST_SPACING).unwrap_or_default();
+        let level = Self::level(terrain);
         (
             first,
             Rect { min, max },
@@ -109,7 +114,8 @@ impl Unevenness {
         let [xs, zs] =
             first.to_array().map(|first| (first..).take(side).map(|at| at as f32 * Self::SPACING).collect::<Vec<_>>());
         let spread = |values: &[f32]| Field { window, values: values.into() }.resample(terrain.lattice(), &xs, &zs);
-        let (mut heights, mut snow) = ([(); 2].map(|()| vec![0.0; samples.len()]), fresh_snow(placement, terrain, samples));
+        let (mut heights, mut snow) =
+            ([(); 2].map(|()| vec![0.0; samples.len()]), fresh_snow(placement, terrain, samples));
         for (surface, shares) in placement.catalogue.surfaces.iter().zip(&ground.surfaces) {
             let amounts = surface.bumps.into_iter().chain([f32::from(surface.family == Family::Snow)]);
             for (sums, amount) in heights.iter_mut().chain([&mut snow]).zip(amounts) {
@@ -119,9 +125,11 @@ impl Unevenness {
         let ([small, large], snow) = (heights.map(|heights| spread(&heights)), spread(&snow));
         let rise = |(index, close): (usize, f32)| {
             let bumps = bumps(Vec2::new(xs[index % side], zs[index / side])).dot(Vec2::new(small[index], large[index]));
-            bumps * (1.0 - 0.7 * close) + lerp(MOUND * close, SNOW_DEPTH * (1.0 - close), smoothstep(0.4, 0.75, snow[index]))
+            bumps * (1.0 - 0.7 * close)
+                + lerp(MOUND * close, SNOW_DEPTH * (1.0 - close), smoothstep(0.4, 0.75, snow[index]))
         };
-        let mut rises: Vec<_> = closeness(&placement.catalogue, props, first, side).into_iter().enumerate().map(rise).collect();
+        let mut rises: Vec<_> =
+            closeness(&placement.catalogue, props, first, side).into_iter().enumerate().map(rise).collect();
         for (rise, shore) in rises.iter_mut().zip(samples.water.iter().flat_map(|water| spread(&water.shore))) {
             *rise *= smoothstep(0.1, 0.8, shore);
         }

@@ -74,7 +74,8 @@ fn ripples() -> Image {
     let slopes = [0, 1].map(|axis| {
         Plane::from_fn(NOISE_SIDE, |_, i| waves.rise(NOISE_SIDE, i % NOISE_SIDE, i / NOISE_SIDE)[axis]).standardised()
     });
-    let (slope, mut light) = (|i: usize| Vec2::new(slopes[0].0[i], slopes[1].0[i]), Plane::from_fn(NOISE_SIDE, |_, _| 0.0));
+    let (slope, mut light) =
+        (|i: usize| Vec2::new(slopes[0].0[i], slopes[1].0[i]), Plane::from_fn(NOISE_SIDE, |_, _| 0.0));
     for index in 0..light.0.len() {
         let at = Vec2::new((index % NOISE_SIDE) as f32, (index / NOISE_SIDE) as f32) + BENDING * slope(index);
         let at = (at + NOISE_SIDE as f32 + 0.5).as_usizevec2() % NOISE_SIDE;

@@ -236,3 +236,36 @@ fn culling_what_is_hidden_saves_triangles_and_changes_no_frame() {
         assert!(differing * 2000 < whole.len(), "{differing} levels differ");
     }
 }
+
+#[test]
+#[ignore = "needs an adapter"]
+fn footprints_show_in_snow_and_sand_and_not_on_rock() {
+    let (view, mut prints) = (View { wind: 0.0, ..View::default() }, crate::explore::Footprints::default());
+    [-3.0, 3.0].into_iter().for_each(|x| prints.follow(Some(glam::DVec2::new(x, 0.0))));
+    let clean = Shot::still(Camera::looking(DVec3::new(0.0, 2.2, 0.5), DVec3::ZERO), &view);
+    let darkened = ["snow", "sand", "road"].map(|texture| {
+        let json = format!("{{ decor: false, materials: [{{ texture: '{texture}', color: '#c0c0c0' }}] }}");
+        let world = Scene::new(Arc::new(terrain(&json)), Presentation::default(), Quality::Medium);
+        let [before, after] =
+            [clean, Shot { footprints: Some(&prints), ..clean }].map(|shot| picture(world.clone(), &shot));
+        before.iter().zip(&after).filter(|(before, after)| before[1] - after[1] > 20.0).count()
+    });
+    assert!(darkened[0] > 30 && darkened[1] > 30 && darkened[2] == 0, "{darkened:?}");
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn still_water_mirrors_a_mountain_that_is_out_of_the_picture() {
+    let view = View { wind: 0.0, clouds: 0.0, mist: 0.0, ..View::default() };
+    let camera = Camera { fov: 10.0, ..Camera::looking(DVec3::new(0.0, 24.0, 250.0), DVec3::new(0.0, 20.0, 230.0)) };
+    let [mountain, sky] = [250, 1].map(|height| {
+        let json = format!(
+            "{{ tileSize: 1024, segments: 256, materials: [{{ color: '#e02020' }}], hydrology: {{ seaLevel: 20 }},
+            layers: [{{ type: 'mountain', position: [0, -150], radius: 250, height: {height} }}] }}"
+        );
+        let levels = picture(scene(&json), &Shot::still(camera, &view));
+        let sum = |channel: usize| levels.iter().map(|pixel| pixel[channel]).sum::<f32>();
+        sum(0) / sum(2)
+    });
+    assert!(mountain > 1.3 * sky, "{mountain} {sky}");
+}

@@ -61,7 +61,8 @@ impl Maps {
         let look = |index: usize| colors[index].with_w(open[index]).as_dvec4();
         let mean = ((0..colors.len()).map(look).sum::<glam::DVec4>() / colors.len() as f64).as_vec4();
         let seen = heights.0.chunks(*side).flat_map(|row| seen_aslant(row, sheet.texel())).map(f64::from).enumerate();
-        let (tops, total) = seen.fold((glam::DVec4::ZERO, 0.0), |(sum, total), (index, seen)| (sum + look(index) * seen, total + seen));
+        let (tops, total) =
+            seen.fold((glam::DVec4::ZERO, 0.0), |(sum, total), (index, seen)| (sum + look(index) * seen, total + seen));
         let [low, high] = [f32::min, f32::max].map(|pick| heights.0.iter().copied().reduce(pick).unwrap_or_default());
         let span = (high - low).max(1e-6);
 

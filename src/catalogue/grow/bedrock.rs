@@ -63,7 +63,8 @@ impl Bedrock {
     fn core(&self, bed: &Bed, cell: IVec2) -> Vec2 {
         let bits = hash(bed.joints, cell.x, cell.y);
         let stagger = Vec2::new(0.5 * cell.y as f32 + unit(bed.joints), unit(bed.joints << 12));
-        (cell.as_vec2() + stagger + self.stray * (Vec2::new(unit(bits), unit(bits << 12)) - 0.5)) * Vec2::from(self.joints)
+        (cell.as_vec2() + stagger + self.stray * (Vec2::new(unit(bits), unit(bits << 12)) - 0.5))
+            * Vec2::from(self.joints)
     }
 
     /// `None` if it has fallen away.
@@ -73,7 +74,8 @@ impl Bedrock {
         let half = Vec3::new(self.joints[0], top - foot, self.joints[1]) / 2.0;
         // The blocks that one pair of joints parts stand out together, as a buttress.
         let buttress = patches(seed, core * Vec2::new(2.2, 1.0)) - 0.5;
-        let proud = self.ragged * (2.0 * buttress + 0.7 * unit(hash(!bed.joints, cell.x, cell.y)) - 0.35 + dice.between(-0.12, 0.12));
+        let proud = self.ragged
+            * (2.0 * buttress + 0.7 * unit(hash(!bed.joints, cell.x, cell.y)) - 0.35 + dice.between(-0.12, 0.12));
         let exposure = self.beyond(middle) + bed.setback - proud;
         if exposure > 0.35 * half.xz().min_element() {
             return None;
@@ -87,8 +89,10 @@ impl Bedrock {
             let lean = 0.45 * self.stray * (unit(pair) - 0.5) * (3 * step.x + step.y).signum() as f32;
             faces.push((Vec3::new(out.x, lean, out.y), out.dot(to) / 2.0));
         }
-        let outward = Vec3::from(Vec3::AXES.map(|axis| self.beyond(middle + axis * 0.02) - self.beyond(middle - axis * 0.02)));
-        let front = (outward.normalize_or(Vec3::Y) * Vec3::new(1.0, 0.45, 1.0) + dice.direction() * 0.12 * self.stray).normalize();
+        let outward =
+            Vec3::from(Vec3::AXES.map(|axis| self.beyond(middle + axis * 0.02) - self.beyond(middle - axis * 0.02)));
+        let front = (outward.normalize_or(Vec3::Y) * Vec3::new(1.0, 0.45, 1.0) + dice.direction() * 0.12 * self.stray)
+            .normalize();
         faces.push((front, 0.45 * half.xz().min_element() - exposure));
         if exposure > -2.0 * half.max_element() {
             faces.extend((0..self.chips).map(|_| {
@@ -98,7 +102,13 @@ impl Bedrock {
         }
         let shade = dice.between(-1.0, 1.0) * 0.1 + 0.16 * (unit(foot.to_bits().wrapping_mul(0x9e37_79b1)) - 0.5);
         let tint = 1.0 + shade * Vec3::new(1.08, 1.0, 0.9);
-        Some(Block { middle, reach: half * Vec3::new(1.9, 1.0, 1.9), faces, rounding: self.rounding * dice.between(0.6, 1.4), tint })
+        Some(Block {
+            middle,
+            reach: half * Vec3::new(1.9, 1.0, 1.9),
+            faces,
+            rounding: self.rounding * dice.between(0.6, 1.4),
+            tint,
+        })
     }
 
     fn beds(&self, dice: &mut Dice) -> Vec<Bed> {
@@ -126,7 +136,8 @@ impl Bedrock {
     }
 
     pub fn grow(&self, dice: &mut Dice) -> Part {
-        let reach = self.half() + Vec3::from([self.joints[0], self.beds[1], self.joints[1]]).min(Vec3::splat(0.3)) + 0.1;
+        let reach =
+            self.half() + Vec3::from([self.joints[0], self.beds[1], self.joints[1]]).min(Vec3::splat(0.3)) + 0.1;
         let mut volume = Volume::empty(reach + Vec3::Z * self.batter * self.half[0], 2.0 / self.fineness as f32);
         let cells = (reach.xz() / Vec2::from(self.joints)).ceil().as_ivec2() + 1;
         let seed = dice.0;

@@ -48,10 +48,13 @@ impl Blocks {
             let width = lerp(self.size[0], self.size[1], t.sqrt()) * dice.between(0.8, 1.2);
             let half = Vec3::new(dice.between(0.8, 1.4), dice.within(self.tallness), dice.between(0.6, 1.0)) * width;
             let tip = Quat::from_scaled_axis(dice.direction() * self.tumble * dice.between(0.3, 1.0));
-            let (turn, faces, first) = (Quat::from_rotation_y(dice.between(0.0, TAU)) * tip, self.faces(dice), part.vertices.len());
+            let (turn, faces, first) =
+                (Quat::from_rotation_y(dice.between(0.0, TAU)) * tip, self.faces(dice), part.vertices.len());
             let tint = dice.between(0.72, 1.28) * (1.0 + dice.between(-0.08, 0.08) * Vec3::new(1.0, 0.0, -1.3));
             match &self.worn {
-                Some(wear) => worn(&mut part, &faces, half, wear.sharpness, (wear.rings * (width / self.size[0]).sqrt()) as u32),
+                Some(wear) => {
+                    worn(&mut part, &faces, half, wear.sharpness, (wear.rings * (width / self.size[0]).sqrt()) as u32)
+                }
                 None => broken(&mut part, &faces, half),
             }
             for vertex in &mut part.vertices[first..] {
@@ -67,7 +70,8 @@ impl Blocks {
         let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         let mut faces: Vec<_> = axes.map(|axis| ((axis + dice.direction() * self.skew).normalize(), 1.0)).collect();
         faces.extend((0..self.chips).map(|number| {
-            let (normal, left) = (dice.direction(), lerp(self.chip_reach[0], self.chip_reach[1], number as f32 / self.chips as f32));
+            let (normal, left) =
+                (dice.direction(), lerp(self.chip_reach[0], self.chip_reach[1], number as f32 / self.chips as f32));
             (normal, normal.abs().element_sum() * left)
         }));
         faces
@@ -87,7 +91,10 @@ fn worn(part: &mut Part, faces: &[Face], half: Vec3, sharpness: i32, rings: u32)
         let down = Vec2::from_angle(PI * ring as f32 / rings as f32);
         let out = Vec3::new(down.y * round.x, down.x, down.y * round.y);
         let ((across, along), at) = (out.any_orthonormal_pair(), surface(out));
-        Vertex::new(at, (surface((out + 0.05 * across).normalize()) - at).cross(surface((out + 0.05 * along).normalize()) - at))
+        Vertex::new(
+            at,
+            (surface((out + 0.05 * across).normalize()) - at).cross(surface((out + 0.05 * along).normalize()) - at),
+        )
     };
     part.add_rows(sides + 1, (0..=rings).flat_map(|ring| (0..=sides).map(move |side| vertex(ring, side))));
 }

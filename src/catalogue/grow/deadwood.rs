@@ -46,7 +46,8 @@ impl Deadwood {
     }
 
     pub fn grow(&self, dice: &mut Dice) -> Part {
-        let (mut wood, seed, bow) = (Part::new(Substance::Wood), dice.0, dice.between(-self.crook, self.crook) * self.length);
+        let (mut wood, seed, bow) =
+            (Part::new(Substance::Wood), dice.0, dice.between(-self.crook, self.crook) * self.length);
         let along = if self.standing { Vec3::Y } else { Vec3::X };
         let axis = |t: f32| match self.standing {
             true => Vec3::Y * self.length * lerp(-0.7, 1.0, t),

@@ -9,6 +9,8 @@ mod deadwood;
 mod ground;
 mod plane;
 mod plant;
+#[cfg(test)]
+mod tests;
 mod timber;
 mod tube;
 mod turf;

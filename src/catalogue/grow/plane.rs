@@ -47,7 +47,8 @@ impl Plane {
             let gradient = |i: usize| ways[hash(seed, i as i32, octave as i32) as usize >> 24] * strength;
             let gradients: Vec<Vec2> = (0..columns * rows).map(gradient).collect();
             let axis = |cells: usize| -> Vec<_> {
-                let at = (0..side).map(|i| (i as f32 / side as f32 + 0.0723 * (octave + 1) as f32).fract() * cells as f32);
+                let at =
+                    (0..side).map(|i| (i as f32 / side as f32 + 0.0723 * (octave + 1) as f32).fract() * cells as f32);
                 at.map(|at| (at as usize % cells, (at as usize + 1) % cells, at.fract(), ease(at.fract()))).collect()
             };
             let across = axis(columns);
@@ -114,7 +115,8 @@ impl Plane {
     pub(super) fn skin(name: &str, surface: impl Fn(Vec2, usize) -> (f32, Vec3)) -> Skin {
         let texels = (0..SKIN_SIDE * SKIN_SIDE).map(|index| surface(Self::uv(SKIN_SIDE, index), index));
         let (heights, colors): (Vec<_>, Vec<_>) = texels.unzip();
-        let (heights, color) = (Self(heights), |x: usize, y: usize| colors[y * SKIN_SIDE + x].extend(1.0).to_array().map(srgb_byte));
+        let (heights, color) =
+            (Self(heights), |x: usize, y: usize| colors[y * SKIN_SIDE + x].extend(1.0).to_array().map(srgb_byte));
         let normal = |x, y| {
             let lean = heights.rise(SKIN_SIDE, x, y) * Vec2::new(-1.0, 1.0);
             texel_bytes((lean.extend(1.0 / SKIN_SIDE as f32).normalize() * 0.5 + 0.5).extend(1.0))

@@ -110,7 +110,8 @@ impl Litter {
                 } else {
                     let [arch, twist, fold] = [2.0, 1.5, 0.7].map(|most| self.curl * dice.between(-most, most));
                     let colors = [0.75 * color, 1.15 * color];
-                    Blade { arch, twist, fold, colors, ..leaf }.add_to(&mut part, &[0.06, 0.07, 0.7, 1.0, 0.92, 0.6, 0.05]);
+                    Blade { arch, twist, fold, colors, ..leaf }
+                        .add_to(&mut part, &[0.06, 0.07, 0.7, 1.0, 0.92, 0.6, 0.05]);
                 }
             }
         }

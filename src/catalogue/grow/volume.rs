@@ -57,23 +57,26 @@ impl Volume {
     }
 
     pub fn add(&mut self, block: &Block) {
-        let [low, high] = [-1.0, 1.0].map(|side| self.sample_near(block.middle + side * (block.reach + BAND * self.cell)));
+        let [low, high] =
+            [-1.0, 1.0].map(|side| self.sample_near(block.middle + side * (block.reach + BAND * self.cell)));
         // Neighbours overlap a little, so that only their worn edges part them.
         let inset = block.rounding - 0.6 * self.cell;
         // Four faces at a time: their normals' coordinates, and their distances.
         let fours: Vec<[Vec4; 4]> = (block.faces.chunks(4))
             .map(|faces| {
-                let face = |lane: usize| faces.get(lane).map_or(Vec4::W * 9.0, |&(out, reach)| out.extend(reach - inset));
+                let face =
+                    |lane: usize| faces.get(lane).map_or(Vec4::W * 9.0, |&(out, reach)| out.extend(reach - inset));
                 [0, 1, 2, 3].map(|axis| Vec4::from([0, 1, 2, 3].map(|lane| face(lane)[axis])))
             })
             .collect();
         for (y, z) in (low.z..=high.z).flat_map(|z| (low.y..=high.y).map(move |y| (y, z))) {
             for sample in (low.x..=high.x).map(|x| UVec3::new(x, y, z)) {
                 let (at, index) = (self.corner + sample.as_vec3() * self.cell - block.middle, self.index(sample));
-                let (squares, most) = fours.iter().fold((Vec4::ZERO, Vec4::MIN), |(squares, most), [x, y, z, reach]| {
-                    let past = x * at.x + y * at.y + z * at.z - reach;
-                    (squares + past.max(Vec4::ZERO) * past, most.max(past))
-                });
+                let (squares, most) =
+                    fours.iter().fold((Vec4::ZERO, Vec4::MIN), |(squares, most), [x, y, z, reach]| {
+                        let past = x * at.x + y * at.y + z * at.z - reach;
+                        (squares + past.max(Vec4::ZERO) * past, most.max(past))
+                    });
                 let distance = squares.element_sum().sqrt() - larger(-most.max_element(), 0.0) - block.rounding;
                 if distance < self.distances[index] {
                     (self.distances[index], self.tints[index]) = (distance, block.tint);
@@ -95,7 +98,13 @@ impl Volume {
     /// `weather` may move each vertex.
     pub fn skin(&self, weather: impl Fn(&mut Vertex)) -> Part {
         let mut net = SurfaceNetsBuffer::default();
-        surface_nets(&self.distances, &RuntimeShape::<u32, 3>::new(self.size.into()), [0; 3], (self.size - 1).into(), &mut net);
+        surface_nets(
+            &self.distances,
+            &RuntimeShape::<u32, 3>::new(self.size.into()),
+            [0; 3],
+            (self.size - 1).into(),
+            &mut net,
+        );
         let rays: Vec<_> = sunflower(RAYS).map(|at| at.extend((1.0 - at.length_squared()).sqrt())).collect();
         let vertex = |(&at, &normal): (&[f32; 3], &[f32; 3])| {
             let mut vertex = Vertex::new(self.corner + Vec3::from(at) * self.cell, normal.into());

@@ -138,7 +138,8 @@ pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
     let props = scene.placement.reaching(&scene.terrain, Rect::around(&[Point(near.into())], close_up.reach / 2.0));
     let crags = props.iter().filter(|prop| prop.radius() >= CRAG);
     let shaped = |prop: &Prop| (*prop, scene.catalogue.geometry(&scene.catalogue.models[prop.model()], prop.variant()));
-    let crags: Vec<_> = crags.filter(|prop| scene.catalogue.models[prop.model()].can_be_stood_on()).map(shaped).collect();
+    let crags: Vec<_> =
+        crags.filter(|prop| scene.catalogue.models[prop.model()].can_be_stood_on()).map(shaped).collect();
     let floor = |at: DVec2| {
         let tops = crags.iter().filter_map(|(prop, shape)| prop.top_at(shape, at.as_vec2()));
         tops.map(f64::from).fold(close_up.ground(at), f64::max)
@@ -147,7 +148,9 @@ pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
         let is_in_the_way = |prop: &Prop| {
             let trunk = prop.collider_radius(&scene.catalogue).filter(|_| prop.height() > TREE);
             let room = f64::from(trunk.unwrap_or(prop.radius())) + 2.0 * ELBOW_ROOM;
-            prop.height() > 0.5 && prop.position.xz().as_dvec2().distance(*at) < room && (trunk.is_some() || prop.radius() < CRAG)
+            prop.height() > 0.5
+                && prop.position.xz().as_dvec2().distance(*at) < room
+                && (trunk.is_some() || prop.radius() < CRAG)
         };
         let elbows = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|way| at + 4.0 * ELBOW_ROOM * way);
         !props.iter().any(is_in_the_way) && elbows.into_iter().all(|elbow| floor(elbow) < close_up.ground(elbow) + 0.5)

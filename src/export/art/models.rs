@@ -95,8 +95,7 @@ impl Individual {
 
     /// The bytes of the file at its path. Stone wears a swatch of the catalogue's.
     pub fn file(&self, catalogue: &Catalogue) -> Result<Vec<u8>> {
-        let looks =
-            ["surfaces", "swatches"].map(|name| embedded::text(&format!("assets/catalogue/{name}.json")).ok());
+        let looks = ["surfaces", "swatches"].map(|name| embedded::text(&format!("assets/catalogue/{name}.json")).ok());
         kept_file(&(self.path(catalogue), looks), || {
             let mut bytes = Vec::new();
             self.scene(catalogue)?.write(&mut bytes).map(|()| bytes)

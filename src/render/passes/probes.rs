@@ -75,11 +75,8 @@ impl ProbePass {
         if !is_new_world && !is_idle_turn && self.owed == 0 {
             return;
         }
-        let inputs = Inputs {
-            thicket_texture: &near.thicket,
-            probe_texture: &self.probes,
-            traced_texture: &self.traced,
-        };
+        let inputs =
+            Inputs { thicket_texture: &near.thicket, probe_texture: &self.probes, traced_texture: &self.traced };
         self.inputs.update(recorder.gpu, &inputs);
         let (traced, (rounds, turns)) =
             (self.traced.texture(), if is_new_world { (FIRST_ROUNDS, 1) } else { (1, TURNS) });

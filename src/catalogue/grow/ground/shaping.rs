@@ -28,7 +28,8 @@ impl Lumps {
     pub fn apply(&self, sheet: &mut Sheet, seed: u32) {
         let noise = Plane::fractal(sheet.side, seed, self.noise).0;
         sheet.change(|_, index| {
-            let lump = if self.creased { 2.0 * (noise[index].abs() / (0.7 + noise[index].abs())) - 0.9 } else { noise[index] };
+            let lump =
+                if self.creased { 2.0 * (noise[index].abs() / (0.7 + noise[index].abs())) - 0.9 } else { noise[index] };
             (self.height * lump, 1.0 + lump * Vec3::from(self.tint))
         });
     }
@@ -51,14 +52,18 @@ impl Ripples {
     pub fn apply(&self, sheet: &mut Sheet, seed: u32) {
         const STEEP_SIDE: f32 = 0.3;
         let noise = |salt: u32, noise| Plane::fractal(sheet.side, seed ^ salt, noise).0;
-        let (bends, turns) = ([1, 2].map(|salt| noise(salt, self.noise)), noise(3, Fractal { octaves: 2, ..self.noise }));
+        let (bends, turns) =
+            ([1, 2].map(|salt| noise(salt, self.noise)), noise(3, Fractal { octaves: 2, ..self.noise }));
         let strength = noise(4, Fractal { cells: [3; 2], octaves: 3, gain: 0.6 });
         sheet.change(|uv, index| {
             // Two trains take turns, and a crest forks where they meet.
             let [first, second] = bends.each_ref().map(|bend| {
                 let phase = (uv.y * self.count as f32 + self.wander * bend[index] + 64.0).fract();
                 let rise = (phase / STEEP_SIDE).min((1.0 - phase) / (1.0 - STEEP_SIDE));
-                glam::Vec2::new(lerp(ease(rise), rise * rise, 0.5), f32::from(phase < STEEP_SIDE) * 4.0 * rise * (1.0 - rise))
+                glam::Vec2::new(
+                    lerp(ease(rise), rise * rise, 0.5),
+                    f32::from(phase < STEEP_SIDE) * 4.0 * rise * (1.0 - rise),
+                )
             });
             let wave = first.lerp(second, smoothstep(-0.5, 0.5, turns[index])) * smoothstep(-2.2, 0.8, strength[index]);
             (self.height * wave.x, 1.0 + wave.y * Vec3::from(self.tint))

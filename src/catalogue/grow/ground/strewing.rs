@@ -123,11 +123,15 @@ impl Strew {
     pub fn apply(&self, sheet: &mut Sheet, catalogue: &Catalogue, seed: u32) {
         let (dice, side) = (&mut Dice(seed), (1.5 * self.size[1] / sheet.texel()) as usize);
         let (stamps, is_plant) = self.stamps(catalogue, side.clamp(32, FINEST_STAMP), dice);
-        let noise = |(cells, from)| (Plane::fractal(sheet.side, seed, Fractal { cells: [cells; 2], octaves: 3, gain: 0.6 }), from);
+        let noise = |(cells, from)| {
+            (Plane::fractal(sheet.side, seed, Fractal { cells: [cells; 2], octaves: 3, gain: 0.6 }), from)
+        };
         let (patches, floor) = (self.patches.map(noise), sheet.floor.take().unwrap_or_else(|| sheet.heights.clone()));
         for number in 0..self.count {
-            let (stamp, middle, radius) = (&stamps[number % stamps.len()], sheet.anywhere(dice), graded(self.size, dice) / 2.0);
-            let (turn, tint, luck) = (Vec2::from_angle(dice.between(0.0, TAU)) / radius, self.tint(stamp, dice), dice.between(0.0, 1.2));
+            let (stamp, middle, radius) =
+                (&stamps[number % stamps.len()], sheet.anywhere(dice), graded(self.size, dice) / 2.0);
+            let (turn, tint, luck) =
+                (Vec2::from_angle(dice.between(0.0, TAU)) / radius, self.tint(stamp, dice), dice.between(0.0, 1.2));
             if patches.as_ref().is_some_and(|(noise, from)| noise.0[sheet.index(middle)] < from + luck) {
                 continue;
             }
@@ -137,7 +141,11 @@ impl Strew {
             sheet.over(middle, Vec2::splat(radius), |offset, height, color| {
                 let Some(own) = stamp.at(turn.rotate(offset)) else { return };
                 let rise = (own.w - self.sink * stamp.top) * radius;
-                let top = if self.lie == Lie::Draped { *height + own.w.abs() * radius * (1.0 - self.sink) } else { rest + rise };
+                let top = if self.lie == Lie::Draped {
+                    *height + own.w.abs() * radius * (1.0 - self.sink)
+                } else {
+                    rest + rise
+                };
                 if self.lie == Lie::Pressed {
                     *height -= rise.max(0.0);
                 } else if top > *height {
