@@ -26,7 +26,11 @@ fn interlocked(ground: GroundPixel) -> Layers {
     let point = ground.point;
     let terrain = ground.terrain;
     let id = ground.materials.rock;
-    let stone = rock_material(point, vec3f(1.0), id, rock_tilings(point, id, terrain.shore));
+    var stone = smooth_material(point, vec3f(1.0), 1.0);
+    stone.height = 0.5 * (point.fine.g + point.broad.g - 1.0);
+    if RELIEF_STEPS > 0u {
+        stone = rock_material(point, vec3f(1.0), id, rock_tilings(point, id, terrain.shore));
+    }
     let proud = 1.3 * stone.height + 0.7 * (point.fine.a - 0.5);
     let rock = interlock(point, terrain.rock_cover, proud);
     let inside = interlock(point, terrain.rock_cover, proud - 0.4 * TURF_LIP);

@@ -70,8 +70,8 @@ fn shade(in: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
     let sun = sun_on(in, relative, relief, dither);
     let around = around_at(relative, in.lift, dither);
     let hidden = hidden_at(pixel, dot(relative, frame.forward));
-    // The probes know part of what a crown hides from itself.
-    let open = select(in.open_sky, sqrt(in.open_sky), in.kind == LEAF && in.lift > 0.0) * (1.0 - hidden.w);
+    // The probes know part of what a crown or a rock hides from itself, but nothing of the ground's small relief.
+    let open = select(in.open_sky, sqrt(in.open_sky), in.lift > 0.0) * (1.0 - hidden.w);
     // What hides the sky is taken to have the surface's own colour, and to be lit as it is.
     let passed_on = in.albedo * (1.0 - open) / (1.0 - in.albedo * (1.0 - open));
     let from_around = answer_to_around(in, to_eye, around, normalize(in.normal - hidden.xyz));

@@ -120,7 +120,8 @@ fn shade_water(in: PatchVertex, water: Water) -> vec3f {
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);
-    let sun = sunlight(in.relative + 0.35 * frame.light_direction, relief, dither);
+    let nearby = cascade_shadow(in.relative + 0.35 * frame.light_direction + 0.25 * (dither - 0.5) * (EAST + SOUTH));
+    let sun = sun_at(world.y) * broad_sunlight(world, relief) * nearby;
     let direct = sun * saturate(dot(frame.light_direction, mix(UP, normal, 0.8 * waves.foam)));
     let daylight = direct + irradiance(around_at(in.relative, 0.0, dither), UP);
 

@@ -51,13 +51,13 @@ fn copy_of(swatch: SwatchLook, metres: f32, number: f32, level: f32) -> Copy {
 fn copy_at(point: ShadingPoint, swatch: SwatchLook, metres: f32) -> Copy {
     let at = point.plane.at;
     let level = log2(point.pixel_metres * f32(textureDimensions(swatch_colors).x) / metres);
-    let among = 10.0 * noise_at(at / (PATCHWORK * metres), 3.5).r;
-    var lead = 0.0;
-    if RELIEF_STEPS > 0u {
-        let first = copy_of(swatch, metres, floor(among), level + 1.0);
-        let second = copy_of(swatch, metres, floor(among) + 1.0, level + 1.0);
-        lead = height_in(second, second.turn * at + second.shift) - height_in(first, first.turn * at + first.shift);
+    if RELIEF_STEPS == 0u {
+        return copy_of(swatch, metres, floor(8.0 * select(point.fine.r, point.broad.r, metres > 4.0)), level);
     }
+    let among = 10.0 * noise_at(at / (PATCHWORK * metres), 3.5).r;
+    let first = copy_of(swatch, metres, floor(among), level + 1.0);
+    let second = copy_of(swatch, metres, floor(among) + 1.0, level + 1.0);
+    let lead = height_in(second, second.turn * at + second.shift) - height_in(first, first.turn * at + first.shift);
     return copy_of(swatch, metres, floor(among + 0.5 + clamp(lead, -0.49, 0.49)), level);
 }
 
@@ -137,6 +137,11 @@ fn laid(under: Material, point: ShadingPoint, tiling: vec4f) -> Material {
 
 // `tilings` are the far, the coarse and the fine.
 fn with_swatches(under: Material, point: ShadingPoint, tilings: mat3x4f) -> Material {
+    if RELIEF_STEPS == 0u {
+        // Where the far shows best, the fine is too small to see.
+        let is_far = point.pixel_metres > 0.1;
+        return laid(laid(under, point, tilings[1]), point, select(tilings[2], tilings[0], is_far));
+    }
     var out = under;
     for (var index = 0; index < 3; index++) {
         out = laid(out, point, select(select(tilings[2], tilings[1], index == 1), tilings[0], index == 0));

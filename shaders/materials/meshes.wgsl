@@ -104,6 +104,7 @@ fn tilings_on_block(point: ShadingPoint, id: u32, radius: f32) -> mat3x4f {
     var tilings = rock_tilings(point, id, 9.0);
     tilings[0].z *= 0.6 * smoothstep(12.0, 25.0, radius);
     tilings[1].z *= smoothstep(1.0, 5.0, radius);
+    tilings[2].z *= mix(0.6, 1.0, smoothstep(0.3, 1.5, radius));
     return tilings;
 }
 
@@ -134,7 +135,7 @@ fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     let albedo = material.albedo * mix(0.7 * WET_ALBEDO, 1.0, dry);
     let normal = bumped(point.normal, point.plane, material.slope);
     let roughness = mix(WET_ROUGHNESS, material.roughness, dry);
-    var surface = matt(albedo, hit.corner.open_sky * material.open_sky, normal, roughness);
+    var surface = matt(albedo, hit.corner.open_sky * pow(material.open_sky, 1.5), normal, roughness);
     surface.sunlit = material.sunlit;
     return finish_thing(bedded(surface, relative, radius), hit.thing, relative, vec3f(0.0));
 }

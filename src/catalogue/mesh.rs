@@ -83,6 +83,11 @@ impl Part {
         }
     }
 
+    pub fn append(&mut self, other: &Self) {
+        self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
+        self.vertices.extend(&other.vertices);
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [&Vertex; 3]> {
         self.indices.as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
     }

@@ -1,6 +1,6 @@
 //! Repeatable random numbers.
 
-use glam::{Vec2, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 
 use super::math::{ease, hash, lerp, mix, unit};
 
@@ -15,6 +15,18 @@ pub(crate) fn patches(seed: u32, at: Vec2) -> f32 {
 pub(crate) fn clouds(seed: u32, at: Vec3) -> f32 {
     let layer = |above: i32| patches(hash(seed, at.z.floor() as i32 + above, 0), at.truncate());
     lerp(layer(0), layer(1), ease(at.z - at.z.floor()))
+}
+
+/// Noise from about -0.5 to 0.5 that is broken into flat, tilted pieces about 1 across.
+pub(crate) fn shards(seed: u32, at: Vec3) -> f32 {
+    let piece = |corner: i32| {
+        let cell = at.floor().as_ivec3() + IVec3::new(corner % 2, corner / 2 % 2, corner / 4);
+        let dice = &mut Dice(hash(hash(seed, cell.z, 0), cell.x, cell.y));
+        let mut vector = || Vec3::from([(); 3].map(|()| dice.between(-0.4, 0.4)));
+        let offset = at - cell.as_vec3() - vector();
+        (offset.length_squared(), 1.5 * vector().dot(offset) + vector().x)
+    };
+    (0..8).map(piece).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, height)| height)
 }
 
 /// `count` points spread evenly over the unit disc, from its middle out.

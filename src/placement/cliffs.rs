@@ -10,8 +10,9 @@ use crate::foundation::dice::Dice;
 const COURSE: f32 = 0.8;
 /// The most courses from the middle of one that a piece is moved.
 const SNAP: f32 = 0.3;
-/// The rise over run below which there is none.
-const LEAST_GRADE: f32 = 0.85;
+/// The rise over run below which there is none. It is greater by 1 for this many metres of a piece's radius.
+const LEAST_GRADE: f32 = 0.78;
+const GRADE_RADIUS: f32 = 90.0;
 /// That from which none is left out. Gentler ground has more room for them, and no more use.
 const SHEER: f32 = 2.2;
 /// In its radii: how far a piece's face is from its middle, and how far that stands out even from sheer ground.
@@ -56,8 +57,8 @@ impl Berth {
         let behind = |side: f32| ground(at + (0.55 * uphill + 0.75 * side * uphill.perp()) * size.x) - middle.y;
         let is_backed = || behind(0.0) > 0.5 * size.y && behind(-1.0).min(behind(1.0)) > -0.1 * size.y;
         let is_as_surveyed = || (ground(foot.xz()) - foot.y).abs() < 0.5 * size.x;
-        let fits =
-            above.abs() < SNAP * thickness && grade > LEAST_GRADE && (!is_large || is_as_surveyed() && is_backed());
+        let is_steep = grade > LEAST_GRADE + size.x / GRADE_RADIUS;
+        let fits = above.abs() < SNAP * thickness && is_steep && (!is_large || is_as_surveyed() && is_backed());
         (fits && dice.chance(grade / SHEER)).then_some(Self { middle, gradient, course: level.round() as i32 })
     }
 }

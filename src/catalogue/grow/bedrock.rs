@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::volume::{Block, Volume};
 use crate::catalogue::mesh::{Part, Vertex};
-use crate::foundation::dice::{Dice, clouds, patches};
+use crate::foundation::dice::{Dice, clouds, patches, shards};
 use crate::foundation::math::{hash, lerp, unit};
 
 #[derive(Deserialize)]
@@ -34,6 +34,8 @@ pub(in crate::catalogue) struct Bedrock {
     chips: usize,
     /// The radius that edges are worn to.
     rounding: f32,
+    /// The depth of the flakes that have come off its faces.
+    flaking: f32,
     /// The depth of the grooves that rain cuts down it.
     #[serde(default)]
     flutes: f32,
@@ -125,13 +127,16 @@ impl Bedrock {
         beds
     }
 
-    /// Bends its planes, and roughens them.
+    /// Bends its planes, and breaks them up.
     fn weather(&self, vertex: &mut Vertex, seed: u32) {
         let at = vertex.position;
         let noise = |salt: u32, cycles: Vec3| clouds(seed ^ salt, at * cycles) - 0.5;
         let bend = Vec3::from([1, 2, 3].map(|salt| noise(salt, Vec3::splat(2.3)))) * Vec3::new(0.11, 0.06, 0.11);
         let groove = noise(4, Vec3::new(17.0, 1.6, 17.0)).abs() * 4.0 * vertex.normal.xz().length();
-        let rough = 0.03 * noise(5, Vec3::new(5.0, 8.0, 5.0)) + 0.012 * noise(6, Vec3::new(13.0, 21.0, 13.0));
+        // Flakes have the proportions of its blocks.
+        let flakes = (at + 0.4 * bend) / Vec3::new(self.joints[0], self.beds[0].midpoint(self.beds[1]), self.joints[1]).min(Vec3::splat(0.4));
+        let broken = self.flaking * (shards(seed, 1.3 * flakes) + 0.5 * shards(!seed, 3.1 * flakes));
+        let rough = broken + 0.02 * noise(5, Vec3::new(5.0, 8.0, 5.0));
         vertex.position += bend + vertex.normal * (rough + self.flutes * (groove.min(1.0) - 0.5));
     }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::GOLDEN_ANGLE;
 use super::volume::Face;
 use crate::catalogue::mesh::{Part, Substance, Vertex};
-use crate::foundation::dice::{Dice, clouds};
+use crate::foundation::dice::{Dice, clouds, shards};
 use crate::foundation::math::lerp;
 
 /// Stones over a disc of radius 1, the largest in its middle, each partly buried.
@@ -35,6 +35,9 @@ pub(in crate::catalogue) struct Blocks {
 struct Wear {
     /// From about 4 for a river's cobble to 40 for a stone whose edges are only blunt.
     sharpness: i32,
+    /// The depth of the flakes that have come off it, over its radius.
+    #[serde(default)]
+    flaking: f32,
     /// The rings of vertices on the largest.
     rings: f32,
 }
@@ -52,9 +55,7 @@ impl Blocks {
                 (Quat::from_rotation_y(dice.between(0.0, TAU)) * tip, self.faces(dice), part.vertices.len());
             let tint = dice.between(0.72, 1.28) * (1.0 + dice.between(-0.08, 0.08) * Vec3::new(1.0, 0.0, -1.3));
             match &self.worn {
-                Some(wear) => {
-                    worn(&mut part, &faces, half, wear.sharpness, (wear.rings * (width / self.size[0]).sqrt()) as u32)
-                }
+                Some(wear) => part.append(&wear.stone(&faces, half, width / self.size[0])),
                 None => broken(&mut part, &faces, half),
             }
             for vertex in &mut part.vertices[first..] {
@@ -78,25 +79,31 @@ impl Blocks {
     }
 }
 
-/// The solid that some faces bound, with its edges worn off, stretched by `half`.
-fn worn(part: &mut Part, faces: &[Face], half: Vec3, sharpness: i32, rings: u32) {
-    let (sides, seed) = (rings * 3 / 2, faces[0].0.x.to_bits());
-    let surface = |out: Vec3| {
-        let nearness = |&(normal, reach): &Face| (normal.dot(out).max(0.0) / reach).powi(sharpness);
-        let point = out * faces.iter().map(nearness).sum::<f32>().powf(-1.0 / sharpness as f32);
-        point * half * (0.94 + 0.12 * clouds(seed, 1.7 * point))
-    };
-    let vertex = |ring: u32, side: u32| {
-        let round = Vec2::from_angle(TAU * (side % sides) as f32 / sides as f32);
-        let down = Vec2::from_angle(PI * ring as f32 / rings as f32);
-        let out = Vec3::new(down.y * round.x, down.x, down.y * round.y);
-        let ((across, along), at) = (out.any_orthonormal_pair(), surface(out));
-        Vertex::new(
-            at,
-            (surface((out + 0.05 * across).normalize()) - at).cross(surface((out + 0.05 * along).normalize()) - at),
-        )
-    };
-    part.add_rows(sides + 1, (0..=rings).flat_map(|ring| (0..=sides).map(move |side| vertex(ring, side))));
+impl Wear {
+    /// The solid that some faces bound, stretched by `half`. `size` is its width over the largest stone's.
+    fn stone(&self, faces: &[Face], half: Vec3, size: f32) -> Part {
+        let (rings, seed) = ((self.rings * size.sqrt()) as u32, faces[0].0.x.to_bits());
+        let sides = rings * 3 / 2;
+        let vertex = |ring: u32, side: u32| {
+            let round = Vec2::from_angle(TAU * side as f32 / sides as f32);
+            let down = Vec2::from_angle(PI * ring as f32 / rings as f32);
+            let out = Vec3::new(down.y * round.x, down.x, down.y * round.y);
+            let nearness = |&(normal, reach): &Face| (normal.dot(out).max(0.0) / reach).powi(self.sharpness);
+            let point = out * faces.iter().map(nearness).sum::<f32>().powf(-1.0 / self.sharpness as f32);
+            let flaked = self.flaking * (shards(seed, 1.4 * point) + 0.45 * shards(!seed, 3.7 * point));
+            Vertex::new(point * half * (0.96 + 0.08 * clouds(seed, 1.7 * point) + flaked), out)
+        };
+        let mut stone = Part::new(Substance::Stone);
+        stone.add_rows(sides + 1, (0..=rings).flat_map(|ring| (0..=sides).map(move |side| vertex(ring, side))));
+        // The seam and the poles are welded.
+        let welded = |&index: &u32| match (index / (sides + 1), index % (sides + 1)) {
+            (ring, side) if ring.is_multiple_of(rings) || side == sides => ring * (sides + 1),
+            _ => index,
+        };
+        let mut stone = stone.with_indices(stone.indices.iter().map(welded).collect());
+        stone.smooth_normals();
+        stone
+    }
 }
 
 /// The solid that some faces bound, with sharp edges, stretched by `half`.
