@@ -24,6 +24,16 @@ struct Puff {
     @location(2) reach: vec2f,
 }
 
+// A corner of the sheet, or of a puff.
+struct Wisp {
+    relative: vec3f,
+    // Where it is lit.
+    middle: vec3f,
+    uv: vec4f,
+    opacity: f32,
+    radius: f32,
+}
+
 fn spray_light(relative: vec3f) -> vec3f {
     let world = frame.eye + relative;
     let relief = relief_at(world.xz);
@@ -41,7 +51,7 @@ fn in_flight(fall: Waterfall, time: f32) -> vec3f {
 }
 
 // It spreads as it falls, and its streaks draw out as it gathers speed.
-fn sheet(fall: Waterfall, number: u32, corner: vec2f) -> Puff {
+fn sheet(fall: Waterfall, number: u32, corner: vec2f) -> Wisp {
     let drop = fall.lip.y - fall.foot.y;
     let time = (f32(number) + 0.5 + 0.5 * corner.y) / f32(SHEET_QUADS);
     let half = 0.6 * fall.width + 0.15 * time * sqrt(drop);
@@ -50,20 +60,11 @@ fn sheet(fall: Waterfall, number: u32, corner: vec2f) -> Puff {
     let relative = middle + normalize(cross(along, middle)) * (half * corner.x);
     let streaks = vec2f(0.09 * fall.width * corner.x, 0.08 * (0.45 * sqrt(drop) * time - frame.time));
     let sheer = smoothstep(1.0, 1.8, drop / distance(fall.lip.xz, fall.foot.xz));
-    return Puff(
-        frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(corner.x, 0.0, streaks),
-        vec4f(spray_light(middle), sheer * saturate(0.2 + 4.0 * time) * within_reach(middle, drop)),
-        vec2f(dot(relative, frame.forward), 0.3 * half),
-    );
-}
-
-fn within_reach(relative: vec3f, drop: f32) -> f32 {
-    return 1.0 - smoothstep(0.6, 1.0, length(relative) / (drop * SPRAY_REACH));
+    return Wisp(relative, middle, vec4f(corner.x, 0.0, streaks), sheer * saturate(0.2 + 4.0 * time), 0.3 * half);
 }
 
 // Half of the puffs ride down the fall, and the rest boil up from its foot and drift downstream.
-fn mist(fall: Waterfall, number: u32, corner: vec2f) -> Puff {
+fn mist(fall: Waterfall, number: u32, corner: vec2f) -> Wisp {
     let drop = fall.lip.y - fall.foot.y;
     let lives = frame.time / (PUFF_LIFE * sqrt(drop)) + f32(number) * 0.618;
     let age = fract(lives);
@@ -79,22 +80,25 @@ fn mist(fall: Waterfall, number: u32, corner: vec2f) -> Puff {
     }
     middle += cross(ahead, UP) * ((random.x - 0.5) * (fall.width + radius));
     let relative = middle + (normalize(frame.right) * corner.x + normalize(frame.up) * corner.y) * radius;
-    let fade = 4.0 * age * (1.0 - age) * within_reach(middle, drop);
-    return Puff(
-        frame.clip_from_relative * vec4f(relative, 1.0),
-        vec4f(corner, corner * 0.11 + random.zw),
-        vec4f(spray_light(middle), PUFF_OPACITY * fade * min(drop / FULL_SPRAY, 1.0)),
-        vec2f(dot(middle, frame.forward), radius),
-    );
+    let opacity = PUFF_OPACITY * 4.0 * age * (1.0 - age) * min(drop / FULL_SPRAY, 1.0);
+    return Wisp(relative, middle, vec4f(corner, corner * 0.11 + random.zw), opacity, radius);
 }
 
 @vertex
 fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Puff {
+    let fall = falls[instance];
     let corner = vec2f(vec2u(0x32u >> index % 6u, 0x2cu >> index % 6u) & vec2u(1u)) * 2.0 - 1.0;
+    var wisp = mist(fall, index / 6u, corner);
     if index / 6u < SHEET_QUADS {
-        return sheet(falls[instance], index / 6u, corner);
+        wisp = sheet(fall, index / 6u, corner);
     }
-    return mist(falls[instance], index / 6u, corner);
+    let near = smoothstep(1.0, 0.6, length(wisp.middle) / ((fall.lip.y - fall.foot.y) * SPRAY_REACH));
+    return Puff(
+        frame.clip_from_relative * vec4f(wisp.relative, 1.0),
+        wisp.uv,
+        vec4f(spray_light(wisp.middle), wisp.opacity * near),
+        vec2f(dot(wisp.relative, frame.forward), wisp.radius),
+    );
 }
 
 @fragment

@@ -83,7 +83,7 @@ fn refracted(in: PatchVertex, slope: vec2f, depth: f32) -> vec3f {
 fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
     let direction = normalize(in.relative);
     let window = smoothstep(-0.05, 0.05, dot(direction, normal) - SNELLS_WINDOW);
-    let sky = clear_sky(normalize(direction + normal - UP)) + frame.low_light * 0.15;
+    let sky = clear_sky(direction + normal - UP) + frame.low_light * 0.15;
     let water = through_water(direction, length(in.relative));
     let deep = through_water(direction * vec3f(1.0, -0.2, 1.0), 1e4).added;
     return mix(deep, sky, window) * water.passed + water.added;
@@ -102,7 +102,7 @@ fn dappling(water: Water, sunny: f32) -> f32 {
     }
     let ray = normalize(water.relative);
     let bed = water.relative + ray * (water.clearance / max(-ray.y, 0.05));
-    return mix(1.0, caustics(project(bed, UP, 0.5), water.clearance), sunny);
+    return mix(1.0, caustics(bed, water.clearance), sunny);
 }
 
 fn shade_water(in: PatchVertex, water: Water) -> vec3f {

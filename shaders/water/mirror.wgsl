@@ -10,9 +10,9 @@ const RELIEF_TESTS = max(REFLECTION_STEPS * 2u / 3u, 3u);
 // What the picture shows along a reflected ray, and how sure that is.
 fn in_picture(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
     var along = length(relative) * 0.02 + 0.3;
-    let growth = pow(frame.relief_half * 16.0 / along + 2.0, 1.0 / f32(max(REFLECTION_STEPS, 1u)));
-    along *= pow(growth, dither);
-    for (var index = 0u; index < REFLECTION_STEPS; index++) {
+    let farthest = frame.relief_half * 16.0 + 2.0 * along;
+    let growth = pow(farthest / along, 1.0 / f32(max(REFLECTION_STEPS, 1u)));
+    for (along *= pow(growth, dither); REFLECTION_STEPS > 0u && along < farthest; along *= growth) {
         let clip = frame.clip_from_relative * vec4f(relative + direction * along, 1.0);
         let uv = uv_from_clip(clip);
         if clip.w <= 0.0 || uv.y < 0.0 || uv.y >= 1.0 {
@@ -22,46 +22,38 @@ fn in_picture(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
         if behind > 0.0 && behind < along * (growth - 1.0) * 2.5 {
             return vec4f(textureSampleLevel(dry_texture, clamped, uv, 0.0).rgb, smoothstep(0.0, 0.05, uv.y));
         }
-        along *= growth;
     }
     return vec4f(0.0);
 }
 
-// The picture's own clouds where it has that part of the sky, and elsewhere their plan. Rough water smears them all.
-fn mirrored_sky(world: vec3f, bounce: vec3f, spread: f32) -> vec3f {
-    let cover = smoothstep(-0.1, 0.8, cloud_over(world, bounce, 2.5)) * smoothstep(0.03, 0.2, bounce.y);
-    var cloud = vec4f(overcast_sky(bounce), 1.0) * (0.7 * cover);
-    if REFLECTION_STEPS > 0u {
-        let clip = frame.clip_from_relative * vec4f(bounce, 0.0);
-        let inside = saturate(10.0 * (1.0 - max(abs(clip.x), abs(clip.y)) / max(clip.w, 1e-3)));
-        let uv = uv_from_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
-        let is_sky = depth_at(uv * frame.size) > FAR_AWAY;
-        cloud = mix(cloud, textureSampleLevel(cloud_texture, clamped, uv, 0.0), inside * f32(is_sky));
-    }
-    return mix(backdrop(bounce) * (1.0 - cloud.a) + cloud.rgb, mean_sky(bounce), smoothstep(0.015, 0.08, spread));
+// The picture's own clouds where it has that part of the sky. Elsewhere, and on rough water, they are smeared.
+fn mirrored_sky(bounce: vec3f, spread: f32) -> vec3f {
+    let clip = frame.clip_from_relative * vec4f(bounce, 0.0);
+    let inside = saturate(4.0 * (1.0 - max(abs(clip.x), abs(clip.y)) / max(clip.w, 1e-3)));
+    let uv = uv_from_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
+    let cloud = textureSampleLevel(cloud_texture, clamped, uv, 0.0);
+    let sharp = inside * f32(depth_at(uv * frame.size) > FAR_AWAY) * smoothstep(0.08, 0.015, spread);
+    return mix(mean_sky(bounce), backdrop(bounce) * (1.0 - cloud.a) + cloud.rgb, sharp);
 }
 
 // The metres along a ray to the relief, or a negative number.
 fn to_relief(world: vec3f, direction: vec3f, dither: f32) -> f32 {
     let farthest = min(2.0 * frame.relief_half / direction.y, frame.world_size.x);
     let growth = pow(max(farthest / NEAREST_RELIEF, 2.0), 1.0 / f32(RELIEF_TESTS));
-    var along = NEAREST_RELIEF * pow(growth, dither);
     var clearance = 1e3;
-    for (var index = 0u; index < RELIEF_TESTS; index++) {
+    for (var along = NEAREST_RELIEF * pow(growth, dither); along < farthest; along *= growth) {
         let at = world + direction * along;
         let sunk = relief_at(at.xz).height - at.y - 0.15 * frame.relief_spacing;
         if sunk > 0.0 {
             return mix(along, along / growth, sunk / (sunk + clearance));
         }
         clearance = -sunk;
-        along *= growth;
     }
     return -1.0;
 }
 
-// The land as its coarse maps have it.
-fn hillside(world: vec3f, direction: vec3f, metres: f32) -> vec3f {
-    let at = world + direction * metres;
+// The light of the land, as its coarse maps have it.
+fn hillside(at: vec3f) -> vec3f {
     let step = vec2f(frame.relief_spacing, 0.0);
     let height = relief_at(at.xz).height;
     let fall = height - vec2f(relief_at(at.xz + step).height, relief_at(at.xz + step.yx).height);
@@ -70,8 +62,7 @@ fn hillside(world: vec3f, direction: vec3f, metres: f32) -> vec3f {
     let facing = saturate(dot(normal, frame.light_direction));
     let sun = sun_at(height) * facing * mountain_shadow(vec3f(at.x, height, at.z));
     let light = sun * (1.0 - frame.weather.overcast) + frame.sky_light * (0.4 + 0.4 * normal.y);
-    let lit = mix(land.rgb, 0.4 * frame.land.canopy_color.rgb, land.a) * light * 0.8;
-    return mix(haze_color(direction), lit, haze_passed(at, metres));
+    return mix(land.rgb, 0.4 * frame.land.canopy_color.rgb, land.a) * light * 0.8;
 }
 
 // `spread` is the deviation of the slopes that are too small to see. Each frame takes one of them.
@@ -87,8 +78,10 @@ fn mirrored(relative: vec3f, normal: vec3f, spread: f32, dither: f32) -> vec3f {
     }
     let world = frame.eye + relative;
     let metres = to_relief(world, bounce, dither);
+    // Haze has the colour of the sky that the hill hides, with no clouds to be made out.
+    var distant = mirrored_sky(bounce, select(spread, 1.0, metres > 0.0));
     if metres > 0.0 {
-        return mix(hillside(world, bounce, metres), found.rgb, found.a);
+        distant = mix(distant, hillside(world + bounce * metres), exp(-0.7 * metres * frame.weather.haze));
     }
-    return mix(mirrored_sky(world, bounce, spread), found.rgb, found.a);
+    return mix(distant, found.rgb, found.a);
 }

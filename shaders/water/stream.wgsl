@@ -34,19 +34,21 @@ fn foam_at(plane: Projection, flow: vec2f, hindrance: f32, dither: f32) -> f32 {
     let turned = drawn_out(plane, flow, FOAM_STRETCH, dither);
     let streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
     var threads = 0.8 * streaks.g + 0.5 * streaks.a;
-    var ropes = streaks.r;
     if REFLECTION_STEPS > 0u {
         threads += drifting(plane, NOISE_LAYER, 0.4 * FOAM_SPAN, flow).g;
-        ropes = drifting(turned, NOISE_LAYER, ROPE_SPAN, vec2f(speed, 0.0)).g;
     }
+    let ropes = mottling(turned, ROPE_SPAN).g - 0.5;
     // Even a waterfall comes down in ropes, with thinner water between them.
     let roped = saturate(0.62 + 1.5 * threads + 1.5 * ropes);
     return smoothstep(-0.1, 0.5, threads + min(churn, 0.3)) * roped * smoothstep(FOAMING.x, FOAMING.y, speed);
 }
 
 // The share of the sun that ripples gather on a place of the bed, some metres down.
-fn caustics(plane: Projection, depth: f32) -> f32 {
-    let first = tap(plane, RIPPLES_LAYER, 0.6 * RIPPLE_SPAN, frame.time * BREEZE * 2.0).b;
-    let second = tap(plane, RIPPLES_LAYER, 0.83 * RIPPLE_SPAN, 0.43 - frame.time * BREEZE.yx * 2.0).b;
+fn caustics(bed: vec3f, depth: f32) -> f32 {
+    let uv = (frame.eye.xz + bed.xz) / RIPPLE_SPAN;
+    let drift = 2.0 * frame.time * BREEZE;
+    let level = log2(2.0 * length(bed) * frame.footprint * NOISE_SIDE / RIPPLE_SPAN);
+    let first = textureSampleLevel(noise_texture, plainly_repeating, 1.7 * uv + drift, i32(RIPPLES_LAYER), level).b;
+    let second = textureSampleLevel(noise_texture, plainly_repeating, 1.2 * uv - drift.yx, i32(RIPPLES_LAYER), level).b;
     return mix(1.0, 16.0 * first * mix(0.25, second, 0.6), 0.8 * smoothstep(0.0, 0.5, depth) / (1.0 + 0.3 * depth));
 }

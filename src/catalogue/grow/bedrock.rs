@@ -134,7 +134,8 @@ impl Bedrock {
         let bend = Vec3::from([1, 2, 3].map(|salt| noise(salt, Vec3::splat(2.3)))) * Vec3::new(0.11, 0.06, 0.11);
         let groove = noise(4, Vec3::new(17.0, 1.6, 17.0)).abs() * 4.0 * vertex.normal.xz().length();
         // Flakes have the proportions of its blocks.
-        let flakes = (at + 0.4 * bend) / Vec3::new(self.joints[0], self.beds[0].midpoint(self.beds[1]), self.joints[1]).min(Vec3::splat(0.4));
+        let flakes = (at + 0.4 * bend)
+            / Vec3::new(self.joints[0], self.beds[0].midpoint(self.beds[1]), self.joints[1]).min(Vec3::splat(0.4));
         let broken = self.flaking * (shards(seed, 1.3 * flakes) + 0.5 * shards(!seed, 3.1 * flakes));
         let rough = broken + 0.02 * noise(5, Vec3::new(5.0, 8.0, 5.0));
         vertex.position += bend + vertex.normal * (rough + self.flutes * (groove.min(1.0) - 0.5));

@@ -15,7 +15,7 @@ const BAND: f32 = 2.0;
 const RAYS: usize = 12;
 const RAY_STEPS: [f32; 5] = [1.2, 2.4, 4.0, 7.0, 12.0];
 /// The cells by which the skin may stray from the solid.
-const SKIN_ERROR: f32 = 0.1;
+const SKIN_ERROR: f32 = 0.2;
 
 /// An outward normal, and its distance from the middle.
 pub(super) type Face = (Vec3, f32);
