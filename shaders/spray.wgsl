@@ -92,7 +92,7 @@ fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u3
     if index / 6u < SHEET_QUADS {
         wisp = sheet(fall, index / 6u, corner);
     }
-    let near = smoothstep(1.0, 0.6, length(wisp.middle) / ((fall.lip.y - fall.foot.y) * SPRAY_REACH));
+    let near = fading(0.6, 1.0, length(wisp.middle) / ((fall.lip.y - fall.foot.y) * SPRAY_REACH));
     return Puff(
         frame.clip_from_relative * vec4f(wisp.relative, 1.0),
         wisp.uv,

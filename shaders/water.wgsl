@@ -56,7 +56,7 @@ fn waves_at(water: Water, dither: f32) -> Waves {
     let ripples = 8.0 * drifting(plane, RIPPLES_LAYER, RIPPLE_SPAN, flow).xy;
     var waves = Waves(ripples * stir, 2.0 * stir * stir * smoothstep(-5.5, -1.5, plane.blur), 0.0);
     if speed > FOAMING.x {
-        let piled = smoothstep(COLLAR, 0.0, water.clearance) * smoothstep(0.0, COLLAR, water.depth - water.clearance);
+        let piled = fading(0.0, COLLAR, water.clearance) * smoothstep(0.0, COLLAR, water.depth - water.clearance);
         waves.foam = foam_at(plane, flow, length(water.normal.xz) + piled, dither);
     }
     if water.is_sea {
@@ -85,7 +85,7 @@ fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
     let window = smoothstep(-0.05, 0.05, dot(direction, normal) - SNELLS_WINDOW);
     let sky = clear_sky(direction + normal - UP) + frame.low_light * 0.15;
     let water = through_water(direction, length(in.relative));
-    let deep = through_water(direction * vec3f(1.0, -0.2, 1.0), 1e4).added;
+    let deep = 1.8 * frame.land.deep_water.rgb * level_daylight() * water.passed;
     return mix(deep, sky, window) * water.passed + water.added;
 }
 
@@ -100,8 +100,7 @@ fn dappling(water: Water, sunny: f32) -> f32 {
     if PLAIN_WATER {
         return 1.0;
     }
-    let ray = normalize(water.relative);
-    let bed = water.relative + ray * (water.clearance / max(-ray.y, 0.05));
+    let bed = water.relative * (1.0 + water.clearance / max(-water.relative.y, 0.05));
     return mix(1.0, caustics(bed, water.clearance), sunny);
 }
 
@@ -120,7 +119,7 @@ fn shade_water(in: PatchVertex, water: Water) -> vec3f {
         return from_below(in, normal);
     }
     let relief = relief_at(world.xz);
-    let nearby = cascade_shadow(in.relative + 0.35 * frame.light_direction + 0.25 * (dither - 0.5) * (EAST + SOUTH));
+    let nearby = cascade_shadow(in.relative + 0.35 * frame.light_direction + 0.25 * (dither - 0.5) * EAST);
     let sun = sun_at(world.y) * broad_sunlight(world, relief) * nearby;
     let direct = sun * saturate(dot(frame.light_direction, mix(UP, normal, 0.8 * waves.foam)));
     let daylight = direct + irradiance(around_at(in.relative, 0.0, dither), UP);
@@ -180,7 +179,7 @@ fn fragment(in: PatchVertex) -> Lit {
         let downhill = max(dot(facet.xz * sign(facet.y), current), 0.0);
         let fall = current * (downhill / max(dot(current, current), 0.1));
         let surface = normalize(vec3f(fall.x, abs(facet.y) + 1e-3, fall.y));
-        let shoreward = -normalize(normal_of(shape).xz + 1e-4);
+        let shoreward = normalize(0.5 - shape.xy + 1e-4);
         let water = Water(in.relative, surface, current, depth, clearance_at(in, depth), shoreward, is_sea);
         color = vec4f(shade_water(in, water), IS_STIRRED);
     }

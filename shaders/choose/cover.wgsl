@@ -3,8 +3,8 @@
 // Each variant has an evenly spread sequence of places. Farther off, where a level is a colony of many, only the first
 // few of those are used.
 #include choose/levels
+#include ground/mottled
 #include ground/roads
-#include ground/soil
 
 const SOWERS = 32u;
 // See `CoverRule`.

@@ -18,6 +18,9 @@ const SPECK_PIXELS = vec2f(3.0, 22.0);
 // Their trunks cannot be seen either, so they sink by this share of their height, or they would float.
 const SPECK_SINK = 0.3;
 
+// The metres of height from which a rock reaches too far for the water at its foot to tell where it is wet.
+const HIGHEST_WASHED = 4.0;
+
 // See `placement/prop.rs`.
 struct Prop {
     position: vec3f,
@@ -83,7 +86,7 @@ fn add_prop(prop: Prop, run: Run, shape: Shape, thing: Thing) {
             add_as_impostor(it, shape, length(it.foot));
         } else {
             it.extra = -1e3;
-            if HAS_WATER && shape.is_stone != 0u {
+            if HAS_WATER && shape.is_stone != 0u && height < HIGHEST_WASHED {
                 it.extra = waterline(run, prop.position);
             }
             atomicAdd(&tally.props, 1u - step);

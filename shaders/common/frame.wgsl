@@ -25,6 +25,11 @@ fn linear_from_srgb(c: vec3f) -> vec3f {
     return c * (c * (c * 0.305306 + 0.682171) + 0.012523);
 }
 
+// From 1 at `low` to 0 at `high`. Some drivers cannot be given the edges of a `smoothstep` reversed.
+fn fading(low: f32, high: f32, x: f32) -> f32 {
+    return 1.0 - smoothstep(low, high, x);
+}
+
 fn scramble(seed: u32) -> u32 {
     var bits = (seed ^ (seed >> 16u)) * 0x7feb352du;
     bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;

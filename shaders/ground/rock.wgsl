@@ -54,7 +54,7 @@ fn staining(point: ShadingPoint) -> f32 {
 // 1 in the black streaks where water seeps from a face.
 fn seepage(point: ShadingPoint) -> f32 {
     let noise = streaks(point, SEEP_SPAN);
-    let sheer = smoothstep(0.7, 0.3, point.normal.y);
+    let sheer = fading(0.3, 0.7, point.normal.y);
     return smoothstep(0.5, 0.66, 0.5 * noise.a + 0.5 * noise.g + 0.5 * (point.broad.g - 0.5)) * sheer;
 }
 

@@ -1,4 +1,5 @@
 // Turf, earth, sand and litter.
+#include ground/mottled
 #include ground/swatches
 
 // What tints turf in the shade of its own blades, and where they are too far off to be drawn.
@@ -6,17 +7,6 @@ const THATCH = vec3f(0.6, 0.55, 0.5);
 const SWARD = vec3f(0.88, 0.78, 0.82);
 // The growth below which turf is worn through.
 const WORN_GROWTH = 0.35;
-
-// Broad patches of lighter, drier and darker growth and of heath, shared by the ground and its grass.
-fn mottled(color: vec3f, material: u32, broad: vec4f, fine: vec4f) -> vec3f {
-    let dryness = (broad.g - 0.5) * 0.9 + (fine.r - 0.5) * 0.5;
-    let heath = smoothstep(0.46, 0.66, 0.5 * broad.g + 0.2 * broad.r + 0.3 * fine.b);
-    var tint = 1.0 + dryness * surfaces[material].drying - heath * surfaces[material].heath;
-    if SEASONAL {
-        tint *= mix(vec3f(1.0), frame.land.grass, surfaces[material].growth);
-    }
-    return color * tint * mix(0.4 + 0.6 * broad.a + 0.6 * fine.g, 1.0, surfaces[material].clean);
-}
 
 // The shade of trees that the ground is moist enough to make a forest's floor of.
 fn woodland(materials: MaterialIds) -> f32 {
@@ -39,8 +29,10 @@ fn soil_material(point: ShadingPoint, terrain: TerrainSample, materials: Materia
     var albedo = mottled(terrain.soil_color, id, point.broad, point.fine);
     var tilings = tilings_of(point, id);
     // Surf wipes the beach smooth.
-    tilings[2].z *= select(1.0, mix(0.15, 1.0, smoothstep(0.4, 0.8, terrain.shore)), is_by_surf(point, terrain.shore));
-    let drowned = smoothstep(0.0, -0.2, terrain.shore);
+    let wiped = fading(0.4, 1.1, terrain.shore) * f32(is_by_surf(point, terrain.shore));
+    tilings[1].z *= 1.0 - 0.9 * wiped;
+    tilings[2].z *= 1.0 - 0.6 * wiped;
+    let drowned = fading(-0.2, 0.0, terrain.shore);
     let among_blades = saturate(1.0 - point.distance / (0.55 * COVER_REACH));
     albedo *= mix(vec3f(1.0), mix(SWARD, THATCH, among_blades), surfaces[id].growth);
     if point.nearness > 0.0 {

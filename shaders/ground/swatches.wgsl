@@ -124,7 +124,7 @@ fn laid(under: Material, point: ShadingPoint, tiling: vec4f) -> Material {
     let shape = over_pixel(swatch_shapes, uv, swatch.layer, steps[0], steps[1]);
     // What is too small to see still shows only its tops from aslant, and its shadows, most against the sun.
     let unseen = smoothstep(-0.5, 3.5, copy.level);
-    let tops = mix(vec4f(1.0), swatch.aslant, unseen * (smoothstep(0.7, 0.1, dot(point.to_eye, point.normal)) - 0.6));
+    let tops = mix(vec4f(1.0), swatch.aslant, unseen * (fading(0.1, 0.7, dot(point.to_eye, point.normal)) - 0.6));
     let lean = shape.xy * 2.0 - 1.0;
     out.sunlit *= mix(1.0, shape.z, shown * unseen * (0.62 - 0.38 * dot(point.to_eye, frame.light_direction)));
     out.albedo *= mix(vec3f(1.0), color.rgb * tops.rgb * BRIGHTEST_TEXEL, shown);

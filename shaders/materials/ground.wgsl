@@ -5,6 +5,7 @@
 #include ground/rock
 #include ground/snow
 #include ground/soil
+#include ground/wear
 #include materials/pixel
 
 // What tints the damp ground under a lip of snow or turf.
@@ -44,8 +45,8 @@ fn under_canopy(ground: Surface, point: ShadingPoint, canopy: f32) -> Surface {
 fn wetted(dry: Material, point: ShadingPoint, shore: f32) -> Material {
     let is_beach = is_by_surf(point, shore);
     let margin = select(WET_MARGIN, 0.2 + 0.7 * point.fine.r, is_beach);
-    let wet = smoothstep(margin, 0.75 * margin, shore);
-    let shine = smoothstep(0.6 * margin, 0.2 * margin, shore) * f32(shore > select(-0.02, -0.25, is_beach));
+    let wet = fading(0.75 * margin, margin, shore);
+    let shine = fading(0.2 * margin, 0.6 * margin, shore) * f32(shore > select(-0.02, -0.25, is_beach));
     var out = dry;
     out.albedo *= mix(1.0, WET_ALBEDO, wet);
     out.roughness = mix(dry.roughness, select(WET_ROUGHNESS, 0.1, is_beach), shine);

@@ -71,7 +71,7 @@ fn hit_at(pixel: vec2f, relative: vec3f, may_be_shoot: bool) -> Hit {
 // Soil, litter or snow is drawn up the foot of a solid that is `size` metres across, most on its upper sides.
 fn bedded(surface: Surface, relative: vec3f, size: f32) -> Surface {
     let uv = nearfield_uv(relative);
-    let known = within_nearfield(uv) * smoothstep(NEARFIELD_REACH.y, NEARFIELD_REACH.x, length(relative));
+    let known = within_nearfield(uv) * fading(NEARFIELD_REACH.x, NEARFIELD_REACH.y, length(relative));
     var out = surface;
     if CLOSE_DETAIL > 0u && known > 0.0 && size > LEAST_BEDDED {
         let ground = textureSampleLevel(near_ground_texture, clamped, uv, 0.0);
@@ -79,7 +79,7 @@ fn bedded(surface: Surface, relative: vec3f, size: f32) -> Surface {
         let noise = noise_at((world.xz + world.y * vec2f(0.8, 0.55)) / 2.7, 0.0);
         let above = world.y - ground.a - frame.nearfield_level - unevenness(relative);
         let reach = min(0.12 * size, 0.3) * (0.6 + 0.6 * surface.normal.y + 3.0 * (noise.r + noise.g - 1.0));
-        let covered = smoothstep(0.05, -0.05, above - reach) * known;
+        let covered = fading(-0.05, 0.05, above - reach) * known;
         var lying = ground.rgb * (0.25 + 0.9 * noise.g);
         if SEASONAL {
             lying = mix(lying, frame.land.snow_color.rgb, smoothstep(0.4, 0.6, fresh_snow(world, UP)));
@@ -121,7 +121,7 @@ fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     let relative = relative_at(pixel.xy);
     let hit = hit_at(pixel.xy, relative, false);
     // A facet that its corners' normals disagree with lies between sharp edges.
-    let crease = smoothstep(0.985, 0.9, dot(hit.corner.normal, hit.facet));
+    let crease = fading(0.9, 0.985, dot(hit.corner.normal, hit.facet));
     let facing = normalize(mix(hit.corner.normal, hit.facet, 0.25 + 0.6 * crease));
     let point = point_on_block(facing, relative, pixel_noise(pixel.xy));
     let id = FIRST_SURFACE + hit.thing.surface;

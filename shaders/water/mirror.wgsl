@@ -32,7 +32,7 @@ fn mirrored_sky(bounce: vec3f, spread: f32) -> vec3f {
     let inside = saturate(4.0 * (1.0 - max(abs(clip.x), abs(clip.y)) / max(clip.w, 1e-3)));
     let uv = uv_from_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
     let cloud = textureSampleLevel(cloud_texture, clamped, uv, 0.0);
-    let sharp = inside * f32(depth_at(uv * frame.size) > FAR_AWAY) * smoothstep(0.08, 0.015, spread);
+    let sharp = inside * f32(depth_at(uv * frame.size) > FAR_AWAY) * fading(0.015, 0.08, spread);
     return mix(mean_sky(bounce), backdrop(bounce) * (1.0 - cloud.a) + cloud.rgb, sharp);
 }
 
@@ -54,22 +54,19 @@ fn to_relief(world: vec3f, direction: vec3f, dither: f32) -> f32 {
 
 // The light of the land, as its coarse maps have it.
 fn hillside(at: vec3f) -> vec3f {
-    let step = vec2f(frame.relief_spacing, 0.0);
     let height = relief_at(at.xz).height;
-    let fall = height - vec2f(relief_at(at.xz + step).height, relief_at(at.xz + step.yx).height);
-    let normal = normalize(vec3f(fall.x, step.x, fall.y));
+    let sunward = relief_at(at.xz + frame.light_direction.xz * frame.relief_spacing).height - height;
+    let facing = saturate(0.8 * (frame.light_direction.y - sunward / frame.relief_spacing));
     let land = land_at(at.xz);
-    let facing = saturate(dot(normal, frame.light_direction));
-    let sun = sun_at(height) * facing * mountain_shadow(vec3f(at.x, height, at.z));
-    let light = sun * (1.0 - frame.weather.overcast) + frame.sky_light * (0.4 + 0.4 * normal.y);
-    return mix(land.rgb, 0.4 * frame.land.canopy_color.rgb, land.a) * light * 0.8;
+    let light = sun_at(height) * facing * mountain_shadow(vec3f(at.x, height, at.z)) * (1.0 - frame.weather.overcast);
+    return mix(land.rgb, 0.4 * frame.land.canopy_color.rgb, land.a) * (0.8 * light + 0.55 * frame.sky_light);
 }
 
 // `spread` is the deviation of the slopes that are too small to see. Each frame takes one of them.
 fn mirrored(relative: vec3f, normal: vec3f, spread: f32, dither: f32) -> vec3f {
     let ray = normalize(relative);
     // From aslant, only the sides that face the eye are seen.
-    let facing = 1.1 * smoothstep(3.0 * spread + 1e-3, 0.0, -ray.y) + 2.0 * (fract(dither * 3.0) - 0.5);
+    let facing = 1.1 * fading(0.0, 3.0 * spread + 1e-3, -ray.y) + 2.0 * (fract(dither * 3.0) - 0.5);
     var bounce = reflect(ray, normalize(normal - vec3f(ray.x, 0.0, ray.z) * (facing * spread)));
     bounce.y = max(abs(bounce.y), 0.005);
     let found = in_picture(relative, bounce, dither);

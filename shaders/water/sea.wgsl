@@ -59,8 +59,8 @@ fn behind_breaker(broad: vec4f, depth: f32) -> f32 {
 fn backwash(xz: vec2f) -> f32 {
     let broad = noise_at(xz / 420.0, 0.0);
     let lobes = noise_at(xz / 47.0, 1.0).b;
-    let since = behind_breaker(broad + vec4f(0.0, lobes, 0.0, 0.0) * 0.4, 0.0);
-    return BACKWASH * (1.0 - smoothstep(0.0, 0.25, since) + smoothstep(0.25, 1.0, since)) * (1.25 - 1.1 * lobes);
+    let since = behind_breaker(broad, 0.0);
+    return BACKWASH * (1.0 - smoothstep(0.0, 0.25, since) + smoothstep(0.25, 1.0, since)) * (1.25 - 1.1 * lobes) + 0.04;
 }
 
 // A breaker rears up, falls in a white roll, and trails lace. `shoreward` is the way that the bed rises.
@@ -68,15 +68,15 @@ fn surf(plane: Projection, depth: f32, shoreward: vec2f) -> Waves {
     let broad = mottling(plane, 420.0);
     let lace = noise_at(plane.at / 7.0 + frame.time * 0.01 + 0.3 * broad.ga, plane.blur + log2(0.4 * NOISE_SIDE / 7.0));
     let behind = behind_breaker(broad, depth);
-    let breaking = smoothstep(1.0, 0.6, depth / (BREAKING * (0.3 + 1.4 * broad.b)));
-    let front = smoothstep(0.0, 0.05 + 0.1 * lace.r, behind);
-    let edge = smoothstep(0.035, 0.0, depth / SEA_STATE);
+    let breaking = fading(0.6, 1.0, depth / (BREAKING * (0.3 + 1.4 * broad.b)));
+    let front = smoothstep(0.0, 0.1, behind);
+    let edge = fading(0.0, 0.035, depth / SEA_STATE);
     let churn = max(breaking * mix(0.25, 1.2, front * pow(1.0 - behind, 4.0)), 0.75 * edge);
     // As it thins, foam is left only in threads round its holes.
     let bubbles = mottling(plane, 1.9).g;
     let threads = 0.25 - 2.2 * min(abs(lace.a - 0.5), abs(lace.b - 0.46)) + 1.2 * (lace.r + bubbles - 1.0);
     let foam = smoothstep(0.0, 0.6, churn + threads - 0.42) * saturate(4.0 * churn) * (0.55 + 0.8 * bubbles);
-    let rearing = smoothstep(2.2, 0.8, depth / BREAKING) * saturate(depth / BREAKING);
+    let rearing = fading(0.8, 2.2, depth / BREAKING) * saturate(depth / BREAKING);
     let slope = rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE;
     return Waves(shoreward * slope, 0.02 * churn, saturate(foam));
 }

@@ -11,9 +11,8 @@ const FOAMING = vec2f(0.8, 1.8);
 // Metres over which foam repeats across the current, and how much longer it is along it.
 const FOAM_SPAN = 3.3;
 const FOAM_STRETCH = 3.5;
-// Metres over which rapids and pools repeat, and the ropes of white water.
-const RAPIDS_SPAN = 27.0;
-const ROPE_SPAN = 19.0;
+// Metres across it over which rapids, pools and the ropes of white water repeat.
+const ROPE_SPAN = 15.0;
 
 // Two copies of a texture drift with the current, each fading out before it has stretched.
 fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
@@ -29,17 +28,16 @@ fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
 // of its slope, and more at a stone.
 fn foam_at(plane: Projection, flow: vec2f, hindrance: f32, dither: f32) -> f32 {
     let speed = length(flow);
-    let rapids = mottling(plane, RAPIDS_SPAN).r - 0.5;
-    let churn = 0.03 * speed + 0.6 * min(hindrance, 0.7) + 0.9 * rapids - 0.23;
     let turned = drawn_out(plane, flow, FOAM_STRETCH, dither);
+    let ropes = mottling(turned, ROPE_SPAN) - 0.5;
+    let churn = 0.03 * speed + 0.6 * min(hindrance, 0.7) + 0.9 * ropes.r - 0.23;
     let streaks = drifting(turned, NOISE_LAYER, FOAM_SPAN, vec2f(speed / FOAM_STRETCH, 0.0));
     var threads = 0.8 * streaks.g + 0.5 * streaks.a;
     if REFLECTION_STEPS > 0u {
         threads += drifting(plane, NOISE_LAYER, 0.4 * FOAM_SPAN, flow).g;
     }
-    let ropes = mottling(turned, ROPE_SPAN).g - 0.5;
     // Even a waterfall comes down in ropes, with thinner water between them.
-    let roped = saturate(0.62 + 1.5 * threads + 1.5 * ropes);
+    let roped = saturate(0.62 + 1.5 * threads + 1.5 * ropes.g);
     return smoothstep(-0.1, 0.5, threads + min(churn, 0.3)) * roped * smoothstep(FOAMING.x, FOAMING.y, speed);
 }
 
@@ -50,5 +48,5 @@ fn caustics(bed: vec3f, depth: f32) -> f32 {
     let level = log2(2.0 * length(bed) * frame.footprint * NOISE_SIDE / RIPPLE_SPAN);
     let first = textureSampleLevel(noise_texture, plainly_repeating, 1.7 * uv + drift, i32(RIPPLES_LAYER), level).b;
     let second = textureSampleLevel(noise_texture, plainly_repeating, 1.2 * uv - drift.yx, i32(RIPPLES_LAYER), level).b;
-    return mix(1.0, 16.0 * first * mix(0.25, second, 0.6), 0.8 * smoothstep(0.0, 0.5, depth) / (1.0 + 0.3 * depth));
+    return mix(1.0, 16.0 * first * mix(0.25, second, 0.6), 0.45 * saturate(2.5 * depth));
 }

@@ -165,7 +165,7 @@ impl Renderer {
         self.fit(shot, [target.texture().width(), target.texture().height()]);
         let selection = &streamer.advance(&shot.camera, self.targets.size, shot.elapsed);
         let news = self.resident.catch_up(gpu, streamer, self.waits);
-        shot.footprints.iter().for_each(|prints| self.resident.show_footprints(gpu, prints));
+        shot.footprints.iter().for_each(|prints| self.materials.show_footprints(gpu, prints));
         self.stats.streaming_ms = started.elapsed().as_secs_f32() * 1e3;
         let (scene, viewpoint) = (streamer.scene(), streamer.viewpoint(&shot.camera, self.targets.size));
         if news.world {
@@ -201,7 +201,7 @@ impl Renderer {
         if redraw {
             geometry.draw(&mut recorder, resident, targets);
             self.shadows.finish(&mut recorder, resident.relief.relief.texture());
-            self.classify.draw(&mut recorder, targets);
+            self.classify.draw(&mut recorder, targets, &resident.art.library);
             self.materials.draw(&mut recorder, targets, &resident.art.library, &geometry.choose);
             self.probes.run(&mut recorder, &resident.nearfield, &self.shadows, news.world, change);
             self.occlusion.iter_mut().for_each(|occlusion| occlusion.draw(&mut recorder, targets));

@@ -27,7 +27,6 @@ fn preludes() -> impl Iterator<Item = String> {
         sea: on,
         open_sea: on,
         season: if on { Season::Winter } else { Season::Summer },
-        ice: on,
         own_ground: on,
     };
     Quality::ALL

@@ -261,7 +261,7 @@ fn still_water_mirrors_a_mountain_that_is_out_of_the_picture() {
     let [mountain, sky] = [250, 1].map(|height| {
         let json = format!(
             "{{ tileSize: 1024, segments: 256, materials: [{{ color: '#e02020' }}], hydrology: {{ seaLevel: 20 }},
-            layers: [{{ type: 'mountain', position: [0, -150], radius: 250, height: {height} }}] }}"
+            layers: [{{ type: 'mountain', center: [0, -150], radius: 250, height: {height} }}] }}"
         );
         let levels = picture(scene(&json), &Shot::still(camera, &view));
         let sum = |channel: usize| levels.iter().map(|pixel| pixel[channel]).sum::<f32>();

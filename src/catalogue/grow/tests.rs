@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::catalogue::bake::{BRIGHTEST_TEXEL, Grade};
-use crate::catalogue::mesh::Part;
+use crate::catalogue::mesh::{Part, Vertex};
 use crate::catalogue::{Catalogue, InSeason};
 use crate::world::Season;
 
@@ -67,13 +67,12 @@ fn bedrock_is_closed_and_a_scarp_overhangs_more_than_a_granite_buttress() {
 }
 
 #[test]
-fn scree_has_flat_faces_and_a_rivers_stones_have_none() {
-    let flatness = |name: &str| {
+fn scree_has_sharp_edges_and_a_rivers_stones_have_none() {
+    let sharpness = |name: &str| {
         let part = stone(name);
-        let is_flat =
-            |[a, b, c]: &[&crate::catalogue::Vertex; 3]| a.normal.dot(b.normal).min(a.normal.dot(c.normal)) > 0.995;
-        part.triangles().filter(is_flat).count() as f32 * 3.0 / part.indices.len() as f32
+        let turns = |[a, b, c]: &[&Vertex; 3]| a.normal.dot(b.normal).min(a.normal.dot(c.normal)) < 0.6;
+        part.triangles().filter(turns).count() as f32 * 3.0 / part.indices.len() as f32
     };
-    let [scree, cobbles] = ["talus", "cobbles"].map(flatness);
+    let [scree, cobbles] = ["talus", "cobbles"].map(sharpness);
     assert!(scree > 2.0 * cobbles, "{scree} {cobbles}");
 }

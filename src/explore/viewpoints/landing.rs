@@ -127,7 +127,7 @@ fn within_world(scene: &Scene, at: DVec2) -> DVec2 {
     at.clamp(-half * 0.999, half * 0.999)
 }
 
-/// The eye of someone who stands as near to a place as they can without being in a trunk, a rock or a bush.
+/// The eye of someone who stands as near to a place as they can without being in water, a trunk, a rock or a bush.
 pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
     const TRIED: usize = 600;
     /// A plant that is taller than this many metres has its crown overhead.
@@ -153,7 +153,9 @@ pub(crate) fn on_foot(scene: &Scene, near: DVec2) -> DVec3 {
                 && (trunk.is_some() || prop.radius() < CRAG)
         };
         let elbows = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|way| at + 4.0 * ELBOW_ROOM * way);
-        !props.iter().any(is_in_the_way) && elbows.into_iter().all(|elbow| floor(elbow) < close_up.ground(elbow) + 0.5)
+        scene.terrain.water_at(at.x, at.y).is_none()
+            && !props.iter().any(is_in_the_way)
+            && elbows.into_iter().all(|elbow| floor(elbow) < close_up.ground(elbow) + 0.5)
     };
     let at = sunflower(TRIED).map(|offset| near + offset * close_up.reach / 3.0).find(is_free).unwrap_or(near);
     let rise = Unevenness::around(&scene.placement, &scene.terrain, &props, at, 8).at(at);

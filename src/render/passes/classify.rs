@@ -1,8 +1,11 @@
 //! Gives each pixel its [`Class`], as a depth. A depth test then sends it to just the materials that it shows.
 
 use super::parts::*;
+use crate::render::resident::library::Library;
+use crate::render::resident::swatches::SwatchBindings;
 
-pub(super) const SHADER: Shader = Shader { name: "classify", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT] };
+pub(super) const SHADER: Shader =
+    Shader { name: "classify", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT, SwatchBindings::LAYOUT] };
 
 /// The sky's is 0. Those from 1 to 7 are the ground's, with a bit each for soil, rock and snow.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +38,12 @@ impl ClassifyPass {
         Self { pipeline, inputs: CachedGroup::default() }
     }
 
-    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets) {
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, library: &Library) {
         self.inputs
             .update(recorder.gpu, &Inputs { visibility_texture: &targets.visibility, depth_texture: &targets.depth });
         let mut pass = recorder.pass("classify", &[Attach::Clear(&targets.layers)], Depth::Clear(&targets.classes));
         self.inputs.set(&mut pass, 1);
+        library.swatches().set(&mut pass, 2);
         pass.cover(&self.pipeline);
     }
 }

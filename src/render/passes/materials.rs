@@ -3,10 +3,14 @@
 use super::choose::ChoosePass;
 use super::classify::Class;
 use super::parts::*;
+use crate::explore::{Footprints, PRINT_CELLS};
 use crate::render::resident::library::{Library, LibraryBindings};
+use crate::render::resident::swatches::SwatchBindings;
 
-pub(super) const SHADER: Shader =
-    Shader { name: "materials", groups: &[SharedBindings::LAYOUT, LibraryBindings::LAYOUT, Inputs::LAYOUT] };
+pub(super) const SHADER: Shader = Shader {
+    name: "materials",
+    groups: &[SharedBindings::LAYOUT, LibraryBindings::LAYOUT, Inputs::LAYOUT, SwatchBindings::LAYOUT],
+};
 
 /// Each entry point, and its classes.
 const MATERIALS: [(&str, &[u32]); 7] = [
@@ -26,12 +30,16 @@ bindings! {
         layers_texture: TextureView = Slot::TEXTURE,
         drawn: Buffer = Slot::storage("array<DrawnCluster>"),
         posed: Buffer = Slot::storage("array<Posed>"),
+        footprints: Buffer = Slot::storage("array<vec4f>"),
     }
 }
 
 pub(in crate::render) struct MaterialPass {
     pipelines: [Pipeline; MATERIALS.len()],
     inputs: CachedGroup,
+    footprints: wgpu::Buffer,
+    /// How many had been trodden when that was filled.
+    trodden: u32,
 }
 
 impl MaterialPass {
@@ -40,7 +48,15 @@ impl MaterialPass {
         let pipeline = |(entry, classes): (_, &[u32])| {
             program.pipeline("over_class", Some(entry), Output::Material { is_shared: classes.len() > 1 })
         };
-        Self { pipelines: MATERIALS.map(pipeline), inputs: CachedGroup::default() }
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
+        let footprints = workshop.gpu.empty_buffer("footprints", PRINT_CELLS.pow(2) * size_of::<glam::Vec4>(), usage);
+        Self { pipelines: MATERIALS.map(pipeline), inputs: CachedGroup::default(), footprints, trodden: 0 }
+    }
+
+    pub fn show_footprints(&mut self, gpu: &Gpu, prints: &Footprints) {
+        if std::mem::replace(&mut self.trodden, prints.count) != prints.count {
+            gpu.queue.write_buffer(&self.footprints, 0, bytemuck::cast_slice(&prints.cells));
+        }
     }
 
     pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, library: &Library, chosen: &ChoosePass) {
@@ -50,6 +66,7 @@ impl MaterialPass {
             layers_texture: &targets.layers,
             drawn: &chosen.drawn,
             posed: &chosen.posed,
+            footprints: &self.footprints,
         };
         self.inputs.update(recorder.gpu, &inputs);
         let mut pass = recorder.shading(
@@ -59,6 +76,7 @@ impl MaterialPass {
         );
         library.group.set(&mut pass, 1);
         self.inputs.set(&mut pass, 2);
+        library.swatches().set(&mut pass, 3);
         for (pipeline, (_, classes)) in self.pipelines.iter().zip(MATERIALS) {
             pass.set_pipeline(pipeline);
             classes.iter().for_each(|&class| pass.draw(0..3, class..class + 1));

@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::atlas::{Atlas, Key, Place};
-use super::swatches::Swatches;
+use super::swatches;
 use crate::catalogue::bake::{CLUSTER_CORNERS, Corner, Finish, Geometry, Grade, Keyed, Run, SkinPictures, levels};
 use crate::catalogue::{Art, Catalogue, Substance, VARIANTS, bridge, bridge_skins, linear, plain_skin};
 use crate::explore::Scene;
@@ -190,7 +190,7 @@ pub(super) struct Stock {
     pub has_art: bool,
     tables: Tables,
     atlas: Atlas,
-    pub swatches: Swatches,
+    swatches: CachedGroup,
     bridge_skins: Vec<Place>,
     /// In the order of the materials that have any.
     pub ground: Vec<GroundImages>,
@@ -255,7 +255,7 @@ impl Stock {
         };
         let (bridge_skins, ground) =
             (keys(&bridges, |_| true).map(place).collect(), keys(&ground, |_| true).map(images).collect());
-        let (has_art, swatches) = (!art.swatches.is_empty(), Swatches::new(gpu, catalogue, &art.swatches));
+        let (has_art, swatches) = (!art.swatches.is_empty(), swatches::upload(gpu, catalogue, &art.swatches));
         Self { grade: art.grade, has_art, tables, atlas, swatches, bridge_skins, ground }
     }
 }
@@ -269,6 +269,10 @@ pub(in crate::render) struct Library {
 }
 
 impl Library {
+    pub fn swatches(&self) -> &CachedGroup {
+        &self.stock.swatches
+    }
+
     /// Each bridge is a shape of its own.
     pub(super) fn new(gpu: &Gpu, catalogue: &Catalogue, stock: Arc<Stock>, bridges: Vec<Bridge>) -> Self {
         let (mut tables, mut props) = (stock.tables.clone(), Vec::new());

@@ -28,7 +28,7 @@ use super::needs::Needs;
 use super::noises::{BILLOWS_SIZE, noises};
 use crate::Terrain;
 use crate::catalogue::Art;
-use crate::explore::{Footprints, PRINT_CELLS, Scene};
+use crate::explore::Scene;
 use crate::stream::Streamer;
 
 bindings! {
@@ -36,8 +36,6 @@ bindings! {
     pub(super) struct SharedBindings {
         frame: Buffer = Slot::uniform("Frame"),
         surfaces: Buffer = Slot::uniform("array<SurfaceLook, SURFACE_ROWS>"),
-        swatches: Buffer = Slot::uniform("array<SwatchLook, MOST_SWATCHES>"),
-        footprints: Buffer = Slot::uniform("array<vec4f, PRINT_CELLS * PRINT_CELLS>"),
         clamped: Sampler = Slot::SAMPLER,
         /// Only the first of these is anisotropic.
         repeating: Sampler = Slot::SAMPLER,
@@ -52,8 +50,6 @@ bindings! {
         chunk_texture: TextureView = Slot::LAYERS,
         /// For each slot of the cache, the ground's and then the water's.
         chunk_heights: Buffer = Slot::storage("array<f32>"),
-        swatch_colors: TextureView = Slot::LAYERS,
-        swatch_shapes: TextureView = Slot::LAYERS,
         noise_texture: TextureView = Slot::LAYERS,
         billows_texture: TextureView = Slot::VOLUME,
     }
@@ -78,8 +74,6 @@ pub(super) struct Resident {
     pub relief: ReliefMaps,
     pub sky: Sky,
     surfaces: wgpu::Buffer,
-    /// And how many have been trodden.
-    footprints: (wgpu::Buffer, u32),
     frame: wgpu::Buffer,
     samplers: [wgpu::Sampler; 3],
     noises: wgpu::TextureView,
@@ -117,7 +111,6 @@ impl Resident {
             relief: ReliefMaps::new(gpu, scene),
             sky: Sky::new(gpu),
             surfaces: uniform("surfaces", size_of::<[SurfaceLook; SURFACE_ROWS]>()),
-            footprints: (uniform("footprints", size_of::<[glam::Vec4; PRINT_CELLS * PRINT_CELLS]>()), 0),
             frame: uniform("frame", size_of::<Frame>()),
             samplers: [
                 sampler("clamped", AddressMode::ClampToEdge, 1),
@@ -169,21 +162,12 @@ impl Resident {
         news
     }
 
-    pub fn show_footprints(&mut self, gpu: &Gpu, prints: &Footprints) {
-        if std::mem::replace(&mut self.footprints.1, prints.count) != prints.count {
-            gpu.queue.write_buffer(&self.footprints.0, 0, bytemuck::cast_slice(&prints.cells));
-        }
-    }
-
     /// Makes the group ready for a frame.
     pub fn bind(&mut self, gpu: &Gpu, frame: &Frame) {
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(frame));
-        let swatches = &self.art.library.stock.swatches;
         let bindings = SharedBindings {
             frame: &self.frame,
             surfaces: &self.surfaces,
-            swatches: &swatches.table,
-            footprints: &self.footprints.0,
             clamped: &self.samplers[0],
             repeating: &self.samplers[1],
             plainly_repeating: &self.samplers[2],
@@ -196,8 +180,6 @@ impl Resident {
             near_ground_texture: &self.nearfield.ground,
             chunk_texture: &self.chunks.texture,
             chunk_heights: &self.chunks.heights,
-            swatch_colors: &swatches.color,
-            swatch_shapes: &swatches.shape,
             noise_texture: &self.noises,
             billows_texture: &self.billows,
         };
