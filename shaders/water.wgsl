@@ -20,6 +20,7 @@ const BENDING = 0.25;
 const BRIGHTEST_GLINT = 40.0;
 // Metres of water over a stone within which a stream piles up on it.
 const COLLAR = 0.12;
+// The most metres of a far stream's depth that its banks hide.
 const HIGHEST_BANKS = 0.7;
 // Without reflections, water also goes without refraction and caustics.
 const PLAIN_WATER = REFLECTION_STEPS == 0u;

@@ -130,6 +130,8 @@ fn stone(@builtin(position) pixel: vec4f) -> GBuffer {
     if surfaces[id].is_snow == 0u {
         material = overgrown(material, point, shelter_at(relative).crowns);
         material.albedo = on_ledges(material, point, radius);
+    } else {
+        material.albedo = hit.color * hit.thing.tint;
     }
     let dry = smoothstep(TIDE_MARK.x, TIDE_MARK.y, relative.y - hit.thing.foot.y - hit.thing.extra);
     let albedo = material.albedo * mix(0.7 * WET_ALBEDO, 1.0, dry);

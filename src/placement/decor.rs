@@ -1,7 +1,8 @@
-//! Strews decor: outcrops, blocks, boulders in streams, cornices, and what lies on a forest's floor.
+//! Strews decor: cliffs, outcrops, blocks, boulders in streams, cornices, and what lies on a forest's floor.
 //!
 //! The pieces that come first in each cell of the scatter are the largest, so those seen from afar cost little to find.
 
+use std::cell::OnceCell;
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
@@ -27,6 +28,8 @@ struct Strewing<'a> {
     plot: &'a Plot<'a>,
     ground: Ground<'a>,
     roads: Vec<Stretch>,
+    /// Found only if there is a cliff to hide them.
+    falls: OnceCell<Vec<Stretch>>,
     buildings: Vec<Prop>,
 }
 
@@ -41,6 +44,7 @@ pub(super) fn strew(placement: &Placement, plot: &Plot, canopy: Option<&Field>, 
         plot,
         ground: Ground::new(terrain, &placement.catalogue, samples),
         roads: Stretch::near(terrain, plot.bounds, REACH),
+        falls: OnceCell::new(),
         buildings: props::on_markers(terrain, &placement.catalogue, plot.bounds.grow(REACH)).collect(),
     };
     let (open, uncleared, mut strewn) = (vec![0.0; samples.len()], terrain.uncleared(samples), Vec::new());
@@ -110,6 +114,10 @@ impl Strewing<'_> {
             // All along a course the pieces have the same beds.
             let size = size.with_y(rule.size[0].midpoint(rule.size[1]) * model.tallness);
             let berth = Berth::find(self.placement, self.plot.terrain, (foot, gradient), size, dice)?;
+            let falls = self.falls.get_or_init(|| Stretch::of_falls(self.plot.terrain, self.plot.bounds, REACH));
+            if falls.iter().any(|fall| fall.is_within(0.9 * radius, berth.middle.xz())) {
+                return None;
+            }
             (berth.middle, berth.gradient, size, berth.course.unsigned_abs() as usize + usize::from(dice.chance(0.3)))
         } else {
             (foot, gradient, size, instance.variety.into())
@@ -117,7 +125,7 @@ impl Strewing<'_> {
         let rotation = self.rotation(rule.given.stance, instance, gradient, dice)?;
         // One that leans reaches farther, above its foot or below it.
         let reach = radius + size.max_element() * (rotation * Vec3::Y).xz().length();
-        let is_on_road = self.roads.iter().any(|road| road.offset(foot.xz()).abs() < road.half_width + reach + 0.5);
+        let is_on_road = self.roads.iter().any(|road| road.is_within(reach + 0.5, foot.xz()));
         if is_on_road || self.buildings.iter().any(|it| it.position.xz().distance(foot.xz()) < it.radius() + reach) {
             return None;
         }

@@ -1,18 +1,18 @@
-//! How far places are from the middle of a road or trail.
+//! How far places are from the middle of a road, a trail or a waterfall.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::Terrain;
 use crate::terrain::Rect;
 
-/// A straight piece of a road or trail.
+/// A straight piece of one.
 pub(crate) struct Stretch {
     ends: [Vec2; 2],
     pub half_width: f32,
 }
 
 impl Stretch {
-    /// Those that come within `reach` of a rectangle.
+    /// Those of roads and trails that come within `reach` of a rectangle.
     pub fn near(terrain: &Terrain, bounds: Rect, reach: f64) -> Vec<Self> {
         let mut found = Vec::new();
         for road in terrain.features().roads {
@@ -24,6 +24,23 @@ impl Stretch {
             found.extend(road.points.array_windows().map(stretch).filter(|stretch| around.touches(stretch.bounds())));
         }
         found
+    }
+
+    /// The same for rivers, where they fall steeply.
+    pub fn of_falls(terrain: &Terrain, bounds: Rect, reach: f64) -> Vec<Self> {
+        const LEAST_GRADE: f32 = 0.7;
+        let fall = |(ends, width): (&[[f32; 3]; 2], &f32)| {
+            let [lip, foot] = ends.map(Vec3::from);
+            let stretch = Self { ends: [lip.xz(), foot.xz()], half_width: width / 2.0 };
+            (lip.y - foot.y > LEAST_GRADE * lip.xz().distance(foot.xz())).then_some(stretch)
+        };
+        let all = terrain.features().rivers.iter().flat_map(|river| river.points.array_windows().zip(&river.widths));
+        all.filter_map(fall).filter(|stretch| bounds.grow(reach).touches(stretch.bounds())).collect()
+    }
+
+    /// Whether its edge comes within some metres of a place.
+    pub fn is_within(&self, metres: f32, at: Vec2) -> bool {
+        self.offset(at).abs() < self.half_width + metres
     }
 
     fn bounds(&self) -> Rect {
