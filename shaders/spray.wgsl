@@ -50,17 +50,22 @@ fn in_flight(fall: Waterfall, time: f32) -> vec3f {
     return mix(fall.lip, fall.foot, vec3f(time, fallen, time)) - frame.eye;
 }
 
-// It spreads as it falls, and its streaks draw out as it gathers speed.
+// It spreads as it falls, and its streaks draw out as it gathers speed. In section it is a flat ellipse, whose outline
+// from the eye is drawn.
 fn sheet(fall: Waterfall, number: u32, corner: vec2f) -> Wisp {
     let drop = fall.lip.y - fall.foot.y;
     let time = (f32(number) + 0.5 + 0.5 * corner.y) / f32(SHEET_QUADS);
-    let half = 0.6 * fall.width + 0.15 * time * sqrt(drop);
     let middle = in_flight(fall, time);
-    let along = in_flight(fall, time + 0.1) - middle;
-    let relative = middle + normalize(cross(along, middle)) * (half * corner.x);
+    let along = normalize(in_flight(fall, time + 0.1) - middle);
+    let across = normalize(cross(fall.foot - fall.lip, UP) + 1e-4);
+    let spread = 0.1 + 0.2 * time * sqrt(drop);
+    let section = mat2x3f(across * (0.5 * fall.width + spread), cross(along, across) * spread);
+    let outline = section * normalize(cross(along, middle) * section + 1e-6);
+    let relative = middle + outline * corner.x;
     let streaks = vec2f(0.09 * fall.width * corner.x, 0.08 * (0.45 * sqrt(drop) * time - frame.time));
     let sheer = smoothstep(1.0, 1.8, drop / distance(fall.lip.xz, fall.foot.xz));
-    return Wisp(relative, middle, vec4f(corner.x, 0.0, streaks), sheer * saturate(0.2 + 4.0 * time), 0.3 * half);
+    let opacity = sheer * saturate(4.0 * time) * saturate(6.0 - 6.0 * time);
+    return Wisp(relative, middle, vec4f(corner.x, 0.0, streaks), opacity, spread);
 }
 
 // Half of the puffs ride down the fall, and the rest boil up from its foot and drift downstream.
