@@ -38,6 +38,8 @@ struct Water {
     // Of its surface as a whole.
     normal: vec3f,
     current: vec2f,
+    // The sine of its bed's fall along that, which unlike its own has no creases.
+    descent: f32,
     // In metres: down to the ground, and to whatever the pixel shows under it.
     depth: f32,
     clearance: f32,
@@ -58,7 +60,7 @@ fn waves_at(water: Water, dither: f32) -> Waves {
     var waves = Waves(ripples * stir, 2.0 * stir * stir * smoothstep(-5.5, -1.5, plane.blur), 0.0);
     if speed > FOAMING.x {
         let piled = fading(0.0, COLLAR, water.clearance) * smoothstep(0.0, COLLAR, water.depth - water.clearance);
-        waves.foam = foam_at(plane, flow, length(water.normal.xz) + piled, dither);
+        waves.foam = foam_at(plane, flow, water.descent + piled, dither);
     }
     if water.is_sea {
         let state = (0.5 + 2.0 * frame.wind) * mix(0.3 + gusts * 0.5, 1.0, SEA_STATE) * saturate(0.15 + water.depth);
@@ -181,7 +183,8 @@ fn fragment(in: PatchVertex) -> Lit {
         let fall = current * (downhill / max(dot(current, current), 0.1));
         let surface = normalize(vec3f(fall.x, abs(facet.y) + 1e-3, fall.y));
         let shoreward = normalize(0.5 - shape.xy + 1e-4);
-        let water = Water(in.relative, surface, current, depth, clearance_at(in, depth), shoreward, is_sea);
+        let descent = saturate(dot(2.0 * shape.xy - 1.0, normalize(current + 1e-4)));
+        let water = Water(in.relative, surface, current, descent, depth, clearance_at(in, depth), shoreward, is_sea);
         color = vec4f(shade_water(in, water), IS_STIRRED);
     }
     return Lit(color, motion_to(vec4f(in.relative, 1.0), moved));
