@@ -8,8 +8,8 @@ use glam::{DVec2, DVec3, Vec3};
 use super::job::Job;
 use crate::catalogue::bake::Geometry;
 use crate::explore::{self, Scene};
-use crate::motion::{Land, Obstacle, level};
-use crate::placement::{Prop, Unevenness};
+use crate::motion::{LEDGE, Land, Obstacle, level};
+use crate::placement::{Building, Prop, Unevenness};
 use crate::terrain::Rect;
 use crate::world::Point;
 
@@ -28,6 +28,7 @@ struct Nearby {
     /// What can be stood on, and its shapes.
     rocks: Vec<Prop>,
     shapes: BTreeMap<u16, Arc<Geometry>>,
+    buildings: Vec<Building>,
     unevenness: Unevenness,
 }
 
@@ -42,7 +43,8 @@ impl Nearby {
         let obstacle = |prop: &Prop| {
             let foot = prop.position.as_dvec3();
             let top = foot.y + f64::from(prop.height());
-            prop.collider_radius(&scene.catalogue).map(|radius| Obstacle {
+            let is_round = !scene.catalogue.models[prop.model()].is_building();
+            prop.collider_radius(&scene.catalogue).filter(|_| is_round).map(|radius| Obstacle {
                 at: level(foot),
                 radius: radius.into(),
                 top,
@@ -51,12 +53,13 @@ impl Nearby {
         let (obstacles, mut shapes) = (props.iter().filter_map(obstacle).collect(), BTreeMap::new());
         let side = (2.0 * reach as f32 / Unevenness::SPACING) as usize + 2;
         let unevenness = Unevenness::around(&scene.placement, terrain, &props, middle, side);
+        let buildings = Building::among(&scene.catalogue, &props);
         props.retain(|prop| scene.catalogue.models[prop.model()].can_be_stood_on());
         for prop in &props {
             let bake = || scene.catalogue.geometry(&scene.catalogue.models[prop.model()], prop.variant());
             shapes.entry(prop.shape).or_insert_with(bake);
         }
-        Self { middle, reach, obstacles, rocks: props, shapes, unevenness }
+        Self { middle, reach, obstacles, rocks: props, shapes, buildings, unevenness }
     }
 
     /// The top of any rock at a place.
@@ -105,6 +108,15 @@ impl Surroundings {
         strayed < 0.8
     }
 
+    fn buildings(&self) -> impl Iterator<Item = &Building> {
+        self.nearby.iter().flat_map(|nearby| &nearby.buildings)
+    }
+
+    /// The heights of the floors and roofs over and under a place.
+    fn storeys(&self, position: DVec3) -> impl Iterator<Item = f64> {
+        self.buildings().flat_map(move |building| building.heights_at(position.as_vec3())).map(f64::from)
+    }
+
     /// The top of a bridge that someone at `position` is on or above.
     fn deck(&self, position: DVec3) -> Option<f64> {
         self.scene.terrain.features().bridges.iter().find_map(|bridge| {
@@ -137,7 +149,17 @@ impl Land for Surroundings {
         }
         let ground = f64::from(terrain.sample_height(position.x, position.z)?);
         let rock = self.nearby.as_ref().and_then(|nearby| nearby.rock_at(level(position)));
-        Some(rock.map(f64::from).into_iter().chain(self.deck(position)).fold(ground, f64::max))
+        let storeys = self.storeys(position).filter(|&height| height <= position.y + LEDGE);
+        Some(rock.map(f64::from).into_iter().chain(self.deck(position)).chain(storeys).fold(ground, f64::max))
+    }
+
+    fn ceiling(&self, position: DVec3) -> f64 {
+        self.storeys(position).filter(|&height| height > position.y + 1.0).fold(f64::MAX, f64::min)
+    }
+
+    fn wall(&self, base: DVec3, radius: f64, height: f64) -> Option<DVec2> {
+        let ways = self.buildings().filter_map(|it| it.contact(base.as_vec3(), radius as f32, height as f32));
+        ways.min_by(|a, b| a.length().total_cmp(&b.length())).map(|way| way.as_dvec2())
     }
 
     fn unevenness(&self, feet: DVec3) -> f64 {

@@ -338,7 +338,8 @@ impl Workspace {
                     self.bake_time = took;
                 }
             }
-            self.warnings = self.scene().map(|scene| scene.terrain.warnings()).unwrap_or_default();
+            let warnings = |scene: &Scene| [&scene.terrain.warnings()[..], &scene.model_warnings].concat();
+            self.warnings = self.scene().map(warnings).unwrap_or_default();
         }
     }
 

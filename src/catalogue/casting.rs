@@ -40,7 +40,7 @@ impl<'a> Casting<'a> {
                 let species = layer.species();
                 let models = |number: u8| {
                     let own = forest.models.iter().filter(|own| own.species.number() == number);
-                    let mut models: Vec<_> = own.filter_map(|own| catalogue.model_of_file(&own.path)).collect();
+                    let mut models: Vec<_> = own.flat_map(|own| catalogue.models_chosen(own.model_choice())).collect();
                     if models.is_empty() {
                         models.extend(catalogue.species(number));
                     }
@@ -49,12 +49,14 @@ impl<'a> Casting<'a> {
                 (0..=species.last().copied().unwrap_or(0)).map(models).collect()
             }
             Population::Objects(objects) => {
-                let own = objects.model.as_ref().and_then(|name| catalogue.model_of_file(name));
-                let (model, size) =
-                    (own.unwrap_or_else(|| catalogue.model_of_kind(&objects.kind)), objects.size as f32);
-                let entry = &catalogue.models[model];
-                let color = objects.color.unwrap_or(entry.color);
-                vec![vec![SizedModel { model, height: size * entry.tallness, radius: size / 2.0, color }]]
+                let sized = |model: usize| {
+                    let (entry, size) = (&catalogue.models[model], objects.size as f32);
+                    let color = objects.color.unwrap_or(entry.color);
+                    SizedModel { model, height: size * entry.tallness, radius: size / 2.0, color }
+                };
+                let own = catalogue.models_chosen(objects.model_choice());
+                let of_kind = own.is_empty().then(|| catalogue.model_of_kind(&objects.kind));
+                vec![own.chain(of_kind).map(sized).collect()]
             }
         };
         for choices in &mut by_species {

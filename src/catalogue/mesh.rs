@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::formats::model::Skin;
+use crate::formats::model::{Sampler, Skin};
 
 /// What a part is made of, which decides how it is simplified and shaded.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +92,10 @@ impl Part {
         self.indices.as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
     }
 
+    pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles().map(|corners| corners.map(|corner| corner.position))
+    }
+
     /// With just some of its triangles, and only the vertices that they use.
     pub fn with_indices(&self, mut indices: Vec<u32>) -> Self {
         let (mut part, mut numbers) = (Self::new(self.substance), vec![None; self.vertices.len()]);
@@ -138,8 +142,11 @@ impl Mesh {
 
     /// Its radius and its height.
     pub fn size(&self) -> Vec2 {
-        let size = |Vertex { position, .. }: &Vertex| Vec2::new(position.xz().length(), position.y);
-        let size = self.vertices().map(size).fold(Vec2::ZERO, Vec2::max);
+        Self::size_of(self.vertices().map(|vertex| vertex.position))
+    }
+
+    pub(super) fn size_of(positions: impl Iterator<Item = Vec3>) -> Vec2 {
+        let size = positions.map(|it| Vec2::new(it.xz().length(), it.y)).fold(Vec2::ZERO, Vec2::max);
         size.max(Vec2::splat(0.01 * size.max_element()))
     }
 
@@ -155,6 +162,9 @@ pub(crate) fn plain_skin(name: &str) -> Skin {
     let (color, normal, metal_and_roughness, cutoff, glow, glow_image) = Default::default();
     Skin {
         name: name.into(),
+        tint: Vec3::ONE,
+        sampler: Sampler::USUAL,
+        is_blended: false,
         color,
         normal,
         metal_and_roughness,

@@ -21,6 +21,7 @@ mod swatch;
 pub(crate) mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -40,7 +41,7 @@ pub(crate) use self::swatch::Swatch;
 use crate::foundation::embedded::{self, Parsed};
 use crate::foundation::math::fingerprint;
 use crate::terrain::ScatterLayer;
-use crate::world::{AssetPath, Document, Material, Season, WaterLook};
+use crate::world::{Document, Material, ModelChoice, Season, WaterLook};
 
 /// The model of an object whose kind names no other.
 const PLAIN_MODEL: &str = "post";
@@ -52,9 +53,9 @@ pub(crate) struct Catalogue {
     pub surfaces: Arc<[Surface]>,
     pub swatches: Arc<[Swatch]>,
     pub land: Arc<Land>,
-    /// The model of each file.
+    /// The models of each choice from a file.
     #[serde(skip)]
-    files: BTreeMap<AssetPath, usize>,
+    files: BTreeMap<ModelChoice, Range<usize>>,
 }
 
 impl Catalogue {
@@ -160,7 +161,7 @@ impl Catalogue {
     /// The models of a world's own trees, objects and markers.
     pub fn models_of(&self, document: &Document) -> BTreeSet<usize> {
         let cast = |layer| Casting::new(self, layer).all().map(|sized| sized.model).collect::<Vec<_>>();
-        ScatterLayer::all(document).iter().flat_map(cast).chain(self.files.values().copied()).collect()
+        ScatterLayer::all(document).iter().flat_map(cast).chain(self.files.values().cloned().flatten()).collect()
     }
 
     /// The swatches that a world's ground needs, and the stones among some models.

@@ -1,11 +1,9 @@
 //! An entry of `models.json`: a species, a kind of rock, or anything else that stands on the ground.
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::bake::Source;
+use super::bake::{Level, Source, within};
 use super::color::linear;
 use super::grow::{Palette, Shape};
 use super::imported::Imported;
@@ -20,6 +18,8 @@ use crate::world::{Color, Season};
 pub(crate) const VARIANTS: usize = 4;
 /// The metres up to which a body is stepped over.
 const STEP_HEIGHT: f32 = 0.6;
+/// The most triangles in the collider of a building, whose doors and stairs have to stay.
+const BUILDING_TRIANGLES: usize = 20_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -108,10 +108,14 @@ enum Collider {
 }
 
 impl Model {
-    pub(super) fn from_file(name: String, file: Arc<Imported>) -> Self {
+    pub(super) fn from_file(stem: &str, file: Imported) -> Self {
         const TRUNK: f32 = 0.015;
         Self {
-            name,
+            name: file
+                .name
+                .iter()
+                .filter(|node| !node.is_empty())
+                .fold(stem.into(), |_, node| format!("{stem} {node}")),
             description: None,
             aliases: Vec::new(),
             species: None,
@@ -125,9 +129,9 @@ impl Model {
             litter: usual_litter(),
             tallness: file.size.y / (2.0 * file.size.x),
             in_forest: Proportions::default(),
-            collider: Some(if file.is_plant { Collider::Trunk(TRUNK) } else { Collider::Body(file.half_width) }),
+            collider: Some(if file.is_plant { Collider::Trunk(TRUNK) } else { Collider::Body(file.half_width()) }),
             hash: file.hash,
-            shape: Shape::Imported(file),
+            shape: Shape::Imported(file.into()),
         }
     }
 
@@ -179,6 +183,11 @@ impl Model {
         }
     }
 
+    /// Whether it is a solid from a file, which the walker meets by its shape and not by that radius.
+    pub fn is_building(&self) -> bool {
+        self.file().is_some_and(|file| !file.is_plant)
+    }
+
     pub fn can_be_stood_on(&self) -> bool {
         matches!(self.collider, Some(Collider::Mesh))
     }
@@ -215,6 +224,11 @@ impl<'a> InSeason<'a> {
         self.model.shape.grow(variant, &self.palette, dice)
     }
 
+    /// The coarser levels of detail that its file has.
+    pub fn given_levels(&self) -> Vec<Mesh> {
+        self.model.file().map(Imported::given_levels).unwrap_or_default()
+    }
+
     pub fn skins(&self) -> Vec<Skin> {
         self.model.shape.skins(&self.model.name, &self.palette)
     }
@@ -226,7 +240,21 @@ impl Source for InSeason<'_> {
     }
 
     fn mesh(&self, variant: usize) -> Mesh {
-        self.mesh(variant)
+        self.model.file().map_or_else(|| self.mesh(variant), |file| file.drawn(file.mesh()))
+    }
+
+    fn given_levels(&self) -> Vec<Mesh> {
+        self.model.file().iter().flat_map(|file| file.given_levels().into_iter().map(|mesh| file.drawn(mesh))).collect()
+    }
+
+    fn collider(&self, levels: &[Level]) -> Option<Mesh> {
+        let file = self.model.file().filter(|file| !file.is_plant)?;
+        let given = file.given_collider().map(|mesh| super::bake::levels(&mesh, &[], false));
+        Some(within(given.as_deref().unwrap_or(levels), BUILDING_TRIANGLES))
+    }
+
+    fn skins_hash(&self) -> u64 {
+        self.model.file().map_or_else(|| self.hash(), Imported::drawn_skins_hash)
     }
 
     fn shoot(&self) -> Option<Mesh> {
@@ -234,7 +262,7 @@ impl Source for InSeason<'_> {
     }
 
     fn skins(&self) -> Vec<Skin> {
-        self.skins()
+        self.model.file().map_or_else(|| self.skins(), Imported::drawn_skins)
     }
 
     fn is_cover(&self) -> bool {

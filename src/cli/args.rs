@@ -130,8 +130,12 @@ pub(super) fn build_for<T>(world: &World, reading: impl FnOnce(&Terrain) -> T) -
     let terrain = with_progress(&build.monitor, || Terrain::build_with(world, &build))?;
     let read = reading(&terrain);
     terrain.check_elevation()?;
-    terrain.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    warn(&terrain.warnings());
     Ok((terrain, read))
+}
+
+pub(super) fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
 fn built_in_names() -> String {

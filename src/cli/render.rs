@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{DVec3, Vec3Swizzles};
 
-use super::args::{WorldArgs, WrongCall, build, numbers};
+use super::args::{WorldArgs, WrongCall, build, numbers, warn};
 use super::output::note;
 use super::progress::with_progress;
 use crate::World;
@@ -134,6 +134,7 @@ impl ViewArgs {
         [view.sun_azimuth, view.sun_elevation] = self.sun.unwrap_or([view.sun_azimuth, view.sun_elevation]);
         let gpu = Gpu::headless()?;
         let scene = Scene::open(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality)?;
+        warn(&scene.model_warnings);
         let opening = || explore::opening_view(&scene.terrain, &scene.relief);
         let camera = match (self.camera, self.look_at) {
             (None, None) => opening(),

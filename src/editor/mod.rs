@@ -23,7 +23,7 @@ mod tools;
 mod watch;
 
 pub(crate) use bookmarks::KeptBookmarks;
-pub(crate) use bring::{Arrival, Purpose};
+pub(crate) use bring::{Arrival, Purpose, Specimen, texture_set};
 pub(crate) use dials::{Dial, Measures, Weather};
 pub(crate) use disk::{Saved, Written};
 pub(crate) use entry::{Referents, biomes_rule};

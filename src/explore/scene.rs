@@ -8,7 +8,7 @@ use super::{Presentation, Quality, Relief};
 use crate::Terrain;
 use crate::catalogue::Catalogue;
 use crate::foundation::Monitor;
-use crate::placement::Placement;
+use crate::placement::{Placement, model_warnings};
 use crate::terrain::{COUNTRY_WIDTHS, Country, Rect};
 use crate::world::Horizon;
 
@@ -29,6 +29,8 @@ pub(crate) struct Scene {
     pub has_holes: bool,
     /// In metres.
     pub tallest_prop: f32,
+    /// What is amiss with its buildings. It lags as the relief does.
+    pub model_warnings: Arc<[String]>,
 }
 
 /// Whether a world's own settings put distant country around it.
@@ -73,13 +75,26 @@ impl Scene {
         let relief = Arc::new(Relief::new(&terrain, &presentation, quality, country.as_deref(), monitor)?);
         let placement = Arc::new(Placement::new(&terrain, catalogue.clone()));
         let tallest_prop = placement.tallest(&terrain);
-        Ok(Self { terrain, catalogue, placement, relief, country, presentation, quality, has_holes, tallest_prop })
+        let model_warnings = model_warnings(&terrain, &catalogue).into();
+        Ok(Self {
+            terrain,
+            catalogue,
+            placement,
+            relief,
+            country,
+            presentation,
+            quality,
+            has_holes,
+            tallest_prop,
+            model_warnings,
+        })
     }
 
     /// The same scene, with a relief that has caught up with its terrain. The country stays, and so do its chunks.
     pub fn with_new_relief(&self, monitor: &Monitor) -> Result<Self> {
         let relief = Relief::new(&self.terrain, &self.presentation, self.quality, self.country.as_deref(), monitor)?;
-        Ok(Self { relief: Arc::new(relief), ..self.clone() })
+        let model_warnings = model_warnings(&self.terrain, &self.catalogue).into();
+        Ok(Self { relief: Arc::new(relief), model_warnings, ..self.clone() })
     }
 
     /// Whether it is shown as a place, with the weather all round, and not as a thing to be worked on.

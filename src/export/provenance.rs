@@ -117,7 +117,7 @@ impl Archive {
     /// Keeps the recipe of a run that is about to write, and returns its hash.
     pub fn keep(&self, world: &World, layout: Value, range: Option<[f64; 2]>) -> Result<u64> {
         let (mut copies, mut shelves) = (HashMap::new(), Vec::new());
-        for asset in world.document.assets().iter().filter(|asset| matches!(asset.role, Role::Image | Role::Stamp)) {
+        for asset in world.document.assets().iter().filter(|asset| matches!(asset.role, Role::Image(_) | Role::Stamp)) {
             let files = world.assets().files_of(asset);
             let shelf = self.copy(&files).with_context(|| format!("cannot keep a copy of {}", files[0].display()))?;
             let name = format!("{shelf}/{}", files[0].file_name().unwrap_or_default().display());
@@ -126,9 +126,9 @@ impl Archive {
         }
         let mut document = world.document.clone();
         document.visit_files(|_, role, name| match role {
-            Role::Image | Role::Stamp => name.0.clone_from(&copies[&(role.name(), name.0.clone())]),
+            Role::Image(_) | Role::Stamp => name.0.clone_from(&copies[&(role.name(), name.0.clone())]),
             // They decide only colours.
-            Role::Texture => name.0.clear(),
+            Role::Texture(_) => name.0.clear(),
             Role::Heightmap | Role::Model => {}
         });
         let (text, mut packed) =

@@ -4,34 +4,83 @@ use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use super::elevation;
 
 /// The most pixels along a side.
 pub(crate) const MAX_SIDE: u32 = 8192;
 /// A larger texture is shrunk to this.
-const TEXTURE_SIDE: u32 = 2048;
+pub(crate) const TEXTURE_SIDE: u32 = 2048;
+/// Floats beyond this are no picture's.
+const LIGHT: std::ops::RangeInclusive<f32> = -1.5..=4.0;
+const DAMAGED: &str = "it is damaged or cut short";
 
+/// An elevation file is read as grey, from black at its lowest to white at its highest.
 pub(crate) fn open(path: &Path) -> Result<DynamicImage> {
     // TGA alone has no signature.
     let named = ImageFormat::from_path(path).ok().filter(|&format| format == ImageFormat::Tga);
-    read(std::io::BufReader::new(std::fs::File::open(path)?), named)
+    let image = read(std::io::BufReader::new(std::fs::File::open(path)?), named);
+    let holds_metres = |image: &DynamicImage| {
+        let samples = image.as_flat_samples_f32();
+        samples.is_some_and(|it| it.samples.iter().any(|level| !LIGHT.contains(level)))
+    };
+    if image.as_ref().map_or(true, holds_metres) && elevation::may_hold_metres(path) {
+        let (size, levels) = elevation::grey_levels(path)?;
+        check_size(size)?;
+        return Ok(image::ImageBuffer::<image::Luma<u16>, _>::from_raw(size[0], size[1], levels)
+            .context(DAMAGED)?
+            .into());
+    }
+    image
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     read(Cursor::new(bytes), None)
 }
 
-fn read(file: impl BufRead + Seek, named: Option<ImageFormat>) -> Result<DynamicImage> {
-    const DAMAGED: &str = "it is damaged or cut short";
+/// An image of floats holds linear light, and any other is in sRGB already.
+pub(crate) fn in_srgb(image: DynamicImage) -> DynamicImage {
+    if image.as_flat_samples_f32().is_none() {
+        return image;
+    }
+    let encoded = |light: f32| if light > 0.003_130_8 { 1.055 * light.powf(1.0 / 2.4) - 0.055 } else { 12.92 * light };
+    let mut pixels = image.into_rgb32f();
+    pixels.iter_mut().for_each(|level| *level = encoded(*level));
+    pixels.into()
+}
+
+fn check_size([width, height]: [u32; 2]) -> Result<()> {
+    ensure!(width.max(height) <= MAX_SIDE, "it has {width}×{height} pixels; the limit is {MAX_SIDE} a side");
+    ensure!(width.min(height) > 0, "it has no pixels");
+    Ok(())
+}
+
+fn read_ktx2(bytes: &[u8]) -> Result<DynamicImage> {
+    let container = ktx2::Reader::new(bytes).context(DAMAGED)?;
+    let (width, height) = (container.header().pixel_width, container.header().pixel_height);
+    check_size([width, height])?;
+    let most = 16 * u64::from(width + 16) * u64::from(height + 16);
+    ensure!(container.levels().all(|level| level.uncompressed_byte_length <= most), DAMAGED);
+    ensure!(container.header().format.is_none(), "it is a KTX2 image that is not in Basis Universal's form");
+    let pixels = Transcoder::new(bytes).and_then(|it| it.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE));
+    Ok(pixels.ok().and_then(|pixels| RgbaImage::from_raw(width, height, pixels)).context(DAMAGED)?.into())
+}
+
+fn read(mut file: impl BufRead + Seek, named: Option<ImageFormat>) -> Result<DynamicImage> {
+    if file.fill_buf()?.starts_with(b"\xabKTX 20") {
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        return read_ktx2(&bytes);
+    }
     let mut reader = ImageReader::new(file);
     named.into_iter().for_each(|format| reader.set_format(format));
     let reader = reader.with_guessed_format()?;
     let is_known = reader.format().is_some_and(|format| format.reading_enabled());
-    ensure!(is_known, "it is not a PNG, JPEG, WebP, BMP, TGA or PGM image");
+    ensure!(is_known, "it is not a PNG, JPEG, WebP, TIFF, EXR, KTX2, BMP, TGA or PGM image");
     let mut decoder = reader.into_decoder().context(DAMAGED)?;
-    let (width, height) = decoder.dimensions();
-    ensure!(width.max(height) <= MAX_SIDE, "it has {width}×{height} pixels; the limit is {MAX_SIDE} a side");
-    ensure!(width.min(height) > 0, "it has no pixels");
+    check_size(decoder.dimensions().into())?;
     let orientation = decoder.orientation().context(DAMAGED)?;
     let mut image = DynamicImage::from_decoder(decoder).context(DAMAGED)?;
     image.apply_orientation(orientation);
@@ -57,8 +106,11 @@ impl Texture {
         Self { hash: xxhash_rust::xxh3::xxh3_64(&pixels), pixels }
     }
 
-    pub fn open(path: &Path, hash: u64) -> Result<Self> {
-        Ok(Self::new(open(path)?, hash))
+    /// With each pixel changed.
+    pub fn map(&self, change: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
+        let mut pixels = self.pixels.clone();
+        pixels.pixels_mut().for_each(|pixel| pixel.0 = change(pixel.0));
+        Self { hash: xxhash_rust::xxh3::xxh3_64(&pixels), pixels }
     }
 
     /// The mean of its colours as they are stored.

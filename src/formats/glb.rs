@@ -17,8 +17,10 @@ use meshopt::TangentOptions;
 use serde_json::{Map, Value, json};
 
 use super::elevation::SIGNATURE;
+use super::model::Sampler;
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 
 pub(crate) type MaterialId = Index<gltf_json::Material>;
@@ -39,6 +41,8 @@ pub(crate) struct Material<'a> {
     pub metallic: f32,
     /// The alpha below which it has holes.
     pub cutoff: Option<f32>,
+    /// Whether it is blended by its texture's alpha instead.
+    pub is_blended: bool,
     pub is_two_sided: bool,
     /// The linear light that it gives out, and a texture that multiplies that.
     pub glow: [f32; 3],
@@ -56,6 +60,7 @@ impl Material<'_> {
         roughness: 0.95,
         metallic: 0.0,
         cutoff: None,
+        is_blended: false,
         is_two_sided: false,
         glow: [0.0; 3],
         glow_texture: None,
@@ -136,7 +141,14 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub fn add_texture(&mut self, name: &str, png: &[u8]) -> TextureId {
+    /// For the file of one model, which says what cannot be told from its triangles when it is brought in again.
+    pub fn of_model(is_plant: bool) -> Result<Self> {
+        let mut scene = Self::default();
+        scene.root.asset.extras = Some(serde_json::value::to_raw_value(&json!({ "isPlant": is_plant }))?);
+        Ok(scene)
+    }
+
+    pub fn add_texture(&mut self, name: &str, png: &[u8], sampler: Sampler) -> TextureId {
         let image = gltf_json::Image {
             buffer_view: Some(self.view(png.iter().copied(), None)),
             mime_type: Some(gltf_json::image::MimeType("image/png".into())),
@@ -146,7 +158,12 @@ impl Scene {
             extras: None,
         };
         let source = self.root.push(image);
-        self.root.push(gltf_json::Texture { name: None, sampler: None, source, extensions: None, extras: None })
+        let sampler = (sampler != Sampler::USUAL).then(|| {
+            let [wrap_s, wrap_t] = sampler.wrap.map(Valid);
+            let mag_filter = sampler.is_blocky.then_some(Valid(texture::MagFilter::Nearest));
+            self.root.push(texture::Sampler { wrap_s, wrap_t, mag_filter, ..Default::default() })
+        });
+        self.root.push(gltf_json::Texture { name: None, sampler, source, extensions: None, extras: None })
     }
 
     pub fn add_material(&mut self, material: &Material) -> MaterialId {
@@ -156,17 +173,25 @@ impl Scene {
         });
         let info = |index, extensions| texture::Info { index, tex_coord: 0, extensions, extras: None };
         let normal = |index| NormalTexture { index, scale: 1.0, tex_coord: 0, extensions: None, extras: None };
+        let strength = material.glow.into_iter().fold(1.0, f32::max);
+        let extensions = (strength > 1.0).then(|| extensions::material::Material {
+            others: self.extension(EMISSIVE_STRENGTH, json!({ "emissiveStrength": strength })),
+            ..Default::default()
+        });
+        let is_blended = material.is_blended || material.color[3] < 1.0;
+        let cutoff = material.cutoff.filter(|_| !is_blended);
         self.root.push(gltf_json::Material {
             name: Some(material.name.into()),
-            alpha_mode: Valid(match material.cutoff {
+            extensions,
+            alpha_mode: Valid(match cutoff {
                 Some(_) => AlphaMode::Mask,
-                None if material.color[3] < 1.0 => AlphaMode::Blend,
+                None if is_blended => AlphaMode::Blend,
                 None => AlphaMode::Opaque,
             }),
-            alpha_cutoff: material.cutoff.map(AlphaCutoff),
+            alpha_cutoff: cutoff.map(AlphaCutoff),
             double_sided: material.is_two_sided,
             normal_texture: material.normal.map(normal),
-            emissive_factor: gltf_json::material::EmissiveFactor(material.glow),
+            emissive_factor: gltf_json::material::EmissiveFactor(material.glow.map(|light| light / strength)),
             emissive_texture: material.glow_texture.map(|index| info(index, None)),
             pbr_metallic_roughness: PbrMetallicRoughness {
                 base_color_factor: PbrBaseColorFactor(material.color),
@@ -335,7 +360,7 @@ mod tests {
     #[test]
     fn a_normal_map_comes_with_tangents_whose_bitangent_points_up_the_image() {
         let mut scene = Scene::default();
-        let normal = Some(scene.add_texture("bumps", &[0]));
+        let normal = Some(scene.add_texture("bumps", &[0], Sampler::USUAL));
         let mesh = Mesh {
             positions: vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
             normals: vec![[0.0, 0.0, 1.0]; 3],

@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3};
 pub(crate) use flyer::Flyer;
 pub(crate) use glide::{Glide, Pose, turn_between};
 pub(crate) use tour::{Scenery, Tour};
-pub(crate) use walker::{EYE_HEIGHT, Walker};
+pub(crate) use walker::{EYE_HEIGHT, LEDGE, Walker};
 
 /// Seconds per step.
 const STEP: f64 = 1.0 / 240.0;
@@ -60,6 +60,14 @@ pub(crate) trait Land {
     fn water(&self, at: DVec2) -> Option<(f64, DVec2)>;
     /// At least those within a few metres of the walker.
     fn obstacles(&self) -> &[Obstacle];
+    /// The shortest way from the axis of an upright cylinder to a wall that it overlaps.
+    fn wall(&self, _base: DVec3, _radius: f64, _height: f64) -> Option<DVec2> {
+        None
+    }
+    /// The height of what is overhead for someone at `position`.
+    fn ceiling(&self, _position: DVec3) -> f64 {
+        f64::MAX
+    }
     /// Where a walker who has fallen out of the world returns to.
     fn spawn(&self) -> DVec2;
     /// The height below which a walker has fallen out of the world.

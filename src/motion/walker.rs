@@ -23,7 +23,9 @@ const CLIMBING_COST: f64 = 1.6;
 const STRIDE: f64 = 1.7;
 const BOB: f64 = 0.03;
 /// The highest ledge that is stepped up or down without a jump.
-const LEDGE: f64 = 0.35;
+pub(crate) const LEDGE: f64 = 0.35;
+/// The lowest lintel that is ducked under.
+const HEADROOM: f64 = 1.6;
 /// How many times a second the knees take up what is left of the ground's unevenness.
 const KNEES: f64 = 5.0;
 /// The depth at which wading becomes swimming.
@@ -138,7 +140,11 @@ impl Walker {
             (rise, self.grounded) = (JUMP_SPEED, false);
         }
 
-        let there = self.around_obstacles(land, here + along * STEP).clamp(-land.half_size(), land.half_size());
+        if rise > 0.0 && self.feet.y + EYE_HEIGHT + BODY_RADIUS > land.ceiling(self.feet) {
+            rise = 0.0;
+        }
+        let there = self.clear_of_walls(land, self.around_obstacles(land, here + along * STEP));
+        let there = there.clamp(-land.half_size(), land.half_size());
         let mut next = at_height(there, self.feet.y + rise * STEP);
         if self.meets_wall(land, there) {
             // Whichever way along it is free, the walker slides.
@@ -182,6 +188,17 @@ impl Walker {
             });
             if ahead * behind <= 0.0 { 0.0 } else { ahead.abs().min(behind.abs()).copysign(ahead) }
         }))
+    }
+
+    /// The nearest place to `to` where the body, from the knees up, is in no wall. Two pushes get it out of a corner.
+    fn clear_of_walls(&self, land: &impl Land, mut to: DVec2) -> DVec2 {
+        // Above what a slope that can be walked, or a stair, puts beside the shins.
+        let knees = LEDGE + 0.1;
+        for _ in 0..2 {
+            let Some(way) = land.wall(at_height(to, self.feet.y + knees), BODY_RADIUS, HEADROOM - knees) else { break };
+            to -= way.normalize_or_zero() * (BODY_RADIUS - way.length());
+        }
+        to
     }
 
     /// One obstacle turns the walker aside. Between several it squeezes through slowly, so that none can trap it.

@@ -6,6 +6,7 @@
 //! | Decor: outcrops, logs and shrubs | By the same code, from a biome's rules | Stood on, and exported |
 //! | Cover: grass, herbs and pebbles | On the GPU, from densities that the same kind of rule gives | Only seen |
 
+mod buildings;
 mod cliffs;
 mod decor;
 mod ground;
@@ -19,12 +20,14 @@ mod shelter;
 mod tests;
 mod thicket;
 mod unevenness;
+mod warnings;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3Swizzles};
 
+pub(crate) use self::buildings::Building;
 pub(crate) use self::nearfield::{MOST_COVER, NEARFIELD_SIDE, NEARFIELD_SPAN, Nearfield};
 pub(crate) use self::prop::Prop;
 pub(crate) use self::props::CROWD_PIXELS;
@@ -33,6 +36,7 @@ pub(crate) use self::rule::Rule;
 pub(crate) use self::shelter::SHELTER_SIZE;
 pub(crate) use self::thicket::{THICKET_HEIGHT, THICKET_SIZE};
 pub(crate) use self::unevenness::{Unevenness, VERGE};
+pub(crate) use self::warnings::model_warnings;
 use crate::Terrain;
 use crate::catalogue::{Casting, Catalogue};
 use crate::foundation::math::heading;
@@ -128,7 +132,7 @@ impl Placement {
         self.on(&terrain.plot(&heights, bounds), 0.0).props
     }
 
-    /// The same, and the large pieces of decor that reach into it from outside.
+    /// The same, and the buildings and large pieces of decor that reach into it from outside.
     pub fn reaching(&self, terrain: &Terrain, bounds: Rect) -> Vec<Prop> {
         const LARGE: f32 = 8.0;
         let farthest = self.decor.iter().map(|rule| 0.8 * rule.size[1]).fold(0.0, f32::max);
@@ -137,9 +141,17 @@ impl Placement {
             let [x, z] = prop.position.xz().as_dvec2().into();
             bounds.grow(prop.radius().into()).contains(x, z) && !props.contains(prop)
         };
+        let is_building_near = |prop: &Prop| self.catalogue.models[prop.model()].is_building() && reaches(prop);
+        let widest = terrain
+            .document()
+            .markers
+            .iter()
+            .filter_map(|it| Some(f64::from(self.catalogue.model_of_marker(it)?.radius) * it.scale));
+        let marked = props::on_markers(terrain, &self.catalogue, bounds.grow(widest.fold(0.0, f64::max)));
+        let buildings: Vec<_> = marked.filter(is_building_near).collect();
         let heights = terrain.heights(terrain.plot_window(wider, Unevenness::level(terrain)));
         let large = self.decor_on(&terrain.plot(&heights, wider), LARGE).into_iter().map(|(_, prop)| prop);
-        let large: Vec<_> = large.filter(reaches).collect();
+        let large: Vec<_> = large.filter(reaches).chain(buildings).collect();
         props.extend(large);
         props
     }

@@ -1,7 +1,8 @@
 //! What is worked out only for the ground round the eye: its unevenness, what stands on it, and how thick its cover is.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec3Swizzles};
 
+use super::Building;
 use super::ground::Ground;
 use super::shelter::Shelter;
 use super::thicket::Thicket;
@@ -41,8 +42,17 @@ impl Nearfield {
         let samples = terrain.measure(&heights, &every_sample(window));
         let ground = Ground::new(terrain, &placement.catalogue, &samples);
         let places = samples.zs.iter().flat_map(|&z| samples.xs.iter().map(move |&x| Vec2::new(x, z)));
-        let canopy: Vec<_> = places.map(|place| shelter.canopy_at(place)).collect();
-        let density = |rule: &super::Rule| rule.weights(&samples, &ground, &canopy).into_iter().map(byte);
+        let canopy: Vec<_> = places.clone().map(|place| shelter.canopy_at(place)).collect();
+        let buildings = Building::among(
+            &placement.catalogue,
+            &super::props::on_markers(terrain, &placement.catalogue, inside).collect::<Vec<_>>(),
+        );
+        let is_built_on = |at: Vec2| buildings.iter().any(|it| it.heights_at(at.extend(0.0).xzy()).next().is_some());
+        let built_on: Vec<_> = places.map(is_built_on).collect();
+        let density = |rule: &super::Rule| {
+            let weights = rule.weights(&samples, &ground, &canopy).into_iter().zip(&built_on);
+            weights.map(|(weight, &is_built_on)| if is_built_on { 0 } else { byte(weight) })
+        };
         Self {
             bounds,
             unevenness: Unevenness::on(placement, terrain, (window, &samples, &ground), &props, first, NEARFIELD_SIDE),

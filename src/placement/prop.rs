@@ -74,25 +74,25 @@ impl Prop {
         catalogue.models[self.model()].collider_radius(self.height(), self.radius())
     }
 
+    /// From the space of its shape, whose `geometry` this is, to the world's axes about its foot.
+    pub(super) fn pose(&self, geometry: &Geometry) -> Affine3A {
+        let scale = Vec2::new(self.radius(), self.height()) / geometry.measures.size;
+        Affine3A::from_scale_rotation_translation(scale.xyx(), self.rotation(), Vec3::ZERO)
+    }
+
     /// The height of its top over a place, if it is there. `geometry` is that of its shape.
     pub fn top_at(&self, geometry: &Geometry, at: Vec2) -> Option<f32> {
-        let (at, size) = (at - self.position.xz(), Vec2::new(self.radius(), self.height()));
-        if at.length() > size.element_sum() {
-            return None;
-        }
-        let pose = Affine3A::from_scale_rotation_translation(
-            (size / geometry.measures.size).xyx(),
-            self.rotation(),
-            Vec3::ZERO,
-        );
-        let height = |triangle: &[Vec3; 3]| {
-            let corners = triangle.map(|corner| pose.transform_point3(corner));
-            let [a, b, c] = corners.map(|corner| corner.xz() - at);
-            let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            let weights = areas / areas.element_sum();
-            (weights.cmpge(Vec3::ZERO).all() && weights.is_finite())
-                .then(|| self.position.y + weights.dot(corners.map(|corner| corner.y).into()))
-        };
-        geometry.collider.iter().filter_map(height).reduce(f32::max)
+        let at = at - self.position.xz();
+        let pose = (at.length() <= self.radius() + self.height()).then(|| self.pose(geometry))?;
+        let height = |corners: &[Vec3; 3]| height_over(corners.map(|corner| pose.transform_point3(corner)), at);
+        geometry.collider.iter().filter_map(height).reduce(f32::max).map(|top| top + self.position.y)
     }
+}
+
+/// The height of a triangle over a place, if it is there.
+pub(super) fn height_over(corners: [Vec3; 3], at: Vec2) -> Option<f32> {
+    let [a, b, c] = corners.map(|corner| corner.xz() - at);
+    let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+    let weights = areas / areas.element_sum();
+    (weights.cmpge(Vec3::ZERO).all() && weights.is_finite()).then(|| weights.dot(corners.map(|it| it.y).into()))
 }

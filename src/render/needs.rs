@@ -44,10 +44,10 @@ impl Needs {
         let Scene { terrain, catalogue, .. } = scene;
         let (document, models, quality) = (terrain.document(), scene.placement.models(terrain), scene.quality);
         let (hydrology, has_detail) = (document.hydrology.as_ref(), Budget::of(quality).close_detail > 0);
-        let images = terrain.materials().iter().filter_map(|material| material.images.as_ref());
-        let names = images.flat_map(|images| [&images.color, &images.normal, &images.roughness]);
+        let ground_images = terrain.materials().iter().filter_map(|material| material.images.as_ref());
+        let own = ground_images.map(|images| terrain.pictures().textures.get(images));
         let ground_images: Vec<_> =
-            names.map(|name| terrain.pictures().texture(name).map_or(0, |it| it.hash)).collect();
+            own.flat_map(|own| [own.color, own.normal, own.roughness]).map(|it| it.map_or(0, |it| it.hash)).collect();
         let features = Features {
             overlay: scene.presentation.overlay.is_some(),
             mist_sea: !scene.has_surround(),

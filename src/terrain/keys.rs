@@ -87,7 +87,7 @@ fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage
             let spawn = world.document.spawn_search().and(view.spawn);
             (fingerprint(&(roads, stops, spawn)), &[], Some(Stage::Hydrology))
         }
-        Stage::Materials => (fingerprint(&(materials, biomes, pictures.texture_hashes())), &[], None),
+        Stage::Materials => (fingerprint(&(materials, biomes, pictures.textures.hashes())), &[], None),
         Stage::Scatter => {
             // Their masks may ask for the material.
             let species = world.document.placed_species();

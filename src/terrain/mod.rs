@@ -29,11 +29,14 @@ mod stopwatch;
 mod talus;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod warnings;
 mod waters;
 
 use std::sync::Arc;
 
+#[cfg(feature = "viewer")]
+pub(crate) use self::textures::Textures;
 pub(crate) use country::{COUNTRY_WIDTHS, Country, Scenery};
 #[cfg(feature = "viewer")]
 pub(crate) use features::{Bridge, River};

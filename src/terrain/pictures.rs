@@ -5,14 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
+use image::GenericImageView;
 
-use crate::formats::bitmap::{self, Texture};
+use crate::formats::bitmap;
 use crate::formats::elevation::{self, Hints};
 use crate::foundation::math::{ease, larger, lerp, smaller};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Rect, Window};
-use crate::world::{Asset, AssetPath, Heightmap, Image, Layer, Rectangle, Role, Stamp, World};
+use crate::terrain::textures::Textures;
+use crate::world::{Asset, AssetPath, Channel, Heightmap, Image, Layer, Rectangle, Role, Stamp, World};
 
 /// The most pixels in all of a world's images and stamps together, which take five bytes each.
 const MAX_PIXELS: usize = 1 << 28;
@@ -27,6 +28,8 @@ pub(crate) struct Picture {
     /// The values that stand for the ends of a stamp's `heightRange`.
     ends: [f32; 2],
     is_in_metres: bool,
+    /// Whether much of it was vivid colour, which its brightness does not tell apart.
+    is_colored: bool,
     pub hash: u64,
 }
 
@@ -35,13 +38,27 @@ impl Picture {
         Field { window: Window { x: 0, z: 0, width, height, level: 0 }, values }
     }
 
-    fn of_image(path: &Path, hash: u64) -> Result<Self> {
+    fn of_image(path: &Path, hash: u64, channel: Option<Channel>) -> Result<Self> {
         let image = bitmap::open(path)?;
         let (size, has_alpha) = ([image.width(), image.height()].map(|side| side as usize), image.color().has_alpha());
+        let level = |sample: u16| f32::from(sample) / 65535.0;
+        let plain = |values| Self { values: Self::field(size, values), ends: [0.0, 1.0], hash, ..Self::blank() };
+        if let Some(channel) = channel {
+            return Ok(plain(image.into_rgba16().pixels().map(|pixel| level(pixel[channel as usize])).collect()));
+        }
+        let is_vivid = |at: u32| {
+            let [r, g, b, _] = image.get_pixel(at % 32 * image.width() / 32, at / 32 * image.height() / 32).0;
+            r.max(g).max(b) - r.min(g).min(b) > 128
+        };
+        let is_colored = (0..32 * 32).filter(|&at| is_vivid(at)).count() > 50;
         let pixels = image.into_luma_alpha16();
-        let values = Self::field(size, pixels.pixels().map(|pixel| f32::from(pixel[0]) / 65535.0).collect());
         let alpha = pixels.pixels().filter(|_| has_alpha).map(|pixel| (pixel[1] >> 8) as u8).collect();
-        Ok(Self { values, alpha, ends: [0.0, 1.0], is_in_metres: false, hash })
+        Ok(Self { alpha, is_colored, ..plain(pixels.pixels().map(|pixel| level(pixel[0])).collect()) })
+    }
+
+    fn blank() -> Self {
+        let values = Self::field([0, 0], Vec::new());
+        Self { values, alpha: Vec::new(), ends: [0.0; 2], is_in_metres: false, is_colored: false, hash: 0 }
     }
 
     fn of_stamp(path: &Path, hash: u64) -> Result<Self> {
@@ -54,7 +71,7 @@ impl Picture {
         file.fault().map_or(Ok(()), |why| Err(anyhow::anyhow!("{why}")))?;
         let values = Self::field(whole.size, whole.heights.clone());
         let ends = whole.assumed_top.map_or(values.range(), |top| [0.0, top as f32]);
-        Ok(Self { values, alpha: Vec::new(), ends, is_in_metres: whole.assumed_top.is_none(), hash })
+        Ok(Self { values, ends, is_in_metres: whole.assumed_top.is_none(), hash, ..Self::blank() })
     }
 
     pub fn size(&self) -> [usize; 2] {
@@ -65,6 +82,21 @@ impl Picture {
     #[cfg(feature = "viewer")]
     pub fn relief(&self) -> Option<f64> {
         self.is_in_metres.then_some(f64::from(self.ends[1] - self.ends[0]))
+    }
+
+    /// Its least and greatest value.
+    #[cfg(feature = "viewer")]
+    pub fn range(&self) -> [f32; 2] {
+        self.values.range()
+    }
+
+    /// What is amiss with it as a mask.
+    fn complaint(&self) -> Option<&'static str> {
+        let is_in = |(index, &level): (usize, &f32)| level > 0.0 && self.alpha.get(index) != Some(&0);
+        if !self.values.values.iter().enumerate().any(is_in) {
+            return Some("is black or transparent all over, so the mask is empty; `channel` picks r, g, b or a");
+        }
+        self.is_colored.then_some("is in colour, and is read by its brightness; `channel` picks r, g, b or a")
     }
 
     fn opacity(&self, x: i32, z: i32) -> f32 {
@@ -142,13 +174,13 @@ pub(crate) fn bounds_of(outline: &Rectangle) -> Rect {
 #[derive(Default)]
 pub(crate) struct Pictures {
     pictures: BTreeMap<(Role, AssetPath), Arc<Picture>>,
-    textures: BTreeMap<AssetPath, Arc<Texture>>,
+    pub textures: Textures,
 }
 
 impl Pictures {
     pub fn of(world: &World) -> Result<Self> {
-        let (store, assets, mut all, mut pixels) = (world.assets(), world.document.assets(), Self::default(), 0);
-        for asset in assets.iter().filter(|asset| matches!(asset.role, Role::Image | Role::Stamp)) {
+        let (assets, mut all, mut pixels) = (world.document.assets(), Self::default(), 0);
+        for asset in assets.iter().filter(|asset| matches!(asset.role, Role::Image(_) | Role::Stamp)) {
             let picture = Self::read(world, asset)?;
             pixels += picture.values.window.len();
             ensure!(
@@ -159,46 +191,45 @@ impl Pictures {
             );
             all.pictures.insert((asset.role, asset.name.clone()), picture);
         }
-        let texture = |asset: &Asset| Ok((asset.name.clone(), store.load(asset, Texture::open)?));
-        let textures: Vec<Result<_>> =
-            assets.par_iter().filter(|asset| asset.role == Role::Texture).map(texture).collect();
-        Ok(Self { textures: textures.into_iter().collect::<Result<_>>()?, ..all })
+        Ok(Self { textures: Textures::of(world, &assets)?, ..all })
     }
 
     /// One image or stamp.
     pub fn read(world: &World, asset: &Asset) -> Result<Arc<Picture>> {
-        world.assets().load(asset, if asset.role == Role::Stamp { Picture::of_stamp } else { Picture::of_image })
+        world.assets().load(asset, |path, hash| match asset.role {
+            Role::Image(channel) => Picture::of_image(path, hash, channel),
+            _ => Picture::of_stamp(path, hash),
+        })
+    }
+
+    /// What is amiss with the image of a mask, in a world with these bounds.
+    pub fn complaint(&self, image: &Image, bounds: Rect) -> Option<&'static str> {
+        let is_outside = !bounds_of(&image.outline()).touches(bounds);
+        let outside = is_outside.then_some("lies outside the world, so the mask is empty");
+        self.get(image.role(), &image.path)?.complaint().or(outside)
     }
 
     /// Only those of one entry, so that it keeps no other alive.
     pub fn for_layer(&self, layer: &Layer) -> Self {
         let held = |(role, name): (Role, &AssetPath)| Some(((role, name.clone()), self.get(role, name)?.clone()));
-        Self { pictures: layer.files().filter_map(held).collect(), textures: BTreeMap::new() }
+        Self { pictures: layer.files().filter_map(held).collect(), textures: Textures::default() }
     }
 
     fn get(&self, role: Role, name: &AssetPath) -> Option<&Arc<Picture>> {
         self.pictures.get(&(role, name.clone()))
     }
 
-    pub fn texture(&self, name: &Option<AssetPath>) -> Option<&Arc<Texture>> {
-        self.textures.get(name.as_ref()?)
-    }
-
     pub fn hash_of(&self, image: &Image) -> Option<u64> {
-        self.get(Role::Image, &image.path).map(|picture| picture.hash)
+        self.get(image.role(), &image.path).map(|picture| picture.hash)
     }
 
     pub fn hashes(&self) -> impl Iterator<Item = u64> {
         self.pictures.values().map(|picture| picture.hash)
     }
 
-    pub fn texture_hashes(&self) -> Vec<u64> {
-        self.textures.values().map(|texture| texture.hash).collect()
-    }
-
     /// Multiplies the weights at the crossings of some columns and rows by a mask's image.
     pub fn mask(&self, image: &Image, xs: &[f32], zs: &[f32], weights: &mut [f32]) {
-        let Some(picture) = self.get(Role::Image, &image.path) else { return weights.fill(0.0) };
+        let Some(picture) = self.get(image.role(), &image.path) else { return weights.fill(0.0) };
         for (weight, across) in weights.iter_mut().zip(Frame::new(image.outline()).across(xs, zs)) {
             *weight *= if *weight > 0.0 && is_inside(&across) { picture.coverage(across) } else { 0.0 };
         }
@@ -206,7 +237,7 @@ impl Pictures {
 
     /// Calls `visit` with the number of each crossing that an opaque pixel lies on, and its grey level.
     pub fn pixels(&self, image: &Image, xs: &[f32], zs: &[f32], mut visit: impl FnMut(usize, f32)) {
-        let Some(picture) = self.get(Role::Image, &image.path) else { return };
+        let Some(picture) = self.get(image.role(), &image.path) else { return };
         for (index, across) in Frame::new(image.outline()).across(xs, zs).enumerate().filter(|(_, at)| is_inside(at)) {
             picture.pixel(across).into_iter().for_each(|level| visit(index, level));
         }

@@ -35,6 +35,26 @@ impl Terrain {
             warnings.push("materials[0].mask has no effect, since the first material lies under everything".into());
         }
         warnings.extend(self.misnamed());
+        warnings.extend(self.doubtful_masks());
+        warnings
+    }
+
+    /// The images of masks that come out empty, or that lose their colours.
+    fn doubtful_masks(&self) -> Vec<String> {
+        let (mut document, mut seen, mut warnings) = (self.document().clone(), Vec::new(), Vec::new());
+        let mut inspect = |key: String, mask: &Mask| {
+            let Some(image) = mask.image.as_ref().filter(|&image| seen.len() < 100 && !seen.contains(image)) else {
+                return;
+            };
+            seen.push(image.clone());
+            let complaint = self.pictures.complaint(image, self.bounds());
+            warnings.extend(complaint.map(|what| format!("{key}.mask.image: {} {what}", image.path.0)));
+        };
+        for (list, layers) in [("layers", &document.layers), ("edits", &document.edits)] {
+            let masks = layers.iter().enumerate().filter_map(|(index, it)| Some((index, it.options.mask.as_deref()?)));
+            masks.for_each(|(index, mask)| inspect(format!("{list}[{index}]"), mask));
+        }
+        document.visit_late_masks(|key, mask| inspect(key, mask));
         warnings
     }
 

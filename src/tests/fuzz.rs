@@ -11,9 +11,10 @@ use super::mutator::{Mutator, fuzz};
 use crate::World;
 use crate::catalogue::Imported;
 use crate::export::{Export, Options};
+use crate::formats::bitmap;
 use crate::formats::elevation::tests::{geotiff, written};
 use crate::formats::elevation::{Format, Hints, Layout, decode};
-use crate::formats::{bitmap, model};
+use crate::formats::model::{self, ModelFile};
 use crate::foundation::Monitor;
 use crate::world::BUILT_IN;
 
@@ -103,16 +104,18 @@ fn images() {
 
 #[test]
 fn models() {
-    const HOUSE: &[u8] = include_bytes!("../../tests/data/house.glb");
-    let (description, data) = HOUSE[20..].split_at(u32::from_le_bytes(HOUSE[12..16].try_into().unwrap()) as usize);
-    fuzz(1500, |mutator| {
+    let seeds = model::tests::samples();
+    fuzz(3000, |mutator| {
+        let seed = mutator.pick(&seeds);
+        let (description, data) = seed[20..].split_at(u32::from_le_bytes(seed[12..16].try_into().unwrap()) as usize);
         // Damage to the description alone gets past the checks of length.
         let text = mutator.damage(description);
         let head = [0x4654_6c67, 2, (20 + text.len() + data.len()) as u32, text.len() as u32, 0x4e4f_534a]
             .map(u32::to_le_bytes);
-        for file in [[head.as_flattened(), &text, data].concat(), mutator.damage(HOUSE)] {
-            if let Ok(model) = model::decode(&file, Path::new("nowhere")).and_then(|parts| Imported::new(parts, 0)) {
-                assert!(model.size.is_finite() && model.size.min_element() > 0.0);
+        for file in [[head.as_flattened(), &text, data].concat(), mutator.damage(seed)] {
+            let file = ModelFile::decode(file, Path::new("nowhere"), 0);
+            for model in file.and_then(|file| Imported::all_of(&file.into(), None, true)).unwrap_or_default() {
+                assert!(model.size.is_finite() && model.size.min_element() > 0.0 && model.mesh().triangles() > 0);
             }
         }
     });
@@ -120,8 +123,8 @@ fn models() {
 
 #[test]
 fn masks_and_textures() {
-    use image::ImageFormat::{Bmp, Jpeg, Png, Pnm, WebP};
-    let seeds = [Png, Jpeg, WebP, Bmp, Pnm].map(|format| {
+    use image::ImageFormat::{Bmp, Jpeg, Png, Pnm, Tiff, WebP};
+    let seeds = [Png, Jpeg, WebP, Bmp, Pnm, Tiff].map(|format| {
         let mut file = Cursor::new(Vec::new());
         image::RgbImage::from_fn(9, 7, |x, y| [(x * y) as u8; 3].into()).write_to(&mut file, format).unwrap();
         file.into_inner()

@@ -2,21 +2,33 @@
 
 use std::sync::Arc;
 
-use super::{AssetPath, Document, GroundImages, Layer, Mask, Material, Objects, Paint, Plant, Shape};
+use super::{AssetPath, Channel, Document, Image, Layer, Mask, Material, Objects, Paint, Plant, Shape, TextureKind};
 
 /// What a file is to its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Heightmap,
-    Image,
+    Image(Option<Channel>),
     Stamp,
     Model,
-    Texture,
+    Texture(TextureKind),
 }
 
 impl Role {
     pub fn name(self) -> &'static str {
-        ["heightmap", "image", "stamp", "model", "texture"][self as usize]
+        match self {
+            Self::Heightmap => "heightmap",
+            Self::Image(_) => "image",
+            Self::Stamp => "stamp",
+            Self::Model => "model",
+            Self::Texture(_) => "texture",
+        }
+    }
+}
+
+impl Image {
+    pub fn role(&self) -> Role {
+        Role::Image(self.channel)
     }
 }
 
@@ -37,11 +49,11 @@ impl Layer {
         let own = match &self.shape {
             Shape::Stamp(stamp) => Some((Role::Stamp, &stamp.path)),
             Shape::Paint(Paint { image, .. }) | Shape::Plant(Plant { image, .. }) => {
-                image.as_ref().map(|image| (Role::Image, &image.path))
+                image.as_ref().map(|image| (image.role(), &image.path))
             }
             _ => None,
         };
-        let masks = self.options.mask.iter().filter_map(|mask| Some((Role::Image, &mask.image.as_ref()?.path)));
+        let masks = self.options.mask.iter().filter_map(|mask| mask.image.as_ref()).map(|it| (it.role(), &it.path));
         own.into_iter().chain(masks)
     }
 
@@ -49,7 +61,7 @@ impl Layer {
         match &mut self.shape {
             Shape::Stamp(stamp) => visit(format!("{key}.path"), Role::Stamp, &mut stamp.path),
             Shape::Paint(Paint { image: Some(image), .. }) | Shape::Plant(Plant { image: Some(image), .. }) => {
-                visit(format!("{key}.image.path"), Role::Image, &mut image.path);
+                visit(format!("{key}.image.path"), image.role(), &mut image.path);
             }
             _ => {}
         }
@@ -59,15 +71,17 @@ impl Layer {
 
 fn visit_mask(key: &str, mask: Option<&mut Mask>, visit: Visit) {
     if let Some(image) = mask.and_then(|mask| mask.image.as_mut()) {
-        visit(format!("{key}.mask.image.path"), Role::Image, &mut image.path);
+        visit(format!("{key}.mask.image.path"), image.role(), &mut image.path);
     }
 }
 
 fn visit_materials(key: &str, materials: &mut [Material], visit: Visit) {
     for (index, material) in materials.iter_mut().enumerate() {
-        let Some(GroundImages { color, normal, roughness, .. }) = &mut material.images else { continue };
-        for (name, path) in [("color", color), ("normal", normal), ("roughness", roughness)] {
-            path.iter_mut().for_each(|path| visit(format!("{key}[{index}].images.{name}"), Role::Texture, path));
+        let Some(images) = &mut material.images else { continue };
+        let kinds = images.files().map(|(kind, _)| kind);
+        for (kind, path) in kinds.into_iter().zip([&mut images.color, &mut images.normal, &mut images.roughness]) {
+            let key = || format!("{key}[{index}].images.{}", kind.key());
+            path.iter_mut().for_each(|path| visit(key(), Role::Texture(kind), path));
         }
     }
 }

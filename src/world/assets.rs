@@ -28,6 +28,13 @@ const CLOCK_TICK: Duration = Duration::from_secs(2);
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct AssetPath(pub String);
 
+impl AssetPath {
+    /// The file's own name, up to its first dot.
+    pub fn stem(&self) -> &str {
+        self.0.rsplit(['/', '\\']).next().and_then(|file| file.split('.').next()).unwrap_or_default()
+    }
+}
+
 impl JsonSchema for AssetPath {
     fn schema_name() -> Cow<'static, str> {
         "AssetPath".into()
@@ -118,7 +125,7 @@ impl AssetStore<'_> {
                 elevation::companions(&file).into_iter().chain(description).collect()
             }
             Role::Model => model_companions(&file),
-            Role::Image | Role::Texture => Vec::new(),
+            Role::Image(_) | Role::Texture(_) => Vec::new(),
         };
         [vec![file], companions].concat()
     }
@@ -166,7 +173,7 @@ impl AssetStore<'_> {
         };
         let load = || {
             let hashes = files.iter().enumerate().map(hash).collect::<Result<Vec<_>>>()?;
-            let key = (TypeId::of::<T>(), fingerprint(&(asset.role.name(), hashes)));
+            let key = (TypeId::of::<T>(), fingerprint(&(format!("{:?}", asset.role), hashes)));
             if let Some(held) = lock(&HELD).get(&key).and_then(|held| held.upgrade()?.downcast().ok()) {
                 return Ok(held);
             }

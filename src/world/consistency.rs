@@ -167,6 +167,7 @@ impl Extent {
         let Some([column, row]) = marker.cell else { return Ok(()) };
         let [columns, rows] = self.tiles;
         require(marker.position.is_none(), "cell", || "give either \"position\" or \"cell\", not both".into())?;
+        require(marker.pad.is_none(), "pad", || "needs a \"position\" in place of \"cell\"".into())?;
         require(column < columns && row < rows, "cell", || {
             format!("[{column}, {row}] is outside the world; expected [0, 0] to [{}, {}]", columns - 1, rows - 1)
         })

@@ -84,7 +84,7 @@ pub(super) fn excerpt(text: &str) -> String {
 }
 
 /// The known name that `written` is most likely a slip for.
-pub(super) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |name: &str| name.chars().take(64).filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
     let written = fold(written);
     let score = |name: &'a str| {

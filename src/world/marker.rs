@@ -19,6 +19,10 @@ params! {
         cell: Option<[u32; 2]> = None;
         /// A glTF file, relative to the world file, that stands on it at its own size.
         model: Option<AssetPath> = None;
+        /// The name of the one node of that file which does. Absent: all of it.
+        node: Option<String> = None;
+        /// The radius of level, cleared ground around it, in metres at scale 1. Absent: the ground stays as it is.
+        pad: Option<f64> = None, [0.001, 100_000.0];
         /// Degrees about the vertical, anticlockwise seen from above.
         rotation: f64 = 0.0, [-360.0, 360.0];
         /// Multiplies the size of what stands on it.

@@ -18,6 +18,7 @@ mod layer;
 mod marker;
 mod mask;
 mod material;
+mod models;
 mod names;
 mod outline;
 mod params;
@@ -37,12 +38,17 @@ pub(crate) mod sun_path;
 #[cfg(test)]
 mod tests;
 mod text;
+mod texture_names;
 mod three_js;
 mod values;
 mod view;
 
+pub(crate) use fault::closest;
+pub(crate) use models::*;
 pub use source::World;
 pub(crate) use source::{description_of, is_elevation_file, sidecar_of};
+#[cfg(feature = "viewer")]
+pub(crate) use texture_names::SetMember;
 pub(crate) use {asset_keys::*, biome::*, climate::*, image::*, names::*};
 pub(crate) use {
     assets::*, base::*, brush::*, document::*, grid::*, layer::*, mask::*, material::*, outline::*, placement::*,

@@ -48,6 +48,8 @@ params! {
         species: Species = Species("spruce".into());
         /// The glTF file, relative to the world file.
         path: AssetPath = AssetPath::default();
+        /// The name of one node of that file, or `*` for all of it. Absent: things that stand side by side in it take turns.
+        node: Option<String> = None;
     }
 }
 
@@ -60,6 +62,8 @@ params! {
         kind: String = "rock".into();
         /// A glTF file, relative to the world file, in place of the model of `kind`.
         model: Option<AssetPath> = None;
+        /// The name of one node of that file, or `*` for all of it. Absent: things that stand side by side in it take turns.
+        node: Option<String> = None;
         /// Switches the layer on or off.
         enabled: bool = true;
         /// The average distance between neighbours where the mask is full, in metres.

@@ -51,6 +51,9 @@ impl World {
             let document = &mut world.to_mut().document;
             (document.climate, document.forest) = (document.effective_climate().cloned(), document.effective_forest());
         }
+        if self.document.markers.iter().any(|marker| marker.pad.is_some()) {
+            world.to_mut().document.lay_pads();
+        }
         for stage in &self.document.skip {
             let document = &mut world.to_mut().document;
             document.skip.clear();

@@ -1,23 +1,25 @@
 //! Asks what a dropped or chosen file is for, and brings it in.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use egui::{Button, Context, Ui};
+use egui::Context;
 use glam::Vec3Swizzles;
 
 use super::entries::select;
 use super::framing;
+use super::purposes::{Offer, PORTRAIT};
 use crate::app::colors::ERROR;
 use crate::app::files::modal;
 use crate::app::job::Job;
 use crate::app::workspace::Workspace;
-use crate::editor::{Arrival, Item, List, Purpose, Session, Toolbox};
+use crate::editor::{Arrival, Purpose, Session, Specimen, Toolbox};
 use crate::export::{Import, Imported};
-use crate::world::Species;
 
 enum Outcome {
+    /// With its portrait.
+    Model(Box<Specimen>, Vec<[u8; 4]>),
     File(Arrival),
     Painting(Imported),
 }
@@ -29,6 +31,7 @@ pub(super) struct Porter {
     pub to_open: Option<PathBuf>,
     /// Whether the first file waiting is from an export, which takes reading the disk to tell.
     is_painting: Option<bool>,
+    offer: Option<Offer>,
     reading: Job<Result<Outcome>>,
     error: Option<String>,
     /// Imports that the world has not been saved with yet, and the last save that was looked at.
@@ -52,12 +55,33 @@ impl Porter {
     fn move_on(&mut self) {
         self.waiting.pop_front();
         self.reading.cancel();
-        (self.is_painting, self.error) = (None, None);
+        (self.is_painting, self.offer, self.error) = (None, None, None);
+    }
+
+    /// Finds out what can be offered for a file. A painting needs no choice, and is read whole.
+    fn inspect(&mut self, file: PathBuf, is_painting: bool, workspace: &Workspace) {
+        let (world, origin) = (workspace.session.world().clone(), workspace.session.origin().to_owned());
+        if is_painting {
+            self.reading.start(&workspace.wake, move || {
+                Import::begin(&[file], false)?.prepare(&world, &origin).map(Outcome::Painting)
+            });
+        } else if Purpose::is_model(&file) {
+            self.reading.start(&workspace.wake, move || {
+                let specimen = Specimen::read(&world, &file)?;
+                let portrait = specimen.whole.portrait(PORTRAIT);
+                Ok(Outcome::Model(specimen.into(), portrait))
+            });
+        } else {
+            self.offer = Some(Offer::of_image(&file));
+        }
     }
 
     pub fn show(&mut self, context: &Context, workspace: &mut Workspace, toolbox: &mut Toolbox) {
         // A file is placed where the camera looks, so it waits until there is one.
         match workspace.pilot.as_ref().and_then(|_| self.reading.collect()) {
+            Some(Ok(Outcome::Model(specimen, pixels))) => {
+                self.offer = Some(Offer::of_model(context, specimen, &pixels))
+            }
             Some(Ok(outcome)) => {
                 self.move_on();
                 arrive(&outcome, workspace, toolbox);
@@ -70,19 +94,16 @@ impl Porter {
         }
         let Some(file) = self.waiting.front().cloned() else { return };
         let is_painting = *self.is_painting.get_or_insert_with(|| Import::recognises(&file));
-        if is_painting && !self.reading.is_running() && self.error.is_none() {
-            let (world, origin) = (workspace.session.world().clone(), workspace.session.origin().to_owned());
-            return self.reading.start(&workspace.wake, move || {
-                Import::begin(&[file], false)?.prepare(&world, &origin).map(Outcome::Painting)
-            });
+        if self.offer.is_none() && !self.reading.is_running() && self.error.is_none() {
+            self.inspect(file.clone(), is_painting, workspace);
         }
         let (mut purpose, mut is_done) = (None, false);
         let title = format!("Bring in {}", file.file_name().unwrap_or_default().display());
         let backed_out = modal(context, &title, |ui| {
             if self.reading.is_running() {
                 ui.label("Reading it…");
-            } else if !is_painting {
-                purpose = purposes(ui, &file, workspace, toolbox.selection);
+            } else if let Some(offer) = &mut self.offer {
+                purpose = offer.show(ui, workspace.document(), toolbox.selection);
             }
             self.error.iter().for_each(|error| _ = ui.colored_label(ERROR, error));
             ui.add_space(6.0);
@@ -103,39 +124,6 @@ impl Porter {
     }
 }
 
-fn purposes(ui: &mut Ui, file: &Path, workspace: &Workspace, selection: Option<Item>) -> Option<Purpose> {
-    let mut chosen = None;
-    let mut offer = |ui: &mut Ui, label: &str, help: &str, purpose: Option<Purpose>| {
-        let button = ui.add_enabled(purpose.is_some(), Button::new(label));
-        chosen =
-            purpose.filter(|_| button.on_hover_text(help).on_disabled_hover_text(help).clicked()).or(chosen.take());
-    };
-    if Purpose::is_model(file) {
-        offer(ui, "A building", "It stands on a new marker, at its own size", Some(Purpose::Building));
-        offer(ui, "Scattered objects", "A new layer of them, within a circle", Some(Purpose::Objects));
-        ui.label("Or a tree, in place of:");
-        ui.horizontal_wrapped(|ui| {
-            Species::names().for_each(|name| offer(ui, name, "Wherever that grows", Some(Purpose::Species(name))));
-        });
-    } else {
-        offer(ui, "A height stamp", "White is high", Some(Purpose::Stamp));
-        offer(ui, "A wood", "White plants, black clears, and transparent leaves things be", Some(Purpose::Wood));
-        let masked =
-            selection.filter(|item| matches!(item.list, List::Layers | List::Edits | List::Materials | List::Objects));
-        let label = masked.map_or("the selected entry".into(), |item| item.label(workspace.document()));
-        let help = "White is in. It needs a layer, edit, material or objects selected.";
-        offer(ui, &format!("The mask of {label}"), help, masked.map(Purpose::Mask));
-        let material = selection.filter(|item| item.list == List::Materials);
-        ui.label("Or a texture of the material selected in Lists:");
-        ui.horizontal(|ui| {
-            for (label, key) in [("Colour", "color"), ("Normal map", "normal"), ("Roughness map", "roughness")] {
-                offer(ui, label, "It repeats over the material", material.map(|item| Purpose::Texture(item, key)));
-            }
-        });
-    }
-    chosen
-}
-
 fn arrive(outcome: &Outcome, workspace: &mut Workspace, toolbox: &mut Toolbox) {
     match (outcome, &workspace.pilot) {
         (Outcome::File(arrival), Some(pilot)) => {
@@ -143,7 +131,8 @@ fn arrive(outcome: &Outcome, workspace: &mut Workspace, toolbox: &mut Toolbox) {
             let width = (0.4 * focus.distance(pilot.camera.eye))
                 .ceil()
                 .clamp(4.0, pilot.land.scene.terrain.bounds().size()[0].max(4.0));
-            workspace.session.edit(|document| item = arrival.place(document, focus.xz(), width));
+            let terrain = pilot.land.scene.terrain.clone();
+            workspace.session.edit(|document| item = arrival.place(document, terrain.lattice(), focus.xz(), width));
             select(workspace, toolbox, item);
         }
         (Outcome::Painting(imported), _) => {

@@ -10,6 +10,7 @@ mod lists;
 pub(super) mod palette;
 mod pipeline;
 mod projection;
+mod purposes;
 mod readout;
 mod thumbnails;
 mod tiles;

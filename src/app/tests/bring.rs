@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::panels::{MEADOW, Panels, within_time};
+use crate::formats::model::tests::Sample;
 
 fn with_files() -> Panels {
     let panels = Panels::editing(MEADOW, "Tools");
@@ -14,6 +15,7 @@ fn with_files() -> Panels {
 fn offer(panels: &mut Panels, file: &str) {
     ["File", "Bring in…"].into_iter().for_each(|label| panels.click(label));
     panels.retype(&panels.path(file).to_string_lossy());
+    panels.wait_until(|panels| !panels.says("Reading it"));
 }
 
 fn bring(panels: &mut Panels, file: &str, purpose: &str) {
@@ -53,6 +55,57 @@ fn a_file_is_brought_in_for_each_purpose_and_undone() {
 }
 
 #[test]
+fn a_model_in_centimetres_is_shown_scaled_and_given_a_pad() {
+    within_time(|| {
+        let mut panels = with_files();
+        std::fs::write(panels.path("hut.glb"), Sample::new(json!([{ "mesh": 0, "scale": [400, 300, 400] }])).bytes())
+            .unwrap();
+        offer(&mut panels, "hut.glb");
+        assert!(panels.says("4.00 × 4.00 m and 3.00 m high") && panels.says("centimetres"));
+        panels.control("Scale").set_value_accesskit(0.02);
+        panels.wait_until(|panels| panels.says("6.00 m high"));
+        panels.click("A building");
+        panels.wait_until(|panels| panels.document().markers.len() == 3);
+        let marker = &panels.document().markers[2];
+        assert!(marker.scale == 0.02 && marker.pad.unwrap() * marker.scale > 5.6);
+    });
+}
+
+#[test]
+fn a_splat_map_and_a_set_of_textures_each_come_in_one_step() {
+    within_time(|| {
+        let mut panels = with_files();
+        let quarters =
+            image::RgbaImage::from_fn(4, 1, |x, _| [0, 1, 2, 3].map(|channel| 255 * u8::from(channel == x)).into());
+        for name in [
+            "splat.png",
+            "mud_diff.png",
+            "mud_nor_dx.png",
+            "mud_nor_gl.png",
+            "mud_arm.png",
+            "mud_disp.png",
+            "clay_rough.png",
+        ] {
+            quarters.save(panels.path(name)).unwrap();
+        }
+        let before = panels.document().effective_materials().len();
+        panels.changes("a set", |panels| {
+            bring(panels, "mud_disp.png", "A new material");
+            let names: Vec<_> = panels.document().assets().into_iter().map(|asset| asset.name.0).collect();
+            assert_eq!(names, ["mud_diff.png", "mud_nor_gl.png", "mud_arm.png"]);
+        });
+        panels.changes("a splat map", |panels| {
+            bring(panels, "splat.png", "A splat map");
+            let masks = json!(panels.document().materials[before..]).as_array().unwrap().clone();
+            assert_eq!(
+                masks.iter().map(|it| it["mask"]["image"]["channel"].clone()).collect::<Vec<_>>(),
+                ["r", "g", "b", "a"]
+            );
+        });
+    });
+}
+
+#[test]
 fn a_stamp_and_a_building_are_turned_and_sized_by_their_handles() {
     within_time(|| {
         let mut panels = with_files();
@@ -84,7 +137,6 @@ fn a_damaged_file_is_refused_in_the_dialog_and_an_image_can_be_opened_instead() 
         let mut panels = with_files();
         std::fs::write(panels.path("bad.glb"), "glTF").unwrap();
         offer(&mut panels, "bad.glb");
-        panels.click("A building");
         panels.wait_until(|panels| panels.says("damaged"));
         panels.click("Cancel");
         assert!(panels.document().assets().is_empty());

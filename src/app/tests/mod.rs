@@ -1,6 +1,7 @@
 //! The panels with no window and no GPU, worked by their labels as a user would.
 
 mod bring;
+mod buildings;
 mod files;
 mod forms;
 mod hike;

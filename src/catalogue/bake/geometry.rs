@@ -8,7 +8,7 @@ use super::impostor::Hull;
 use super::levels::{Level, within};
 use super::motes::{Mote, motes};
 use super::store::{Reader, Stored, Writer};
-use crate::catalogue::mesh::{Mesh, Substance};
+use crate::catalogue::mesh::{Mesh, Part, Substance};
 use crate::formats::model::Skin;
 
 /// The most triangles that the walker is tested against.
@@ -80,7 +80,7 @@ pub(crate) struct Geometry {
     /// What is drawn in place of each card while less error than this one's is allowed.
     pub shoot: Option<Run>,
     pub clusters: Clusters,
-    /// The triangles of its closed parts.
+    /// The triangles that the walker meets.
     pub collider: Vec<[Vec3; 3]>,
     pub motes: Vec<Mote>,
 }
@@ -134,14 +134,14 @@ impl Geometry {
             .into(),
         });
         let solid = within(all, COLLIDER_TRIANGLES);
-        let closed = solid.0.iter().filter(|part| part.substance.is_closed()).flat_map(|part| part.triangles());
+        let closed = solid.0.iter().filter(|part| part.substance.is_closed()).flat_map(Part::corners);
         Self {
             measures: Measures { size: source.size(), extent, hull: Hull::of(source) },
             finishes: finishes.collect(),
             levels,
             shoot,
             clusters,
-            collider: closed.map(|corners| corners.map(|corner| corner.position)).collect(),
+            collider: closed.collect(),
             motes: motes(source, skins),
         }
     }

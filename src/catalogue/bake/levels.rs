@@ -1,8 +1,9 @@
 //! Levels of detail, each with the metres by which it may differ from its source.
 
 use glam::{Quat, Vec2, Vec3};
-use meshopt::SimplifyOptions;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
 
+use super::heavy::lightened;
 use super::likeness::Likeness;
 use super::thinning::thinned;
 use crate::catalogue::mesh::{Mesh, Part, Vertex};
@@ -33,30 +34,50 @@ pub(crate) struct Level {
     pub individuals: u32,
 }
 
+/// A part's vertices, as the library reads them.
+pub(super) struct Simplifier {
+    positions: Vec<[f32; 3]>,
+    attributes: Vec<[f32; 8]>,
+    locks: Vec<bool>,
+}
+
+impl Simplifier {
+    pub fn of(Part { vertices, .. }: &Part) -> Self {
+        let attributes = |Vertex { normal, color, uv, .. }: &Vertex| {
+            [normal.x, normal.y, normal.z, color.x, color.y, color.z, uv.x, uv.y]
+        };
+        Self {
+            positions: vertices.iter().map(|vertex| vertex.position.into()).collect(),
+            attributes: vertices.iter().map(attributes).collect(),
+            locks: vec![false; vertices.len()],
+        }
+    }
+
+    /// Goes on until only so many triangles are left, or the error would be more. Gives their indices and their error.
+    pub fn run(&self, indices: &[u32], triangles: usize, error: f32, options: SimplifyOptions) -> (Vec<u32>, f32) {
+        let positions = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<[f32; 3]>(), 0);
+        let mut reached = 0.0;
+        let left = meshopt::simplify_with_attributes_and_locks(
+            indices,
+            &positions.expect("they are whole vertices"),
+            self.attributes.as_flattened(),
+            &ATTRIBUTE_WEIGHTS,
+            size_of_val(&ATTRIBUTE_WEIGHTS),
+            &self.locks,
+            3 * triangles,
+            error,
+            options | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::ErrorClamped,
+            Some(&mut reached),
+        );
+        (left, reached)
+    }
+}
+
 pub(in crate::catalogue) fn simplified(part: &Part, error: f32) -> Part {
     if part.indices.is_empty() {
         return part.clone();
     }
-    let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.into()).collect();
-    let attributes = |Vertex { normal, color, uv, .. }: &Vertex| {
-        [normal.x, normal.y, normal.z, color.x, color.y, color.z, uv.x, uv.y]
-    };
-    let attributes: Vec<f32> = part.vertices.iter().flat_map(attributes).collect();
-    part.with_indices(meshopt::simplify_with_attributes_and_locks_decoder(
-        &part.indices,
-        &positions,
-        &attributes,
-        &ATTRIBUTE_WEIGHTS,
-        size_of_val(&ATTRIBUTE_WEIGHTS),
-        &vec![false; positions.len()],
-        0,
-        error,
-        SimplifyOptions::ErrorAbsolute
-            | SimplifyOptions::Permissive
-            | SimplifyOptions::Prune
-            | SimplifyOptions::ErrorClamped,
-        None,
-    ))
+    part.with_indices(Simplifier::of(part).run(&part.indices, 0, error, SimplifyOptions::Prune).0)
 }
 
 /// `finer` is a level of the same source with less error, which is quicker to simplify.
@@ -94,13 +115,15 @@ fn colony_radius(source: &Mesh, individuals: u32) -> f32 {
 
 /// From the finest. With `gathers`, far levels are colonies, so that a meadow needs few instances.
 pub(crate) fn levels(source: &Mesh, skins: &[Skin], gathers: bool) -> Vec<Level> {
+    let lighter = lightened(source);
+    let (source, least_error) = lighter.as_ref().map_or((source, 0.0), |(mesh, error)| (mesh, *error));
     let size = (source.size() * Vec2::new(2.0, 1.0)).max_element();
     let mut levels = vec![Level { mesh: source.clone(), error: 0.0, individuals: 1 }];
     let (mut whole, mut individuals) = (source.clone(), 1);
     let has_crown = !gathers && source.0.iter().any(|part| part.substance.is_foliage() && !part.indices.is_empty());
     let likeness = has_crown.then(|| Likeness::of(source, skins));
     let errors = std::iter::successors(Some(ERRORS[0] * size), |error| Some(error * ERROR_STEP));
-    for error in errors.take_while(|&error| error < ERRORS[1] * size) {
+    for error in errors.skip_while(|&error| error < least_error).take_while(|&error| error < ERRORS[1] * size) {
         let last = &levels[levels.len() - 1];
         let each = last.mesh.triangles() as f32 / last.individuals as f32;
         let mut mesh = reduced(&whole, &last.mesh, error);
@@ -124,6 +147,23 @@ pub(crate) fn levels(source: &Mesh, skins: &[Skin], gathers: bool) -> Vec<Level>
     }
     let drawn = levels.iter().position(|level| level.mesh.triangles() <= MOST_TRIANGLES);
     levels.split_off(drawn.unwrap_or(levels.len() - 1))
+}
+
+/// Puts the levels that a model's author made in place of ours, each where ours is down to as few triangles.
+pub(crate) fn with_given(mut levels: Vec<Level>, given: Vec<Mesh>) -> Vec<Level> {
+    let (mut first_free, size) = (1, levels[0].mesh.size().max_element());
+    for mut mesh in given {
+        let place = first_free + levels[first_free..].partition_point(|it| it.mesh.triangles() > mesh.triangles());
+        let last = &levels[place - 1];
+        if (1..last.mesh.triangles()).contains(&mesh.triangles()) {
+            // A part is shaded alike at every level.
+            mesh.0.iter_mut().zip(&last.mesh.0).for_each(|(part, finer)| part.substance = finer.substance);
+            let error = levels.get(place).map_or((ERROR_STEP * last.error).max(size / 16.0), |level| level.error);
+            levels.splice(place..levels.len().min(place + 1), [Level { mesh, error, individuals: 1 }]);
+            first_free = place + 1;
+        }
+    }
+    levels
 }
 
 /// The finest of some levels that has at most this many triangles, cut down further if none has.

@@ -3,6 +3,7 @@
 mod card;
 mod clusters;
 mod geometry;
+mod heavy;
 mod impostor;
 mod levels;
 mod likeness;
@@ -24,12 +25,12 @@ pub(crate) use self::clusters::{CLUSTER_CORNERS, CLUSTER_QUADS, Corner};
 pub(crate) use self::geometry::{Finish, Geometry, Run, SHOOT_EXTENT};
 pub(crate) use self::impostor::VIEWS;
 pub(super) use self::levels::simplified;
-pub(crate) use self::levels::{Level, levels, within};
+pub(crate) use self::levels::{Level, levels, with_given, within};
 pub(crate) use self::maps::{BRIGHTEST_TEXEL, Maps};
 pub(crate) use self::picture::{CUTOFF_SPREAD, MIP_LEVELS, Picture};
 pub(crate) use self::store::kept_file;
 use self::store::{Key, Reader, Stored, Writer};
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Part};
 use super::{Catalogue, Swatch};
 use crate::formats::model::Skin;
 
@@ -48,6 +49,11 @@ impl Grade {
         [256, 1024, 1024][self as usize]
     }
 
+    /// The most clusters that are drawn of one level of a stone.
+    pub fn stone_clusters(self) -> u32 {
+        [700, 700, u32::MAX][self as usize]
+    }
+
     /// Texels across a swatch of ground.
     fn swatch_side(self) -> usize {
         [128, 512, 1024][self as usize]
@@ -55,9 +61,12 @@ impl Grade {
 
     /// Texels across each view of an impostor.
     fn view_side(self, geometry: &Geometry) -> usize {
-        const LARGE: f32 = 3.0;
-        let is_large_plant = geometry.has_foliage() && geometry.measures.size.y > LARGE;
-        (if is_large_plant { [16, 64, 128] } else { [8, 32, 32] })[self as usize]
+        let sides = match geometry.measures.size.y {
+            12.0.. if geometry.has_foliage() => [16, 64, 128],
+            3.0.. if geometry.has_foliage() => [16, 32, 64],
+            _ => [8, 32, 32],
+        };
+        sides[self as usize]
     }
 
     /// The metres by which an impostor may differ from its source: a texel. A solid's edges show that it is a picture
@@ -74,6 +83,15 @@ pub(super) trait Source: Sync {
     fn hash(&self) -> u64;
 
     fn mesh(&self, variant: usize) -> Mesh;
+
+    /// The coarser levels of detail that came with it.
+    fn given_levels(&self) -> Vec<Mesh>;
+
+    /// What the walker meets, if that is not just the closed parts of its levels.
+    fn collider(&self, levels: &[Level]) -> Option<Mesh>;
+
+    /// A hash of all that its skins depend on.
+    fn skins_hash(&self) -> u64;
 
     /// What each of its cards stands for, in a card's own space.
     fn shoot(&self) -> Option<Mesh>;
@@ -120,19 +138,26 @@ impl<'a> Baker<'a> {
 
     pub fn skin_pictures(&self, grade: Grade) -> Option<Arc<SkinPictures>> {
         let bake = || SkinPictures::of(self.skins(), grade);
-        Key::new(&("skins", self.source.hash(), grade.skin_side())).find_or_maybe(self.may_bake, bake)
+        Key::new(&("skins", self.source.skins_hash(), grade.skin_side())).find_or_maybe(self.may_bake, bake)
     }
 }
 
 impl Individual<'_> {
     fn levels(&self) -> &[Level] {
         let Baker { source, .. } = self.baker;
-        self.levels.get_or_init(|| levels(&source.mesh(self.variant), self.baker.skins(), source.is_cover()))
+        self.levels.get_or_init(|| {
+            let own = levels(&source.mesh(self.variant), self.baker.skins(), source.is_cover());
+            with_given(own, source.given_levels())
+        })
     }
 
     pub fn geometry(&self) -> Option<Arc<Geometry>> {
         let Baker { source, .. } = self.baker;
-        let bake = || Geometry::bake(self.levels(), source.shoot().as_ref(), self.baker.skins());
+        let bake = || {
+            let geometry = Geometry::bake(self.levels(), source.shoot().as_ref(), self.baker.skins());
+            let Some(solid) = source.collider(self.levels()) else { return geometry };
+            Geometry { collider: solid.0.iter().flat_map(Part::corners).collect(), ..geometry }
+        };
         Key::new(&("geometry", source.hash(), self.variant)).find_or_maybe(self.baker.may_bake, bake)
     }
 

@@ -94,11 +94,15 @@ impl Picture {
             let at = |image: &Option<image::RgbaImage>| image.as_ref().map(|it| it.as_chunks::<4>().0[index]);
             let level = |texel: [u8; 4]| Vec4::from(texel.map(f32::from)) / 255.0;
             let color = at(&color).map_or(Vec4::ONE, linear_texel);
-            let coverage = skin.cutoff.map_or(1.0, |cutoff| (0.5 + 2.0 * (color.w - cutoff)).clamp(0.0, 1.0));
+            let coverage = match skin.cutoff {
+                Some(_) if skin.is_blended => color.w,
+                Some(cutoff) => saturate(0.5 + 2.0 * (color.w - cutoff)),
+                None => 1.0,
+            };
             // A normal map's green points up the image.
             let normal = at(&normal).map_or(Vec2::splat(0.5), |it| Vec2::new(level(it).x, 1.0 - level(it).y));
             let finish = at(&metal_and_roughness).map_or(Vec3::ONE, |it| level(it).xyz());
-            let glow = at(&glow).map_or(Vec4::ONE, linear_texel).xyz() * Vec3::from(skin.glow);
+            let glow = at(&glow).map_or(Vec4::ONE, linear_texel).xyz() * skin.glow;
             let last = if skin.glows() {
                 (glow.element_sum() / color.xyz().element_sum().max(1e-4)).min(1.0)
             } else {

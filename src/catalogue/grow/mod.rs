@@ -16,8 +16,6 @@ mod tube;
 mod turf;
 mod volume;
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use serde::Deserialize;
 
@@ -58,7 +56,7 @@ pub(super) enum Shape {
     Deadwood(deadwood::Deadwood),
     Post,
     #[serde(skip)]
-    Imported(Arc<Imported>),
+    Imported(Box<Imported>),
 }
 
 fn outward(angle: f32) -> Vec3 {
@@ -96,7 +94,7 @@ impl Shape {
             Self::Blocks(blocks) => solid(blocks.grow(dice), palette.color),
             Self::Cornice(cornice) => solid(cornice.grow(dice), palette.color),
             Self::Post => solid(timber::post(dice), palette.color),
-            Self::Imported(file) => file.mesh.clone(),
+            Self::Imported(file) => file.mesh(),
         }
     }
 

@@ -11,7 +11,8 @@ use super::textures::{GRADE, swatch_png};
 use crate::catalogue::{self, Catalogue, Substance, Surface, Vertex, linear_level, srgb_byte};
 use crate::formats::bitmap::Texture;
 use crate::formats::glb::{Material, MaterialId, Mesh, Scene, TextureId};
-use crate::formats::model::Skin;
+use crate::formats::model::{Sampler, Skin};
+use crate::foundation::math::fingerprint;
 
 /// Swatches go in at half their size, which keeps a small world's file small.
 const SWATCH_MIP: usize = 1;
@@ -31,7 +32,7 @@ pub(super) struct Dress<'a> {
 pub(in crate::export) struct Looks<'a> {
     pub catalogue: &'a Catalogue,
     swatches: BTreeMap<&'a str, TextureId>,
-    /// By their hashes.
+    /// By hashes of their pixels and their samplers.
     images: BTreeMap<u64, TextureId>,
     materials: BTreeMap<u64, MaterialId>,
 }
@@ -55,7 +56,7 @@ impl<'a> Looks<'a> {
         color: &Arc<Texture>,
         [metres, roughness]: [f32; 2],
     ) -> Result<MaterialId> {
-        let texture = self.image(scene, Some(color))?;
+        let texture = self.image(scene, Some(color), Sampler::USUAL)?;
         Ok(scene.add_material(&Material { name, texture, repeats: 1.0 / metres, roughness, ..Material::MATT }))
     }
 
@@ -97,7 +98,7 @@ impl<'a> Looks<'a> {
         gain: Vec3,
         surface: &Surface,
     ) -> Result<MaterialId> {
-        let key = crate::foundation::math::fingerprint(&(&skin.name, skin.look(), gain.to_array()));
+        let key = fingerprint(&(&skin.name, skin.look(), gain.to_array()));
         if let Some(&material) = self.materials.get(&key) {
             return Ok(material);
         }
@@ -109,15 +110,16 @@ impl<'a> Looks<'a> {
                 skin.color.clone().map(|color| if gain == Vec3::ONE { color } else { brightened(&color, gain).into() });
             Material {
                 name: &skin.name,
-                texture: self.image(scene, color.as_ref())?,
-                normal: self.image(scene, skin.normal.as_ref())?,
-                metal_and_roughness: self.image(scene, skin.metal_and_roughness.as_ref())?,
+                texture: self.image(scene, color.as_ref(), skin.sampler)?,
+                normal: self.image(scene, skin.normal.as_ref(), skin.sampler)?,
+                metal_and_roughness: self.image(scene, skin.metal_and_roughness.as_ref(), skin.sampler)?,
                 roughness: skin.roughness,
                 metallic: skin.metallic,
                 cutoff: skin.cutoff,
+                is_blended: skin.is_blended,
                 color: [1.0, 1.0, 1.0, skin.opacity],
-                glow: skin.glow,
-                glow_texture: self.image(scene, skin.glow_image.as_ref())?,
+                glow: skin.glow.into(),
+                glow_texture: self.image(scene, skin.glow_image.as_ref(), skin.sampler)?,
                 is_two_sided: !substance.is_closed(),
                 ..Material::MATT
             }
@@ -125,12 +127,19 @@ impl<'a> Looks<'a> {
         Ok(*self.materials.entry(key).or_insert(scene.add_material(&material)))
     }
 
-    fn image(&mut self, scene: &mut Scene, image: Option<&Arc<Texture>>) -> Result<Option<TextureId>> {
+    fn image(
+        &mut self,
+        scene: &mut Scene,
+        image: Option<&Arc<Texture>>,
+        sampler: Sampler,
+    ) -> Result<Option<TextureId>> {
         let Some(image) = image else { return Ok(None) };
-        if let Entry::Vacant(slot) = self.images.entry(image.hash) {
-            slot.insert(scene.add_texture(&format!("{:016x}", image.hash), &image.png()?));
-        }
-        Ok(self.images.get(&image.hash).copied())
+        Ok(Some(match self.images.entry(fingerprint(&(image.hash, sampler))) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(slot) => {
+                *slot.insert(scene.add_texture(&format!("{:016x}", image.hash), &image.png()?, sampler))
+            }
+        }))
     }
 
     /// A surface's fine swatch, and how often it repeats in a metre. It multiplies a colour, so it can only darken.
@@ -138,19 +147,17 @@ impl<'a> Looks<'a> {
         let swatch = self.catalogue.swatch(&surface.fine.swatch);
         if let Entry::Vacant(slot) = self.swatches.entry(&swatch.name) {
             let png = swatch_png(&self.catalogue.maps(swatch, GRADE), SWATCH_MIP, 1.0)?;
-            slot.insert(scene.add_texture(&swatch.name, &png));
+            slot.insert(scene.add_texture(&swatch.name, &png, Sampler::USUAL));
         }
         Ok((self.swatches.get(&*swatch.name).copied(), 1.0 / (swatch.metres * surface.fine.scale)))
     }
 }
 
-/// `square` is one of the catalogue's own.
-fn brightened(square: &Texture, gain: Vec3) -> Texture {
+fn brightened(image: &Texture, gain: Vec3) -> Texture {
     let levels = gain
         .to_array()
         .map(|gain| -> [u8; 256] { std::array::from_fn(|srgb| srgb_byte(linear_level(srgb as u8) * gain)) });
-    Texture::from_fn(square.pixels.width() as usize, |x, y| {
-        let [r, g, b, alpha] = square.pixels.get_pixel(x as u32, y as u32).0;
+    image.map(|[r, g, b, alpha]| {
         [levels[0][usize::from(r)], levels[1][usize::from(g)], levels[2][usize::from(b)], alpha]
     })
 }

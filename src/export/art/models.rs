@@ -5,12 +5,12 @@ use glam::{Affine3A, Mat3, Vec2, Vec2Swizzles, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::looks::{Dress, Looks};
-use crate::catalogue::bake::{Level, kept_file, levels, raster, within};
+use crate::catalogue::bake::{Level, kept_file, levels, raster, with_given, within};
 use crate::catalogue::{self, Catalogue, InSeason, Model, SizedModel, Substance, linear, srgb_byte};
 use crate::export::naming::file_stem;
 use crate::formats::glb::{Material, Mesh, Scene};
 use crate::formats::image::{Pixel, encode_png};
-use crate::formats::model::Skin;
+use crate::formats::model::{Sampler, Skin};
 use crate::foundation::embedded;
 use crate::world::Season;
 
@@ -90,7 +90,7 @@ impl Individual {
         let source = InSeason::new(catalogue, model, Season::Summer);
         let (mesh, skins) = (source.mesh(self.variant), source.skins());
         let scale = (Vec2::new(sized.radius, sized.height) / mesh.size()).xyx();
-        Grown { model, sized, levels: levels(&mesh, &skins, false), skins, scale }
+        Grown { model, sized, levels: with_given(levels(&mesh, &skins, false), source.given_levels()), skins, scale }
     }
 
     /// The bytes of the file at its path. Stone wears a swatch of the catalogue's.
@@ -103,7 +103,8 @@ impl Individual {
     }
 
     fn scene(&self, catalogue: &Catalogue) -> Result<Scene> {
-        let (mut scene, mut looks, grown) = (Scene::default(), Looks::new(catalogue), self.grow(catalogue));
+        let (mut looks, grown) = (Looks::new(catalogue), self.grow(catalogue));
+        let mut scene = Scene::of_model(grown.model.is_plant())?;
         let name = |level: usize| format!("{}_LOD{level}", file_stem(&grown.model.name));
         for (level, triangles) in if self.is_decor { DECOR_TRIANGLES } else { TRIANGLES }.into_iter().enumerate() {
             let mesh = grown.mesh(&mut scene, &mut looks, triangles)?;
@@ -163,7 +164,7 @@ impl Grown<'_> {
     /// Two upright cards that cross, and one that lies in the crown. Each has two faces, and all are lit as the crown is.
     fn cards(&self, scene: &mut Scene) -> Result<Mesh> {
         let (name, mut mesh, mut triangles) = (format!("{} from afar", self.model.name), Mesh::default(), Vec::new());
-        let texture = Some(scene.add_texture(&name, &self.atlas()?));
+        let texture = Some(scene.add_texture(&name, &self.atlas()?, Sampler::USUAL));
         let material = scene.add_material(&Material { name: &name, texture, cutoff: Some(0.4), ..Material::MATT });
         let (upright, size) = (Vec3::Y * 0.5, Vec2::new(self.sized.radius, self.sized.height).xyx());
         for (middle, right, up, left_edge) in [

@@ -11,7 +11,7 @@ use crate::export::naming::file_stem;
 use crate::formats::bitmap::Texture;
 use crate::formats::image::{Pixel, encode_png};
 use crate::foundation::math::fingerprint;
-use crate::world::{AssetPath, Color, Material};
+use crate::world::{Color, Material};
 
 /// The grade of the swatches that are exported.
 pub(super) const GRADE: Grade = Grade::Medium;
@@ -91,15 +91,15 @@ impl<'a> Textures<'a> {
             strength: surface.fine.strength,
         };
         let Some(images) = &material.images else { return usual };
-        let own = |name: &Option<AssetPath>| terrain.pictures().texture(name).map(|texture| Source::Own(texture));
-        let (normal, roughness, metres) = (own(&images.normal), own(&images.roughness), images.size);
+        let own = terrain.pictures().textures.get(images);
+        let [color, normal, roughness] = [own.color, own.normal, own.roughness].map(|it| it.map(|it| Source::Own(it)));
         Self {
             catalogue,
-            color: own(&images.color).unwrap_or(usual.color),
+            color: color.unwrap_or(usual.color),
             normal,
             roughness,
             coarse: None,
-            metres,
+            metres: own.metres,
             strength: 1.0,
         }
     }

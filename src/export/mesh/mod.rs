@@ -71,8 +71,8 @@ fn scene(
     ensure!(!triangles.is_empty(), "at this --resolution no triangle lies on ground");
     let mut notes = vec![format!("{columns} × {rows} vertices, {} triangles", triangles.len())];
     for (material, triangles) in by_surface(terrain.materials(), &ids, triangles) {
-        let own =
-            material.images.as_ref().and_then(|images| Some((terrain.pictures().texture(&images.color)?, images.size)));
+        let own = material.images.as_ref().map(|images| terrain.pictures().textures.get(images));
+        let own = own.and_then(|own| Some((own.color?, own.metres)));
         let look = match own {
             Some((image, size)) => {
                 // The image has the colour already.

@@ -46,6 +46,19 @@ pub(super) fn raster(size: [usize; 2], bytes: &[u8], channels: usize, width: usi
     let packed = |pixel: &[u8]| rgb(pixel).iter().fold(0, |value, part| value << 8 | part >> (8 * (width - 1)));
     let is_clear = |pixel: &[u8]| channels.is_multiple_of(2) && channel(pixel, channels - 1) == 0;
 
+    let white = Some(if width == 2 { 65535.0 } else { 255.0 });
+    let (mut seen, alpha) = (pixels().filter(|pixel| !is_clear(pixel)).map(rgb), |it: &[u8]| channel(it, channels - 1));
+    let is_one_color = seen.next().is_some_and(|first| seen.all(|color| color == first));
+    if channels.is_multiple_of(2) && is_one_color && pixels().any(|pixel| alpha(pixel) != alpha(bytes)) {
+        // A brush, whose shape is in its alpha.
+        return Raster {
+            size,
+            values: pixels().map(|pixel| alpha(pixel) as f32).collect(),
+            white,
+            ..Raster::default()
+        };
+    }
+
     let mut warnings = Vec::new();
     let encoding = encoding_of(|| pixels().filter(|pixel| !is_clear(pixel)).map(rgb), width == 1, hints, &mut warnings);
     let value = |pixel: &[u8]| match is_clear(pixel) {
@@ -54,7 +67,7 @@ pub(super) fn raster(size: [usize; 2], bytes: &[u8], channels: usize, width: usi
     };
     let raster = Raster { size, values: pixels().map(value).collect(), warnings, ..Raster::default() };
     match encoding {
-        ColorEncoding::Grey => Raster { white: Some(if width == 2 { 65535.0 } else { 255.0 }), ..raster },
+        ColorEncoding::Grey => Raster { white, ..raster },
         _ => Raster { to_metres: Some([1.0, 0.0]), ..raster },
     }
 }

@@ -35,6 +35,10 @@ pub(super) mod key {
     pub const PROJECTION_CITATION: u16 = 3073;
     pub const LINEAR_UNITS: u16 = 3076;
     pub const LINEAR_UNIT_SIZE: u16 = 3077;
+    pub const PROJECTION_METHOD: u16 = 3075;
+    pub const STANDARD_PARALLEL: u16 = 3078;
+    pub const FALSE_NORTHING: u16 = 3083;
+    pub const SCALE_AT_ORIGIN: u16 = 3092;
     pub const VERTICAL_SYSTEM: u16 = 4096;
     pub const VERTICAL_UNITS: u16 = 4099;
 }
@@ -44,6 +48,7 @@ const PROJECTED: u16 = 1;
 pub(super) const GEOGRAPHIC: u16 = 2;
 const USER_DEFINED: u16 = 32767;
 pub(super) const METRE: u16 = 9001;
+pub(super) const US_SURVEY_FEET: u16 = 9003;
 /// The tags that hold the keys' longer values.
 const DOUBLES: u16 = 34736;
 const TEXTS: u16 = 34737;
@@ -56,6 +61,14 @@ impl System {
     /// Metres, nowhere on Earth.
     pub(super) fn local() -> Self {
         Self::of_entries(&[[key::RASTER_TYPE, 0, 1, 1], [key::LINEAR_UNITS, 0, 1, METRE]])
+    }
+
+    /// From the codes of the units of a map, which is in degrees if it has none, and of its heights.
+    pub(super) fn of_units(map: Option<u16>, heights: Option<u16>) -> Self {
+        let mut system = map.map_or_else(Self::degrees, |unit| Self::of_entries(&[[key::LINEAR_UNITS, 0, 1, unit]]));
+        let entries = system.entries().copied().chain(heights.map(|unit| [key::VERTICAL_UNITS, 0, 1, unit]));
+        system.keys = Self::of_entries(&entries.collect::<Vec<_>>()).keys;
+        system
     }
 
     pub(super) fn degrees() -> Self {

@@ -4,7 +4,7 @@ use std::io::{Read, SeekFrom};
 
 use anyhow::{Result, bail, ensure};
 
-use super::foreign::Foreign;
+use super::foreign::{Foreign, Variables};
 use super::kinds::{HEAD, Kind, by_extension, by_signature, extension_of, world_file_extensions};
 use super::raster::{Beside, Hints, Raster, Source};
 use super::{archive, esri, exr, pictures, png, raw, tiff};
@@ -33,6 +33,7 @@ pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hint
         (_, Some(Kind::AsciiGrid)) => esri::read_ascii(file, length, beside)?,
         (_, Some(Kind::Zip)) => archive::read_zip(file, inner)?,
         (_, Some(Kind::Gzip)) => archive::read_gzip(file, name, beside, inner)?,
+        (_, Some(Kind::Variables(what))) => bail!(Variables(what)),
         (_, Some(Kind::Foreign(what))) => bail!(Foreign(format!("it is {what}"))),
         _ => bail!(Foreign("its format is not one that is known, but GDAL may read it".into())),
     };

@@ -5,6 +5,8 @@ use std::io::SeekFrom;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::crs::{METRE, System, US_SURVEY_FEET};
+use super::foreign::Foreign;
 use super::geokeys::GeoTags;
 use super::raster::{Beside, Raster, Source, checked_size};
 
@@ -61,8 +63,24 @@ impl Header {
         };
         let west = edge(&[("xllcorner", 0.0), ("xllcenter", -east / 2.0), ("ulxmap", -east / 2.0)])?;
         let north = edge(&[("yllcorner", rise), ("yllcenter", rise - south / 2.0), ("ulymap", south / 2.0)])?;
-        GeoTags::of_transform([east, 0.0, west, 0.0, -south, north], beside("prj")).apply_to(&mut raster);
+        GeoTags::of_transform([east, 0.0, west, 0.0, -south, north], system_of(beside)).apply_to(&mut raster);
         Ok(raster)
+    }
+}
+
+/// What the `.prj` file says. ArcInfo wrote it as a header, and newer programs write well-known text.
+fn system_of(beside: Beside) -> System {
+    let wkt = beside("prj");
+    let header = Header::new(lines_of(wkt.as_deref().unwrap_or_default()));
+    let [map, heights] = ["units", "zunits"].map(|name| match header.text(name) {
+        "meters" => Some(METRE),
+        "feet" => Some(US_SURVEY_FEET),
+        _ => None,
+    });
+    if map.is_some() || header.text("units") == "dd" {
+        System::of_units(map, heights)
+    } else {
+        System { wkt, ..System::default() }
     }
 }
 
@@ -88,6 +106,7 @@ pub(super) fn read_ascii(file: &mut dyn Source, length: u64, beside: Beside) -> 
 /// The first band of a BIL or FLT file.
 pub(super) fn read_binary(file: &mut dyn Source, length: u64, is_flt: bool, beside: Beside) -> Result<Raster> {
     let text = beside("hdr").context("it needs the .hdr file that came with it")?;
+    ensure!(!text.trim_start().starts_with("ENVI"), Foreign("it is an ENVI file".into()));
     let header = Header::new(lines_of(&text));
     let size @ [columns, rows] = header.size(length)?;
     let kind = header.text("pixeltype");
@@ -133,7 +152,8 @@ pub(super) fn apply_world_file(raster: &mut Raster, extensions: &[String], besid
     };
     let stated = raster.to_metres;
     // It gives the middle of the first cell.
-    GeoTags::of_transform([xx, xy, x - (xx + xy) / 2.0, yx, yy, y - (yx + yy) / 2.0], beside("prj")).apply_to(raster);
+    GeoTags::of_transform([xx, xy, x - (xx + xy) / 2.0, yx, yy, y - (yx + yy) / 2.0], system_of(beside))
+        .apply_to(raster);
     // Eight bits are too few to be metres.
     raster.to_metres = stated.or(raster.to_metres.filter(|_| raster.white != Some(255.0)));
     Ok(())

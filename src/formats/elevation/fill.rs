@@ -26,6 +26,15 @@ pub(super) fn clear_markers(values: &mut [f32]) -> Vec<String> {
     MARKERS.into_iter().filter(is_apart).filter_map(cleared).collect()
 }
 
+/// A warning if many heights are 0 and all the others are far above that, as where a file was clipped to an outline.
+pub(super) fn clipped_zeros(heights: &[f32]) -> Option<String> {
+    let share = 100.0 * heights.iter().filter(|&&height| height == 0.0).count() as f64 / heights.len() as f64;
+    let lowest = heights.iter().copied().filter(|&height| height != 0.0 && !height.is_nan()).reduce(f32::min)?;
+    (share > 0.5 && lowest > 2.5 * LOW_COAST).then(|| {
+        format!("{share:.0}% of its samples are 0, and the others are all over {lowest:.0} m; if 0 marks missing samples, set heightmap.noData to 0")
+    })
+}
+
 /// Of the connected stretches of blank samples, keeps those that are sea: a quarter or more of their shore is low.
 pub(super) fn keep_sea(blank: &mut [bool], heights: &[f32], columns: usize) {
     let (mut seen, mut stretch) = (vec![false; blank.len()], Vec::new());

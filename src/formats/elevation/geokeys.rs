@@ -2,10 +2,11 @@
 
 use std::f64::consts::PI;
 
-use super::crs::{GEOGRAPHIC, METRE, Placement, System, key};
+use super::crs::{GEOGRAPHIC, METRE, Placement, System, US_SURVEY_FEET, key};
 use super::raster::Raster;
 
 const PIXEL_IS_POINT: u16 = 2;
+const MERCATOR: u16 = 7;
 const FOOT: f64 = 0.3048;
 const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 /// WGS 84: the radius at the equator, and the square of the eccentricity.
@@ -36,13 +37,9 @@ fn degree_on([radius, eccentricity_squared]: [f64; 2], latitude: f64) -> [f64; 2
 }
 
 impl GeoTags {
-    /// From the two rows of the matrix that takes a column and row to an easting and northing, and a `.prj` file.
-    pub fn of_transform([xx, xy, x, yx, yy, y]: [f64; 6], wkt: Option<String>) -> Self {
-        Self {
-            transformation: vec![xx, xy, 0.0, x, yx, yy, 0.0, y],
-            system: System { wkt, ..System::default() },
-            ..Self::default()
-        }
+    /// From the two rows of the matrix that takes a column and row to an easting and northing.
+    pub fn of_transform([xx, xy, x, yx, yy, y]: [f64; 6], system: System) -> Self {
+        Self { transformation: vec![xx, xy, 0.0, x, yx, yy, 0.0, y], system, ..Self::default() }
     }
 
     /// Sets the raster's cell size, height scale and direction, as far as the tags state them.
@@ -183,8 +180,7 @@ impl System {
             let globe = self.other_planet().map_or(EARTH, |[wide, tall]| [wide, 1.0 - (tall / wide) * (tall / wide)]);
             return degree_on(globe, (middle[1] * degrees).clamp(-89.9, 89.9)).map(|metres| metres * degrees);
         }
-        if matches!(self.code(key::PROJECTION), Some(3857 | 3785 | 3395)) || self.citation.contains("Web_Mercator") {
-            let shrink = 1.0 / libm::cosh(middle[1] / EARTH[0]);
+        if let Some(shrink) = self.mercator_scale(middle[1]) {
             warnings.push(format!("Mercator stretches the ground, so its cells were scaled by {shrink:.3}; heightmap.cellSize changes that"));
             return [shrink; 2];
         }
@@ -205,6 +201,20 @@ impl System {
             }
             None => [unit; 2],
         }
+    }
+
+    /// If it is a Mercator projection, the metres on the ground in one of its units at a northing.
+    fn mercator_scale(&self, northing: f64) -> Option<f64> {
+        if matches!(self.code(key::PROJECTION), Some(3857 | 3785 | 3395)) || self.citation.contains("Web_Mercator") {
+            return Some(1.0 / libm::cosh(northing / EARTH[0]));
+        }
+        let is_spelled_out = self.code(key::PROJECTION_METHOD) == Some(MERCATOR) && self.definition().is_none();
+        let parallel = self.key(key::STANDARD_PARALLEL).unwrap_or(0.0).to_radians();
+        let at_equator = self.key(key::SCALE_AT_ORIGIN).unwrap_or(1.0) * libm::cos(parallel);
+        let unit = self.linear_unit().unwrap_or(1.0) / at_equator;
+        let from_equator = (northing - self.key(key::FALSE_NORTHING).unwrap_or(0.0)) * unit;
+        let radius = self.key(key::EQUATOR_RADIUS).unwrap_or(EARTH[0]);
+        Some(unit / libm::cosh(from_equator / radius)).filter(|scale| is_spelled_out && scale.is_normal())
     }
 
     /// The metres on the ground in one on the map, along each axis. Rounded, so that it is the same on every machine.
@@ -234,7 +244,7 @@ impl System {
         match self.code(key)? {
             METRE => Some(1.0),
             9002 => Some(FOOT),
-            9003 => Some(US_SURVEY_FOOT),
+            US_SURVEY_FEET => Some(US_SURVEY_FOOT),
             9036 => Some(1000.0),
             _ => None,
         }

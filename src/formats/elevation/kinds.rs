@@ -21,6 +21,8 @@ pub(super) enum Kind {
     Gzip,
     /// One that GDAL has to convert, by its name.
     Foreign(&'static str),
+    /// The same, but it may hold several grids.
+    Variables(&'static str),
 }
 
 pub(super) fn by_signature(head: &[u8]) -> Option<Kind> {
@@ -31,8 +33,8 @@ pub(super) fn by_signature(head: &[u8]) -> Option<Kind> {
         [0x76, 0x2f, 0x31, 0x01, ..] => Kind::Exr,
         [b'P', b'K', 3, 4, ..] => Kind::Zip,
         [0x1f, 0x8b, 8, ..] => Kind::Gzip,
-        [b'C', b'D', b'F', 1 | 2 | 5, ..] => Kind::Foreign("a NetCDF file"),
-        [0x89, b'H', b'D', b'F', ..] => Kind::Foreign("an HDF5 or NetCDF file"),
+        [b'C', b'D', b'F', 1 | 2 | 5, ..] => Kind::Variables("a NetCDF file"),
+        [0x89, b'H', b'D', b'F', ..] => Kind::Variables("an HDF5 or NetCDF file"),
         [0, 0, 0, 12, b'j', b'P', ..] => Kind::Foreign("a JPEG 2000 file"),
         _ if text.starts_with("ncols") || text.starts_with("nrows") => Kind::AsciiGrid,
         _ if text.starts_with("terragenterrain") => Kind::Foreign("a Terragen file"),
@@ -75,10 +77,19 @@ pub(crate) fn has_extension(path: &Path) -> bool {
 
 /// Whether a file begins as some kind of elevation does.
 pub(crate) fn has_signature(path: &Path) -> bool {
+    signature_of(path).is_some()
+}
+
+fn signature_of(path: &Path) -> Option<Kind> {
     let mut head = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok()
-        && by_signature(&head).is_some()
+    path.is_file().then(|| File::open(path)?.take(HEAD).read_to_end(&mut head))?.ok()?;
+    by_signature(&head)
+}
+
+/// Whether a file is of a kind that can hold more than a picture's levels.
+pub(crate) fn may_hold_metres(path: &Path) -> bool {
+    let is_raw = || has_extension(path) && image::ImageFormat::from_path(path).is_err();
+    signature_of(path).map_or_else(is_raw, |kind| !matches!(kind, Kind::Png | Kind::Picture))
 }
 
 /// `tfw`, `tifw` and `wld` for `tif`.

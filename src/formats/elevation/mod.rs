@@ -31,7 +31,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub(crate) use self::crs::Placement;
-pub(crate) use self::kinds::{companions, files_in, has_extension, has_signature, is_sheet};
+pub(crate) use self::kinds::{companions, files_in, has_extension, has_signature, is_sheet, may_hold_metres};
 pub(crate) use self::layout::{Layout, Quantizer, Rows, SIGNATURE};
 use self::mosaic::{Mosaic, Sheet};
 pub(crate) use self::raster::{ColorEncoding, Elevation, Hints};
@@ -85,6 +85,15 @@ pub(crate) fn open(paths: &[PathBuf], hints: &Hints) -> Result<Survey> {
     } else {
         survey.context("cannot join the elevation files")
     }
+}
+
+/// The columns and rows of a file, and its values as 16-bit grey. Metres go from black at the lowest to white.
+pub(crate) fn grey_levels(path: &Path) -> Result<([u32; 2], Vec<u16>)> {
+    let file = open(&[path.into()], &Hints { exact: true, ..Hints::default() })?;
+    let Elevation { size, heights, assumed_top, .. } = file.whole().context("it has too many samples")?;
+    let bound = |pick| heights.iter().copied().reduce(pick).map_or(0.0, f64::from);
+    let grey = Quantizer::new(assumed_top.map_or_else(|| [f32::min, f32::max].map(bound), |top| [0.0, top]));
+    Ok((size.map(|side| side as u32), heights.iter().map(|&height| grey.value(height)).collect()))
 }
 
 /// One of `count` files.

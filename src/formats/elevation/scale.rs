@@ -75,6 +75,8 @@ pub(super) fn to_metres(raster: Raster, hints: &Hints) -> Result<Elevation> {
          set heightmap.scale, or heightmap.noData if one of them marks missing samples"
     );
 
+    warnings.extend(fill::clipped_zeros(&values).filter(|_| assumed_top.is_none() && hints.height_range.is_none()));
+
     let mut blank: Vec<bool> = values.iter().map(|height| height.is_nan() || *height == 0.0).collect();
     fill::fill(&mut values, size);
     fill::keep_sea(&mut blank, &values, size[0]);

@@ -204,3 +204,45 @@ fn a_lying_header_is_refused_before_allocating() {
         assert!(load(&file, "a.png", &Hints::default()).unwrap_err().to_string().contains(reason));
     }
 }
+
+#[test]
+fn a_mercator_projection_is_known_when_its_keys_spell_it_out() {
+    let keys = [[1024, 0, 1, 1], [3072, 0, 1, 32767], [3075, 0, 1, 7], [3076, 0, 1, 9001]];
+    let file = geotiff([10.0, 10.0, 0.0], 8_400_000.0, &keys, Compression::Uncompressed);
+    assert!((load(&file, "a.tif", &Hints::default()).unwrap().cell_size[0] - 5.0).abs() < 0.01);
+}
+
+#[test]
+fn headers_of_arcinfo_and_envi_and_zeros_outside_an_outline_are_known() {
+    let folder = tempfile::tempdir().unwrap();
+    let opened = |name: &str, files: [(&str, &str); 2]| {
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        open(&[folder.path().join(name)], &Hints::default()).map_err(|error| format!("{error:#}"))
+    };
+    let (grid, units) = ("ncols 2\nnrows 2\ncellsize 10\n0 1000\n1000 1000", "Projection UTM\nUnits FEET\nZunits FEET");
+    let file = opened("a.asc", [("a.asc", grid), ("a.prj", units)]).unwrap();
+    assert!((file.cell_size[0] - 3.048).abs() < 1e-4 && (file.summary().heights[1] - 304.8).abs() < 0.01);
+    assert!(matches!(&file.warnings()[..], [only] if only.contains("heightmap.noData")));
+    assert!(
+        opened("b.bil", [("b.bil", "1234"), ("b.hdr", "ENVI\nsamples = 2")]).err().unwrap().contains("gdal_translate")
+    );
+    assert!(opened("c.nc", [("c.nc", "CDF\x01"), ("d", "")]).err().unwrap().contains("gdal_translate -sds"));
+}
+
+#[test]
+fn terrain_rgb_is_read_from_a_tiff_with_a_plane_for_each_colour() {
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut file).unwrap();
+    let mut tags = encoder.image_directory().unwrap();
+    let planes = [[1_u8; 4], [150; 4], [0, 10, 20, 30]].map(|plane| tags.write_data(&plane[..]).unwrap() as u32);
+    let numbers = [(Tag::ImageWidth, 2_u16), (Tag::ImageLength, 2), (Tag::RowsPerStrip, 2), (Tag::SamplesPerPixel, 3)];
+    for (tag, value) in numbers.into_iter().chain([(Tag::PhotometricInterpretation, 2), (Tag::PlanarConfiguration, 2)])
+    {
+        tags.write_tag(tag, value).unwrap();
+    }
+    tags.write_tag(Tag::BitsPerSample, &[8_u16; 3][..]).unwrap();
+    tags.write_tag(Tag::StripOffsets, &planes[..]).unwrap();
+    tags.write_tag(Tag::StripByteCounts, &[4_u32; 3][..]).unwrap();
+    tags.finish().unwrap();
+    assert_eq!(load(file.get_ref(), "a.tif", &Hints::default()).unwrap().heights, [393.6, 394.6, 395.6, 396.6]);
+}

@@ -123,11 +123,14 @@ struct Tables {
 
 impl Tables {
     /// `skins` has the place of each part's picture. Levels with more error than the impostor has are left out.
-    fn add(&mut self, geometry: &Geometry, skins: &[Place], impostor: Option<(Place, f32)>) -> Shape {
+    fn add(&mut self, geometry: &Geometry, skins: &[Place], impostor: Option<(Place, f32)>, grade: Grade) -> Shape {
         let (first_level, first_cluster) = (self.levels.len() as u32, self.clusters.len() as u32);
         let runs = &geometry.levels[..geometry.levels_before(impostor.map_or(f32::MAX, |(_, error)| error))];
+        let is_stone = geometry.finishes.iter().all(|finish| finish.substance() == Substance::Stone);
+        let too_fine = runs.partition_point(|run| is_stone && run.count > grade.stone_clusters());
+        let runs = &runs[too_fine.min(runs.len() - 1)..];
         self.levels.extend(runs.iter().map(|run| Level {
-            first: first_cluster + run.first,
+            first: first_cluster + run.first - runs[0].first,
             count: run.count,
             error: run.error,
             individuals: run.individuals,
@@ -148,7 +151,7 @@ impl Tables {
             impostor: Vec4::from((place.corner, place.size, place.layer)),
             size: measures.size,
             levels: [first_level, self.levels.len() as u32],
-            is_stone: geometry.finishes.iter().all(|finish| finish.substance() == Substance::Stone).into(),
+            is_stone: is_stone.into(),
             shoot,
             shoot_error: geometry.shoot.map_or(0.0, |run| run.error),
             ..Shape::default()
@@ -206,14 +209,12 @@ fn keys(skin_pictures: &SkinPictures, repeats: impl Fn(usize) -> bool) -> impl I
 
 fn ground_skins(scene: &Scene) -> Vec<Skin> {
     let images = scene.terrain.materials().iter().filter_map(|material| material.images.as_ref());
-    let texture = |name| scene.terrain.pictures().texture(name).cloned();
-    let skin = |[color, normal, metal_and_roughness]: [_; 3]| Skin {
-        color,
-        normal,
-        metal_and_roughness,
-        ..plain_skin("ground")
+    let skin = |images| {
+        let own = scene.terrain.pictures().textures.get(images);
+        let [color, normal, metal_and_roughness] = [own.color, own.normal, own.roughness].map(Option::<&_>::cloned);
+        Skin { color, normal, metal_and_roughness, ..plain_skin("ground") }
     };
-    images.map(|images| skin([&images.color, &images.normal, &images.roughness].map(texture))).collect()
+    images.map(skin).collect()
 }
 
 impl Stock {
@@ -243,7 +244,7 @@ impl Stock {
                     .impostor
                     .as_ref()
                     .map(|it| (atlas.place(Some((it.0, false))), finest.impostor_error(geometry)));
-                let shape = tables.add(geometry, &skins, impostor.filter(|(place, _)| place.layer >= 0.0));
+                let shape = tables.add(geometry, &skins, impostor.filter(|(place, _)| place.layer >= 0.0), finest);
                 shapes.push(Shape { color: linear(entry.color), is_plant: entry.is_plant().into(), ..shape });
             }
             let own = tables.shapes[Prop::shape_of(number, 0)..][..VARIANTS].iter_mut();
@@ -290,7 +291,7 @@ impl Library {
                 bridge.width,
             );
             prop.surface = catalogue.surface_number(&catalogue.wall_surface().name) as u8;
-            let shape = tables.add(geometry, &stock.bridge_skins, None);
+            let shape = tables.add(geometry, &stock.bridge_skins, None, Grade::Fine);
             tables.shapes.push(shape);
             props.push(prop);
         }

@@ -78,10 +78,10 @@ impl SurfaceLook {
             let row = &mut table[usize::from(material.id.unwrap_or_default())];
             *row = Self { roughness: material.roughness as f32, ..look(catalogue.surface_of(material)) };
             if let Some((given, held)) = material.images.as_ref().and_then(|given| Some((given, ground.next()?))) {
-                let [color, normal, roughness] =
-                    [&given.color, &given.normal, &given.roughness].map(|name| name.is_some().into());
+                let own = scene.terrain.pictures().textures.get(given);
+                let [color, normal, roughness] = [own.color, own.normal, own.roughness].map(|it| it.is_some().into());
                 row.images = [color, normal, roughness, held.place.layer];
-                (row.mean, row.per_metre) = (held.mean, held.place.size / given.size as f32);
+                (row.mean, row.per_metre) = (held.mean, held.place.size / own.metres as f32);
             }
         }
         let old = look(catalogue.fresh_snow());

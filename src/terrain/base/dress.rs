@@ -52,13 +52,18 @@ impl Traits {
         Self {
             range,
             has_blank_sea: summary.blank_sea > LEAST_SEA && range[1] > range[0],
-            has_depths: deep > 5.0 * LEAST_SEA,
+            has_depths: deep > 5.0 * LEAST_SEA && range[1] >= 0.0,
             latitude,
         }
     }
 
     fn has_sea(&self) -> bool {
         self.has_blank_sea || self.has_depths
+    }
+
+    /// Whether it is all under the sea. It is then shown drained, or there would be only water to look at.
+    fn is_sea_floor(&self) -> bool {
+        self.range[1] < 0.0 && !self.has_blank_sea
     }
 
     fn lines(&self) -> [f64; 2] {
@@ -73,6 +78,7 @@ impl Traits {
     fn biome(&self) -> &'static str {
         let [low, high] = self.range;
         match self.latitude.map(f64::abs) {
+            _ if self.is_sea_floor() => "desert",
             Some(..23.5) => "tropical",
             Some(..37.0) if !self.has_sea() && high < self.lines()[0] => "desert",
             Some(58.0..) => "tundra",
@@ -104,8 +110,8 @@ impl World {
         });
         heightmap.subdivide =
             if stated > 1 { stated } else { (1 << wanted.count()).max(1 + u32::from(file.is_windowed())) };
-        let (slack, is_planted) =
-            (LEEWAY * (traits.range[1] - traits.range[0]), cell / f64::from(heightmap.subdivide) <= WIDEST_PLANTED);
+        let slack = LEEWAY * (traits.range[1] - traits.range[0]);
+        let is_planted = cell / f64::from(heightmap.subdivide) <= WIDEST_PLANTED && !traits.is_sea_floor();
         let tidy = |value: f64| (value * 100.0).round() / 100.0;
         heightmap.smooth |= summary.is_stepped;
         heightmap.sea_depth = heightmap.sea_depth.or(traits.has_blank_sea.then(|| tidy((0.8 * slack).min(12.0))));
@@ -116,7 +122,7 @@ impl World {
             detail: tidy((2.5 * slack / cell).min(1.0)),
             river_density: if is_planted { 0.5 } else { 0.0 },
             river_forms: Some(RiverForms { meanders: 0.4, falls: 0.4, terraces: 0.0, ..RiverForms::default() }),
-            lake_coverage: 0.5,
+            lake_coverage: if traits.is_sea_floor() { 0.0 } else { 0.5 },
             sea_level: traits.has_sea().then_some(0.0),
             resolution: ((cells[0] * cells[1]).sqrt() as u32 + 3).clamp(64, 1500),
             ..Hydrology::default()

@@ -63,7 +63,7 @@ impl Terrain {
 
         let mut materials = document.effective_materials();
         for material in &mut materials {
-            let image = material.images.as_ref().and_then(|images| pictures.texture(&images.color));
+            let image = material.images.as_ref().and_then(|images| pictures.textures.get(images).color);
             material.color = image.map_or(material.color, |image| Color(image.mean()));
         }
         let mut terrain = Self {

@@ -102,10 +102,8 @@ pub(super) fn read(file: &mut dyn Source, length: u64, hints: &Hints) -> Result<
     tags.apply_to(&mut raster);
     if plane.is_rgb {
         from_colors(&mut raster, hints);
-    } else if plane.is_planar_color {
-        raster.warnings.push(
-            "only its red is read; for Terrain-RGB, convert it with `gdal_translate -co INTERLEAVE=PIXEL`".into(),
-        );
+    } else if plane.is_deep_color {
+        raster.warnings.push("it is in colour, and only its red is read".into());
     }
     Ok(raster)
 }

@@ -20,8 +20,11 @@ pub(super) struct Plane {
     pub lengths: Vec<u64>,
     /// Whether its values are 24-bit colours, and not its first band.
     pub is_rgb: bool,
-    pub is_planar_color: bool,
+    /// Whether it has more colour than that holds, so that only its red is read.
+    pub is_deep_color: bool,
+    /// The bands that are read, and how many of them each strip or tile holds.
     bands: usize,
+    interleaved: usize,
     sample_bytes: usize,
     has_alpha: bool,
     /// The decoder turns such samples over for display, but the heights are the numbers as stored.
@@ -41,15 +44,17 @@ impl Plane {
         let bits = color.bit_depth();
         ensure!(bits % 8 == 0, Foreign(format!("it is a TIFF of {bits}-bit samples")));
         let is_planar = decoder.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|layout| layout == PLANAR);
-        let bands = if is_planar { 1 } else { usize::from(color.num_samples()).max(1) };
         let is_color = matches!(color, ColorType::RGB(_) | ColorType::RGBA(_));
+        let is_rgb = is_color && bits == 8;
+        let bands = if is_planar && !is_rgb { 1 } else { usize::from(color.num_samples()).max(1) };
         Ok(Self {
             size,
             chunk,
             lengths: explained(lengths)?,
-            is_rgb: is_color && bits == 8 && !is_planar,
-            is_planar_color: is_color && (bits != 8 || is_planar),
+            is_rgb,
+            is_deep_color: is_color && !is_rgb,
             bands,
+            interleaved: if is_planar { 1 } else { bands },
             sample_bytes: usize::from(bits / 8),
             has_alpha: bands > 1
                 && decoder.get_tag_u16_vec(Tag::ExtraSamples).is_ok_and(|extra| matches!(extra.last(), Some(1 | 2))),
@@ -71,7 +76,7 @@ impl Plane {
             ensure!(self.chunk[0] * rows <= 1 << 28, "the TIFF is damaged: its tiles are too large");
             return Ok((vec![self.no_data.map_or(0.0, |_| f32::NAN); self.chunk[0] * rows], None));
         }
-        let chunk = match read_chunk(decoder, index, self.chunk[0] * self.bands * self.sample_bytes)? {
+        let chunk = match self.samples(decoder, index)? {
             chunk if !self.is_turned => chunk,
             DecodingResult::U8(samples) => DecodingResult::U8(samples.iter().map(|sample| !sample).collect()),
             DecodingResult::U16(samples) => DecodingResult::U16(samples.iter().map(|sample| !sample).collect()),
@@ -89,6 +94,22 @@ impl Plane {
         }
         ensure!(values.len() >= self.chunk[0] * rows, "the TIFF is damaged or cut short");
         Ok((values, white))
+    }
+
+    /// A strip or tile, with each pixel's bands together.
+    fn samples(&self, decoder: &mut Decoder<impl Source>, index: usize) -> Result<DecodingResult> {
+        let row_bytes = self.chunk[0] * self.interleaved * self.sample_bytes;
+        if self.interleaved == self.bands {
+            return read_chunk(decoder, index, row_bytes);
+        }
+        let in_band = self.chunks_across() * self.size[1].div_ceil(self.chunk[1]);
+        let band = |band: usize| match read_chunk(decoder, band * in_band + index, row_bytes)? {
+            DecodingResult::U8(samples) => Ok(samples),
+            _ => bail!(Foreign("it is a TIFF of signed colours".into())),
+        };
+        let bands: Vec<_> = (0..self.bands).map(band).collect::<Result<_>>()?;
+        let pixels = 0..bands.iter().map(Vec::len).min().unwrap_or(0);
+        Ok(DecodingResult::U8(pixels.flat_map(|pixel| bands.iter().map(move |band| band[pixel])).collect()))
     }
 
     /// All its values. Memory is only taken for the data that turns out to be there.

@@ -47,7 +47,7 @@ impl Stored {
             decoder.get_tag_u64_vec(Tag::TileOffsets).or_else(|_| decoder.get_tag_u64_vec(Tag::StripOffsets)).ok()?;
         let is_whole = offsets.iter().zip(&plane.lengths).all(|(offset, own)| offset.saturating_add(*own) <= length);
         let is_plain = !plane.is_rgb
-            && !plane.is_planar_color
+            && !plane.is_deep_color
             && tags.pixel_scale.iter().take(2).filter(|&&step| step > 0.0).count() == 2;
         if size[0] * size[1] * count < LEAST_SAMPLES
             || plane.chunk[0] * plane.chunk[1] > LARGEST_CHUNK
