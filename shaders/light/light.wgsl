@@ -12,6 +12,9 @@ const LEAF_ROUGHNESS = 0.55;
 const LEAF_DISORDER = 0.45;
 // How far round a bump red, green and blue light spread within snow.
 const SNOW_SPREAD = vec3f(0.1, 0.14, 0.2);
+// The share of its light that the roughest metal gives back after several bounces, which GGX leaves out (Kulla and
+// Conty 2017).
+const MULTIPLE_SCATTERING = 0.6;
 
 fn fifth_power(x: f32) -> f32 {
     return x * x * x * x * x;
@@ -49,7 +52,8 @@ fn reflectance_of(in: Surface) -> vec3f {
 fn answer_to_sun(in: Surface, to_eye: vec3f) -> vec3f {
     let facing = dot(in.normal, frame.light_direction);
     let spread = SNOW_SPREAD * select(0.0, in.inner_light, in.kind == SOLID);
-    let solid = saturate((facing + spread) / (1.0 + spread)) * (1.0 - in.metal);
+    let matt_share = mix(1.0, MULTIPLE_SCATTERING * in.roughness * in.roughness, in.metal);
+    let solid = saturate((facing + spread) / (1.0 + spread)) * matt_share;
     let phase = dot(to_eye, frame.light_direction);
     let diffuse = select(solid, leaf_diffuse(facing, phase), in.kind == LEAF);
     let roughness = select(in.roughness, min(in.roughness, LEAF_ROUGHNESS), in.kind == LEAF);

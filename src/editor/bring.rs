@@ -57,11 +57,13 @@ pub(crate) fn texture_set(file: &Path) -> Vec<(TextureKind, PathBuf)> {
     let member = |path: &Path| SetMember::named(path.file_name()?.to_str()?);
     let Some(own) = member(file) else { return Vec::new() };
     let beside = crate::foundation::atomic::folder_of(file).read_dir().into_iter().flatten().flatten();
-    let sibling = |path: PathBuf| {
-        let found = member(&path).filter(|it| it.set == own.set && image::ImageFormat::from_path(&path).is_ok())?;
-        Some((found.kind?.key(), path != file, found.rank, path.extension() != file.extension(), found.kind?, path))
-    };
-    let mut found: Vec<_> = beside.filter_map(|entry| sibling(file.with_file_name(entry.file_name()))).collect();
+    let mut found = Vec::new();
+    for path in beside.map(|entry| file.with_file_name(entry.file_name())) {
+        let sibling = member(&path).filter(|it| it.set == own.set && image::ImageFormat::from_path(&path).is_ok());
+        for (kind, rank) in sibling.into_iter().flat_map(|it| it.kinds) {
+            found.push((kind.key(), path != file, rank, path.extension() != file.extension(), kind, path.clone()));
+        }
+    }
     found.sort();
     found.dedup_by_key(|(key, ..)| *key);
     found.into_iter().map(|(.., kind, path)| (kind, path)).collect()
@@ -194,7 +196,12 @@ impl Arrival {
 
     fn texture(&self, material: Item, document: &mut Document) -> Option<Item> {
         changed(material, document, |entry| {
-            self.textures.iter().for_each(|(kind, path)| entry["images"][kind.key()] = json!(path));
+            for (kind, path) in &self.textures {
+                entry["images"][kind.key()] = json!(path);
+                if let TextureKind::Roughness(channel) = kind {
+                    entry["images"]["roughnessChannel"] = json!(channel);
+                }
+            }
         })
     }
 }

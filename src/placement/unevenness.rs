@@ -21,6 +21,9 @@ const MOUND: f32 = 0.13;
 const APRON: f32 = 0.9;
 /// The most metres of radius that anything has for that. A larger outcrop is a part of the ground.
 const WIDEST_BEDDED: f32 = 2.5;
+/// The radius from which a model has level ground under it, and the most that do at once.
+const LEAST_FLOOR: f32 = 1.5;
+const MOST_FLOORS: usize = 100;
 /// Metres from a road's edge within which the ground is trodden, and that the road itself is worn down.
 pub(crate) const VERGE: f32 = 1.1;
 const WEAR: f32 = 0.17;
@@ -137,6 +140,13 @@ impl Unevenness {
         for (rise, (offset, half_width)) in rises.iter_mut().zip(Stretch::nearest(&roads, &xs, &zs, VERGE)) {
             let beyond = offset.abs() - half_width;
             *rise = *rise * smoothstep(-0.8, VERGE, beyond) - WEAR * smoothstep(0.15, -0.2, beyond);
+        }
+        // It must not come up through a floor.
+        let is_building = |prop: &&Prop| placement.catalogue.models[prop.model()].is_building();
+        for building in props.iter().filter(is_building).filter(|prop| prop.radius() > LEAST_FLOOR).take(MOST_FLOORS) {
+            let beyond = |index: usize| building.position.xz().distance(Vec2::new(xs[index % side], zs[index / side]));
+            let rim = building.radius();
+            (0..).zip(&mut rises).for_each(|(index, rise)| *rise *= smoothstep(rim, rim + VERGE, beyond(index)));
         }
         Self { first, side, rises: rises.into_iter().map(f16::from_f32).collect() }
     }

@@ -28,7 +28,7 @@ fn complaint(terrain: &Terrain, catalogue: &Catalogue, marker: &Marker) -> Optio
     let reach = 0.4 * f64::from(extent.x.min(extent.z));
     let around = [[reach, 0.0], [-reach, 0.0], [0.0, reach], [0.0, -reach]];
     let lowest = around.into_iter().filter_map(|[east, south]| terrain.sample_height(x + east, z + south));
-    let foundation = extent.y - file.size.y * marker.scale as f32;
+    let foundation = (extent.y - file.size.y * marker.scale as f32).max(0.0);
     let gap = ground - foundation - lowest.fold(ground, f32::min);
     let hangs = !file.is_plant && gap > GAP[0].max(GAP[1] * extent.y);
     hangs.then(|| format!("hangs {gap:.1} m over sloping ground; give it a `pad`, or `flatten` the ground there"))

@@ -9,7 +9,8 @@ const ROUGHNESSES: [&str; 3] = ["roughness", "rough", "rgh"];
 const PACKED: [&str; 2] = ["orm", "arm"];
 const GREEN_DOWN: [&str; 2] = ["dx", "directx"];
 /// Words that tell the maps of one set apart, and nothing else.
-const OTHERS: [&str; 15] = [
+const OTHERS: [&str; 16] = [
+    "ht",
     "gl",
     "opengl",
     "ogl",
@@ -52,10 +53,8 @@ impl Green {
 pub(crate) struct SetMember {
     /// What all the set's names have in common.
     pub set: Vec<String>,
-    /// `None` for a map that the ground has no use for.
-    pub kind: Option<TextureKind>,
-    /// Of several files of a kind, that with the least is best.
-    pub rank: u8,
+    /// What it holds that the ground has a use for, each with a rank. Of several of a kind, the least is best.
+    pub kinds: Vec<(TextureKind, u8)>,
 }
 
 #[cfg(feature = "viewer")]
@@ -70,14 +69,15 @@ impl SetMember {
         // Only the last run of such words counts, since a set may be called `rough_wood`.
         let end = set.iter().rposition(is_mark)? + 1;
         let start = set[..end].iter().rposition(|word| !is_mark(word)).map_or(0, |before| before + 1);
-        let kind_of = |word: String| match &word {
-            word if is_in(&COLORS, word) => Some((TextureKind::Color, 0)),
-            word if is_in(&NORMALS, word) => Some((TextureKind::Normal(green), green as u8)),
-            word if is_in(&ROUGHNESSES, word) => Some((TextureKind::Roughness(Channel::G), 0)),
-            word => is_in(&PACKED, word).then_some((TextureKind::Roughness(Channel::G), 1)),
-        };
-        let (kind, rank) = set.drain(start..end).rev().find_map(kind_of).unzip();
-        Some(Self { set, kind, rank: rank.unwrap_or(0) })
+        let marks: Vec<_> = set.drain(start..end).collect();
+        let has = |list: &[&str]| marks.iter().any(|word| is_in(list, word));
+        let normal = has(&NORMALS).then_some((TextureKind::Normal(green), green as u8));
+        let color = (has(&COLORS) && normal.is_none()).then_some((TextureKind::Color, 0));
+        // Packed with a colour or a normal, it has only the alpha left.
+        let channel = if normal.or(color).is_some() { Channel::A } else { Channel::G };
+        let rank = u8::from(has(&PACKED) || channel == Channel::A);
+        let roughness = (has(&ROUGHNESSES) || has(&PACKED)).then_some((TextureKind::Roughness(channel), rank));
+        Some(Self { set, kinds: [color, normal, roughness].into_iter().flatten().collect() })
     }
 }
 
@@ -95,8 +95,11 @@ mod tests {
         ];
         for files in sets {
             let members: Vec<_> = files.iter().map(|(name, _)| SetMember::named(name).unwrap()).collect();
-            assert!(members.iter().zip(files).all(|(it, (_, kind))| it.kind == *kind && it.set == members[0].set));
+            assert!(members.iter().zip(files).all(|(it, (_, kind))| it.kinds.first().map(|it| it.0) == *kind && it.set == members[0].set));
         }
+        let packed = SetMember::named("rock023_nrm_rgh.png").unwrap();
+        assert_eq!(packed.kinds, [(Normal(Green::Up), 0), (Roughness(Channel::A), 1)]);
+        assert_eq!(packed.set, SetMember::named("rock023_alb_ht.png").unwrap().set);
         assert!(SetMember::named("dx/hill.png").is_none() && Green::of_name("dx/index.png") == Green::Up);
         assert_eq!(Green::of_name("Mud_Normal_DirectX.png"), Green::Down);
     }

@@ -22,7 +22,7 @@ const FOUNDATION: f32 = 0.25;
 /// The most coarser levels of detail that are taken from a file.
 const MOST_LEVELS: u8 = 8;
 /// The most metres of height and of width that a model is believed to have.
-const BELIEVED: Vec2 = Vec2::new(100.0, 500.0);
+const BELIEVED: Vec2 = Vec2::new(60.0, 2500.0);
 
 pub(crate) struct Imported {
     file: Arc<ModelFile>,
@@ -141,7 +141,7 @@ impl Imported {
     /// If it is too large to be in metres, the metres in the unit that it is likely to be in, and that unit's name.
     pub fn likely_unit(&self) -> Option<(f64, &'static str)> {
         let excess = (Vec2::new(self.extent.y, self.extent.xz().max_element()) / BELIEVED).max_element();
-        [(0.001, "millimetres", 50.0), (0.01, "centimetres", 1.0)]
+        [(0.001, "millimetres", 80.0), (0.01, "centimetres", 1.0)]
             .into_iter()
             .find_map(|(metres, name, least)| (excess > least).then_some((metres, name)))
     }

@@ -48,7 +48,7 @@ fn a_model_in_centimetres_is_known_by_its_size() {
     let unit = |size| {
         Imported::all_of(&Sample::new(json!([cube("", [0.0; 3], size)])).read(), None, false).unwrap()[0].likely_unit()
     };
-    assert_eq!([60.0, 340.0, 19_000.0].map(|size| unit(size).map(|it| it.0)), [None, Some(0.01), Some(0.001)]);
+    assert_eq!([40.0, 340.0, 19_000.0].map(|size| unit(size).map(|it| it.0)), [None, Some(0.01), Some(0.001)]);
 }
 
 /// The red that the window draws in six columns of a face whose texture coordinates run from -1 to 2.
