@@ -5,8 +5,8 @@
 const HOLLOW_TINT = vec3f(0.7, 0.8, 0.92);
 // What tints old snow where dust has settled on it.
 const DUST_TINT = vec3f(0.74, 0.71, 0.65);
-// The share of the sun that spreads under the surface into snow's own small shadows.
-const SPREAD_SUN = 0.3;
+// The share of the light that spreads under the surface into snow's own small shadows.
+const SPREAD_LIGHT = 0.3;
 // The share of crystals that mirror the sun toward the eye, their least size, and how far off they show.
 const GLINTS = 0.0012;
 const CRYSTAL = 0.004;
@@ -34,7 +34,8 @@ fn snow_material(point: ShadingPoint, color: vec3f, id: u32, thinness: f32) -> M
     let bare = smooth_material(point, 0.96 * color * mix(vec3f(1.0), DUST_TINT, dusty), surfaces[id].roughness);
     var snow = with_swatches(bare, point, tilings_of(point, id));
     snow.albedo *= mix(HOLLOW_TINT, vec3f(1.0), snow.open_sky);
-    snow.sunlit = mix(snow.sunlit, 1.0, SPREAD_SUN);
+    snow.open_sky = mix(snow.open_sky, 1.0, SPREAD_LIGHT);
+    snow.sunlit = mix(snow.sunlit, 1.0, SPREAD_LIGHT);
     if CLOSE_DETAIL > 1u && point.distance < GLINT_REACH {
         snow = glinting(snow, point);
     }

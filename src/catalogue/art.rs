@@ -50,7 +50,7 @@ impl Order {
             monitor.report("plants, rocks and ground", share).ok()
         };
         let swatch = |&number: &usize| {
-            let maps = Maps::find(&self.catalogue, &self.catalogue.swatches[number], self.grade, may_bake)?;
+            let maps = self.catalogue.swatches[number].maps(&self.catalogue, self.grade, may_bake)?;
             report().map(|()| (number, maps))
         };
         let model = |&number: &usize| {
@@ -100,7 +100,7 @@ impl Order {
 
 impl Catalogue {
     pub fn maps(&self, swatch: &Swatch, grade: Grade) -> Arc<Maps> {
-        Maps::find(self, swatch, grade, true).expect("it may bake")
+        swatch.maps(self, grade, true).expect("it may bake")
     }
 
     /// The shape of one variant of a model, as it is in summer.

@@ -1,12 +1,17 @@
 //! An entry of `swatches.json`: a square of ground that repeats.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::Catalogue;
+use super::bake::{Grade, Maps};
 use super::color::linear;
-use super::grow::{Sheet, Step};
+use super::grow::Step;
+use super::model::InSeason;
+use super::sheet::Sheet;
 use crate::foundation::math::fingerprint;
-use crate::world::Color;
+use crate::world::{Color, Season};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,11 +42,20 @@ impl Swatch {
         fingerprint(&(self.hash, models.collect::<Vec<_>>()))
     }
 
+    /// Unless it `may_bake`, it gives only what is stored.
+    pub(super) fn maps(&self, catalogue: &Catalogue, grade: Grade, may_bake: bool) -> Option<Arc<Maps>> {
+        Maps::find(self.hash(catalogue), grade, may_bake, |side| self.grow(catalogue, side))
+    }
+
     /// With `side` texels each way, which is a power of two.
-    pub(super) fn grow(&self, catalogue: &Catalogue, side: usize) -> Sheet {
+    fn grow(&self, catalogue: &Catalogue, side: usize) -> Sheet {
         let mut sheet = Sheet::level(side, self.metres, linear(self.color));
+        let grown = |name: &str| {
+            let source = InSeason::new(catalogue, &catalogue.models[catalogue.model_named(name)], Season::Summer);
+            (source.mesh(0), source.skins(), source.model.is_plant())
+        };
         for (number, step) in self.steps.iter().enumerate() {
-            step.apply(&mut sheet, catalogue, fingerprint(&(&self.name, number)) as u32);
+            step.apply(&mut sheet, &grown, fingerprint(&(&self.name, number)) as u32);
         }
         sheet
     }

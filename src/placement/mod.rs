@@ -41,6 +41,7 @@ use crate::Terrain;
 use crate::catalogue::{Casting, Catalogue};
 use crate::foundation::math::heading;
 use crate::terrain::{Field, Plot, Population, Rect};
+use crate::world::Stance;
 
 /// The side in cells of the squares that decor is placed in, and the most of one kind that may stand on one.
 const SQUARE_CELLS: f64 = 128.0;
@@ -51,6 +52,8 @@ pub(crate) struct Placement {
     pub catalogue: Arc<Catalogue>,
     pub decor: Vec<Rule>,
     pub cover: Vec<Rule>,
+    /// The metres that no piece of decor exceeds in height, or in three times its radius.
+    pub largest_decor: f32,
 }
 
 /// What stands on a plot.
@@ -76,7 +79,8 @@ impl Placement {
         let (mut decor, mut cover) = (prepared(all.decor), prepared(all.cover));
         decor.retain(|rule| document.decor && square * square * rule.layer.density <= MOST_IN_SQUARE);
         cover.truncate(MOST_COVER);
-        Self { catalogue, decor, cover }
+        let largest_decor = decor.iter().map(|rule| rule.largest(&catalogue)).fold(0.0, f32::max);
+        Self { catalogue, decor, cover, largest_decor }
     }
 
     /// Every model that may be placed.
@@ -85,13 +89,14 @@ impl Placement {
         self.catalogue.models_of(terrain.document()).into_iter().chain(ruled).collect()
     }
 
-    /// The metres that nothing exceeds in height, or in three times its radius.
+    /// The metres that nothing exceeds in height, or in three times its radius; but for cliffs, which lie in the ground.
     pub fn tallest(&self, terrain: &Terrain) -> f32 {
         let layers = terrain.scatter_layers().iter().map(|it| props::largest(it, &Casting::new(&self.catalogue, it)));
         let marked = terrain.document().markers.iter().filter_map(|marker| {
             self.catalogue.model_of_marker(marker).map(|it| it.height.max(3.0 * it.radius) * marker.scale as f32)
         });
-        let decor = self.decor.iter().map(|rule| rule.size[1] * self.catalogue.models[rule.model].tallness.max(1.5));
+        let decor =
+            self.decor.iter().filter(|rule| rule.given.stance != Stance::Coursed).map(|it| it.largest(&self.catalogue));
         layers.chain(marked).chain(decor).fold(0.5, f32::max)
     }
 

@@ -27,6 +27,10 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    pub(super) fn largest(&self, catalogue: &Catalogue) -> f32 {
+        self.size[1] * catalogue.models[self.model].tallness.max(1.5)
+    }
+
     /// `None` if the world has nowhere for it. `trees` are the world's own models.
     pub(super) fn new(
         terrain: &Terrain,

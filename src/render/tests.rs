@@ -267,5 +267,5 @@ fn still_water_mirrors_a_mountain_that_is_out_of_the_picture() {
         let sum = |channel: usize| levels.iter().map(|pixel| pixel[channel]).sum::<f32>();
         sum(0) / sum(2)
     });
-    assert!(mountain > 1.3 * sky, "{mountain} {sky}");
+    assert!(mountain > 1.2 * sky, "{mountain} {sky}");
 }

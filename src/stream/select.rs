@@ -21,6 +21,8 @@ pub(crate) const LEAST_REACH: f32 = 5.0;
 const MORPH: [f32; 2] = [0.72, 0.98];
 /// Cells are subdivided until their quads are this many metres or fewer.
 const FINEST_QUAD: f64 = 0.3;
+/// The most metres by which the ground is drawn off its samples.
+const RELIEF: f32 = 3.0;
 
 /// A patch of ground, or a quarter of one.
 #[repr(C)]
@@ -242,8 +244,9 @@ impl<'a> Walk<'a> {
         let distance = (middle.abs() - half).max(Vec3::ZERO).length();
 
         // Finer chunks may stray from this one's bounds, props stand on it, and walls hang from it.
-        let slack =
-            Vec3::splat(self.scene.tallest_prop * 0.4) + Vec3::Y * (self.scene.tallest_prop * 0.6 + half.x * 0.1);
+        let has_props = node.side() >= GROUP_CELLS as f64;
+        let standing = if has_props { self.scene.tallest_prop.max(self.scene.placement.largest_decor) } else { RELIEF };
+        let slack = Vec3::splat(standing * 0.4) + Vec3::Y * (standing * 0.6 + half.x * 0.1);
         let wall = if self.scene.has_surround() || self.pieces(node).all(|(_, walls)| walls == 0) {
             0.0
         } else {

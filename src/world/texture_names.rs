@@ -95,7 +95,12 @@ mod tests {
         ];
         for files in sets {
             let members: Vec<_> = files.iter().map(|(name, _)| SetMember::named(name).unwrap()).collect();
-            assert!(members.iter().zip(files).all(|(it, (_, kind))| it.kinds.first().map(|it| it.0) == *kind && it.set == members[0].set));
+            assert!(
+                members
+                    .iter()
+                    .zip(files)
+                    .all(|(it, (_, kind))| it.kinds.first().map(|it| it.0) == *kind && it.set == members[0].set)
+            );
         }
         let packed = SetMember::named("rock023_nrm_rgh.png").unwrap();
         assert_eq!(packed.kinds, [(Normal(Green::Up), 0), (Roughness(Channel::A), 1)]);

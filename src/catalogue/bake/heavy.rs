@@ -3,7 +3,7 @@
 use glam::Vec3;
 use meshopt::SimplifyOptions;
 
-use super::levels::Simplifier;
+use super::simplifier::Simplifier;
 use crate::catalogue::mesh::{Mesh, Part};
 
 /// A source with more triangles than the first is cut to about the second.

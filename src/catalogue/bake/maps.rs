@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::store::{Reader, Stored, Writer};
-use crate::catalogue::grow::Sheet;
 use crate::catalogue::image::{Image, texel_bytes};
+use crate::catalogue::sheet::Sheet;
 
 /// The most times as bright as its swatch's mean that a texel can be.
 pub(crate) const BRIGHTEST_TEXEL: f32 = 4.0;

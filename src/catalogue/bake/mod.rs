@@ -11,6 +11,7 @@ mod maps;
 mod motes;
 mod picture;
 pub(crate) mod raster;
+mod simplifier;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -24,14 +25,14 @@ pub(crate) use self::card::Card;
 pub(crate) use self::clusters::{CLUSTER_CORNERS, CLUSTER_QUADS, Corner};
 pub(crate) use self::geometry::{Finish, Geometry, Run, SHOOT_EXTENT};
 pub(crate) use self::impostor::VIEWS;
-pub(super) use self::levels::simplified;
 pub(crate) use self::levels::{Level, levels, with_given, within};
 pub(crate) use self::maps::{BRIGHTEST_TEXEL, Maps};
 pub(crate) use self::picture::{CUTOFF_SPREAD, MIP_LEVELS, Picture};
+pub(super) use self::simplifier::simplified;
 pub(crate) use self::store::kept_file;
 use self::store::{Key, Reader, Stored, Writer};
 use super::mesh::{Mesh, Part};
-use super::{Catalogue, Swatch};
+use super::sheet::Sheet;
 use crate::formats::model::Skin;
 
 /// How fine the pictures are. Shapes are the same in every grade.
@@ -174,10 +175,15 @@ impl Individual<'_> {
 }
 
 impl Maps {
-    /// Unless it `may_bake`, it gives only what is stored.
-    pub(super) fn find(catalogue: &Catalogue, swatch: &Swatch, grade: Grade, may_bake: bool) -> Option<Arc<Self>> {
-        let key = Key::new(&("swatch", swatch.hash(catalogue), grade.swatch_side()));
-        key.find_or_maybe(may_bake, || Self::of(&swatch.grow(catalogue, grade.swatch_side())))
+    /// Those of the swatch with a hash, which `grow` makes with so many texels along its side.
+    pub(super) fn find(
+        hash: u64,
+        grade: Grade,
+        may_bake: bool,
+        grow: impl FnOnce(usize) -> Sheet,
+    ) -> Option<Arc<Self>> {
+        let side = grade.swatch_side();
+        Key::new(&("swatch", hash, side)).find_or_maybe(may_bake, || Self::of(&grow(side)))
     }
 }
 

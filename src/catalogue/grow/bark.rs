@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::plane::{Fractal, Mosaic, Plane, SKIN_SIDE};
 use crate::catalogue::color::linear;
 use crate::catalogue::mesh::plain_skin;
+use crate::catalogue::plane::{Fractal, Mosaic, Plane, SKIN_SIDE};
 use crate::formats::model::Skin;
 use crate::foundation::math::{lerp, smoothstep, unit};
 use crate::world::Color;

@@ -7,7 +7,6 @@ mod blocks;
 mod cornices;
 mod deadwood;
 mod ground;
-mod plane;
 mod plant;
 #[cfg(test)]
 mod tests;
@@ -19,8 +18,7 @@ mod volume;
 use glam::Vec3;
 use serde::Deserialize;
 
-pub(super) use self::ground::{Sheet, Step};
-pub(crate) use self::plane::{Fractal, Mosaic, Plane};
+pub(super) use self::ground::{Grown, Step};
 pub(crate) use self::timber::{bridge, bridge_skins};
 use super::imported::Imported;
 use super::mesh::{Mesh, Part, plain_skin};

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::plane::{Fractal, Plane, SKIN_SIDE};
 use crate::catalogue::color::linear;
 use crate::catalogue::land::Land;
 use crate::catalogue::mesh::{Mesh, Part, Substance, Vertex, plain_skin};
+use crate::catalogue::plane::{Fractal, Plane, SKIN_SIDE};
 use crate::formats::model::Skin;
 use crate::foundation::dice::Dice;
 use crate::foundation::math::smoothstep;

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{Sheet, graded};
-use crate::catalogue::grow::plane::{Fractal, InCell, Mosaic, Plane};
+use crate::catalogue::plane::{Fractal, InCell, Mosaic, Plane};
 use crate::foundation::dice::Dice;
 use crate::foundation::math::{larger, smoothstep, unit};
 

@@ -7,21 +7,14 @@ mod strewing;
 use glam::{Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
-use super::plane::Plane;
-use crate::catalogue::Catalogue;
+use crate::catalogue::mesh::Mesh;
+use crate::catalogue::plane::Plane;
+use crate::catalogue::sheet::Sheet;
+use crate::formats::model::Skin;
 use crate::foundation::dice::Dice;
 
-/// Ground as it is seen from straight above. It repeats at its edges. On a slope, its rows run from the foot up.
-pub(in crate::catalogue) struct Sheet {
-    pub side: usize,
-    pub metres: f32,
-    /// In metres.
-    pub heights: Plane,
-    /// Linear, and then 1 for a living leaf and 0 for anything else.
-    pub colors: Vec<Vec4>,
-    /// The heights under what has lately been strewn.
-    floor: Option<Plane>,
-}
+/// The mesh and skins of one of the catalogue's models in summer, by its name, and whether it is a plant.
+pub(in crate::catalogue) type Grown<'a> = &'a dyn Fn(&str) -> (Mesh, Vec<Skin>, bool);
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
@@ -39,14 +32,14 @@ impl Step {
         if let Self::Strew(strew) = self { strew.model() } else { None }
     }
 
-    pub fn apply(&self, sheet: &mut Sheet, catalogue: &Catalogue, seed: u32) {
+    pub fn apply(&self, sheet: &mut Sheet, models: Grown, seed: u32) {
         match self {
             Self::Lumps(lumps) => lumps.apply(sheet, seed),
             Self::Ripples(ripples) => ripples.apply(sheet, seed),
             Self::Stain(stain) => stain.apply(sheet, seed),
             Self::Joints(joints) => joints.apply(sheet, seed),
             Self::Spall(spall) => spall.apply(sheet, seed),
-            Self::Strew(strew) => return strew.apply(sheet, catalogue, seed),
+            Self::Strew(strew) => return strew.apply(sheet, models, seed),
         }
         sheet.floor = None;
     }
@@ -58,16 +51,6 @@ fn graded([least, most]: [f32; 2], dice: &mut Dice) -> f32 {
 }
 
 impl Sheet {
-    pub fn level(side: usize, metres: f32, color: Vec3) -> Self {
-        let count = side * side;
-        Self { side, metres, heights: Plane(vec![0.0; count]), colors: vec![color.extend(0.0); count], floor: None }
-    }
-
-    /// The metres across a texel.
-    pub fn texel(&self) -> f32 {
-        self.metres / self.side as f32
-    }
-
     fn anywhere(&self, dice: &mut Dice) -> Vec2 {
         Vec2::new(dice.between(0.0, self.metres), dice.between(0.0, self.metres))
     }

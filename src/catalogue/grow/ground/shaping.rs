@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Sheet;
 use crate::catalogue::color::linear;
-use crate::catalogue::grow::plane::{Fractal, Plane};
+use crate::catalogue::plane::{Fractal, Plane};
 use crate::foundation::math::{ease, lerp, smoothstep};
 use crate::world::Color;
 

@@ -5,15 +5,15 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use serde::Deserialize;
 
-use super::{Sheet, graded};
+use super::{Grown, Sheet, graded};
 use crate::catalogue::bake::raster;
 use crate::catalogue::color::linear;
-use crate::catalogue::grow::plane::{Fractal, Plane};
 use crate::catalogue::grow::{Palette, Shape};
-use crate::catalogue::{Catalogue, InSeason, Mesh};
+use crate::catalogue::mesh::Mesh;
+use crate::catalogue::plane::{Fractal, Plane};
 use crate::formats::model::Skin;
 use crate::foundation::dice::Dice;
-use crate::world::{Color, Season};
+use crate::world::Color;
 
 /// The differing individuals that are grown of a shape.
 const INDIVIDUALS: usize = 12;
@@ -97,11 +97,11 @@ impl Strew {
     }
 
     /// And whether they are of a plant.
-    fn stamps(&self, catalogue: &Catalogue, side: usize, dice: &mut Dice) -> (Vec<Stamp>, bool) {
+    fn stamps(&self, models: Grown, side: usize, dice: &mut Dice) -> (Vec<Stamp>, bool) {
         match &self.of {
             Thing::Model(name) => {
-                let source = InSeason::new(catalogue, &catalogue.models[catalogue.model_named(name)], Season::Summer);
-                (vec![Stamp::of(&source.mesh(0), &source.skins(), side)], source.model.is_plant())
+                let (mesh, skins, is_plant) = models(name);
+                (vec![Stamp::of(&mesh, &skins, side)], is_plant)
             }
             Thing::Shape(shape) => {
                 let palette = &Palette { color: Vec3::ONE, is_bare: false, has_flowers: false };
@@ -120,9 +120,9 @@ impl Strew {
         linear(*first).lerp(linear(*rest.first().unwrap_or(first)), along.fract()) * shade / stamp.mean
     }
 
-    pub fn apply(&self, sheet: &mut Sheet, catalogue: &Catalogue, seed: u32) {
+    pub fn apply(&self, sheet: &mut Sheet, models: Grown, seed: u32) {
         let (dice, side) = (&mut Dice(seed), (1.5 * self.size[1] / sheet.texel()) as usize);
-        let (stamps, is_plant) = self.stamps(catalogue, side.clamp(32, FINEST_STAMP), dice);
+        let (stamps, is_plant) = self.stamps(models, side.clamp(32, FINEST_STAMP), dice);
         let noise = |(cells, from)| {
             (Plane::fractal(sheet.side, seed, Fractal { cells: [cells; 2], octaves: 3, gain: 0.6 }), from)
         };
