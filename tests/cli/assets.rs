@@ -157,7 +157,7 @@ fn textures_are_exported_in_one_convention_and_in_their_proportions() {
         {images: {normal: 'a_DX.png', normalGreen: 'up'}}]",
     );
     image::RgbaImage::from_pixel(8, 12, [128, 200, 230, 77].into()).save(sandbox.path("a_DX.png")).unwrap();
-    sandbox.run("export world.json --format scene -o out");
+    sandbox.run("export world.json --format unity -o out");
     let materials = &sandbox.json("out/manifest.json")["materials"];
     let image = |material: usize, key: &str| {
         image::open(sandbox.path(&format!("out/{}", materials[material]["textures"][key].as_str().unwrap())))

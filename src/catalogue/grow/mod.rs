@@ -18,7 +18,7 @@ mod volume;
 use glam::Vec3;
 use serde::Deserialize;
 
-pub(super) use self::ground::{Grown, Step};
+pub(super) use self::ground::Step;
 pub(crate) use self::timber::{bridge, bridge_skins};
 use super::imported::Imported;
 use super::mesh::{Mesh, Part, plain_skin};
