@@ -38,6 +38,7 @@ mod guard;
 #[cfg(feature = "viewer")]
 mod motion;
 mod placement;
+mod places;
 #[cfg(feature = "viewer")]
 mod render;
 #[cfg(feature = "viewer")]

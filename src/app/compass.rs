@@ -1,29 +1,30 @@
-//! The walker's compass, with its height and the way to the summit.
+//! The walker's compass, with its height and the way to a named place.
 
 use std::f32::consts::{PI, TAU};
 
 use egui::{Align2, Color32, Context, FontId, Sense, Shape, Stroke, pos2, vec2};
+use glam::DVec3;
 
+use super::guide::{is_at, way_to};
 use super::pilot::Pilot;
-use super::theme::{self, ACCENT};
+use super::theme::ACCENT;
 use crate::motion::{EYE_HEIGHT, level, turn_between};
+use crate::places::{Kind, NamedPlace};
 
 /// Points across the strip, and the radians that it spans.
 const WIDTH: f32 = 280.0;
 const SPAN: f32 = 0.9 * PI;
 const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-/// Metres from the summit within which one is on it.
-const SUMMIT: f64 = 30.0;
 
 /// Shows it at the top of `within`.
-pub(super) fn show(context: &Context, within: egui::Rect, pilot: &Pilot) {
-    let (camera, summit) = (&pilot.camera, pilot.land.scene.relief.summits[0]);
-    let (height, way) = (camera.eye.y - EYE_HEIGHT, level(summit - camera.eye));
-    let words = match way.length() {
-        near if near < SUMMIT => format!("{height:.0} m · on the summit"),
-        far => {
-            format!("{height:.0} m · summit {} away, {:.0} m up", theme::distance(far), (summit.y - height).max(0.0))
-        }
+pub(super) fn show(context: &Context, within: egui::Rect, pilot: &Pilot, aim: Option<&NamedPlace>) {
+    let (camera, height) = (&pilot.camera, pilot.camera.eye.y - EYE_HEIGHT);
+    let ahead = aim.filter(|place| !is_at(place, pilot));
+    let words = match aim {
+        Some(place) if ahead.is_some() => format!("{height:.0} m · {} {}", place.name, way_to(place, pilot)),
+        Some(place) if place.kind == Kind::Summit => format!("{height:.0} m · on the summit of {}", place.name),
+        Some(place) => format!("{height:.0} m · at {}", place.name),
+        None => format!("{height:.0} m"),
     };
     super::hud::float(context, within, "compass", Align2::CENTER_TOP, |ui| {
         ui.set_width(WIDTH);
@@ -44,7 +45,7 @@ pub(super) fn show(context: &Context, within: egui::Rect, pilot: &Pilot) {
             }
         }
         painter.vline(rect.center().x, rect.bottom() - 6.0..=rect.bottom(), Stroke::new(1.0, Color32::WHITE));
-        if way.length() >= SUMMIT {
+        if let Some(way) = ahead.map(|place| level(DVec3::from(place.position) - camera.eye)) {
             let foot = pos2(x_of(offset(way.x.atan2(-way.y) as f32).clamp(-1.0, 1.0)), rect.bottom());
             let peak = vec![foot + vec2(-5.5, 0.0), foot + vec2(0.0, -8.0), foot + vec2(5.5, 0.0)];
             painter.add(Shape::convex_polygon(peak, ACCENT, Stroke::NONE));

@@ -57,6 +57,7 @@ impl Gui {
             }
             (KeyCode::KeyK, _) if !self.edit.active => workspace.toggle_star(),
             (KeyCode::KeyM, _) if !self.edit.active => self.panel.shows_map ^= true,
+            (KeyCode::KeyL, _) if !self.edit.active => workspace.guide.shows_labels ^= true,
             (KeyCode::F1, _) => self.shows_keys ^= true,
             (KeyCode::F11, _) => workspace.settings.full_screen ^= true,
             (KeyCode::KeyR, _) => {
@@ -81,6 +82,10 @@ impl Gui {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
         let context = &ui.ctx().clone();
         self.edit.update(context, workspace, !self.hidden);
+        if !self.edit.active {
+            workspace.follow_places();
+            workspace.pilot.iter().for_each(|pilot| workspace.guide.label(ui.painter(), ui.max_rect(), pilot));
+        }
         self.picture = None;
         if !self.hidden {
             self.show_panels(ui, workspace, captured);
@@ -164,7 +169,12 @@ impl Gui {
         }
         if let Some(pilot) = workspace.pilot.as_ref().filter(|pilot| pilot.is_walking() && !pilot.is_arriving()) {
             // In the middle of the picture, unless the panel reaches that far.
-            compass::show(context, if picture.center().x - covered > 170.0 { picture } else { free }, pilot);
+            compass::show(
+                context,
+                if picture.center().x - covered > 170.0 { picture } else { free },
+                pilot,
+                workspace.guide.aim(),
+            );
             free.min.y += 52.0;
         }
         hud::status(context, free, workspace);

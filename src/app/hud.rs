@@ -32,6 +32,7 @@ pub(super) fn hint(
 ) {
     let Some(pilot) = &workspace.pilot else { return };
     let moving = match pilot.is_walking() {
+        true if pilot.is_hiking() => format!("Wheel {:.1}× pace · WASD stops", pilot.pace),
         true if pilot.keeps_going => "X stops · F fly".into(),
         true => "WASD walk · X keep walking · F fly".into(),
         false => format!("WASD fly · Wheel {:.0} m/s · F walk", pilot.speed),

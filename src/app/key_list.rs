@@ -17,15 +17,16 @@ const MOVING: [(&str, &str); 10] = [
     ("Space", "Jump"),
     ("Shift", "Go faster"),
     ("X", "Keep going"),
-    ("Wheel", "Change the flying speed"),
+    ("Wheel", "Change the speed of a flight or a hike"),
     ("F", "Walk or fly"),
     ("T", "Scenic flight"),
 ];
-const PLACES: [(&str, &str); 10] = [
+const PLACES: [(&str, &str); 11] = [
     ("R", "New seed"),
     ("[  ]", "Previous seed, next seed"),
     ("K", "Star this place"),
     ("M", "Large map"),
+    ("L", "Names on the land"),
     ("Home, 1 to 9", "Opening view, bookmarks"),
     ("H", "Hide the panel"),
     ("P", "Pause wind and water"),

@@ -1,17 +1,20 @@
-//! The large map, with contours, rivers, trails and summits.
+//! The large map, with contours, rivers, trails and named places.
 
 use std::sync::{Arc, Weak};
 
-use egui::{Align2, Color32, ColorImage, Context, FontId, Id, Modal, Painter, Shape, Stroke, TextureHandle, Ui, vec2};
+use egui::{Color32, ColorImage, Context, FontId, Id, Modal, Painter, Shape, Stroke, TextureHandle, Ui, vec2};
 
 use super::job::Job;
 use super::map::{DrawnMap, Overview};
 use super::theme::{self, INK};
 use super::workspace::Workspace;
 use crate::explore::{Chart, Relief, Scene, round_up};
+use crate::places::{Kind, NamedPlace};
 use crate::terrain::Window;
 
 const RIVER: Color32 = Color32::from_rgb(70, 140, 205);
+const WATER_INK: Color32 = Color32::from_rgb(20, 75, 140);
+const MOST_NAMES: usize = 150;
 
 #[derive(Default)]
 pub(super) struct LargeMap {
@@ -49,7 +52,7 @@ impl LargeMap {
             let painter = ui.painter_at(map.response.rect);
             rivers(&painter, &map, scene);
             map.draw_features(&painter, scene, 2.0);
-            summits(&painter, &map, scene);
+            names(&painter, &map, &workspace.guide.places);
             map.draw_camera(&painter, &pilot.camera);
             self.legend(ui, scene, side);
             map.clicked()
@@ -77,16 +80,29 @@ fn rivers(painter: &Painter, map: &DrawnMap, scene: &Scene) {
     }
 }
 
-fn summits(painter: &Painter, map: &DrawnMap, scene: &Scene) {
-    for summit in &scene.relief.summits {
-        let at = map.on_screen([summit.x, summit.z]);
-        let peak = vec![at + vec2(-4.5, 3.5), at + vec2(0.0, -4.5), at + vec2(4.5, 3.5)];
-        painter.add(Shape::convex_polygon(peak, INK, Stroke::new(1.0, Color32::WHITE)));
-        let text = painter.layout_no_wrap(format!("{:.0}", summit.y), FontId::proportional(12.0), INK);
-        let label = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 7.0), text.size());
-        let inside = map.response.rect.shrink2(label.size() / 2.0 + vec2(4.0, 1.0));
-        let label = egui::Rect::from_center_size(label.center().max(inside.min).min(inside.max), label.size());
-        painter.rect_filled(label.expand2(vec2(3.0, 0.0)), 3, Color32::from_white_alpha(190));
-        painter.galley(label.min, text, INK);
+/// A name that would cover an earlier one is left out.
+fn names(painter: &Painter, map: &DrawnMap, places: &[NamedPlace]) {
+    let mut taken: Vec<egui::Rect> = Vec::new();
+    for NamedPlace { name, kind, position: [x, _, z] } in places.iter().take(MOST_NAMES) {
+        let (at, rim) = (map.on_screen([*x, *z]), Stroke::new(1.0, Color32::WHITE));
+        let is_water = matches!(kind, Kind::Lake | Kind::Waterfall | Kind::Glacier);
+        let ink = if is_water { WATER_INK } else { INK };
+        if *kind == Kind::Summit {
+            let peak = vec![at + vec2(-4.5, 3.5), at + vec2(0.0, -4.5), at + vec2(4.5, 3.5)];
+            painter.add(Shape::convex_polygon(peak, ink, rim));
+        } else if *kind != Kind::Marker {
+            painter.circle(at, 3.0, ink, rim);
+        }
+        let text = painter.layout_no_wrap(name.chars().take(40).collect(), FontId::proportional(11.0), ink);
+        let inside = map.response.rect.shrink2(text.size() / 2.0 + vec2(4.0, 1.0));
+        let label = |side: f32| {
+            egui::Rect::from_center_size((at + vec2(0.0, 13.0 * side)).max(inside.min).min(inside.max), text.size())
+        };
+        let is_free = |label: &egui::Rect| taken.iter().all(|other| !other.expand(1.0).intersects(*label));
+        if let Some(label) = [-1.0, 1.0].map(label).into_iter().find(is_free) {
+            painter.rect_filled(label.expand2(vec2(3.0, 0.0)), 3, Color32::from_white_alpha(190));
+            painter.galley(label.min, text, ink);
+            taken.push(label);
+        }
     }
 }

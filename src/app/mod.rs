@@ -11,6 +11,7 @@ mod fonts;
 mod form;
 mod graphics;
 mod gui;
+mod guide;
 mod hour;
 mod hud;
 mod input;

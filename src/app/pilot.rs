@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::job::Job;
 use super::surroundings::{FromTheAir, Surroundings};
 use crate::explore::{self, Bias, Camera, Footprints, Scene};
-use crate::motion::{Controls, Flyer, Glide, Land, Pose, Scenery, Tour, Walker, at_height, level};
+use crate::motion::{Controls, Flyer, Glide, Hike, Land, Pose, Scenery, Tour, Walker, at_height, level};
+use crate::places::{Kind, NamedPlace};
 
 /// Seconds in which the flyer crosses the world, at first.
 const CROSSING: f64 = 25.0;
@@ -14,6 +15,10 @@ const CROSSING: f64 = 25.0;
 const HOVERING: f64 = 8.0;
 /// How far from a click on the map a landing may be, as a share of the world's extent.
 const MAP_REACH: f64 = 0.012;
+/// The same in metres, for a named place: a summit is stood on, and anything else is looked at.
+const PLACE_REACHES: [f64; 2] = [8.0, 40.0];
+const GAZE_REST: f64 = 6.0;
+pub(super) const PACES: std::ops::RangeInclusive<f64> = 0.5..=12.0;
 
 /// A camera as it is remembered.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,11 +79,19 @@ pub(crate) struct Pilot {
     pub speed: f64,
     /// Whether it goes forward with no key held.
     pub keeps_going: bool,
+    /// How many times as fast as life a hike goes.
+    pub pace: f64,
     pub head_bob: bool,
     body: Body,
     pub footprints: Footprints,
     /// Whether the walker is held up, because its surroundings are not baked yet.
     is_held: bool,
+    /// The way that the walker is following by itself.
+    hike: Option<Hike>,
+    /// Seconds for which a hike leaves the gaze where the player has put it.
+    gaze_rest: f64,
+    /// Seconds since it was put down.
+    walked: f64,
 }
 
 fn pose(camera: &Camera) -> Pose {
@@ -120,6 +133,10 @@ impl Pilot {
             body: Body::Flying(Flyer::new(opening.eye, speed)),
             footprints: Footprints::default(),
             is_held: false,
+            pace: 1.0,
+            hike: None,
+            gaze_rest: 0.0,
+            walked: 0.0,
         }
     }
 
@@ -128,7 +145,7 @@ impl Pilot {
         let at = level(self.camera.eye);
         let clearance = self.camera.eye.y - self.land.rough_height(at);
         match opening {
-            Some(opening) => (self.opening, self.land) = (opening, Surroundings::new(scene)),
+            Some(opening) => (self.opening, self.land, self.hike) = (opening, Surroundings::new(scene), None),
             None => self.land.amend(scene),
         }
         match &mut self.body {
@@ -154,6 +171,15 @@ impl Pilot {
         matches!(self.body, Body::Seeking(..) | Body::Landing(_)) || self.is_walking() && self.is_held
     }
 
+    pub fn is_hiking(&self) -> bool {
+        self.hike.is_some() && matches!(self.body, Body::Walking(_))
+    }
+
+    /// `None` unless it has its feet on the ground.
+    pub fn seconds_on_foot(&self) -> Option<f64> {
+        matches!(self.body, Body::Walking(_)).then_some(self.walked)
+    }
+
     pub fn is_touring(&self) -> bool {
         matches!(self.body, Body::Touring(_))
     }
@@ -161,7 +187,7 @@ impl Pilot {
     pub fn is_moving(&self) -> bool {
         match &self.body {
             Body::Flying(flyer) => flyer.is_moving(),
-            Body::Walking(walker) => walker.is_moving() || self.is_held,
+            Body::Walking(walker) => walker.is_moving() || self.is_held || self.hike.is_some(),
             // The world's arrival wakes the window, and until then every core is better spent on it.
             Body::Seeking(..) => !self.land.scene.terrain.is_preview(),
             Body::Landing(_) | Body::Touring(_) => true,
@@ -202,6 +228,16 @@ impl Pilot {
         self.seek(Goal::Near(at, self.land.scene.terrain.lattice().extent() * MAP_REACH));
     }
 
+    /// Walks to a place if it is on foot and a trail leads there, and otherwise flies there and lands.
+    pub fn take_to(&mut self, place: &NamedPlace) {
+        let (from, to) = (level(self.camera.eye), level(place.position.into()));
+        let way = self.seconds_on_foot().and_then(|_| explore::way(self.land.scene.terrain.features().roads, from, to));
+        (self.hike, self.keeps_going) = (way.filter(|way| way.len() > 2).map(Hike::new), false);
+        if self.hike.is_none() {
+            self.seek(Goal::Near(to, PLACE_REACHES[usize::from(place.kind != Kind::Summit)]));
+        }
+    }
+
     fn seek(&mut self, goal: Goal) {
         (self.body, self.keeps_going) = (Body::Seeking(goal, Job::default()), false);
     }
@@ -235,6 +271,7 @@ impl Pilot {
         let walker = Walker::standing(&self.land, level(self.camera.eye));
         (self.camera.eye, self.is_held) = (walker.eye(false), true);
         self.footprints.follow(None);
+        (self.hike, self.walked) = (None, 0.0);
         self.body = Body::Walking(walker);
     }
 
@@ -270,8 +307,13 @@ impl Pilot {
         push.z = if self.keeps_going { 1.0 } else { push.z };
         self.camera.yaw = (self.camera.yaw + look.x) % std::f32::consts::TAU;
         self.camera.pitch = (self.camera.pitch - look.y).clamp(-1.55, 1.55);
-        self.speed =
-            (self.speed * 1.25f64.powf(wheel.into())).clamp(0.5, self.land.half_size().max_element().max(100.0));
+        self.hike.take_if(|hike| push != DVec3::ZERO || hike.is_over());
+        let faster = 1.25f64.powf(wheel.into());
+        if self.is_hiking() {
+            self.pace = (self.pace * faster).clamp(*PACES.start(), *PACES.end());
+        } else {
+            self.speed = (self.speed * faster).clamp(0.5, self.land.half_size().max_element().max(100.0));
+        }
         let controls = Controls { push, sprint, yaw: self.camera.yaw.into(), pitch: self.camera.pitch.into() };
         match &mut self.body {
             Body::Flying(flyer) => {
@@ -291,7 +333,17 @@ impl Pilot {
             }
             Body::Walking(walker) => {
                 self.is_held = !self.land.prepare(level(walker.feet));
-                walker.advance(&self.land, &controls, if self.is_held { 0.0 } else { seconds });
+                let mut seconds = if self.is_held { 0.0 } else { seconds };
+                if let Some(hike) = &mut self.hike {
+                    // No farther than its surroundings are known.
+                    seconds = (seconds * self.pace).min(1.0);
+                    self.gaze_rest = if look == Vec2::ZERO { self.gaze_rest - seconds / self.pace } else { GAZE_REST };
+                    let turn = hike.advance(walker, &self.land, controls.yaw, seconds);
+                    self.camera.yaw += if self.gaze_rest < 0.0 { turn as f32 } else { 0.0 };
+                } else {
+                    walker.advance(&self.land, &controls, seconds);
+                }
+                self.walked += seconds;
                 self.footprints.follow(walker.is_grounded().then(|| level(walker.feet)));
                 self.camera.eye = walker.eye(self.head_bob);
             }

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::builder::{Arrival, Builder, Delivery, Request};
 use super::graphics::Graphics;
+use super::guide::Guide;
 use super::job::Job;
 use super::picture::{self, Picture};
 use super::pilot::{Pilot, Place, Steering};
@@ -40,6 +41,7 @@ pub(super) struct Workspace {
     pub settings: Settings,
     pub presentation: Presentation,
     pub seeds: Seeds,
+    pub guide: Guide,
     /// Absent until the first world is built.
     pub pilot: Option<Pilot>,
     pub builder: Builder,
@@ -91,6 +93,7 @@ impl Workspace {
             size: settings.window_size,
             settings,
             presentation: Presentation::default(),
+            guide: Guide::default(),
             pilot: None,
             builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.screen.clone())),
             takes_drops: true,
@@ -358,12 +361,19 @@ impl Workspace {
         if let Some(old) =
             self.pilot.as_ref().filter(|old| old.land.scene.terrain.bounds() == pilot.land.scene.terrain.bounds())
         {
-            pilot.speed = old.speed;
+            (pilot.speed, pilot.pace) = (old.speed, old.pace);
             if old.is_touring() && !pilot.is_walking() {
                 pilot.tour();
             }
         }
         self.pilot = Some(pilot);
+    }
+
+    /// Keeps the named places up with the world, and greets a walker who reaches one.
+    pub fn follow_places(&mut self) {
+        if let Some(words) = self.pilot.as_ref().and_then(|pilot| self.guide.follow(pilot, &self.wake)) {
+            self.notify(words);
+        }
     }
 
     /// Moves the camera on by a frame.

@@ -9,6 +9,7 @@ mod export;
 mod import;
 mod new;
 mod output;
+mod places;
 mod progress;
 #[cfg(feature = "viewer")]
 mod render;
@@ -52,6 +53,7 @@ enum Command {
     #[cfg(feature = "viewer")]
     Render(render::Render),
     Sample(sample::Sample),
+    Places(places::Places),
     Export(export::Export),
     Import(import::Import),
     Check(check::Check),
@@ -72,6 +74,7 @@ impl CommandLine {
             Some(Command::New(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),
             Some(Command::Sample(command)) => command.run(),
+            Some(Command::Places(command)) => command.run(),
             Some(Command::Bench(command)) => command.run(),
             None => open_window(&self.world),
         }

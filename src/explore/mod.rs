@@ -9,6 +9,7 @@ mod presentation;
 mod relief;
 mod scene;
 mod summits;
+mod trails;
 mod viewpoints;
 
 pub(crate) use self::camera::{Camera, Frustum, NEAR};
@@ -19,6 +20,7 @@ pub(crate) use self::overlay::Overlay;
 pub(crate) use self::presentation::{Presentation, Quality};
 pub(crate) use self::relief::Relief;
 pub(crate) use self::scene::Scene;
+pub(crate) use self::trails::way;
 pub(crate) use self::viewpoints::{
     Bias, landing, on_foot, opening_view, opening_view_in, spawn_point, standing_view, stated_start, view_from,
 };

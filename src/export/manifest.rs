@@ -80,6 +80,7 @@ pub(super) fn describe(
         "materials": terrain.materials().iter().map(material).collect::<Value>(),
         "scatterLayers": terrain.scatter_layers().iter().map(layer).collect::<Value>(),
         "markers": document.markers.iter().map(marker).collect::<Value>(),
+        "places": crate::places::places(terrain),
         (if format == Format::Godot { "pieces" } else { "tiles" }): pieces,
     });
     merged([head, layout, art.map(Art::meshes).into(), tail])

@@ -2,6 +2,7 @@
 
 mod flyer;
 mod glide;
+mod hike;
 #[cfg(test)]
 mod tests;
 mod tour;
@@ -11,6 +12,7 @@ use glam::{DVec2, DVec3};
 
 pub(crate) use flyer::Flyer;
 pub(crate) use glide::{Glide, Pose, turn_between};
+pub(crate) use hike::Hike;
 pub(crate) use tour::{Scenery, Tour};
 pub(crate) use walker::{EYE_HEIGHT, LEDGE, Walker};
 

@@ -26,6 +26,36 @@ pub(crate) struct River {
     pub mouth: Mouth,
 }
 
+/// Where a river leaves its bed.
+#[derive(Clone, Copy)]
+pub(crate) struct Fall {
+    pub lip: [f32; 3],
+    pub foot: [f32; 3],
+    pub width: f32,
+}
+
+impl Fall {
+    pub fn drop(&self) -> f32 {
+        self.lip[1] - self.foot[1]
+    }
+}
+
+impl River {
+    /// Each unbroken run of steep stretches is one fall.
+    pub fn falls(&self) -> Vec<Fall> {
+        // The least drop over run at which water leaves its bed, and the least metres that it has to fall.
+        const LEAST_GRADE: f32 = 0.9;
+        const LEAST_DROP: f32 = 1.5;
+        let is_steep = |(a, _): &([f32; 3], f32), (b, _): &([f32; 3], f32)| {
+            a[1] - b[1] > LEAST_GRADE * glam::Vec2::new(a[0] - b[0], a[2] - b[2]).length()
+        };
+        let stations: Vec<_> = self.points.iter().copied().zip(self.widths.iter().copied()).collect();
+        let fall =
+            |run: &[([f32; 3], f32)]| Fall { lip: run[0].0, foot: run[run.len() - 1].0, width: run[run.len() - 1].1 };
+        stations.chunk_by(is_steep).map(fall).filter(|fall| fall.drop() >= LEAST_DROP).collect()
+    }
+}
+
 /// Where a river ends.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", content = "index", rename_all = "camelCase")]

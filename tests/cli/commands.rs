@@ -78,3 +78,16 @@ fn bench_bake_reports_times_and_trees() {
     assert!(figures["terrainMs"].is_f64() && figures["forestMs"].is_f64());
     assert!(figures["trees"].as_u64().unwrap().abs_diff(2000) < 100, "{output}");
 }
+
+#[test]
+fn places_are_printed_and_exported_and_a_real_one_has_only_its_height() {
+    let sandbox = Sandbox::new("{ layers: [{ type: 'mountain', radius: 60, height: 30 }] }");
+    let first = |world: &str| -> serde_json::Value {
+        serde_json::from_str(sandbox.run(&format!("places {world}")).lines().next().unwrap()).unwrap()
+    };
+    assert_eq!(first("world.json")["position"], serde_json::json!([0.0, 30.0, 0.0]));
+    sandbox.run("export world.json --format lod -o out");
+    assert_eq!(sandbox.json("out/manifest.json")["places"][0], first("world.json"));
+    sandbox.run("export world.json -o hill.tif");
+    assert_eq!(first("hill.tif")["name"], "Summit 30 m");
+}

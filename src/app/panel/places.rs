@@ -1,13 +1,42 @@
-//! Bookmarks and markers.
+//! Named places, bookmarks and markers.
 
 use egui::Ui;
 
+use super::dials::row;
+use crate::app::guide::{Guide, way_to};
+use crate::app::pilot::{PACES, Pilot};
 use crate::app::pins;
 use crate::app::workspace::Workspace;
+use crate::places::Kind;
 use crate::world::Bookmark;
 
+fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot) {
+    let places: Vec<_> = guide.places.iter().filter(|place| place.kind != Kind::Marker).collect();
+    if places.is_empty() {
+        return;
+    }
+    egui::ScrollArea::vertical().id_salt("named").max_height(230.0).show(ui, |ui| {
+        for place in places {
+            let is_goal = guide.goal.as_ref() == Some(&place.name);
+            let help = "Take me there: along the trail if you are on one that leads there, and else through the air";
+            if ui.selectable_label(is_goal, &place.name).on_hover_text(help).clicked() {
+                guide.goal = Some(place.name.clone());
+                pilot.take_to(place);
+            }
+            ui.add_space(-6.0);
+            ui.weak(format!("  {} · {}", place.kind.word(), way_to(place, pilot)));
+        }
+    });
+    let times = format!("{:.1}×", pilot.pace);
+    row(ui, "Pace", egui::Slider::new(&mut pilot.pace, PACES).logarithmic(true), &times)
+        .on_hover_text("How fast you are walked along a trail. The wheel changes it too.");
+    ui.checkbox(&mut guide.shows_labels, "Names on the land").on_hover_text("L");
+    ui.separator();
+}
+
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let Workspace { session, pilot: Some(pilot), .. } = workspace else { return };
+    let Workspace { session, guide, pilot: Some(pilot), .. } = workspace else { return };
+    named(ui, guide, pilot);
     let (mut bookmarks, seed) = (session.document().view.bookmarks.clone(), session.document().seed);
     let mut wanted = None;
     ui.horizontal(|ui| {

@@ -4,6 +4,7 @@ mod bring;
 mod buildings;
 mod files;
 mod forms;
+mod guide;
 mod hike;
 mod panels;
 mod reveal;

@@ -204,7 +204,7 @@ fn every_setting_is_changed_and_takes_effect() {
 fn the_large_map_lands_the_walker_who_then_has_a_compass() {
     within_time(|| {
         let mut panels = Panels::open(HILLS).tall();
-        assert!(!panels.says("summit"));
+        assert!(!panels.says(" away, "));
         ["Map", "Large map"].into_iter().for_each(|name| panels.click(name));
         panels.shortcut(Modifiers::NONE, Key::Escape);
         assert!(!panels.says("Large map of the world"));
@@ -214,7 +214,7 @@ fn the_large_map_lands_the_walker_who_then_has_a_compass() {
         panels.settle();
         let eye = pilot(&mut panels).camera.eye;
         assert!(eye.with_y(0.0).distance(DVec3::new(150.0, 0.0, -150.0)) < 60.0, "{eye}");
-        assert!(panels.says(&format!("{:.0} m · summit", eye.y - 1.7)) && !panels.says("Large map of the world"));
+        assert!(panels.says(&format!("{:.0} m", eye.y - 1.7)) && !panels.says("Large map of the world"));
         press(&mut panels, KeyCode::KeyX);
         assert!(panels.says("X stops"));
     });

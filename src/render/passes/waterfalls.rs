@@ -1,14 +1,9 @@
-//! Finds where rivers fall far enough to throw up spray.
-
-use glam::{Vec3, Vec3Swizzles};
+//! A river's falls, as the spray's shader reads them.
 
 use crate::foundation::math::hash;
 use crate::render::device::gpu_struct::gpu_struct;
 use crate::terrain::River;
-
-/// The least drop over run at which water leaves its bed, and the least metres that it has to fall.
-const LEAST_GRADE: f32 = 0.9;
-const LEAST_DROP: f32 = 1.5;
+use crate::terrain::features::Fall;
 
 gpu_struct! {
     struct Waterfall {
@@ -24,17 +19,10 @@ impl Waterfall {
         self.lip[1] - self.foot[1]
     }
 
-    /// Each unbroken run of steep stretches is one fall.
     pub fn along(river: &River) -> Vec<Self> {
-        let is_steep = |&(a, _): &([f32; 3], f32), &(b, _): &([f32; 3], f32)| {
-            a[1] - b[1] > LEAST_GRADE * Vec3::from(a).xz().distance(Vec3::from(b).xz())
-        };
-        let stations: Vec<_> = river.points.iter().copied().zip(river.widths.iter().copied()).collect();
-        let fall = |run: &[([f32; 3], f32)]| {
-            let ((lip, _), (foot, width)) = (run[0], run[run.len() - 1]);
-            Self { lip, width, foot, seed: hash(0, foot[0] as i32, foot[2] as i32) }
-        };
-        stations.chunk_by(is_steep).map(fall).filter(|fall| fall.drop() >= LEAST_DROP).collect()
+        let seeded =
+            |Fall { lip, foot, width }| Self { lip, width, foot, seed: hash(0, foot[0] as i32, foot[2] as i32) };
+        river.falls().into_iter().map(seeded).collect()
     }
 }
 
