@@ -55,6 +55,11 @@ impl<T: Send + 'static> Job<T> {
         self.0.is_some()
     }
 
+    /// What the work last reported, while it runs.
+    pub fn progress(&self) -> Option<(&'static str, f32)> {
+        self.0.as_ref().map(|running| running.monitor.progress())
+    }
+
     /// The result, once.
     pub fn collect(&mut self) -> Option<T> {
         let result = self.0.as_ref()?.result.try_recv();

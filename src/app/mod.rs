@@ -7,6 +7,7 @@ mod compass;
 mod display;
 mod edit;
 mod files;
+pub(crate) mod film;
 mod fonts;
 mod form;
 mod graphics;

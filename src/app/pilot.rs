@@ -94,7 +94,7 @@ pub(crate) struct Pilot {
     walked: f64,
 }
 
-fn pose(camera: &Camera) -> Pose {
+pub(super) fn pose(camera: &Camera) -> Pose {
     Pose { eye: camera.eye, yaw: camera.yaw.into(), pitch: camera.pitch.into() }
 }
 
@@ -232,10 +232,15 @@ impl Pilot {
     pub fn take_to(&mut self, place: &NamedPlace) {
         let (from, to) = (level(self.camera.eye), level(place.position.into()));
         let way = self.seconds_on_foot().and_then(|_| explore::way(self.land.scene.terrain.features().roads, from, to));
-        (self.hike, self.keeps_going) = (way.filter(|way| way.len() > 2).map(Hike::new), false);
-        if self.hike.is_none() {
-            self.seek(Goal::Near(to, PLACE_REACHES[usize::from(place.kind != Kind::Summit)]));
+        match way.filter(|way| way.len() > 2) {
+            Some(way) => self.follow(way),
+            None => self.seek(Goal::Near(to, PLACE_REACHES[usize::from(place.kind != Kind::Summit)])),
         }
+    }
+
+    /// Has the walker go along a way by itself.
+    pub fn follow(&mut self, way: Vec<DVec2>) {
+        (self.hike, self.keeps_going) = (Some(Hike::new(way)), false);
     }
 
     fn seek(&mut self, goal: Goal) {
@@ -362,6 +367,14 @@ impl Pilot {
                 self.take_pose(pose);
             }
         }
+    }
+
+    /// The same, after waiting for the walker's surroundings, so that it goes alike on any machine.
+    pub fn advance_when_ready(&mut self, steering: Steering, seconds: f64) {
+        while self.seconds_on_foot().is_some() && !self.land.prepare(level(self.camera.eye)) {
+            std::thread::yield_now();
+        }
+        self.advance(steering, seconds);
     }
 
     fn take_pose(&mut self, Pose { eye, yaw, pitch }: Pose) {

@@ -6,6 +6,8 @@ mod check;
 #[cfg(feature = "viewer")]
 mod desktop;
 mod export;
+#[cfg(feature = "viewer")]
+mod film;
 mod import;
 mod new;
 mod output;
@@ -52,6 +54,8 @@ struct CommandLine {
 enum Command {
     #[cfg(feature = "viewer")]
     Render(render::Render),
+    #[cfg(feature = "viewer")]
+    Film(film::Film),
     Sample(sample::Sample),
     Places(places::Places),
     Export(export::Export),
@@ -68,6 +72,8 @@ impl CommandLine {
         match self.command {
             #[cfg(feature = "viewer")]
             Some(Command::Render(command)) => command.run(),
+            #[cfg(feature = "viewer")]
+            Some(Command::Film(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),
             Some(Command::Import(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),

@@ -1,4 +1,4 @@
-//! `ridgeline render`, and the view flags that `bench frame` shares.
+//! `ridgeline render`, and the view flags that `film` and `bench frame` share.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -101,7 +101,7 @@ fn field_of_view(text: &str) -> Result<f32, String> {
         .ok_or_else(|| "expected 1 to 150 degrees".into())
 }
 
-fn sun(text: &str) -> Result<[f64; 2], String> {
+pub(super) fn sun(text: &str) -> Result<[f64; 2], String> {
     Some(numbers(text)?)
         .filter(|[_, elevation]| elevation.abs() <= 90.0)
         .ok_or_else(|| "expected an elevation from -90 to 90 degrees".into())
@@ -119,7 +119,12 @@ impl ViewArgs {
         self.stage_world(&self.load()?)
     }
 
-    fn load(&self) -> Result<World> {
+    /// The name that the world is opened by.
+    pub fn origin(&self) -> &std::path::Path {
+        &self.world.world
+    }
+
+    pub fn load(&self) -> Result<World> {
         ensure!(
             self.camera.is_none() || self.camera != self.look_at,
             WrongCall("--camera and --look-at must differ".into())
@@ -127,7 +132,7 @@ impl ViewArgs {
         self.world.load_to_view()
     }
 
-    fn stage_world(&self, world: &World) -> Result<(Gpu, Scene, Camera, View)> {
+    pub fn stage_world(&self, world: &World) -> Result<(Gpu, Scene, Camera, View)> {
         let overlay = self.overlay.as_ref().map(|name| overlay(name, &world.document)).transpose()?;
         let terrain = build(&self.stage.map_or_else(|| world.clone(), |stage| world.after(stage)))?;
         let mut view = terrain.document().view.clone();
@@ -159,7 +164,7 @@ impl Render {
             ))
         );
         let world = self.view.load()?;
-        let guard = Guard::new(Command::Render, &world, &self.view.world.world, false);
+        let guard = Guard::new(Command::Render, &world, self.view.origin(), false);
         guard.ensure_unread(&self.output)?;
         let (gpu, scene, camera, view) = self.view.stage_world(&world)?;
         let (shot, size) = (Shot::still(camera, &view), self.view.size);

@@ -5,3 +5,5 @@ pub(crate) mod elevation;
 pub(crate) mod glb;
 pub(crate) mod image;
 pub(crate) mod model;
+#[cfg(feature = "viewer")]
+pub(crate) mod video;

@@ -33,6 +33,7 @@ pub(crate) const OWN_FOLDER: &str = ".ridgeline";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Command {
     Export,
+    Film,
     New,
     Render,
 }
@@ -41,6 +42,7 @@ impl Command {
     fn name(self) -> &'static str {
         match self {
             Self::Export => "export",
+            Self::Film => "film",
             Self::New => "new",
             Self::Render => "render",
         }

@@ -3,6 +3,7 @@
 mod flyer;
 mod glide;
 mod hike;
+mod spline;
 #[cfg(test)]
 mod tests;
 mod tour;
@@ -13,6 +14,7 @@ use glam::{DVec2, DVec3};
 pub(crate) use flyer::Flyer;
 pub(crate) use glide::{Glide, Pose, turn_between};
 pub(crate) use hike::Hike;
+pub(crate) use spline::Spline;
 pub(crate) use tour::{Scenery, Tour};
 pub(crate) use walker::{EYE_HEIGHT, LEDGE, Walker};
 

@@ -9,6 +9,8 @@ mod editing;
 mod elevation;
 mod engines;
 mod export;
+#[cfg(feature = "viewer")]
+mod film;
 mod guard;
 mod lands;
 mod level;

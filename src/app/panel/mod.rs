@@ -2,6 +2,7 @@
 
 mod advanced;
 mod dials;
+mod film;
 mod options;
 mod places;
 mod seeds;
@@ -30,6 +31,7 @@ pub(super) struct Panel {
     seeds: seeds::SeedBar,
     dials: dials::Dials,
     options: options::Options,
+    studio: film::Studio,
 }
 
 fn section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
@@ -73,6 +75,8 @@ impl Panel {
             .show_unindented(ui, |ui| self.map(ui, workspace));
         section(ui, "Places", |ui| places::show(ui, workspace));
         section(ui, "Picture", |ui| self.options.picture(ui, workspace));
+        self.studio.collect(workspace);
+        section(ui, "Film", |ui| self.studio.show(ui, workspace));
         section(ui, "Controls", |ui| options::controls(ui, &mut workspace.settings));
         CollapsingHeader::new("Advanced").show_unindented(ui, |ui| {
             ui.weak("The keys of the world file, one by one");

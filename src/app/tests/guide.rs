@@ -65,3 +65,18 @@ fn names_are_shown_on_the_land_by_a_key_or_a_box() {
         assert!(!panels.workspace().guide.shows_labels);
     });
 }
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_film_is_set_up_and_cancelled_and_one_that_cannot_be_made_says_why() {
+    within_time(|| {
+        let (mut panels, _) = on_foot_at(0.0, 0.0);
+        ["Film", "360p", "Trail", "The sun sets meanwhile"].into_iter().for_each(|label| panels.click(label));
+        panels.control("Length").set_value_accesskit(200.0);
+        panels.wait_until(|panels| panels.says("200 s"));
+        ["Make the film", "Cancel the film", "Bookmarks", "Make the film"]
+            .into_iter()
+            .for_each(|label| panels.click(label));
+        panels.wait_until(|panels| panels.says("needs two"));
+    });
+}

@@ -115,11 +115,7 @@ impl Tour {
         still.draw(&Shot::still(pilot.camera, view))?;
         let mut leg = Leg::default();
         for frame in (1..=self.frames).map(f64::from) {
-            pilot.advance(Steering::default(), FRAME);
-            while pilot.is_arriving() {
-                std::thread::yield_now();
-                pilot.advance(Steering::default(), FRAME);
-            }
+            pilot.advance_when_ready(Steering::default(), FRAME);
             let turned = frame * sun_step;
             let view = &View {
                 sun_azimuth: view.sun_azimuth + turned,
