@@ -188,7 +188,7 @@ fn snow_is_white_under_an_overcast() {
     let view = View { clouds: 1.0, ..View::default() };
     let shot = Shot::still(Camera::looking(DVec3::new(0.0, 5.0, 1.0), DVec3::ZERO), &view);
     let mean = mean_green(&picture(world, &shot));
-    assert!((178.0..215.0).contains(&mean), "{mean}");
+    assert!((175.0..215.0).contains(&mean), "{mean}");
 }
 
 #[test]

@@ -89,9 +89,9 @@ fn the_walker_stands_on_the_same_drifts_at_every_quality() {
         let scene = Scene::new(Arc::new(snow), Presentation { bare: true, ..Presentation::default() }, quality);
         let mut pilot = Pilot::new(scene.clone(), explore::opening_view(&scene.terrain, &scene.relief));
         pilot.walk();
+        arrive(&mut pilot);
         let stride = |_| {
-            arrive(&mut pilot);
-            pilot.advance(Steering { push: DVec3::Z, ..Steering::default() }, FRAME);
+            pilot.advance_when_ready(Steering { push: DVec3::Z, ..Steering::default() }, FRAME);
             pilot.camera.eye.y - crate::motion::EYE_HEIGHT
         };
         (0..300).map(stride).skip(60).collect::<Vec<f64>>()
