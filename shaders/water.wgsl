@@ -38,7 +38,7 @@ struct Water {
     // Of its surface as a whole.
     normal: vec3f,
     current: vec2f,
-    // The sine of its bed's fall along that, which unlike its own has no creases.
+    // How fast that carries it down its bed, whose slope has no creases as its own has: 1 is two metres a second.
     descent: f32,
     // In metres: down to the ground, and to whatever the pixel shows under it.
     depth: f32,
@@ -183,7 +183,7 @@ fn fragment(in: PatchVertex) -> Lit {
         let fall = current * (downhill / max(dot(current, current), 0.1));
         let surface = normalize(vec3f(fall.x, abs(facet.y) + 1e-3, fall.y));
         let shoreward = normalize(0.5 - shape.xy + 1e-4);
-        let descent = saturate(dot(2.0 * shape.xy - 1.0, normalize(current + 1e-4)));
+        let descent = saturate(dot(shape.xy - 0.5, current));
         let water = Water(in.relative, surface, current, descent, depth, clearance_at(in, depth), shoreward, is_sea);
         color = vec4f(shade_water(in, water), IS_STIRRED);
     }

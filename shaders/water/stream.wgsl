@@ -24,8 +24,8 @@ fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
     return ((first - 0.5) * weights.x + (second - 0.5) * weights.y) / length(weights);
 }
 
-// Threads on a brisk stream, a collar where it piles up on a stone, and sheets where it falls. `hindrance` is the sine
-// of its slope, and more at a stone.
+// Threads on a brisk stream, a collar where it piles up on a stone, and sheets where it falls. `hindrance` grows
+// with its descent, and at a stone.
 fn foam_at(plane: Projection, flow: vec2f, hindrance: f32, dither: f32) -> f32 {
     let speed = length(flow);
     let turned = drawn_out(plane, flow, FOAM_STRETCH, dither);

@@ -18,13 +18,13 @@ const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
 /// Shows it at the top of `within`.
 pub(super) fn show(context: &Context, within: egui::Rect, pilot: &Pilot, aim: Option<&NamedPlace>) {
-    let (camera, height) = (&pilot.camera, pilot.camera.eye.y - EYE_HEIGHT);
+    let (camera, height) = (&pilot.camera, (pilot.camera.eye.y - EYE_HEIGHT).round() as i32);
     let ahead = aim.filter(|place| !is_at(place, pilot));
     let words = match aim {
-        Some(place) if ahead.is_some() => format!("{height:.0} m · {} {}", place.name, way_to(place, pilot)),
-        Some(place) if place.kind == Kind::Summit => format!("{height:.0} m · on the summit of {}", place.name),
-        Some(place) => format!("{height:.0} m · at {}", place.name),
-        None => format!("{height:.0} m"),
+        Some(place) if ahead.is_some() => format!("{height} m · {} {}", place.name, way_to(place, pilot)),
+        Some(place) if place.kind == Kind::Summit => format!("{height} m · on the summit of {}", place.name),
+        Some(place) => format!("{height} m · at {}", place.name),
+        None => format!("{height} m"),
     };
     super::hud::float(context, within, "compass", Align2::CENTER_TOP, |ui| {
         ui.set_width(WIDTH);

@@ -11,8 +11,8 @@ use crate::terrain::features::{Fall, Lake};
 const LEAST_LAKE: f64 = 2000.0;
 const LEAST_FALL: f32 = 6.0;
 /// How far to each side of a river a gorge's walls are looked for, and the least rise over run to them.
-const GORGE_REACH: f64 = 90.0;
-const GORGE_SLOPE: f64 = 0.65;
+const GORGE_REACHES: [f64; 3] = [90.0, 250.0, 600.0];
+const GORGE_SLOPE: f64 = 0.5;
 
 /// By area, each at the place on its shore that is nearest to its middle.
 pub(super) fn lakes(terrain: &Terrain) -> Vec<Candidate> {
@@ -32,14 +32,18 @@ pub(super) fn waterfalls(terrain: &Terrain) -> Vec<Candidate> {
     falls.map(|fall: Fall| ((fall.drop() * fall.width.sqrt()).into(), Vec3::from(fall.foot).as_dvec3())).collect()
 }
 
-/// By the height of the lower wall.
+/// By the steepness of the gentler wall.
 pub(super) fn gorges(terrain: &Terrain, survey: &Survey) -> Vec<Candidate> {
-    let reach = GORGE_REACH.max(2.0 * survey.spacing());
     let candidate = |pair: &[[f32; 3]]| {
         let [here, next] = [pair[0], pair[1]].map(|point| Vec3::from(point).as_dvec3());
-        let across = (next - here).xz().try_normalize()?.perp() * reach;
-        let wall = survey.height(here.xz() + across).min(survey.height(here.xz() - across)) - here.y;
-        (wall > GORGE_SLOPE * reach).then_some((wall, here))
+        let across = (next - here).xz().try_normalize()?.perp();
+        let slope = |reach: f64| {
+            let [left, right] = [reach, -reach].map(|metres| survey.height(here.xz() + across * metres));
+            (left.min(right) - here.y) / reach
+        };
+        let steepest =
+            GORGE_REACHES.map(|reach| slope(reach.max(2.0 * survey.spacing()))).into_iter().fold(0.0, f64::max);
+        (steepest > GORGE_SLOPE).then_some((steepest, here))
     };
     terrain
         .features()

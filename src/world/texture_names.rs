@@ -69,7 +69,9 @@ impl SetMember {
         // Only the last run of such words counts, since a set may be called `rough_wood`.
         let end = set.iter().rposition(is_mark)? + 1;
         let start = set[..end].iter().rposition(|word| !is_mark(word)).map_or(0, |before| before + 1);
-        let marks: Vec<_> = set.drain(start..end).collect();
+        // Nor does a digit after it, which tells one of several colourings.
+        let is_variant = set.get(end).is_some_and(|word| matches!(word.as_bytes(), [b'0'..=b'9']));
+        let marks: Vec<_> = set.drain(start..end + usize::from(is_variant)).collect();
         let has = |list: &[&str]| marks.iter().any(|word| is_in(list, word));
         let normal = has(&NORMALS).then_some((TextureKind::Normal(green), green as u8));
         let color = (has(&COLORS) && normal.is_none()).then_some((TextureKind::Color, 0));
@@ -89,7 +91,7 @@ mod tests {
     fn the_files_of_a_set_are_known_by_their_names() {
         use TextureKind::{Color, Normal, Roughness};
         let sets: [&[_]; 3] = [
-            &[("rough_wood_diff_2k.jpg", Some(Color)), ("rough_wood_nor_dx_2k.exr", Some(Normal(Green::Down)))],
+            &[("rough_wood_col_1_2k.jpg", Some(Color)), ("rough_wood_nor_dx_2k.exr", Some(Normal(Green::Down)))],
             &[("a/Rock030_1K-JPG_NormalGL.jpg", Some(Normal(Green::Up))), ("Rock030_1K-JPG_Displacement.jpg", None)],
             &[("T_Mud_BaseColor.png", Some(Color)), ("T_Mud_ORM.png", Some(Roughness(Channel::G)))],
         ];

@@ -73,7 +73,8 @@ impl Studio {
         }
         let left = Duration::try_from_secs_f32(self.began.elapsed().as_secs_f32() * (1.0 - share) / share).ok();
         let words = left.map_or("Preparing…".into(), |left| format!("About {} left", HumanDuration(left)));
-        ui.add(ProgressBar::new(share).text(words));
+        ui.label(words);
+        ui.add(ProgressBar::new(share).desired_height(4.0));
         ui.ctx().request_repaint_after(Duration::from_millis(500));
         if ui.button("Cancel the film").clicked() {
             self.job.cancel();

@@ -23,7 +23,7 @@ fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot) {
                 guide.goal = Some(place.name.clone());
                 pilot.take_to(place);
             }
-            ui.add_space(-6.0);
+            ui.add_space(-4.0);
             ui.weak(format!("  {} · {}", place.kind.word(), way_to(place, pilot)));
         }
     });
