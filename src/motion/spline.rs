@@ -8,6 +8,8 @@ use super::{Pose, level};
 /// The places along each leg at which the ground is asked for, and how many to each side a rise is spread over.
 const SOUNDINGS: usize = 96;
 const SPREAD: usize = 8;
+/// The places between two soundings at which it is looked at.
+const LOOKS: u32 = 6;
 
 pub(crate) struct Spline {
     /// Each turned the short way from the last.
@@ -32,8 +34,19 @@ impl Spline {
             poses[index].yaw = poses[index - 1].yaw + turn_between(poses[index - 1].yaw, poses[index].yaw);
         }
         let soundings = 0..=(poses.len() - 1) * SOUNDINGS;
-        let eye = |sounding: usize| through(|at| poses[at].eye, poses.len(), sounding as f64 / SOUNDINGS as f64);
-        let needed: Vec<f64> = soundings.clone().map(eye).map(|eye| (lowest(level(eye)) - eye.y).max(0.0)).collect();
+        let eye = |sounding: f64| {
+            through(|at| poses[at].eye, poses.len(), (sounding / SOUNDINGS as f64).min((poses.len() - 1) as f64))
+        };
+        // A crest may lie between two looks, and stand higher than either by about their distance.
+        let need = |sounding: usize| {
+            let looks: Vec<_> =
+                (0..=LOOKS).map(|look| eye(sounding as f64 + f64::from(look) / f64::from(LOOKS))).collect();
+            looks
+                .array_windows()
+                .map(|[eye, next]| lowest(level(*eye)) + eye.distance(*next) - eye.y)
+                .fold(0.0, f64::max)
+        };
+        let needed: Vec<f64> = soundings.clone().map(need).collect();
         // The mean of the greatest nearby is smooth, and nowhere less than is needed.
         let near = |values: &[f64], at: usize, reach: usize| {
             values[at.saturating_sub(reach)..(at + reach + 1).min(values.len())].to_vec()
