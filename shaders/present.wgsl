@@ -100,7 +100,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Vertex {
 @fragment
 fn fragment(in: Vertex) -> @location(0) vec4f {
     let light = max(picture_at(in.pixel.xy), vec4f(0.0));
-    let shown = mix(light.rgb, tone_map(exposed(light.rgb, in.uv, in.exposure)), saturate(light.a));
+    let shown = mix(light.rgb, tone_map(exposed(light.rgb, in.uv, in.exposure) * frame.exposure), saturate(light.a));
     // Without this grain the sky would show bands.
     let grain = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(srgb_from_linear(shown) + grain / 255.0, 1.0);

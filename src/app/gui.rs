@@ -9,8 +9,12 @@ use super::edit::EditMode;
 use super::files::Files;
 use super::large_map::LargeMap;
 use super::panel::{self, Panel, Wish};
+use super::pilot::Pilot;
 use super::workspace::Workspace;
 use super::{compass, hud, key_list, pins, theme};
+
+/// Seconds for which the panel stays once one has set off.
+const PANEL_LINGERS: f64 = 1.5;
 
 pub(super) struct Gui {
     pub panel: Panel,
@@ -21,6 +25,10 @@ pub(super) struct Gui {
     large_map: LargeMap,
     shows_keys: bool,
     hidden: bool,
+    /// Whether the mouse was steering in the last frame, so that Escape only frees it.
+    was_captured: bool,
+    /// When the camera last stood still, or the pointer was last wanted, in the GUI's seconds.
+    attended: f64,
 }
 
 impl Gui {
@@ -34,6 +42,8 @@ impl Gui {
             large_map: LargeMap::default(),
             shows_keys: false,
             hidden: false,
+            was_captured: false,
+            attended: 0.0,
         }
     }
 
@@ -58,6 +68,8 @@ impl Gui {
             (KeyCode::KeyK, _) if !self.edit.active => workspace.toggle_star(),
             (KeyCode::KeyM, _) if !self.edit.active => self.panel.shows_map ^= true,
             (KeyCode::KeyL, _) if !self.edit.active => workspace.guide.shows_labels ^= true,
+            (KeyCode::KeyO, _) if !self.edit.active => workspace.toggle_photo_mode(),
+            (KeyCode::Escape, _) if workspace.photo.is_some() && !self.was_captured => workspace.toggle_photo_mode(),
             (KeyCode::F1, _) => self.shows_keys ^= true,
             (KeyCode::F11, _) => workspace.settings.full_screen ^= true,
             (KeyCode::KeyR, _) => {
@@ -82,6 +94,12 @@ impl Gui {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, captured: bool) {
         let context = &ui.ctx().clone();
         self.edit.update(context, workspace, !self.hidden);
+        self.panel.collect(workspace);
+        self.was_captured = captured;
+        if self.edit.active && workspace.photo.is_some() {
+            workspace.toggle_photo_mode();
+        }
+        workspace.photo.inspect(|photo| photo.show_frame(ui.painter(), ui.max_rect()));
         if !self.edit.active {
             workspace.follow_places();
             workspace.pilot.iter().for_each(|pilot| workspace.guide.label(ui.painter(), ui.max_rect(), pilot));
@@ -136,7 +154,9 @@ impl Gui {
         } else {
             let height = (ui.max_rect().height() - 76.0).max(40.0);
             let corner = egui::Area::new(egui::Id::unique("viewer")).anchor(Align2::LEFT_TOP, vec2(10.0, 10.0));
+            let opacity = self.panel_opacity(context, workspace);
             let shown = corner.show(context, |ui| {
+                ui.multiply_opacity(opacity);
                 // The scroll bar takes most of the right margin.
                 let (card, bar) = (theme::card(), 9);
                 card.inner_margin(egui::Margin { right: card.inner_margin.right - bar, ..card.inner_margin }).show(
@@ -178,6 +198,18 @@ impl Gui {
             free.min.y += 52.0;
         }
         hud::status(context, free, workspace);
+    }
+
+    /// The panel fades while one moves, and comes back at a stop or a touch of the mouse.
+    fn panel_opacity(&mut self, context: &Context, workspace: &Workspace) -> f32 {
+        let (now, is_pointing) =
+            context.input(|input| (input.time, input.pointer.is_moving() && !input.pointer.any_down()));
+        let is_used =
+            !self.was_captured && (is_pointing || context.is_pointer_over_egui() || context.egui_is_using_pointer());
+        if is_used || !workspace.pilot.as_ref().is_some_and(Pilot::is_moving) {
+            self.attended = now;
+        }
+        context.animate_bool_with_time(egui::Id::unique("panel"), now - self.attended < PANEL_LINGERS, 0.4)
     }
 
     fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {

@@ -10,12 +10,16 @@ use super::pilot::Pilot;
 use super::{pins, theme};
 use crate::explore::Relief;
 use crate::foundation::Waker;
-use crate::motion::{EYE_HEIGHT, level};
+use crate::motion::{EYE_HEIGHT, Land, level};
 use crate::places::{Kind, NamedPlace, places};
+use crate::terrain::features::RoadLine;
 
 /// The metres along the ground and up or down within which one is on a summit, and at any other place.
 const ON_SUMMIT: [f64; 2] = [25.0, 5.0];
 const AT_PLACE: [f64; 2] = [45.0, 25.0];
+/// The metres within which a signpost is read, and the world's edge is noticed.
+const AT_SIGNPOST: f32 = 6.0;
+const AT_EDGE: f64 = 4.0;
 /// The fewest seconds on foot for which reaching a place is worth a word.
 const LEAST_WALK: f64 = 20.0;
 /// Rises of fewer metres than this are not counted as climbing.
@@ -30,6 +34,8 @@ struct Walk {
     foot: f64,
     /// The name of the last place reached.
     reached: String,
+    /// Whether the walker has been told of the signpost or the edge that it is at.
+    is_told: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +76,25 @@ fn is_in_sight(place: &NamedPlace, pilot: &Pilot) -> bool {
     (2..47).map(|step| eye.lerp(raised, f64::from(step) / 48.0)).all(|at| at.y > pilot.land.rough_height(level(at)))
 }
 
+/// What to say to a walker at the world's edge.
+fn edge(pilot: &Pilot) -> Option<String> {
+    let (scene, past) = (&pilot.land.scene, level(pilot.camera.eye).abs() - pilot.land.half_size());
+    let beyond = if scene.has_surround() { " What lies beyond is only scenery, which F flies over." } else { "" };
+    (past.max_element() > -AT_EDGE).then(|| format!("This is the edge of the world.{beyond}"))
+}
+
+/// What a signpost beside the walker says: how far each way from there goes on.
+fn signpost(pilot: &Pilot) -> Option<String> {
+    let (scene, eye) = (&pilot.land.scene, level(pilot.camera.eye).as_vec2());
+    let post = scene.placement.wayside.signposts().find(|post| post.distance(eye) < AT_SIGNPOST)?;
+    let finger = |road: &RoadLine| {
+        let passing = road.points.iter().position(|&[x, _, z]| post.distance([x, z].into()) < 2.0 * AT_SIGNPOST)?;
+        let along = road.distances();
+        Some(format!("{}: {}", road.title(), theme::distance((along[along.len() - 1] - along[passing]).into())))
+    };
+    Some(scene.terrain.features().roads.iter().filter_map(finger).collect::<Vec<_>>().join("\n"))
+}
+
 impl Guide {
     /// Keeps up with the world and the walker. Gives what to say if a place has just been reached.
     pub fn follow(&mut self, pilot: &Pilot, wake: &Waker) -> Option<String> {
@@ -90,9 +115,19 @@ impl Guide {
         };
         let height = pilot.camera.eye.y;
         self.walk.take_if(|walk| walk.began > seconds);
-        let walk = self.walk.get_or_insert(Walk { began: seconds, climbed: 0.0, foot: height, reached: String::new() });
+        let walk = self.walk.get_or_insert(Walk {
+            began: seconds,
+            climbed: 0.0,
+            foot: height,
+            reached: String::new(),
+            is_told: false,
+        });
         if !(walk.foot..walk.foot + LEAST_RISE).contains(&height) {
             (walk.climbed, walk.foot) = (walk.climbed + (height - walk.foot).max(0.0), height);
+        }
+        let words = edge(pilot).or_else(|| signpost(pilot));
+        if std::mem::replace(&mut walk.is_told, words.is_some()) != words.is_some() && words.is_some() {
+            return words;
         }
         let place = self.places.iter().find(|place| is_at(place, pilot)).filter(|place| place.name != walk.reached)?;
         walk.reached.clone_from(&place.name);

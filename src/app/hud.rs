@@ -37,6 +37,12 @@ pub(super) fn hint(
         true => "WASD walk · X keep walking · F fly".into(),
         false => format!("WASD fly · Wheel {:.0} m/s · F walk", pilot.speed),
     };
+    if workspace.photo.is_some() {
+        let hint = format!("{look} · WASD, E, Q move · Wheel {:.0} m/s · F12 saves · O leaves", pilot.speed);
+        return float(context, within, "keys", Align2::CENTER_BOTTOM, |ui| {
+            _ = ui.colored_label(Color32::from_gray(225), hint)
+        });
+    }
     let (seed, map) = (if reseeds { " · R new seed" } else { "" }, if has_map { " · M map" } else { "" });
     let hint = format!("{look} · {moving}{seed}{map} · F1 keys");
     float(context, within, "keys", Align2::CENTER_BOTTOM, |ui| _ = ui.colored_label(Color32::from_gray(225), hint));

@@ -21,12 +21,14 @@ const MOVING: [(&str, &str); 10] = [
     ("F", "Walk or fly"),
     ("T", "Scenic flight"),
 ];
-const PLACES: [(&str, &str); 11] = [
+const PLACES: [(&str, &str); 13] = [
     ("R", "New seed"),
     ("[  ]", "Previous seed, next seed"),
     ("K", "Star this place"),
     ("M", "Large map"),
     ("L", "Names on the land"),
+    ("O", "Photo mode"),
+    ("Ctrl+C, Ctrl+V", "Copy a link, go to one"),
     ("Home, 1 to 9", "Opening view, bookmarks"),
     ("H", "Hide the panel"),
     ("P", "Pause wind and water"),

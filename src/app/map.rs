@@ -26,20 +26,31 @@ pub(super) struct Overview {
 /// A map as it was drawn.
 pub(super) struct DrawnMap {
     pub response: Response,
+    /// The part of the world that it shows.
     world: Rect,
 }
 
 impl DrawnMap {
-    /// Lays out a map whose longer side is `side` points, and draws its ground from a picture of a window.
-    pub fn new(ui: &mut Ui, scene: &Scene, (window, texture): (Window, TextureId), side: f32, name: &str) -> Self {
-        let (lattice, world) = (scene.terrain.lattice(), scene.terrain.bounds());
-        let size = egui::Vec2::from(world.size().map(|v| (v / lattice.extent()) as f32)) * side;
-        let (response, painter) = ui.allocate_painter(size, Sense::click());
+    /// Lays out a map whose longer side is `side` points, and draws its ground from pictures of windows.
+    pub fn new(
+        ui: &mut Ui,
+        scene: &Scene,
+        world: Rect,
+        pictures: &[(Window, TextureId)],
+        side: f32,
+        name: &str,
+    ) -> Self {
+        let lattice = scene.terrain.lattice();
+        let size = egui::Vec2::from(lattice.bounds().size().map(|v| (v / lattice.extent()) as f32)) * side;
+        let sense = if world == lattice.bounds() { Sense::click() } else { Sense::click_and_drag() };
+        let (response, painter) = ui.allocate_painter(size, sense);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, name));
         let drawn = Self { response, world };
-        let covered = lattice.rect(window).grow(lattice.spacing(window.level) / 2.0);
-        let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-        painter.image(texture, drawn.rect_on_screen(covered), whole, Color32::WHITE);
+        for &(window, texture) in pictures {
+            let covered = lattice.rect(window).grow(lattice.spacing(window.level) / 2.0);
+            let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            painter.image(texture, drawn.rect_on_screen(covered), whole, Color32::WHITE);
+        }
         for (tile, &ground) in (0..).zip(&lattice.ground) {
             let rect = drawn.rect_on_screen(lattice.rect(lattice.tile_window(tile)));
             if !ground {
@@ -98,14 +109,14 @@ impl DrawnMap {
         painter.circle(eye, 4.0, ACCENT, Stroke::new(1.5, INK));
     }
 
+    pub fn in_world(&self, at: Pos2) -> DVec2 {
+        let fraction = (at - self.response.rect.min) / self.response.rect.size();
+        DVec2::from(self.world.min) + DVec2::new(fraction.x.into(), fraction.y.into()) * DVec2::from(self.world.size())
+    }
+
     /// The place clicked in this frame.
     pub fn clicked(&self) -> Option<DVec2> {
-        let at = self.response.interact_pointer_pos().filter(|_| self.response.clicked())?;
-        let fraction = (at - self.response.rect.min) / self.response.rect.size();
-        Some(
-            DVec2::from(self.world.min)
-                + DVec2::new(fraction.x.into(), fraction.y.into()) * DVec2::from(self.world.size()),
-        )
+        self.response.interact_pointer_pos().filter(|_| self.response.clicked()).map(|at| self.in_world(at))
     }
 }
 
@@ -119,7 +130,7 @@ impl Overview {
     /// Draws the map with its longer side `side` points long.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, camera: &Camera, side: f32) -> DrawnMap {
         let picture = (scene.relief.map.window, self.texture(ui, scene));
-        let drawn = DrawnMap::new(ui, scene, picture, side, "Map of the world");
+        let drawn = DrawnMap::new(ui, scene, scene.terrain.bounds(), &[picture], side, "Map of the world");
         let painter = ui.painter_at(drawn.response.rect);
         drawn.draw_features(&painter, scene, 1.3);
         drawn.draw_camera(&painter, camera);

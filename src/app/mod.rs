@@ -19,14 +19,18 @@ mod input;
 mod job;
 mod key_list;
 mod large_map;
+mod links;
 mod map;
 #[cfg(target_os = "macos")]
 mod menu_bar;
 mod panel;
 mod path_field;
+mod photo;
 mod picture;
 mod pilot;
 mod pins;
+mod portraits;
+mod profile;
 mod screenshot;
 mod seeds;
 mod settings;
@@ -58,6 +62,7 @@ use self::workspace::Workspace;
 use crate::editor::Session;
 use crate::foundation::Waker;
 use crate::render::Shot;
+use crate::world::Sight;
 
 /// How often files are looked after, and a surface that could not be drawn on is tried again.
 const TICK: Duration = Duration::from_millis(500);
@@ -69,15 +74,18 @@ const AMBIENT_FRAME: Duration = Duration::from_millis(31);
 /// Input counts as going on for this long.
 const LINGER: Duration = Duration::from_millis(250);
 
-/// Opens the window, and returns when it is closed. With `resume` it opens where it was last closed, if it can.
-pub(crate) fn run(session: Session, resume: bool) -> Result<()> {
+/// Opens the window, and returns when it is closed. It opens at `sight`, or with `resume` where it was last closed.
+pub(crate) fn run(session: Session, sight: Option<Sight>, resume: bool) -> Result<()> {
     let settings = Settings::load();
     let last = settings.last_visit.clone().filter(|_| resume);
     let start = match last.and_then(|visit| Some((Session::open(&visit.world).ok()?, visit))) {
         // A file that now has another seed has other mountains.
         Some((file, visit)) if file.file().is_some() && file.document().seed != visit.seed => (file, None),
         Some((session, visit)) => (session, Some(visit)),
-        None => (session, None),
+        None => {
+            let visit = sight.map(|sight| Visit::of(&session, Some(sight.into())));
+            (session, visit)
+        }
     };
     let mut builder = EventLoop::builder();
     // The default menu's Cmd+Q would end the program without asking about unsaved work.
@@ -290,17 +298,17 @@ impl App {
         let is_moving = is_pushed || workspace.pilot.as_ref().is_some_and(Pilot::is_moving);
         let (visible, scale) = (frame.is_some(), workspace.render_scale());
         let watched = visible && workspace.pilot.is_some() && (self.last_input.elapsed() < ATTENTION || is_moving);
-        let animating = workspace.animates() && watched;
+        let animating = workspace.animates() && watched && workspace.photo.is_none();
         workspace.time += if animating { seconds.min(0.25) } else { 0.0 };
         let repaint = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         display.present(frame, output, |target| {
-            let Workspace { session, graphics: Some(graphics), pilot: Some(pilot), time, .. } = workspace else {
+            let (view, lens) = (&workspace.view(), workspace.lens());
+            let Workspace { graphics: Some(graphics), pilot: Some(pilot), time, .. } = workspace else {
                 return false;
             };
-            let view = &*hour::shown_view(session.document());
             let footprints = Some(&pilot.footprints);
             graphics.draw(
-                &Shot { camera: pilot.camera, view, time: *time, elapsed: seconds as f32, scale, footprints },
+                &Shot { camera: pilot.camera, lens, view, time: *time, elapsed: seconds as f32, scale, footprints },
                 target,
             )
         });

@@ -8,6 +8,7 @@ use super::surroundings::{FromTheAir, Surroundings};
 use crate::explore::{self, Bias, Camera, Footprints, Scene};
 use crate::motion::{Controls, Flyer, Glide, Hike, Land, Pose, Scenery, Tour, Walker, at_height, level};
 use crate::places::{Kind, NamedPlace};
+use crate::world::Sight;
 
 /// Seconds in which the flyer crosses the world, at first.
 const CROSSING: f64 = 25.0;
@@ -15,8 +16,6 @@ const CROSSING: f64 = 25.0;
 const HOVERING: f64 = 8.0;
 /// How far from a click on the map a landing may be, as a share of the world's extent.
 const MAP_REACH: f64 = 0.012;
-/// The same in metres, for a named place: a summit is stood on, and anything else is looked at.
-const PLACE_REACHES: [f64; 2] = [8.0, 40.0];
 const GAZE_REST: f64 = 6.0;
 pub(super) const PACES: std::ops::RangeInclusive<f64> = 0.5..=12.0;
 
@@ -36,7 +35,13 @@ impl Place {
     }
 
     pub fn camera(&self) -> Camera {
-        Camera { eye: self.eye.into(), yaw: self.yaw, pitch: self.pitch, fov: Camera::DEFAULT_FOV }
+        Camera::new(self.eye.into(), self.yaw, self.pitch)
+    }
+}
+
+impl From<Sight> for Place {
+    fn from(sight: Sight) -> Self {
+        Self::of(Camera::of(sight), sight.on_foot)
     }
 }
 
@@ -59,6 +64,8 @@ enum Goal {
     Start(DVec2, f64),
     /// A place, and the metres that a better view may be from it.
     Near(DVec2, f64),
+    /// Something that is kept in frame on the way. If it is a sight, it is faced from some way off, and else stood on.
+    Named { at: DVec3, is_sight: bool },
 }
 
 enum Body {
@@ -112,6 +119,10 @@ impl Goal {
         match (self, explore::stated_start(scene)) {
             (Self::Start(..), Some(at)) => {
                 explore::view_from(scene, at, Bias { yaw: way_onward(scene, at).unwrap_or(yaw), strength: 0.5 })
+            }
+            (Self::Named { at, is_sight: true }, _) => explore::facing(scene, at),
+            (Self::Named { at, .. }, _) => {
+                explore::view_from(scene, level(explore::on_foot(scene, level(at))), Bias { yaw, strength: 0.3 })
             }
             (Self::Start(at, reach) | Self::Near(at, reach), _) => {
                 explore::landing(scene, at, reach, Bias { yaw, strength: if reach > 0.0 { 0.3 } else { 1.5 } })
@@ -234,7 +245,10 @@ impl Pilot {
         let way = self.seconds_on_foot().and_then(|_| explore::way(self.land.scene.terrain.features().roads, from, to));
         match way.filter(|way| way.len() > 2) {
             Some(way) => self.follow(way),
-            None => self.seek(Goal::Near(to, PLACE_REACHES[usize::from(place.kind != Kind::Summit)])),
+            None => self.seek(Goal::Named {
+                at: place.position.into(),
+                is_sight: matches!(place.kind, Kind::Waterfall | Kind::Lake | Kind::Gorge),
+            }),
         }
     }
 
@@ -253,7 +267,7 @@ impl Pilot {
 
     /// Flies at a camera, at once.
     pub fn show(&mut self, camera: Camera) {
-        self.camera = Camera { fov: self.camera.fov, ..camera };
+        self.camera = Camera { fov: self.camera.fov, roll: self.camera.roll, ..camera };
         self.fly();
     }
 
@@ -386,7 +400,8 @@ impl Pilot {
         let (Body::Seeking(goal, search), land) = (&mut self.body, &self.land) else { return };
         if let Some(found) = search.collect() {
             let treetops = |at| land.rough_height(at) + f64::from(land.scene.tallest_prop);
-            self.body = Body::Landing(Glide::new(pose(&self.camera), pose(&found), treetops));
+            let glide = Glide::new(pose(&self.camera), pose(&found), treetops);
+            self.body = Body::Landing(if let Goal::Named { at, .. } = *goal { glide.watching(at) } else { glide });
         } else if !search.is_running() && !land.scene.terrain.is_preview() {
             let (goal, scene, yaw) = (*goal, land.scene.clone(), self.camera.yaw);
             search.start_polled(move || goal.find(&scene, yaw));

@@ -8,10 +8,12 @@ use glam::{DVec2, DVec3};
 use super::builder::{Arrival, Builder, Delivery, Request};
 use super::graphics::Graphics;
 use super::guide::Guide;
+use super::hour::{latitude_of, shown_view};
 use super::job::Job;
+use super::photo::PhotoMode;
 use super::picture::{self, Picture};
 use super::pilot::{Pilot, Place, Steering};
-use super::screenshot;
+use super::screenshot::Screenshot;
 use super::seeds::{Seeds, Subject};
 use super::settings::Settings;
 use super::visit::Visit;
@@ -19,11 +21,13 @@ use crate::World;
 use crate::editor::{Measures, Session};
 use crate::explore::{Camera, Presentation, Quality, Scene};
 use crate::foundation::{Waker, embedded};
-use crate::render::{Readback, Shot};
-use crate::world::{Bookmark, Document};
+use crate::render::{Lens, Readback};
+use crate::world::{Bookmark, Document, Link, View, sun_path};
 
 /// How long a notice stays up.
 const NOTICE: Duration = Duration::from_secs(6);
+/// Metres a second at which photo mode flies, when it is taken up on foot.
+const TRIPOD_SPEED: f64 = 2.0;
 
 /// What the last request to the builder was made from.
 #[derive(PartialEq)]
@@ -42,6 +46,7 @@ pub(super) struct Workspace {
     pub presentation: Presentation,
     pub seeds: Seeds,
     pub guide: Guide,
+    pub photo: Option<PhotoMode>,
     /// Absent until the first world is built.
     pub pilot: Option<Pilot>,
     pub builder: Builder,
@@ -94,6 +99,7 @@ impl Workspace {
             settings,
             presentation: Presentation::default(),
             guide: Guide::default(),
+            photo: None,
             pilot: None,
             builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.screen.clone())),
             takes_drops: true,
@@ -262,6 +268,7 @@ impl Workspace {
             self.seeds.seen.clear();
             self.thumbnail.take_if(|(subject, _)| matches!(subject, Subject::Seed { .. }));
         }
+        self.photo = None;
         self.placed_for = (self.session.identity(), self.document().seed);
         self.seeds.note(self.placed_for.1);
         (self.arrival, self.arrivals) = (Some(arrival), self.arrivals + 1);
@@ -379,21 +386,75 @@ impl Workspace {
     /// Moves the camera on by a frame.
     pub fn steer(&mut self, steering: Steering, seconds: f64) {
         let (Some(pilot), settings) = (&mut self.pilot, &self.settings) else { return };
-        (pilot.camera.fov, pilot.head_bob) = (settings.field_of_view, settings.head_bob);
-        pilot.advance(steering, seconds);
+        let usual = Camera { fov: settings.field_of_view, roll: 0.0, ..pilot.camera };
+        (pilot.camera, pilot.head_bob) =
+            (self.photo.map_or(usual, |photo| photo.camera(usual, self.size)), settings.head_bob);
+        // A long lens is turned more finely.
+        let look = steering.look * (pilot.camera.fov / usual.fov).min(1.0);
+        pilot.advance(Steering { look, ..steering }, seconds);
     }
 
-    /// Saves the view, at its best and without the GUI, in the background.
-    pub fn screenshot(&mut self, size: [u32; 2]) {
+    /// The light and weather on show.
+    pub fn view(&self) -> View {
+        shown_view(self.document()).into_owned()
+    }
+
+    pub fn hour(&self) -> f64 {
+        let view = self.view();
+        sun_path::hour_of(latitude_of(self.document()), [view.sun_azimuth, view.sun_elevation])
+    }
+
+    pub fn set_hour(&mut self, hour: f64) {
+        let sun = sun_path::sun_at(latitude_of(self.document()), hour);
+        self.session.edit(|document| [document.view.sun_azimuth, document.view.sun_elevation] = sun);
+    }
+
+    pub fn lens(&self) -> Lens {
+        self.photo.map_or(Lens::PINHOLE, |photo| photo.lens())
+    }
+
+    /// Takes up a free camera, or goes back to where that was done if it was on foot.
+    pub fn toggle_photo_mode(&mut self) {
+        let Some(pilot) = &mut self.pilot else { return };
+        if let Some(PhotoMode { before: (place, speed), .. }) = self.photo.take() {
+            pilot.speed = speed;
+            if place.on_foot {
+                pilot.put(place);
+            }
+            return;
+        }
+        self.photo = Some(PhotoMode::new(&pilot.camera, self.size, (pilot.place(), pilot.speed)));
+        pilot.speed = if pilot.is_walking() { TRIPOD_SPEED } else { pilot.speed };
+        pilot.fly();
+    }
+
+    /// To the place on show.
+    pub fn link(&self) -> Option<Link> {
+        let pilot = self.pilot.as_ref()?;
+        let camera = self.photo.map_or(pilot.camera, |photo| photo.camera(pilot.camera, photo.size(self.size)));
+        Some(Link::to(self.session.origin(), self.document(), &self.view(), camera.sight(pilot.place().on_foot)))
+    }
+
+    /// Saves the view, at its best and without the GUI, in the background. Photo mode has a size of its own.
+    pub fn screenshot(&mut self, size: [u32; 2], is_panorama: bool) {
         let Some(pilot) = &self.pilot else { return };
         // One at a time, since a large one takes gigabytes.
-        if !self.screenshot.is_running() {
-            let (scene, camera, time) = (pilot.land.scene.clone(), pilot.camera, self.time);
-            let (view, path) =
-                (super::hour::shown_view(self.document()).into_owned(), screenshot::new_path(self.document().seed));
-            let save = move || screenshot::save(scene, &Shot { time, ..Shot::still(camera, &view) }, size, &path);
-            self.screenshot.start(&self.wake, save);
+        if self.screenshot.is_running() {
+            return self.notify("The last picture is still being drawn…".into());
         }
+        let size = self.photo.map_or(size, |photo| photo.size(self.size));
+        let longer = size[0].max(size[1]);
+        let screenshot = Screenshot {
+            camera: self.photo.map_or(pilot.camera, |photo| photo.camera(pilot.camera, size)),
+            lens: self.lens(),
+            view: self.view(),
+            time: self.time,
+            size: if is_panorama { [longer, longer / 2] } else { size },
+            is_panorama,
+            link: self.link().filter(|_| pilot.land.scene.is_immersive()),
+        };
+        let scene = pilot.land.scene.clone();
+        self.screenshot.start(&self.wake, move || screenshot.save(scene));
         self.notify("Drawing the screenshot…".into());
     }
 }

@@ -97,7 +97,9 @@ impl Catalogue {
     /// The model that objects of a `kind` have.
     pub fn model_of_kind(&self, kind: &str) -> usize {
         let kind = kind.to_lowercase();
-        let answers = |model: &Arc<Model>| model.file().is_none() && !model.is_cover && model.answers_to(&kind);
+        let answers = |model: &Arc<Model>| {
+            model.file().is_none() && !model.is_cover && !model.is_wayside && model.answers_to(&kind)
+        };
         self.models.iter().position(answers).unwrap_or_else(|| self.model_named(PLAIN_MODEL))
     }
 

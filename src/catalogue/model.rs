@@ -37,6 +37,9 @@ pub(crate) struct Model {
     /// Whether it is for a biome's `cover`, and so is only seen from near.
     #[serde(default, rename = "cover")]
     pub is_cover: bool,
+    /// Whether it is only put up beside trails, so that no object's `kind` chooses it.
+    #[serde(default, rename = "wayside")]
+    pub is_wayside: bool,
     #[serde(default)]
     seed: u32,
     /// Of its leaves, or of all of it if it has none.
@@ -105,6 +108,8 @@ enum Collider {
     Body(f32),
     /// Its own triangles, which can be stood on.
     Mesh,
+    /// Its own triangles, as floors and walls.
+    Building,
 }
 
 impl Model {
@@ -121,6 +126,7 @@ impl Model {
             species: None,
             stands: None,
             is_cover: false,
+            is_wayside: false,
             seed: 0,
             color: Color([255; 3]),
             autumn: None,
@@ -179,13 +185,13 @@ impl Model {
         match self.collider? {
             Collider::Trunk(share) => Some(height * share),
             Collider::Body(share) => (height > STEP_HEIGHT).then_some(radius * share),
-            Collider::Mesh => None,
+            Collider::Mesh | Collider::Building => None,
         }
     }
 
-    /// Whether it is a solid from a file, which the walker meets by its shape and not by that radius.
+    /// Whether it is one that the walker meets by its shape and not by that radius, as any solid from a file is.
     pub fn is_building(&self) -> bool {
-        self.file().is_some_and(|file| !file.is_plant)
+        matches!(self.collider, Some(Collider::Building)) || self.file().is_some_and(|file| !file.is_plant)
     }
 
     pub fn can_be_stood_on(&self) -> bool {
@@ -248,9 +254,9 @@ impl Source for InSeason<'_> {
     }
 
     fn collider(&self, levels: &[Level]) -> Option<Mesh> {
-        let file = self.model.file().filter(|file| !file.is_plant)?;
-        let given = file.given_collider().map(|mesh| super::bake::levels(&mesh, &[], false));
-        Some(within(given.as_deref().unwrap_or(levels), BUILDING_TRIANGLES))
+        let given = self.model.file().filter(|file| !file.is_plant).and_then(Imported::given_collider);
+        let given = given.map(|mesh| super::bake::levels(&mesh, &[], false));
+        self.model.is_building().then(|| within(given.as_deref().unwrap_or(levels), BUILDING_TRIANGLES))
     }
 
     fn skins_hash(&self) -> u64 {

@@ -9,7 +9,7 @@ use clap::Args;
 use super::output::note;
 use super::progress::with_progress;
 use crate::terrain::Build;
-use crate::world::BUILT_IN;
+use crate::world::{BUILT_IN, Link};
 use crate::{Terrain, World};
 
 /// Marks an error as the fault of the arguments, for exit status 2.
@@ -26,9 +26,9 @@ impl std::error::Error for WrongCall {}
 
 #[derive(Args)]
 pub(super) struct WorldArgs {
-    #[arg(help = format!("A world file, an elevation file, or a built-in world: {}", built_in_names()))]
+    #[arg(help = format!("A world file, an elevation file, a link or a picture that holds one, or a built-in world: {}", built_in_names()))]
     pub world: PathBuf,
-    /// More elevation files, which lie beside the first
+    /// More elevation files, which lie beside the first; or a link to a view in WORLD
     #[arg(value_name = "MORE")]
     more: Vec<PathBuf>,
     /// Give elevation a climate, water, detail and plants [default: in the window and `render`, for a bare file]
@@ -76,8 +76,9 @@ impl WorldArgs {
     pub fn session(&self) -> Result<crate::editor::Session> {
         use crate::editor::{Overrides, Session};
         let (written, text) = self.open_as_written(true)?;
+        let linked = self.view_link()?.into_iter().flat_map(|link| link.changes);
         let assignments: Vec<_> =
-            self.set.iter().cloned().chain(self.seed.map(|seed| format!("seed={seed}"))).collect();
+            linked.chain(self.set.iter().cloned()).chain(self.seed.map(|seed| format!("seed={seed}"))).collect();
         let session = Session::new(self.overridden(written.clone())?, &self.world, text);
         if assignments.is_empty() {
             return Ok(session);
@@ -91,7 +92,7 @@ impl WorldArgs {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
             pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
         }
-        let (mut world, text) = match self.more.is_empty() {
+        let (mut world, text) = match self.more.is_empty() || self.view_link()?.is_some() {
             true => World::open(&self.world)?,
             false => (World::of_elevation_files(&[std::slice::from_ref(&self.world), &self.more].concat())?, None),
         };
@@ -110,7 +111,26 @@ impl WorldArgs {
         Ok((world, text))
     }
 
+    /// The link that follows the world.
+    fn view_link(&self) -> Result<Option<Link>> {
+        let link = if let [only] = &self.more[..] { Link::named_by(only)? } else { None };
+        ensure!(
+            link.as_ref().is_none_or(|link| link.land.is_none()),
+            WrongCall("this link has a world of its own; give it alone".into())
+        );
+        Ok(link)
+    }
+
+    /// The camera of a link, if one was given.
+    #[cfg(feature = "viewer")]
+    pub fn sight(&self) -> Result<Option<crate::world::Sight>> {
+        Ok(self.view_link()?.or(Link::named_by(&self.world)?).and_then(|link| link.sight))
+    }
+
     fn overridden(&self, mut world: World) -> Result<World> {
+        if let Some(link) = self.view_link()? {
+            world.set_all(&link.changes).context("in the link")?;
+        }
         if !self.set.is_empty() {
             world.set_all(&self.set).with_context(|| WrongCall("--set".into()))?;
         }

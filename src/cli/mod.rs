@@ -89,7 +89,7 @@ impl CommandLine {
 
 #[cfg(feature = "viewer")]
 fn open_window(arguments: &WorldArgs) -> Result<()> {
-    crate::app::run(arguments.session()?, std::env::args_os().len() == 1)
+    crate::app::run(arguments.session()?, arguments.sight()?, std::env::args_os().len() == 1)
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -13,13 +13,14 @@ use super::output::note;
 use super::progress::with_progress;
 use crate::World;
 use crate::explore::{self, Camera, Overlay, Presentation, Quality, Scene};
-use crate::formats::image::{write_light, write_picture};
+use crate::formats::image::write_light;
+use crate::formats::photo::{Photo, is_jpeg};
 use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
-use crate::render::{Gpu, Shot, Still};
-use crate::world::{Document, MAX_LENGTH, Stage, View};
+use crate::render::{Gpu, Panorama, Shot, Still};
+use crate::world::{Document, Link, MAX_LENGTH, Stage, View};
 
-/// Draw one finished frame to a PNG or OpenEXR file, with no display
+/// Draw one finished frame to a PNG, JPEG or OpenEXR file, with no display
 #[derive(Args)]
 #[command(after_help = "Examples:
   ridgeline render highlands -o shot.png
@@ -28,9 +29,12 @@ use crate::world::{Document, MAX_LENGTH, Stage, View};
 pub(super) struct Render {
     #[command(flatten)]
     view: ViewArgs,
-    /// The file to write: a .png, or an .exr of the linear light before exposure
+    /// The file to write: a .png or .jpg, or an .exr of the linear light before exposure
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Draw the whole sphere round the camera, as wide as --size and half as high
+    #[arg(long)]
+    panorama: bool,
 }
 
 #[derive(Args)]
@@ -49,9 +53,9 @@ pub(super) struct ViewArgs {
     /// Stand on the ground below --camera, or on the nearest that is clear of trunks and rocks
     #[arg(long, requires = "camera")]
     on_foot: bool,
-    /// The vertical field of view, from 1 to 150 degrees
-    #[arg(long, value_name = "DEG", default_value_t = Camera::DEFAULT_FOV, value_parser = field_of_view)]
-    fov: f32,
+    /// The vertical field of view, from 1 to 150 degrees [default: 50, or a link's]
+    #[arg(long, value_name = "DEG", value_parser = field_of_view)]
+    fov: Option<f32>,
     /// The sun's degrees clockwise from north, and above the horizon [default: the world's]
     #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = sun, allow_hyphen_values = true)]
     sun: Option<[f64; 2]>,
@@ -140,7 +144,8 @@ impl ViewArgs {
         let gpu = Gpu::headless()?;
         let scene = Scene::open(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality)?;
         warn(&scene.model_warnings);
-        let opening = || explore::opening_view(&scene.terrain, &scene.relief);
+        let linked = self.world.sight()?.map(Camera::of);
+        let opening = || linked.unwrap_or_else(|| explore::opening_view(&scene.terrain, &scene.relief));
         let camera = match (self.camera, self.look_at) {
             (None, None) => opening(),
             (None, Some(target)) => Camera::looking(opening().eye, target),
@@ -149,7 +154,7 @@ impl ViewArgs {
             }
         };
         let eye = if self.on_foot { explore::on_foot(&scene, camera.eye.xz()) } else { camera.eye };
-        Ok((gpu, scene, Camera { eye, fov: self.fov, ..camera }, view))
+        Ok((gpu, scene, Camera { eye, fov: self.fov.unwrap_or(camera.fov), ..camera }, view))
     }
 }
 
@@ -157,9 +162,9 @@ impl Render {
     pub fn run(self) -> Result<()> {
         let is = |kind: &str| self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
         ensure!(
-            is("png") || is("exr"),
+            is("png") || is("exr") || is_jpeg(&self.output),
             WrongCall(format!(
-                "pictures are PNG or EXR files; name it like {}",
+                "pictures are PNG, JPEG or EXR files; name it like {}",
                 self.output.with_extension("png").display()
             ))
         );
@@ -167,12 +172,29 @@ impl Render {
         let guard = Guard::new(Command::Render, &world, self.view.origin(), false);
         guard.ensure_unread(&self.output)?;
         let (gpu, scene, camera, view) = self.view.stage_world(&world)?;
-        let (shot, size) = (Shot::still(camera, &view), self.view.size);
-        // Our pictures bear no mark, so any file may be one.
+        let (shot, [width, height]) = (Shot::still(camera, &view), self.view.size);
+        let size = if self.panorama { [width / 2 * 2, width / 2] } else { [width, height] };
+        let is_place = scene.is_immersive() && self.view.stage.is_none();
+        let link = || Link::to(self.view.origin(), &world.document, &view, camera.sight(self.view.on_foot)).to_string();
+        let (source, heading) = (is_place.then(link), self.panorama.then_some(camera.yaw.to_degrees()));
+        // Other programs may have taken our mark off a picture, so any file may be one.
         let written = guard.write_with(&self.output, true, |file| {
-            let mut still = still(&gpu, scene, &shot, size)?;
-            let picture = still.finish(&shot)?;
-            if is("exr") { write_light(file, size, &still.read_light()?) } else { write_picture(file, size, &picture) }
+            let pixels = &if self.panorama {
+                let monitor = &Monitor::default();
+                let panorama = with_progress(monitor, || Panorama::new(&gpu, scene, &shot, size, monitor))?;
+                if is("exr") {
+                    return write_light(file, size, &panorama.light);
+                }
+                panorama.develop(&shot)?
+            } else {
+                let mut still = still(&gpu, scene, &shot, size)?;
+                let pixels = still.finish(&shot)?;
+                if is("exr") {
+                    return write_light(file, size, &still.read_light()?);
+                }
+                pixels
+            };
+            Photo { size, pixels, source, heading }.write(file, &self.output)
         });
         guard.take_notes().iter().for_each(note);
         written

@@ -10,7 +10,7 @@ use super::references::follow_change;
 use super::watch::Watcher;
 use crate::World;
 use crate::terrain::Lattice;
-use crate::world::{Bookmark, Document, is_elevation_file};
+use crate::world::{Bookmark, Document, Link, is_elevation_file};
 
 /// Why the session does not show what its file holds.
 pub(crate) enum FileProblem {
@@ -55,15 +55,15 @@ pub(super) fn absolute(path: &Path) -> PathBuf {
 }
 
 impl Session {
-    /// `origin` names a built-in world, a world file or an elevation file, and `text` is what was read from it.
+    /// `origin` is what [`World::open`] takes, and `text` is what was read from it.
     pub fn new(world: World, origin: &Path, text: Option<String>) -> Self {
         Self {
             saved: world.clone(),
             world,
-            origin: if origin.is_file() || text.is_none() && origin.is_dir() {
-                absolute(origin)
-            } else {
-                origin.into()
+            origin: match Link::named_by(origin).ok().flatten().and_then(|link| link.land) {
+                Some(land) => land.into(),
+                None if origin.is_file() || text.is_none() && origin.is_dir() => absolute(origin),
+                None => origin.into(),
             },
             text: text.map(Arc::from),
             problem: None,

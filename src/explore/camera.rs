@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
+use crate::world::Sight;
+
 /// The nearest distance drawn, in metres. With reversed, floating-point depth there is no farthest.
 pub(crate) const NEAR: f32 = 0.05;
 
@@ -14,21 +16,39 @@ pub(crate) struct Camera {
     pub pitch: f32,
     /// The vertical field of view in degrees.
     pub fov: f32,
+    /// Radians clockwise, as its holder sees it.
+    pub roll: f32,
 }
 
 impl Camera {
-    pub const DEFAULT_FOV: f32 = 50.0;
+    pub const DEFAULT_FOV: f32 = Sight::USUAL_FOV as f32;
+
+    pub fn new(eye: DVec3, yaw: f32, pitch: f32) -> Self {
+        Self { eye, yaw, pitch, fov: Self::DEFAULT_FOV, roll: 0.0 }
+    }
+
+    pub fn of(sight: Sight) -> Self {
+        let [yaw, pitch, roll] = [sight.yaw, sight.pitch, sight.roll].map(|degrees| degrees.to_radians() as f32);
+        Self { eye: sight.eye.into(), yaw, pitch, fov: sight.fov as f32, roll }
+    }
+
+    /// As a link has it.
+    pub fn sight(&self, on_foot: bool) -> Sight {
+        let [yaw, pitch, roll] = [self.yaw, self.pitch, self.roll].map(|radians| f64::from(radians).to_degrees());
+        Sight { eye: self.eye.into(), yaw: yaw.rem_euclid(360.0), pitch, fov: self.fov.into(), roll, on_foot }
+    }
 
     pub fn looking(eye: DVec3, target: DVec3) -> Self {
         let to = target - eye;
         let yaw = if to.x == 0.0 && to.z == 0.0 { 0.0 } else { to.x.atan2(-to.z) };
-        Self { eye, yaw: yaw as f32, pitch: to.y.atan2(to.x.hypot(to.z)) as f32, fov: Self::DEFAULT_FOV }
+        Self::new(eye, yaw as f32, to.y.atan2(to.x.hypot(to.z)) as f32)
     }
 
     /// The directions right, up and forward.
     pub fn axes(&self) -> [Vec3; 3] {
         let ((east, north), (rise, run)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
-        let (right, forward) = (Vec3::new(north, 0.0, east), Vec3::new(east * run, rise, -north * run));
+        let (level, forward) = (Vec3::new(north, 0.0, east), Vec3::new(east * run, rise, -north * run));
+        let right = level * self.roll.cos() - level.cross(forward) * self.roll.sin();
         [right, right.cross(forward), forward]
     }
 

@@ -1,10 +1,10 @@
-//! A walker's map of the whole world: its colours paled, with shaded relief and contours.
+//! A walker's map of the world, or of a part of it: its colours paled, with shaded relief and contours.
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::Scene;
-use crate::terrain::{Window, every_sample};
+use crate::terrain::{Rect, Window, every_sample};
 
 const SAMPLES: usize = 1600 * 1600;
 const PAPER: Vec3 = Vec3::new(246.0, 243.0, 228.0);
@@ -28,13 +28,15 @@ pub(crate) fn round_up(value: f32) -> f32 {
 }
 
 impl Chart {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, part: Rect) -> Self {
         let (terrain, lattice, [low, high]) = (&scene.terrain, scene.terrain.lattice(), scene.relief.map.range);
-        let window = lattice.whole(lattice.level_within(SAMPLES));
+        let mut windows = (0..).map(|level| lattice.covering(part, level));
+        let window = windows.find(|window| window.len() <= SAMPLES).expect("each level is half the last");
+        let share = (part.size()[0] / lattice.bounds().size()[0]) as f32;
         let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
         let (ground, forest) = (terrain.ids_and_colors(&samples).1, terrain.document().forest.as_ref());
         let wooded = forest.map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
-        let (interval, spacing) = (round_up((high - low) / 24.0), lattice.spacing(window.level) as f32);
+        let (interval, spacing) = (round_up((high - low) / 24.0 * share.sqrt()), lattice.spacing(window.level) as f32);
         let color = |i: usize| {
             let own = Vec3::from_array(ground.each_ref().map(|plane| plane[i]));
             let land = PAPER.lerp(own * 1.1, 0.3).lerp(WOOD, wooded.as_ref().map_or(0.0, |mask| mask[i].sqrt() * 0.8));

@@ -22,5 +22,6 @@ pub(crate) use self::relief::Relief;
 pub(crate) use self::scene::Scene;
 pub(crate) use self::trails::way;
 pub(crate) use self::viewpoints::{
-    Bias, landing, on_foot, opening_view, opening_view_in, spawn_point, standing_view, stated_start, view_from,
+    Bias, facing, landing, on_foot, opening_view, opening_view_in, portrait, spawn_point, standing_view, stated_start,
+    view_from,
 };

@@ -58,7 +58,12 @@ impl Scene {
     /// The same scene with a terrain that differs only in places.
     pub fn with_terrain(&self, terrain: Arc<Terrain>) -> Self {
         let tallest_prop = self.tallest_prop.max(self.placement.tallest(&terrain));
-        Self { terrain, tallest_prop, ..self.clone() }
+        // What stands by a trail moves with it.
+        let placement = match terrain.features().roads == self.terrain.features().roads {
+            true => self.placement.clone(),
+            false => Arc::new(Placement::new(&terrain, self.catalogue.clone())),
+        };
+        Self { terrain, tallest_prop, placement, ..self.clone() }
     }
 
     /// Fails only if it is cancelled.

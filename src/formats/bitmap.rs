@@ -74,6 +74,7 @@ fn read(mut file: impl BufRead + Seek, named: Option<ImageFormat>) -> Result<Dyn
         file.read_to_end(&mut bytes)?;
         return read_ktx2(&bytes);
     }
+    super::refuse_pointer(file.fill_buf()?)?;
     let mut reader = ImageReader::new(file);
     named.into_iter().for_each(|format| reader.set_format(format));
     let reader = reader.with_guessed_format()?;

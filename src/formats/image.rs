@@ -23,12 +23,16 @@ pub(crate) fn encode_png(size: [usize; 2], pixel: Pixel, data: &[u8]) -> Result<
     Ok(file)
 }
 
-/// Writes sRGB pixels as a PNG that is meant to be looked at and shared, and so is compressed with more care.
-pub(crate) fn write_picture(out: impl Write, [width, height]: [u32; 2], rgb: &[u8]) -> Result<()> {
+/// For sRGB pixels that are meant to be looked at and shared, and so are compressed with more care.
+pub(super) fn picture_encoder<W: Write>(out: W, [width, height]: [u32; 2]) -> Encoder<'static, W> {
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(ColorType::Rgb);
     encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
-    let mut writer = encoder.write_header()?;
+    encoder
+}
+
+pub(crate) fn write_picture(out: impl Write, size: [u32; 2], rgb: &[u8]) -> Result<()> {
+    let mut writer = picture_encoder(out, size).write_header()?;
     writer.write_image_data(rgb)?;
     Ok(writer.finish()?)
 }

@@ -104,6 +104,16 @@ pub(crate) fn byte(fraction: f32) -> u8 {
     rounded(saturate(fraction) * 255.0)
 }
 
+/// The `index`th point of the Halton sequence in a base.
+#[cfg(feature = "viewer")]
+pub(crate) fn halton(index: u32, base: u32) -> f32 {
+    std::iter::successors(Some(index), |rest| Some(rest / base))
+        .take(8)
+        .zip(1..)
+        .map(|(rest, place)| (rest % base) as f32 / (base as f32).powi(place))
+        .sum()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,6 +12,8 @@ const SECONDS: [f64; 2] = [0.45, 2.8];
 const SOUNDINGS: u32 = 48;
 /// What the arch is heightened by, for the ground between those places.
 const HEADROOM: f64 = 1.15;
+/// How many times as long a journey takes.
+const LEISURE: f64 = 3.5;
 
 /// Where the eye is, and which way it looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +30,8 @@ pub(crate) struct Glide {
     pub to: Pose,
     /// Metres that the middle of the way is lifted by.
     arch: f64,
+    /// What is kept in the middle of the picture on the way.
+    watched: Option<DVec3>,
     duration: f64,
     elapsed: f64,
 }
@@ -56,7 +60,12 @@ impl Glide {
         let arch = (HEADROOM * arch).min(0.6 * level(to.eye - from.eye).length());
         let turn = turn_between(from.yaw, to.yaw).abs();
         let duration = (0.4 * (1.0 + distance / 4.0).ln()).max(0.45 * turn).clamp(SECONDS[0], SECONDS[1]);
-        Self { from, to, arch, duration, elapsed: 0.0 }
+        Self { from, to, arch, watched: None, duration, elapsed: 0.0 }
+    }
+
+    /// Makes it a journey to be enjoyed: slower, and facing a place.
+    pub fn watching(self, place: DVec3) -> Self {
+        Self { watched: Some(place), duration: self.duration * LEISURE, ..self }
     }
 
     pub fn is_over(&self) -> bool {
@@ -65,6 +74,10 @@ impl Glide {
 
     /// Turns the whole glide, so that the mouse never stops answering.
     pub fn turn(&mut self, yaw: f64, pitch: f64) {
+        self.watched = self.watched.map(|place| {
+            let way = place - self.from.eye;
+            self.from.eye + at_height(DVec2::from_angle(yaw).rotate(level(way)), way.y + pitch * level(way).length())
+        });
         for pose in [&mut self.from, &mut self.to] {
             (pose.yaw, pose.pitch) = (pose.yaw + yaw, (pose.pitch + pitch).clamp(-1.55, 1.55));
         }
@@ -77,10 +90,21 @@ impl Glide {
         // The ground rushes by when it is near, so the end is much slower than the start.
         let share = 1.0 - (1.0 - time.powi(3)).powi(2) * (1.0 - turned).powi(2);
         let point = from.eye.lerp(to.eye, share);
-        Pose {
-            eye: at_height(level(point), point.y + self.arch * arch_at(share)),
-            yaw: from.yaw + turn_between(from.yaw, to.yaw) * turned,
-            pitch: from.pitch + (to.pitch - from.pitch) * turned,
-        }
+        let eye = at_height(level(point), point.y + self.arch * arch_at(share));
+        let gaze = |pose: &Pose| DVec2::new(pose.yaw, pose.pitch);
+        let toward =
+            |from: DVec2, to: DVec2, share: f64| from + DVec2::new(turn_between(from.x, to.x), to.y - from.y) * share;
+        let DVec2 { x: yaw, y: pitch } = match self.watched {
+            None => toward(gaze(from), gaze(to), turned),
+            Some(place) => {
+                // By the way that it lay at the start, since it may be stood on at the end.
+                let (way, left) = (level(place - from.eye), place - eye);
+                let watching =
+                    DVec2::new(way.x.atan2(-way.y), left.y.atan2(level(left).length() + 0.05 * way.length()));
+                let eased = |time: f64| time.clamp(0.0, 1.0).powi(2) * (3.0 - 2.0 * time.clamp(0.0, 1.0));
+                toward(toward(gaze(from), watching, eased(time / 0.25)), gaze(to), eased((time - 0.65) / 0.35))
+            }
+        };
+        Pose { eye, yaw, pitch }
     }
 }

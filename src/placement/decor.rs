@@ -45,7 +45,7 @@ pub(super) fn strew(placement: &Placement, plot: &Plot, canopy: Option<&Field>, 
         ground: Ground::new(terrain, &placement.catalogue, samples),
         roads: Stretch::near(terrain, plot.bounds, REACH),
         falls: OnceCell::new(),
-        buildings: props::on_markers(terrain, &placement.catalogue, plot.bounds.grow(REACH)).collect(),
+        buildings: placement.built(terrain, plot.bounds.grow(REACH)).collect(),
     };
     let (open, uncleared, mut strewn) = (vec![0.0; samples.len()], terrain.uncleared(samples), Vec::new());
     for (number, rule) in placement.decor.iter().enumerate().filter(|(_, rule)| rule.size[1] > least) {

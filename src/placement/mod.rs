@@ -21,6 +21,7 @@ mod tests;
 mod thicket;
 mod unevenness;
 mod warnings;
+mod wayside;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -37,6 +38,7 @@ pub(crate) use self::shelter::SHELTER_SIZE;
 pub(crate) use self::thicket::{THICKET_HEIGHT, THICKET_SIZE};
 pub(crate) use self::unevenness::{Unevenness, VERGE};
 pub(crate) use self::warnings::model_warnings;
+use self::wayside::Wayside;
 use crate::Terrain;
 use crate::catalogue::{Casting, Catalogue};
 use crate::foundation::math::heading;
@@ -52,6 +54,7 @@ pub(crate) struct Placement {
     pub catalogue: Arc<Catalogue>,
     pub decor: Vec<Rule>,
     pub cover: Vec<Rule>,
+    pub wayside: Wayside,
     /// The metres that no piece of decor exceeds in height, or in three times its radius.
     pub largest_decor: f32,
 }
@@ -80,12 +83,15 @@ impl Placement {
         decor.retain(|rule| document.decor && square * square * rule.layer.density <= MOST_IN_SQUARE);
         cover.truncate(MOST_COVER);
         let largest_decor = decor.iter().map(|rule| rule.largest(&catalogue)).fold(0.0, f32::max);
-        Self { catalogue, decor, cover, largest_decor }
+        let wayside = Wayside::new(terrain, catalogue.clone());
+        let largest_decor = wayside.kinds.iter().map(|(_, across)| 1.5 * across).fold(largest_decor, f32::max);
+        Self { catalogue, decor, cover, wayside, largest_decor }
     }
 
     /// Every model that may be placed.
     pub fn models(&self, terrain: &Terrain) -> BTreeSet<usize> {
         let ruled = self.decor.iter().chain(&self.cover).map(|rule| rule.model);
+        let ruled = ruled.chain(self.wayside.kinds.iter().map(|(model, _)| *model));
         self.catalogue.models_of(terrain.document()).into_iter().chain(ruled).collect()
     }
 
@@ -115,9 +121,14 @@ impl Placement {
                 standing.canopy = standing.canopy.or(props::canopy(layer, mask));
             }
         }
-        standing.props.extend(props::on_markers(terrain, &self.catalogue, plot.bounds));
+        standing.props.extend(self.built(terrain, plot.bounds));
         standing.props.extend(decor::strew(self, plot, standing.canopy.as_ref(), footprint).into_iter().map(|it| it.1));
         standing
+    }
+
+    /// What has been put up in a rectangle: on markers, and by the wayside.
+    fn built<'a>(&'a self, terrain: &'a Terrain, bounds: Rect) -> impl Iterator<Item = Prop> + 'a {
+        props::on_markers(terrain, &self.catalogue, bounds).chain(self.wayside.within(terrain, bounds).map(|it| it.1))
     }
 
     /// Just the decor that is at least `least` metres across, each piece with the number of its rule.
@@ -152,7 +163,8 @@ impl Placement {
             .markers
             .iter()
             .filter_map(|it| Some(f64::from(self.catalogue.model_of_marker(it)?.radius) * it.scale));
-        let marked = props::on_markers(terrain, &self.catalogue, bounds.grow(widest.fold(0.0, f64::max)));
+        let widest = widest.chain(self.wayside.kinds.iter().map(|(_, across)| f64::from(*across)));
+        let marked = self.built(terrain, bounds.grow(widest.fold(0.0, f64::max)));
         let buildings: Vec<_> = marked.filter(is_building_near).collect();
         let heights = terrain.heights(terrain.plot_window(wider, Unevenness::level(terrain)));
         let large = self.decor_on(&terrain.plot(&heights, wider), LARGE).into_iter().map(|(_, prop)| prop);

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::Terrain;
 use crate::terrain::Rect;
+use crate::terrain::features::RoadLine;
 
 /// A straight piece of one.
 pub(crate) struct Stretch {
@@ -12,16 +13,19 @@ pub(crate) struct Stretch {
 }
 
 impl Stretch {
+    pub(super) fn of(road: &RoadLine) -> impl Iterator<Item = Self> {
+        let plan = |[x, _, z]: [f32; 3]| Vec2::new(x, z);
+        road.points
+            .array_windows()
+            .map(move |ends: &[_; 2]| Self { ends: ends.map(plan), half_width: road.width / 2.0 })
+    }
+
     /// Those of roads and trails that come within `reach` of a rectangle.
     pub fn near(terrain: &Terrain, bounds: Rect, reach: f64) -> Vec<Self> {
         let mut found = Vec::new();
         for road in terrain.features().roads {
             let around = bounds.grow(reach + f64::from(road.width));
-            let stretch = |ends: &[[f32; 3]; 2]| Self {
-                ends: ends.map(|[x, _, z]| Vec2::new(x, z)),
-                half_width: road.width / 2.0,
-            };
-            found.extend(road.points.array_windows().map(stretch).filter(|stretch| around.touches(stretch.bounds())));
+            found.extend(Self::of(road).filter(|stretch| around.touches(stretch.bounds())));
         }
         found
     }
@@ -43,7 +47,7 @@ impl Stretch {
         self.offset(at).abs() < self.half_width + metres
     }
 
-    fn bounds(&self) -> Rect {
+    pub(super) fn bounds(&self) -> Rect {
         let [from, to] = self.ends.map(|end| end.as_dvec2());
         Rect { min: from.min(to).into(), max: from.max(to).into() }
     }

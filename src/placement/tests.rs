@@ -138,3 +138,23 @@ fn every_rule_names_things_that_exist() {
         }
     }
 }
+
+#[test]
+fn trails_have_signposts_where_they_begin_and_part_a_cairn_on_top_and_a_hut() {
+    let wayside = |keys: &str| {
+        let terrain = crate::tests::terrain(&format!(
+            "{{ tileSize: 3000, segments: 750, layers: [{{ type: 'mountain', center: [1200, 0], radius: 200, height: 30 }}], {keys}
+            roads: [{{ kind: 'trail', waypoints: [[-1400, 0], [1200, 0]] }},
+                {{ kind: 'trail', waypoints: [[-1400, 0], [-1000, 0], [-900, 500]] }}] }}"
+        ));
+        let placement = Placement::new(&terrain, Catalogue::built_in());
+        let named = |(_, prop): (usize, Prop)| (placement.catalogue.models[prop.model()].name.clone(), prop.position);
+        placement.wayside.within(&terrain, terrain.bounds()).map(named).collect::<Vec<_>>()
+    };
+    let found = wayside("");
+    assert_eq!(found.iter().map(|(name, _)| &**name).collect::<Vec<_>>(), ["signpost", "cairn", "hut", "signpost"]);
+    for (index, x) in [(0, -1400.0), (1, 1200.0), (3, -1000.0)] {
+        assert!((found[index].1.x - x).abs() < 40.0, "{found:?}");
+    }
+    assert!(wayside("wayside: 'none',").is_empty() && wayside("decor: false,").is_empty());
+}

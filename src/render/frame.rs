@@ -1,6 +1,6 @@
 //! The numbers that every shader can read in a frame.
 
-use glam::{Mat4, UVec2, Vec2, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::daylight::Daylight;
 use super::device::gpu_struct::gpu_struct;
@@ -8,6 +8,7 @@ use super::land::LandLook;
 use super::shot::Shot;
 use super::weather::Weather;
 use crate::explore::{Overlay, Scene};
+use crate::foundation::math::halton;
 use crate::stream::{self, Limits};
 
 /// The overlays that shaders know of, numbered from 1.
@@ -97,27 +98,26 @@ gpu_struct! {
         resting_history: f32,
         /// The share of the way to this view's exposure that the eye goes in this frame.
         adaptation: f32,
+        /// What a photographer multiplies that by.
+        exposure: f32,
+        /// The lens's radius and its focus, so that changing either starts the picture afresh.
+        aperture: f32,
+        focus: f32,
+        padding: f32,
     }
 }
 
-/// The `index`th point of the Halton sequence in a base.
-fn halton(index: u32, base: u32) -> f32 {
-    std::iter::successors(Some(index), |rest| Some(rest / base))
-        .take(8)
-        .zip(1..)
-        .map(|(rest, place)| (rest % base) as f32 / (base as f32).powi(place))
-        .sum()
-}
-
 impl Frame {
-    /// The same, as the `number`th frame has it.
-    pub fn jittered(&self, shot: &Shot, number: u32) -> Self {
+    /// The same, as the `number`th frame has it. See [`super::Lens::point`] for `lean`.
+    pub fn jittered(&self, shot: &Shot, number: u32, lean: Vec3) -> Self {
         // The fewer pixels are drawn, the more frames it takes to cover those shown.
         let turn = number % if shot.scale < 1.0 { 216 } else { 16 } + 1;
         let jitter = (Vec2::new(halton(turn, 2), halton(turn, 3)) * 2.0 - 1.0) / Vec2::from(self.size);
-        let clip_from_relative = shot.camera.clip_from_relative(self.size.map(|side| side as u32), jitter);
+        let shear = Vec2::from([self.right, self.up].map(Vec3::from).map(|way| lean.dot(way) / way.length_squared()));
         Self {
-            clip_from_relative,
+            clip_from_relative: shot.camera.clip_from_relative(self.size.map(|side| side as u32), jitter + shear),
+            forward: (Vec3::from(self.forward) - lean).into(),
+            exposure: shot.lens.exposure.exp2(),
             turn: number,
             jitter: jitter.into(),
             noise_phase: (number % 64) as f32 * 0.618_034 % 1.0,
@@ -194,6 +194,8 @@ impl Frame {
             wall_foot: scene.wall_foot(),
             contour_step: crate::explore::round_up(rise / 70.0),
             overlay,
+            aperture: shot.lens.aperture,
+            focus: shot.lens.focus,
             eye_depth: scene
                 .terrain
                 .water_at(camera.eye.x, camera.eye.z)

@@ -12,8 +12,10 @@ mod frame;
 mod geometry;
 mod history;
 mod land;
+mod lens;
 mod needs;
 mod noises;
+mod panorama;
 mod passes;
 mod prelude;
 mod readback;
@@ -38,14 +40,16 @@ use self::device::recorder::Recorder;
 use self::frame::Frame;
 use self::geometry::{Geometry, Sights};
 use self::history::History;
+pub(crate) use self::lens::Lens;
 pub(crate) use self::needs::{Needs, art_for};
+pub(crate) use self::panorama::Panorama;
 use self::passes::accumulate::Change;
 use self::passes::*;
 use self::prelude::prelude;
 pub(crate) use self::readback::Readback;
 use self::resident::Resident;
 pub(crate) use self::shot::{Shot, Stats};
-pub(crate) use self::still::{Still, save_picture};
+pub(crate) use self::still::Still;
 use self::targets::Targets;
 use crate::catalogue::Art;
 use crate::explore::Scene;
@@ -76,6 +80,8 @@ pub(crate) struct Renderer {
     meter: Meter,
     targets: Targets,
     history: History,
+    /// The frames that the last shot's lens needs.
+    lens_frames: u32,
     frames: u32,
     /// Whether a frame waits for art that is being prepared.
     waits: bool,
@@ -115,6 +121,7 @@ impl Renderer {
             meter: Meter::new(gpu),
             targets: Targets::new(gpu, [1, 1], [1, 1]),
             history: History::default(),
+            lens_frames: 1,
             frames: 0,
             waits: false,
             stats: Stats::default(),
@@ -137,7 +144,8 @@ impl Renderer {
     }
 
     fn is_sharp(&self) -> bool {
-        self.history.rested as f32 >= self.budget.samples as f32 * self.targets.magnification().min(MOST_PATIENCE)
+        let frames = self.budget.samples as f32 * self.targets.magnification().min(MOST_PATIENCE);
+        self.history.rested >= self.lens_frames.max(frames.ceil() as u32)
     }
 
     pub fn stats(&mut self) -> Stats {
@@ -167,7 +175,7 @@ impl Renderer {
         let news = self.resident.catch_up(gpu, streamer, self.waits);
         shot.footprints.iter().for_each(|prints| self.materials.show_footprints(gpu, prints));
         self.stats.streaming_ms = started.elapsed().as_secs_f32() * 1e3;
-        let (scene, viewpoint) = (streamer.scene(), streamer.viewpoint(&shot.camera, self.targets.size));
+        let scene = streamer.scene();
         if news.world {
             self.history.forget();
         }
@@ -176,6 +184,8 @@ impl Renderer {
         }
 
         let (steady, mut frame) = self.numbers(scene, shot);
+        let viewpoint = streamer.viewpoint(&shot.lens.point(shot.camera, self.history.rested).0, self.targets.size);
+        self.lens_frames = shot.lens.frames();
         let is_settled = streamer.pending() == 0 && selection.complete;
         let strips = self.shadows.plan(gpu, scene, (news, is_settled), shot.elapsed, &mut frame);
         let has_changed =
@@ -221,6 +231,20 @@ impl Renderer {
         self.stats.draw_calls = recorder.submit();
     }
 
+    /// Exposes and shows light that was put together elsewhere, given as the bits of half floats.
+    fn develop(&mut self, scene: &Scene, shot: &Shot, light: &[[u16; 4]], target: &wgpu::TextureView) {
+        let (gpu, size) = (&self.gpu.clone(), [target.texture().width(), target.texture().height()]);
+        self.targets = Targets::new(gpu, [1, 1], size);
+        gpu.write(&self.targets.history[self.targets.latest], 0, [0; 3], [size[0], size[1], 1], light);
+        let frame = Frame { adaptation: 1.0, ..self.numbers(scene, shot).1 };
+        self.resident.bind(gpu, &frame);
+        let mut recorder = Recorder::new(gpu, &mut self.meter, &self.resident.group);
+        self.glare.iter_mut().for_each(|glare| glare.draw(&mut recorder, &self.targets));
+        self.exposure.draw(&mut recorder, &self.targets);
+        self.present.draw(&mut recorder, &self.targets, &self.exposure, target);
+        recorder.submit();
+    }
+
     /// Starts reading back a copy of the last frame that is `height` pixels high.
     pub fn thumbnail(&mut self, height: u32) -> Readback {
         let [wide, high] = self.targets.shown;
@@ -246,7 +270,10 @@ impl Renderer {
         let daylight = self.resident.sky.follow(&self.gpu, [shot.view.sun_azimuth, shot.view.sun_elevation]);
         let steady = Frame::new(scene, shot, daylight, self.targets.size);
         let (target_size, atlas_side) = (self.targets.shown.map(|side| side as f32), self.resident.chunks.side as f32);
-        let mut frame = Frame { target_size, atlas_side, ..steady.jittered(shot, self.frames) };
+        let (camera, lean) = shot.lens.point(shot.camera, self.history.rested);
+        let moved =
+            (camera != shot.camera).then(|| Frame::new(scene, &Shot { camera, ..*shot }, daylight, self.targets.size));
+        let mut frame = Frame { target_size, atlas_side, ..moved.unwrap_or(steady).jittered(shot, self.frames, lean) };
         self.resident.nearfield.locate(scene.terrain.lattice(), &mut frame);
         (steady, frame)
     }

@@ -1,5 +1,6 @@
 //! What the renderer is asked for, and what it tells of the answer.
 
+use super::lens::Lens;
 use crate::explore::{Camera, Footprints};
 use crate::world::View;
 
@@ -7,6 +8,7 @@ use crate::world::View;
 #[derive(Clone, Copy)]
 pub(crate) struct Shot<'a> {
     pub camera: Camera,
+    pub lens: Lens,
     pub view: &'a View,
     /// Seconds that wind, water and clouds have moved for.
     pub time: f64,
@@ -19,7 +21,7 @@ pub(crate) struct Shot<'a> {
 
 impl<'a> Shot<'a> {
     pub fn still(camera: Camera, view: &'a View) -> Self {
-        Self { camera, view, time: 0.0, elapsed: 1.0, scale: 1.0, footprints: None }
+        Self { camera, lens: Lens::PINHOLE, view, time: 0.0, elapsed: 1.0, scale: 1.0, footprints: None }
     }
 
     /// The pixels drawn for a target of `size`.

@@ -18,15 +18,20 @@ pub(crate) struct Still {
     target: wgpu::TextureView,
 }
 
+pub(super) fn check_size(gpu: &Gpu, size: [u32; 2]) -> Result<()> {
+    let most = gpu.device.limits().max_texture_dimension_2d;
+    ensure!(size.iter().all(|side| (1..=most).contains(side)), "this adapter draws at most {most} pixels a side");
+    ensure!(
+        u64::from(size[0]) * u64::from(size[1]) <= MOST_PIXELS,
+        "a picture has at most {MOST_PIXELS} pixels, such as 8192x8192"
+    );
+    Ok(())
+}
+
 impl Still {
     /// `monitor` is told how the baking of the art goes.
     pub fn new(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2], monitor: &Monitor) -> Result<Self> {
-        let most = gpu.device.limits().max_texture_dimension_2d;
-        ensure!(size.iter().all(|side| (1..=most).contains(side)), "this adapter draws at most {most} pixels a side");
-        ensure!(
-            u64::from(size[0]) * u64::from(size[1]) <= MOST_PIXELS,
-            "a picture has at most {MOST_PIXELS} pixels, such as 8192x8192"
-        );
+        check_size(gpu, size)?;
         let mut streamer = Streamer::new(scene, std::sync::Arc::new(|| {}));
         streamer.fill(&shot.camera, size);
         Self::of(gpu, streamer, size, monitor)
@@ -69,6 +74,28 @@ impl Still {
         self.read()
     }
 
+    /// The same for a shot that has nothing to do with the last.
+    pub fn cut_to(&mut self, shot: &Shot) -> Result<Vec<u8>> {
+        self.streamer.fill(&shot.camera, [self.target.texture().width(), self.target.texture().height()]);
+        self.renderer.history.forget();
+        self.finish(shot)
+    }
+
+    /// Exposes and shows a picture of any size, from light as [`Self::read_light`] gives it.
+    pub(super) fn develop(
+        mut self,
+        shot: &Shot,
+        size: [u32; 2],
+        light: impl Iterator<Item = [f32; 3]>,
+    ) -> Result<Vec<u8>> {
+        let scale = self.renderer.resident.sky.scale() / std::f32::consts::PI;
+        let texel =
+            |[r, g, b]: [f32; 3]| [r * scale, g * scale, b * scale, 1.0].map(|it| half::f16::from_f32(it).to_bits());
+        self.target = picture(&self.renderer.gpu, size);
+        self.renderer.develop(self.streamer.scene(), shot, &light.map(texel).collect::<Vec<_>>(), &self.target);
+        self.read()
+    }
+
     /// The RGB bytes of the last frame.
     pub fn read(&self) -> Result<Vec<u8>> {
         self.bytes_of(self.target.texture())
@@ -94,12 +121,4 @@ impl Still {
         }
         Ok(pixels)
     }
-}
-
-/// Draws a finished picture into a PNG file.
-pub(crate) fn save_picture(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2], path: &std::path::Path) -> Result<()> {
-    crate::foundation::atomic::write_with(path, |file| {
-        let pixels = Still::new(gpu, scene, shot, size, &Monitor::default())?.finish(shot)?;
-        crate::formats::image::write_picture(file, size, &pixels)
-    })
 }

@@ -269,3 +269,18 @@ fn still_water_mirrors_a_mountain_that_is_out_of_the_picture() {
     });
     assert!(mountain > 1.2 * sky, "{mountain} {sky}");
 }
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_lens_keeps_its_focus_sharp_and_blurs_the_rest() {
+    let view = View { clouds: 0.0, ..View::default() };
+    let sharpness = |aperture: f32, focus: f32| {
+        let camera = Camera { fov: 15.0, ..Camera::looking(DVec3::Y * 3.0, DVec3::new(0.0, 0.0, -0.01)) };
+        let shot = Shot { lens: Lens { aperture, focus, exposure: 0.0 }, ..Shot::still(camera, &view) };
+        let world = scene("{ decor: false, materials: [{ texture: 'gravel' }] }");
+        let pixels = still_of(world, &shot).finish(&shot).unwrap();
+        pixels.array_windows().map(|[a, _, _, b]: &[u8; 4]| f32::from(a.abs_diff(*b))).sum::<f32>()
+    };
+    let [pinhole, focused, blurred] = [sharpness(0.0, 1.0), sharpness(0.02, 3.0), sharpness(0.02, 1.5)];
+    assert!(focused > 0.8 * pinhole && blurred < 0.5 * pinhole, "{pinhole} {focused} {blurred}");
+}

@@ -84,6 +84,24 @@ pub(crate) struct RoadLine {
     pub points: Vec<[f32; 3]>,
 }
 
+impl RoadLine {
+    /// The metres on the map from its start to each point.
+    pub fn distances(&self) -> Vec<f32> {
+        let step = |sum: &mut f32, [a, b]: &[[f32; 3]; 2]| {
+            *sum += glam::Vec2::new(a[0] - b[0], a[2] - b[2]).length();
+            Some(*sum)
+        };
+        std::iter::once(0.0).chain(self.points.array_windows().scan(0.0, step)).collect()
+    }
+
+    /// What a map or a signpost calls it.
+    pub fn title(&self) -> String {
+        let unnamed = if self.kind == RoadKind::Trail { "trail" } else { "road" };
+        let mut letters = if self.name.is_empty() { unnamed } else { &self.name }.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+}
+
 /// A straight deck.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Bridge {

@@ -64,6 +64,7 @@ fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage
         objects,
         // Decor is no part of the terrain.
         decor: _,
+        wayside: _,
         markers,
         skip,
         view,
@@ -168,7 +169,8 @@ impl Terrain {
 
     /// The rectangles outside which this terrain is the same as `old`, or `None` if it may differ anywhere.
     pub(crate) fn differences(&self, old: &Self) -> Option<Vec<Rect>> {
-        if self.everywhere() != old.everywhere() || self.document().decor != old.document().decor {
+        let strewn = |terrain: &Self| (terrain.document().decor, terrain.document().wayside);
+        if self.everywhere() != old.everywhere() || strewn(self) != strewn(old) {
             return None;
         }
         let only_in = |one: &Self, other: &Self| {

@@ -16,7 +16,7 @@ use crate::formats::elevation::tests::{geotiff, written};
 use crate::formats::elevation::{Format, Hints, Layout, decode};
 use crate::formats::model::{self, ModelFile};
 use crate::foundation::Monitor;
-use crate::world::BUILT_IN;
+use crate::world::{BUILT_IN, Link};
 
 const WORLD: &str = r##"// A bit of everything
 { version: 1, seed: 0x10, tileSize: 64.0, grid: [["g", null], 'gg'], terrain: { gain: .5 }, /* mid */
@@ -60,6 +60,21 @@ fn assignments() {
             Ok(()) => world.document.validate().unwrap(),
             Err(_) => assert_eq!(world, original),
         }
+    });
+}
+
+#[test]
+fn links() {
+    let seeds = [
+        "ridgeline:alps/seed=7/view.season=autumn/stand=1.5,900,-20.25,35,-4",
+        "ridgeline:playground/objects.0=%7Bkind%3A%22rock%22%7D/fly=0,1,2,3,4,20,5",
+        "ridgeline:view/view.mist=0.5/fly=0,1,2,3,4",
+    ];
+    fuzz(1500, |mutator| {
+        let seed = mutator.pick(&seeds);
+        let Ok(link) = Link::parse(&String::from_utf8_lossy(&mutator.damage(seed.as_bytes()))) else { return };
+        assert_eq!(Link::parse(&link.to_string()).unwrap().land, link.land);
+        assert!(World::of_link(&link).into_iter().all(|world| world.document.assets().is_empty()));
     });
 }
 

@@ -12,7 +12,7 @@ use super::marker::Marker;
 use super::mask::Mask;
 use super::material::Material;
 use super::params::params;
-use super::road::{Road, RoadKind};
+use super::road::{Road, RoadKind, WaysideUse};
 use super::scatter::{Forest, Objects};
 use super::stage::Stage;
 use super::values::MAX_HEIGHT;
@@ -74,6 +74,8 @@ params! {
         objects: Vec<Objects> = Vec::new();
         /// Whether outcrops, logs, shrubs and the like are strewn where the ground suits them.
         decor: bool = true;
+        /// Signposts, cairns and huts along the trails. They are decor, and go with it.
+        wayside: WaysideUse = WaysideUse::Shown;
         /// Named places for buildings and events.
         #[schemars(length(max = 10_000))]
         markers: Vec<Marker> = Vec::new();

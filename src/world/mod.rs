@@ -15,6 +15,9 @@ mod grid;
 mod hydrology;
 mod image;
 mod layer;
+mod link;
+#[cfg(feature = "viewer")]
+mod linking;
 mod marker;
 mod mask;
 mod material;
@@ -44,6 +47,9 @@ mod values;
 mod view;
 
 pub(crate) use fault::closest;
+pub(crate) use link::Link;
+#[cfg(feature = "viewer")]
+pub(crate) use link::Sight;
 pub(crate) use models::*;
 pub use source::World;
 pub(crate) use source::{description_of, is_elevation_file, sidecar_of};

@@ -153,3 +153,15 @@ impl Road {
         Ok(())
     }
 }
+
+choice! {
+    /// Where the signposts, cairns and huts along trails appear.
+    enum WaysideUse {
+        /// Nowhere.
+        None,
+        /// In the window, in pictures and in films.
+        Shown,
+        /// There, and in the exports that have decor.
+        Exported,
+    }
+}

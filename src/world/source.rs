@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::fault::closest;
 use super::parse::parse;
-use super::{AssetPath, AssetPaths, AssetStore, BUILT_IN, Document, Heightmap, built_in, read_text};
+use super::{AssetPath, AssetPaths, AssetStore, BUILT_IN, Document, Heightmap, Link, built_in, read_text};
 use crate::Error;
 use crate::formats::elevation;
 
@@ -19,7 +19,7 @@ pub struct World {
 }
 
 impl World {
-    /// Opens a world file, an elevation file or a built-in world.
+    /// Opens a world file, an elevation file, a built-in world or a link.
     pub fn load(name: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self::open(name.as_ref()).map_err(Error)?.0)
     }
@@ -31,6 +31,9 @@ impl World {
 
     /// Like `load`, and also gives the text to save over. An elevation file has none.
     pub(crate) fn open(path: &Path) -> Result<(Self, Option<String>)> {
+        if let Some(link) = Link::named_by(path)? {
+            return Ok((Self::of_link(&link)?, link.land.and_then(built_in).map(String::from)));
+        }
         // A file of the same name wins over a built-in world, but a folder, such as its export, does not.
         if let Some(text) = path.to_str().and_then(built_in).filter(|_| !path.is_file()) {
             return Ok((Self::parse(text)?, Some(text.into())));
@@ -48,6 +51,21 @@ impl World {
         }
         let text = read_text(path)?;
         Ok((Self::from_text(&text, path)?, Some(text)))
+    }
+
+    /// It reads no file.
+    pub(crate) fn of_link(link: &Link) -> Result<Self> {
+        let text = link.land.and_then(built_in).context(
+            "this link holds only a view, so its world's file has to go with it: name that file before the link, or \
+             open it and paste the link",
+        )?;
+        let mut world = Self::parse(text)?;
+        let bookmarks = world.document.view.bookmarks.clone();
+        world.set_all(&link.changes).context("in the link")?;
+        ensure!(world.document.assets().is_empty(), "a link cannot name a file");
+        // They would be stored.
+        ensure!(world.document.view.bookmarks == bookmarks, "a link cannot change bookmarks");
+        Ok(world)
     }
 
     /// A world of several elevation files that lie side by side.

@@ -18,6 +18,8 @@ mod light;
 mod painting;
 mod pins;
 mod sandbox;
+#[cfg(feature = "viewer")]
+mod sharing;
 mod version_1;
 #[cfg(feature = "viewer")]
 mod window;

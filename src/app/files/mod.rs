@@ -12,6 +12,7 @@ use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 pub(super) use self::dialogs::modal;
 use self::dialogs::{Dialog, Intent, Reply, built_in_worlds};
 use super::job::Job;
+use super::links;
 use super::path_field::PathField;
 use super::visit::Visit;
 use super::workspace::Workspace;
@@ -19,7 +20,7 @@ use crate::editor::{
     AbandonedWork, Autosave, FileProblem, KeptBookmarks, Purpose, Recent, Saved, Session, Watcher, Written,
 };
 use crate::export::Import;
-use crate::world::is_elevation_file;
+use crate::world::{Link, is_elevation_file};
 
 /// The built-in lands at true scale, which a new world or a surprise can start from.
 pub(super) const LANDS: [&str; 5] = ["alps", "canyon", "island", "fjord", "frontier"];
@@ -168,6 +169,9 @@ impl Files {
         };
         let (parts, dropped): (Vec<_>, Vec<_>) = dropped.into_iter().partition(is_part);
         self.incoming.extend(parts);
+        if !context.text_edit_focused() && !self.is_asking(&workspace.session) {
+            links::follow_clipboard(context, workspace).into_iter().for_each(|link| self.open(link.into(), workspace));
+        }
         let sheets: Vec<PathBuf> = dropped.iter().filter(|path| is_elevation_file(path)).cloned().collect();
         if sheets.len() > 1 {
             self.request(Intent::OpenTogether(sheets), workspace);
@@ -279,7 +283,17 @@ impl Files {
     }
 
     pub fn open(&mut self, path: PathBuf, workspace: &mut Workspace) {
-        self.request(Intent::Open(path), workspace);
+        let link = Link::named_by(&path).and_then(|link| {
+            link.iter()
+                .filter(|link| link.land.is_some())
+                .try_for_each(|link| crate::World::of_link(link).map(drop))?;
+            Ok(link)
+        });
+        match link {
+            Ok(Some(link)) if link.land.is_none() => links::arrive(&link, workspace),
+            Ok(_) => self.request(Intent::Open(path), workspace),
+            Err(error) => workspace.notify(format!("Not opened: {error:#}")),
+        }
     }
 
     /// Does something that leaves the open world, once its unsaved work is settled.
@@ -296,6 +310,7 @@ impl Files {
 
     fn proceed(&mut self, intent: Intent, workspace: &mut Workspace) {
         self.dialog = None;
+        let link = if let Intent::Open(path) = &intent { Link::named_by(path).ok().flatten() } else { None };
         let opened = match intent {
             Intent::Stay => return,
             Intent::Visit(visit) => {
@@ -335,7 +350,10 @@ impl Files {
             },
         };
         match opened {
-            Ok(session) => workspace.session = session,
+            Ok(session) => {
+                workspace.session = session;
+                link.inspect(|link| links::arrive(link, workspace));
+            }
             Err(error) => self.error = Some(format!("{error:#}")),
         }
     }

@@ -79,7 +79,7 @@ impl Dolly {
             Self::OnRails(spline, fov, [gone, all]) => {
                 *gone += seconds;
                 let Pose { eye, yaw, pitch } = spline.at(*gone / *all);
-                Camera { eye, yaw: yaw as f32, pitch: pitch as f32, fov: *fov }
+                Camera { fov: *fov, ..Camera::new(eye, yaw as f32, pitch as f32) }
             }
         }
     }

@@ -1,6 +1,5 @@
 //! The Film section, whose work goes on in the background.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,14 +9,13 @@ use indicatif::HumanDuration;
 use super::dials::row;
 use super::segments;
 use crate::app::film::{Film, Route};
-use crate::app::hour::{latitude_of, shown_view};
+use crate::app::hour::latitude_of;
 use crate::app::job::Job;
-use crate::app::screenshot::new_path;
+use crate::app::screenshot::{new_path, on_own_device};
 use crate::app::workspace::Workspace;
 use crate::explore::{Presentation, Scene};
 use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
-use crate::render::Gpu;
 use crate::world::sun_path;
 
 const ROUTES: [(Route, &str, &str); 3] = [
@@ -47,7 +45,6 @@ impl Default for Studio {
 }
 
 impl Studio {
-    /// Call it in every frame, whether or not the section is open.
     pub fn collect(&mut self, workspace: &mut Workspace) {
         self.job.collect().into_iter().for_each(|message| workspace.notify(message));
     }
@@ -91,28 +88,16 @@ impl Studio {
             fps: FPS,
             size: SIZES[self.size].1,
             start: pilot.camera,
-            view: shown_view(document).into_owned(),
+            view: workspace.view(),
             last_sun: suns.take_while(|[_, elevation]| *elevation > 0.0).last().filter(|_| self.ends_at_sunset),
         };
         let (terrain, quality) = (pilot.land.scene.terrain.clone(), workspace.quality());
         let path = new_path(document.seed).with_extension("mp4");
         let guard = Guard::new(Command::Film, session.world(), session.origin(), false);
-        // It has a device of its own, for the reasons that a screenshot has.
         self.job.start_build(&workspace.wake, move |monitor: Arc<Monitor>| {
-            let make = || {
-                film.write(
-                    &Gpu::headless()?,
-                    Scene::open(terrain, Presentation::default(), quality)?,
-                    &path,
-                    &guard,
-                    &monitor,
-                )
-            };
-            match catch_unwind(AssertUnwindSafe(make)) {
-                Ok(Ok(())) => format!("Saved {}", path.display()),
-                Ok(Err(error)) => format!("No film: {error:#}"),
-                Err(_) => "No film: the graphics adapter failed. Try a smaller size.".into(),
-            }
+            let scene = || Scene::open(terrain, Presentation::default(), quality);
+            let made = on_own_device(|gpu| film.write(gpu, scene()?, &path, &guard, &monitor));
+            made.map_or_else(|error| format!("No film: {error:#}"), |()| format!("Saved {}", path.display()))
         });
     }
 }

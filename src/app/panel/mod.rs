@@ -4,6 +4,7 @@ mod advanced;
 mod dials;
 mod film;
 mod options;
+mod photo;
 mod places;
 mod seeds;
 
@@ -15,9 +16,10 @@ pub(super) use self::seeds::WORLDS;
 pub(super) use self::seeds::Wish;
 use super::map::Overview;
 use super::pilot::Pilot;
-use super::stats;
+use super::portraits::Portraits;
 use super::theme::icon;
 use super::workspace::Workspace;
+use super::{links, stats};
 
 pub(super) const WIDTH: f32 = 276.0;
 
@@ -32,6 +34,7 @@ pub(super) struct Panel {
     dials: dials::Dials,
     options: options::Options,
     studio: film::Studio,
+    portraits: Portraits,
 }
 
 fn section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
@@ -63,19 +66,32 @@ fn way_of_moving(ui: &mut Ui, pilot: &mut Pilot) {
     }
 }
 
+fn sharing(ui: &mut Ui, workspace: &mut Workspace) {
+    let help =
+        ["A camera with a lens, for wallpapers and panoramas (O)", "One line that opens this very place (Ctrl+C)"];
+    match segments(ui, &["Photo mode", "Copy link"], None, |index| help[index]) {
+        Some(0) => workspace.toggle_photo_mode(),
+        Some(_) => links::copy(ui.ctx(), workspace),
+        None => {}
+    }
+}
+
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if workspace.photo.is_some() {
+            return photo::show(ui, workspace);
+        }
         self.wish = self.seeds.show(ui, workspace).or(self.wish.take());
         workspace.pilot.iter_mut().for_each(|pilot| way_of_moving(ui, pilot));
+        sharing(ui, workspace);
         ui.separator();
         self.dials.show(ui, workspace);
         ui.separator();
         CollapsingHeader::new("Map")
             .default_open(workspace.presentation.bare)
             .show_unindented(ui, |ui| self.map(ui, workspace));
-        section(ui, "Places", |ui| places::show(ui, workspace));
+        section(ui, "Places", |ui| places::show(ui, workspace, &mut self.portraits));
         section(ui, "Picture", |ui| self.options.picture(ui, workspace));
-        self.studio.collect(workspace);
         section(ui, "Film", |ui| self.studio.show(ui, workspace));
         section(ui, "Controls", |ui| options::controls(ui, &mut workspace.settings));
         CollapsingHeader::new("Advanced").show_unindented(ui, |ui| {
@@ -83,6 +99,11 @@ impl Panel {
             advanced::show(ui, workspace);
             section(ui, "Statistics", |ui| stats::show(ui, workspace, self.frame_ms));
         });
+    }
+
+    /// Call it in every frame, whether or not the panel is on show.
+    pub fn collect(&mut self, workspace: &mut Workspace) {
+        self.studio.collect(workspace);
     }
 
     pub fn screenshot(&self, workspace: &mut Workspace) {

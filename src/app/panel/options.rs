@@ -23,7 +23,7 @@ fn percentage(ui: &mut Ui, title: &str, value: &mut f32, range: RangeInclusive<f
 
 impl Options {
     pub fn screenshot(&self, workspace: &mut Workspace) {
-        workspace.screenshot(self.screenshot_size.unwrap_or(workspace.size));
+        workspace.screenshot(self.screenshot_size.unwrap_or(workspace.size), false);
     }
 
     pub fn picture(&mut self, ui: &mut Ui, workspace: &mut Workspace) {

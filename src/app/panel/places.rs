@@ -4,27 +4,37 @@ use egui::Ui;
 
 use super::dials::row;
 use crate::app::guide::{Guide, way_to};
+use crate::app::picture::tile;
 use crate::app::pilot::{PACES, Pilot};
 use crate::app::pins;
+use crate::app::portraits::Portraits;
 use crate::app::workspace::Workspace;
 use crate::places::Kind;
 use crate::world::Bookmark;
 
-fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot) {
+/// Points across a place's picture.
+const PORTRAIT: f32 = 88.0;
+
+fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portraits) {
     let places: Vec<_> = guide.places.iter().filter(|place| place.kind != Kind::Marker).collect();
     if places.is_empty() {
         return;
     }
-    egui::ScrollArea::vertical().id_salt("named").max_height(230.0).show(ui, |ui| {
-        for place in places {
+    egui::ScrollArea::vertical().id_salt("named").max_height(280.0).show(ui, |ui| {
+        for (index, place) in places.into_iter().enumerate() {
             let is_goal = guide.goal.as_ref() == Some(&place.name);
             let help = "Take me there: along the trail if you are on one that leads there, and else through the air";
-            if ui.selectable_label(is_goal, &place.name).on_hover_text(help).clicked() {
+            let row = ui.horizontal(|ui| {
+                let name = format!("Picture of {}", place.name);
+                let picture = tile(ui, PORTRAIT, portraits.get(index), place.kind.word(), &name, is_goal);
+                let words =
+                    ui.vertical(|ui| (ui.selectable_label(is_goal, &place.name), ui.weak(way_to(place, pilot))).0);
+                [picture, words.inner].map(|part| part.on_hover_text(help).clicked()).contains(&true)
+            });
+            if row.inner {
                 guide.goal = Some(place.name.clone());
                 pilot.take_to(place);
             }
-            ui.add_space(-4.0);
-            ui.weak(format!("  {} · {}", place.kind.word(), way_to(place, pilot)));
         }
     });
     let times = format!("{:.1}×", pilot.pace);
@@ -34,9 +44,10 @@ fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot) {
     ui.separator();
 }
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, portraits: &mut Portraits) {
+    portraits.follow(workspace);
     let Workspace { session, guide, pilot: Some(pilot), .. } = workspace else { return };
-    named(ui, guide, pilot);
+    named(ui, guide, pilot, portraits);
     let (mut bookmarks, seed) = (session.document().view.bookmarks.clone(), session.document().seed);
     let mut wanted = None;
     ui.horizontal(|ui| {

@@ -74,14 +74,25 @@ impl SeedBar {
             let (land, seed) = (others[rand::random_range(0..others.len())], rand::random_range(1..1_000_000));
             wish = Some(Wish::Visit(Visit::first(land, seed)));
         }
-        ui.horizontal_wrapped(|ui| {
-            for ((name, about, _), picture) in WORLDS.into_iter().zip(pictures) {
-                let is_open = session.origin().as_os_str() == name;
-                if tile(ui, WORLD_TILE, picture.as_ref(), name, name, is_open).on_hover_text(about).clicked() {
-                    wish = Some(Wish::World(name));
+        let mut entries = WORLDS.into_iter().zip(pictures);
+        for (title, count, is_land) in
+            [("Lands", LANDS.len(), true), ("Other scenes, for tests and for starting a level", usize::MAX, false)]
+        {
+            ui.label(title);
+            ui.horizontal_top(|ui| {
+                for ((name, about, _), picture) in entries.by_ref().take(count) {
+                    ui.vertical(|ui| {
+                        ui.set_width(WORLD_TILE);
+                        let is_open = session.origin().as_os_str() == name;
+                        if tile(ui, WORLD_TILE, picture.as_ref(), name, name, is_open).clicked() {
+                            wish = Some(Wish::World(name));
+                        }
+                        let about = RichText::new(about).small();
+                        ui.add(egui::Label::new(if is_land { about } else { about.weak() }).wrap());
+                    });
                 }
-            }
-        });
+            });
+        }
         ui.add_space(GAP);
         ui.label(if workspace.seeds.stars.is_empty() { "Places that you star are kept here." } else { "Starred" });
         let here = workspace.star();

@@ -80,3 +80,22 @@ fn a_film_is_set_up_and_cancelled_and_one_that_cannot_be_made_says_why() {
         panels.wait_until(|panels| panels.says("needs two"));
     });
 }
+
+#[test]
+fn the_large_map_zooms_and_a_click_on_a_trails_profile_lands_there() {
+    within_time(|| {
+        let (mut panels, _) = on_foot_at(-200.0, 200.0);
+        ["Map", "Large map"].into_iter().for_each(|label| panels.click(label));
+        panels.wait_until(|panels| panels.says("Contours every 2 m") && panels.says("m long, 40 m of climbing"));
+        ["Zoom in", "Zoom in", "Zoom in", "Zoom out"].into_iter().for_each(|label| panels.click(label));
+        panels.wait_until(|panels| panels.says("Contours every 1 m"));
+        panels.click_at(panels.control("Profile of Trail").rect().lerp_inside(egui::vec2(0.99, 0.5)));
+        panels.settle();
+        assert!(panels.workspace().pilot.as_ref().unwrap().camera.eye.y > 30.0);
+    });
+}
+
+#[test]
+fn the_worlds_edge_says_what_it_is() {
+    within_time(|| on_foot_at(254.0, 0.0).0.wait_until(|panels| panels.says("edge of the world")));
+}

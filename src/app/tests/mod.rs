@@ -8,6 +8,7 @@ mod guide;
 mod hike;
 mod panels;
 mod reveal;
+mod sharing;
 mod tabs;
 mod tools;
 mod viewer;

@@ -172,7 +172,7 @@ fn names_in_any_script_have_their_glyphs() {
 fn a_screenshot_that_fails_is_a_message() {
     within_time(|| {
         let mut panels = Panels::open(MEADOW);
-        panels.workspace().screenshot([100_000, 100_000]);
+        panels.workspace().screenshot([100_000, 100_000], false);
         panels.wait_until(|panels| panels.says("No screenshot") && panels.says("at most"));
     });
 }

@@ -14,6 +14,7 @@ mod timber;
 mod tube;
 mod turf;
 mod volume;
+mod wayside;
 
 use glam::Vec3;
 use serde::Deserialize;
@@ -53,6 +54,10 @@ pub(super) enum Shape {
     Cornice(cornices::Cornice),
     Deadwood(deadwood::Deadwood),
     Post,
+    Signpost,
+    /// Each of its stones is one of these.
+    Cairn(blocks::Blocks),
+    Hut,
     #[serde(skip)]
     Imported(Box<Imported>),
 }
@@ -77,7 +82,7 @@ impl Shape {
     pub fn sites(&self) -> &[Site] {
         match self {
             Self::Plant(plant) => &plant.sites,
-            Self::Imported(_) => &[Site::Open],
+            Self::Imported(_) | Self::Signpost | Self::Cairn(_) | Self::Hut => &[Site::Open],
             _ => &[Site::Open; 3],
         }
     }
@@ -92,6 +97,9 @@ impl Shape {
             Self::Blocks(blocks) => solid(blocks.grow(dice), palette.color),
             Self::Cornice(cornice) => solid(cornice.grow(dice), palette.color),
             Self::Post => solid(timber::post(dice), palette.color),
+            Self::Signpost => solid(wayside::signpost(dice), Vec3::ONE),
+            Self::Cairn(stone) => solid(wayside::cairn(stone, dice), palette.color),
+            Self::Hut => wayside::hut(palette.color, dice),
             Self::Imported(file) => file.mesh(),
         }
     }
@@ -106,7 +114,8 @@ impl Shape {
         match self {
             Self::Plant(plant) => plant.skins(name, palette),
             Self::Deadwood(deadwood) => vec![deadwood.skin(name)],
-            Self::Post => vec![timber::boards()],
+            Self::Post | Self::Signpost => vec![timber::boards()],
+            Self::Hut => vec![timber::boards(), plain_skin(name)],
             Self::Imported(file) => file.skins.clone(),
             _ => vec![plain_skin(name)],
         }

@@ -32,7 +32,7 @@ pub(super) fn boards() -> Skin {
 }
 
 /// A box around `centre`, given its three half edges. Any grain runs along the first.
-fn block(part: &mut Part, dice: &mut Dice, centre: Vec3, edges: [Vec3; 3], brightness: f32) {
+pub(super) fn block(part: &mut Part, dice: &mut Dice, centre: Vec3, edges: [Vec3; 3], brightness: f32) {
     let (color, cut) = (Vec3::splat(brightness * dice.between(0.75, 1.25)), dice.direction().truncate());
     let [along, wide, deep] = edges.map(Vec3::normalize_or_zero);
     for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
@@ -45,7 +45,30 @@ fn block(part: &mut Part, dice: &mut Dice, centre: Vec3, edges: [Vec3; 3], brigh
     }
 }
 
-/// A signpost, which stands for any kind of object that has no model.
+/// A round timber with sawn ends.
+pub(super) fn log(part: &mut Part, [from, to]: [Vec3; 2], radius: f32, color: Vec3, dice: &mut Dice) {
+    const SIDES: u8 = 8;
+    let (along, cut) = ((to - from).normalize(), dice.direction().truncate());
+    let (up, aside) = along.any_orthonormal_pair();
+    let ring = |(middle, width, cap): (Vec3, f32, f32)| {
+        (0..=SIDES).map(move |side| {
+            let turn = std::f32::consts::TAU * f32::from(side) / f32::from(SIDES);
+            let out = up * turn.cos() + aside * turn.sin();
+            let (uv, normal) =
+                (cut + Vec2::new(middle.dot(along), turn * radius) / BOARD, if cap == 0.0 { out } else { along * cap });
+            Vertex { uv, color: color * (1.0 + 0.8 * cap.abs()), ..Vertex::new(middle + out * width, normal) }
+        })
+    };
+    for rings in [
+        [(from, 0.0, -1.0), (from, radius, -1.0)],
+        [(from, radius, 0.0), (to, radius, 0.0)],
+        [(to, radius, 1.0), (to, 0.0, 1.0)],
+    ] {
+        part.add_rows(u32::from(SIDES) + 1, rings.into_iter().flat_map(ring));
+    }
+}
+
+/// A board on a post, which stands for any kind of object that has no model.
 pub(super) fn post(dice: &mut Dice) -> Part {
     let mut part = Part::new(Substance::Wood);
     block(&mut part, dice, Vec3::Y * 1.0, [Vec3::Y * 1.2, Vec3::X * 0.1, Vec3::Z * 0.1], 1.4);

@@ -167,6 +167,6 @@ impl<'a> Panorama<'a> {
         let yaw = if is_kept { bias.yaw } else { (best as f64 * TAU / COLUMNS as f64) as f32 };
         let skyline = self.framed(best).map(|column| column.skyline).fold(BOTTOM, f64::max);
         let pitch = (skyline.atan() - HEADROOM).clamp(-0.1, 0.16) as f32;
-        (Camera { eye: self.eye, yaw, pitch, fov: Camera::DEFAULT_FOV }, merit(best))
+        (Camera::new(self.eye, yaw, pitch), merit(best))
     }
 }

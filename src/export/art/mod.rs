@@ -60,7 +60,7 @@ impl<'a> Art<'a> {
         let catalogue = Catalogue::of(terrain.world())?;
         Ok(Self {
             terrain,
-            decor: is_whole_place.then(|| Decor::new(Placement::new(terrain, catalogue.clone()))),
+            decor: is_whole_place.then(|| Decor::new(terrain, Placement::new(terrain, catalogue.clone()))),
             catalogue,
         })
     }

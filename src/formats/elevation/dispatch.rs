@@ -16,7 +16,7 @@ pub(super) fn decode(mut file: &mut dyn Source, name: &str, beside: Beside, hint
     file.rewind()?;
     (&mut file).take(HEAD).read_to_end(&mut head)?;
     file.rewind()?;
-    ensure!(!head.starts_with(b"version https://git-lfs"), "it is a Git LFS pointer; run `git lfs pull`");
+    crate::formats::refuse_pointer(&head)?;
     let extension = extension_of(name);
     let inner: archive::Reader = &|file, name, beside| decode(file, name, beside, hints);
     let mut raster = match (extension.as_str(), by_signature(&head).or(by_extension(&extension))) {
