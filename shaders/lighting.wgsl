@@ -2,6 +2,7 @@
 #include common/depth
 #include light/light
 #include light/sky
+#include light/soak
 #include light/sunlight
 
 // Metres toward the light that a solid's shadow is read, and a leaf's.
@@ -82,20 +83,30 @@ fn shade(in: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
     return light * air.passed + air.added;
 }
 
+// The normal of what the depth buffer has at a pixel.
+fn facet_at(pixel: vec2f, relative: vec3f) -> vec3f {
+    let beside = view_ray(pixel + vec2f(1.0, 0.0)) * depth_at(pixel + vec2f(1.0, 0.0));
+    let below = view_ray(pixel + vec2f(0.0, 1.0)) * depth_at(pixel + vec2f(0.0, 1.0));
+    return normalize(cross(below - relative, beside - relative) + 1e-12);
+}
+
 #early_depth
 @fragment
 fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let texel = vec2i(pixel.xy);
     let color = textureLoad(color_texture, texel, 0);
-    let in = unpack_surface(color, textureLoad(shape_texture, texel, 0), textureLoad(finish_texture, texel, 0));
+    var in = unpack_surface(color, textureLoad(shape_texture, texel, 0), textureLoad(finish_texture, texel, 0));
     if HAS_OVERLAY && in.kind == CHART {
         let shading = 0.5 + 0.55 * saturate(dot(in.normal, CHART_LIGHT));
         return vec4f(in.albedo * (shading * shading), IS_CHART);
     }
     let relative = view_ray(pixel.xy) * depth_at(pixel.xy);
+    if frame.weather.soak > 0.0 {
+        in = soaked(in, relative, facet_at(pixel.xy, relative));
+    }
     // What does not sway itself may lie in the shadow of what does.
     let reach = select(SWAYING_SHADOWS, UNSEEN_SWAY * frame.wind / frame.footprint, in.kind == LEAF);
-    let sways = frame.wind > 0.0 && length(relative) < reach;
+    let sways = frame.wind + frame.weather.falling > 0.0 && length(relative) < reach;
     return vec4f(shade(in, pixel.xy, relative), select(IS_STILL, IS_STIRRED, sways));
 }
 

@@ -92,7 +92,7 @@ fn mist(fall: Waterfall, number: u32, corner: vec2f) -> Wisp {
 @vertex
 fn puff(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Puff {
     let fall = falls[instance];
-    let corner = vec2f(vec2u(0x32u >> index % 6u, 0x2cu >> index % 6u) & vec2u(1u)) * 2.0 - 1.0;
+    let corner = billboard_corner(index);
     var wisp = mist(fall, index / 6u, corner);
     if index / 6u < SHEET_QUADS {
         wisp = sheet(fall, index / 6u, corner);

@@ -36,11 +36,15 @@ mod formats;
 mod foundation;
 mod guard;
 #[cfg(feature = "viewer")]
+mod life;
+#[cfg(feature = "viewer")]
 mod motion;
 mod placement;
 mod places;
 #[cfg(feature = "viewer")]
 mod render;
+#[cfg(feature = "viewer")]
+mod sound;
 #[cfg(feature = "viewer")]
 mod stream;
 mod terrain;

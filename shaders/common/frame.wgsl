@@ -116,6 +116,11 @@ fn land_at(xz: vec2f) -> vec4f {
     return textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0);
 }
 
+// From -1 to 1, for a list of quads that have six vertices each.
+fn billboard_corner(index: u32) -> vec2f {
+    return vec2f(vec2u(0x32u >> index % 6u, 0x2cu >> index % 6u) & vec2u(1u)) * 2.0 - 1.0;
+}
+
 // One triangle over the whole target, at the far plane.
 fn screen_corner(index: u32) -> vec4f {
     return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);

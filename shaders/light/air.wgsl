@@ -13,17 +13,7 @@ const MURK = 0.35;
 // The mean slope of the waves that are seen at a grazing angle.
 const FAR_WAVES = 0.16;
 
-// The sky behind its clouds.
-fn backdrop(direction: vec3f) -> vec3f {
-    return mix(clear_sky(direction), overcast_sky(direction), frame.weather.overcast);
-}
-
-// The colour that distant things fade to.
-fn haze_color(direction: vec3f) -> vec3f {
-    return backdrop(vec3f(direction.x, max(direction.y, 0.0) * 0.6 + 0.03, direction.z));
-}
-
-// The part of that which air in shadow lacks, since only the sky lights it.
+// The part of the haze's colour that air in shadow lacks, since only the sky lights it.
 fn sun_in_haze(haze: vec3f) -> vec3f {
     return max(haze * 0.85 - frame.sky_light * SHADED_AIR, vec3f(0.0)) * (1.0 - frame.weather.overcast);
 }
@@ -63,7 +53,7 @@ fn veiled(air: Air, color: vec3f, passed: vec3f) -> Air {
 
 // Mist lies in patches on the valleys' floors.
 fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
-    let uv = world.xz / (frame.relief_half * MIST_PATCHES) - frame.weather.drift / frame.weather.span;
+    let uv = world.xz / max(frame.relief_half * MIST_PATCHES, 0.3 * frame.weather.span) - frame.weather.drift / frame.weather.span;
     let phases = uv.xyxy * vec4f(2.3, 3.1, 5.9, -6.7) + uv.yxyx * vec4f(1.1, -1.7, 4.3, 3.7);
     let patches = dot(wave(phases), vec4f(0.25));
     let extinction = frame.weather.mist * smoothstep(-0.6, 0.6, patches) / (frame.relief_half * 1.3);

@@ -18,6 +18,16 @@ fn overcast_sky(direction: vec3f) -> vec3f {
     return frame.weather.glow * (0.7 + 0.45 * saturate(direction.y));
 }
 
+// The sky behind its clouds.
+fn backdrop(direction: vec3f) -> vec3f {
+    return mix(clear_sky(direction), overcast_sky(direction), frame.weather.overcast);
+}
+
+// The colour that distant things fade to.
+fn haze_color(direction: vec3f) -> vec3f {
+    return backdrop(vec3f(direction.x, max(direction.y, 0.0) * 0.6 + 0.03, direction.z));
+}
+
 // The sky with its clouds smeared over it.
 fn mean_sky(direction: vec3f) -> vec3f {
     return mix(clear_sky(direction), overcast_sky(direction), frame.weather.share);

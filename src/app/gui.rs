@@ -76,6 +76,10 @@ impl Gui {
                 let place = if self.edit.active { "World tab" } else { "panel" };
                 workspace.notify(format!("R keeps the seed of a world that you edit. Regenerate is in the {place}."));
             }
+            (KeyCode::KeyU, _) => {
+                workspace.settings.muted ^= true;
+                workspace.notify(if workspace.settings.muted { "Sound off" } else { "Sound on" }.into());
+            }
             (KeyCode::KeyH, _) => self.hidden = !self.hidden,
             (KeyCode::KeyP, _) => workspace.settings.animate = Some(!workspace.animates()),
             (KeyCode::F2, _) => self.edit.active = !self.edit.active,

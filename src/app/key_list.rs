@@ -21,7 +21,7 @@ const MOVING: [(&str, &str); 10] = [
     ("F", "Walk or fly"),
     ("T", "Scenic flight"),
 ];
-const PLACES: [(&str, &str); 13] = [
+const PLACES: [(&str, &str); 14] = [
     ("R", "New seed"),
     ("[  ]", "Previous seed, next seed"),
     ("K", "Star this place"),
@@ -32,6 +32,7 @@ const PLACES: [(&str, &str); 13] = [
     ("Home, 1 to 9", "Opening view, bookmarks"),
     ("H", "Hide the panel"),
     ("P", "Pause wind and water"),
+    ("U", "Mute the sound"),
     ("F2", "Edit the world"),
     ("F11", "Full screen"),
     ("F12", "Screenshot"),

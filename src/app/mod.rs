@@ -34,6 +34,8 @@ mod profile;
 mod screenshot;
 mod seeds;
 mod settings;
+mod skies;
+mod speaker;
 mod stats;
 mod surroundings;
 #[cfg(test)]
@@ -57,6 +59,7 @@ use self::gui::Gui;
 use self::input::{GuiClaims, Input};
 pub(crate) use self::pilot::{Pilot, Place, Steering};
 use self::settings::Settings;
+use self::speaker::Speaker;
 use self::visit::Visit;
 use self::workspace::Workspace;
 use crate::editor::Session;
@@ -172,6 +175,7 @@ struct App {
     gui: Gui,
     input: Input,
     display: Display,
+    speaker: Speaker,
     pace: Pace,
     occluded: bool,
     /// When the last frame was drawn, if another was to follow it at once.
@@ -202,6 +206,7 @@ impl App {
             gui: Gui::new(&state),
             input: Input::default(),
             display,
+            speaker: Speaker::start(),
             pace: Pace::Resting,
             occluded: false,
             last_frame: None,
@@ -224,6 +229,10 @@ impl App {
         self.next_frame = self.next_frame.into_iter().chain(Instant::now().checked_add(delay)).min();
     }
 
+    fn is_hidden(&self) -> bool {
+        self.occluded || self.display.size().contains(&0) || self.display.window.is_minimized() == Some(true)
+    }
+
     fn attend(&mut self) {
         self.last_input = Instant::now();
         self.draw_within(Duration::ZERO);
@@ -235,6 +244,7 @@ impl App {
         if self.menu_bar.wants_to_quit() {
             self.event(&WindowEvent::CloseRequested);
         }
+        self.speaker.follow(&self.workspace, !self.is_hidden());
         let now = Instant::now();
         if now >= self.next_tick {
             self.next_tick = now + TICK;
@@ -289,7 +299,7 @@ impl App {
         let started = Instant::now();
         let interval = self.last_frame.map(|last| (started - last).as_secs_f64());
         let seconds = interval.unwrap_or(1.0 / 60.0);
-        let frame = if self.occluded { None } else { self.display.acquire()? };
+        let frame = if self.is_hidden() { None } else { self.display.acquire()? };
         frame.iter().for_each(|frame| self.workspace.size = [frame.texture.width(), frame.texture.height()]);
         let is_pushed = self.input.push() != glam::DVec3::ZERO;
         let output = self.respond(seconds);
@@ -297,20 +307,26 @@ impl App {
         let Self { workspace, display, .. } = self;
         let is_moving = is_pushed || workspace.pilot.as_ref().is_some_and(Pilot::is_moving);
         let (visible, scale) = (frame.is_some(), workspace.render_scale());
-        let watched = visible && workspace.pilot.is_some() && (self.last_input.elapsed() < ATTENTION || is_moving);
-        let animating = workspace.animates() && watched && workspace.photo.is_none();
-        workspace.time += if animating { seconds.min(0.25) } else { 0.0 };
+        let animating = visible && workspace.live(seconds, self.last_input.elapsed() < ATTENTION || is_moving);
         let repaint = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         display.present(frame, output, |target| {
             let (view, lens) = (&workspace.view(), workspace.lens());
-            let Workspace { graphics: Some(graphics), pilot: Some(pilot), time, .. } = workspace else {
+            let Workspace { graphics: Some(graphics), pilot: Some(pilot), time, skies, settings, .. } = workspace
+            else {
                 return false;
             };
-            let footprints = Some(&pilot.footprints);
-            graphics.draw(
-                &Shot { camera: pilot.camera, lens, view, time: *time, elapsed: seconds as f32, scale, footprints },
-                target,
-            )
+            let shot = Shot {
+                camera: pilot.camera,
+                lens,
+                view,
+                time: *time,
+                past: Some(skies.past),
+                has_lightning: settings.lightning,
+                elapsed: seconds as f32,
+                scale,
+                footprints: Some(&pilot.footprints),
+            };
+            graphics.draw(&shot, target)
         });
         display.gpu.check()?;
         workspace.keep_track();
@@ -322,7 +338,7 @@ impl App {
         }
         let is_unfinished =
             workspace.graphics.as_ref().is_some_and(Graphics::is_unfinished) || workspace.awaits_picture();
-        let is_hidden = self.occluded || display.size().contains(&0);
+        let is_hidden = self.is_hidden();
         self.pace = Pace::of(visible, is_moving, animating, is_unfinished, self.last_input.elapsed());
         self.last_frame = (self.pace != Pace::Resting).then_some(started);
         self.draw_within(match self.pace {

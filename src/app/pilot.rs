@@ -191,6 +191,11 @@ impl Pilot {
         matches!(self.body, Body::Walking(_)).then_some(self.walked)
     }
 
+    /// How many the walker has taken since it was put down.
+    pub fn steps(&self) -> u32 {
+        if let Body::Walking(walker) = &self.body { walker.steps() } else { 0 }
+    }
+
     pub fn is_touring(&self) -> bool {
         matches!(self.body, Body::Touring(_))
     }

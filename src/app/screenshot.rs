@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::explore::{Camera, Quality, Scene};
+use crate::explore::{Camera, Past, Quality, Scene};
 use crate::formats::photo::Photo;
 use crate::foundation::{Monitor, atomic};
 use crate::render::{Gpu, Lens, Panorama, Shot, Still};
@@ -25,6 +25,8 @@ pub(super) struct Screenshot {
     pub lens: Lens,
     pub view: View,
     pub time: f64,
+    pub past: Past,
+    pub has_lightning: bool,
     pub size: [u32; 2],
     pub is_panorama: bool,
     pub link: Option<Link>,
@@ -48,11 +50,14 @@ pub(super) fn at_quality(scene: Scene, quality: Quality) -> Result<Scene> {
 impl Screenshot {
     /// Draws and saves it at the best quality, whatever the window shows, and gives the message to show.
     pub fn save(&self, scene: Scene) -> String {
-        let Self { camera, lens, time, size, is_panorama, .. } = *self;
+        let Self { camera, lens, time, past, has_lightning, size, is_panorama, .. } = *self;
         // Viewers of panoramas look for their description in JPEG files.
         let path = new_path(scene.terrain.document().seed).with_extension(if is_panorama { "jpg" } else { "png" });
         let saved = on_own_device(|gpu| {
-            let (shot, monitor) = (&Shot { lens, time, ..Shot::still(camera, &self.view) }, &Monitor::default());
+            let (shot, monitor) = (
+                &Shot { lens, time, past: Some(past), has_lightning, ..Shot::still(camera, &self.view) },
+                &Monitor::default(),
+            );
             let scene = at_quality(scene, Quality::High)?;
             let pixels = &match is_panorama {
                 true => Panorama::new(gpu, scene, shot, size, monitor)?.develop(shot)?,

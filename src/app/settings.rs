@@ -36,6 +36,10 @@ pub(super) struct Settings {
     /// On top of the screen's own scale.
     pub interface_scale: f32,
     pub head_bob: bool,
+    /// From 0 to 1.
+    pub volume: f32,
+    pub muted: bool,
+    pub lightning: bool,
     /// Whether a new seed leaves the camera where it is.
     pub keep_camera: bool,
     /// Where the window was when it closed.
@@ -57,6 +61,9 @@ impl Default for Settings {
             invert_mouse: false,
             interface_scale: 1.0,
             head_bob: false,
+            volume: 0.7,
+            muted: false,
+            lightning: true,
             keep_camera: false,
         }
     }
@@ -76,6 +83,7 @@ impl Settings {
             field_of_view: within(settings.field_of_view, FIELDS_OF_VIEW),
             mouse_speed: within(settings.mouse_speed, MOUSE_SPEEDS),
             interface_scale: within(settings.interface_scale, INTERFACE_SCALES),
+            volume: within(settings.volume, 0.0..=1.0),
             window_size: settings.window_size.map(|side| side.clamp(200, 8192)),
             render_scale: settings.render_scale.map(|scale| within(scale, RENDER_SCALES)),
             ..settings

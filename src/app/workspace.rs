@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 use super::builder::{Arrival, Builder, Delivery, Request};
 use super::graphics::Graphics;
 use super::guide::Guide;
-use super::hour::{latitude_of, shown_view};
+use super::hour::sun_at;
 use super::job::Job;
 use super::photo::PhotoMode;
 use super::picture::{self, Picture};
@@ -16,16 +16,19 @@ use super::pilot::{Pilot, Place, Steering};
 use super::screenshot::Screenshot;
 use super::seeds::{Seeds, Subject};
 use super::settings::Settings;
+use super::skies::{Lived, Skies};
 use super::visit::Visit;
 use crate::World;
 use crate::editor::{Measures, Session};
 use crate::explore::{Camera, Presentation, Quality, Scene};
 use crate::foundation::{Waker, embedded};
 use crate::render::{Lens, Readback};
-use crate::world::{Bookmark, Document, Link, View, sun_path};
+use crate::world::{Bookmark, Document, Link, View};
 
 /// How long a notice stays up.
 const NOTICE: Duration = Duration::from_secs(6);
+/// The most seconds that pass in one frame.
+const LONGEST_FRAME: f64 = 0.25;
 /// Metres a second at which photo mode flies, when it is taken up on foot.
 const TRIPOD_SPEED: f64 = 2.0;
 
@@ -46,6 +49,7 @@ pub(super) struct Workspace {
     pub presentation: Presentation,
     pub seeds: Seeds,
     pub guide: Guide,
+    pub skies: Skies,
     pub photo: Option<PhotoMode>,
     /// Absent until the first world is built.
     pub pilot: Option<Pilot>,
@@ -99,6 +103,7 @@ impl Workspace {
             settings,
             presentation: Presentation::default(),
             guide: Guide::default(),
+            skies: Skies::default(),
             photo: None,
             pilot: None,
             builder: Builder::new(wake.clone(), graphics.as_ref().map(|graphics| graphics.screen.clone())),
@@ -269,6 +274,7 @@ impl Workspace {
             self.thumbnail.take_if(|(subject, _)| matches!(subject, Subject::Seed { .. }));
         }
         self.photo = None;
+        self.skies.cut();
         self.placed_for = (self.session.identity(), self.document().seed);
         self.seeds.note(self.placed_for.1);
         (self.arrival, self.arrivals) = (Some(arrival), self.arrivals + 1);
@@ -396,17 +402,29 @@ impl Workspace {
 
     /// The light and weather on show.
     pub fn view(&self) -> View {
-        shown_view(self.document()).into_owned()
+        self.skies.view(self.document())
     }
 
     pub fn hour(&self) -> f64 {
-        let view = self.view();
-        sun_path::hour_of(latitude_of(self.document()), [view.sun_azimuth, view.sun_elevation])
+        self.skies.hour(self.document())
     }
 
     pub fn set_hour(&mut self, hour: f64) {
-        let sun = sun_path::sun_at(latitude_of(self.document()), hour);
+        let sun = sun_at(self.document(), hour);
         self.session.edit(|document| [document.view.sun_azimuth, document.view.sun_elevation] = sun);
+        self.skies.reset_clock();
+    }
+
+    /// Lets a frame's time pass, and says whether anything moves by itself. `is_watched` is whether somebody is there.
+    pub fn live(&mut self, seconds: f64, is_watched: bool) -> bool {
+        let (seconds, is_frozen) = (seconds.min(LONGEST_FRAME), self.photo.is_some() || self.pilot.is_none());
+        let is_eventful =
+            self.skies.is_moving(self.document()) || self.document().view.rain > 0.0 || self.skies.past.soak > 0.0;
+        let blows = self.animates() && !is_frozen && (is_watched || is_eventful);
+        let [clock, wind] = [!is_frozen, blows].map(|counts| if counts { seconds } else { 0.0 });
+        self.time += wind;
+        self.skies.advance(self.session.document(), seconds, Lived { clock, wind });
+        blows || self.skies.is_moving(self.document())
     }
 
     pub fn lens(&self) -> Lens {
@@ -432,7 +450,12 @@ impl Workspace {
     pub fn link(&self) -> Option<Link> {
         let pilot = self.pilot.as_ref()?;
         let camera = self.photo.map_or(pilot.camera, |photo| photo.camera(pilot.camera, photo.size(self.size)));
-        Some(Link::to(self.session.origin(), self.document(), &self.view(), camera.sight(pilot.place().on_foot)))
+        Some(Link::to(
+            self.session.origin(),
+            self.document(),
+            &self.skies.aim(self.document()),
+            camera.sight(pilot.place().on_foot),
+        ))
     }
 
     /// Saves the view, at its best and without the GUI, in the background. Photo mode has a size of its own.
@@ -449,6 +472,8 @@ impl Workspace {
             lens: self.lens(),
             view: self.view(),
             time: self.time,
+            past: self.skies.past,
+            has_lightning: self.settings.lightning,
             size: if is_panorama { [longer, longer / 2] } else { size },
             is_panorama,
             link: self.link().filter(|_| pilot.land.scene.is_immersive()),

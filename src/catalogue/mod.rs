@@ -39,7 +39,7 @@ use self::land::Land;
 pub(crate) use self::mesh::{Mesh, Substance, Vertex, plain_skin};
 pub(crate) use self::model::{InSeason, Model, VARIANTS};
 pub(crate) use self::plane::{Fractal, Mosaic, Plane};
-pub(crate) use self::surface::{Surface, Tiling};
+pub(crate) use self::surface::{Footing, Surface, Tiling};
 pub(crate) use self::swatch::Swatch;
 use crate::foundation::embedded::{self, Parsed};
 use crate::foundation::math::fingerprint;

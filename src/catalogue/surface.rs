@@ -22,6 +22,20 @@ pub(crate) struct Tiling {
     pub stands_in: bool,
 }
 
+/// What a step sounds like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Footing {
+    #[default]
+    Grass,
+    Litter,
+    Earth,
+    Gravel,
+    Rock,
+    Snow,
+    Water,
+}
+
 fn whole() -> f32 {
     1.0
 }
@@ -34,6 +48,7 @@ pub(crate) struct Surface {
     #[expect(dead_code, reason = "the world file's schema reads it")]
     description: String,
     pub family: Family,
+    pub footing: Footing,
     /// Seen underfoot.
     pub fine: Tiling,
     /// Seen from a stone's throw.

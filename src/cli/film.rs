@@ -9,12 +9,13 @@ use super::args::WrongCall;
 use super::output::note;
 use super::progress::with_progress;
 use super::render::{ViewArgs, sun};
-use crate::app::film::{self, Route, is_video};
+use crate::app::film::{self, Route, is_sound, is_video};
 use crate::formats::video::check_size;
 use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
+use crate::render::Gpu;
 
-/// Draw a film to an MP4 file or a folder of PNGs, with no display
+/// Draw a film to an MP4 file or a folder of PNGs, or its sound to a WAV file, with no display
 #[derive(Args)]
 #[command(after_help = "Examples:
   ridgeline film alps -o flight.mp4 --seconds 20 --size 1920x1080 --quality high
@@ -22,7 +23,7 @@ use crate::guard::{Command, Guard};
 pub(super) struct Film {
     #[command(flatten)]
     view: ViewArgs,
-    /// An .mp4 file, or a folder for frame-00001.png and so on
+    /// An .mp4 file, a .wav file of the sound, or a folder for frame-00001.png and so on
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Where the camera goes
@@ -50,9 +51,9 @@ impl Film {
     pub fn run(self) -> Result<()> {
         let Self { view: flags, output, route, seconds, fps, sun_to } = self;
         ensure!(
-            is_video(&output) || output.is_dir() || output.extension().is_none(),
+            is_video(&output) || is_sound(&output) || output.is_dir() || output.extension().is_none(),
             WrongCall(format!(
-                "a film is an MP4 file or a folder; name it like {}",
+                "a film is an MP4 file, a WAV file or a folder; name it like {}",
                 output.with_extension("mp4").display()
             ))
         );
@@ -62,12 +63,16 @@ impl Film {
         let world = flags.load()?;
         let guard = Guard::new(Command::Film, &world, flags.origin(), false);
         guard.ensure_unread(&output)?;
-        let (gpu, scene, start, view) = flags.stage_world(&world)?;
-        let film = film::Film { route, seconds, fps, size: flags.size, start, view, last_sun: sun_to };
+        let (scene, start, view) = flags.stage_world(&world)?;
+        let film =
+            film::Film { route, seconds, fps, size: flags.size, start, view, has_lightning: true, last_sun: sun_to };
         let monitor = std::sync::Arc::new(Monitor::default());
         let interrupted = monitor.clone();
         ctrlc::set_handler(move || interrupted.cancel())?;
-        let written = with_progress(&monitor, || film.write(&gpu, scene, &output, &guard, &monitor));
+        let written = with_progress(&monitor, || match is_sound(&output) {
+            true => film.write_sound(&scene, &output, &guard, &monitor),
+            false => film.write(&Gpu::headless()?, scene, &output, &guard, &monitor),
+        });
         guard.take_notes().iter().for_each(note);
         written
     }

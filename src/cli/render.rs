@@ -120,7 +120,8 @@ pub(super) fn still(gpu: &Gpu, scene: Scene, shot: &Shot, size: [u32; 2]) -> Res
 impl ViewArgs {
     /// An adapter to draw with, and the scene, camera and light asked for.
     pub fn stage(&self) -> Result<(Gpu, Scene, Camera, View)> {
-        self.stage_world(&self.load()?)
+        let (scene, camera, view) = self.stage_world(&self.load()?)?;
+        Ok((Gpu::headless()?, scene, camera, view))
     }
 
     /// The name that the world is opened by.
@@ -136,12 +137,11 @@ impl ViewArgs {
         self.world.load_to_view()
     }
 
-    pub fn stage_world(&self, world: &World) -> Result<(Gpu, Scene, Camera, View)> {
+    pub fn stage_world(&self, world: &World) -> Result<(Scene, Camera, View)> {
         let overlay = self.overlay.as_ref().map(|name| overlay(name, &world.document)).transpose()?;
         let terrain = build(&self.stage.map_or_else(|| world.clone(), |stage| world.after(stage)))?;
         let mut view = terrain.document().view.clone();
         [view.sun_azimuth, view.sun_elevation] = self.sun.unwrap_or([view.sun_azimuth, view.sun_elevation]);
-        let gpu = Gpu::headless()?;
         let scene = Scene::open(Arc::new(terrain), Presentation { overlay, ..Presentation::default() }, self.quality)?;
         warn(&scene.model_warnings);
         let linked = self.world.sight()?.map(Camera::of);
@@ -154,7 +154,7 @@ impl ViewArgs {
             }
         };
         let eye = if self.on_foot { explore::on_foot(&scene, camera.eye.xz()) } else { camera.eye };
-        Ok((gpu, scene, Camera { eye, fov: self.fov.unwrap_or(camera.fov), ..camera }, view))
+        Ok((scene, Camera { eye, fov: self.fov.unwrap_or(camera.fov), ..camera }, view))
     }
 }
 
@@ -171,7 +171,8 @@ impl Render {
         let world = self.view.load()?;
         let guard = Guard::new(Command::Render, &world, self.view.origin(), false);
         guard.ensure_unread(&self.output)?;
-        let (gpu, scene, camera, view) = self.view.stage_world(&world)?;
+        let (scene, camera, view) = self.view.stage_world(&world)?;
+        let gpu = Gpu::headless()?;
         let (shot, [width, height]) = (Shot::still(camera, &view), self.view.size);
         let size = if self.panorama { [width / 2 * 2, width / 2] } else { [width, height] };
         let is_place = scene.is_immersive() && self.view.stage.is_none();

@@ -199,25 +199,27 @@ impl Dial {
 
 /// A kind of day: its name, and its `clouds`, `mist`, `haze` and `wind`.
 #[derive(Clone, Copy)]
-pub(crate) struct Weather(pub &'static str, [f64; 4]);
+pub(crate) struct Weather(pub &'static str, [f64; 5]);
 
 impl Weather {
-    pub const ALL: [Self; 4] = [
-        Self("Clear", [0.0, 0.05, 0.15, 0.2]),
-        Self("Fair", [0.35, 0.3, 0.3, 0.4]),
-        Self("Misty", [0.3, 0.85, 0.6, 0.1]),
-        Self("Cloudy", [0.85, 0.35, 0.45, 0.8]),
+    pub const ALL: [Self; 6] = [
+        Self("Clear", [0.0, 0.05, 0.15, 0.2, 0.0]),
+        Self("Fair", [0.35, 0.3, 0.3, 0.4, 0.0]),
+        Self("Misty", [0.3, 0.85, 0.6, 0.1, 0.0]),
+        Self("Cloudy", [0.85, 0.35, 0.45, 0.8, 0.0]),
+        Self("Shower", [0.5, 0.3, 0.3, 0.45, 0.4]),
+        Self("Storm", [1.0, 0.45, 0.5, 1.0, 1.0]),
     ];
 
     /// The place in [`Self::ALL`] of the one that a view is most like.
     pub fn nearest(view: &View) -> usize {
-        let own = [view.clouds, view.mist, view.haze, view.wind];
-        let gap = |&index: &usize| Self::ALL[index].1.iter().zip(own).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
+        let gap =
+            |&index: &usize| Self::ALL[index].1.iter().zip(view.weather()).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
         (0..Self::ALL.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default()
     }
 
     pub fn set(self, view: &mut View) {
-        [view.clouds, view.mist, view.haze, view.wind] = self.1;
+        view.set_weather(self.1);
     }
 }
 

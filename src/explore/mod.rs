@@ -2,7 +2,9 @@
 
 mod camera;
 mod chart;
+mod elements;
 mod footprints;
+mod habitat;
 mod map;
 mod overlay;
 mod presentation;
@@ -14,7 +16,9 @@ mod viewpoints;
 
 pub(crate) use self::camera::{Camera, Frustum, NEAR};
 pub(crate) use self::chart::{Chart, round_up};
+pub(crate) use self::elements::{Past, Strike, dampness, falling, sleet};
 pub(crate) use self::footprints::{Footprints, PRINT_CELL, PRINT_CELLS};
+pub(crate) use self::habitat::{Habitat, is_leafy};
 pub(crate) use self::map::Map;
 pub(crate) use self::overlay::Overlay;
 pub(crate) use self::presentation::{Presentation, Quality};

@@ -73,6 +73,11 @@ impl Walker {
         self.feet + DVec3::Y * (EYE_HEIGHT + self.lift + bob)
     }
 
+    /// Each is counted as the head is lowest.
+    pub fn steps(&self) -> u32 {
+        (self.paces + 0.25) as u32
+    }
+
     pub fn is_grounded(&self) -> bool {
         self.grounded
     }

@@ -33,6 +33,8 @@ pub(super) struct Budget {
     pub air_steps: u32,
     /// Quads at each waterfall: its sheet, and puffs of spray.
     pub spray_puffs: u32,
+    /// Raindrops or snowflakes round the eye, at the most.
+    pub drops: u32,
     /// Steps in search of a reflection on water. 0 reflects only the sky.
     pub reflection_steps: u32,
     /// Steps along a ray into a swatch's relief. Half as many are taken toward the sun.
@@ -62,6 +64,7 @@ const MEDIUM: Budget = Budget {
     contact_taps: 0,
     cloud_steps: 32,
     spray_puffs: 22,
+    drops: 24_000,
     reflection_steps: 14,
     relief_steps: 6,
     close_detail: 1,
@@ -83,6 +86,7 @@ const LOW: Budget = Budget {
     air_steps: 1,
     cloud_steps: 1,
     spray_puffs: 0,
+    drops: 6000,
     reflection_steps: 0,
     relief_steps: 0,
     close_detail: 0,

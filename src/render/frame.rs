@@ -13,6 +13,8 @@ use crate::stream::{self, Limits};
 
 /// The overlays that shaders know of, numbered from 1.
 pub(super) const OVERLAYS: [&str; 5] = ["COLORS", "CONTOURS", "TILES", "LOD", "WIREFRAME"];
+/// The share by which lightning brightens the whole picture.
+const FLASH: f32 = 0.3;
 
 gpu_struct! {
     /// "Relative" positions are world positions less the eye's, which keeps them precise far from the origin.
@@ -117,7 +119,7 @@ impl Frame {
         Self {
             clip_from_relative: shot.camera.clip_from_relative(self.size.map(|side| side as u32), jitter + shear),
             forward: (Vec3::from(self.forward) - lean).into(),
-            exposure: shot.lens.exposure.exp2(),
+            exposure: shot.lens.exposure.exp2() * (1.0 + FLASH * shot.flash().map_or(0.0, |it| it.brightness())),
             turn: number,
             jitter: jitter.into(),
             noise_phase: (number % 64) as f32 * 0.618_034 % 1.0,

@@ -31,7 +31,8 @@ impl History {
     /// `steady` is `frame` as it would be in any frame, and `changed` whether anything else differs from the last.
     pub fn follow(&mut self, camera: Camera, steady: Frame, changed: bool, frame: &mut Frame) -> Change {
         let last = self.last.replace((camera, steady));
-        let timeless = |frame: Frame| Frame { time: 0.0, weather: Weather { drift: 0.0, ..frame.weather }, ..frame };
+        let timeless =
+            |frame: Frame| Frame { time: 0.0, weather: Weather { drift: 0.0, blown: 0.0, ..frame.weather }, ..frame };
         let change = match last {
             Some((_, last)) if changed || timeless(last) != timeless(steady) => Change::Anything,
             Some((_, last)) if last != steady => Change::Time,

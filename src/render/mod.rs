@@ -77,6 +77,7 @@ pub(crate) struct Renderer {
     glare: Option<glare::GlarePass>,
     exposure: exposure::ExposurePass,
     present: present::PresentPass,
+    motes: motes::MotePass,
     meter: Meter,
     targets: Targets,
     history: History,
@@ -117,6 +118,7 @@ impl Renderer {
             accumulate: accumulate::AccumulatePass::new(workshop),
             exposure: exposure::ExposurePass::new(workshop, &budget),
             present: present::PresentPass::new(workshop, format),
+            motes: motes::MotePass::new(workshop, format, budget.drops),
             resident: Resident::new(gpu, scene, &needs, art),
             meter: Meter::new(gpu),
             targets: Targets::new(gpu, [1, 1], [1, 1]),
@@ -205,6 +207,7 @@ impl Renderer {
             (self.frames, self.history.rested) = (self.frames.wrapping_add(1), self.history.rested + 1);
         }
         self.resident.bind(gpu, &frame);
+        self.motes.list(gpu, streamer.scene(), shot, &frame);
 
         let Self { resident, geometry, targets, .. } = self;
         let mut recorder = Recorder::new(gpu, &mut self.meter, &resident.group);
@@ -228,6 +231,7 @@ impl Renderer {
         }
         self.exposure.draw(&mut recorder, targets);
         self.present.draw(&mut recorder, targets, &self.exposure, target);
+        self.motes.draw(&mut recorder, self.lighting.last(targets, &self.shadows), &self.exposure, target);
         self.stats.draw_calls = recorder.submit();
     }
 

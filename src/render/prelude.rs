@@ -17,6 +17,7 @@ use super::resident::swatches::{MOST_SWATCHES, SwatchLook};
 use super::targets::PYRAMID_TILE;
 use super::weather::Weather;
 use crate::catalogue::{self, bake};
+use crate::life::Stroke;
 use crate::stream::{self, Patch};
 use crate::world::Season;
 use crate::{explore, placement};
@@ -38,6 +39,7 @@ pub(super) const STRUCTS: &[Layout] = &[
     choose::Draw::LAYOUT,
     choose::DrawnCluster::LAYOUT,
     spray::Waterfall::LAYOUT,
+    layout!(Stroke: start, start_radius, end, end_radius, color, opacity, glow, softness, padding),
     layout!(Patch: origin, step, level, own, parent, clip, morph, walls),
 ];
 

@@ -1,7 +1,7 @@
 //! What the renderer is asked for, and what it tells of the answer.
 
 use super::lens::Lens;
-use crate::explore::{Camera, Footprints};
+use crate::explore::{Camera, Footprints, Past, Strike};
 use crate::world::View;
 
 /// What to draw.
@@ -12,6 +12,9 @@ pub(crate) struct Shot<'a> {
     pub view: &'a View,
     /// Seconds that wind, water and clouds have moved for.
     pub time: f64,
+    /// Absent: the weather has always been as it is.
+    pub past: Option<Past>,
+    pub has_lightning: bool,
     /// Seconds since the last frame.
     pub elapsed: f32,
     /// Pixels drawn per pixel shown, along each side.
@@ -21,7 +24,26 @@ pub(crate) struct Shot<'a> {
 
 impl<'a> Shot<'a> {
     pub fn still(camera: Camera, view: &'a View) -> Self {
-        Self { camera, lens: Lens::PINHOLE, view, time: 0.0, elapsed: 1.0, scale: 1.0, footprints: None }
+        Self {
+            camera,
+            lens: Lens::PINHOLE,
+            view,
+            time: 0.0,
+            past: None,
+            has_lightning: true,
+            elapsed: 1.0,
+            scale: 1.0,
+            footprints: None,
+        }
+    }
+
+    pub(super) fn past(&self) -> Past {
+        self.past.unwrap_or_else(|| Past::of(self.view, self.time))
+    }
+
+    /// The lightning that is flashing.
+    pub(super) fn flash(&self) -> Option<Strike> {
+        Strike::at(self.view, self.time).filter(|strike| self.has_lightning && strike.brightness() > 0.0)
     }
 
     /// The pixels drawn for a target of `size`.

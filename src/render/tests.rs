@@ -284,3 +284,21 @@ fn a_lens_keeps_its_focus_sharp_and_blurs_the_rest() {
     let [pinhole, focused, blurred] = [sharpness(0.0, 1.0), sharpness(0.02, 3.0), sharpness(0.02, 1.5)];
     assert!(focused > 0.8 * pinhole && blurred < 0.5 * pinhole, "{pinhole} {focused} {blurred}");
 }
+
+#[test]
+#[ignore = "needs an adapter"]
+fn rain_darkens_the_ground_and_where_it_is_cold_whitens_it() {
+    let ground = |snow_line: f32, soak: f32| {
+        let json = format!(
+            "{{ decor: false, climate: {{ snowLine: {snow_line} }}, materials: [{{ texture: 'sand', color: '#807060' }}] }}"
+        );
+        let view = View { clouds: 0.0, ..View::default() };
+        let past = Some(crate::explore::Past { blown: 0.0, soak });
+        let shot = Shot { past, ..Shot::still(Camera::looking(DVec3::Y * 20.0, DVec3::X), &view) };
+        let mut still = still_of(scene(&json), &shot);
+        still.finish(&shot).unwrap();
+        still.read_light().unwrap().iter().map(|light| light[0]).sum::<f32>()
+    };
+    let [dry, wet, snowed] = [ground(3000.0, 0.0), ground(3000.0, 1.0), ground(-500.0, 1.0)];
+    assert!((0.4..0.8).contains(&(wet / dry)) && snowed > 2.0 * dry, "{dry} {wet} {snowed}");
+}

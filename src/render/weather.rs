@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::daylight::Daylight;
 use super::device::gpu_struct::{Wgsl, gpu_struct};
 use super::shot::Shot;
-use crate::explore::Scene;
+use crate::explore::{Scene, dampness, falling, sleet};
 use crate::foundation::math::{hash, lerp, smoothstep, unit};
 
 /// The clouds' base above the lowest ground, as a share of the relief; and at least, as a share of their span.
@@ -23,6 +23,11 @@ const CLEARED: [f32; 2] = [40.0, 300.0];
 /// The share of the daylight that comes through an overcast, and that scattered clouds show of the sun's.
 const OVERCAST_PASSES: f32 = 0.36;
 const SCATTERED_CLOUD: f32 = 0.24;
+/// The clouds that the lightest rain needs, and the share of an overcast's light that the heaviest takes.
+const SHOWER_CLOUDS: f32 = 0.55;
+const STORM_GLOOM: f32 = 0.7;
+/// The extinction per metre of the heaviest rain, and snow.
+const MURKS: [f32; 2] = [0.0009, 0.003];
 /// The least metres of relief for a banner or a sea of cloud.
 const MOUNTAINOUS: f32 = 700.0;
 
@@ -58,6 +63,15 @@ gpu_struct! {
         haze_height: f32,
         /// Radians between the sun and the eye, as seen from the moon.
         moon_phase: f32,
+        /// The heights between which what falls turns from rain to snow.
+        sleet: [f32; 2],
+        /// How much falls under the clouds, and round the eye.
+        showers: f32,
+        falling: f32,
+        /// See [`crate::explore::Past`].
+        soak: f32,
+        blown: f32,
+        padding: [f32; 2],
     }
 }
 
@@ -71,12 +85,15 @@ impl Weather {
         let (document, [lowest, highest]) = (terrain.document(), scene.relief.range);
         let (rise, extent) = (highest - lowest, terrain.lattice().extent() as f32);
         let luck = |salt: i32| unit(hash(document.seed32(), salt, 50));
-        let damp = document.climate.as_ref().map_or(1.0, |climate| smoothstep(200.0, 900.0, climate.rainfall as f32));
+        let damp = dampness(document);
         // With a climate each seed has a day of its own.
         let [clouds, mist, haze] = [(view.clouds, 0), (view.mist, 1), (view.haze, 2)].map(|(usual, salt)| {
             let change = document.climate.as_ref().map_or(0.0, |_| 2.0 * luck(salt) - 1.0);
             usual as f32 + CHANGEABLE * change * usual.min(1.0 - usual) as f32
         });
+        let (past, showers, falling, sleet) = (shot.past(), view.rain as f32, falling(view), sleet(scene, view));
+        let clouds = clouds.max(smoothstep(0.0, 0.1, showers) * lerp(SHOWER_CLOUDS, 1.0, showers * showers));
+        let murk = falling * falling * lerp(MURKS[0], MURKS[1], smoothstep(sleet[0], sleet[1], eye.y as f32));
         // A small world is a model of a larger one, so its air is thicker and its clouds are lower.
         let stage = (extent * 12_000.0).sqrt().max(extent * 0.8).max(1500.0);
         let span = (stage * 2.0).clamp(7000.0, 30_000.0);
@@ -93,7 +110,7 @@ impl Weather {
         let (sun, up) = (light.direct[2], light.direction.y.max(0.0));
         Self {
             glow: (sun * SCATTERED_CLOUD * (0.15 + up.sqrt()) + light.sky * 0.8)
-                .lerp((sun * up + light.sky) * OVERCAST_PASSES, overcast),
+                .lerp((sun * up + light.sky) * OVERCAST_PASSES * (1.0 - STORM_GLOOM * showers), overcast),
             share: clouds.powf(1.6).max(overcast),
             banner: scene.relief.summits[0].as_vec3(),
             banner_radius: 0.16 * rise * is_alpine * any * f32::from(luck(3) < 0.4 && view.wind > 0.1),
@@ -101,7 +118,7 @@ impl Weather {
             overcast,
             base,
             span,
-            drift: span * (7.0 * luck(4) + (shot.time * view.wind * 0.0012) as f32),
+            drift: span * (7.0 * luck(4) + (past.blown * 0.0012) as f32),
             depth: lerp(CLOUD_DEPTHS[0], CLOUD_DEPTHS[1], luck(5) * (0.5 + 0.5 * damp) * (1.0 - overcast)),
             is_low: is_low.into(),
             clearing: smoothstep(CLEARED[1], CLEARED[0], above_ground)
@@ -114,9 +131,15 @@ impl Weather {
                 * smoothstep(0.02, 0.1, (eye.y as f32 - sea_top) / rise),
             sea_top,
             mist: mist * mist * 3.0,
-            haze: (0.03 + haze * (0.3 + haze)) / stage,
+            haze: (0.03 + haze * (0.3 + haze)) / stage + murk,
             haze_height: (rise * 2.0).max(stage * 0.2),
             moon_phase: 3.6 * (luck(9) - 0.5),
+            sleet,
+            showers,
+            falling,
+            soak: past.soak,
+            blown: (past.blown % 3600.0) as f32,
+            padding: [0.0; 2],
         }
     }
 }

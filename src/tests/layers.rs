@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 /// From the bottom up. Each may use only those before it.
-const LAYERS: &str = "error foundation formats world guard terrain places catalogue placement motion explore export editor stream render app cli";
+const LAYERS: &str = "error foundation formats world guard terrain places catalogue placement motion explore life sound export editor stream render app cli";
 
 type Path = Vec<String>;
 

@@ -20,7 +20,8 @@ const LONGEST: usize = 8000;
 /// What is left needs no quotes in a shell.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b',').remove(b'-').remove(b'=');
 /// The keys of `view` that are the light and the weather.
-pub(super) const SKY_KEYS: [&str; 7] = ["sunAzimuth", "sunElevation", "mist", "haze", "clouds", "wind", "season"];
+pub(super) const SKY_KEYS: [&str; 8] =
+    ["sunAzimuth", "sunElevation", "mist", "haze", "clouds", "wind", "rain", "season"];
 
 /// A camera. Its angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -18,6 +18,8 @@ params! {
         clouds: f64 = 0.35, [0.0, 1.0];
         /// How strongly the wind moves trees, grass and clouds.
         wind: f64 = 0.4, [0.0, 1.0];
+        /// How much rain falls. Where it is cold it is snow. It brings the clouds that it needs, and from 0.7 there is lightning.
+        rain: f64 = 0.0, [0.0, 1.0];
         /// Changes foliage, grass, flowers and how low the snow lies. Heights, material ids and instances stay.
         season: Season = Season::Summer;
         /// What is drawn beyond the world's edge.
@@ -80,6 +82,17 @@ params! {
 }
 
 impl View {
+    /// Its `clouds`, `mist`, `haze`, `wind` and `rain`.
+    #[cfg(feature = "viewer")]
+    pub fn weather(&self) -> [f64; 5] {
+        [self.clouds, self.mist, self.haze, self.wind, self.rain]
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn set_weather(&mut self, weather: [f64; 5]) {
+        [self.clouds, self.mist, self.haze, self.wind, self.rain] = weather;
+    }
+
     /// The bookmark that the world opens on with a seed.
     pub fn opening(&self, seed: i64) -> Option<&Bookmark> {
         self.bookmarks.iter().find(|bookmark| bookmark.seed.is_none_or(|own| own == seed))

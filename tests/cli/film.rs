@@ -44,3 +44,15 @@ fn a_file_that_a_film_replaces_is_kept() {
     assert_eq!(&sandbox.read("a.mp4")[4..8], b"ftyp");
     assert!(sandbox.tree(".ridgeline").values().any(|kept| kept == b"a wedding"));
 }
+
+#[test]
+fn a_films_sound_needs_no_adapter_and_is_the_same_each_time() {
+    let sandbox = Sandbox::new(WORLD);
+    for name in ["a.wav", "b.wav"] {
+        sandbox.run(&format!("film world.json -o {name} --route trail --seconds 2"));
+    }
+    let sound = sandbox.read("a.wav");
+    assert!(
+        sound == sandbox.read("b.wav") && sound.len() == 44 + 2 * 4 * 48_000 && sound[9999..].iter().any(|&it| it != 0)
+    );
+}

@@ -30,7 +30,9 @@ fn a_picture_holds_its_place() {
 fn a_panorama_has_the_sun_where_it_is_and_no_seam_and_says_what_it_is() {
     let sandbox = Sandbox::new("{ tileSize: 2000, view: { clouds: 0 } }");
     let flags = "--panorama --size 256x9 --quality low --camera 0,30,0 --look-at 0,30,-1 --sun 90,45";
-    ["a.jpg", "a.exr"].map(|name| sandbox.run(&format!("render world.json {flags} -o {name}")));
+    for name in ["a.jpg", "a.exr"] {
+        sandbox.run(&format!("render world.json {flags} -o {name}"));
+    }
     assert!(String::from_utf8_lossy(&sandbox.read("a.jpg")).contains(r#"GPano:ProjectionType="equirectangular""#));
     let light = image::open(sandbox.path("a.exr")).unwrap().into_rgb32f();
     let (x, y, _) = light.enumerate_pixels().max_by(|a, b| a.2[1].total_cmp(&b.2[1])).unwrap();

@@ -9,18 +9,23 @@ use glam::DVec2;
 
 use self::route::Dolly;
 pub(crate) use self::route::Route;
-use crate::explore::{Camera, Scene};
+use crate::explore::{Camera, Scene, Strike};
 use crate::formats::image::write_picture;
 use crate::formats::video::{Video, check_size};
 use crate::foundation::Monitor;
 use crate::guard::Guard;
 use crate::motion::turn_between;
 use crate::render::{Gpu, Shot, Still};
+use crate::sound::{Ambience, Listener, Mixer, RATE};
 use crate::world::View;
 
 /// The share of a frame's time for which the shutter is open, and the exposures that are made in that.
 const SHUTTER: f64 = 0.5;
 const EXPOSURES: u32 = 3;
+/// The camera's steps in each second of sound, those between two surveys of what it hears, and the seconds of the last fade.
+const SOUND_STEPS: u32 = 50;
+const SURVEY_EVERY: u32 = 10;
+const FADE: f64 = 0.4;
 
 pub(crate) struct Film {
     pub route: Route,
@@ -29,12 +34,17 @@ pub(crate) struct Film {
     pub size: [u32; 2],
     pub start: Camera,
     pub view: View,
+    pub has_lightning: bool,
     /// The sun's azimuth and elevation at the end, if it moves.
     pub last_sun: Option<[f64; 2]>,
 }
 
 pub(crate) fn is_video(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mp4"))
+}
+
+pub(crate) fn is_sound(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"))
 }
 
 impl Film {
@@ -71,7 +81,12 @@ impl Film {
                 let time =
                     (f64::from(frame) + SHUTTER * f64::from(exposure) / f64::from(EXPOSURES)) / f64::from(self.fps);
                 let (elapsed, view) = (time - std::mem::replace(&mut last, time), self.view_at(time));
-                let shot = Shot { time, elapsed: elapsed as f32, ..Shot::still(dolly.advance(elapsed), &view) };
+                let shot = Shot {
+                    time,
+                    has_lightning: self.has_lightning,
+                    elapsed: elapsed as f32,
+                    ..Shot::still(dolly.advance(elapsed), &view)
+                };
                 still.streamer.fill(&shot.camera, self.size);
                 still.draw(&shot)?;
                 light.iter_mut().zip(still.read()?).for_each(|(sum, level)| *sum += u32::from(level).pow(2));
@@ -80,6 +95,37 @@ impl Film {
             take(frame, &light.into_iter().map(level).collect::<Vec<_>>())?;
         }
         Ok(())
+    }
+
+    /// Writes what would be heard on the way, as a WAV file.
+    pub fn write_sound(&self, scene: &Scene, path: &Path, guard: &Guard, monitor: &Monitor) -> Result<()> {
+        let mut dolly = Dolly::new(self.route, scene, self.start, self.seconds)?;
+        guard.write_with(path, true, |file| {
+            let format = hound::WavSpec {
+                channels: 2,
+                sample_rate: RATE,
+                bits_per_sample: 16,
+                sample_format: hound::SampleFormat::Int,
+            };
+            let (mut wave, mut mixer, mut ambience) =
+                (hound::WavWriter::new(file, format)?, Mixer::new(1), Ambience::default());
+            let (step, steps) = (1.0 / f64::from(SOUND_STEPS), (self.seconds * f64::from(SOUND_STEPS)).ceil() as u32);
+            for number in 0..steps {
+                monitor.report("sound", number as f32 / steps as f32)?;
+                let time = f64::from(number) * step;
+                let (camera, view) = (dolly.advance(step), self.view_at(time));
+                if number % SURVEY_EVERY == 0 {
+                    ambience = Ambience::at(scene, &view, camera.eye);
+                }
+                let mut samples = [0.0; 2 * (RATE / SOUND_STEPS) as usize];
+                let (steps, strike) = (dolly.steps(), Strike::at(&view, time));
+                // It fades out, as it fades in.
+                let volume = f32::from(self.seconds - time > FADE);
+                mixer.mix(&Listener { ambience, yaw: camera.yaw, steps, strike, volume }, &mut samples);
+                samples.into_iter().try_for_each(|sample| wave.write_sample((sample * f32::from(i16::MAX)) as i16))?;
+            }
+            Ok(wave.finalize()?)
+        })
     }
 
     /// Writes an MP4, which is there only once it is whole, or else a folder of numbered pictures.

@@ -69,6 +69,10 @@ impl Dolly {
         Ok(Self::Piloted(pilot.into()))
     }
 
+    pub fn steps(&self) -> u32 {
+        if let Self::Piloted(pilot) = self { pilot.steps() } else { 0 }
+    }
+
     /// The camera some seconds later.
     pub fn advance(&mut self, seconds: f64) -> Camera {
         match self {

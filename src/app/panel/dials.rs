@@ -1,12 +1,12 @@
-//! The plain controls: the land, the time and the weather.
+//! The plain controls of the land.
 
 use egui::{Label, Response, Slider, SliderClamping, Ui, vec2};
 
 use super::{WIDTH, segments};
 use crate::app::form;
 use crate::app::workspace::Workspace;
-use crate::editor::{Dial, Measures, Weather};
-use crate::world::{Biome, Season};
+use crate::editor::{Dial, Measures};
+use crate::world::Biome;
 
 /// Points across the name of a row, and across its value.
 const NAME: f32 = 76.0;
@@ -63,22 +63,6 @@ impl Dials {
             }
         }
         biome(ui, workspace);
-        sky(ui, workspace);
-    }
-}
-
-/// The hour, the weather and the season.
-pub(super) fn sky(ui: &mut Ui, workspace: &mut Workspace) {
-    time_of_day(ui, workspace);
-    let current = Some(Weather::nearest(&workspace.document().view));
-    let names = Weather::ALL.map(|weather| weather.0);
-    if let Some(index) = segments(ui, &names, current, |_| "The weather: clouds, mist, haze and wind") {
-        workspace.session.edit(|document| Weather::ALL[index].set(&mut document.view));
-    }
-    let current = Some(workspace.document().view.season as usize);
-    let help = |_| "The season: foliage, flowers and how low the snow lies";
-    if let Some(index) = segments(ui, &["Spring", "Summer", "Autumn", "Winter"], current, help) {
-        workspace.session.edit(|document| document.view.season = Season::ALL[index]);
     }
 }
 
@@ -97,14 +81,5 @@ fn biome(ui: &mut Ui, workspace: &mut Workspace) {
                 document.biomes[0].name = chosen.name;
             });
         }
-    }
-}
-
-fn time_of_day(ui: &mut Ui, workspace: &mut Workspace) {
-    let mut hour = workspace.hour();
-    let clock = format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32);
-    let slider = Slider::new(&mut hour, 0.01..=23.99).smart_aim(false);
-    if row(ui, "Time", slider, &clock).on_hover_text("The time of day").changed() {
-        workspace.set_hour(hour);
     }
 }

@@ -9,14 +9,13 @@ use indicatif::HumanDuration;
 use super::dials::row;
 use super::segments;
 use crate::app::film::{Film, Route};
-use crate::app::hour::latitude_of;
+use crate::app::hour::{dawn, sun_at};
 use crate::app::job::Job;
 use crate::app::screenshot::{new_path, on_own_device};
 use crate::app::workspace::Workspace;
 use crate::explore::{Presentation, Scene};
 use crate::foundation::Monitor;
 use crate::guard::{Command, Guard};
-use crate::world::sun_path;
 
 const ROUTES: [(Route, &str, &str); 3] = [
     (Route::Scenic, "Scenic", "The scenic flight, from where you are"),
@@ -81,7 +80,6 @@ impl Studio {
     fn start(&mut self, workspace: &Workspace) {
         let Some(pilot) = &workspace.pilot else { return };
         let (document, session) = (workspace.document(), &workspace.session);
-        let suns = (48..96).map(|quarter| sun_path::sun_at(latitude_of(document), f64::from(quarter) / 4.0));
         let film = Film {
             route: ROUTES[self.route].0,
             seconds: self.seconds,
@@ -89,7 +87,8 @@ impl Studio {
             size: SIZES[self.size].1,
             start: pilot.camera,
             view: workspace.view(),
-            last_sun: suns.take_while(|[_, elevation]| *elevation > 0.0).last().filter(|_| self.ends_at_sunset),
+            has_lightning: workspace.settings.lightning,
+            last_sun: self.ends_at_sunset.then(|| sun_at(document, 24.1 - dawn(document))),
         };
         let (terrain, quality) = (pilot.land.scene.terrain.clone(), workspace.quality());
         let path = new_path(document.seed).with_extension("mp4");

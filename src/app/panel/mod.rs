@@ -7,6 +7,7 @@ mod options;
 mod photo;
 mod places;
 mod seeds;
+mod sky;
 
 use egui::{Button, CollapsingHeader, Ui, vec2};
 
@@ -39,6 +40,10 @@ pub(super) struct Panel {
 
 fn section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(title).show_unindented(ui, body);
+}
+
+fn open_section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(title).default_open(true).show_unindented(ui, body);
 }
 
 /// A row of buttons of one width, of which one may be in force. Gives the one clicked.
@@ -85,14 +90,15 @@ impl Panel {
         workspace.pilot.iter_mut().for_each(|pilot| way_of_moving(ui, pilot));
         sharing(ui, workspace);
         ui.separator();
-        self.dials.show(ui, workspace);
-        ui.separator();
+        section(ui, "Places", |ui| places::show(ui, workspace, &mut self.portraits));
+        open_section(ui, "Land", |ui| self.dials.show(ui, workspace));
+        open_section(ui, "Time and weather", |ui| sky::show(ui, workspace));
         CollapsingHeader::new("Map")
             .default_open(workspace.presentation.bare)
             .show_unindented(ui, |ui| self.map(ui, workspace));
-        section(ui, "Places", |ui| places::show(ui, workspace, &mut self.portraits));
         section(ui, "Picture", |ui| self.options.picture(ui, workspace));
         section(ui, "Film", |ui| self.studio.show(ui, workspace));
+        section(ui, "Sound", |ui| options::sound(ui, &mut workspace.settings));
         section(ui, "Controls", |ui| options::controls(ui, &mut workspace.settings));
         CollapsingHeader::new("Advanced").show_unindented(ui, |ui| {
             ui.weak("The keys of the world file, one by one");

@@ -51,6 +51,7 @@ impl Options {
         if ui.checkbox(&mut animate, "Wind, water and clouds move").on_hover_text("P pauses them").changed() {
             settings.animate = Some(animate);
         }
+        ui.checkbox(&mut settings.lightning, "Lightning").on_hover_text("Flashes in a storm");
         ui.horizontal(|ui| {
             if ui.button("Screenshot").on_hover_text("Saves the view without the panel (F12)").clicked() {
                 self.screenshot(workspace);
@@ -66,6 +67,11 @@ impl Options {
             }
         });
     }
+}
+
+pub(super) fn sound(ui: &mut Ui, settings: &mut Settings) {
+    percentage(ui, "Volume", &mut settings.volume, 0.0..=1.0);
+    ui.checkbox(&mut settings.muted, "Mute").on_hover_text("U");
 }
 
 pub(super) fn controls(ui: &mut Ui, settings: &mut Settings) {

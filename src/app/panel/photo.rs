@@ -2,8 +2,8 @@
 
 use egui::{Slider, Ui};
 
-use super::dials::{row, sky};
-use super::segments;
+use super::dials::row;
+use super::{segments, sky};
 use crate::app::photo::PhotoMode;
 use crate::app::pilot::Pilot;
 use crate::app::theme;
@@ -79,7 +79,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(index) = segments(ui, &MINUTES.map(|it| it.0), None, |_| "Moves the sun") {
         workspace.set_hour(workspace.hour() + MINUTES[index].1 / 60.0);
     }
-    sky(ui, workspace);
+    sky::show(ui, workspace);
     ui.separator();
     if ui.button("Leave photo mode").on_hover_text("O").clicked() {
         workspace.toggle_photo_mode();

@@ -9,6 +9,7 @@ mod hike;
 mod panels;
 mod reveal;
 mod sharing;
+mod skies;
 mod tabs;
 mod tools;
 mod viewer;

@@ -68,7 +68,7 @@ fn file_name(uri: &str) -> Option<String> {
 
 fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>)> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    crate::formats::refuse_pointer(&bytes)?;
+    crate::formats::refuse_pointer(bytes)?;
     let is_binary = bytes.starts_with(b"glTF");
     ensure!(is_binary || bytes.trim_ascii_start().starts_with(b"{"), "it is not glTF; export it as a .glb file");
     let stated = bytes.get(8..12).and_then(|length| length.try_into().ok()).map_or(0, u32::from_le_bytes);

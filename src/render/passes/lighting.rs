@@ -54,6 +54,11 @@ impl LightingPass {
         Self { pipelines, light: Default::default(), inputs: Default::default() }
     }
 
+    /// The groups of the last frame that was accumulated.
+    pub fn last<'a>(&'a self, targets: &Targets, shadows: &'a Shadows) -> Light<'a> {
+        Light([&shadows.group, &self.light[1 - targets.latest]])
+    }
+
     /// Gives the groups that it lit with, for what is drawn over it.
     pub fn draw<'a>(
         &'a mut self,

@@ -9,6 +9,7 @@ pub(super) mod exposure;
 pub(super) mod glare;
 pub(super) mod lighting;
 pub(super) mod materials;
+pub(super) mod motes;
 pub(super) mod occlusion;
 pub(super) mod patches;
 pub(super) mod present;
@@ -35,6 +36,7 @@ pub(super) const SHADERS: &[super::device::shader::Shader] = &[
     glare::SHADER,
     exposure::SHADER,
     present::SHADER,
+    motes::SHADER,
 ];
 
 /// What every pass is written with.

@@ -145,7 +145,8 @@ impl World {
             document.biomes.push(biome);
         }
         if document.view == View::default() {
-            [document.view.sun_azimuth, document.view.sun_elevation] = sun_path::sun_at(latitude, 15.5);
+            [document.view.sun_azimuth, document.view.sun_elevation] =
+                sun_path::sun_at(latitude, crate::world::Season::Summer, 15.5);
             (document.view.clouds, document.view.mist) = (0.22, 0.1);
             // Country quilted from a whole continent would be copies of its landmarks.
             document.view.horizon = if is_planted { Horizon::Auto } else { Horizon::Mist };
