@@ -5,13 +5,13 @@ use std::path::Path;
 use egui::{Align2, Context, Ui, vec2};
 use winit::keyboard::KeyCode;
 
+use super::atlas::Atlas;
 use super::edit::EditMode;
 use super::files::Files;
-use super::large_map::LargeMap;
 use super::panel::{self, Panel, Wish};
 use super::pilot::Pilot;
 use super::workspace::Workspace;
-use super::{compass, hud, key_list, pins, theme};
+use super::{compass, hud, key_list, large_map, pins, theme};
 
 /// Seconds for which the panel stays once one has set off.
 const PANEL_LINGERS: f64 = 1.5;
@@ -22,7 +22,7 @@ pub(super) struct Gui {
     pub edit: EditMode,
     /// The part of the window that docked panels leave free.
     pub picture: Option<egui::Rect>,
-    large_map: LargeMap,
+    atlas: Atlas,
     shows_keys: bool,
     hidden: bool,
     /// Whether the mouse was steering in the last frame, so that Escape only frees it.
@@ -39,7 +39,7 @@ impl Gui {
             files: Files::new(state),
             edit: EditMode::default(),
             picture: None,
-            large_map: LargeMap::default(),
+            atlas: Atlas::default(),
             shows_keys: false,
             hidden: false,
             was_captured: false,
@@ -49,7 +49,8 @@ impl Gui {
 
     /// R lies next to E, which flies up, so it is only for worlds that nobody has shaped to suit their seed.
     fn reseeds_by_key(&self, workspace: &Workspace) -> bool {
-        !self.edit.active && !workspace.session.is_hand_edited()
+        let is_only_sketched = workspace.document().sketch.is_some() && workspace.document().edits.is_empty();
+        is_only_sketched || !self.edit.active && !workspace.session.is_hand_edited()
     }
 
     pub fn key(&mut self, key: KeyCode, workspace: &mut Workspace) {
@@ -61,7 +62,7 @@ impl Gui {
         let reseeds = self.reseeds_by_key(workspace);
         match (key, &mut workspace.pilot) {
             (KeyCode::KeyR, _) if reseeds => workspace.regenerate(),
-            (KeyCode::BracketLeft | KeyCode::BracketRight, _) if reseeds => {
+            (KeyCode::BracketLeft | KeyCode::BracketRight, _) if reseeds && !self.edit.active => {
                 let neighbour = workspace.seeds.neighbour(if key == KeyCode::BracketLeft { -1 } else { 1 });
                 neighbour.into_iter().for_each(|index| workspace.revisit(index));
             }
@@ -113,14 +114,14 @@ impl Gui {
             self.show_panels(ui, workspace, captured);
         }
         self.panel.shows_map =
-            self.panel.shows_map && self.large_map.show(context, workspace, &mut self.panel.overview);
+            self.panel.shows_map && large_map::show(context, workspace, &mut self.atlas, &mut self.panel.overview);
         self.shows_keys = self.shows_keys && key_list::show(context, self.edit.active);
         match self.panel.wish.take() {
             Some(Wish::World(name)) => self.files.open(name.into(), workspace),
             Some(Wish::Visit(visit)) => self.files.visit(visit, workspace),
             None => {}
         }
-        self.edit.active |= std::mem::take(&mut self.files.has_begun);
+        self.files.begun.take().into_iter().for_each(|is_sketch| self.edit.begin(is_sketch));
         // Not during a drag, or the slider would move out from under the pointer.
         if !is_dragging(context) {
             context.set_zoom_factor(workspace.settings.interface_scale);

@@ -44,6 +44,8 @@ pub(super) struct Guide {
     /// The name of the place that was last asked for.
     pub goal: Option<String>,
     pub shows_labels: bool,
+    /// The one kind of place that the panel lists.
+    pub listed: Option<Kind>,
     /// The relief that they have been, or are being, found for.
     relief: Weak<Relief>,
     finding: Job<Vec<NamedPlace>>,

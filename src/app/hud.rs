@@ -64,7 +64,7 @@ pub(super) fn status(context: &Context, within: egui::Rect, workspace: &Workspac
     let progress = workspace.builder.progress().filter(|(stage, _)| !matches!(*stage, "" | "edits"));
     let notice = workspace.notice();
     let errors: Vec<_> = workspace.alarm.iter().chain(&workspace.failure).collect();
-    if progress.is_none() && notice.is_none() && errors.is_empty() {
+    if progress.is_none() && notice.is_none() && errors.is_empty() && !workspace.is_drawing_screenshot() {
         return;
     }
     float(context, within, "status", Align2::CENTER_TOP, |ui| {
@@ -72,6 +72,9 @@ pub(super) fn status(context: &Context, within: egui::Rect, workspace: &Workspac
             ui.colored_label(Color32::WHITE, doing(stage));
             ui.add(ProgressBar::new(fraction).desired_width(180.0).desired_height(4.0));
             context.request_repaint_after(Duration::from_millis(150));
+        }
+        if workspace.is_drawing_screenshot() {
+            ui.colored_label(Color32::WHITE, "Drawing the screenshot at the best quality…");
         }
         if let Some((text, left)) = notice {
             ui.colored_label(Color32::WHITE, text);

@@ -63,6 +63,11 @@ impl DrawnMap {
         drawn
     }
 
+    /// The same, with the pointer taken by a widget that lies over it.
+    pub fn answering(self, response: Response) -> Self {
+        Self { response, ..self }
+    }
+
     pub fn on_screen(&self, [x, z]: [f64; 2]) -> Pos2 {
         let fraction = |axis: usize, at: f64| ((at - self.world.min[axis]) / self.world.size()[axis]) as f32;
         self.response.rect.lerp_inside(vec2(fraction(0, x), fraction(1, z)))

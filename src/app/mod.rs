@@ -1,5 +1,6 @@
 //! The window: its event loop, and the order of work in a frame.
 
+mod atlas;
 mod auto_quality;
 mod builder;
 mod colors;
@@ -364,7 +365,8 @@ impl App {
         let context = display.egui.egui_ctx().clone();
         let output =
             context.run_ui(display.egui.take_egui_input(&display.window), |ui| gui.show(ui, workspace, input.captured));
-        if gui.needs_pointer(workspace) {
+        // A photographer goes back and forth between the picture and the panel.
+        if gui.needs_pointer(workspace) || workspace.photo.is_some() {
             input.captured = false;
             input.update_grab(&display.window);
         }

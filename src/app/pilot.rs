@@ -244,17 +244,20 @@ impl Pilot {
         self.seek(Goal::Near(at, self.land.scene.terrain.lattice().extent() * MAP_REACH));
     }
 
-    /// Walks to a place if it is on foot and a trail leads there, and otherwise flies there and lands.
-    pub fn take_to(&mut self, place: &NamedPlace) {
+    /// Walks to a place if it is on foot and a trail leads there, and otherwise flies there and lands. Says whether it walks.
+    pub fn take_to(&mut self, place: &NamedPlace) -> bool {
         let (from, to) = (level(self.camera.eye), level(place.position.into()));
         let way = self.seconds_on_foot().and_then(|_| explore::way(self.land.scene.terrain.features().roads, from, to));
-        match way.filter(|way| way.len() > 2) {
+        let way = way.filter(|way| way.len() > 2);
+        let walks = way.is_some();
+        match way {
             Some(way) => self.follow(way),
             None => self.seek(Goal::Named {
                 at: place.position.into(),
                 is_sight: matches!(place.kind, Kind::Waterfall | Kind::Lake | Kind::Gorge),
             }),
         }
+        walks
     }
 
     /// Has the walker go along a way by itself.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, DVec3};
 
 use super::builder::{Arrival, Builder, Delivery, Request};
+use super::edit::Framing;
 use super::graphics::Graphics;
 use super::guide::Guide;
 use super::hour::sun_at;
@@ -70,6 +71,7 @@ pub(super) struct Workspace {
     pub bake_time: Duration,
     /// The window's pixels.
     pub size: [u32; 2],
+    pub framing: Framing,
     /// Seconds that wind, water and clouds have moved for.
     pub time: f64,
     /// Makes the next build ignore every cache.
@@ -81,6 +83,8 @@ pub(super) struct Workspace {
     arrival: Option<Arrival>,
     arrivals: u64,
     notice: Option<(String, Instant)>,
+    /// As photo mode was left.
+    last_photo: Option<PhotoMode>,
     screenshot: Job<String>,
     /// The picture on its way.
     thumbnail: Option<(Subject, Readback)>,
@@ -96,6 +100,7 @@ impl Workspace {
             move || wake()
         });
         Self {
+            framing: Framing::default(),
             placed_for: (session.identity(), session.document().seed),
             seeds: Seeds::new(state, session.document().seed),
             session,
@@ -123,6 +128,7 @@ impl Workspace {
             arrival: Some(Arrival::Flying),
             arrivals: 0,
             notice: None,
+            last_photo: None,
             screenshot: Job::default(),
         }
     }
@@ -137,6 +143,10 @@ impl Workspace {
     }
 
     pub fn quality(&self) -> Quality {
+        if self.photo.is_some() && !self.is_software() {
+            // What is framed is what is saved, clouds and all.
+            return Quality::High;
+        }
         self.settings.quality.or(self.graphics.as_ref().map(|graphics| graphics.governor.level)).unwrap_or(Quality::Low)
     }
 
@@ -434,14 +444,15 @@ impl Workspace {
     /// Takes up a free camera, or goes back to where that was done if it was on foot.
     pub fn toggle_photo_mode(&mut self) {
         let Some(pilot) = &mut self.pilot else { return };
-        if let Some(PhotoMode { before: (place, speed), .. }) = self.photo.take() {
-            pilot.speed = speed;
+        if let Some(photo @ PhotoMode { before: (place, speed), .. }) = self.photo.take() {
+            (pilot.speed, self.last_photo) = (speed, Some(photo));
             if place.on_foot {
                 pilot.put(place);
             }
             return;
         }
-        self.photo = Some(PhotoMode::new(&pilot.camera, self.size, (pilot.place(), pilot.speed)));
+        let fresh = PhotoMode::new(&pilot.camera, self.size, (pilot.place(), pilot.speed));
+        self.photo = Some(self.last_photo.map_or(fresh, |last| PhotoMode { before: fresh.before, ..last }));
         pilot.speed = if pilot.is_walking() { TRIPOD_SPEED } else { pilot.speed };
         pilot.fly();
     }
@@ -480,6 +491,9 @@ impl Workspace {
         };
         let scene = pilot.land.scene.clone();
         self.screenshot.start(&self.wake, move || screenshot.save(scene));
-        self.notify("Drawing the screenshot…".into());
+    }
+
+    pub fn is_drawing_screenshot(&self) -> bool {
+        self.screenshot.is_running()
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::figure::{Figure, point, tidy};
 use super::list::{Item, List};
 use crate::terrain::Lattice;
-use crate::world::{Document, FOREST, Kind, Mask, Material, Rule, Shape};
+use crate::world::{Document, DugLake, FOREST, Kind, Layer, Mask, Material, Rule, Shape, SketchOutline};
 
 /// A key that refers to other entries, with each value that it may take and that value's label.
 pub(crate) type Referents = (&'static str, Vec<(Value, String)>);
@@ -105,6 +105,30 @@ impl Item {
             }
         }
         self.set(document, entry);
+    }
+
+    /// Whether it shapes the ground after an erosion that could have worn it.
+    pub fn is_over_erosion(self, document: &Document) -> bool {
+        let shapes = |layer: &Layer| {
+            !matches!(
+                layer.shape,
+                Shape::Paint(_) | Shape::Plant(_) | Shape::Place(_) | Shape::Remove(_) | Shape::Erode(_)
+            )
+        };
+        self.list == List::Edits && document.is_eroded() && self.layer(document).is_some_and(shapes)
+    }
+
+    /// Makes an edit the last of the layers, which it gives, or a lake one of the sketch's.
+    pub fn move_under_erosion(self, document: &mut Document) -> Option<Self> {
+        let mut layer = self.layer(document)?.clone();
+        self.remove(document);
+        if let Shape::Lake(DugLake { points, .. }) = layer.shape {
+            document.sketch.get_or_insert_default().lakes.push(SketchOutline { points });
+            return None;
+        }
+        (layer.options.eroded, layer.options.own_snow) = (false, false);
+        document.layers.push(layer.into());
+        List::Layers.items(document).next_back()
     }
 }
 

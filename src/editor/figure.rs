@@ -119,6 +119,8 @@ impl Figure {
             Shape::Plateau(plateau) => spot(plateau.center, Some(plateau.radius)),
             Shape::Flatten(flatten) if flatten.radius.is_some() => spot(flatten.center, flatten.radius),
             Shape::Ridge(ridge) => Self::new(Geometry::Line, &ridge.points, Some(ridge.width / 2.0)),
+            Shape::Valley(valley) => Self::new(Geometry::Line, &valley.points, Some(valley.width / 2.0)),
+            Shape::Lake(lake) => Self::new(Geometry::Polygon, &lake.points, None),
             Shape::Stamp(stamp) => Self::rectangle(&stamp.outline()),
             Shape::Paint(Paint { image: Some(image), .. }) | Shape::Plant(Plant { image: Some(image), .. }) => {
                 Self::rectangle(&image.outline())
@@ -203,6 +205,8 @@ impl Figure {
                 self.store_in_mask(layer.options.mask.as_mut()?, points)
             }
             Shape::Ridge(ridge) => (ridge.points, ridge.width) = (points, reach * 2.0),
+            Shape::Valley(valley) => (valley.points, valley.width) = (points, reach * 2.0),
+            Shape::Lake(lake) => lake.points = points,
             Shape::Stamp(stamp) => (stamp.center, stamp.size, stamp.rotation) = self.as_rectangle()?,
             Shape::Paint(Paint { image: Some(image), .. }) | Shape::Plant(Plant { image: Some(image), .. }) => {
                 (image.center, image.size, image.rotation) = self.as_rectangle()?

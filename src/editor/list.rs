@@ -43,8 +43,7 @@ macro_rules! change {
 
 /// A world without hydrology gets just enough of it to carry a river or a sea, and keeps its shape.
 pub(super) fn water(document: &mut Document) -> &mut Hydrology {
-    let dry = || Hydrology { strength: 0.0, detail: 0.0, river_density: 0.0, lake_coverage: 0.0, ..Default::default() };
-    document.hydrology.get_or_insert_with(dry)
+    document.hydrology.get_or_insert_with(Hydrology::bare)
 }
 
 /// Writes out the materials in force with their ids, so that reordering them changes no paint and no splat value.

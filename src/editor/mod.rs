@@ -15,6 +15,7 @@ mod recent;
 mod recovery;
 mod references;
 mod session;
+mod sketch;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiles;
@@ -34,6 +35,7 @@ pub(crate) use picker::GroundPicker;
 pub(crate) use recent::Recent;
 pub(crate) use recovery::{AbandonedWork, Autosave};
 pub(crate) use session::{FileProblem, Session};
+pub(crate) use sketch::{Pen, Stroke};
 pub(crate) use tiles::{edits_by_tile, grow_world, set_ground, stated_tiles};
 pub(crate) use toolbox::Toolbox;
 pub(crate) use tools::{Brush, Tool};

@@ -60,7 +60,7 @@ fn apply(toolbox: &mut Toolbox, session: &mut Session, tool: Tool, places: &[[f6
 fn every_tool_makes_a_valid_change_in_one_undo_step() {
     use SculptTool::*;
     use Tool::*;
-    let others = [Mountain, Crater, Plateau, Marker, Ridge, Valley, River, Road, Trail, Region];
+    let others = [Mountain, Crater, Plateau, Marker, Ridge, Valley, River, Lake, Road, Trail, Region];
     let brushes = [Raise, Lower, Smooth, Flatten, Roughen].map(Sculpt);
     for tool in others.into_iter().chain(brushes).chain([Paint, Erase, Plant, Clear, Place, Remove]) {
         let (mut session, mut toolbox) = (session(MEADOW), Toolbox::new(8.0));

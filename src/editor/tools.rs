@@ -18,6 +18,7 @@ pub(crate) enum Tool {
     Ridge,
     Valley,
     River,
+    Lake,
     Road,
     Trail,
     Region,
@@ -92,7 +93,12 @@ impl Tool {
 
     /// Whether it is drawn a click to a point.
     pub fn is_line(self) -> bool {
-        matches!(self, Self::Ridge | Self::Valley | Self::River | Self::Road | Self::Trail | Self::Region)
+        self.is_outline() || self.is_way() || matches!(self, Self::Ridge | Self::Valley | Self::River)
+    }
+
+    /// Whether that line closes on itself.
+    pub fn is_outline(self) -> bool {
+        matches!(self, Self::Lake | Self::Region)
     }
 
     pub fn is_way(self) -> bool {
@@ -126,7 +132,7 @@ impl Tool {
     }
 
     pub fn least_points(self) -> usize {
-        if self == Self::Region { 3 } else { 2 }
+        if self.is_outline() { 3 } else { 2 }
     }
 
     /// The list that the tool adds to, and its new entry through some places on the ground.
@@ -134,7 +140,10 @@ impl Tool {
         let points: Vec<_> = places.iter().map(|place| point(place.xz())).collect();
         let (first, radius, layer) = (*points.first()?, tidy(brush.radius), &brush.layer);
         let height = |share: f64| tidy((radius * share).min(MAX_HEIGHT));
-        let ridge = |share: f64| json!({ "type": "ridge", "points": points, "width": radius * 2.0, "height": height(share), "roughness": 0.3 });
+        let span = || {
+            let corner = |pick: fn(DVec2, DVec2) -> DVec2| places.iter().map(|place| place.xz()).reduce(pick);
+            Some((corner(DVec2::max)? - corner(DVec2::min)?).min_element().clamp(1.0, MAX_HEIGHT))
+        };
         let plant = |density| json!({ "type": "plant", "layer": layer, "density": density, "radius": radius, "points": points });
         let mut entry = match self {
             Self::Select => return None,
@@ -151,11 +160,15 @@ impl Tool {
             Self::Plateau => {
                 json!({ "type": "plateau", "center": first, "radius": radius, "height": height(0.3), "roughness": 0.3 })
             }
-            Self::Ridge => ridge(0.6),
-            Self::Valley => ridge(-0.4),
+            Self::Ridge => {
+                json!({ "type": "ridge", "points": points, "width": radius * 2.0, "height": height(0.6), "roughness": 0.3 })
+            }
+            Self::Valley => {
+                json!({ "type": "valley", "points": points, "width": radius * 2.0, "depth": height(0.4), "roughness": 0.3 })
+            }
+            Self::Lake => json!({ "type": "lake", "points": points, "depth": tidy((0.04 * span()?).clamp(1.5, 40.0)) }),
             Self::Region => {
-                let corner = |pick: fn(DVec2, DVec2) -> DVec2| places.iter().map(|place| place.xz()).reduce(pick);
-                let span = (corner(DVec2::max)? - corner(DVec2::min)?).min_element().clamp(1.0, MAX_HEIGHT);
+                let span = span()?;
                 let mask = json!({ "polygon": points, "feather": tidy(span / 5.0) });
                 json!({ "type": "noise", "kind": "ridged", "amplitude": tidy(span / 16.0), "wavelength": tidy(span / 4.0), "mask": mask })
             }
@@ -189,6 +202,7 @@ impl Tool {
         };
         entry["tile"] = brush.tile.filter(|_| self.can_be_confined()).into();
         entry["eroded"] = (brush.eroded && self.can_be_eroded()).into();
+        entry["ownSnow"] = matches!(self, Self::Mountain | Self::Plateau | Self::Ridge).into();
         Some((List::Edits, entry))
     }
 }

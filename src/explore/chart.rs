@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Scene;
 use crate::terrain::{Rect, Window, every_sample};
 
-const SAMPLES: usize = 1600 * 1600;
+const MOST_SAMPLES: usize = 1600 * 1600;
 const PAPER: Vec3 = Vec3::new(246.0, 243.0, 228.0);
 const WOOD: Vec3 = Vec3::new(172.0, 205.0, 150.0);
 const WATER: Vec3 = Vec3::new(140.0, 190.0, 225.0);
@@ -28,10 +28,13 @@ pub(crate) fn round_up(value: f32) -> f32 {
 }
 
 impl Chart {
-    pub fn new(scene: &Scene, part: Rect) -> Self {
+    /// It is fine enough to be shown `pixels` wide.
+    pub fn new(scene: &Scene, part: Rect, pixels: usize) -> Self {
         let (terrain, lattice, [low, high]) = (&scene.terrain, scene.terrain.lattice(), scene.relief.map.range);
         let mut windows = (0..).map(|level| lattice.covering(part, level));
-        let window = windows.find(|window| window.len() <= SAMPLES).expect("each level is half the last");
+        let window = windows
+            .find(|window| window.len() <= MOST_SAMPLES.min(4 * pixels * pixels).max(64))
+            .expect("each level is half the last");
         let share = (part.size()[0] / lattice.bounds().size()[0]) as f32;
         let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
         let (ground, forest) = (terrain.ids_and_colors(&samples).1, terrain.document().forest.as_ref());

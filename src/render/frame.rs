@@ -110,6 +110,13 @@ gpu_struct! {
 }
 
 impl Frame {
+    /// For a point of a lens. The ground is laid out from the cell of its `middle`, which the point may lie outside.
+    pub fn in_cell_of(self, middle: &Self) -> Self {
+        let eye_offset =
+            [(0, 0), (1, 2)].map(|(axis, own)| middle.eye_offset[axis] + (self.eye[own] - middle.eye[own]));
+        Self { eye_offset, ..self }
+    }
+
     /// The same, as the `number`th frame has it. See [`super::Lens::point`] for `lean`.
     pub fn jittered(&self, shot: &Shot, number: u32, lean: Vec3) -> Self {
         // The fewer pixels are drawn, the more frames it takes to cover those shown.

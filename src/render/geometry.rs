@@ -28,6 +28,8 @@ const COARSENING: f32 = 1.2;
 pub(super) struct Sights<'a> {
     pub streamer: &'a Streamer,
     pub viewpoint: Viewpoint,
+    /// What the selection was made from. The viewpoint may be anywhere on the lens.
+    pub lens_middle: glam::DVec3,
     pub selection: &'a Selection,
     /// The near shadow map, if it is to be drawn, and any strips of the cascades.
     pub near: Option<Strip>,
@@ -101,7 +103,7 @@ impl Geometry {
         (resident, targets): (&Resident, &Targets),
     ) {
         self.keep_within(budget, sights.seconds);
-        let Sights { streamer, viewpoint, selection, near, strips, .. } = sights;
+        let Sights { streamer, viewpoint, lens_middle, selection, near, strips, .. } = sights;
         let (sources, presentation) = ((streamer, &resident.chunks), &streamer.scene().presentation);
         self.ground = self.patches.add_ground(selection);
         self.water = if presentation.hides_props() { Sheet::default() } else { self.patches.add_water(selection) };
@@ -124,7 +126,13 @@ impl Geometry {
         self.has_near = near.is_some();
         let caster = |strip: Strip| {
             let Strip { frustum, horizon, clip_from_relative, light, texel, .. } = strip;
-            let around = streamer.select(Viewpoint { frustum, horizon, finest: 0, ..streamer.all_round(viewpoint) });
+            let around = streamer.select(Viewpoint {
+                eye: lens_middle,
+                frustum,
+                horizon,
+                finest: 0,
+                ..streamer.all_round(viewpoint)
+            });
             let error = Vec2::X * (SHADOW_ERROR * texel).max(PENUMBRA * self.coarseness.sqrt());
             let batch = Batch { clip_from_relative, light, error, has_pyramid: 0, ..view };
             let things = self.choose.add(batch, &around.prop_groups, !presentation.hides_props(), sources);

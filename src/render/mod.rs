@@ -201,7 +201,15 @@ impl Renderer {
             let (started, has_moved) =
                 (Instant::now(), self.history.rested == 0 && (change != Change::Time || frame.wind > 0.0));
             let near = self.shadows.near_strip(viewpoint.eye).filter(|_| has_moved);
-            let sights = Sights { streamer, viewpoint, selection, near, strips, seconds: shot.elapsed };
+            let sights = Sights {
+                streamer,
+                viewpoint,
+                lens_middle: shot.camera.eye.as_vec3().as_dvec3(),
+                selection,
+                near,
+                strips,
+                seconds: shot.elapsed,
+            };
             self.geometry.list(gpu, sights, &self.budget, &frame, (&self.resident, &self.targets));
             self.stats.culling_ms = started.elapsed().as_secs_f32() * 1e3;
             (self.frames, self.history.rested) = (self.frames.wrapping_add(1), self.history.rested + 1);
@@ -275,8 +283,8 @@ impl Renderer {
         let steady = Frame::new(scene, shot, daylight, self.targets.size);
         let (target_size, atlas_side) = (self.targets.shown.map(|side| side as f32), self.resident.chunks.side as f32);
         let (camera, lean) = shot.lens.point(shot.camera, self.history.rested);
-        let moved =
-            (camera != shot.camera).then(|| Frame::new(scene, &Shot { camera, ..*shot }, daylight, self.targets.size));
+        let moved = (camera != shot.camera)
+            .then(|| Frame::new(scene, &Shot { camera, ..*shot }, daylight, self.targets.size).in_cell_of(&steady));
         let mut frame = Frame { target_size, atlas_side, ..moved.unwrap_or(steady).jittered(shot, self.frames, lean) };
         self.resident.nearfield.locate(scene.terrain.lattice(), &mut frame);
         (steady, frame)

@@ -290,7 +290,7 @@ fn a_lens_keeps_its_focus_sharp_and_blurs_the_rest() {
 fn rain_darkens_the_ground_and_where_it_is_cold_whitens_it() {
     let ground = |snow_line: f32, soak: f32| {
         let json = format!(
-            "{{ decor: false, climate: {{ snowLine: {snow_line} }}, materials: [{{ texture: 'sand', color: '#807060' }}] }}"
+            "{{ decor: false, climate: {{ snowLine: {snow_line}, treeLine: -900 }}, materials: [{{ texture: 'sand', color: '#807060' }}] }}"
         );
         let view = View { clouds: 0.0, ..View::default() };
         let past = Some(crate::explore::Past { blown: 0.0, soak });

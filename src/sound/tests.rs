@@ -34,7 +34,10 @@ fn a_stream_is_louder_on_its_own_side_fades_with_distance_and_is_muffled_by_a_ri
     let world = "{ tileSize: 1000, segments: 500, materials: [{ texture: 'sand' }],
         layers: [{ type: 'ridge', points: [[-60, -400], [-60, 400]], width: 80, height: 40 }],
         hydrology: { strength: 0, riverDensity: 0, courses: [{ points: [[0, -490], [0, 490]], width: 4 }] } }";
-    let (scene, calm) = (scene(world), View { wind: 0.0, ..View::default() });
+    let (scene, calm) = (
+        scene(world),
+        View { wind: 0.0, season: crate::world::Season::Winter, sun_elevation: -20.0, ..View::default() },
+    );
     let [near, far, hidden] = [8.0, 120.0, -120.0].map(|x| heard(&standing(&scene, &calm, x, 0.0)));
     assert!(near.x > 1.5 * near.y && near.x > 3.0 * far.x && far.x > 2.0 * hidden.y, "{near} {far} {hidden}");
     let turned = heard(&Listener { yaw: std::f32::consts::PI, ..standing(&scene, &calm, 8.0, 0.0) });

@@ -42,7 +42,10 @@ impl Aftermath {
             }
             let is_near = |&rect: &Rect| {
                 let rect = rect.grow(REACH);
-                roads.treads.may_reach(rect) || ground.watershed.as_ref().is_some_and(|water| water.may_reach(rect))
+                edits.has_lake_in(rect)
+                    || old.edits.has_lake_in(rect)
+                    || roads.treads.may_reach(rect)
+                    || ground.watershed.as_ref().is_some_and(|water| water.may_reach(rect))
             };
             let is_spared;
             (earlier, is_spared) = old.aftermath.sounded.sparing(ground.lattice(), &changed);
@@ -51,8 +54,10 @@ impl Aftermath {
             }
         }
         let soundings = Soundings::new(&shaping, earlier, monitor);
-        let water =
-            ground.watershed.as_ref().and_then(|watershed| Reflow::solve(watershed, &soundings, document.reflow));
+        let water = ground
+            .watershed
+            .as_ref()
+            .and_then(|watershed| Reflow::solve(watershed, &soundings, &edits.basins(), document.reflow));
         let trails = RiddenTrails::of(roads, &soundings);
         monitor.check()?;
         Ok(Arc::new(Self { water, trails, sounded: soundings.finish() }))

@@ -52,6 +52,7 @@ fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage
         heightmap,
         layers,
         hydrology,
+        sketch,
         edits,
         // It reaches only the water that edits have moved, whose patches have it in their hashes.
         reflow: _,
@@ -76,7 +77,10 @@ fn inputs(world: &World, pictures: &Pictures, late_images: &[(u64, Rect)], stage
             (fingerprint(&(version, world.document.seed32(), grid, terrain, heightmap, file)), &[], None)
         }
         Stage::Layers => (fingerprint(altitude_range), layers, Some(Stage::Base)),
-        Stage::Hydrology => (fingerprint(&(hydrology, climate)), &[], Some(Stage::Layers)),
+        Stage::Hydrology => {
+            let drawn = sketch.as_ref().map_or(0, fingerprint);
+            (fingerprint(&(hydrology, climate)) ^ drawn, &[], Some(Stage::Layers))
+        }
         Stage::Edits => (0, edits, Some(Stage::Hydrology)),
         Stage::Roads => {
             let waypoints = roads.iter().flat_map(|road| &road.waypoints);

@@ -162,6 +162,11 @@ impl Terrain {
     pub(crate) fn measure(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
         let mut samples = self.measure_with(&self.roads, self.aftermath.water.as_ref(), heights, picks);
         samples.context.is_natural = false;
+        let renewed = self.edits.touching(samples.bounds()).filter(|edit| edit.layer().options.own_snow);
+        let renewed: Vec<_> = renewed.map(|edit| edit.bounds).collect();
+        if let Some(watershed) = self.ground.watershed.as_ref().filter(|_| !renewed.is_empty()) {
+            watershed.cover_anew(self.document().climate.as_ref(), &renewed, &mut samples);
+        }
         self.edits.wash(&mut samples);
         samples
     }

@@ -11,7 +11,10 @@ impl Terrain {
         let mut warnings = self.ground.base.warnings();
         warnings.extend(layers::too_fine("layers", &document.layers, self.lattice()));
         warnings.extend(layers::too_fine("edits", &document.edits, self.lattice()));
-        warnings.extend(self.ground.watershed.iter().filter_map(|watershed| watershed.warning.clone()));
+        warnings.extend(self.ground.watershed.iter().flat_map(|watershed| watershed.warnings.iter().cloned()));
+        if document.sketch.is_some() && !document.is_eroded() {
+            warnings.push("sketch: it shapes the erosion, and this world has none; give it `hydrology`".into());
+        }
         warnings.extend(self.roads.warnings.iter().cloned());
         warnings.extend(self.buried_roads());
         warnings.extend(self.buried_rivers());

@@ -262,11 +262,17 @@ impl Shape {
     /// Most types have no use for some of the keys that all layers share.
     pub fn unused_keys(&self) -> &'static [&'static str] {
         match self {
-            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask", "eroded"],
-            Self::Plant(_) => &["blend", "base", "strength", "eroded"],
-            Self::Paint(_) | Self::Erode(_) => &["blend", "base", "eroded"],
-            Self::Mountain(_) | Self::Crater(_) | Self::Plateau(_) | Self::Ridge(_) | Self::Stamp(_) => &[],
-            _ => &["eroded"],
+            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask", "eroded", "ownSnow"],
+            Self::Plant(_) => &["blend", "base", "strength", "eroded", "ownSnow"],
+            Self::Lake(_) => &["blend", "base", "strength", "mask", "eroded", "ownSnow"],
+            Self::Paint(_) | Self::Erode(_) => &["blend", "base", "eroded", "ownSnow"],
+            Self::Mountain(_)
+            | Self::Crater(_)
+            | Self::Plateau(_)
+            | Self::Ridge(_)
+            | Self::Valley(_)
+            | Self::Stamp(_) => &[],
+            _ => &["eroded", "ownSnow"],
         }
     }
 }
@@ -279,6 +285,7 @@ fn check_unused_keys(layer: &Layer) -> Checked {
         ("strength", options.strength != usual.strength),
         ("mask", options.mask.is_some()),
         ("eroded", options.eroded),
+        ("ownSnow", options.own_snow),
     ];
     match given.into_iter().find(|(key, given)| *given && layer.shape.unused_keys().contains(key)) {
         Some((key, _)) => Err(Fault::of_key(key, "this type does not use it; remove it")),

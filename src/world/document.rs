@@ -14,6 +14,7 @@ use super::material::Material;
 use super::params::params;
 use super::road::{Road, RoadKind, WaysideUse};
 use super::scatter::{Forest, Objects};
+use super::sketch::Sketch;
 use super::stage::Stage;
 use super::values::MAX_HEIGHT;
 use super::view::View;
@@ -48,6 +49,8 @@ params! {
         layers: Vec<Arc<Layer>> = Vec::new();
         /// Erosion, rivers and lakes.
         hydrology: Option<Hydrology> = None;
+        /// Peaks, ridges, rivers and lakes that the eroded land must have.
+        sketch: Option<Sketch> = None;
         /// Like `layers`, but applied after erosion, which they never cause to be solved again.
         #[schemars(length(max = 200_000))]
         edits: Vec<Arc<Layer>> = Vec::new();
@@ -94,6 +97,11 @@ impl Document {
     /// The seed as every generator takes it.
     pub fn seed32(&self) -> u32 {
         (self.seed as u32).max(1)
+    }
+
+    /// Whether water carves its valleys.
+    pub fn is_eroded(&self) -> bool {
+        self.hydrology.as_ref().is_some_and(|water| water.strength > 0.0 && !water.surveyed)
     }
 
     /// Columns and rows of tiles.

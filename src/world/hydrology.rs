@@ -166,3 +166,16 @@ choice! {
         Detours,
     }
 }
+
+impl Hydrology {
+    /// Just enough to carry water that is drawn, and it leaves the land's shape alone.
+    pub fn bare() -> Self {
+        Self { strength: 0.0, detail: 0.0, river_density: 0.0, lake_coverage: 0.0, ..Self::default() }
+    }
+}
+
+impl ReflowKind {
+    pub fn with_beds(self) -> Self {
+        if self == Self::Surface { Self::Beds } else { self }
+    }
+}

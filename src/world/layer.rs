@@ -37,8 +37,10 @@ params! {
         base: f64 = 0.0, [-MAX_HEIGHT, MAX_HEIGHT];
         /// Scales the layer's effect.
         strength: f64 = 1.0, [0.0, 10.0];
-        /// Lets water wear a mountain, crater, plateau, ridge or stamp, as an `erode` entry over it would.
+        /// Lets water wear a mountain, crater, plateau, ridge, valley or stamp, as an `erode` entry over it would.
         eroded: bool = false;
+        /// Gives the ground that such an edit raises the snow and rock of its new height, in place of the snow, ice and soil that lay there.
+        own_snow: bool = false;
         /// Limits the layer to part of the world.
         mask: Option<Box<Mask>> = None;
         /// Confines the layer to the tile with this index, fading out toward its border.
@@ -70,8 +72,12 @@ pub(crate) enum Shape {
     Crater(Crater),
     /// Steep sides and a flat top.
     Plateau(Plateau),
-    /// A ridge along a line; a valley when its height is negative.
+    /// A ridge along a line.
     Ridge(Ridge),
+    /// A valley along a line.
+    Valley(Valley),
+    /// A pond or lake, level with the lowest ground on its outline. It holds water among `edits`, and is a hollow among `layers`.
+    Lake(DugLake),
     /// Parallel swells, like dunes.
     Waves(Waves),
     /// Fractal bumps.
@@ -180,6 +186,34 @@ params! {
         sharpness: f64 = 0.3, [0.0, 1.0];
         /// Spurs and gullies on the flanks.
         roughness: f64 = 0.0, [0.0, 1.0];
+    }
+}
+
+params! {
+    /// A valley along a line.
+    struct Valley {
+        /// The floor's course.
+        #[schemars(length(min = 1, max = 10_000))]
+        points: Vec<Point> = vec![Point([-40.0, 0.0]), Point([40.0, 0.0])];
+        /// Metres from one rim to the other.
+        width: f64 = 40.0, [0.001, MAX_LENGTH];
+        /// Metres taken away along the floor.
+        depth: f64 = 8.0, [0.0, MAX_HEIGHT];
+        /// 0 is a rounded floor and 1 a sharp one.
+        sharpness: f64 = 0.3, [0.0, 1.0];
+        /// Spurs and gullies on the sides.
+        roughness: f64 = 0.0, [0.0, 1.0];
+    }
+}
+
+params! {
+    /// A pond or lake, level with the lowest ground on its outline. It holds water among `edits`, and is a hollow among `layers`.
+    struct DugLake {
+        /// The corners of its outline.
+        #[schemars(length(min = 3, max = 256))]
+        points: Vec<Point> = vec![Point([-30.0, 20.0]), Point([30.0, 20.0]), Point([0.0, -30.0])];
+        /// Metres from the surface down to the middle of its bed.
+        depth: f64 = 4.0, [0.5, 500.0];
     }
 }
 

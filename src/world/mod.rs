@@ -34,6 +34,7 @@ mod save;
 mod scatter;
 mod schema;
 mod set;
+mod sketch;
 mod source;
 mod splice;
 mod stage;
@@ -61,4 +62,4 @@ pub(crate) use {
     road::*,
 };
 pub(crate) use {builtin::*, consistency::MAX_CELLS, rule::*, schema::schema, text::read_text};
-pub(crate) use {hydrology::*, marker::*, scatter::*, stage::Stage, values::*, view::*};
+pub(crate) use {hydrology::*, marker::*, scatter::*, sketch::*, stage::Stage, values::*, view::*};

@@ -44,7 +44,7 @@ impl World {
         world.in_force().into_owned()
     }
 
-    /// The world with the climate and forest that its biomes imply, and with the stages that it skips taken out.
+    /// The world with the climate and forest that its biomes imply, the water that its lakes do, and with the stages that it skips taken out.
     pub(crate) fn in_force(&self) -> Cow<'_, Self> {
         let mut world = Cow::Borrowed(self);
         if !self.document.biomes.is_empty() {
@@ -64,7 +64,7 @@ impl World {
                     document.heightmap.iter_mut().for_each(|map| (map.scale, map.offset) = (0.0, 0.0));
                 }
                 Stage::Layers => document.layers.clear(),
-                Stage::Hydrology => document.hydrology = None,
+                Stage::Hydrology => (document.hydrology, document.sketch) = (None, None),
                 Stage::Edits => document.edits.clear(),
                 Stage::Roads => document.roads.clear(),
                 Stage::Materials => {
@@ -81,6 +81,11 @@ impl World {
                     }
                 }
             }
+        }
+        if world.document.edits.iter().any(|edit| edit.options.enabled && matches!(edit.shape, Shape::Lake(_))) {
+            let document = &mut world.to_mut().document;
+            document.hydrology.get_or_insert_with(super::Hydrology::bare);
+            document.reflow = document.reflow.with_beds();
         }
         world
     }

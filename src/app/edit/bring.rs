@@ -8,7 +8,6 @@ use egui::Context;
 use glam::Vec3Swizzles;
 
 use super::entries::select;
-use super::framing;
 use super::purposes::{Offer, PORTRAIT};
 use crate::app::colors::ERROR;
 use crate::app::files::modal;
@@ -127,7 +126,7 @@ impl Porter {
 fn arrive(outcome: &Outcome, workspace: &mut Workspace, toolbox: &mut Toolbox) {
     match (outcome, &workspace.pilot) {
         (Outcome::File(arrival), Some(pilot)) => {
-            let (focus, mut item) = (framing::focus(pilot), None);
+            let (focus, mut item) = (workspace.framing.focus(pilot), None);
             let width = (0.4 * focus.distance(pilot.camera.eye))
                 .ceil()
                 .clamp(4.0, pilot.land.scene.terrain.bounds().size()[0].max(4.0));

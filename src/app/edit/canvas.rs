@@ -197,7 +197,7 @@ fn marker_at(at: Pos2, document: &Document, projection: &GroundProjection) -> Op
 fn press(at: Pos2, projection: &GroundProjection, workspace: &mut Workspace, toolbox: &mut Toolbox) {
     let (session, ground) = (&mut workspace.session, projection.pick(at));
     let is_near = |point: &DVec3| projection.project(*point).is_some_and(|point| point.distance(at) < GRASP);
-    let closes = toolbox.tool() == Tool::Region && toolbox.draft.first().is_some_and(is_near);
+    let closes = toolbox.tool().is_outline() && toolbox.draft.first().is_some_and(is_near);
     if closes || toolbox.draft.last().is_some_and(is_near) {
         toolbox.finish_line(session);
     } else if let Some(marker) = marker_at(at, session.document(), projection).filter(|_| toolbox.tool().is_way()) {
@@ -281,7 +281,7 @@ fn draw_tool(painter: &Painter, projection: &GroundProjection, toolbox: &Toolbox
         projection::line(painter, &projection.drape(&corners, true), 1.5, SELECTED_TILE);
     }
     if let Some(first) = toolbox.draft.first() {
-        let closing = (tool == Tool::Region).then_some(first);
+        let closing = tool.is_outline().then_some(first);
         let course: Vec<_> = toolbox.draft.iter().chain(&hover).chain(closing).map(|point| point.xz()).collect();
         projection::line(painter, &projection.drape(&course, false), 2.0, SELECTED);
         for at in toolbox.draft.iter().filter_map(|&point| projection.project(point)) {

@@ -1,9 +1,8 @@
 //! Rows of entries, and the form of the selected one, which several tabs show.
 
 use egui::style::{ScrollAnimation, ScrollStyle};
-use egui::{Button, Rect, ScrollArea, Ui, vec2};
+use egui::{Button, Rect, RichText, ScrollArea, Ui, vec2};
 
-use super::framing::overlook;
 use crate::app::colors::WARNING;
 use crate::app::form;
 use crate::app::workspace::Workspace;
@@ -72,12 +71,17 @@ pub(super) fn inspector(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut To
         return;
     };
     ui.separator();
-    ui.strong(format!("{:?}: {}", item.list, item.label(workspace.document())));
+    ui.label(RichText::new(form::capital(&item.label(workspace.document()))).strong().size(15.0));
     ui.horizontal(|ui| {
         let (count, session) = (item.list.len(workspace.document()), &mut workspace.session);
         for (label, place) in [("Up", item.index.checked_sub(1)), ("Down", Some(item.index + 1).filter(|&i| i < count))]
         {
-            if let (true, Some(index)) = (ui.add_enabled(place.is_some(), Button::new(label)).clicked(), place) {
+            if let (true, Some(index)) = (
+                ui.add_enabled(place.is_some(), Button::new(label))
+                    .on_hover_text("Later entries of a list lie over earlier ones")
+                    .clicked(),
+                place,
+            ) {
                 session.edit(|document| item.move_to(document, index));
                 toolbox.selection = Some(Item { index, ..item });
             }
@@ -93,9 +97,13 @@ pub(super) fn inspector(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut To
             && let Some(figure) = Figure::of(item, session.document(), pilot.land.scene.terrain.lattice())
             && ui.button("Go there").clicked()
         {
-            pilot.show(overlook(pilot, figure.anchor(), figure.extent()));
+            pilot.show(workspace.framing.overlook(pilot, figure.anchor(), figure.extent()));
         }
     });
+    let help = "The land is eroded again with this in it, so that valleys and rivers grow to suit it";
+    if item.is_over_erosion(workspace.document()) && ui.button("Move under the erosion").on_hover_text(help).clicked() {
+        return workspace.session.edit(|document| toolbox.selection = item.move_under_erosion(document));
+    }
     let (document, mut entry) = (workspace.session.document(), entry);
     let is_confined = item.layer(document).is_some_and(|layer| layer.options.tile.is_some());
     if is_confined && item.list == List::Layers && document.hydrology.is_some() {

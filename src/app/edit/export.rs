@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use clap::ValueEnum;
-use egui::{Button, Checkbox, ComboBox, DragValue, ProgressBar, Ui};
+use egui::{Button, Checkbox, DragValue, ProgressBar, Ui};
 use indicatif::{HumanBytes, HumanDuration};
 
 use super::card::State;
+use super::destinations::Destination;
 use crate::Terrain;
 use crate::app::colors::ERROR;
 use crate::app::files::home_of;
@@ -41,6 +41,7 @@ struct Running {
 #[derive(Default)]
 pub(super) struct Exporter {
     pub only_selection: bool,
+    going_to: Destination,
     options: Options,
     destination: PathField,
     /// The destination last suggested, which follows the format and the world's name until the user changes it.
@@ -65,7 +66,7 @@ impl Exporter {
     /// Lets an export that is under way finish, and forgets the rest.
     pub fn for_another_world(self) -> Self {
         let options = Options { format: self.options.format, ..Options::default() };
-        Self { options, job: self.job, running: self.running, ..Self::default() }
+        Self { going_to: self.going_to, options, job: self.job, running: self.running, ..Self::default() }
     }
 
     pub fn awaiting(&self) -> &[u32] {
@@ -175,21 +176,12 @@ impl Exporter {
         if workspace.session.is_dressed() {
             ui.label("This exports the dressed world, with its finer ground, water and plants. For the file alone, open it with --bare.");
         }
-        let (count, format) = (selection.len(), self.options.format);
-        let help =
-            |format: Format| format.to_possible_value().and_then(|value| value.get_help().map(|help| help.to_string()));
-        ComboBox::from_label("Format").selected_text(format.name()).height(400.0).show_ui(ui, |ui| {
-            for &other in Format::value_variants() {
-                if ui
-                    .selectable_label(other == format, other.name())
-                    .on_hover_text(help(other).unwrap_or_default())
-                    .clicked()
-                {
-                    self.options = Options { format: other, ..Options::default() };
-                }
-            }
-        });
-        ui.weak(help(format).unwrap_or_default());
+        self.going_to.ask(ui);
+        let (count, format) = (selection.len(), self.going_to.format());
+        if format != self.options.format {
+            self.options = Options { format, ..Options::default() };
+        }
+        ui.separator();
         self.destination.show(
             ui,
             if format.is_folder() { PathKind::Folder } else { PathKind::NewFile },

@@ -5,7 +5,6 @@ use glam::Vec3Swizzles;
 use serde_json::{Value, json};
 
 use super::entries::{inspector, rows, select};
-use super::framing;
 use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::editor::{Figure, Grip, Item, List, Toolbox};
@@ -60,7 +59,7 @@ impl Lists {
 /// Adds an entry, and moves it to the middle of the picture if it has a place.
 fn add_in_view(workspace: &mut Workspace, list: List, entry: Value) -> Option<Item> {
     let pilot = workspace.pilot.as_ref()?;
-    let (focus, lattice, mut item) = (framing::focus(pilot), pilot.land.scene.terrain.lattice(), None);
+    let (focus, lattice, mut item) = (workspace.framing.focus(pilot), pilot.land.scene.terrain.lattice(), None);
     let view = [pilot.camera.eye, focus].map(|point| point.round().to_array());
     let entry = if list == List::Bookmarks { json!({ "camera": view[0], "lookAt": view[1] }) } else { entry };
     workspace.session.edit(|document| {

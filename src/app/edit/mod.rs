@@ -3,15 +3,20 @@
 mod bring;
 mod canvas;
 mod card;
+mod destinations;
 mod entries;
 mod export;
 mod framing;
+mod icons;
 mod lists;
 pub(super) mod palette;
 mod pipeline;
 mod projection;
 mod purposes;
 mod readout;
+mod rose;
+mod sketch;
+mod swatches;
 mod thumbnails;
 mod tiles;
 mod undo;
@@ -21,6 +26,7 @@ use std::path::PathBuf;
 
 use egui::{Button, ComboBox, Context, Ui};
 
+pub(super) use self::framing::Framing;
 use self::undo::undo_key;
 use super::panel::Panel;
 use super::workspace::Workspace;
@@ -29,12 +35,13 @@ use crate::editor::{Tool, Toolbox};
 use crate::explore::{Overlay, Presentation};
 use crate::world::Stage;
 
-const WIDTH: f32 = 316.0;
+const WIDTH: f32 = 330.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Tab {
     #[default]
     Tools,
+    Sketch,
     Pipeline,
     Lists,
     Tiles,
@@ -55,6 +62,8 @@ pub(super) struct EditMode {
     /// Absent until there is a world to size the brush for.
     toolbox: Option<Toolbox>,
     canvas: canvas::Canvas,
+    swatches: swatches::Swatches,
+    sketcher: sketch::Sketcher,
     porter: bring::Porter,
     pipeline: pipeline::Pipeline,
     lists: lists::Lists,
@@ -86,6 +95,11 @@ impl EditMode {
         if !self.active {
             workspace.presentation = Presentation::default();
         }
+    }
+
+    /// Opens on a world that has just been begun.
+    pub fn begin(&mut self, is_sketch: bool) {
+        (self.active, self.tab) = (true, if is_sketch { Tab::Sketch } else { Tab::Tools });
     }
 
     /// Takes files to bring in, and gives back one that is to be opened as a world.
@@ -132,7 +146,7 @@ impl EditMode {
         let (screen, blocked) = (ui.ctx().viewport_rect(), blocked || ui.ctx().any_popup_open());
         let is_built = workspace.is_settled();
         if let (None, Some(pilot), true) = (&self.toolbox, &workspace.pilot, is_built) {
-            let toolbox = self.toolbox.insert(Toolbox::new(framing::fitting_radius(pilot)));
+            let toolbox = self.toolbox.insert(Toolbox::new(workspace.framing.fitting_radius(pilot)));
             toolbox.brush.eroded = workspace.document().hydrology.as_ref().is_some_and(|water| water.strength > 0.0);
         }
         let mut taken = self.toolbox.take();
@@ -147,24 +161,31 @@ impl EditMode {
                 readout::show(ui, workspace, self.canvas.hover);
             })
         });
-        egui::Panel::left("edit").exact_size(WIDTH).resizable(false).show(ui, |ui| {
+        let width = if self.tab == Tab::Sketch { sketch::width(screen).max(WIDTH) } else { WIDTH };
+        egui::Panel::left("edit").exact_size(width).resizable(false).show(ui, |ui| {
             ui.add_space(3.0);
             ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                ui.spacing_mut().button_padding.x = 6.0;
-                for tab in [Tab::Tools, Tab::Pipeline, Tab::Lists, Tab::Tiles, Tab::World, Tab::Export] {
+                ui.spacing_mut().item_spacing.x = 1.0;
+                ui.spacing_mut().button_padding.x = 4.0;
+                for tab in [Tab::Tools, Tab::Sketch, Tab::Pipeline, Tab::Lists, Tab::Tiles, Tab::World, Tab::Export] {
                     ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
                 }
             });
             ui.separator();
             let scroll = egui::ScrollArea::both().id_salt(self.tab as u8).auto_shrink(false);
             scroll.show(ui, |ui| {
-                ui.set_max_width(WIDTH - 22.0);
+                ui.set_max_width(width - 22.0);
                 self.show_tab(ui, workspace, toolbox, panel);
             });
         });
+        workspace.framing = Framing::new(screen, ui.available_rect_before_wrap());
+        rose::show(ui, workspace);
         self.tiles.confine(workspace, toolbox);
-        self.canvas.run(ui, screen, workspace, toolbox, blocked);
+        if self.tab == Tab::Sketch {
+            self.sketcher.run(ui, screen, workspace, blocked);
+        } else {
+            self.canvas.run(ui, screen, workspace, toolbox, blocked);
+        }
         let selection = toolbox.selection;
         self.porter.show(ui.ctx(), workspace, toolbox);
         if toolbox.selection != selection && self.tab != Tab::Lists {
@@ -188,9 +209,10 @@ impl EditMode {
     fn show_tab(&mut self, ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox, panel: &mut Panel) {
         match self.tab {
             Tab::Tools => {
-                palette::show(ui, workspace, toolbox, &mut self.tiles);
+                palette::show(ui, workspace, toolbox, &mut self.tiles, &mut self.swatches);
                 entries::inspector(ui, workspace, toolbox);
             }
+            Tab::Sketch => self.sketcher.show(ui, workspace, &mut panel.overview),
             Tab::Pipeline => {
                 if self.pipeline.show(ui, workspace, &mut self.stage, &self.export) {
                     self.tab = Tab::Export;

@@ -1,9 +1,11 @@
 //! The Tools tab: the tools and their settings.
 
-use egui::{Button, Color32, ComboBox, Key, RichText, Slider, Ui};
+use egui::{Button, ComboBox, Key, RichText, Slider, Ui};
 
+use super::icons;
+use super::swatches::Swatches;
 use super::tiles::Tiles;
-use crate::app::colors::SELECTED;
+use crate::app::theme::ACCENT;
 use crate::app::workspace::Workspace;
 use crate::editor::{Brush, Tool, Toolbox};
 use crate::world::{DECOR, Document, FOREST, SculptTool, Species};
@@ -12,11 +14,11 @@ use crate::world::{DECOR, Document, FOREST, SculptTool, Species};
 pub(in crate::app) const ROWS: [(&str, Key, &[Tool]); 6] = {
     use SculptTool::{Flatten, Lower, Raise, Roughen, Smooth};
     use Tool::{Clear, Crater, Erase, Erode, Marker, Mountain, Paint, Place, Plant, Plateau, Region, Remove};
-    use Tool::{Ridge, River, Road, Sculpt, Select, Trail, Valley};
+    use Tool::{Lake, Ridge, River, Road, Sculpt, Select, Trail, Valley};
     [
         ("Move", Key::V, &[Select]),
         ("Place", Key::G, &[Mountain, Crater, Plateau, Marker]),
-        ("Draw", Key::L, &[Ridge, Valley, River, Road, Trail, Region]),
+        ("Draw", Key::L, &[Ridge, Valley, River, Lake, Road, Trail, Region]),
         ("Sculpt", Key::B, &[Sculpt(Raise), Sculpt(Lower), Sculpt(Smooth), Sculpt(Flatten), Sculpt(Roughen), Erode]),
         ("Paint", Key::M, &[Paint, Erase]),
         ("Trees", Key::N, &[Plant, Clear, Place, Remove]),
@@ -49,6 +51,7 @@ fn hint(tool: Tool) -> &'static str {
         Tool::Marker => "Click to place a marker, and name it below.",
         Tool::Ridge | Tool::Valley => "Click each point. Enter or a double click finishes the line.",
         Tool::River => "Click each point from the source down. Enter or a double click finishes it.",
+        Tool::Lake => "Click each corner of its shore, and press Enter. The water stands at the lowest ground there.",
         Tool::Road => "Click each waypoint or marker, and the road finds its way. Enter or a double click finishes it.",
         Tool::Trail => "Click each waypoint, and the trail climbs between them. Enter or a double click finishes it.",
         Tool::Region => "Click each corner, then press Enter. It fills with detail, whose type you choose below.",
@@ -64,29 +67,45 @@ fn hint(tool: Tool) -> &'static str {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox, tiles: &mut Tiles) {
+/// A tool's name, its key and its use.
+fn explain(ui: &mut Ui, tool: Tool, key: Key) {
+    ui.horizontal(|ui| {
+        ui.strong(name(tool));
+        ui.label(RichText::new(format!(" {} ", key.name())).code().color(ACCENT))
+            .on_hover_text("This key steps through its row");
+    });
+    ui.weak(hint(tool));
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    toolbox: &mut Toolbox,
+    tiles: &mut Tiles,
+    swatches: &mut Swatches,
+) {
     for (title, key, tools) in ROWS {
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().button_padding.x = 3.0;
-            ui.allocate_ui(egui::vec2(40.0, 18.0), |ui| {
-                ui.set_min_width(40.0);
-                ui.weak(title);
-            });
-            ui.horizontal_wrapped(|ui| {
-                for &tool in tools {
-                    let button = ui.add(Button::new(name(tool)).selected(tool == toolbox.tool()));
-                    if button.on_hover_text(format!("{}\n{} steps through this row.", hint(tool), key.name())).clicked()
-                    {
-                        toolbox.choose(&mut workspace.session, tool);
-                    }
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.allocate_ui_with_layout(
+                egui::vec2(42.0, 32.0),
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| {
+                    ui.set_min_width(42.0);
+                    ui.weak(title);
+                },
+            );
+            for &tool in tools {
+                let button = icons::button(ui, icons::of_tool(tool), &name(tool), tool == toolbox.tool());
+                if button.on_hover_ui(|ui| explain(ui, tool, key)).clicked() {
+                    toolbox.choose(&mut workspace.session, tool);
                 }
-            });
+            }
         });
     }
     ui.separator();
     let tool = toolbox.tool();
-    ui.label(hint(tool));
+    ROWS.iter().filter(|row| row.2.contains(&tool)).for_each(|row| explain(ui, tool, row.1));
     if !toolbox.draft.is_empty() {
         ui.horizontal(|ui| {
             if ui.add_enabled(toolbox.draft.len() >= tool.least_points(), Button::new("Finish")).clicked() {
@@ -98,23 +117,28 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut Toolbox
         });
     }
     ui.scope(|ui| settings(ui, tool, &mut toolbox.brush, workspace.document()));
+    if tool == Tool::Paint {
+        swatches.show(ui, workspace, &mut toolbox.brush.material);
+    }
     if tool.can_be_confined() {
         tiles.confine_switch(ui);
     }
 }
 
 fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
-    ui.spacing_mut().slider_width = 160.0;
+    ui.spacing_mut().slider_width = 130.0;
     if tool.has_radius() {
         let slider = Slider::new(&mut brush.radius, Brush::RADII).logarithmic(true).max_decimals(2).suffix(" m");
-        ui.add(slider.text("Radius")).on_hover_text("[ and ] change it");
+        ui.add(slider.text(if tool.is_brush() { "Brush size" } else { "Size of the next" }))
+            .on_hover_text("[ and ] change it");
     }
     if matches!(tool, Tool::Sculpt(_) | Tool::Erode | Tool::Paint) {
         let strength = if tool == Tool::Paint { &mut brush.opacity } else { &mut brush.strength };
         ui.add(Slider::new(strength, 0.02..=1.0).text("Strength"));
     }
     if tool.has_falloff() {
-        ui.add(Slider::new(&mut brush.falloff, 0.0..=1.0).text("Falloff")).on_hover_text("How much of the brush fades");
+        ui.add(Slider::new(&mut brush.falloff, 0.0..=1.0).text("Soft edge"))
+            .on_hover_text("How much of the brush fades");
     }
     if tool == Tool::Plant {
         ui.add(Slider::new(&mut brush.density, 0.01..=1.0).text("Density"));
@@ -138,9 +162,6 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
     if tool == Tool::Place {
         individual(ui, brush);
     }
-    if tool == Tool::Paint {
-        swatches(ui, brush, document);
-    }
 }
 
 fn individual(ui: &mut Ui, brush: &mut Brush) {
@@ -156,23 +177,4 @@ fn individual(ui: &mut Ui, brush: &mut Brush) {
     ui.checkbox(&mut is_any, "Any turn");
     brush.turn = (!is_any).then(|| brush.turn.unwrap_or(0.0));
     brush.turn.as_mut().map(|turn| ui.add(Slider::new(turn, 0.0..=359.0).integer().suffix("°").text("Turn")));
-}
-
-fn swatches(ui: &mut Ui, brush: &mut Brush, document: &Document) {
-    let materials = document.effective_materials();
-    if materials.iter().all(|material| material.id != Some(brush.material)) {
-        brush.material = materials[0].id.unwrap_or_default();
-    }
-    ui.horizontal_wrapped(|ui| {
-        for material in materials {
-            let (id, [r, g, b]) = (material.id.unwrap_or_default(), material.color.0);
-            let ink = if g > 150 { Color32::BLACK } else { Color32::WHITE };
-            let edge = if id == brush.material { SELECTED } else { Color32::TRANSPARENT };
-            let button = Button::new(RichText::new(format!("{id} {}", material.name)).color(ink));
-            let button = button.fill(Color32::from_rgb(r, g, b)).stroke(egui::Stroke::new(2.0, edge));
-            if ui.add(button.min_size(egui::vec2(90.0, 20.0)).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-                brush.material = id;
-            }
-        }
-    });
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Button, Checkbox, Color32, RichText, Stroke, StrokeKind, Ui, vec2};
 use glam::DVec2;
 
-use super::{entries, framing};
+use super::entries;
 use crate::app::colors::{AWAITING_EXPORT, SELECTED, SELECTED_TILE};
 use crate::app::map::{DrawnMap, Overview};
 use crate::app::workspace::Workspace;
@@ -105,7 +105,7 @@ impl Tiles {
             let go = ui.add_enabled(bounds.is_some(), Button::new("Go there")).on_hover_text("Or double-click a tile");
             if let Some(bounds) = bounds.filter(|_| go.clicked() || map.response.double_clicked()) {
                 let middle = DVec2::from(bounds.min).midpoint(bounds.max.into());
-                pilot.show(framing::overlook(pilot, middle, DVec2::from(bounds.size()).max_element() * 0.55));
+                pilot.show(workspace.framing.overlook(pilot, middle, DVec2::from(bounds.size()).max_element() * 0.55));
             }
             for (label, ground) in [("Add ground", true), ("Remove ground", false)] {
                 if ui.add_enabled(is_listed && has_ground(!ground), Button::new(label)).clicked() {

@@ -10,7 +10,7 @@ use crate::editor::{List, stated_tiles};
 use crate::world::{AssetPaths, Document, Heightmap, Rule};
 
 /// The top-level keys with controls of their own, besides the lists. Every other key gets a form from its schema.
-const LAID_OUT: [&str; 14] = [
+const LAID_OUT: [&str; 15] = [
     "version",
     "seed",
     "tileSize",
@@ -20,6 +20,7 @@ const LAID_OUT: [&str; 14] = [
     "terrain",
     "heightmap",
     "hydrology",
+    "sketch",
     "climate",
     "biomes",
     "forest",

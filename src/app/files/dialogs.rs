@@ -19,6 +19,7 @@ pub(super) enum Intent {
     Quit,
     /// From a land, or else from flat ground.
     New(Option<&'static str>),
+    Sketch,
     Open(PathBuf),
     OpenTogether(Vec<PathBuf>),
     Visit(Box<Visit>),

@@ -44,8 +44,8 @@ pub(super) const COMMANDS: [(Command, &str, KeyboardShortcut); 4] = [
 
 pub(super) struct Files {
     pub quit: bool,
-    /// Whether a new world has just been begun.
-    pub has_begun: bool,
+    /// Present when a new world has just been begun: whether it is to be sketched.
+    pub begun: Option<bool>,
     /// Files to bring into the open world.
     incoming: Vec<PathBuf>,
     state: PathBuf,
@@ -77,7 +77,7 @@ impl Files {
         let abandoned = AbandonedWork::all(state);
         Self {
             quit: false,
-            has_begun: false,
+            begun: None,
             incoming: Vec::new(),
             state: state.into(),
             dialog: (!abandoned.is_empty()).then_some(Dialog::Recovery),
@@ -97,6 +97,13 @@ impl Files {
     pub fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.menu_button("File", |ui| {
             ui.menu_button("New", |ui| {
+                if ui
+                    .button("Sketch")
+                    .on_hover_text("Draw peaks, ridges, rivers and lakes, and erosion makes the rest")
+                    .clicked()
+                {
+                    self.request(Intent::Sketch, workspace);
+                }
                 let flat = ui.button("Flat ground").clicked().then_some(None);
                 ui.separator();
                 let land = LANDS.iter().filter(|land| ui.button(format!("From {land}")).clicked()).last();
@@ -331,8 +338,12 @@ impl Files {
                 Session::open(&path).inspect_err(|_| self.dialog = Some(Dialog::Open(PathField::at(&path))))
             }
             Intent::New(land) => {
-                self.has_begun = true;
+                self.begun = Some(false);
                 Session::begin(land)
+            }
+            Intent::Sketch => {
+                self.begun = Some(true);
+                Session::begin(Some(LANDS[0]))
             }
             Intent::OpenTogether(paths) => {
                 Session::open_together(&paths).inspect_err(|error| workspace.notify(format!("Not opened: {error:#}")))

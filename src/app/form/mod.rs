@@ -1,6 +1,7 @@
 //! Widgets for any part of the document, laid out from its schema, so that every key has its range and tooltip.
 
 mod values;
+mod words;
 
 use egui::{CollapsingHeader, ComboBox, DragValue, Response, Slider, SliderClamping, Ui, UiBuilder};
 use serde::Serialize;
@@ -9,6 +10,8 @@ use serde_json::{Value, json};
 
 pub(super) use self::values::fresh;
 use self::values::{fits, number, tagged};
+pub(super) use self::words::{capital, label, plain};
+use self::words::{is_rare, unit};
 use crate::editor::Referents;
 use crate::world::{Color, Kind, Rule};
 
@@ -31,9 +34,14 @@ pub(super) fn block<T: Serialize + DeserializeOwned>(
     fields(ui, rule, &mut value, &shown, Scope::default()).then(|| serde_json::from_value(value).ok()).flatten()
 }
 
-/// Shows every key of a list's entry, and says whether it changed. Keys with `referents` get a menu of them.
+/// Shows every key of a list's entry, the rare ones in a fold, and says whether it changed. Keys with `referents` get a menu of them.
 pub(super) fn entry(ui: &mut Ui, rule: &Rule, entry: &mut Value, referents: &[Referents]) -> bool {
-    fields(ui, rule, entry, &|_| true, Scope { referents, key: "" })
+    let scope = Scope { referents, key: "" };
+    let changed = fields(ui, rule, entry, &|key| !is_rare(key), scope);
+    let rule = rule.resolve(entry);
+    let more = |ui: &mut Ui| keys(ui, rule, entry, &is_rare, scope);
+    let has_more = matches!(&rule.kind, Kind::Block(keys) if keys.iter().any(|(key, _)| is_rare(key)));
+    (has_more && CollapsingHeader::new("More").show_unindented(ui, more).body_returned == Some(true)) || changed
 }
 
 /// One key with its label; says whether it changed.
@@ -79,22 +87,6 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// `heightScale` as "Height scale".
-pub(super) fn label(key: &str) -> String {
-    let word = |(index, letter): (usize, char)| match index {
-        0 => letter.to_uppercase().to_string(),
-        _ if letter.is_uppercase() => format!(" {}", letter.to_lowercase()),
-        _ => letter.to_string(),
-    };
-    key.chars().enumerate().map(word).collect()
-}
-
-/// Help from the schema, with each key that it quotes as code named as the forms name it.
-pub(super) fn plain(help: &str) -> String {
-    let named = |code: &str| format!("“{}”", label(code.rsplit('.').next().unwrap_or(code)));
-    help.split('`').enumerate().map(|(index, part)| if index % 2 == 1 { named(part) } else { part.into() }).collect()
-}
-
 /// A menu that shows `current`, and the index of the option picked from it.
 fn pick<'a>(ui: &mut Ui, name: &str, current: &str, options: impl Iterator<Item = (String, &'a str)>) -> Option<usize> {
     let mut picked = None;
@@ -117,7 +109,12 @@ fn fields(ui: &mut Ui, rule: &Rule, value: &mut Value, shown: &dyn Fn(&str) -> b
             (*value, changed) = (tagged(&variants[index], value), true);
         }
     }
-    if let Kind::Block(keys) = &rule.resolve(value).kind {
+    keys(ui, rule.resolve(value), value, shown, scope) || changed
+}
+
+fn keys(ui: &mut Ui, rule: &Rule, value: &mut Value, shown: &dyn Fn(&str) -> bool, scope: Scope) -> bool {
+    let mut changed = false;
+    if let Kind::Block(keys) = &rule.kind {
         for (key, rule) in keys.iter().filter(|(key, _)| shown(key)) {
             let name = label(key);
             changed |= group(ui, &name, |ui| labelled(ui, &name, rule, &mut value[key], Scope { key, ..scope }));
@@ -171,7 +168,7 @@ fn labelled(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scop
     let mut changed = false;
     if rule.optional || !is_nested {
         ui.horizontal(|ui| {
-            name_column(ui, 100.0, |ui| {
+            name_column(ui, 112.0, |ui| {
                 let mut given = !value.is_null();
                 let response = if rule.optional { ui.checkbox(&mut given, name) } else { ui.label(name) };
                 if response.on_hover_text(plain(rule.help)).changed() {
@@ -289,10 +286,10 @@ fn number_widget(ui: &mut Ui, rule: &Rule, amount: &mut f64, [min, max]: [f64; 2
         let least_speed = if min < -360.0 { 0.2 } else { 0.005 };
         let (speed, decimals) = if whole { (0.1, 0) } else { ((amount.abs() * 0.005).clamp(least_speed, 1.0), 4) };
         let field = DragValue::new(amount).range(min..=max).clamp_existing_to_range(false);
-        ui.add(field.speed(speed).max_decimals(decimals))
+        ui.add(field.speed(speed).max_decimals(decimals).suffix(unit(rule)))
     } else {
         let smallest = if whole { 1.0 } else { usual / 30.0 };
-        let slider = Slider::new(amount, min..=max).logarithmic(wide).smallest_positive(smallest);
+        let slider = Slider::new(amount, min..=max).logarithmic(wide).smallest_positive(smallest).suffix(unit(rule));
         ui.add(if whole { slider.integer() } else { slider.max_decimals(6) }.clamping(SliderClamping::Edits))
     }
 }
@@ -319,8 +316,11 @@ fn file_name(ui: &mut Ui, name: &str, rule: &Rule, path: &mut String) {
 
 /// A line of JSON, which counts whenever it parses.
 fn free_json(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value) {
-    let (response, text) = draft(ui, name, rule, value.to_string(), "");
-    if let (true, Ok(parsed)) = (response.changed(), serde_json::from_str(&text)) {
+    let (response, text) =
+        draft(ui, name, rule, if value.is_null() { String::new() } else { value.to_string() }, "none; any JSON");
+    if let (true, Ok(parsed)) =
+        (response.changed(), serde_json::from_str(if text.trim().is_empty() { "null" } else { &text }))
+    {
         *value = parsed;
     }
 }

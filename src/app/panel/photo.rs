@@ -75,6 +75,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.screenshot(workspace.size, true);
         }
     });
+    if workspace.quality() == crate::explore::Quality::Low {
+        ui.weak(
+            "This view is at Low. The photo has more detail, and clouds with depth, which can hide a summit's view.",
+        );
+    }
     ui.separator();
     if let Some(index) = segments(ui, &MINUTES.map(|it| it.0), None, |_| "Moves the sun") {
         workspace.set_hour(workspace.hour() + MINUTES[index].1 / 60.0);

@@ -15,13 +15,25 @@ use crate::world::Bookmark;
 /// Points across a place's picture.
 const PORTRAIT: f32 = 88.0;
 
-fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portraits) {
+/// Gives what there is to say of a journey that has begun.
+fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portraits) -> Option<String> {
     let places: Vec<_> = guide.places.iter().filter(|place| place.kind != Kind::Marker).collect();
+    let (mut kinds, mut news): (Vec<_>, _) = (places.iter().map(|place| place.kind).collect(), None);
+    kinds.sort_by_key(|&kind| kind as u8);
+    kinds.dedup();
+    guide.listed.take_if(|kind| !kinds.contains(kind));
     if places.is_empty() {
-        return;
+        return None;
     }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
+        ui.selectable_value(&mut guide.listed, None, "All");
+        kinds.into_iter().for_each(|kind| _ = ui.selectable_value(&mut guide.listed, Some(kind), kind.word()));
+    });
+    let listed = guide.listed;
     egui::ScrollArea::vertical().id_salt("named").max_height(280.0).show(ui, |ui| {
-        for (index, place) in places.into_iter().enumerate() {
+        for (index, place) in places.into_iter().enumerate().filter(|(_, it)| listed.is_none_or(|kind| kind == it.kind))
+        {
             let is_goal = guide.goal.as_ref() == Some(&place.name);
             let help = "Take me there: along the trail if you are on one that leads there, and else through the air";
             let row = ui.horizontal(|ui| {
@@ -33,7 +45,9 @@ fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portrait
             });
             if row.inner {
                 guide.goal = Some(place.name.clone());
-                pilot.take_to(place);
+                let is_lifted = pilot.is_walking() & !pilot.take_to(place);
+                news =
+                    is_lifted.then(|| format!("No trail leads from here to {}, so you are flown there.", place.name));
             }
         }
     });
@@ -42,12 +56,13 @@ fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portrait
         .on_hover_text("How fast you are walked along a trail. The wheel changes it too.");
     ui.checkbox(&mut guide.shows_labels, "Names on the land").on_hover_text("L");
     ui.separator();
+    news
 }
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, portraits: &mut Portraits) {
     portraits.follow(workspace);
     let Workspace { session, guide, pilot: Some(pilot), .. } = workspace else { return };
-    named(ui, guide, pilot, portraits);
+    let news = named(ui, guide, pilot, portraits);
     let (mut bookmarks, seed) = (session.document().view.bookmarks.clone(), session.document().seed);
     let mut wanted = None;
     ui.horizontal(|ui| {
@@ -94,5 +109,6 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, portraits: &mut Portr
             }
         }
     });
+    news.into_iter().for_each(|news| workspace.notify(news));
     wanted.iter().for_each(|bookmark| workspace.go_to_bookmark(bookmark));
 }

@@ -311,8 +311,8 @@ fn every_key_outside_the_lists_is_shown_changed_and_undone() {
         else {
             unreachable!()
         };
-        // Only saving sets the version. The other two belong to the Tiles and Pipeline tabs.
-        let has_form = |key: &str| !matches!(key, "version" | "grid" | "skip");
+        // Only saving sets the version. The others have tabs of their own.
+        let has_form = |key: &str| !matches!(key, "version" | "grid" | "skip" | "sketch");
         for (key, rule) in keys.iter().filter(|(key, _)| has_form(key) && List::ALL.iter().all(|l| l.path() != [*key]))
         {
             root.child(key, label(key)).try_key(&mut panels, rule);

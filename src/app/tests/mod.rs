@@ -9,6 +9,7 @@ mod hike;
 mod panels;
 mod reveal;
 mod sharing;
+mod sketch;
 mod skies;
 mod tabs;
 mod tools;

@@ -141,15 +141,17 @@ fn tiles_are_changed_shown_alone_and_exported() {
             .for_each(|name| panels.click(name));
         panels.harness.check_accessibility();
         panels.click("with headroom");
-        ["Format", "unreal", "The world as one landscape", "Export"].into_iter().for_each(|name| panels.click(name));
+        ["Unreal", "The world as one landscape", "Export"].into_iter().for_each(|name| panels.click(name));
         panels.wait_until(|panels| panels.says("world-unreal: "));
         assert!(panels.path("world-unreal/height.png").exists());
-        ["Format", "glb", "always", "above 20,000 trees", "never"].into_iter().for_each(|name| panels.click(name));
+        ["Blender", "One glTF file", "always", "above 20,000 trees", "never"]
+            .into_iter()
+            .for_each(|name| panels.click(name));
         panels.click("Export");
         panels.wait_until(|panels| panels.says("world-export.glb: "));
         let glb = gltf::Gltf::open(panels.path("world-export.glb")).unwrap();
         assert_eq!(glb.extensions_used().find(|name| name.contains("instancing")), None);
-        ["Format", "f32", "Export"].into_iter().for_each(|name| panels.click(name));
+        ["A heightmap", "Floats", "Export"].into_iter().for_each(|name| panels.click(name));
         panels.wait_until(|panels| panels.says("world-export.f32: "));
         assert_eq!(panels.path("world-export.f32").metadata().unwrap().len(), 17 * 17 * 4);
     });

@@ -47,11 +47,11 @@ fn the_settings_of_the_tools_reach_their_entries() {
             json!(panels.document().edits.last())
         };
         let raise = Tool::Sculpt(crate::world::SculptTool::Raise);
-        let stroke = last_edit(raise, &[("Radius", 20.0), ("Strength", 0.25), ("Falloff", 0.5)], &[]);
+        let stroke = last_edit(raise, &[("Brush size", 20.0), ("Strength", 0.25), ("Soft edge", 0.5)], &[]);
         assert_eq!(["radius", "amount", "falloff"].map(|key| stroke[key].as_f64().unwrap()), [20.0, 0.5, 0.5]);
         let stroke = last_edit(Tool::Plant, &[("Density", 0.3)], &["Layer", "stones"]);
         assert_eq!((&stroke["density"], &stroke["layer"]), (&json!(0.3), &json!("stones")));
-        let stroke = last_edit(Tool::Paint, &[("Strength", 0.4), ("Falloff", 0.7)], &["5 rock"]);
+        let stroke = last_edit(Tool::Paint, &[("Strength", 0.4), ("Soft edge", 0.7)], &["5 rock"]);
         assert_eq!(["material", "strength", "falloff"].map(|key| stroke[key].as_f64().unwrap()), [5.0, 0.4, 0.7]);
         assert_eq!(last_edit(Tool::Erode, &[("Strength", 0.75)], &[])["gullies"], 1.5);
         last_edit(Tool::Place, &[], &["Layer", "forest", "Species", "palm", "Any turn"]);
@@ -68,7 +68,7 @@ fn a_drawn_trail_is_marked_on_the_map_and_its_width_starts_from_its_own() {
         panels.draw(&PLACES);
         panels.settle();
         panels.click("Width");
-        assert_eq!((panels.document().roads[0].width, panels.says("trail 1")), (Some(1.4), true));
+        assert_eq!((panels.document().roads[0].width, panels.says("Trail 1")), (Some(1.4), true));
         panels.click("Tiles");
         panels.settle();
         let map = panels.control("Map of the world").rect();
@@ -86,7 +86,7 @@ fn a_marker_is_selected_on_the_ground_dragged_and_deleted() {
     within_time(|| {
         let mut panels = Panels::editing(MEADOW, "Tools");
         panels.click_at(panels.on_screen([80.0, 80.0]));
-        assert!(panels.says("Markers: mill"));
+        assert!(panels.says("Mill"));
         panels.changes("dragging", |panels| {
             panels.drag(&[[80.0, 80.0], [20.0, 30.0]].map(|place| panels.on_screen(place)));
             assert_eq!(panels.document().markers[1].position.unwrap().0.map(f64::round), [20.0, 30.0]);

@@ -56,6 +56,14 @@ fn seen_aslant(row: &[f32], texel: f32) -> impl Iterator<Item = f32> {
 }
 
 impl Maps {
+    /// The colours of a mip level over their mean, shaded in its hollows.
+    pub fn shades(&self, level: usize) -> impl Iterator<Item = Vec3> {
+        let mean = f32::from(self.shape[self.shape.len() - 1].texels[0][2]);
+        self.color[level].texels.iter().zip(&self.shape[level].texels).map(move |(&[r, g, b, _], shape)| {
+            Vec3::from([r, g, b].map(f32::from)) / 255.0 * BRIGHTEST_TEXEL * (f32::from(shape[2]) / mean).sqrt()
+        })
+    }
+
     pub(in crate::catalogue) fn of(sheet: &Sheet) -> Self {
         let (Sheet { side, colors, heights, .. }, open) = (sheet, open_sky(sheet));
         let look = |index: usize| colors[index].with_w(open[index]).as_dvec4();

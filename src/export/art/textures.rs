@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
 use crate::Terrain;
-use crate::catalogue::bake::{BRIGHTEST_TEXEL, Grade, Maps};
+use crate::catalogue::bake::{Grade, Maps};
 use crate::catalogue::{Catalogue, Image, Swatch, Tiling, linear, srgb_byte};
 use crate::export::naming::file_stem;
 use crate::formats::bitmap::Texture;
@@ -18,13 +18,8 @@ pub(super) const GRADE: Grade = Grade::Medium;
 
 /// A swatch's colour over its mean at a mip level, shaded in its hollows, times `gain`.
 pub(super) fn swatch_png(maps: &Maps, level: usize, gain: f32) -> Result<Vec<u8>> {
-    let (color, shape, mean) = (&maps.color[level], &maps.shape[level], &maps.shape[maps.shape.len() - 1]);
-    let pixel = |(&[r, g, b, _], shape): (&[u8; 4], &[u8; 4])| {
-        let open = (f32::from(shape[2]) / f32::from(mean.texels[0][2])).sqrt();
-        [r, g, b].map(|tint| srgb_byte(f32::from(tint) / 255.0 * BRIGHTEST_TEXEL * open * gain))
-    };
-    let pixels: Vec<_> = color.texels.iter().zip(&shape.texels).flat_map(pixel).collect();
-    encode_png([color.width, color.height], Pixel::Rgb8, &pixels)
+    let pixels: Vec<_> = maps.shades(level).flat_map(|shade| (shade * gain).to_array().map(srgb_byte)).collect();
+    encode_png([maps.color[level].width, maps.color[level].height], Pixel::Rgb8, &pixels)
 }
 
 /// Where one image comes from.

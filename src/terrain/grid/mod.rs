@@ -4,6 +4,8 @@ pub(super) mod buckets;
 pub(super) mod curve;
 pub(super) mod field;
 pub(super) mod lattice;
+pub(super) mod polygon;
 pub(super) mod raster;
 pub(super) mod refine;
 pub(super) mod ribbon;
+pub(super) mod shore;

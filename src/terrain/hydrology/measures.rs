@@ -1,8 +1,14 @@
 //! What masks can ask of a watershed.
 
+use super::geology::snow;
 use super::{Reflow, Surface, Watershed};
-use crate::foundation::math::{ease, larger};
-use crate::terrain::{Field, Water};
+use crate::foundation::math::{ease, larger, lerp, smoothstep};
+use crate::terrain::masks::samples::GroundSamples;
+use crate::terrain::{Field, Rect, Water};
+use crate::world::Climate;
+
+/// The metres above the natural ground between which an edit's ground loses the cover that lay there.
+const RAISED: [f32; 2] = [20.0, 80.0];
 
 impl Watershed {
     /// Each measure of `water` that is read from a field of the skeleton, with that field.
@@ -39,5 +45,24 @@ impl Watershed {
             *wetness = larger(*wetness, ease(1.0 - shore / 5.0));
         }
         water
+    }
+
+    /// Gives the samples in some `places` that stand well above the natural ground the cover of their new height.
+    pub fn cover_anew(&self, climate: Option<&Climate>, places: &[Rect], samples: &mut GroundSamples) {
+        let GroundSamples { xs, zs, heights, gradient: [east, south], water: Some(water), .. } = samples else {
+            return;
+        };
+        let (natural, snowfall) = (self.eroded.heights.resample(&self.lattice, xs, zs), climate.map(snow::snowfall));
+        let is_within =
+            |&i: &usize| places.iter().any(|it| it.contains(xs[i % xs.len()].into(), zs[i / xs.len()].into()));
+        for i in (0..heights.len()).filter(is_within) {
+            let raised = smoothstep(RAISED[0], RAISED[1], heights[i] - natural[i]);
+            let old = [&mut water.flow, &mut water.wetness, &mut water.sediment].into_iter().chain(&mut water.ice);
+            old.for_each(|measure| measure[i] *= 1.0 - raised);
+            if let Some((cover, snowfall)) = water.snow.as_mut().zip(snowfall.as_ref()) {
+                let slope = (east[i] * east[i] + south[i] * south[i]).sqrt();
+                cover[i] = lerp(cover[i], snow::lying(snowfall(heights[i], [east[i], south[i]]), slope), raised);
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ mod erosion;
 mod geology;
 mod measures;
 mod skeleton;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod water;
@@ -24,6 +25,7 @@ use self::geology::dunes::DuneField;
 use self::geology::{Beds, Gullies, snow};
 pub(super) use self::skeleton::flow::ways_down;
 use self::skeleton::{Eroded, Land};
+use self::sketch::Plan;
 use self::water::lakes::{self, Lakes};
 pub(super) use self::water::reflow::Reflow;
 use self::water::rivers;
@@ -36,7 +38,7 @@ use super::grid::raster::{self, blur, rough_log2, steepness, stencil, tabulate};
 use super::grid::refine;
 use super::grid::ribbon::{Piece, Ribbons};
 use crate::foundation::math::{fingerprint, larger, saturate};
-use crate::world::{Climate, Document, Hydrology, MAX_RESOLUTION, Point};
+use crate::world::{Climate, Document, Hydrology, MAX_RESOLUTION, Point, Sketch};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
 const SOLVER_VERSION: u32 = 4;
@@ -86,7 +88,7 @@ pub(crate) struct Watershed {
     bed_seed: Option<u32>,
     pub rivers: Vec<River>,
     pub outlines: Vec<Lake>,
-    pub warning: Option<String>,
+    pub warnings: Vec<String>,
     /// A hash of all that it took from the ground before erosion.
     pub key: u64,
     pub is_preview: bool,
@@ -111,15 +113,17 @@ impl Watershed {
     ) -> Result<Self> {
         let (seed, climate, [low, high]) = (document.seed32(), document.climate.as_ref(), input.range());
         let land = Land::new(lattice, params, seed, [low, high], &build.monitor);
+        let sketch = document.sketch.as_ref().filter(|it| document.is_eroded() && **it != Sketch::default());
         let solved_from =
             (SOLVER_VERSION, seed, lattice.tile_size, lattice.segments, lattice.cells, input.window.level);
         let key = xxh3_64_with_seed(
             bytemuck::cast_slice(&input.values),
-            fingerprint(&(solved_from, erosion_settings(params))),
+            fingerprint(&(solved_from, erosion_settings(params))) ^ sketch.map_or(0, fingerprint),
         );
         let [factor, offset] = land.stretch([low, high]);
 
         let stretched = || tabulate(input.window, |i| input.values[i] * factor + offset);
+        let plan = sketch.map(|sketch| Plan::new(&land, sketch, &stretched()));
         let cached = if build.fresh { None } else { cache::find(key, input.window) };
         let was_cached = cached.is_some();
         let eroded = match cached {
@@ -130,8 +134,12 @@ impl Watershed {
                 // The valleys were cut when the sea stood lower.
                 let risen = params.coast.as_ref().map_or(0.0, |coast| coast.sea_rise);
                 let then = &Hydrology { sea_level: params.sea_level.map(|level| level - risen), ..params.clone() };
-                let mut eroded =
-                    solver::erode(&Land { params: then, ..land }, &stretched(), coarse.max(input.window.level))?;
+                let mut eroded = solver::erode(
+                    &Land { params: then, ..land },
+                    &stretched(),
+                    plan.as_ref(),
+                    coarse.max(input.window.level),
+                )?;
                 coast::shape(&land, &mut eroded);
                 let eroded = Arc::new(eroded);
                 if eroded.heights.window == input.window && !build.fresh {
@@ -152,6 +160,7 @@ impl Watershed {
         } else {
             detail.add(lattice, &eroded.heights.extract(window.grow(1)), window)
         };
+        plan.iter().for_each(|plan| plan.make_good(&land, &mut heights));
         rivers::cut_courses(&land, &mut heights);
         build.monitor.check()?;
 
@@ -160,10 +169,13 @@ impl Watershed {
         let lakes = if land.is_surveyed() {
             Lakes::find(&land, &mut heights)
         } else {
-            Lakes::settle(&land, &mut heights, &flow)
+            let wanted = plan.as_ref().map(|plan| plan.waters.lake_cells(&land, window)).unwrap_or_default();
+            Lakes::settle(&land, &mut heights, &flow, &wanted)
         };
         build.monitor.report("hydrology", 0.95)?;
-        let (rivers, channels, terraces) = rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref());
+        let drawn = plan.as_ref().map(|plan| plan.waters.reaches()).unwrap_or_default();
+        let (rivers, channels, terraces) =
+            rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref(), &drawn);
 
         build.monitor.check()?;
         let snow = climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
@@ -191,7 +203,9 @@ impl Watershed {
             Rect::around(&points, ((lakes::REACH + 2.0) * cell).into())
         };
         let key = fingerprint(&(key, is_preview, fine.iter().map(|rect| [rect.min, rect.max]).collect::<Vec<_>>()));
-        let warning = too_coarse(lattice, params, input.window);
+        let outlines: Vec<_> = lakes.basins.iter().map(outline).collect();
+        let unmet = plan.iter().filter(|_| !is_preview).flat_map(|plan| plan.verdict(&land, &heights, &outlines));
+        let warnings = too_coarse(lattice, params, input.window).into_iter().chain(unmet).collect();
         let fine = (!fine.is_empty() && !is_preview && window.level > 0).then(|| {
             let mut kept = Field::filled(window, 0.0);
             for part in fine.iter().map(|rect| lattice.covering(rect.grow((3.0 * cell).into()), window.level)) {
@@ -209,7 +223,7 @@ impl Watershed {
         });
         Ok(Self {
             lattice: lattice.clone(),
-            outlines: lakes.basins.iter().map(outline).collect(),
+            outlines,
             lake_bounds: lakes.basins.iter().map(bounds).collect(),
             channels: Ribbons::new(lattice.bounds(), channels.iter().map(Vec::as_slice), 0.0),
             pieces: channels,
@@ -220,7 +234,7 @@ impl Watershed {
             dunes,
             sea: land.sea(),
             key,
-            warning,
+            warnings,
             eroded,
             heights,
             detail,

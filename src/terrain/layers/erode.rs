@@ -31,10 +31,7 @@ impl LayerStack {
         if !placed.bounds.touches(lattice.bounds()) || window.width.min(window.height) < 3 {
             return;
         }
-        let plan = self.plan(window, index);
-        let mut ground = (on.beneath)(plan.source);
-        self.apply(&plan.parts, &mut ground, monitor);
-        let ground = ground.into_window(window);
+        let ground = self.beneath(index, window, on, monitor);
         let exposed = placed.exposure(lattice, on.seed, &ground, window);
         let hashes = [&ground.values, &exposed].map(|values| xxh3_64(bytemuck::cast_slice(values)));
         let key = fingerprint(&(hashes, window.first(), window.end(), window.level, erode.gullies, erode.deposits));

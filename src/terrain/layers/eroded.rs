@@ -16,6 +16,7 @@ pub(super) fn companion(layer: &Layer) -> Option<Arc<Layer>> {
         Shape::Crater(crater) => stroke(&[crater.center], crater.radius),
         Shape::Plateau(plateau) => stroke(&[plateau.center], 1.1 * plateau.radius),
         Shape::Ridge(ridge) => stroke(&ridge.points, ridge.width / 2.0),
+        Shape::Valley(valley) => stroke(&valley.points, valley.width / 2.0),
         Shape::Stamp(stamp) => {
             let feather = RIM * stamp.size[0].min(stamp.size[1]) / 2.0;
             (Erode::default(), Some(Mask { rectangle: Some(stamp.outline()), feather, ..Mask::default() }))

@@ -4,7 +4,8 @@ use crate::foundation::math::{ease, heading, larger, lerp, saturate, smaller, sm
 use crate::foundation::simd;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::{Lattice, Rect, Window};
-use crate::terrain::layers::{massifs, stroke};
+use crate::terrain::grid::shore::Shore;
+use crate::terrain::layers::{lake, massifs, stroke};
 use crate::terrain::noise::pattern::Pattern;
 use crate::terrain::pictures::bounds_of;
 use crate::terrain::talus::Slide;
@@ -17,6 +18,8 @@ pub(crate) fn bounds(shape: &Shape) -> Rect {
         Shape::Crater(crater) => Rect::around(&[crater.center], crater.radius),
         Shape::Plateau(plateau) => Rect::around(&[plateau.center], plateau.radius),
         Shape::Ridge(ridge) => Rect::around(&ridge.points, ridge.width / 2.0),
+        Shape::Valley(valley) => Rect::around(&valley.points, valley.width / 2.0),
+        Shape::Lake(lake) => lake::bounds(lake),
         Shape::Flatten(flatten) => {
             flatten.radius.map_or(Rect::EVERYWHERE, |radius| Rect::around(&[flatten.center], radius))
         }
@@ -76,6 +79,8 @@ pub(crate) fn finest_feature(shape: &Shape) -> Option<(&'static str, f64)> {
         Shape::Mountain(mountain) => Some(("mountain", mountain.radius / 2.0)),
         Shape::Plateau(plateau) => Some(("flat top", plateau.radius * plateau.top.clamp(0.1, 0.5))),
         Shape::Ridge(ridge) => Some(("ridge", ridge.width / 4.0)),
+        Shape::Valley(valley) => Some(("valley", valley.width / 4.0)),
+        Shape::Lake(lake) => Some(("lake", f64::from(Shore::new(&lake.points).size) / 6.0)),
         Shape::Waves(waves) => Some(("wavelength", waves.wavelength / 4.0)),
         Shape::Noise(noise) => Some(("wavelength", noise.wavelength / 2.0)),
         Shape::Massifs(massifs) => Some(("massif", massifs.spacing / 8.0)),
@@ -118,7 +123,7 @@ pub(crate) struct Canvas<'a> {
     pub xs: &'a [f32],
     pub zs: &'a [f32],
     pub seed: u32,
-    /// The height of the ground beneath at the shape's anchor.
+    /// The height of the ground beneath at the shape's anchor, or a lake's level.
     pub anchor: f32,
 }
 
@@ -143,6 +148,8 @@ impl Canvas<'_> {
         match shape {
             Shape::Mountain(m) => hill(self.reach(&[m.center], m.radius, m.roughness), m.height, m.sharpness),
             Shape::Ridge(r) => hill(self.reach(&r.points, r.width / 2.0, r.roughness), r.height, r.sharpness),
+            Shape::Valley(v) => hill(self.reach(&v.points, v.width / 2.0, v.roughness), -v.depth, v.sharpness),
+            Shape::Lake(lake) => Effect::Heights(lake::dug(lake, self, self.heights())),
             Shape::Crater(crater) => self.crater(crater),
             Shape::Plateau(plateau) => {
                 let reach = self.reach(&[plateau.center], plateau.radius, plateau.roughness * 0.6);

@@ -4,6 +4,7 @@ mod changes;
 mod copies;
 mod erode;
 mod eroded;
+pub(super) mod lake;
 pub(super) mod landform;
 mod marks;
 mod massifs;

@@ -76,6 +76,7 @@ impl LayerStack {
                 self.layers[index].reference.altitudes = on.altitudes.unwrap_or_else(measure);
             }
             self.weather(index, on, previous, monitor);
+            self.find_level(index, on, monitor);
         }
     }
 

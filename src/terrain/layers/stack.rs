@@ -13,7 +13,7 @@ use crate::world::{Layer, Shape};
 
 pub(crate) struct LayerStack {
     pub(super) lattice: Arc<Lattice>,
-    seed: u32,
+    pub(super) seed: u32,
     pub(super) layers: Vec<PlacedLayer>,
     index: Buckets,
     /// Whether any of them erodes.
@@ -49,6 +49,14 @@ impl LayerStack {
         let mut stack = Self { lattice: on.lattice.clone(), seed: on.seed, layers, index, erodes };
         stack.measure_references(known, on, previous, monitor);
         monitor.check().map(|()| stack)
+    }
+
+    /// The ground under the layer at `index`.
+    pub(super) fn beneath(&self, index: usize, window: Window, on: Foundation, monitor: &Monitor) -> Field {
+        let plan = self.plan(window, index);
+        let mut ground = (on.beneath)(plan.source);
+        self.apply(&plan.parts, &mut ground, monitor);
+        ground.into_window(window)
     }
 
     /// The layers that touch a rectangle, in order.

@@ -44,3 +44,39 @@ fn too_many_points_in_copies_of_a_ridge_are_refused_at_once() {
     assert!(world(50_000).is_ok());
     assert!(world(50_001).unwrap_err().to_string().contains("250005000 points in all; the limit is 250000000"));
 }
+
+fn edited(text: &str) -> crate::Terrain {
+    crate::Terrain::build(&crate::World::parse(text).unwrap()).unwrap()
+}
+
+#[test]
+fn a_lake_holds_level_water_on_any_ground_and_nothing_grows_in_it() {
+    let lake = r#""edits": [{ "type": "lake", "points": [[-40, -30], [40, -30], [40, 30], [-40, 30]], "depth": 5 }]"#;
+    for ground in ["", r#""terrain": {},"#, r#""terrain": {}, "hydrology": {}, "seed": 4,"#] {
+        let terrain = edited(&format!(r#"{{ "tileSize": 400, "segments": 256, {ground} {lake} }}"#));
+        let level = terrain.water_at(0.0, 0.0).unwrap().surface;
+        assert!((level - terrain.height_at(0.0, 0.0) - 5.0).abs() < 1.0, "{ground}");
+        for [x, z] in [[-28.0, -18.0], [28.0, -18.0], [28.0, 18.0], [-28.0, 18.0]] {
+            assert!(terrain.water_at(x, z).is_some_and(|it| (it.surface - level).abs() < 1e-3), "{ground} {x} {z}");
+        }
+        assert!(terrain.features().lakes.iter().any(|lake| (lake.level - level).abs() < 1e-3));
+        assert_eq!(terrain.document().reflow, crate::world::ReflowKind::Beds);
+    }
+}
+
+#[test]
+fn a_mountain_with_its_own_snow_is_white_above_the_snow_line() {
+    let top = |own: bool| {
+        let terrain = edited(&format!(
+            r#"{{ "tileSize": 6000, "segments": 128, "hydrology": {{ "strength": 0 }}, "climate": {{ "snowLine": 500 }},
+            "materials": [{{}}, {{ "mask": {{ "snow": {{ "min": 0.5 }} }} }}],
+            "edits": [{{ "type": "mountain", "radius": 2500, "height": 900, "sharpness": 0, "ownSnow": {own} }}] }}"#
+        ));
+        [0.0, 2000.0].map(|x| {
+            let window = terrain.lattice().covering(crate::Rect { min: [x, 0.0], max: [x, 0.0] }, 0);
+            let samples = terrain.measure(&terrain.heights(window.grow(1)), &crate::terrain::every_sample(window));
+            terrain.ids_and_colors(&samples).0[0]
+        })
+    };
+    assert_eq!([top(false), top(true)], [[0, 0], [1, 0]]);
+}

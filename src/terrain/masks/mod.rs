@@ -1,7 +1,6 @@
 //! Turns a mask into a weight for each sample.
 
 mod climatic;
-mod polygon;
 pub(super) mod region;
 pub(super) mod samples;
 

@@ -1,8 +1,8 @@
 //! The circle, rectangle and polygon of a mask.
 
-use super::polygon::Polygon;
 use crate::foundation::math::{ease, heading, larger, smaller};
 use crate::terrain::grid::lattice::Rect;
+use crate::terrain::grid::polygon::Polygon;
 use crate::world::{Mask, Point};
 
 pub(crate) fn narrow(Point(point): Point) -> [f32; 2] {

@@ -17,6 +17,7 @@ use crate::terrain::hydrology::skeleton::flow::{Flow, Routing};
 use crate::terrain::hydrology::skeleton::law::{CHANCE, LEAST_SLOPE, Law};
 use crate::terrain::hydrology::skeleton::valleys::Valleys;
 use crate::terrain::hydrology::skeleton::{Eroded, Land, Mode};
+use crate::terrain::hydrology::sketch::{Plan, Steepening};
 use crate::terrain::noise::pattern::Pattern;
 use crate::world::Gorges;
 
@@ -57,10 +58,11 @@ struct Solver<'a> {
     heights: Field,
     valleys: Option<Valleys>,
     flow: Flow,
+    sketch: Option<(&'a Plan<'a>, Steepening)>,
 }
 
 /// Erodes `input` down to `level`, which is no finer than its own.
-pub(crate) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
+pub(crate) fn erode(land: &Land, input: &Field, sketch: Option<&Plan>, level: u32) -> Result<Eroded> {
     let mut pyramid = vec![input.clone()];
     while let Some(finer) = pyramid.last().filter(|f| f.values.len() > COARSEST_SAMPLES || f.window.level < level) {
         pyramid.push(blur(finer.clone(), 1).decimate(land.lattice.whole(finer.window.level + 1)));
@@ -69,6 +71,9 @@ pub(crate) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     let is_true = !land.is_model();
     let last = if is_true && pyramid.len() > 1 { level.max(input.window.level + 1) } else { level };
     pyramid.retain(|field| field.window.level >= last);
+    if let Some(sketch) = sketch {
+        pyramid.iter_mut().for_each(|field| *field = sketch.uplift(land, field));
+    }
     let rounds = |field: &Field| match field.values.len() {
         samples if samples <= 20_000 => 60,
         samples if samples <= VALLEY_SAMPLES => 30,
@@ -79,7 +84,9 @@ pub(crate) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     let [low, high] = input.range();
     let heights = pyramid[pyramid.len() - 1].clone();
     let range = [larger(low, smaller(land.sea(), high)), high];
-    let mut solver = Solver { land, range, gain: 1.0, steps: 1.0, heights, valleys: None, flow: Flow::default() };
+    let steepened = sketch.map(|sketch| (sketch, sketch.crests.steepening()));
+    let mut solver =
+        Solver { land, range, gain: 1.0, steps: 1.0, heights, valleys: None, flow: Flow::default(), sketch: steepened };
     let mut done = 0;
     for input in pyramid.iter().rev() {
         solver.relax(input, rounds(input), || {
@@ -94,7 +101,7 @@ pub(crate) fn erode(land: &Land, input: &Field, level: u32) -> Result<Eroded> {
     }
     let valleys = valleys.expect("the coarsest grid is small enough to settle valleys on");
     let eroded = if is_true {
-        geology::finish(land, heights, &pyramid[pyramid.len() - 1], land.lattice.whole(level), range, &valleys)
+        geology::finish(land, heights, &pyramid[pyramid.len() - 1], land.lattice.whole(level), range, &valleys, sketch)
     } else {
         let uplifted = tabulate(heights.window, |i| range[0] + (pyramid[0].values[i] - range[0]) * gain);
         weathering::finish(land, heights, &uplifted, range, &valleys)
@@ -116,6 +123,7 @@ impl Solver<'_> {
         let mut floors =
             self.valleys.as_ref().map_or(Field::filled(window, 1e6), |valleys| enlarge(&valleys.steepest, window));
         let mut uplifted = input.clone();
+        let (bounds, mut steepening) = (self.sketch.as_ref().map(|(plan, _)| plan.bounds(land, window)), None);
         for round in 0..rounds {
             report()?;
             self.flow.route(&self.heights, Routing { chance: CHANCE, seed, sea: land.sea() });
@@ -124,25 +132,37 @@ impl Solver<'_> {
                 floors = self.valleys.insert(Valleys::new(land, &self.heights, &uplift, &self.flow)).steepest.clone();
             }
             if round % 2 == 0 && !land.is_young() {
+                steepening = self.sketch.as_mut().map(|(_, it)| it.follow(land, &self.heights, low).values);
                 // Harder rock stands higher.
                 let lift = |i: usize| self.gain * (1.0 + 0.5 * land.carved() * (rock.values[i] - 1.0));
+                let lift = |i: usize| steepening.as_ref().map_or(lift(i), |factors| lift(i) * factors[i]);
                 uplifted = tabulate(window, |i| low + (input.values[i] - low) * lift(i));
             }
             let mut solved = self.heights.values.clone();
             if settling {
                 self.lower_outlets(input, &mut solved);
             }
-            let (steepest, hillslope) = match land.mode {
+            let (mut steepest, hillslope) = match land.mode {
                 Mode::Young(gorges) => (self.confine(gorges, input, &rock, &floors).values, 0.0),
                 Mode::Mature | Mode::Surveyed => (self.threshold(&rock, &floors).values, land.area(HILLSLOPE_AREA)),
                 Mode::Model => (self.steepest(&rock, &uplift, &floors).values, 0.0),
             };
             let hillslope = hillslope / (land.cell(window) * land.cell(window));
             let gentlest = LEAST_SLOPE * land.cell(window) * land.carved();
-            Law { uplifted: &uplifted.values, power: self.power(), hillslope, steepest: &steepest, gentlest }
-                .solve(&self.flow, &mut solved);
+            steepest.iter_mut().zip(steepening.iter().flatten()).for_each(|(steepest, factor)| *steepest *= factor);
+            let law = Law { uplifted: &uplifted.values, power: self.power(), hillslope, steepest: &steepest, gentlest };
+            match &bounds {
+                Some(bounds) => {
+                    solved.iter_mut().enumerate().for_each(|(i, height)| *height = bounds.hold(i, *height));
+                    law.solve_within(&self.flow, &mut solved, |i, height| bounds.hold(i, height));
+                }
+                None => law.solve(&self.flow, &mut solved),
+            }
             let rate = lerp(1.0, RATE, land.carved());
             self.heights = self.crept(&tabulate(window, |i| lerp(self.heights.values[i], solved[i], rate)), input);
+            if let Some(bounds) = &bounds {
+                self.heights = bounds.held(&self.heights);
+            }
             if round % 2 == 1 && !land.is_young() {
                 let shortfall = (high - low) / larger(self.reached(), 1e-3);
                 self.gain = (self.gain * lerp(1.0, shortfall, 0.5)).clamp(1.0, 1.0 + 5.0 * self.power());
@@ -158,6 +178,15 @@ impl Solver<'_> {
             return self.heights.range()[1] - self.range[0];
         }
         let mut ranked = self.heights.values.clone();
+        // Drawn crests reach their heights whatever the gain, and so say nothing of it.
+        if let Some((_, steepening)) = &self.sketch {
+            let [xs, zs] = self.land.lattice.axes(self.heights.window);
+            let free =
+                (0..ranked.len()).filter(|i| !steepening.holds_up(glam::Vec2::new(xs[i % xs.len()], zs[i / xs.len()])));
+            let kg = crate::terrain::hydrology::sketch::knob("KG", 1.1);
+            let free: Vec<_> = free.map(|i| ranked[i] * kg).collect();
+            ranked = if free.len() > ranked.len() / 8 { free } else { ranked };
+        }
         let rank = (ranked.len() as f32 * (1.0 - HIGH_GROUND[0])) as usize;
         (*ranked.select_nth_unstable_by(rank, f32::total_cmp).1 - self.range[0]) / HIGH_GROUND[1]
     }

@@ -19,6 +19,7 @@ use super::skeleton::flow::{Flow, Routing};
 use super::skeleton::law::{CHANCE, LEAST_SLOPE, Law};
 use super::skeleton::valleys::Valleys;
 use super::skeleton::{Eroded, Land, SETTLED};
+use super::sketch::Plan;
 use crate::foundation::math::{ease, hash, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
@@ -45,13 +46,18 @@ pub(super) fn finish(
     window: Window,
     range: [f32; 2],
     valleys: &Valleys,
+    sketch: Option<&Plan>,
 ) -> Eroded {
     let mut tarns = Field::filled(heights.window, 0.0);
     if let Some(glaciers) = &land.params.glaciers {
         (heights, tarns) = troughs::carve(land, glaciers, &heights);
     }
-    let mut rock = bent(land, &ravines(land, shattered(land, &refine::interpolate(&heights, window))));
-    if land.params.relief.is_some() && !land.is_young() {
+    let mut rock = refine::interpolate(&heights, window);
+    if let Some(sketch) = sketch {
+        rock = sketch.crests.bounds(land, window).held(&rock);
+    }
+    let mut rock = bent(land, &ravines(land, shattered(land, &rock)));
+    if land.params.relief.is_some() && !land.is_young() && sketch.is_none() {
         rock = raised(land, rock, uplift, range);
     }
     if let Some(beds) = Beds::new(land, window) {
@@ -59,10 +65,11 @@ pub(super) fn finish(
     }
     let (mut heights, mut sediment) = deposits::lay(land, &rock, valleys);
     let [basins, tarns] = [&valleys.basins, &tarns].map(|depths| refine::interpolate(depths, window).values);
+    let clear = sketch.map(|sketch| sketch.waters.clear_of(land, window).values);
     let [bays, coves] = [(703, 260.0), (704, 90.0)].map(|(salt, size)| land.noise(window, salt, size));
     for (i, height) in heights.values.iter_mut().enumerate() {
-        *height -=
-            larger(larger(basins[i] * land.carved(), tarns[i]), 0.0) * larger(1.0 + 1.6 * bays[i] + coves[i], 0.0);
+        let depth = larger(larger(basins[i] * land.carved(), tarns[i]), 0.0) * clear.as_ref().map_or(1.0, |it| it[i]);
+        *height -= depth * larger(1.0 + 1.6 * bays[i] + coves[i], 0.0);
     }
     let ice = land.params.glaciers.as_ref().map(|glaciers| glaciers::lay(land, glaciers, &mut heights, &mut sediment));
     Eroded { heights, sediment, ice }

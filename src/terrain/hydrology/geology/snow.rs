@@ -18,17 +18,28 @@ const HOLLOW: f32 = 0.4;
 /// Where avalanches double what has fallen.
 const AVALANCHE: f32 = 0.12;
 
+/// How far open ground is above the snow line, by its height and its gradient.
+pub(crate) fn snowfall(climate: &Climate) -> impl Fn(f32, [f32; 2]) -> f32 + use<> {
+    let (line, sun, upwind) = (climate.snow_line as f32, climate.southerly_sun(), heading(climate.wind_from));
+    move |height, [dx, dz]| {
+        let (shade, lee) = (dz.clamp(-1.0, 1.0) * sun, (dx * upwind[0] + dz * upwind[1]).clamp(-1.0, 1.0));
+        (height - line) / UNIT + SHADE * shade + LEE * lee
+    }
+}
+
+/// The cover that a slope keeps of what has come to it.
+pub(crate) fn lying(fallen: f32, slope: f32) -> f32 {
+    saturate(0.5 + 2.5 * (fallen - 0.4 * smoothstep(0.9, 1.7, slope)))
+}
+
 /// The `snow` of masks. `flow` must be routed on `heights`.
 pub(crate) fn cover(land: &Land, climate: &Climate, heights: &Field, flow: &Flow) -> Field {
-    let (window, cell, line) = (heights.window, land.cell(heights.window), climate.snow_line as f32);
+    let (window, cell) = (heights.window, land.cell(heights.window));
     let (mean, slopes) = (blur(heights.clone(), 4), slopes(heights, cell).values);
-    let (upwind, per_rise) = (heading(climate.wind_from), 0.5 / cell);
+    let (snowfall, per_rise) = (snowfall(climate), 0.5 / cell);
     let fallen = stencil(&mean, |i, mean, [west, east, north, south]| {
-        let (dx, dz) = ((east - west) * per_rise, (south - north) * per_rise);
-        let (shade, lee) =
-            (dz.clamp(-1.0, 1.0) * climate.southerly_sun(), (dx * upwind[0] + dz * upwind[1]).clamp(-1.0, 1.0));
         let hollow = ((mean - heights.values[i]) / cell).clamp(-0.25, 0.25);
-        (heights.values[i] - line) / UNIT + SHADE * shade + LEE * lee + HOLLOW * hollow
+        snowfall(heights.values[i], [(east - west) * per_rise, (south - north) * per_rise]) + HOLLOW * hollow
     });
 
     // Square metres of snow that slide through each cell, and that stop on it.
@@ -41,6 +52,6 @@ pub(crate) fn cover(land: &Land, climate: &Climate, heights: &Field, flow: &Flow
     let heaped = blur(Field { window, values: stopped }, 3).values;
     tabulate(window, |i| {
         let avalanche = smaller(AVALANCHE * (heaped[i] / (cell * cell)).sqrt(), 0.2);
-        saturate(0.5 + 2.5 * (fallen.values[i] + avalanche - 0.4 * smoothstep(0.9, 1.7, slopes[i])))
+        lying(fallen.values[i] + avalanche, slopes[i])
     })
 }

@@ -24,11 +24,16 @@ pub(crate) struct Law<'a> {
 impl Law<'_> {
     /// Solves for every cell but the outlets.
     pub fn solve(&self, flow: &Flow, heights: &mut [f32]) {
+        self.solve_within(flow, heights, |_, height| height);
+    }
+
+    /// The same, where `held` gives the height that a cell has instead of the one that the law gives it.
+    pub fn solve_within(&self, flow: &Flow, heights: &mut [f32], held: impl Fn(usize, f32) -> f32) {
         for (cell, receiver) in flow.upstream().filter(|(cell, receiver)| cell != receiver) {
             let (run, below) = (flow.runs[cell], heights[receiver]);
             let kept = run / (run + self.power * (flow.areas[cell] + self.hillslope).sqrt());
             let rise = smaller((self.uplifted[cell] - below) * kept, self.steepest[cell] * run);
-            heights[cell] = below + larger(rise, self.gentlest * run);
+            heights[cell] = held(cell, below + larger(rise, self.gentlest * run));
         }
     }
 }

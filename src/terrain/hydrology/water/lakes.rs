@@ -30,8 +30,8 @@ pub(crate) struct Lakes {
 }
 
 impl Lakes {
-    /// `flow` must be routed on `heights`.
-    pub fn settle(land: &Land, heights: &mut Field, flow: &Flow) -> Self {
+    /// `flow` must be routed on `heights`. A hollow with one of the `wanted` cells in it is a lake, whatever the budget.
+    pub fn settle(land: &Land, heights: &mut Field, flow: &Flow, wanted: &[usize]) -> Self {
         let window = heights.window;
         let brim = flow.filled(heights, 0.0);
         let depth = |i: usize| brim.values[i] - heights.values[i];
@@ -54,6 +54,8 @@ impl Lakes {
             }
         }
         hollows.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let is_wanted = |cells: &[usize]| wanted.iter().any(|cell| cells.contains(cell));
+        hollows.sort_by_cached_key(|(_, cells)| !is_wanted(cells));
 
         let mut settled = flow.filled(heights, 0.1 * LEAST_SLOPE * land.cell(window));
         let mut lakes = Self::none(window);
@@ -61,7 +63,9 @@ impl Lakes {
         let tarns = if land.params.glaciers.is_some() { TARNS } else { 0 };
         let most = 3 + tarns + (200.0 * land.params.lake_coverage) as usize;
         for (_, mut cells) in hollows {
-            if budget < LEAST_CELLS || lakes.basins.len() == most {
+            if is_wanted(&cells) {
+                budget = budget.max(cells.len());
+            } else if budget < LEAST_CELLS || lakes.basins.len() >= most {
                 break;
             }
             // Lakes keep apart, so that every place has one nearest level.

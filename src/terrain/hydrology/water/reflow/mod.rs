@@ -18,6 +18,7 @@ mod tests;
 use self::line::{Line, Stretch, lost_pieces};
 use self::network::Network;
 use self::pond::Pond;
+use self::profile::Profiles;
 use super::lakes::REACH;
 use super::surface::Surface;
 use crate::foundation::math::{ease, fingerprint, larger, lerp, saturate, smaller};
@@ -26,6 +27,7 @@ use crate::terrain::grid::buckets::Buckets;
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::ribbon::{Piece, Ribbons};
 use crate::terrain::hydrology::Watershed;
+use crate::terrain::layers::lake::Basin;
 use crate::terrain::soundings::Soundings;
 use crate::terrain::{Field, Rect};
 use crate::world::{Point, ReflowKind};
@@ -79,9 +81,19 @@ pub(crate) struct Reflow {
 }
 
 impl Reflow {
-    /// `None` if no edit has touched any water.
-    pub(in crate::terrain) fn solve(watershed: &Watershed, soundings: &Soundings, kind: ReflowKind) -> Option<Self> {
-        let mut network = Network::new(watershed, soundings, kind == ReflowKind::Detours)?;
+    /// `None` if no edit has touched any water, or made any.
+    pub(in crate::terrain) fn solve(
+        watershed: &Watershed,
+        soundings: &Soundings,
+        basins: &[Basin],
+        kind: ReflowKind,
+    ) -> Option<Self> {
+        let profiles = Profiles::measure(watershed, soundings);
+        if basins.is_empty() && !profiles.is_touched {
+            return None;
+        }
+        let mut network = Network::new(watershed, soundings, profiles, kind == ReflowKind::Detours);
+        basins.iter().for_each(|basin| network.fill(basin));
         let lines = network.settle();
         let Network { ponds, drained, burials, .. } = network;
         let (ponds, world): (Vec<_>, _) = (ponds.into_iter().flatten().collect(), watershed.lattice.bounds());

@@ -48,6 +48,8 @@ pub(super) enum Channel {
 pub(super) struct Profiles {
     pub rivers: Vec<Vec<Gauge>>,
     pub finest: u32,
+    /// Whether an edit comes near any river or lake.
+    pub is_touched: bool,
 }
 
 /// The grid on which a river of some half width is a few samples wide.
@@ -72,7 +74,7 @@ fn section(line: &[[f32; 4]], index: usize, cell: f32) -> [[f32; 2]; 3] {
 
 impl Profiles {
     /// `None` if no edit comes near a river or a lake.
-    pub fn measure(watershed: &Watershed, soundings: &Soundings) -> Option<Self> {
+    pub fn measure(watershed: &Watershed, soundings: &Soundings) -> Self {
         let lattice = &*watershed.lattice;
         let lines: Vec<_> = watershed.rivers.iter().map(stations).collect();
         let near_edits = |line: &Vec<[f32; 4]>| {
@@ -82,9 +84,8 @@ impl Profiles {
             (0..line.len()).filter(|&index| edited[index]).collect::<Vec<_>>()
         };
         let touched: Vec<_> = lines.iter().map(near_edits).collect();
-        if touched.iter().all(Vec::is_empty) && !watershed.lake_bounds.iter().any(|&lake| soundings.is_edited(lake)) {
-            return None;
-        }
+        let is_touched = touched.iter().any(|it| !it.is_empty())
+            || watershed.lake_bounds.iter().any(|&lake| soundings.is_edited(lake));
         let each =
             || lines.iter().zip(&touched).flat_map(|(line, touched)| touched.iter().map(move |&index| (line, index)));
         let metres: f32 = each().map(|(line, index)| distance(line[index], line[index.saturating_sub(1)])).sum();
@@ -111,7 +112,7 @@ impl Profiles {
             };
             rivers.push(gauges(watershed, line, &sections, floor.unwrap_or(f32::MIN)));
         }
-        Some(Self { rivers, finest })
+        Self { rivers, finest, is_touched }
     }
 }
 

@@ -11,6 +11,7 @@ mod tests;
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
 pub(crate) use self::bed::BedShapes;
@@ -92,6 +93,7 @@ impl<'a> Network<'a> {
         flow: &'a Flow,
         lakes: &'a Lakes,
         ice: Option<&'a Field>,
+        sketched: &[Vec<Vec2>],
     ) -> (Vec<River>, Vec<Vec<Piece>>, Terraces) {
         let mut network = Self {
             land,
@@ -107,6 +109,7 @@ impl<'a> Network<'a> {
         for course in &land.params.courses {
             network.add_course(course);
         }
+        sketched.iter().for_each(|line| network.add_sketched(line));
         let (stems, seed) = (network.stems(), |number: usize| hash(land.seed, number as i32, 73));
         if land.params.river_forms.is_some() {
             let course = |(number, stem): (usize, &Vec<usize>)| network.course(stem, seed(number));
@@ -218,14 +221,50 @@ impl<'a> Network<'a> {
         let half = larger(course.width as f32 / 2.0, 0.75 * self.land.lattice.spacing(0) as f32);
         let mut line: Vec<Station> =
             course_line(self.land, course, self.cell()).into_iter().map(|[x, z]| [x, z, 0.0, half]).collect();
+        if !course.ends_in_pool {
+            self.carry_on(&mut line, half);
+        }
+        curve::smooth(&mut line, 4);
+        self.add(curve::respace(&line, larger(1.2 * half, self.cell() / 2.0)), Some(course));
+    }
+
+    /// A river that keeps close to a line, and has the width and the bends that nature would give it.
+    fn add_sketched(&mut self, points: &[Vec2]) {
+        const STRAYING: f32 = 30.0;
+        let (land, window, least) = (self.land, self.heights.window, 1.2 * self.land.params.river_width as f32);
+        let mut half = larger(least, 0.75 * land.lattice.spacing(0) as f32);
+        let station = |&Vec2 { x, y: z }: &Vec2| {
+            let middle = place(window, self.cell_at([x, z, 0.0, 0.0]));
+            disc(window, middle, 2.0, |cell, _| half = larger(half, self.station(cell)[3]));
+            [x, z, 0.0, half]
+        };
+        let mut line: Vec<Station> = points.iter().map(station).collect();
+        // The river that it joins is no wider for that.
+        let last = line.len() - 1;
+        let upstream = line[last.saturating_sub(6)][3];
+        line.iter_mut().for_each(|station| station[3] = smaller(station[3], upstream));
+        let step = larger(0.6 * upstream, 2.0 * land.scale).max(2.0 * land.lattice.spacing(0) as f32);
+        let valley = Valley { land, heights: self.heights, seed: hash(land.seed, self.rivers.len() as i32, 75) };
+        let mut line = valley.wander(&line, land.params.river_forms.as_ref().map_or(0.3, |forms| forms.meanders));
+        for station in &mut line {
+            let at = Vec2::new(station[0], station[1]);
+            let nearest = points.iter().min_by(|a, b| a.distance(at).total_cmp(&b.distance(at))).unwrap_or(&at);
+            [station[0], station[1]] = (nearest + (at - nearest).clamp_length_max(STRAYING)).into();
+        }
+        self.carry_on(&mut line, upstream);
+        let mut line = curve::respace(&line, step);
+        curve::smooth(&mut line, 4);
+        self.add(line, None);
+    }
+
+    /// Takes a line on down the drainage, to a lake or an outlet.
+    fn carry_on(&self, line: &mut Vec<Station>, half: f32) {
         let mut cell = self.cell_at(line[line.len() - 1]);
-        while !course.ends_in_pool && self.flow.receivers[cell] as usize != cell && self.lakes.over(cell).is_none() {
+        while self.flow.receivers[cell] as usize != cell && self.lakes.over(cell).is_none() {
             cell = self.flow.receivers[cell] as usize;
             let [x, z, _, natural] = self.station(cell);
             line.push([x, z, 0.0, larger(natural, half)]);
         }
-        curve::smooth(&mut line, 4);
-        self.add(curve::respace(&line, larger(1.2 * half, self.cell() / 2.0)), Some(course));
     }
 
     fn square(&self, station: Station) -> [i32; 2] {

@@ -14,6 +14,7 @@ use crate::terrain::features::Mouth;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::grid::raster::place;
 use crate::terrain::hydrology::Watershed;
+use crate::terrain::layers::lake::Basin;
 use crate::terrain::soundings::Soundings;
 use crate::terrain::{Lattice, Rect};
 use crate::world::Point;
@@ -75,9 +76,8 @@ fn group<T>(line: &[T], first: usize) -> &[T] {
 }
 
 impl<'a> Network<'a> {
-    /// `None` if no edit comes near any water.
-    pub fn new(watershed: &'a Watershed, soundings: &'a Soundings, has_detours: bool) -> Option<Self> {
-        let (lattice, profiles) = (&*watershed.lattice, Profiles::measure(watershed, soundings)?);
+    pub fn new(watershed: &'a Watershed, soundings: &'a Soundings, profiles: Profiles, has_detours: bool) -> Self {
+        let lattice = &*watershed.lattice;
         let mut index = Squares::new(lattice.bounds());
         for (river, gauges) in profiles.rivers.iter().enumerate() {
             for first in (0..gauges.len()).step_by(GROUP) {
@@ -85,7 +85,24 @@ impl<'a> Network<'a> {
             }
         }
         let (ways, ponds, drained, burials) = Default::default();
-        Some(Self { watershed, soundings, lattice, has_detours, profiles, ways, index, ponds, drained, burials })
+        Self { watershed, soundings, lattice, has_detours, profiles, ways, index, ponds, drained, burials }
+    }
+
+    /// Puts water in what later edits have left of a lake that was dug.
+    pub fn fill(&mut self, Basin { level, window, is_within }: &Basin) {
+        let ground = |at: [i32; 2]| {
+            let place = [0, 1].map(|axis| self.lattice.line(axis, i64::from(at[axis]) << window.level) as f32);
+            self.soundings.at(window.level, place)[1]
+        };
+        let sample = |i: usize| [window.x + (i % window.width) as i32, window.z + (i / window.width) as i32];
+        let mut flooded: Vec<_> =
+            (0..window.len()).filter(|&i| is_within[i]).map(sample).filter(|&at| ground(at) < *level).collect();
+        let Some(deepest) = (0..flooded.len()).min_by(|&a, &b| ground(flooded[a]).total_cmp(&ground(flooded[b])))
+        else {
+            return;
+        };
+        flooded.swap(0, deepest);
+        self.keep_pond(Pond::new(self.lattice, window.level, *level, &flooded, |at| Some(ground(at))));
     }
 
     /// All the rivers that there now are, in the order of their numbers.
@@ -291,6 +308,26 @@ impl<'a> Network<'a> {
         near.any(|(_, pond)| pond.level > gauge.station[2] - LOW_BANK && pond.covers(self.lattice, gauge.lowest))
     }
 
+    /// A pond takes the place of those that it covers.
+    fn keep_pond(&mut self, mut pond: Pond) {
+        let is_covered = |level: f32, sink: [f32; 2]| level <= pond.level && pond.covers(self.lattice, sink);
+        let covered: Vec<_> = self
+            .ponds_touching(pond.bounds)
+            .filter(|(_, old)| is_covered(old.level, old.sink))
+            .map(|it| it.0)
+            .collect();
+        let lake = covered
+            .into_iter()
+            .filter_map(|old| self.ponds[old].take()?.lake)
+            .fold(pond.lake, |own, old| own.or(Some(old)));
+        pond.lake = lake.or(self.watershed.lake_at(pond.sink[0], pond.sink[1]).filter(|&lake| {
+            self.watershed.outlines[lake].level < pond.level
+                && self.ponds.iter().flatten().all(|other| other.lake != Some(lake))
+        }));
+        self.index.insert(Feature::Pond(self.ponds.len()), pond.bounds);
+        self.ponds.push(Some(pond));
+    }
+
     /// Keeps the ponds of a pouring, and makes its way into the nodes that follow the station `after`.
     fn lay(
         &mut self,
@@ -304,24 +341,7 @@ impl<'a> Network<'a> {
             let [x, z, surface, _] = self.profiles.rivers[other as usize][gauge as usize].station;
             way.push([x, z, surface]);
         }
-        for mut pond in ponds {
-            let is_covered = |level: f32, sink: [f32; 2]| level <= pond.level && pond.covers(self.lattice, sink);
-            let covered: Vec<_> = self
-                .ponds_touching(pond.bounds)
-                .filter(|(_, old)| is_covered(old.level, old.sink))
-                .map(|it| it.0)
-                .collect();
-            let lake = covered
-                .into_iter()
-                .filter_map(|old| self.ponds[old].take()?.lake)
-                .fold(pond.lake, |own, old| own.or(Some(old)));
-            pond.lake = lake.or(self.watershed.lake_at(pond.sink[0], pond.sink[1]).filter(|&lake| {
-                self.watershed.outlines[lake].level < pond.level
-                    && self.ponds.iter().flatten().all(|other| other.lake != Some(lake))
-            }));
-            self.index.insert(Feature::Pond(self.ponds.len()), pond.bounds);
-            self.ponds.push(Some(pond));
-        }
+        ponds.into_iter().for_each(|pond| self.keep_pond(pond));
         let mut line = self.smoothed(after, way, half_width, grid);
         for station @ &mut [x, z, ..] in &mut line {
             let is_drowned = self

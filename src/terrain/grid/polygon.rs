@@ -10,7 +10,7 @@ type Bounds = [[f32; 2]; 2];
 const EMPTY: Bounds = [[f32::MAX; 2], [f32::MIN; 2]];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Polygon {
+pub(crate) struct Polygon {
     /// The last corner, and then all of them, so that each pair of neighbours is an edge.
     ring: Vec<[f32; 2]>,
     /// A binary tree over runs of edges, which lie together since they follow the outline. The root is at 1, and the

@@ -1,0 +1,234 @@
+//! Peaks and ridges.
+
+use glam::Vec2;
+
+use super::bounds::{Bounds, height_at, highest, stamp, traced};
+use crate::foundation::math::{ease, hash, heading, larger, lerp, saturate, smaller, unit};
+use crate::terrain::grid::curve;
+use crate::terrain::grid::raster::{place, tabulate};
+use crate::terrain::hydrology::skeleton::Land;
+use crate::terrain::{Field, Window};
+use crate::world::Sketch;
+
+/// The metres between the points of a ridge, and within which a crest bounds the ground.
+const RIDGE_STEP: f32 = 40.0;
+const REACH: f32 = 1500.0;
+/// As rise over run: the uplift round a crest, a ridge's sides at the least and the most, and its crest below a peak.
+const UPLIFT_SIDE: f32 = 0.4;
+const RIDGE_SIDES: [f32; 2] = [0.35, 0.85];
+const SHOULDER: f32 = 0.3;
+/// The metres from a crest to the ring on which its flanks are judged, and to which they steepen.
+const FLANKS: [f32; 2] = [600.0, 2600.0];
+/// The metres from its place within which a summit may come to stand.
+const SUMMIT: f32 = 50.0;
+
+pub(super) struct Peak {
+    pub at: Vec2,
+    pub height: f32,
+    sharpness: f32,
+    /// The ways that a horn's arêtes run.
+    aretes: Vec<Vec2>,
+    k: [f32; 4],
+}
+
+pub(crate) struct Crests {
+    pub(super) peaks: Vec<Peak>,
+    /// The points of each, with their heights.
+    pub(super) ridges: Vec<Vec<(Vec2, f32)>>,
+    low: f32,
+}
+
+/// How many times as steep as its rock allows the land round each crest has to be, to hold that up.
+pub(crate) struct Steepening(Vec<Flank>, f32);
+
+struct Flank {
+    at: Vec2,
+    /// The mean height wanted on the ring round it.
+    wanted: f32,
+    factor: f32,
+}
+
+/// How far the ground some metres from a crest may rise above its shape. Farther off, other mountains have their say.
+fn slack(metres: f32) -> f32 {
+    let past = larger(metres - 400.0, 0.0);
+    0.0015 * past * past
+}
+
+impl Peak {
+    /// The metres below the summit of its shape, some way from it.
+    fn drop(&self, way: Vec2) -> f32 {
+        let metres = way.length();
+        let along = self.aretes.iter().map(|arete| arete.dot(way)).fold(0.0, larger);
+        let aside = larger(metres * metres - along * along, 0.0).sqrt();
+        let horn = self.k[0] * along + self.k[1] * aside + self.k[2] * metres / (metres + self.k[3]);
+        let dome = 0.6 * ((metres * metres + 62_500.0).sqrt() - 250.0) + 0.14 * metres;
+        lerp(dome, horn, self.sharpness)
+    }
+}
+
+impl Crests {
+    /// `range` is that of the dry `ground` before erosion.
+    pub(super) fn new(land: &Land, sketch: &Sketch, ground: &Field, [low, high]: [f32; 2]) -> Self {
+        let peak = |(number, peak): (i32, &crate::world::Peak)| {
+            let luck = |salt: i32| f64::from(unit(hash(hash(land.seed, number, 79), salt, 0)));
+            let count = 3 + i32::from(luck(0) < 0.6);
+            let arete =
+                |it: i32| heading(360.0 * (luck(1) + (f64::from(it) + 0.35 * luck(2 + it)) / f64::from(count))).into();
+            let at = glam::DVec2::from(peak.position.0).as_vec2();
+            Peak {
+                at,
+                height: peak.height as f32,
+                sharpness: peak.sharpness as f32,
+                aretes: (0..count).map(arete).collect(),
+                k: [super::knob("K0", 0.5), super::knob("K1", 0.7), super::knob("K2", 420.0), super::knob("K3", 500.0)],
+            }
+        };
+        let (peaks, relief): (Vec<_>, _) = ((0..).zip(&sketch.peaks).map(peak).collect(), high - low);
+        let ridge = |(number, ridge): (i32, &crate::world::SketchLine)| {
+            let line = traced(land, &ridge.points, RIDGE_STEP);
+            let crest = |(index, &at): (usize, &Vec2)| {
+                let (along, from_end) =
+                    (index as f32 * RIDGE_STEP, index.min(line.len() - 1 - index) as f32 * RIDGE_STEP);
+                let [swell, notch] = [900.0, 330.0]
+                    .map(|metres| curve::noise(hash(land.seed, number, 80), metres as i32, along / metres) - 0.5);
+                let rise = relief * (lerp(0.7, 1.0, ease(from_end / 1100.0)) + 0.2 * swell + 0.06 * notch);
+                let own = if land.is_young() {
+                    larger(height_at(land, ground, at), low) + 0.22 * rise
+                } else {
+                    low + 0.62 * rise
+                };
+                let shoulder = |peak: &Peak| {
+                    peak.height - larger(SHOULDER * at.distance(peak.at), 0.6 * peak.drop(at - peak.at).min(350.0))
+                };
+                let raised = peaks.iter().map(|peak| shoulder(peak) + 90.0 * swell).fold(own, larger);
+                (at, peaks.iter().map(|peak| shoulder(peak) + slack(at.distance(peak.at))).fold(raised, smaller))
+            };
+            line.iter().enumerate().map(crest).collect()
+        };
+        Self { ridges: (0..).zip(&sketch.ridges).map(ridge).collect(), peaks, low }
+    }
+
+    pub(super) fn lower_ridges(&mut self, highest: impl Fn(Vec2) -> f32) {
+        self.ridges.iter_mut().flatten().for_each(|(at, height)| *height = smaller(*height, highest(*at)));
+    }
+
+    /// The points of ridges about `step` apart.
+    fn ridge_points(&self, step: f32) -> impl Iterator<Item = (Vec2, f32)> {
+        self.ridges.iter().flat_map(move |ridge| ridge.iter().copied().step_by(((step / RIDGE_STEP) as usize).max(1)))
+    }
+
+    /// The ground with a massif centred on each crest.
+    pub(super) fn uplift(&self, land: &Land, ground: &Field) -> Field {
+        let (window, reach) = (ground.window, 4500.0 * land.scale);
+        let (ks, kr) = (super::knob("KS", UPLIFT_SIDE), super::knob("KR", 0.6));
+        let (spurs, ribs) = (land.noise(window, 782, 1700.0), land.noise(window, 783, 650.0));
+        let (mut massifs, mut nearness) = (Field::filled(window, -1e9), Field::filled(window, 0.0));
+        for (at, height) in self.peaks.iter().map(|peak| (peak.at, peak.height)).chain(self.ridge_points(200.0)) {
+            let side = |i: usize| ks * (1.0 + 0.5 * spurs[i] + 0.3 * ribs[i]) * if land.is_young() { 1.4 } else { 1.0 };
+            stamp(land, &mut massifs, at, 1.6 * reach, |massif, i, metres| larger(massif, height - side(i) * metres));
+            stamp(land, &mut nearness, at, kr * reach, |nearness, _, metres| {
+                larger(nearness, 1.0 - metres / (kr * reach))
+            });
+        }
+        tabulate(window, |i| {
+            let (own, massif) = (ground.values[i], massifs.values[i]);
+            // Old land keeps its surface, and the sea its bed.
+            let kept = land.is_young() || own < land.sea();
+            larger(
+                massif,
+                if kept { own } else { lerp(own, larger(massif, smaller(own, self.low)), ease(nearness.values[i])) },
+            )
+        })
+    }
+
+    pub fn bounds(&self, land: &Land, window: Window) -> Bounds {
+        let (mut bounds, [xs, zs]) = (Bounds::none(window), land.lattice.axes(window));
+        let [east, south, ribs] =
+            [(784, 700.0), (785, 700.0), (786, 380.0)].map(|(salt, size)| land.noise(window, salt, size));
+        for peak in &self.peaks {
+            let drop = |i: usize, metres: f32| {
+                let [column, row] = place(window, i).map(|it| it as usize);
+                let bent = Vec2::new(east[i], south[i]) * smaller(0.4 * metres, 220.0);
+                peak.drop(Vec2::new(xs[column], zs[row]) - peak.at + bent) * (1.0 + 0.12 * ribs[i])
+            };
+            let k = super::knob("KF", 0.1);
+            stamp(
+                land,
+                &mut bounds.floor,
+                peak.at,
+                larger(1.5 * (peak.height - self.low), REACH),
+                |floor, i, metres| larger(floor, peak.height - drop(i, metres) - k * larger(metres - 400.0, 0.0)),
+            );
+            stamp(land, &mut bounds.ceiling, peak.at, REACH, |ceiling, i, metres| {
+                smaller(ceiling, peak.height - 0.85 * drop(i, metres) + slack(metres))
+            });
+        }
+        let mut sides = Field::filled(window, -1e9);
+        let mut away = Field::filled(window, REACH);
+        for (at, height) in self.ridge_points(land.cell(window)) {
+            stamp(land, &mut bounds.floor, at, REACH, |floor, i, metres| {
+                larger(floor, height - RIDGE_SIDES[1] * metres * (1.0 + 0.4 * ribs[i]))
+            });
+            stamp(land, &mut sides, at, REACH, |side, _, metres| larger(side, height - RIDGE_SIDES[0] * metres));
+            stamp(land, &mut away, at, REACH, |away, _, metres| smaller(away, metres));
+        }
+        let ceiling = tabulate(window, |i| {
+            let of_ridge = if away.values[i] < REACH { sides.values[i] + slack(away.values[i]) } else { 1e9 };
+            larger(smaller(bounds.ceiling.values[i], of_ridge), bounds.floor.values[i])
+        });
+        Bounds { ceiling, ..bounds }
+    }
+
+    pub fn steepening(&self) -> Steepening {
+        let of_peak = |peak: &Peak| {
+            (peak.at, peak.height - 0.42 * (peak.drop(Vec2::X * FLANKS[0]) + peak.drop(Vec2::Y * FLANKS[0])))
+        };
+        let of_ridges = self.ridge_points(FLANKS[0]).map(|(at, height)| (at, height - 0.38 * FLANKS[0]));
+        Steepening(
+            self.peaks
+                .iter()
+                .map(of_peak)
+                .chain(of_ridges)
+                .map(|(at, wanted)| Flank { at, wanted, factor: 1.0 })
+                .collect(),
+            super::knob("KH", 2000.0),
+        )
+    }
+
+    /// Brings each summit to its height, and keeps the ground round it lower.
+    pub(super) fn make_good(&self, land: &Land, heights: &mut Field) {
+        const ROUND: f32 = 450.0;
+        for peak in &self.peaks {
+            let (top, summit) = highest(land, heights, peak.at, SUMMIT);
+            let shape = |metres: f32| saturate(1.0 - metres / ROUND) * saturate(1.0 - metres / ROUND);
+            stamp(land, heights, summit, ROUND, |height, _, metres| {
+                smaller(
+                    height + (peak.height - top) * shape(metres),
+                    peak.height - 0.2 * metres + slack(metres + 200.0),
+                )
+            });
+        }
+    }
+}
+
+impl Steepening {
+    /// Whether a place owes its height to a crest.
+    pub fn holds_up(&self, at: Vec2) -> bool {
+        self.0.iter().any(|flank| flank.at.distance(at) < self.1)
+    }
+
+    /// Moves toward what some heights need, and gives the factor at each of their samples.
+    pub fn follow(&mut self, land: &Land, heights: &Field, low: f32) -> Field {
+        let [mut sums, mut weights] = [0.0; 2].map(|it| Field::filled(heights.window, it));
+        for Flank { at, wanted, factor } in &mut self.0 {
+            let ring = (0..12).map(|step| *at + Vec2::from(heading(30.0 * f64::from(step))) * FLANKS[0]);
+            let reached = ring.map(|at| height_at(land, heights, at)).sum::<f32>() / 12.0;
+            *factor = (*factor * lerp(1.0, larger(*wanted - low, 1.0) / larger(reached - low, 1.0), 0.5))
+                .clamp(0.5, super::knob("KM", 2.2));
+            let weight = |metres: f32| ease(1.0 - metres / FLANKS[1]);
+            stamp(land, &mut sums, *at, FLANKS[1], |sum, _, metres| sum + (*factor - 1.0) * weight(metres));
+            stamp(land, &mut weights, *at, FLANKS[1], |sum, _, metres| sum + weight(metres));
+        }
+        tabulate(heights.window, |i| 1.0 + sums.values[i] / larger(weights.values[i], 0.7))
+    }
+}
