@@ -73,10 +73,11 @@ fn march(@builtin(position) texel: vec4f) -> CloudTexel {
     let searched = min(farthest_around(uv * frame.size) * length(ray) / 1e3, NO_GROUND);
     let limit = select(searched * frame.weather.is_low, NO_GROUND, searched == NO_GROUND);
     var cloud = clouds_along(direction, limit * 1e3, pixel_noise(texel.xy));
-    if frame.weather.showers > 0.0 {
+    if limit * frame.weather.showers > 0.0 {
         let rain = showers_along(direction, limit * 1e3, pixel_noise(texel.xy));
         let behind = cloud.light.a * (1.0 - rain.light.a);
-        cloud = Cloud(over(rain.light, cloud.light), mix(rain.span, cloud.span, behind / (behind + rain.light.a + 1e-6)));
+        let span = mix(rain.span, cloud.span, behind / (behind + rain.light.a + 1e-6));
+        cloud = Cloud(over(rain.light, cloud.light), span);
     }
     let sunlit = sunlit_air(direction, searched * 1e3, pixel_noise(texel.yx));
     let span = vec4f(cloud.span * (cloud.light.a / 1e3), searched, sunlit);

@@ -101,7 +101,7 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         return vec4f(in.albedo * (shading * shading), IS_CHART);
     }
     let relative = view_ray(pixel.xy) * depth_at(pixel.xy);
-    if frame.weather.soak > 0.0 {
+    if in.open_sky * frame.weather.soak > 0.0 {
         in = soaked(in, relative, facet_at(pixel.xy, relative));
     }
     // What does not sway itself may lie in the shadow of what does.

@@ -59,7 +59,7 @@ fn waves_at(water: Water, dither: f32) -> Waves {
     let stir = 0.004 + frame.wind * 0.13 * select(gusts, 0.25 + 0.5 * gusts, water.is_sea) + 0.05 * min(speed, 2.5);
     let ripples = 8.0 * drifting(plane, RIPPLES_LAYER, RIPPLE_SPAN, flow).xy;
     var waves = Waves(ripples * stir, 2.0 * stir * stir * smoothstep(-5.5, -1.5, plane.blur), 0.0);
-    if frame.weather.falling > 0.0 {
+    if water.normal.y * frame.weather.falling > 0.0 {
         waves = Waves(waves.slope + rain_rings(water.relative), waves.unseen + 0.004 * frame.weather.falling, 0.0);
     }
     if speed > FOAMING.x {

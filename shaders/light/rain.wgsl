@@ -20,5 +20,6 @@ fn rain_rings(relative: vec3f) -> vec2f {
     let behind = (0.35 * fract(turns) - length(off)) * 9.0;
     let crests = wave(vec4f(behind * 1.5)).x * saturate(1.0 - abs(2.0 * behind - 1.0));
     let seen = fading(0.01, 0.05, length(relative) * frame.footprint) * (1.0 - snowiness(frame.eye.y));
-    return normalize(off + 1e-5) * (0.5 * crests * (1.0 - fract(turns)) * seen * f32(luck.z < frame.weather.falling + 0.1));
+    let is_struck = luck.z < frame.weather.falling + 0.1;
+    return normalize(off + 1e-5) * (0.5 * crests * (1.0 - fract(turns)) * seen * f32(is_struck));
 }

@@ -37,7 +37,8 @@ fn shower_at(world: vec3f) -> f32 {
 // Its span is in metres.
 fn showers_along(direction: vec3f, metres: f32, dither: f32) -> Cloud {
     let to_base = (frame.weather.base + 200.0 - frame.eye.y) / direction.y;
-    let reach = min(min(metres, SHOWER_REACH * frame.weather.span), select(FAR_AWAY, max(to_base, 0.0), direction.y > 0.0));
+    let under_cloud = select(FAR_AWAY, max(to_base, 0.0), direction.y > 0.0);
+    let reach = min(min(metres, SHOWER_REACH * frame.weather.span), under_cloud);
     // The sunlight and the share of the ray that have been stopped, the distance at which, and its square.
     var sum = vec4f(0.0);
     for (var index = 0u; index < SHOWER_STEPS; index++) {

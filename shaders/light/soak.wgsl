@@ -1,4 +1,5 @@
-// What rain and snow leave on a surface. Water in its pores darkens it, and a film over it shines (Lekner and Dorf 1988).
+// What rain and snow leave on a surface. Water in its pores darkens it, and a film over it shines
+// (Lekner and Dorf 1988).
 #include common/gbuffer
 #include common/nearfield
 #include light/rain
@@ -29,7 +30,8 @@ fn soaked(dry: Surface, relative: vec3f, facet: vec3f) -> Surface {
     it.albedo *= mix(1.0, WET_ALBEDOS[u32(it.kind == LEAF || it.inner_light > 0.1 || it.metal > 0.5)], wet);
     it.roughness = mix(it.roughness, min(it.roughness, WET_ROUGHNESS), wet * wet);
     if CLOSE_DETAIL > 0u && length(relative) < NEARFIELD_REACH.y {
-        let under = puddle(it, relative, facet, noise.g) * (1.0 - snowy) * fading(NEARFIELD_REACH.x, NEARFIELD_REACH.y, length(relative));
+        let near = fading(NEARFIELD_REACH.x, NEARFIELD_REACH.y, length(relative));
+        let under = puddle(it, relative, facet, noise.g) * (1.0 - snowy) * near;
         let rings = rain_rings(relative) * saturate(20.0 * frame.weather.falling);
         it.normal = normalize(mix(it.normal, vec3f(rings.x, 1.0, rings.y), under));
         it.roughness = mix(it.roughness, 0.06, under);

@@ -21,14 +21,13 @@ const MOVING: [(&str, &str); 10] = [
     ("F", "Walk or fly"),
     ("T", "Scenic flight"),
 ];
-const PLACES: [(&str, &str); 14] = [
+const PLACES: [(&str, &str); 13] = [
     ("R", "New seed"),
     ("[  ]", "Previous seed, next seed"),
     ("K", "Star this place"),
     ("M", "Large map"),
     ("L", "Names on the land"),
     ("O", "Photo mode"),
-    ("Ctrl+C, Ctrl+V", "Copy a link, go to one"),
     ("Home, 1 to 9", "Opening view, bookmarks"),
     ("H", "Hide the panel"),
     ("P", "Pause wind and water"),
@@ -67,9 +66,10 @@ fn column(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (impl Into<Ric
 
 /// Says whether it is to stay open.
 pub(super) fn show(context: &Context, is_editing: bool) -> bool {
-    let undo =
-        [(Key::Z, "Undo"), (Key::Y, "Redo")].map(|(key, name)| (KeyboardShortcut::new(Modifiers::COMMAND, key), name));
-    let shortcuts = COMMANDS.map(|(_, name, shortcut)| (shortcut, name.trim_end_matches('…'))).into_iter().chain(undo);
+    let others = [(Key::Z, "Undo"), (Key::Y, "Redo"), (Key::C, "Copy a link"), (Key::V, "Go to a link")]
+        .map(|(key, name)| (KeyboardShortcut::new(Modifiers::COMMAND, key), name));
+    let shortcuts =
+        COMMANDS.map(|(_, name, shortcut)| (shortcut, name.trim_end_matches('…'))).into_iter().chain(others);
     let is_mac = context.os() == egui::os::OperatingSystem::Mac;
     let written = shortcuts.map(|(shortcut, name)| (shortcut.format(&egui::ModifierNames::NAMES, is_mac), name));
     let modal = Modal::new(Id::unique("all keys")).frame(theme::card()).show(context, |ui| {

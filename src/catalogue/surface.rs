@@ -48,6 +48,7 @@ pub(crate) struct Surface {
     #[expect(dead_code, reason = "the world file's schema reads it")]
     description: String,
     pub family: Family,
+    #[serde(default)]
     pub footing: Footing,
     /// Seen underfoot.
     pub fine: Tiling,

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
+use serde_json::json;
 use tiff::encoder::Compression;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -216,5 +217,33 @@ fn resume_state() {
         // A forged record may claim another piece's file and remove it, which the next run puts right.
         (0..2).for_each(|_| _ = run());
         assert!(images() == before && outside.exists() && export.awaiting().is_empty());
+    });
+}
+
+/// Strokes that cross, repeat a point or leave the world must give ground, and at worst a warning.
+#[test]
+fn sketches_and_lakes() {
+    fuzz(25, |mutator| {
+        let mut line = |least: usize| {
+            let count = least + mutator.below(4);
+            let mut number = || *mutator.pick(&[-9e4, -2000.0, -1999.0, -700.0, 0.0, 0.01, 300.0, 1500.0, 2000.0]);
+            (0..count).map(|_| [number(), number()]).collect::<Vec<_>>()
+        };
+        let [ridges, rivers, lakes, coasts] =
+            [2, 2, 3, 3].map(|least| json!([{ "points": line(least) }, { "points": line(least) }]));
+        let (places, pond) = (line(0), json!([{ "type": "lake", "points": line(3) }]));
+        let peak = |at| json!({ "position": at, "height": mutator.pick(&[-9000, 0, 700, 9000]) });
+        let peaks: Vec<_> = places.into_iter().map(peak).collect();
+        let sketch = json!({ "peaks": peaks, "ridges": ridges, "rivers": rivers, "lakes": lakes, "coasts": coasts });
+        let hydrology = json!({ "resolution": 64, "seaLevel": mutator.pick(&[None, Some(20)]) });
+        let world = json!({
+            "tileSize": 4000, "segments": 64, "terrain": {}, "altitudeRange": [0, 900],
+            "hydrology": hydrology, "sketch": sketch, "edits": pond,
+        });
+        let terrain = crate::tests::terrain(&world.to_string());
+        assert!(
+            (-20..20).map(|step| f64::from(step) * 99.0).all(|at| terrain.height_at(at, -at).is_finite()),
+            "{world}"
+        );
     });
 }

@@ -6,7 +6,8 @@ use crate::app::pilot::Pilot;
 use crate::editor::GroundPicker;
 use crate::explore::Camera;
 
-/// The pitch of a view from the south and above, and of one from overhead.
+/// The pitch of a view that has the skyline in it, of one from the south and above, and of one from overhead.
+const SCENIC: f32 = -0.3;
 const ASLANT: f32 = -0.7;
 const OVERHEAD: f32 = -1.55;
 
@@ -62,9 +63,18 @@ impl Framing {
 
     /// A view from the south and above of everything within `reach` of a place.
     pub fn overlook(self, pilot: &Pilot, at: DVec2, reach: f64) -> Camera {
+        self.taking_in(pilot, at, reach, ASLANT)
+    }
+
+    /// The same from lower down, so that summits stand against the sky.
+    pub fn behold(self, pilot: &Pilot, at: DVec2, reach: f64) -> Camera {
+        self.taking_in(pilot, at, reach, SCENIC)
+    }
+
+    fn taking_in(self, pilot: &Pilot, at: DVec2, reach: f64, pitch: f32) -> Camera {
         let least = (50.0 * pilot.land.scene.terrain.lattice().spacing(0)).max(40.0);
         let target = DVec3::new(at.x, pilot.land.rough_height(at), at.y);
-        self.facing(pilot, target, ASLANT, (reach * 1.9 / f64::from(self.width)).max(least))
+        self.facing(pilot, target, pitch, (reach * 1.9 / f64::from(self.width)).max(least))
     }
 
     /// What is in the middle of the picture, from as far as now: from overhead, or else with north ahead.

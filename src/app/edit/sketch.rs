@@ -56,6 +56,21 @@ fn hint(pen: Option<Pen>) -> &'static str {
     }
 }
 
+/// As in the other tabs. Pens that share a key take turns.
+fn key(pen: Option<Pen>) -> Key {
+    match pen {
+        None => Key::V,
+        Some(Pen::Peak) => Key::G,
+        Some(_) => Key::L,
+    }
+}
+
+/// Those that this world has a use for.
+fn pens(document: &Document) -> impl Iterator<Item = Option<Pen>> + Clone + use<> {
+    let has_sea = document.hydrology.as_ref().is_some_and(|water| water.sea_level.is_some());
+    std::iter::once(None).chain(Pen::ALL.map(Some)).filter(move |&pen| has_sea || pen != Some(Pen::Coast))
+}
+
 fn color(pen: Pen) -> Color32 {
     match pen {
         Pen::Peak | Pen::Ridge => Color32::from_rgb(205, 70, 40),
@@ -129,14 +144,12 @@ impl Sketcher {
     }
 
     fn pens(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let has_sea = workspace.document().hydrology.as_ref().is_some_and(|water| water.sea_level.is_some());
         let name = |pen: Option<Pen>| pen.map_or("Select".into(), |pen| format!("{pen:?}"));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for pen in std::iter::once(None).chain(Pen::ALL.map(Some)).filter(|&pen| has_sea || pen != Some(Pen::Coast))
-            {
+            for pen in pens(workspace.document()) {
                 let button = icons::button(ui, icons::of_pen(pen), &name(pen), pen == self.pen);
-                if button.on_hover_text(format!("{}: {}", name(pen), hint(pen))).clicked() {
+                if button.on_hover_text(format!("{} ({}): {}", name(pen), key(pen).name(), hint(pen))).clicked() {
                     (self.pen, self.selection) = (pen, None);
                 }
             }
@@ -158,6 +171,9 @@ impl Sketcher {
 
     /// Those of the selected stroke, and else of the next peak. `range` is that of the land's heights.
     fn settings(&mut self, ui: &mut Ui, workspace: &mut Workspace, [low, high]: [f32; 2]) {
+        if self.peak.is_none() && !workspace.is_settled() {
+            return;
+        }
         let next = self.peak.get_or_insert_with(|| Peak {
             height: (f64::from(high) / 10.0).round() * 10.0,
             sharpness: 0.9,
@@ -169,7 +185,7 @@ impl Sketcher {
             .inspect(|(stroke, sketch)| *next = sketch.peaks[stroke.index].clone());
         if chosen.is_some() || self.pen == Some(Pen::Peak) {
             ui.spacing_mut().slider_width = 150.0;
-            let heights = f64::from(low.max(0.0))..=f64::from(high).max(3500.0);
+            let heights = f64::from(0.8 * low.max(0.0) + 0.2 * high).round()..=f64::from(high).max(3500.0);
             ui.add(
                 Slider::new(&mut next.height, heights)
                     .clamping(egui::SliderClamping::Edits)
@@ -280,6 +296,13 @@ impl Sketcher {
             match event {
                 Event::Key { key: Key::Delete | Key::Backspace, pressed: true, .. } => self.remove(workspace),
                 Event::Key { key: Key::Escape, pressed: true, .. } => (self.selection, self.trace) = (None, Vec::new()),
+                &Event::Key { key: pressed @ (Key::V | Key::G | Key::L), pressed: true, modifiers, .. }
+                    if modifiers.is_none() =>
+                {
+                    let mut sharing = pens(workspace.document()).filter(|&pen| key(pen) == pressed);
+                    let next = sharing.clone().skip_while(|&pen| pen != self.pen).nth(1);
+                    (self.pen, self.selection) = (next.or(sharing.next()).flatten(), None);
+                }
                 event => _ = undo_key(event, workspace),
             }
         }
@@ -295,7 +318,7 @@ impl Sketcher {
                 crate::Rect::around(&points, 0.06 * world.size()[0])
             };
             let (middle, size) = (DVec2::from(rect.min).midpoint(rect.max.into()), DVec2::from(rect.size()));
-            pilot.show(workspace.framing.overlook(pilot, middle, 0.4 * size.max_element()));
+            pilot.show(workspace.framing.behold(pilot, middle, 0.4 * size.max_element()));
         }
         let projection = GroundProjection::new(&pilot.land.scene, pilot.camera, screen);
         let painter = ui.painter().with_clip_rect(ui.available_rect_before_wrap());

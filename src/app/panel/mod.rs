@@ -47,7 +47,7 @@ fn open_section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
 }
 
 /// A row of buttons of one width, of which one may be in force. Gives the one clicked.
-fn segments(ui: &mut Ui, names: &[&str], chosen: Option<usize>, help: impl Fn(usize) -> &'static str) -> Option<usize> {
+fn segments<'a>(ui: &mut Ui, names: &[&str], chosen: Option<usize>, help: impl Fn(usize) -> &'a str) -> Option<usize> {
     const GAP: f32 = 3.0;
     let width = (ui.available_width().min(WIDTH) + GAP) / names.len() as f32 - GAP;
     let row = ui.horizontal(|ui| {
@@ -72,8 +72,9 @@ fn way_of_moving(ui: &mut Ui, pilot: &mut Pilot) {
 }
 
 fn sharing(ui: &mut Ui, workspace: &mut Workspace) {
-    let help =
-        ["A camera with a lens, for wallpapers and panoramas (O)", "One line that opens this very place (Ctrl+C)"];
+    let copy = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::C));
+    let link = format!("One line that opens this very place ({copy})");
+    let help = ["A camera with a lens, for wallpapers and panoramas (O)", &link];
     match segments(ui, &["Photo mode", "Copy link"], None, |index| help[index]) {
         Some(0) => workspace.toggle_photo_mode(),
         Some(_) => links::copy(ui.ctx(), workspace),

@@ -75,6 +75,18 @@ fn a_new_sketch_opens_on_its_map() {
 }
 
 #[test]
+fn keys_choose_the_pens() {
+    within_time(|| {
+        let mut panels = Panels::editing(HILLS, "Sketch");
+        let hints = ["Drag along the crest", "Drag from the source", "Click a stroke", "Click where the summit"];
+        for (key, hint) in [egui::Key::L, egui::Key::L, egui::Key::V, egui::Key::G].into_iter().zip(hints) {
+            panels.shortcut(egui::Modifiers::NONE, key);
+            assert!(panels.says(hint), "{hint}");
+        }
+    });
+}
+
+#[test]
 fn one_click_moves_an_edit_under_the_erosion() {
     within_time(|| {
         let mut panels = Panels::editing(&MEADOW.replacen('{', r#"{ "terrain": {}, "hydrology": {},"#, 1), "Tools");

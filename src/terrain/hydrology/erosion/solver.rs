@@ -178,13 +178,12 @@ impl Solver<'_> {
             return self.heights.range()[1] - self.range[0];
         }
         let mut ranked = self.heights.values.clone();
-        // Drawn crests reach their heights whatever the gain, and so say nothing of it.
+        // Drawn crests reach their heights whatever the gain, and so say nothing of it. The rest stays a tenth lower.
         if let Some((_, steepening)) = &self.sketch {
             let [xs, zs] = self.land.lattice.axes(self.heights.window);
             let free =
                 (0..ranked.len()).filter(|i| !steepening.holds_up(glam::Vec2::new(xs[i % xs.len()], zs[i / xs.len()])));
-            let kg = crate::terrain::hydrology::sketch::knob("KG", 1.1);
-            let free: Vec<_> = free.map(|i| ranked[i] * kg).collect();
+            let free: Vec<_> = free.map(|i| ranked[i] * 1.1).collect();
             ranked = if free.len() > ranked.len() / 8 { free } else { ranked };
         }
         let rank = (ranked.len() as f32 * (1.0 - HIGH_GROUND[0])) as usize;

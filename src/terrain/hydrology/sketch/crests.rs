@@ -19,6 +19,8 @@ const RIDGE_SIDES: [f32; 2] = [0.35, 0.85];
 const SHOULDER: f32 = 0.3;
 /// The metres from a crest to the ring on which its flanks are judged, and to which they steepen.
 const FLANKS: [f32; 2] = [600.0, 2600.0];
+/// The metres from a crest within which the ground owes its height to it.
+const HELD_UP: f32 = 2000.0;
 /// The metres from its place within which a summit may come to stand.
 const SUMMIT: f32 = 50.0;
 
@@ -28,18 +30,18 @@ pub(super) struct Peak {
     sharpness: f32,
     /// The ways that a horn's arêtes run.
     aretes: Vec<Vec2>,
-    k: [f32; 4],
 }
 
 pub(crate) struct Crests {
     pub(super) peaks: Vec<Peak>,
     /// The points of each, with their heights.
     pub(super) ridges: Vec<Vec<(Vec2, f32)>>,
-    low: f32,
+    /// That of the lowest dry ground.
+    pub(super) low: f32,
 }
 
 /// How many times as steep as its rock allows the land round each crest has to be, to hold that up.
-pub(crate) struct Steepening(Vec<Flank>, f32);
+pub(crate) struct Steepening(Vec<Flank>);
 
 struct Flank {
     at: Vec2,
@@ -60,7 +62,7 @@ impl Peak {
         let metres = way.length();
         let along = self.aretes.iter().map(|arete| arete.dot(way)).fold(0.0, larger);
         let aside = larger(metres * metres - along * along, 0.0).sqrt();
-        let horn = self.k[0] * along + self.k[1] * aside + self.k[2] * metres / (metres + self.k[3]);
+        let horn = 0.5 * along + 0.7 * aside + 420.0 * metres / (metres + 500.0);
         let dome = 0.6 * ((metres * metres + 62_500.0).sqrt() - 250.0) + 0.14 * metres;
         lerp(dome, horn, self.sharpness)
     }
@@ -80,7 +82,6 @@ impl Crests {
                 height: peak.height as f32,
                 sharpness: peak.sharpness as f32,
                 aretes: (0..count).map(arete).collect(),
-                k: [super::knob("K0", 0.5), super::knob("K1", 0.7), super::knob("K2", 420.0), super::knob("K3", 500.0)],
             }
         };
         let (peaks, relief): (Vec<_>, _) = ((0..).zip(&sketch.peaks).map(peak).collect(), high - low);
@@ -120,14 +121,15 @@ impl Crests {
     /// The ground with a massif centred on each crest.
     pub(super) fn uplift(&self, land: &Land, ground: &Field) -> Field {
         let (window, reach) = (ground.window, 4500.0 * land.scale);
-        let (ks, kr) = (super::knob("KS", UPLIFT_SIDE), super::knob("KR", 0.6));
         let (spurs, ribs) = (land.noise(window, 782, 1700.0), land.noise(window, 783, 650.0));
         let (mut massifs, mut nearness) = (Field::filled(window, -1e9), Field::filled(window, 0.0));
         for (at, height) in self.peaks.iter().map(|peak| (peak.at, peak.height)).chain(self.ridge_points(200.0)) {
-            let side = |i: usize| ks * (1.0 + 0.5 * spurs[i] + 0.3 * ribs[i]) * if land.is_young() { 1.4 } else { 1.0 };
+            let side = |i: usize| {
+                UPLIFT_SIDE * (1.0 + 0.5 * spurs[i] + 0.3 * ribs[i]) * if land.is_young() { 1.4 } else { 1.0 }
+            };
             stamp(land, &mut massifs, at, 1.6 * reach, |massif, i, metres| larger(massif, height - side(i) * metres));
-            stamp(land, &mut nearness, at, kr * reach, |nearness, _, metres| {
-                larger(nearness, 1.0 - metres / (kr * reach))
+            stamp(land, &mut nearness, at, 0.6 * reach, |nearness, _, metres| {
+                larger(nearness, 1.0 - metres / (0.6 * reach))
             });
         }
         tabulate(window, |i| {
@@ -151,13 +153,16 @@ impl Crests {
                 let bent = Vec2::new(east[i], south[i]) * smaller(0.4 * metres, 220.0);
                 peak.drop(Vec2::new(xs[column], zs[row]) - peak.at + bent) * (1.0 + 0.12 * ribs[i])
             };
-            let k = super::knob("KF", 0.1);
+            // Below the top the floor sinks away, most where the pattern crosses zero, so that gullies can be cut.
+            let sunk = |i: usize, metres: f32| {
+                (0.08 + 0.35 * saturate(1.0 - 3.0 * east[i].abs())) * larger(metres - 250.0, 0.0)
+            };
             stamp(
                 land,
                 &mut bounds.floor,
                 peak.at,
                 larger(1.5 * (peak.height - self.low), REACH),
-                |floor, i, metres| larger(floor, peak.height - drop(i, metres) - k * larger(metres - 400.0, 0.0)),
+                |floor, i, metres| larger(floor, peak.height - drop(i, metres) - sunk(i, metres)),
             );
             stamp(land, &mut bounds.ceiling, peak.at, REACH, |ceiling, i, metres| {
                 smaller(ceiling, peak.height - 0.85 * drop(i, metres) + slack(metres))
@@ -191,7 +196,6 @@ impl Crests {
                 .chain(of_ridges)
                 .map(|(at, wanted)| Flank { at, wanted, factor: 1.0 })
                 .collect(),
-            super::knob("KH", 2000.0),
         )
     }
 
@@ -214,7 +218,7 @@ impl Crests {
 impl Steepening {
     /// Whether a place owes its height to a crest.
     pub fn holds_up(&self, at: Vec2) -> bool {
-        self.0.iter().any(|flank| flank.at.distance(at) < self.1)
+        self.0.iter().any(|flank| flank.at.distance(at) < HELD_UP)
     }
 
     /// Moves toward what some heights need, and gives the factor at each of their samples.
@@ -223,8 +227,8 @@ impl Steepening {
         for Flank { at, wanted, factor } in &mut self.0 {
             let ring = (0..12).map(|step| *at + Vec2::from(heading(30.0 * f64::from(step))) * FLANKS[0]);
             let reached = ring.map(|at| height_at(land, heights, at)).sum::<f32>() / 12.0;
-            *factor = (*factor * lerp(1.0, larger(*wanted - low, 1.0) / larger(reached - low, 1.0), 0.5))
-                .clamp(0.5, super::knob("KM", 2.2));
+            *factor =
+                (*factor * lerp(1.0, larger(*wanted - low, 1.0) / larger(reached - low, 1.0), 0.5)).clamp(0.5, 2.2);
             let weight = |metres: f32| ease(1.0 - metres / FLANKS[1]);
             stamp(land, &mut sums, *at, FLANKS[1], |sum, _, metres| sum + (*factor - 1.0) * weight(metres));
             stamp(land, &mut weights, *at, FLANKS[1], |sum, _, metres| sum + weight(metres));

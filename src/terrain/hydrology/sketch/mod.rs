@@ -95,7 +95,3 @@ impl<'a> Plan<'a> {
         self.waters.make_good(land, heights);
     }
 }
-
-pub(crate) fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
-}

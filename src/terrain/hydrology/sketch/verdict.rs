@@ -19,6 +19,9 @@ const OVERLAP: f32 = 0.75;
 /// The metres within which another stroke may be to blame.
 const CROWDING: f32 = 1800.0;
 
+/// The metres that a summit needs above the lowest ground.
+const LEAST_RISE: f32 = 200.0;
+
 /// A stroke's key, and points all along it.
 type Stroke = (String, Vec<Vec2>);
 
@@ -109,6 +112,9 @@ impl Plan<'_> {
                     "it starts in the sea".into()
                 }
                 _ if height_at(land, heights, at) <= land.sea() => "that is in the sea".into(),
+                _ if self.crests.peaks.get(number).is_some_and(|peak| peak.height < self.crests.low + LEAST_RISE) => {
+                    format!("the valleys themselves are {:.0} m high", self.crests.low)
+                }
                 _ if key.contains("lakes") && size < 12.0 * cell => {
                     "it is too small for erosion; use a `lake` edit".into()
                 }
