@@ -53,8 +53,8 @@ fn veiled(air: Air, color: vec3f, passed: vec3f) -> Air {
 
 // Mist lies in patches on the valleys' floors.
 fn mist_passed(world: vec3f, distance: f32, valley_floor: f32) -> f32 {
-    let patches = max(frame.relief_half * MIST_PATCHES, 0.3 * frame.weather.span);
-    let uv = world.xz / patches - frame.weather.drift / frame.weather.span;
+    let span = max(frame.relief_half * MIST_PATCHES, 0.3 * frame.weather.span);
+    let uv = world.xz / span - frame.weather.drift / frame.weather.span;
     let phases = uv.xyxy * vec4f(2.3, 3.1, 5.9, -6.7) + uv.yxyx * vec4f(1.1, -1.7, 4.3, 3.7);
     let patches = dot(wave(phases), vec4f(0.25));
     let extinction = frame.weather.mist * smoothstep(-0.6, 0.6, patches) / (frame.relief_half * 1.3);

@@ -35,6 +35,8 @@ pub(crate) struct NaturalGround {
     altitude_rule: AltitudeRule,
     pub climate: Option<LocalClimate>,
     sea: Option<f32>,
+    /// Whether the watershed only holds the lakes of edits.
+    is_dry: bool,
     seed: u32,
     curvature: OnceLock<Field>,
 }
@@ -65,14 +67,12 @@ impl NaturalGround {
         monitor.check()?;
         watch.lap(Stage::Layers, false);
 
-        let mut watershed = None;
+        let (mut watershed, is_dry) = (None, document.has_only_dug_lakes());
         if let Some((params, input)) = document.hydrology.as_ref().and_then(|params| Some((params, survey.take()?))) {
             let fine = fine_shapes(document, &layers, lattice.spacing(input.window.level));
-            survey = Some(
-                watershed
-                    .insert(Watershed::new(lattice, document, params, input, &fine, build)?)
-                    .heights(whole, &uneroded),
-            );
+            let solved = Watershed::new(lattice, document, params, input, &fine, build)?;
+            survey = Some(if is_dry { uneroded(whole) } else { solved.heights(whole, &uneroded) });
+            watershed = Some(if is_dry { solved.emptied() } else { solved });
         }
         watch.lap(Stage::Hydrology, watershed.as_ref().is_some_and(|watershed| watershed.was_cached));
         monitor.check()?;
@@ -84,6 +84,7 @@ impl NaturalGround {
             base,
             layers,
             watershed,
+            is_dry,
             overall,
             survey_level,
             altitude_rule,
@@ -123,7 +124,9 @@ impl NaturalGround {
         let uneroded = |window| self.uneroded(window);
         match &self.watershed {
             // Each coarser level has channels of its own width.
-            Some(watershed) if window.level != self.survey_level => watershed.heights(window, &uneroded),
+            Some(watershed) if window.level != self.survey_level && !self.is_dry => {
+                watershed.heights(window, &uneroded)
+            }
             _ if window.level >= self.survey_level => self.survey().decimate(window),
             _ => uneroded(window),
         }

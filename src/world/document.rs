@@ -104,6 +104,15 @@ impl Document {
         self.hydrology.as_ref().is_some_and(|water| water.strength > 0.0 && !water.surveyed)
     }
 
+    pub fn has_dug_lakes(&self) -> bool {
+        self.edits.iter().any(|edit| edit.options.enabled && matches!(edit.shape, super::Shape::Lake(_)))
+    }
+
+    /// Whether its `hydrology` is there only to hold them, and so leaves the ground alone.
+    pub fn has_only_dug_lakes(&self) -> bool {
+        self.hydrology == Some(Hydrology::for_dug_lakes()) && self.has_dug_lakes()
+    }
+
     /// Columns and rows of tiles.
     pub fn tile_counts(&self) -> [u32; 2] {
         match &self.grid {

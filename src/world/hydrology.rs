@@ -168,9 +168,14 @@ choice! {
 }
 
 impl Hydrology {
-    /// Just enough to carry water that is drawn, and it leaves the land's shape alone.
+    /// Just enough to carry water that is drawn. It fills the land's hollows, and carves nothing.
     pub fn bare() -> Self {
         Self { strength: 0.0, detail: 0.0, river_density: 0.0, lake_coverage: 0.0, ..Self::default() }
+    }
+
+    /// What a `lake` edit implies in a world that has no other water.
+    pub fn for_dug_lakes() -> Self {
+        Self { resolution: 64, ..Self::bare() }
     }
 }
 

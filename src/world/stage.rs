@@ -82,9 +82,9 @@ impl World {
                 }
             }
         }
-        if world.document.edits.iter().any(|edit| edit.options.enabled && matches!(edit.shape, Shape::Lake(_))) {
+        if world.document.has_dug_lakes() {
             let document = &mut world.to_mut().document;
-            document.hydrology.get_or_insert_with(super::Hydrology::bare);
+            document.hydrology.get_or_insert_with(super::Hydrology::for_dug_lakes);
             document.reflow = document.reflow.with_beds();
         }
         world

@@ -21,22 +21,35 @@ fn the_lands_are_unchanged() {
     );
 }
 
-#[test]
-fn the_world_with_every_later_key_is_unchanged() {
-    let sandbox = Sandbox::new(include_str!("../data/later-keys.json"));
+/// With the files that the pinned worlds name.
+fn furnished(world: &str) -> Sandbox {
+    let sandbox = Sandbox::new(world);
     sandbox.write("house.glb", crate::sandbox::HOUSE);
     sandbox.write("hills.r16", include_bytes!("../version-1/hills.r16"));
     sandbox.grey_image("blots.png", 32, |x, y| ((x * x + 7 * y) % 256) as u8);
     sandbox.grey_image("ids.png", 8, |x, y| ((x + y) % 3) as u8);
-    let hashes = |changes: &str| {
-        sandbox.run(&format!("export world.json {changes} -o heights.f32"));
-        sandbox.run(&format!("export world.json {changes} --format lod -o out"));
-        let (ids, instances) = sandbox.ids_and_instances("out");
-        [sandbox.read("heights.f32"), ids, instances].map(|bytes| format!("{:016x}", xxh3_64(&bytes))).join(" ")
-    };
+    sandbox
+}
+
+/// Of the heights, the material ids and the instances.
+fn hashes(sandbox: &Sandbox, changes: &str) -> String {
+    sandbox.run(&format!("export world.json {changes} -o heights.f32"));
+    sandbox.run(&format!("export world.json {changes} --format lod -o out"));
+    let (ids, instances) = sandbox.ids_and_instances("out");
+    [sandbox.read("heights.f32"), ids, instances].map(|bytes| format!("{:016x}", xxh3_64(&bytes))).join(" ")
+}
+
+#[test]
+fn the_world_with_a_sketch_and_lakes_is_unchanged() {
+    assert_eq!(hashes(&furnished(include_str!("../data/sketch-keys.json")), ""), "PIN");
+}
+
+#[test]
+fn the_world_with_every_later_key_is_unchanged() {
+    let sandbox = furnished(include_str!("../data/later-keys.json"));
     let real = "--set heightmap={path:['hills.r16'],size:[20,12],cellSize:160,heightRange:[0,400],smooth:true,subdivide:2,signed:true,seaDepth:20} --set hydrology.surveyed=true --set layers=[]";
     assert_eq!(
-        [hashes(""), hashes(real)],
+        [hashes(&sandbox, ""), hashes(&sandbox, real)],
         ["5ee27e02b2a2d1f4 0f38ebba1f6b5e8f 850a9828131e1c95", "484c0f818b705a37 3c76c45ccb038c54 fc8dc97dc0b13c64"]
     );
 }

@@ -10,6 +10,7 @@ use exr::meta::attribute::{AttributeValue, ChannelDescription, LineOrder, Sample
 use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{Compression, f16};
+use rayon::prelude::*;
 
 use super::layout::{Layout, Rows, SIGNATURE};
 use super::raster::{Raster, Source, checked_size};
@@ -28,14 +29,20 @@ pub(super) fn write(out: &mut (impl Write + Seek), layout: &Layout, rows: Rows) 
     header.own_attributes.other.insert(SIGNATURE.into(), AttributeValue::Text(note));
     let mut supplied = Ok(());
     let written = exr::block::write(out, [header].into_iter().collect(), true, |meta, writer| {
-        for (order, index) in enumerate_ordered_header_block_indices(&meta.headers) {
-            let mut heights = vec![0.0; index.pixel_size.area()];
-            supplied = heights.chunks_mut(columns).try_for_each(&mut *rows);
-            if supplied.is_err() {
-                return Err(exr::error::Error::Aborted);
+        let indices: Vec<_> = enumerate_ordered_header_block_indices(&meta.headers).collect();
+        for batch in indices.chunks(4 * rayon::current_num_threads()) {
+            let mut blocks = Vec::new();
+            for &(_, index) in batch {
+                let mut heights = vec![0.0; index.pixel_size.area()];
+                supplied = heights.chunks_mut(columns).try_for_each(&mut *rows);
+                if supplied.is_err() {
+                    return Err(exr::error::Error::Aborted);
+                }
+                let tripled = heights.chunks(columns).map(|row| bytemuck::cast_slice::<f32, u8>(row).repeat(3));
+                blocks.push(UncompressedBlock { index, data: tripled.collect::<Vec<_>>().concat() });
             }
-            let data = heights.chunks(columns).flat_map(|row| bytemuck::cast_slice::<f32, u8>(row).repeat(3)).collect();
-            writer.write_chunk(order, UncompressedBlock { index, data }.compress_to_chunk(&meta.headers)?)?;
+            let chunks: Vec<_> = blocks.into_par_iter().map(|block| block.compress_to_chunk(&meta.headers)).collect();
+            batch.iter().zip(chunks).try_for_each(|(&(order, _), chunk)| writer.write_chunk(order, chunk?))?;
         }
         Ok(())
     });

@@ -1,8 +1,11 @@
 //! Whole-grid operations on the skeleton's fields, which all start at sample (0, 0).
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::foundation::math::lerp;
+use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::lattice::Window;
 
@@ -102,15 +105,47 @@ pub(crate) fn margin(window: Window, index: usize) -> usize {
     x.min(z).min(window.width - 1 - x).min(window.height - 1 - z)
 }
 
+/// The columns or rows, of `size` in all, that lie within `radius` of `at`.
+fn span(at: f32, radius: f32, size: usize) -> Range<usize> {
+    (at - radius).ceil() as usize..((at + radius + 1.0) as usize).min(size)
+}
+
 /// Calls `visit` with the index of each cell within `radius` cells of `[x, z]` along both axes, and its distance.
 pub(crate) fn disc(window: Window, [x, z]: [f32; 2], radius: f32, mut visit: impl FnMut(usize, f32)) {
-    let span = |at: f32, size: usize| (at - radius).ceil() as usize..((at + radius + 1.0) as usize).min(size);
-    for row in span(z, window.height) {
-        for column in span(x, window.width) {
+    for row in span(z, radius, window.height) {
+        for column in span(x, radius, window.width) {
             let (dx, dz) = (column as f32 - x, row as f32 - z);
             visit(row * window.width + column, (dx * dx + dz * dz).sqrt());
         }
     }
+}
+
+/// Changes the cells of each [`disc`] in turn, which is a middle, a radius and whatever else `change` needs. That is
+/// also given a cell's value, index and distance.
+pub(crate) fn stamp_discs<T: Sync>(
+    field: &mut Field,
+    discs: &[([f32; 2], f32, T)],
+    change: impl Fn(f32, usize, f32, &T) -> f32 + Sync,
+) {
+    let Window { width, height, .. } = field.window;
+    let rows: Vec<_> = discs.iter().map(|&([_, z], radius, _)| span(z, radius, height)).collect();
+    let end = rows.iter().map(|rows| rows.end).max().unwrap_or(0);
+    let start = rows.iter().map(|rows| rows.start).fold(end, usize::min);
+    field.values[start * width..end * width].par_chunks_mut(BAND * width).enumerate().for_each(|(band, values)| {
+        let first = start + band * BAND;
+        vectorized!({
+            for (rows, ([x, z], radius, disc)) in rows.iter().zip(discs) {
+                for row in rows.start.max(first)..rows.end.min(first + BAND) {
+                    let (columns, dz) = (span(*x, *radius, width), row as f32 - z);
+                    let cells = values[(row - first) * width..][..width].get_mut(columns.clone()).unwrap_or_default();
+                    for (column, value) in (columns.start..).zip(cells) {
+                        let dx = column as i32 as f32 - x;
+                        *value = change(*value, row * width + column, (dx * dx + dz * dz).sqrt(), disc);
+                    }
+                }
+            }
+        });
+    });
 }
 
 /// A cell's column and row.

@@ -174,16 +174,19 @@ impl Watershed {
         };
         build.monitor.report("hydrology", 0.95)?;
         let drawn = plan.as_ref().map(|plan| plan.waters.reaches()).unwrap_or_default();
-        let (rivers, channels, terraces) =
-            rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref(), &drawn);
+        let has_gullies = !land.is_model() && window.level <= detail.levels;
+        let gullies = || has_gullies.then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes.distance, amount));
+        let snow = || climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
+        let ((rivers, channels, terraces), (gullies, snow)) = rayon::join(
+            || rivers::Network::draw(&land, &heights, &flow, &lakes, eroded.ice.as_ref(), &drawn),
+            || rayon::join(gullies, snow),
+        );
+        detail.gullies = gullies;
 
         build.monitor.check()?;
-        let snow = climate.map(|climate| snow::cover(&land, climate, &heights, &flow));
         let wind = climate.map_or(Climate::default().wind_from, |climate| climate.wind_from);
         let is_by_lake = |i: usize| lakes.distance.values[i] < lakes::REACH;
         let dunes = params.dunes.as_ref().map(|dunes| DuneField::new(&land, dunes, wind, &heights, &flow, is_by_lake));
-        detail.gullies = (!land.is_model() && window.level <= detail.levels)
-            .then(|| Gullies::new(&land, &heights, &flow, &eroded, &lakes.distance, amount));
         // Doublings of the drained area above a hundred square metres.
         let unit = cell * cell / (100.0 * land.scale * land.scale);
         let drained = blur(tabulate(window, |i| rough_log2(larger(flow.areas[i] * unit, 1.0))), 1);
@@ -246,6 +249,13 @@ impl Watershed {
             is_preview,
             was_cached,
         })
+    }
+
+    /// With nothing in it that a mask could measure.
+    pub fn emptied(self) -> Self {
+        let [flow, wetness, sediment] = [0.0; 3].map(|none| Field::filled(self.heights.window, none));
+        let eroded = Arc::new(Eroded { heights: self.heights.clone(), sediment, ice: None });
+        Self { flow, wetness, eroded, snow: None, ..self }
     }
 
     /// The heights of a window inside the world.

@@ -65,6 +65,18 @@ fn a_lake_holds_level_water_on_any_ground_and_nothing_grows_in_it() {
 }
 
 #[test]
+fn the_first_lake_in_a_dry_world_leaves_far_ground_and_trees_as_they_were() {
+    let lake = r#"{ "type": "lake", "points": [[-300, -300], [-260, -300], [-280, -260]] }"#;
+    let far = |edits: &str| {
+        let keys = r#""tileSize": 800, "segments": 256, "terrain": {}, "forest": { "density": 50 }"#;
+        let terrain = edited(&format!(r#"{{ {keys}, "edits": [{edits}] }}"#));
+        let region = crate::Rect { min: [-100.0; 2], max: [400.0; 2] };
+        (terrain.bake(region).unwrap().heights, terrain.trees(region))
+    };
+    assert!(far(lake) == far("") && !far("").1.is_empty());
+}
+
+#[test]
 fn a_mountain_with_its_own_snow_is_white_above_the_snow_line() {
     let top = |own: bool| {
         let terrain = edited(&format!(

@@ -1,10 +1,11 @@
 //! Turns a route's corners into a line that can be travelled: round bends, a steady grade, and straight bridges.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::laid::{Laid, Squares, square};
 use crate::foundation::math::{larger, smaller, smoothstep};
-use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, between, distance};
 use crate::terrain::natural::NaturalGround;
 use crate::world::{RoadKind, Standard};
@@ -36,9 +37,6 @@ fn fit(kind: RoadKind) -> Fit {
     }
 }
 
-/// A point of road as `[x, z, height, half width]`, with its index if it is on the line being aligned.
-type Known = ([f32; 4], Option<usize>);
-
 /// A road's centre line.
 pub(super) struct Alignment {
     /// `[x, z, height]`.
@@ -58,7 +56,7 @@ pub(super) struct Surveyor<'a> {
     /// Metres from the middle to where the level ground ends.
     pub bench: f32,
     /// The roads so far, whose height it takes where it meets them.
-    pub earlier: &'a [RoadLine],
+    pub earlier: &'a Laid,
 }
 
 impl Surveyor<'_> {
@@ -172,9 +170,9 @@ impl Surveyor<'_> {
     /// apart along the line are of one bend, and may be close.
     pub fn part_legs(&self, line: &mut [[f32; 2]], bend: usize) {
         let room = 4.5 * self.bench;
-        let mut squares: HashMap<[i32; 2], Vec<usize>> = HashMap::new();
+        let mut squares: FxHashMap<[i32; 2], Vec<usize>> = FxHashMap::default();
         for index in 1..line.len() - 1 {
-            let [x, z] = line[index].map(|at| (at / room).floor() as i32);
+            let [x, z] = square(line[index], room);
             let near = around([x, z]).filter_map(|key| squares.get(&key)).flatten().copied();
             let apart = |other: &usize| distance(line[*other], line[index]);
             if let Some(other) = near.filter(|other| other + bend < index).min_by(|a, b| apart(a).total_cmp(&apart(b)))
@@ -218,27 +216,26 @@ impl Surveyor<'_> {
 
     /// Fixes the height wherever the line touches an earlier road, or an earlier stretch of itself.
     fn join(&self, line: &[[f32; 2]], heights: &[f32], limits: &mut [[f32; 2]]) {
-        let widest = self.earlier.iter().fold(0.0, |widest, road| larger(widest, road.width));
-        let side = 2.0 * self.bench + widest + self.step();
-        let square = |point: [f32; 2]| point.map(|at| (at / side).floor() as i32);
-        let mut known: HashMap<[i32; 2], Vec<Known>> = HashMap::new();
-        for road in self.earlier {
-            let points: Vec<_> = road.points.iter().map(|&[x, y, z]| [x, z, y, road.width / 2.0]).collect();
-            for point in curve::respace(&points, self.bench / fit(self.kind).meeting_points) {
-                known.entry(square([point[0], point[1]])).or_default().push((point, None));
+        let (side, mut own) = (2.0 * self.bench + self.earlier.widest() + self.step(), Squares::default());
+        self.earlier.with_squares(self.bench / fit(self.kind).meeting_points, side, |earlier| {
+            for (index, &point) in line.iter().enumerate() {
+                let near = around(square(point, side)).flat_map(|key| {
+                    let [earlier, own] = [earlier, &own].map(|squares| squares.get(&key).into_iter().flatten());
+                    earlier.map(|&(other, _)| (other, None)).chain(own.map(|&(other, index)| (other, Some(index))))
+                });
+                let touching = near.filter(|(other, own)| {
+                    distance(*other, point) < other[3] + self.bench && own.is_none_or(|own| own + 12 < index)
+                });
+                if let Some((other, own)) =
+                    touching.min_by(|a, b| distance(a.0, point).total_cmp(&distance(b.0, point)))
+                {
+                    own.into_iter().chain([index]).for_each(|index| limits[index] = [other[2]; 2]);
+                }
+                own.entry(square(point, side))
+                    .or_default()
+                    .push(([point[0], point[1], heights[index], self.bench], index));
             }
-        }
-        for (index, &point) in line.iter().enumerate() {
-            let [x, z] = square(point);
-            let near = around([x, z]).filter_map(|key| known.get(&key));
-            let touching = near.flatten().filter(|(other, own)| {
-                distance(*other, point) < other[3] + self.bench && own.is_none_or(|own| own + 12 < index)
-            });
-            if let Some(&(other, own)) = touching.min_by(|a, b| distance(a.0, point).total_cmp(&distance(b.0, point))) {
-                own.into_iter().chain([index]).for_each(|index| limits[index] = [other[2]; 2]);
-            }
-            known.entry([x, z]).or_default().push(([point[0], point[1], heights[index], self.bench], Some(index)));
-        }
+        });
     }
 }
 

@@ -5,18 +5,18 @@ use anyhow::Result;
 use super::align::Surveyor;
 use super::attempts::{self, Attempt, Outcome};
 use super::earthworks;
+use super::laid::Laid;
 use super::map::Map;
 use super::route::{self, Manner};
 use super::stops::{Finder, Obstacle, Stop};
 use crate::foundation::math::smaller;
-use crate::terrain::features::RoadLine;
 use crate::world::{Road, RoadKind};
 
 /// The share of the maximum grade that routes aim for. Rounding the bends uses up some of the rest.
 const GRADE_SOUGHT: [f32; 2] = [0.8, 0.6];
 const MANNER: Manner = Manner { longest_step: 4, excess_cost: 70.0, haste: 2.2, turn_cost: 11.0 };
 
-pub(super) fn lay(road: &Road, finder: &Finder, map: &mut Map, earlier: &[RoadLine]) -> Result<Outcome> {
+pub(super) fn lay(road: &Road, finder: &Finder, map: &mut Map, earlier: &Laid) -> Result<Outcome> {
     let ground = finder.ground;
     let heights = &|x: f32, z: f32| ground.survey().sample(ground.lattice(), x.into(), z.into());
     attempts::lay(road, finder, map, |map, &standard, stops| {

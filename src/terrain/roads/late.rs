@@ -65,7 +65,7 @@ impl Roads {
         let finder = Finder::new(document, ground, &map);
         let Self { lines, bridges, warnings, owners, .. } = self;
         let mut network = Network {
-            lines: lines.clone(),
+            lines: lines.clone().into(),
             bridges: bridges.clone(),
             warnings: warnings.clone(),
             owners: owners.clone(),
@@ -77,6 +77,7 @@ impl Roads {
             beds.extend(network.add(index, road, outcome));
         }
         let Network { lines, bridges, warnings, owners } = network;
+        let lines = lines.into_lines();
         let added = lines[self.lines.len()..].iter().zip(&beds[self.beds.len()..]);
         Ok(Self {
             key: self.key,

@@ -8,6 +8,7 @@ mod align;
 mod attempts;
 mod earthworks;
 mod highway;
+mod laid;
 mod late;
 mod map;
 mod route;
@@ -22,6 +23,7 @@ use anyhow::Result;
 
 use self::attempts::Outcome;
 pub(crate) use self::earthworks::Earthworks;
+use self::laid::Laid;
 use self::map::Map;
 use self::stops::Finder;
 use self::trail::Pathfinder;
@@ -61,7 +63,7 @@ pub(crate) struct Roads {
 /// What has been built so far.
 #[derive(Default)]
 struct Network {
-    lines: Vec<RoadLine>,
+    lines: Laid,
     bridges: Vec<Bridge>,
     warnings: Vec<String>,
     owners: Vec<usize>,
@@ -115,6 +117,7 @@ impl Roads {
             }
         }
         let Network { lines, bridges, warnings, owners } = network;
+        let lines = lines.into_lines();
         Ok(Self {
             key: fingerprint(&(&lines, &bridges, &roadbeds, &treads)),
             lines,

@@ -11,6 +11,8 @@ use crate::terrain::grid::lattice::Window;
 /// The cost of a metre between the ground and a step that passes over it.
 const EARTHWORK_COST: f32 = 0.35;
 const NO_STEP: u8 = u8::MAX;
+/// The cost of a state that has been left, which no way can better.
+const CLOSED: f32 = -1.0;
 
 /// How a kind of road weighs its choices. Costs are in metres of easy road.
 pub(super) struct Manner {
@@ -68,16 +70,17 @@ pub(super) fn route(
     // Each cell is two states, by which side the hill is on, so that the legs of a zigzag do not shut each other out.
     let mut costs = vec![f32::INFINITY; 2 * heights.len()];
     let mut came = vec![(0u32, NO_STEP); costs.len()];
-    let mut closed = vec![false; costs.len()];
-    let mut open = BinaryHeap::from([Reverse((0, 2 * start as u32))]);
+    // The cost that a state promises is in the high half, and the state in the low.
+    let mut open = BinaryHeap::from([Reverse(2 * start as u64)]);
     costs[2 * start] = 0.0;
     let mut state = loop {
-        let state = open.pop().filter(|_| !map.monitor.is_cancelled())?.0.1 as usize;
+        let state = open.pop().filter(|_| !map.monitor.is_cancelled())?.0 as u32 as usize;
         let cell = state / 2;
         if cell == goal {
             break state;
         }
-        if std::mem::replace(&mut closed[state], true) {
+        let so_far = std::mem::replace(&mut costs[state], CLOSED);
+        if so_far == CLOSED {
             continue;
         }
         let heading = steps.get(usize::from(came[state].1)).map(|step| step.direction);
@@ -95,13 +98,16 @@ pub(super) fn route(
                 continue;
             }
             let next_state = 2 * next + usize::from(step.direction[0] * south[next] > step.direction[1] * east[next]);
+            if so_far + step.length >= costs[next_state] {
+                continue;
+            }
             let effort = (rise.abs() / allowed).min(1.0);
             let turn = heading.map_or(0.0, |[x, z]| 1.0 - x * step.direction[0] - z * step.direction[1]);
-            let mut cost = costs[state]
+            let mut cost = so_far
                 + step.length * (1.0 + 0.3 * effort * effort)
                 + manner.excess_cost * (2.0 + map.tolls[next]) * larger(rise.abs() - allowed, 0.0)
                 + turn_cost * turn.max(0.0).sqrt() * (1.0 + 0.2 * turn);
-            if cost >= costs[next_state] || closed[next_state] {
+            if cost >= costs[next_state] {
                 continue;
             }
             let mut toll = map.tolls[next];
@@ -113,7 +119,7 @@ pub(super) fn route(
             cost += toll * step.length / (step.crossed.len() + 1) as f32;
             if cost < costs[next_state] {
                 (costs[next_state], came[next_state]) = (cost, (state as u32, number));
-                open.push(Reverse(((cost + at_least(next, [x, z])).to_bits(), next_state as u32)));
+                open.push(Reverse(u64::from((cost + at_least(next, [x, z])).to_bits()) << 32 | next_state as u64));
             }
         }
     };

@@ -1,5 +1,7 @@
 //! Where a road's waypoints are: given, at a marker, or looked for on the map.
 
+use rayon::prelude::*;
+
 use super::map::Map;
 use crate::foundation::math::{heading, larger, smaller, smoothstep};
 use crate::terrain::features::Lake;
@@ -175,8 +177,9 @@ impl<'a> Scout<'a> {
         self.map.cells_within(self.near, self.within).filter(move |&cell| self.is_open(cell) && is_new(cell))
     }
 
-    fn best(&self, cells: impl Iterator<Item = usize>, merit: impl Fn(usize) -> f32) -> Option<[f32; 2]> {
-        cells.map(|cell| (merit(cell), cell)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell)| self.map.place(cell))
+    fn best(&self, cells: impl Iterator<Item = usize>, merit: impl Fn(usize) -> f32 + Sync) -> Option<[f32; 2]> {
+        let merits = cells.collect::<Vec<_>>().into_par_iter().map(|cell| (merit(cell), cell));
+        merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell)| self.map.place(cell))
     }
 
     /// From 0 in the middle of the search to 1 at its rim.

@@ -6,7 +6,7 @@ use super::altitudes;
 use crate::foundation::math::{ease, larger, lerp, saturate, smaller, smoothstep};
 use crate::terrain::grid::field::Field;
 use crate::terrain::grid::raster::{
-    blur, disc, distances, enlarge, exceeded_by, place, rough_power, stencil, tabulate,
+    blur, distances, enlarge, exceeded_by, place, rough_power, stamp_discs, stencil, tabulate,
 };
 use crate::terrain::grid::refine;
 use crate::terrain::hydrology::skeleton::flow::Flow;
@@ -108,7 +108,7 @@ fn coldness(land: &Land, bed: &Field) -> Field {
 fn inside(land: &Land, flow: &Flow, balance: &Field, spread: f32) -> Field {
     let window = balance.window;
     let cell = land.cell(window) / land.scale;
-    let (mut flux, mut inside) = (vec![0.0; window.len()], Field::filled(window, -FAR));
+    let (mut flux, mut discs) = (vec![0.0; window.len()], Vec::new());
     for (i, receiver) in flow.downstream() {
         let radius = |flux: f32| LEAST_HALF_WIDTH * rough_power(flux / LEAST_FLUX, 0.33);
         // A tongue melts over its whole width, though it flows through one cell here.
@@ -117,10 +117,10 @@ fn inside(land: &Land, flow: &Flow, balance: &Field, spread: f32) -> Field {
         flux[receiver] += passed;
         if passed > LEAST_FLUX {
             let radius = smaller(radius(passed), 500.0) + spread;
-            disc(window, place(window, i), (radius + FAR) / cell, |other, cells| {
-                inside.values[other] = larger(inside.values[other], radius - cells * cell);
-            });
+            discs.push((place(window, i), (radius + FAR) / cell, radius));
         }
     }
+    let mut inside = Field::filled(window, -FAR);
+    stamp_discs(&mut inside, &discs, |inside, _, cells, radius| larger(inside, radius - cells * cell));
     inside
 }

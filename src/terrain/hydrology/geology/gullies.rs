@@ -3,6 +3,8 @@
 //! They follow the skeleton's drainage, so they branch, start where enough water has gathered and end where the
 //! slope eases. They are kept as lines and drawn into each window, so they are crisp and the same for any cut.
 
+use rayon::prelude::*;
+
 use crate::foundation::math::{hash, larger, lerp, saturate, smaller, smoothstep, unit};
 use crate::foundation::simd::vectorized;
 use crate::terrain::grid::field::Field;
@@ -108,7 +110,11 @@ impl Gullies {
             let receiver = flow.receivers[i] as usize;
             nodes[i].rise != 0.0 || (nodes[receiver].rise != 0.0 && feeders[receiver] as usize == i)
         };
-        Self { seed: land.seed, skeleton: window, stretches: (0..window.len()).filter(shows).map(stretch).collect() }
+        Self {
+            seed: land.seed,
+            skeleton: window,
+            stretches: (0..window.len()).into_par_iter().filter(shows).map(stretch).collect(),
+        }
     }
 
     /// The level that they are drawn on. Finer ones add their grain over them, and coarser ones draw their own.

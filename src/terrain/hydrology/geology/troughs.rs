@@ -6,7 +6,7 @@ use super::altitudes;
 use crate::foundation::math::{hash, larger, lerp, smaller, smoothstep, unit};
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
-use crate::terrain::grid::raster::{blur, disc, margin, place, rough_power, tabulate};
+use crate::terrain::grid::raster::{blur, margin, place, rough_power, stamp_discs, tabulate};
 use crate::terrain::hydrology::skeleton::Land;
 use crate::terrain::hydrology::skeleton::flow::{Flow, Routing};
 use crate::world::Glaciers;
@@ -48,13 +48,12 @@ pub(super) fn carve(land: &Land, params: &Glaciers, heights: &Field) -> (Field, 
     let walls = land.noise(window, 720, 450.0);
     let mut cuts = Field::filled(window, 0.0);
     let scoops = ice_age.troughs().into_iter().chain(ice_age.cirques());
-    for scoop in scoops.take_while(|_| !land.monitor.is_cancelled()) {
-        let reach = 2.6 * scoop.half_width;
-        disc(window, place(window, scoop.cell), reach / cell, |i, cells| {
-            let out = cells * cell * (1.0 + 0.4 * walls[i]) / scoop.half_width;
+    let discs: Vec<_> = scoops.map(|scoop| (place(window, scoop.cell), 2.6 * scoop.half_width / cell, scoop)).collect();
+    for discs in discs.chunks(512).take_while(|_| !land.monitor.is_cancelled()) {
+        stamp_discs(&mut cuts, discs, |deepest, i, cells, scoop| {
+            let (out, reach) = (cells * cell * (1.0 + 0.4 * walls[i]) / scoop.half_width, 2.6 * scoop.half_width);
             let rise = WALL * scoop.half_width * if out < 1.0 { 0.5 * out * out } else { out - 0.5 };
-            let cut = (heights.values[i] - scoop.floor - rise) * smoothstep(reach, 0.6 * reach, cells * cell);
-            cuts.values[i] = larger(cuts.values[i], cut);
+            larger(deepest, (heights.values[i] - scoop.floor - rise) * smoothstep(reach, 0.6 * reach, cells * cell))
         });
     }
     // Below the line that the ice reached, it has planed the spurs. Above, the crests stay sharp.

@@ -49,11 +49,11 @@ impl Flow {
                 && margin(heights.window, cell) > 0
         };
         let pits: Vec<usize> = (0..heights.values.len()).filter(is_pit).collect();
-        self.accumulate();
         if !pits.is_empty() {
+            self.find_basins(&pits);
             self.drain(heights, &pits);
-            self.accumulate();
         }
+        self.accumulate();
     }
 
     /// Each cell with its receiver, receivers first.
@@ -125,18 +125,36 @@ impl Flow {
         }
     }
 
+    /// Numbers the ground above each of the sorted `pits` from 1. Basin 0 is all the ground that already drains.
+    fn find_basins(&mut self, pits: &[usize]) {
+        const PART: usize = 1 << 14;
+        // Each cell points ever farther downstream, until it points at an end or out of its part of the grid.
+        let mut ends = self.receivers.clone();
+        ends.par_chunks_mut(PART).enumerate().for_each(|(number, part)| {
+            let cells = 0..part.len();
+            let mut jump = |moved: bool, cell: usize| {
+                let (near, within) = (part[cell], (part[cell] as usize).wrapping_sub(number * PART));
+                part[cell] = part[if within < part.len() { within } else { cell }];
+                moved | (part[cell] != near)
+            };
+            while cells.clone().fold(false, &mut jump) && cells.clone().rfold(false, &mut jump) {}
+        });
+        let basin_of = |mut cell: usize| {
+            while ends[cell] as usize != cell {
+                cell = ends[cell] as usize;
+            }
+            pits.binary_search(&cell).map_or(0, |pit| pit as u32 + 1)
+        };
+        self.basins.resize(ends.len(), 0);
+        self.basins.par_chunks_mut(PART).zip(ends.par_chunks(PART)).for_each(|(mut basins, ends)| {
+            for run in ends.chunk_by(|a, b| a == b) {
+                basins.split_off_mut(..run.len()).unwrap_or_default().fill(basin_of(run[0] as usize));
+            }
+        });
+    }
+
     /// Reverses the way from each pit up to its pass.
     fn drain(&mut self, heights: &Field, pits: &[usize]) {
-        // Basin 0 is all the ground that already drains.
-        self.basins.clear();
-        self.basins.resize(self.receivers.len(), 0);
-        for (basin, &pit) in (1..).zip(pits) {
-            self.basins[pit] = basin;
-        }
-        for &cell in self.order.iter().rev() {
-            self.basins[cell as usize] = self.basins[self.receivers[cell as usize] as usize];
-        }
-
         let mut groups: Vec<u32> = (0..=pits.len() as u32).collect();
         let mut links = Vec::with_capacity(2 * pits.len());
         for (_, cells) in self.passes(heights) {

@@ -5,7 +5,7 @@ use super::flow::Flow;
 use crate::foundation::math::{ease, larger, smaller};
 use crate::terrain::grid::curve::distance;
 use crate::terrain::grid::field::Field;
-use crate::terrain::grid::raster::{blur, disc, margin, place};
+use crate::terrain::grid::raster::{blur, disc, margin, place, stamp_discs};
 use crate::terrain::noise::pattern::Pattern;
 
 /// The square metres that a river must drain to have a floor.
@@ -51,19 +51,25 @@ impl Valleys {
             }
         }
 
-        let mut steepest = Field::filled(window, 4.0);
-        for i in (0..window.len()).filter(|&i| area(i) > LEAST_AREA && heights.values[i] > land.sea()) {
+        let floor = |i: usize| {
             // Where the land rises fast, rivers stay steep.
             let rising = 4.0 * uplift.values[i];
             let (grade, foot) =
                 (0.002 + GRADED_AREA / area(i) * (0.3 + rising * rising * rising), 40.0 + 1.3 * widths[i]);
-            disc(window, place(window, i), (widths[i] + 2.0 * foot) / cell, |other, distance| {
-                let distance = distance * cell;
+            (place(window, i), (widths[i] + 2.0 * foot) / cell, [grade, widths[i], foot])
+        };
+        let rivers = (0..window.len()).filter(|&i| area(i) > LEAST_AREA && heights.values[i] > land.sea());
+        let mut steepest = Field::filled(window, 4.0);
+        stamp_discs(
+            &mut steepest,
+            &rivers.map(floor).collect::<Vec<_>>(),
+            |steepest, _, cells, &[grade, width, foot]| {
+                let distance = cells * cell;
                 // The floor leans toward its river, which would otherwise cut every corner.
-                let (lean, wall) = (0.02 * smaller(distance / 100.0, 1.0), larger(distance - widths[i], 0.0) / foot);
-                steepest.values[other] = smaller(steepest.values[other], grade + lean + wall * wall);
-            });
-        }
+                let (lean, wall) = (0.02 * smaller(distance / 100.0, 1.0), larger(distance - width, 0.0) / foot);
+                smaller(steepest, grade + lean + wall * wall)
+            },
+        );
         Self { steepest, basins: blur(basins, 1) }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::foundation::math::{larger, smaller};
 use crate::terrain::grid::curve;
-use crate::terrain::grid::raster::{disc, place, tabulate};
+use crate::terrain::grid::raster::{disc, place, stamp_discs, tabulate};
 use crate::terrain::hydrology::skeleton::Land;
 use crate::terrain::{Field, Window};
 
@@ -35,12 +35,16 @@ pub(super) fn in_cells(land: &Land, window: Window, at: Vec2) -> [f32; 2] {
 }
 
 /// Changes the samples within `reach` of a place. `change` is given the value, its index, and the metres to it.
-pub(super) fn stamp(land: &Land, field: &mut Field, at: Vec2, reach: f32, change: impl Fn(f32, usize, f32) -> f32) {
-    let (window, cell) = (field.window, land.cell(field.window));
-    disc(window, in_cells(land, window, at), reach / cell, |i, cells| {
-        if cells * cell < reach {
-            field.values[i] = change(field.values[i], i, cells * cell);
-        }
+pub(super) fn stamp(
+    land: &Land,
+    field: &mut Field,
+    at: Vec2,
+    reach: f32,
+    change: impl Fn(f32, usize, f32) -> f32 + Sync,
+) {
+    let (middle, cell) = (in_cells(land, field.window, at), land.cell(field.window));
+    stamp_discs(field, &[(middle, reach / cell, ())], |value, i, cells, ()| {
+        if cells * cell < reach { change(value, i, cells * cell) } else { value }
     });
 }
 

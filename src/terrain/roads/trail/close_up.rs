@@ -1,8 +1,7 @@
 //! The ground that a trail has to fit, baked only where it passes. Roads are already cut into it.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::foundation::Monitor;
 use crate::foundation::math::{larger, smaller};
@@ -135,7 +134,7 @@ impl<'a> CloseUp<'a> {
     /// Bakes the ground within `reach` of a line.
     pub fn strip(&self, line: &[[f32; 2]], reach: f32) -> Strip<'a> {
         let level = self.finest();
-        let mut strip = Strip { ground: self.ground, level, blocks: HashMap::new() };
+        let mut strip = Strip { ground: self.ground, level, blocks: FxHashMap::default() };
         let corners = [[-reach, -reach], [reach, -reach], [-reach, reach], [reach, reach]];
         let mut keys: Vec<_> =
             line.iter().flat_map(|[x, z]| corners.map(|[east, south]| strip.block_at(x + east, z + south))).collect();
@@ -155,7 +154,7 @@ impl<'a> CloseUp<'a> {
 pub(super) struct Strip<'a> {
     ground: &'a NaturalGround,
     level: u32,
-    blocks: HashMap<[i32; 2], Field>,
+    blocks: FxHashMap<[i32; 2], Field>,
 }
 
 impl Strip<'_> {

@@ -18,6 +18,7 @@ use self::close_up::CloseUp;
 use self::corridor::Source;
 use super::attempts::{self, Attempt, Outcome, Run};
 use super::earthworks::{self, Earthworks};
+use super::laid::Laid;
 use super::map::Map;
 use super::route::{self, Manner};
 use super::stops::{Finder, Obstacle, Stop};
@@ -43,7 +44,7 @@ pub(super) struct Pathfinder<'a> {
     ground: &'a NaturalGround,
     roadbeds: &'a Earthworks,
     /// The roads, and each leg of the trails so far.
-    lines: Vec<RoadLine>,
+    lines: Laid,
 }
 
 /// The part of an earlier trail that a leg follows: its number among the lines, and the points joined and left.
@@ -59,12 +60,12 @@ fn flat([x, _, z]: [f32; 3]) -> [f32; 2] {
 }
 
 impl<'a> Pathfinder<'a> {
-    pub fn new(ground: &'a NaturalGround, roadbeds: &'a Earthworks, roads: Vec<RoadLine>) -> Self {
+    pub fn new(ground: &'a NaturalGround, roadbeds: &'a Earthworks, roads: Laid) -> Self {
         Self { ground, roadbeds, lines: roads }
     }
 
     pub fn lay(&mut self, road: &Road, finder: &Finder, map: &mut Map) -> Result<Outcome> {
-        let earlier = self.lines.len();
+        let earlier = self.lines.lines().len();
         attempts::lay(road, finder, map, |map, standard, stops| {
             self.lines.truncate(earlier);
             self.build(map, standard, stops)
@@ -108,7 +109,7 @@ impl<'a> Pathfinder<'a> {
         let mut run = Run::default();
         if let Some(shared) = &mut shared {
             // The new line may come back to the old before it leaves for good.
-            let old = &self.lines[shared.line].points;
+            let old = &self.lines.lines()[shared.line].points;
             let first = shared.left.saturating_sub(JOINT_POINTS);
             let near: Vec<_> = old[first..].iter().take(2 * JOINT_POINTS).copied().map(flat).collect();
             let (left, fork) = last_touch(&near, &line, 3.0 * bench).unwrap_or((shared.left - first, 0));
@@ -128,11 +129,11 @@ impl<'a> Pathfinder<'a> {
     fn sources(&self, start: [f32; 2], cell: f32) -> Vec<Source<Option<Shared>>> {
         let mut sources = Vec::new();
         for (line, RoadLine { points, .. }) in
-            self.lines.iter().enumerate().filter(|(_, line)| line.kind == RoadKind::Trail)
+            self.lines.lines().iter().enumerate().filter(|(_, line)| line.kind == RoadKind::Trail)
         {
             let away = |index: &usize| distance(flat(points[*index]), start);
-            let nearest = (0..points.len()).min_by(|a, b| away(a).total_cmp(&away(b)));
-            let Some(joined) = nearest.filter(|index| away(index) < cell / 2.0) else { continue };
+            let near = (0..points.len()).filter(|index| away(index) < cell / 2.0);
+            let Some(joined) = near.min_by(|a, b| away(a).total_cmp(&away(b))) else { continue };
             let along = curve::distances_along(&points.iter().copied().map(flat).collect::<Vec<_>>());
             sources.extend((0..points.len()).map(|left| Source {
                 place: flat(points[left]),

@@ -2,11 +2,11 @@
 
 use super::close_up::CloseUp;
 use crate::foundation::math::{hash, larger, lerp, smoothstep, unit};
-use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{self, distance};
 use crate::terrain::roads::align::{Surveyor, fair, open_bends, shift_smoothly, untangled};
 use crate::terrain::roads::attempts::Run;
 use crate::terrain::roads::earthworks;
+use crate::terrain::roads::laid::Laid;
 use crate::terrain::roads::stops::Obstacle;
 use crate::world::{RoadKind, Standard};
 
@@ -21,12 +21,7 @@ const WANDER: [(usize, f32); 2] = [(22, 1.5), (7, 0.35)];
 const LONGEST_CROSSING: f32 = 25.0;
 
 /// `line` has evenly spaced points.
-pub(super) fn fit(
-    close_up: &CloseUp,
-    standard: &Standard,
-    earlier: &[RoadLine],
-    line: &[[f32; 2]],
-) -> Result<Run, Obstacle> {
+pub(super) fn fit(close_up: &CloseUp, standard: &Standard, earlier: &Laid, line: &[[f32; 2]]) -> Result<Run, Obstacle> {
     let (ground, step, cell, bench) = (close_up.ground, close_up.step(), close_up.cell(), close_up.bench);
     let mut line = curve::respace(&untangled(&arriving_once(line, cell), &[]), step);
     for _ in 0..2 {

@@ -9,12 +9,13 @@ mod terraces;
 mod tests;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use glam::Vec2;
 use rayon::prelude::*;
 
 pub(crate) use self::bed::BedShapes;
+use rustc_hash::FxHashMap;
+
 use self::meanders::Valley;
 use self::steps::Steps;
 use self::terraces::Benches;
@@ -53,7 +54,7 @@ pub(crate) struct Network<'a> {
     ice: Option<&'a Field>,
     rivers: Vec<(String, Vec<Station>, Mouth)>,
     /// The river and station of everything drawn so far, by square of [`Self::square`].
-    drawn: HashMap<[i32; 2], Vec<(usize, usize)>>,
+    drawn: FxHashMap<[i32; 2], Vec<(usize, usize)>>,
 }
 
 /// A designer's course as a smooth line within the world.
@@ -104,7 +105,7 @@ impl<'a> Network<'a> {
             lakes,
             ice,
             rivers: Vec::new(),
-            drawn: HashMap::new(),
+            drawn: FxHashMap::default(),
         };
         for course in &land.params.courses {
             network.add_course(course);
@@ -156,7 +157,7 @@ impl<'a> Network<'a> {
     fn stems(&self) -> Vec<Vec<usize>> {
         let (flow, scale) = (self.flow, self.land.scale / self.cell());
         let least = larger(SOURCE_AREA * scale * scale / self.land.params.river_density as f32, 30.0);
-        let mut main_donors = HashMap::new();
+        let mut main_donors = FxHashMap::default();
         let streams = || flow.upstream().filter(|&(cell, receiver)| cell != receiver && flow.areas[cell] >= least);
         for (cell, receiver) in streams() {
             let main: &mut usize = main_donors.entry(receiver).or_insert(cell);
