@@ -26,7 +26,7 @@ fn interlocked(ground: GroundPixel) -> Layers {
     let point = ground.point;
     let terrain = ground.terrain;
     let id = ground.materials.rock;
-    var stone = smooth_material(point, vec3f(1.0), 1.0);
+    var stone = smooth_material(vec3f(1.0), 1.0);
     stone.height = 0.5 * (point.fine.g + point.broad.g - 1.0);
     if RELIEF_STEPS > 0u {
         stone = rock_material(point, vec3f(1.0), id, rock_tilings(point, id, terrain.shore));

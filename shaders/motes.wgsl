@@ -97,9 +97,9 @@ fn drop(@builtin(vertex_index) index: u32) -> Mote {
     let radius = DROP_RADII[kind] * (0.6 + 0.8 * luck.y) * sqrt(side / DROP_BOXES.x);
     let canopy = real_canopy(land_at(frame.eye.xz).a, shelter_at(relative));
     let is_under = frame.eye.y - relief_at(frame.eye.xz).height < frame.tree_height;
+    let looks = select(vec2f(0.9, 0.45), vec2f(1.1, 0.95), kind == 1u);
     let in_reach = fading(0.35, 0.5, length(relative) / side) * smoothstep(0.4, 1.2, length(relative));
     let opacity = in_reach * f32(!is_under || luck.w > CAUGHT * canopy) * looks.y;
-    let looks = select(vec2f(0.9, 0.45), vec2f(1.1, 0.95), kind == 1u);
     let it = Stroke(relative, radius, relative - trail, 0.6 * radius, vec3f(looks.x), opacity, 0.0, 0.0, vec2f(0.0));
     return mote_of(it, index);
 }

@@ -22,7 +22,7 @@ fn with_images(generated: Material, point: ShadingPoint, color: vec3f, id: u32) 
     if images.x > 0.0 {
         let contrast = mix(own * own / (surfaces[id].mean + 1e-4), vec3f(1.0), blurred);
         // Broad mottling hides the repeats.
-        out = smooth_material(point, color * contrast * (0.8 + 0.4 * point.fine.g), surfaces[id].roughness);
+        out = smooth_material(color * contrast * (0.8 + 0.4 * point.fine.g), surfaces[id].roughness);
     }
     let tilt = shape.xy * 2.0 - 1.0;
     out.slope = mix(out.slope, -tilt * upright * inverseSqrt(max(1.0 - dot(tilt, tilt), 0.04)), images.y);

@@ -88,7 +88,7 @@ fn rock_material(point: ShadingPoint, color: vec3f, id: u32, tilings: mat3x4f) -
     bedded.plane.at.y -= datum * point.plane.v.y * (1.0 - surfaces[id].loose);
     // Dust and crusts dull it in patches.
     let dulled = mix(color, vec3f(luminance(color)), smoothstep(0.2, 1.3, point.fine.a + 0.5 * point.broad.b - 0.25));
-    return with_swatches(smooth_material(point, dulled * tint * blotches, surfaces[id].roughness), bedded, tilings);
+    return with_swatches(smooth_material(dulled * tint * blotches, surfaces[id].roughness), bedded, tilings);
 }
 
 // Under trees stone is dark with damp, and has moss on its upper sides.

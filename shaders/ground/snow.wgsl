@@ -31,7 +31,7 @@ fn glinting(snow: Material, point: ShadingPoint) -> Material {
 // `thinness` is 1 at its edge, where the dirt of all that has melted is left.
 fn snow_material(point: ShadingPoint, color: vec3f, id: u32, thinness: f32) -> Material {
     let dusty = saturate(thinness + 2.0 * (point.fine.a + point.broad.g - 1.1)) * f32(id != FRESH_SNOW);
-    let bare = smooth_material(point, 0.96 * color * mix(vec3f(1.0), DUST_TINT, dusty), surfaces[id].roughness);
+    let bare = smooth_material(0.96 * color * mix(vec3f(1.0), DUST_TINT, dusty), surfaces[id].roughness);
     var snow = with_swatches(bare, point, tilings_of(point, id));
     snow.albedo *= mix(HOLLOW_TINT, vec3f(1.0), snow.open_sky);
     snow.open_sky = mix(snow.open_sky, 1.0, SPREAD_LIGHT);

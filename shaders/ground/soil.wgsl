@@ -44,7 +44,7 @@ fn soil_material(point: ShadingPoint, terrain: TerrainSample, materials: Materia
             tilings[2] = vec4f(bare, 1.0, 1.0, 0.0);
         }
     }
-    var soil = with_swatches(smooth_material(point, albedo, surfaces[id].roughness), point, tilings);
+    var soil = with_swatches(smooth_material(albedo, surfaces[id].roughness), point, tilings);
     // A material is as green as its plants. Where those are drawn, the earth and stones among them are not.
     let unhidden = max(saturate(1.3 - point.distance / COVER_REACH), 0.7 - surfaces[id].growth);
     let earthen = max((1.0 - soil.leafy) * unhidden, drowned) * f32(surfaces[id].growth > 0.1);

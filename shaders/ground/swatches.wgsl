@@ -21,7 +21,7 @@ struct Material {
     height: f32,
 }
 
-fn smooth_material(point: ShadingPoint, albedo: vec3f, roughness: f32) -> Material {
+fn smooth_material(albedo: vec3f, roughness: f32) -> Material {
     return Material(albedo, roughness, vec2f(0.0), 1.0, 1.0, 0.0, 0.0);
 }
 

@@ -11,6 +11,7 @@ mod files;
 pub(crate) mod film;
 mod fonts;
 mod form;
+mod framing;
 mod graphics;
 mod gui;
 mod guide;

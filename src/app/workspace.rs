@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, DVec3};
 
 use super::builder::{Arrival, Builder, Delivery, Request};
-use super::edit::Framing;
+use super::framing::Framing;
 use super::graphics::Graphics;
 use super::guide::Guide;
 use super::hour::sun_at;

@@ -176,7 +176,10 @@ impl Render {
         let (shot, [width, height]) = (Shot::still(camera, &view), self.view.size);
         let size = if self.panorama { [width / 2 * 2, width / 2] } else { [width, height] };
         let is_place = scene.is_immersive() && self.view.stage.is_none();
-        let link = || Link::to(self.view.origin(), &world.document, &view, camera.sight(self.view.on_foot)).to_string();
+        let stands = self.view.camera.is_none() && self.view.world.sight()?.is_some_and(|sight| sight.on_foot);
+        let link = || {
+            Link::to(self.view.origin(), &world.document, &view, camera.sight(self.view.on_foot || stands)).to_string()
+        };
         let (source, heading) = (is_place.then(link), self.panorama.then_some(camera.yaw.to_degrees()));
         // Other programs may have taken our mark off a picture, so any file may be one.
         let written = guard.write_with(&self.output, true, |file| {

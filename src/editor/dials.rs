@@ -226,7 +226,7 @@ impl Weather {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::terrain::every_sample;
+
     use crate::tests::terrain;
 
     const NOISE: &str = r#""tileSize": 1500, "segments": 150, "terrain": { "frequency": 0.002, "heightScale": 260 },
@@ -235,7 +235,7 @@ mod tests {
     /// What each dial promises, measured on the built ground.
     fn measured(dial: Dial, terrain: &Terrain) -> f64 {
         let window = terrain.lattice().whole(0);
-        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples = terrain.samples(window);
         let mean = |values: Vec<f32>| f64::from(values.iter().sum::<f32>()) / values.len() as f64;
         let ids = terrain.ids_and_colors(&samples).0;
         let is_snow = |id: &u8| terrain.materials().iter().any(|it| it.id == Some(*id) && it.texture.0 == "snow");

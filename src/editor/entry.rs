@@ -126,7 +126,7 @@ impl Item {
             document.sketch.get_or_insert_default().lakes.push(SketchOutline { points });
             return None;
         }
-        (layer.options.eroded, layer.options.own_snow) = (false, false);
+        (layer.options.eroded, layer.options.resurface) = (false, false);
         document.layers.push(layer.into());
         List::Layers.items(document).next_back()
     }

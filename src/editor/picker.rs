@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::explore::Scene;
 use crate::terrain::Field;
 use crate::{Instance, Rect, Terrain};
 
@@ -16,7 +17,11 @@ pub(crate) struct GroundPicker<'a> {
     pub eye: DVec3,
 }
 
-impl GroundPicker<'_> {
+impl<'a> GroundPicker<'a> {
+    pub fn new(scene: &'a Scene, eye: DVec3) -> Self {
+        Self { terrain: &scene.terrain, coarse: &scene.relief.heights, eye }
+    }
+
     fn coarse_spacing(&self) -> f64 {
         self.terrain.lattice().spacing(self.coarse.window.level)
     }

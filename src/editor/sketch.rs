@@ -43,11 +43,16 @@ impl Pen {
         lines.into_iter().enumerate().map(move |(index, points)| (Stroke { pen: self, index }, points))
     }
 
-    /// Adds a stroke through some places, unless they are too few or the sketch is full. A peak is like `peak`.
+    /// Whether the sketch has as many of its strokes as it may.
+    pub fn is_spent(self, document: &Document) -> bool {
+        document.sketch.as_ref().is_some_and(|sketch| self.strokes(sketch).count() >= MOST_STROKES)
+    }
+
+    /// Adds a stroke through some places, unless they are too few or the sketch [is full](Self::is_spent). A peak is like `peak`.
     pub fn draw(self, document: &mut Document, places: &[DVec2], peak: &Peak) -> Option<Stroke> {
         let least = if self == Self::Peak { 1 } else { 2 + usize::from(self.is_outline()) };
         let index = document.sketch.as_ref().map_or(0, |sketch| self.strokes(sketch).count());
-        if places.len() < least || index == MOST_STROKES {
+        if places.len() < least || self.is_spent(document) {
             return None;
         }
         let count = places.len().min(MOST_POINTS);

@@ -202,7 +202,7 @@ impl Tool {
         };
         entry["tile"] = brush.tile.filter(|_| self.can_be_confined()).into();
         entry["eroded"] = (brush.eroded && self.can_be_eroded()).into();
-        entry["ownSnow"] = matches!(self, Self::Mountain | Self::Plateau | Self::Ridge).into();
+        entry["resurface"] = matches!(self, Self::Mountain | Self::Plateau | Self::Ridge).into();
         Some((List::Edits, entry))
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::Scene;
-use crate::terrain::{Rect, Window, every_sample};
+use crate::terrain::{Rect, Window};
 
 const MOST_SAMPLES: usize = 1600 * 1600;
 const PAPER: Vec3 = Vec3::new(246.0, 243.0, 228.0);
@@ -36,7 +36,7 @@ impl Chart {
             .find(|window| window.len() <= MOST_SAMPLES.min(4 * pixels * pixels).max(64))
             .expect("each level is half the last");
         let share = (part.size()[0] / lattice.bounds().size()[0]) as f32;
-        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples = terrain.samples(window);
         let (ground, forest) = (terrain.ids_and_colors(&samples).1, terrain.document().forest.as_ref());
         let wooded = forest.map(|_| terrain.scatter_mask(&terrain.scatter_layers()[0], &samples));
         let (interval, spacing) = (round_up((high - low) / 24.0 * share.sqrt()), lattice.spacing(window.level) as f32);

@@ -11,7 +11,7 @@ use crate::Terrain;
 use crate::catalogue::Catalogue;
 use crate::foundation::dice::patches;
 use crate::foundation::math::{lerp, smoothstep};
-use crate::terrain::{Field, GroundSamples, Rect, Window, every_sample};
+use crate::terrain::{Field, GroundSamples, Rect, Window};
 use crate::world::{Family, Season};
 
 /// Metres that snow stands above the ground. It melts to the ground round whatever stands in it.
@@ -101,7 +101,7 @@ impl Unevenness {
     /// `props` are all that stand there.
     pub fn around(placement: &Placement, terrain: &Terrain, props: &[Prop], middle: DVec2, side: usize) -> Self {
         let (first, _, window) = Self::square(terrain, middle, side);
-        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples = terrain.samples(window);
         let ground = Ground::new(terrain, &placement.catalogue, &samples);
         Self::on(placement, terrain, (window, &samples, &ground), props, first, side)
     }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::Candidate;
 use super::prominence::{Peak, neighbours, peaks};
 use crate::Terrain;
-use crate::terrain::{Field, Rect, Water, every_sample};
+use crate::terrain::{Field, Rect, Water};
 use crate::world::Point;
 
 const SAMPLES: usize = 420 * 420;
@@ -38,7 +38,7 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
         let window = terrain.lattice().whole(terrain.lattice().level_within(SAMPLES));
-        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples = terrain.samples(window);
         let slopes =
             samples.gradient[0].iter().zip(&samples.gradient[1]).map(|(x, z)| (x * x + z * z).sqrt()).collect();
         let (heights, sea) =

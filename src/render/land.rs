@@ -23,8 +23,6 @@ gpu_struct! {
         grass: [f32; 3],
         sea_level: f32,
         bedding_dip: [f32; 2],
-        /// The heights between which tall herbs give way to alpine turf.
-        alpine: [f32; 2],
         /// The height above which the season's snow lies, and the metres over which that edge wanders.
         snow_line: f32,
         snow_fringe: f32,
@@ -33,7 +31,6 @@ gpu_struct! {
         moss: f32,
         shingle: f32,
         padding: f32,
-        more_padding: [f32; 2],
     }
 }
 
@@ -51,10 +48,9 @@ impl LandLook {
         let (land, season) = (&catalogue.land, catalogue.land.season(document.view.season));
         let water = scene.catalogue.water(document);
         let commonest = catalogue.commonest_tree(document);
-        let ([snow_line, snow_fringe], [lowest, highest]) = (season.snow_line(&scene.terrain), scene.relief.range);
-        let lines =
-            document.climate.as_ref().map(|climate| [climate.tree_line, climate.snow_line].map(|line| line as f32));
-        let seasonality = lines.map_or(1.0, |[_, snow]| lerp(1.0, 0.2, smoothstep(TROPICS[0], TROPICS[1], snow)));
+        let [snow_line, snow_fringe] = season.snow_line(&scene.terrain);
+        let lasting_snow = document.climate.as_ref().map(|climate| climate.snow_line as f32);
+        let seasonality = lasting_snow.map_or(1.0, |snow| lerp(1.0, 0.2, smoothstep(TROPICS[0], TROPICS[1], snow)));
         Self {
             deep_water: padded(linear(water.color)),
             water_absorption: padded(water.absorption),
@@ -63,8 +59,6 @@ impl LandLook {
             snow_color: padded(linear(land.snow_color)),
             grass: Vec3::ONE.lerp(season.grass.into(), seasonality).into(),
             bedding_dip: land.bedding_dip,
-            alpine: lines
-                .map_or([0.15, 0.5].map(|up| lerp(lowest, highest, up)), |[trees, _]| [trees - 600.0, trees + 100.0]),
             snow_line,
             snow_fringe,
             sea_level: scene.terrain.features().sea_level.unwrap_or_default() as f32,

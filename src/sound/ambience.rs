@@ -8,7 +8,7 @@ use crate::explore::{Habitat, Scene, dampness, falling, is_leafy, sleet};
 use crate::foundation::math::{lerp, saturate, smoothstep};
 use crate::motion::EYE_HEIGHT;
 use crate::placement::Stretch;
-use crate::terrain::{Rect, every_sample};
+use crate::terrain::Rect;
 use crate::world::{Point, Season, View};
 
 /// The metres beyond which no water is heard.
@@ -138,7 +138,7 @@ fn footing(scene: &Scene, habitat: Habitat, eye: DVec3) -> Footing {
     if window.is_empty() {
         return Footing::default();
     }
-    let ids = terrain.ids_and_colors(&terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window))).0;
+    let ids = terrain.ids_and_colors(&terrain.samples(window)).0;
     let material = terrain.materials().iter().find(|material| material.id == Some(ids[0]));
     match material.map(|material| scene.catalogue.surface_of(material).footing).unwrap_or_default() {
         _ if terrain.water_at(at.x, at.y).is_some_and(|water| eye.y - f64::from(water.surface) < EYE_HEIGHT) => {

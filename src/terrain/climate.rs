@@ -102,7 +102,7 @@ fn rain_shares(lattice: &Lattice, ground: &Field, upwind: [f32; 2]) -> Field {
 
 #[cfg(test)]
 mod tests {
-    use crate::terrain::every_sample;
+
     use crate::tests::terrain;
 
     /// A measure at the north, east, south and west of a mountain, halfway up.
@@ -110,7 +110,7 @@ mod tests {
         let keys = r#"tileSize: 8000, segments: 80, layers: [{ type: "mountain", radius: 3500, height: 1600 }]"#;
         let peak = terrain(&format!("{{ {keys}, climate: {{ {climate} }} }}"));
         let window = peak.lattice().whole(0);
-        let values = measure(&peak.measure(&peak.heights(window.grow(1)), &every_sample(window)));
+        let values = measure(&peak.samples(window));
         [[40, 22], [58, 40], [40, 58], [22, 40]].map(|[x, z]| values[z * window.width + x])
     }
 
@@ -136,7 +136,7 @@ mod tests {
             r#"{ tileSize: 900, segments: 200, terrain: { heightScale: 73, frequency: 0.002 }, biomes: [{ name: "alpine" }] }"#,
         );
         let window = hill.lattice().whole(0);
-        let ids = hill.ids_and_colors(&hill.measure(&hill.heights(window.grow(1)), &every_sample(window))).0;
+        let ids = hill.ids_and_colors(&hill.samples(window)).0;
         assert!(ids.iter().all(|&id| hill.materials()[usize::from(id)].texture.0 != "snow"));
         let [low, high] = hill.survey().range();
         assert!(hill.trees(hill.bounds()).iter().any(|tree| tree.position[1] > low + 0.8 * (high - low)));
@@ -149,7 +149,7 @@ mod tests {
             { name: "desert", trees: [{ species: "palm" }], mask: { rectangle: { center: [1000, 0], size: [2000, 3000] } } }] }"#,
         );
         let window = both.lattice().whole(0);
-        let ids = both.ids_and_colors(&both.measure(&both.heights(window.grow(1)), &every_sample(window))).0;
+        let ids = both.ids_and_colors(&both.samples(window)).0;
         let name = |column: usize| &both.materials()[usize::from(ids[50 * window.width + column])].name;
         assert!(name(20).starts_with("woodland") && name(80).starts_with("desert"));
         let trees = both.trees(both.bounds());

@@ -158,11 +158,16 @@ impl Terrain {
         self.aftermath.water.as_ref().zip(self.ground.watershed.as_ref())
     }
 
+    /// Bakes a window, and measures all of it.
+    pub(crate) fn samples(&self, window: Window) -> GroundSamples<'_> {
+        self.measure(&self.heights(window.grow(1)), &every_sample(window))
+    }
+
     /// Measures some columns and rows of final `heights`, which must reach one sample past them.
     pub(crate) fn measure(&self, heights: &Field, picks: &[Vec<i32>; 2]) -> GroundSamples<'_> {
         let mut samples = self.measure_with(&self.roads, self.aftermath.water.as_ref(), heights, picks);
         samples.context.is_natural = false;
-        let renewed = self.edits.touching(samples.bounds()).filter(|edit| edit.layer().options.own_snow);
+        let renewed = self.edits.touching(samples.bounds()).filter(|edit| edit.layer().options.resurface);
         let renewed: Vec<_> = renewed.map(|edit| edit.bounds).collect();
         if let Some(watershed) = self.ground.watershed.as_ref().filter(|_| !renewed.is_empty()) {
             watershed.cover_anew(self.document().climate.as_ref(), &renewed, &mut samples);

@@ -194,7 +194,7 @@ fn a_low_hill_is_meadow_and_paint_overrides_the_rules_until_erased() {
         r#"{{ "segments": 200, "layers": [{{ "type": "mountain", "height": 10 }}], "edits": [{paint}] }}"#
     ));
     let window = terrain.lattice().whole(0);
-    let (ids, _) = terrain.ids_and_colors(&terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window)));
+    let (ids, _) = terrain.ids_and_colors(&terrain.samples(window));
     let id = |x: usize, z: usize| ids[(100 + z) * 201 + 100 + x];
     assert_eq!([id(20, 0), id(20, 9)], [5, 5]);
     assert!(id(20, 11) <= 2 && id(40, 0) <= 2);

@@ -262,17 +262,17 @@ impl Shape {
     /// Most types have no use for some of the keys that all layers share.
     pub fn unused_keys(&self) -> &'static [&'static str] {
         match self {
-            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask", "eroded", "ownSnow"],
-            Self::Plant(_) => &["blend", "base", "strength", "eroded", "ownSnow"],
-            Self::Lake(_) => &["blend", "base", "strength", "mask", "eroded", "ownSnow"],
-            Self::Paint(_) | Self::Erode(_) => &["blend", "base", "eroded", "ownSnow"],
+            Self::Place(_) | Self::Remove(_) => &["blend", "base", "strength", "mask", "eroded", "resurface"],
+            Self::Plant(_) => &["blend", "base", "strength", "eroded", "resurface"],
+            Self::Lake(_) => &["blend", "base", "strength", "mask", "eroded", "resurface"],
+            Self::Paint(_) | Self::Erode(_) => &["blend", "base", "eroded", "resurface"],
             Self::Mountain(_)
             | Self::Crater(_)
             | Self::Plateau(_)
             | Self::Ridge(_)
             | Self::Valley(_)
             | Self::Stamp(_) => &[],
-            _ => &["eroded", "ownSnow"],
+            _ => &["eroded", "resurface"],
         }
     }
 }
@@ -285,7 +285,7 @@ fn check_unused_keys(layer: &Layer) -> Checked {
         ("strength", options.strength != usual.strength),
         ("mask", options.mask.is_some()),
         ("eroded", options.eroded),
-        ("ownSnow", options.own_snow),
+        ("resurface", options.resurface),
     ];
     match given.into_iter().find(|(key, given)| *given && layer.shape.unused_keys().contains(key)) {
         Some((key, _)) => Err(Fault::of_key(key, "this type does not use it; remove it")),

@@ -40,7 +40,7 @@ params! {
         /// Lets water wear a mountain, crater, plateau, ridge, valley or stamp, as an `erode` entry over it would.
         eroded: bool = false;
         /// Gives the ground that such an edit raises the snow and rock of its new height, in place of the snow, ice and soil that lay there.
-        own_snow: bool = false;
+        resurface: bool = false;
         /// Limits the layer to part of the world.
         mask: Option<Box<Mask>> = None;
         /// Confines the layer to the tile with this index, fading out toward its border.

@@ -26,6 +26,7 @@ fn each_route_moves_the_camera_and_one_that_the_world_lacks_leaves_no_file() {
         let frames = sandbox.tree(route);
         assert!(frames.len() == 4 && frames["frame-00001.png"] != frames["frame-00004.png"], "{route}");
     }
+    sandbox.says("film world.json -o trail --seconds 1 --fps 2", 1, "frame-00003.png would follow");
     sandbox.says(&format!("film world.json -o a.mp4 --route trail {SMALL} --set roads=[]"), 1, "no trail");
     sandbox.says(
         &format!("film world.json -o a.mp4 --route bookmarks {SMALL} --set view.bookmarks.1=null"),

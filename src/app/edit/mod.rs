@@ -6,7 +6,6 @@ mod card;
 mod destinations;
 mod entries;
 mod export;
-mod framing;
 mod icons;
 mod lists;
 pub(super) mod palette;
@@ -26,8 +25,8 @@ use std::path::PathBuf;
 
 use egui::{Button, ComboBox, Context, Ui};
 
-pub(super) use self::framing::Framing;
 use self::undo::undo_key;
+use super::framing::Framing;
 use super::panel::Panel;
 use super::workspace::Workspace;
 use crate::World;

@@ -19,11 +19,7 @@ pub(super) struct GroundProjection<'a> {
 
 impl<'a> GroundProjection<'a> {
     pub fn new(scene: &'a Scene, camera: Camera, screen: egui::Rect) -> Self {
-        Self {
-            picker: GroundPicker { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye },
-            camera,
-            screen,
-        }
+        Self { picker: GroundPicker::new(scene, camera.eye), camera, screen }
     }
 
     fn size(&self) -> [u32; 2] {

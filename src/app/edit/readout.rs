@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use crate::Terrain;
 use crate::app::workspace::Workspace;
-use crate::terrain::{Window, every_sample};
+use crate::terrain::Window;
 
 pub(super) fn show(ui: &mut Ui, workspace: &Workspace, hover: Option<DVec3>) {
     let text = hover.zip(workspace.scene()).map(|(at, scene)| describe(&scene.terrain, at));
@@ -17,7 +17,7 @@ fn describe(terrain: &Terrain, DVec3 { x, z, .. }: DVec3) -> String {
     let sample =
         [(0, x), (1, z)].map(|(axis, at)| (lattice.index(axis, at, 0).round() as i32).clamp(0, lattice.cells[axis]));
     let window = Window::between(sample, sample.map(|line| line + 1), 0);
-    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+    let samples = terrain.samples(window);
     let id = terrain.ids_and_colors(&samples).0[0];
     let name =
         terrain.materials().iter().find(|material| material.id == Some(id)).map_or("", |material| &material.name);

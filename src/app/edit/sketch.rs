@@ -256,6 +256,9 @@ impl Sketcher {
         let (by, trace) = (self.dragged(), std::mem::take(&mut self.trace));
         match (self.selection, self.pen) {
             (Some(stroke), _) => workspace.session.edit(|document| _ = stroke.shift(document, by)),
+            (None, Some(pen)) if pen.is_spent(workspace.document()) => {
+                workspace.notify("The sketch can hold no more of these. Remove one first.".into());
+            }
             (None, Some(pen)) => {
                 let peak = self.peak.clone().unwrap_or_default();
                 workspace.session.edit(|document| self.selection = pen.draw(document, &trace, &peak));

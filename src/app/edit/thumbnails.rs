@@ -11,7 +11,7 @@ use crate::app::map;
 use crate::app::workspace::Workspace;
 use crate::explore::{Map, Presentation};
 use crate::stream::CHUNK_CELLS;
-use crate::terrain::{Build, StageKeys, Window, every_sample};
+use crate::terrain::{Build, StageKeys, Window};
 use crate::world::Stage;
 use crate::{Terrain, World};
 
@@ -101,7 +101,7 @@ fn draw(world: &World, build: &Build, context: &Context) -> Result<(Arc<Terrain>
 fn time_materials(terrain: &Terrain) -> Duration {
     let middle = terrain.lattice().cells.map(|cells| cells / 2);
     let window = Window::between(middle, middle.map(|line| line + CHUNK_CELLS as i32), 0);
-    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+    let samples = terrain.samples(window);
     let start = Instant::now();
     std::hint::black_box(terrain.ids_and_colors(&samples));
     start.elapsed()

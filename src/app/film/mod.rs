@@ -4,7 +4,7 @@ mod route;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::DVec2;
 
 use self::route::Dolly;
@@ -140,6 +140,8 @@ impl Film {
             });
         }
         let name = |frame: u32| path.join(format!("frame-{:05}.png", frame + 1));
+        let after = name(self.frames());
+        ensure!(!after.exists(), "{} would follow this film's last frame; name another folder", after.display());
         (0..self.frames()).try_for_each(|frame| guard.ensure_unread(&name(frame)))?;
         self.shoot(gpu, scene, monitor, |frame, pixels| {
             std::fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))?;

@@ -26,7 +26,7 @@ const FOCUSES: std::ops::RangeInclusive<f32> = 0.3..=5000.0;
 /// The metres to the ground in the middle of the picture.
 fn range(pilot: &Pilot) -> f32 {
     let (scene, camera) = (&pilot.land.scene, &pilot.camera);
-    let picker = GroundPicker { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
+    let picker = GroundPicker::new(scene, camera.eye);
     let metres = picker.pick(camera.axes()[2].as_dvec3()).map_or(f64::MAX, |ground| ground.distance(camera.eye));
     (metres as f32).clamp(*FOCUSES.start(), *FOCUSES.end())
 }

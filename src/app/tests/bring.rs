@@ -117,7 +117,7 @@ fn a_stamp_and_a_building_are_turned_and_sized_by_their_handles() {
         let stamp = json!(panels.document().edits[0]);
         let [x, z, half] =
             [&stamp["center"][0], &stamp["center"][1], &stamp["size"][1]].map(|value| value.as_f64().unwrap());
-        drag(&mut panels, [[x, z - 0.75 * half], [x + 120.0, z]]);
+        drag(&mut panels, [[x, z - 0.75 * half], [x + 40.0, z]]);
         assert_eq!(json!(panels.document().edits[0])["rotation"], -90.0);
         panels.click("Remove");
         panels.settle();

@@ -203,6 +203,11 @@ impl Panels {
         pins::on_screen(pilot, self.harness.ctx.viewport_rect(), place).unwrap()
     }
 
+    /// Whether a place is in the middle of the picture that the panels leave.
+    pub fn is_centred_on(&self, place: [f64; 2]) -> bool {
+        self.on_screen(place).distance(self.harness.state().0.picture.unwrap().center()) < 25.0
+    }
+
     /// Clicks out a line or a region with the tool in hand.
     pub fn draw(&mut self, places: &[[f64; 2]]) {
         places.iter().for_each(|&place| self.click_at(self.on_screen(place)));

@@ -58,7 +58,7 @@ fn a_peak_stands_where_it_is_clicked_on_every_seed_and_a_stroke_that_fails_is_na
         });
         panels.settle();
         panels.click("See it");
-        assert!(panels.on_screen(peak.position.0).distance(panels.harness.state().0.picture.unwrap().center()) < 25.0);
+        assert!(panels.is_centred_on(peak.position.0));
         stroke(&mut panels, "River", &[[0.1, 0.38], [0.9, 0.38]]);
         panels.settle();
         assert!(panels.says("Peak 1: ") && panels.says("river 1 is only"), "{:?}", panels.workspace().warnings);

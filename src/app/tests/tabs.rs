@@ -115,7 +115,7 @@ fn entries_are_reordered_switched_off_and_visited() {
             panels.changes(button, |panels| panels.click(button));
         }
         panels.click("Go there");
-        assert_eq!(eye(&mut panels).x, 60.0);
+        assert!(panels.is_centred_on([60.0, 0.0]));
     });
 }
 
@@ -132,7 +132,7 @@ fn tiles_are_changed_shown_alone_and_exported() {
         });
         panels.settle();
         panels.click("Go there");
-        assert_eq!(eye(&mut panels).x, 50.0);
+        assert!(panels.is_centred_on([50.0, -50.0]));
         panels.click("Show it alone");
         assert_eq!(panels.workspace().presentation.only_tile, Some(1));
 

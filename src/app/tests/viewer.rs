@@ -256,7 +256,7 @@ fn warnings_wait_behind_a_badge() {
         panels.catch_up();
         assert!(!panels.says("raise"));
         panels.click("Warnings");
-        assert!(panels.says("raise “Max grade”"));
+        assert!(panels.says("raise “Steepest grade”"));
     });
 }
 

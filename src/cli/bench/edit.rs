@@ -105,7 +105,7 @@ fn measure(world: &World, camera: &Camera, middle: DVec2, radius: f64) -> Result
         let at = middle + DVec2::new(f64::from(dab) - f64::from(DABS / 2), 1.0) * radius * 0.251;
         let (start, scene) = (Instant::now(), streamer.scene().clone());
         if dab == 0 {
-            let picker = GroundPicker { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
+            let picker = GroundPicker::new(&scene, camera.eye);
             toolbox.press(&mut session, &picker, picker.lift(at, 0.0));
         } else {
             toolbox.drag(&mut session, at);

@@ -6,7 +6,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::export::{Export, HeightRange, Options};
-use crate::terrain::every_sample;
 use crate::tests::seeded;
 
 const WORLD: &str = "{ tileSize: 16, segments: 16, tiles: [2, 1], terrain: { heightScale: 10 }, altitudeRange: [0, 20],
@@ -101,7 +100,7 @@ impl Studio {
         let heights = terrain.heights(terrain.lattice().whole(0)).values;
         world.set("materials=[{id:9},{id:0,mask:{invert:true}},{id:1,mask:{invert:true}},{id:2,mask:{invert:true}},{id:3,mask:{invert:true}}]").unwrap();
         let (terrain, texels) = (Terrain::build(&world).unwrap(), crate::terrain::Window::between([0, 0], [32, 16], 0));
-        let mut samples = terrain.measure(&terrain.heights(texels.grow(1)), &every_sample(texels));
+        let mut samples = terrain.samples(texels);
         samples.xs.iter_mut().chain(&mut samples.zs).for_each(|line| *line += 0.5);
         (heights, terrain.ids_and_colors(&samples).0.into_iter().map(|id| (id != 9).then_some(id)).collect())
     }

@@ -19,6 +19,14 @@ pub(crate) struct Shore {
     polygon: Polygon,
 }
 
+/// Where a lake's water may lie.
+pub(crate) struct Basin {
+    pub level: f32,
+    pub window: super::lattice::Window,
+    /// For each sample.
+    pub is_within: Vec<bool>,
+}
+
 impl Shore {
     pub fn new(corners: &[Point]) -> Self {
         let ring: Vec<_> = corners.iter().chain(corners.first()).map(|point| point.0.map(|it| it as f32)).collect();

@@ -3,8 +3,8 @@
 use super::skeleton::flow::{Flow, Routing};
 use super::*;
 use crate::foundation::math::{hash, unit};
+use crate::terrain::Terrain;
 use crate::terrain::features::Mouth;
-use crate::terrain::{Terrain, every_sample};
 use crate::tests::terrain;
 use crate::world::Stage;
 use crate::{Instance, World};
@@ -69,7 +69,7 @@ fn compare_cuts_and_thread_counts(hydrology: &str) {
         [1, 3].map(|threads| pool(threads).install(|| rebuilt(&text, Build { fresh: true, ..Build::default() })));
     assert!(!one.features().roads.is_empty() && !one.features().rivers.is_empty());
     let measure = |terrain: &Terrain, window: Window| {
-        let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+        let samples = terrain.samples(window);
         let (water, road) = (samples.water.unwrap(), samples.road.unwrap_or(vec![0.0; window.len()]));
         let current = water.current.iter().map(|current| current[0]).collect();
         [samples.heights, water.shore, water.wetness, current, road].map(|values| Field { window, values })

@@ -149,7 +149,14 @@ impl Canvas<'_> {
             Shape::Mountain(m) => hill(self.reach(&[m.center], m.radius, m.roughness), m.height, m.sharpness),
             Shape::Ridge(r) => hill(self.reach(&r.points, r.width / 2.0, r.roughness), r.height, r.sharpness),
             Shape::Valley(v) => hill(self.reach(&v.points, v.width / 2.0, v.roughness), -v.depth, v.sharpness),
-            Shape::Lake(lake) => Effect::Heights(lake::dug(lake, self, self.heights())),
+            Shape::Lake(lake) => Effect::Heights(lake::dug(
+                lake,
+                self.anchor,
+                self.lattice,
+                self.seed,
+                [self.xs, self.zs],
+                self.heights(),
+            )),
             Shape::Crater(crater) => self.crater(crater),
             Shape::Plateau(plateau) => {
                 let reach = self.reach(&[plateau.center], plateau.radius, plateau.roughness * 0.6);

@@ -77,16 +77,28 @@ fn the_first_lake_in_a_dry_world_leaves_far_ground_and_trees_as_they_were() {
 }
 
 #[test]
-fn a_mountain_with_its_own_snow_is_white_above_the_snow_line() {
+fn a_lake_beyond_the_edge_digs_nothing() {
+    let lake = r#"{ "type": "lake", "points": [[110, -200], [500, -200], [500, 200], [110, 200]] }"#;
+    let height = |edits: &str| {
+        edited(&format!(
+            r#"{{ "tileSize": 200, "layers": [{{ "type": "flatten", "height": 90 }}], "edits": [{edits}] }}"#
+        ))
+        .height_at(99.0, 0.0)
+    };
+    assert_eq!([height(lake), height("")], [90.0; 2]);
+}
+
+#[test]
+fn a_resurfaced_mountain_is_white_above_the_snow_line() {
     let top = |own: bool| {
         let terrain = edited(&format!(
-            r#"{{ "tileSize": 6000, "segments": 128, "hydrology": {{ "strength": 0 }}, "climate": {{ "snowLine": 500 }},
+            r#"{{ "tileSize": 6000, "segments": 128, "hydrology": {{ "strength": 0 }}, "climate": {{ "treeLine": 300, "snowLine": 500 }},
             "materials": [{{}}, {{ "mask": {{ "snow": {{ "min": 0.5 }} }} }}],
-            "edits": [{{ "type": "mountain", "radius": 2500, "height": 900, "sharpness": 0, "ownSnow": {own} }}] }}"#
+            "edits": [{{ "type": "mountain", "radius": 2500, "height": 900, "sharpness": 0, "resurface": {own} }}] }}"#
         ));
         [0.0, 2000.0].map(|x| {
             let window = terrain.lattice().covering(crate::Rect { min: [x, 0.0], max: [x, 0.0] }, 0);
-            let samples = terrain.measure(&terrain.heights(window.grow(1)), &crate::terrain::every_sample(window));
+            let samples = terrain.samples(window);
             terrain.ids_and_colors(&samples).0[0]
         })
     };

@@ -219,7 +219,7 @@ impl GroundSamples<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::terrain::every_sample;
+
     use crate::tests::terrain;
     use crate::world::{Band, Mask};
 
@@ -227,7 +227,7 @@ mod tests {
     fn aspect_runs_clockwise_and_through_north() {
         let hill = terrain(r#"{ tileSize: 100, segments: 10, layers: [{ type: "mountain", radius: 50 }] }"#);
         let window = hill.lattice().whole(0);
-        let samples = hill.measure(&hill.heights(window.grow(1)), &every_sample(window));
+        let samples = hill.samples(window);
         let sides = |min, max| {
             let weights = samples.weights(&Mask { aspect: Band::between(min, max, 0.0), ..Mask::default() });
             // North, east, south and west of the summit.

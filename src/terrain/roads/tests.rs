@@ -1,7 +1,7 @@
 //! What roads must do, measured on the final ground.
 
+use crate::terrain::Terrain;
 use crate::terrain::grid::curve::distance;
-use crate::terrain::{Terrain, every_sample};
 use crate::tests::terrain;
 use crate::{Instance, World};
 
@@ -49,7 +49,7 @@ fn a_road_zigzags_over_a_ridge_within_its_grade_even_across_an_edit() {
     let trees = terrain.trees(terrain.bounds());
     assert!(trees.len() > 5000 && !trees.iter().any(near_road));
     let window = terrain.lattice().covering(crate::Rect { min: [-380.0, 0.0], max: [-380.0, 0.0] }, 0);
-    let (ids, _) = terrain.ids_and_colors(&terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window)));
+    let (ids, _) = terrain.ids_and_colors(&terrain.samples(window));
     assert_eq!(terrain.materials().iter().find(|material| material.id == Some(ids[0])).unwrap().name, "road");
 }
 

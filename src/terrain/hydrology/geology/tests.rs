@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::World;
-use crate::terrain::{GroundSamples, Terrain, Window, every_sample};
+use crate::terrain::{GroundSamples, Terrain, Window};
 use crate::tests::terrain;
 
 static ALPS: LazyLock<Terrain> = LazyLock::new(|| Terrain::build(&World::load("alps").unwrap()).unwrap());
@@ -11,7 +11,7 @@ static ALPS: LazyLock<Terrain> = LazyLock::new(|| Terrain::build(&World::load("a
 /// The whole world, with samples 8 m apart.
 fn samples() -> GroundSamples<'static> {
     let window = ALPS.lattice().whole(3);
-    ALPS.measure(&ALPS.heights(window.grow(1)), &every_sample(window))
+    ALPS.samples(window)
 }
 
 fn mean(values: &[f32], chosen: impl Fn(usize) -> bool) -> f32 {

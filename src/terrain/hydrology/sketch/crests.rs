@@ -21,6 +21,10 @@ const SHOULDER: f32 = 0.3;
 const FLANKS: [f32; 2] = [600.0, 2600.0];
 /// The metres from a crest within which the ground owes its height to it.
 const HELD_UP: f32 = 2000.0;
+/// The metres from a ridge's line within which its crest may come to lie.
+const CREST: f32 = 150.0;
+/// The metres that a crest is raised above its sides, and the most that it is raised for that.
+const MENDING: [f32; 2] = [8.0, 45.0];
 /// The metres from its place within which a summit may come to stand.
 const SUMMIT: f32 = 50.0;
 
@@ -54,6 +58,13 @@ struct Flank {
 fn slack(metres: f32) -> f32 {
     let past = larger(metres - 400.0, 0.0);
     0.0015 * past * past
+}
+
+/// The highest ground across the middle one of some points of a ridge, and the higher of that just beyond.
+pub(super) fn crest_and_sides(land: &Land, heights: &Field, &[before, at, after]: &[Vec2; 3]) -> [f32; 2] {
+    let way = (after - before).normalize_or_zero().perp() * CREST / 5.0;
+    let across = |step: i8| height_at(land, heights, at + way * f32::from(step));
+    [(-5..=5).map(across).fold(f32::MIN, larger), larger(across(-6), across(6))]
 }
 
 impl Peak {
@@ -199,9 +210,18 @@ impl Crests {
         )
     }
 
-    /// Brings each summit to its height, and keeps the ground round it lower.
+    /// Raises ridges where debris has buried them, brings each summit to its height, and keeps the ground round it lower.
     pub(super) fn make_good(&self, land: &Land, heights: &mut Field) {
         const ROUND: f32 = 450.0;
+        let mut lifts = Field::filled(heights.window, 0.0);
+        for points @ [_, at, _] in self.ridges.iter().flat_map(|it| it.array_windows()).map(|it| it.map(|it| it.0)) {
+            let [crest, sides] = crest_and_sides(land, heights, &points);
+            if crest < sides + MENDING[0] {
+                let lift = smaller(sides + MENDING[0] - height_at(land, heights, at), MENDING[1]);
+                stamp(land, &mut lifts, at, CREST, |most, _, metres| larger(most, lift * ease(1.0 - metres / CREST)));
+            }
+        }
+        heights.values.iter_mut().zip(lifts.values).for_each(|(height, lift)| *height += lift);
         for peak in &self.peaks {
             let (top, summit) = highest(land, heights, peak.at, SUMMIT);
             let shape = |metres: f32| saturate(1.0 - metres / ROUND) * saturate(1.0 - metres / ROUND);

@@ -2,18 +2,17 @@
 
 use glam::Vec2;
 
-use super::Plan;
 use super::bounds::{height_at, highest};
+use super::{Plan, crests};
 use crate::terrain::Field;
 use crate::terrain::features::Lake;
 use crate::terrain::grid::shore::Shore;
 use crate::terrain::hydrology::skeleton::Land;
 use crate::world::Point;
 
-/// The share of its height by which a peak may be out, and the metres from its place and from a ridge's line.
+/// The share of its height by which a peak may be out, and the metres from its place.
 const HEIGHT: f32 = 0.03;
 const PEAK: f32 = 100.0;
-const RIDGE: f32 = 150.0;
 /// The least share of a lake's and its outline's ground that they have in common.
 const OVERLAP: f32 = 0.75;
 /// The metres within which another stroke may be to blame.
@@ -71,10 +70,9 @@ impl Plan<'_> {
             return (!is_met).then(|| (peak.at, format!("there is no summit of {:.0} m here", peak.height)));
         }
         if number < peaks + ridges {
-            let is_crest = |&[before, at, after]: &[Vec2; 3]| {
-                let across =
-                    |metres: f32| ground(at + (after - before).normalize_or_zero().perp() * metres * RIDGE / 5.0);
-                (-5..=5_i8).map(|step| across(step.into())).fold(f32::MIN, f32::max) > across(-6.0).max(across(6.0))
+            let is_crest = |points: &[Vec2; 3]| {
+                let [crest, sides] = crests::crest_and_sides(land, heights, points);
+                crest > sides
             };
             // Its ends fall away to whatever is there.
             return points[points.len() / 12..points.len() - points.len() / 12]
@@ -98,7 +96,7 @@ impl Plan<'_> {
             let is_outside =
                 points.iter().all(|at| !land.lattice.bounds().grow(-1.0).contains(at.x.into(), at.y.into()));
             let (at, fault) = if is_outside {
-                (points[0], "it was left out".into())
+                (points[0], "it cannot be met".into())
             } else {
                 self.fault(land, heights, lakes, number, points)?
             };

@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 
+use crate::terrain::Terrain;
 use crate::terrain::features::RoadLine;
 use crate::terrain::grid::curve::{between, distance, tangent};
 use crate::terrain::roads::tests::{flat, steepest};
-use crate::terrain::{Terrain, every_sample};
 use crate::tests::{seeded, terrain};
 use crate::world::{Point, RoadKind};
 use crate::{Rect, World};
@@ -22,7 +22,7 @@ fn away(trail: &RoadLine, place: [f32; 3]) -> f32 {
 
 fn material_at(terrain: &Terrain, place: [f32; 2]) -> &str {
     let window = terrain.lattice().covering(Rect::around(&[Point(place.map(|at| f64::from(at.round())))], 0.0), 0);
-    let (ids, _) = terrain.ids_and_colors(&terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window)));
+    let (ids, _) = terrain.ids_and_colors(&terrain.samples(window));
     &terrain.materials().iter().find(|material| material.id == Some(ids[0])).unwrap().name
 }
 

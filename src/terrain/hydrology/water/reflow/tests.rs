@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use crate::terrain::features::Mouth;
-use crate::terrain::{Build, Field, Window, every_sample};
+use crate::terrain::{Build, Field, Window};
 use crate::tests::{seeded, terrain};
 use crate::{Terrain, World};
 
@@ -31,7 +31,7 @@ fn surface(terrain: &Terrain, x: f64, z: f64) -> Option<f32> {
 
 /// The heights and the shore of a window.
 fn measured(terrain: &Terrain, window: Window) -> (Field, Field) {
-    let samples = terrain.measure(&terrain.heights(window.grow(1)), &every_sample(window));
+    let samples = terrain.samples(window);
     (Field { window, values: samples.heights }, Field { window, values: samples.water.unwrap().shore })
 }
 

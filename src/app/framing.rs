@@ -13,7 +13,7 @@ const OVERHEAD: f32 = -1.55;
 
 /// The picture fills the window behind the panels, so the middle of what shows of it is off the camera's axis.
 #[derive(Clone, Copy)]
-pub(in crate::app) struct Framing {
+pub(super) struct Framing {
     size: [u32; 2],
     /// In fractions of the window: that middle, and the width that shows.
     middle: Vec2,
@@ -43,7 +43,7 @@ impl Framing {
     /// The ground in the middle of the picture, or else under the camera.
     pub fn focus(self, pilot: &Pilot) -> DVec3 {
         let (scene, camera) = (&pilot.land.scene, &pilot.camera);
-        let picker = GroundPicker { terrain: &scene.terrain, coarse: &scene.relief.heights, eye: camera.eye };
+        let picker = GroundPicker::new(scene, camera.eye);
         picker.pick(self.ray(camera)).unwrap_or_else(|| picker.lift(camera.eye.xz(), 0.0))
     }
 
