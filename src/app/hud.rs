@@ -55,7 +55,7 @@ fn doing(stage: &str) -> String {
         "hydrology" => "Carving the valleys".into(),
         "roads" => "Finding the ways".into(),
         "drawing" => "Preparing the view".into(),
-        other => form::label(other),
+        other => form::capital(other),
     }
 }
 

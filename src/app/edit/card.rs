@@ -25,7 +25,7 @@ pub(super) fn card(
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), THUMBNAIL + 4.0), Sense::click());
     let (painter, visuals) = (ui.painter(), ui.visuals());
     let fill = if response.hovered() { visuals.widgets.hovered.weak_bg_fill } else { Color32::from_gray(38) };
-    painter.rect_filled(rect, 4.0, if selected { visuals.selection.bg_fill.gamma_multiply(0.6) } else { fill });
+    painter.rect_filled(rect, 4.0, if selected { visuals.selection.bg_fill.gamma_multiply(0.3) } else { fill });
     let frame = Rect::from_min_size(rect.min + vec2(2.0, 2.0), egui::Vec2::splat(THUMBNAIL));
     if let Some(picture) = picture {
         let fitted = Rect::from_center_size(
@@ -36,8 +36,8 @@ pub(super) fn card(
         painter.image(picture.id(), fitted, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint);
     }
     let (word, color) = match state {
-        State::Cached => ("cached", Color32::from_rgb(140, 210, 140)),
-        State::Stale => ("stale", SELECTED),
+        State::Cached => ("ready", Color32::from_rgb(140, 210, 140)),
+        State::Stale => ("waiting", SELECTED),
         State::Running => ("running", SELECTED_TILE),
         State::Off => ("off", Color32::GRAY),
     };

@@ -72,9 +72,10 @@ pub(super) fn inspector(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut To
     };
     ui.separator();
     ui.label(RichText::new(form::capital(&item.label(workspace.document()))).strong().size(15.0));
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let (count, session) = (item.list.len(workspace.document()), &mut workspace.session);
-        for (label, place) in [("Up", item.index.checked_sub(1)), ("Down", Some(item.index + 1).filter(|&i| i < count))]
+        for (label, place) in
+            [("Earlier", item.index.checked_sub(1)), ("Later", Some(item.index + 1).filter(|&i| i < count))]
         {
             if let (true, Some(index)) = (
                 ui.add_enabled(place.is_some(), Button::new(label))

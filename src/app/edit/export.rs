@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use egui::{Button, Checkbox, DragValue, ProgressBar, Ui};
+use egui::{Button, Checkbox, DragValue, ProgressBar, RichText, Ui};
 use indicatif::{HumanBytes, HumanDuration};
 
 use super::card::State;
@@ -15,6 +15,7 @@ use crate::app::colors::ERROR;
 use crate::app::files::home_of;
 use crate::app::job::Job;
 use crate::app::path_field::{PathField, PathKind};
+use crate::app::theme::{ACCENT, INK};
 use crate::app::workspace::Workspace;
 use crate::export::{Estimate, Export, Format, HeightRange, Options, Summary};
 use crate::foundation::Monitor;
@@ -179,7 +180,8 @@ impl Exporter {
         self.going_to.ask(ui);
         let (count, format) = (selection.len(), self.going_to.format());
         if format != self.options.format {
-            self.options = Options { format, ..Options::default() };
+            (self.options, self.survey) = (Options { format, ..Options::default() }, None);
+            self.surveyor.cancel();
         }
         ui.separator();
         self.destination.show(
@@ -194,7 +196,8 @@ impl Exporter {
         .on_disabled_hover_text("Select tiles in the Tiles tab");
 
         let request = self.request(workspace, selection);
-        if ui.add_enabled(self.running.is_none(), Button::new("Export").min_size(egui::vec2(110.0, 26.0))).clicked() {
+        let button = Button::new(RichText::new("Export").color(INK)).fill(ACCENT);
+        if ui.add_enabled(self.running.is_none(), button.min_size(egui::vec2(0.0, 26.0))).clicked() {
             self.start(workspace, request);
         }
         match &self.survey {
@@ -248,27 +251,27 @@ fn options(ui: &mut Ui, options: &mut Options) {
     use Format::{Lod, Png16, R16, Unity, Unreal};
     let format = options.format;
     if !format.is_folder() {
-        optional(ui, "Samples along the longer side", &mut options.resolution, 1025);
+        optional(ui, "Resolution, along the longer side", &mut options.resolution, 1025);
     }
     if format == Lod {
-        optional(ui, "Metres along a finest node", &mut options.node_size, 64.0);
-        optional(ui, "Samples along a node", &mut options.node_samples, 129);
-        optional(ui, "Levels", &mut options.levels, 4);
+        optional(ui, "Smallest piece, in metres", &mut options.node_size, 64.0);
+        optional(ui, "Heights along a piece", &mut options.node_samples, 129);
+        optional(ui, "Levels of detail", &mut options.levels, 4);
     }
     if matches!(format, Lod | Unity) {
-        optional(ui, "Texels along a material map", &mut options.splat_size, 1024);
+        optional(ui, "Splat map resolution", &mut options.splat_size, 1024);
     }
     if matches!(format, Lod | Unity | Unreal | Png16 | R16) {
-        ui.horizontal_wrapped(|ui| {
-            ui.label("16 bits span");
+        ui.vertical(|ui| {
+            ui.label("Heights that the images can hold");
             let fixed = options.range.filter(|range| matches!(range, HeightRange::Fixed(_)));
-            ui.selectable_value(&mut options.range, None, "the usual");
-            ui.selectable_value(&mut options.range, Some(HeightRange::World), "the world");
+            ui.radio_value(&mut options.range, None, "As suits the format");
+            ui.radio_value(&mut options.range, Some(HeightRange::World), "The world's, exactly");
             if format.is_folder() {
-                ui.selectable_value(&mut options.range, Some(HeightRange::Headroom), "with headroom")
+                ui.radio_value(&mut options.range, Some(HeightRange::Headroom), "The world, with room to edit")
                     .on_hover_text("Later exports keep it, so an edit rebuilds only its own tiles");
             }
-            ui.selectable_value(&mut options.range, fixed.or(Some(HeightRange::Fixed([0.0, 1000.0]))), "a range");
+            ui.radio_value(&mut options.range, fixed.or(Some(HeightRange::Fixed([0.0, 1000.0]))), "A range of my own");
         });
         if let Some(HeightRange::Fixed(range)) = &mut options.range {
             ui.horizontal(|ui| {

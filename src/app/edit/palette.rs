@@ -61,7 +61,7 @@ fn hint(tool: Tool) -> &'static str {
         Tool::Paint => "Drag to force this material over the rules.",
         Tool::Erase => "Drag to remove paint and give the rules back.",
         Tool::Plant => "Drag to plant, whatever the rules say.",
-        Tool::Clear => "Drag to clear the ground.",
+        Tool::Clear => "Drag to clear trees or objects away.",
         Tool::Place => "Click to add one.",
         Tool::Remove => "Click near its foot to take one away.",
     }
@@ -144,7 +144,7 @@ fn settings(ui: &mut Ui, tool: Tool, brush: &mut Brush, document: &Document) {
         ui.add(Slider::new(&mut brush.density, 0.01..=1.0).text("Density"));
     }
     if tool.can_be_eroded() {
-        ui.checkbox(&mut brush.eroded, "Let water erode it")
+        ui.checkbox(&mut brush.eroded, "Water wears the next")
             .on_hover_text("Cuts gullies into it, and changes nothing around it");
     }
     if tool.is_scatter() {

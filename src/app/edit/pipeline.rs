@@ -60,11 +60,11 @@ impl Pipeline {
                 State::Stale
             };
             let time = match stage {
-                Stage::Materials => self.thumbnails.material_time.map(|time| duration(time) + " a chunk"),
-                _ => Some(self.times[stage as usize].map_or("from the disk cache".into(), duration)),
+                Stage::Materials => self.thumbnails.material_time.map(|time| duration(time) + " a patch"),
+                _ => Some(self.times[stage as usize].map_or("kept from before".into(), duration)),
             };
             let is_shown = shown.unwrap_or(Stage::Scatter) == stage;
-            let title = form::label(stage.name());
+            let title = form::capital(stage.name());
             let response = card(ui, &title, self.thumbnails.texture(stage), state, &time.unwrap_or_default(), is_shown);
             let switch = Rect::from_center_size(response.rect.right_center() - vec2(18.0, 0.0), vec2(20.0, 20.0));
             let switch = ui.place(switch, egui::Checkbox::without_text(&mut enabled)).accessible_name(title);
@@ -82,7 +82,7 @@ impl Pipeline {
         let detail = took.map(|took| duration(took) + ", ").unwrap_or_default() + &detail;
         let clicked = card(ui, "Export", self.thumbnails.texture(Stage::Scatter), state, &detail, false).clicked();
         let help = "Solves the drainage and routes the roads again, ignoring every cache";
-        if ui.button("Rebuild the skeleton").on_hover_text(help).clicked() {
+        if ui.button("Solve the land again").on_hover_text(help).clicked() {
             workspace.rebuild = true;
             self.thumbnails.forget();
         }

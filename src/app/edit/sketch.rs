@@ -73,7 +73,7 @@ fn pens(document: &Document) -> impl Iterator<Item = Option<Pen>> + Clone + use<
 
 fn color(pen: Pen) -> Color32 {
     match pen {
-        Pen::Peak | Pen::Ridge => Color32::from_rgb(205, 70, 40),
+        Pen::Peak | Pen::Ridge => Color32::from_rgb(96, 52, 28),
         Pen::River | Pen::Lake => Color32::from_rgb(30, 110, 235),
         Pen::Coast => Color32::from_rgb(0, 160, 150),
     }
@@ -157,10 +157,8 @@ impl Sketcher {
                 if ui.button("New land").on_hover_text("Another that fits the same sketch (R)").clicked() {
                     workspace.regenerate();
                 }
-                self.wants_view |= ui
-                    .button("See it")
-                    .on_hover_text("Turns the view to the selection, or to the whole sketch")
-                    .clicked();
+                self.wants_view |=
+                    ui.button("See it").on_hover_text("Turns the view to the peaks, ridges and lakes").clicked();
             });
         });
         ui.horizontal(|ui| {
@@ -193,7 +191,7 @@ impl Sketcher {
                     .suffix(" m")
                     .text("Height"),
             );
-            ui.add(Slider::new(&mut next.sharpness, 0.0..=1.0).text("Dome to horn"));
+            ui.add(Slider::new(&mut next.sharpness, 0.0..=1.0).fixed_decimals(2).text("Dome to horn"));
             chosen.inspect(|stroke| {
                 workspace
                     .session
@@ -311,10 +309,11 @@ impl Sketcher {
         }
         let (is_settled, document) = (workspace.is_settled(), workspace.session.document());
         let Some(pilot) = &mut workspace.pilot else { return };
-        let chosen = || lines(document).filter(|(stroke, _)| self.selection.is_none_or(|it| it == *stroke));
         if is_settled && document.is_eroded() && std::mem::take(&mut self.wants_view) {
+            // Rivers and coasts run to the world's edge, and would take the camera out past it.
+            let subject = lines(document).filter(|(stroke, _)| !matches!(stroke.pen, Pen::River | Pen::Coast));
             let (points, world): (Vec<_>, _) =
-                (chosen().flat_map(|it| it.1).map(|at| Point(at.into())).collect(), pilot.land.scene.terrain.bounds());
+                (subject.flat_map(|it| it.1).map(|at| Point(at.into())).collect(), pilot.land.scene.terrain.bounds());
             let rect = if points.is_empty() {
                 world.grow(-0.25 * world.size()[0].min(world.size()[1]))
             } else {
@@ -325,7 +324,8 @@ impl Sketcher {
         }
         let projection = GroundProjection::new(&pilot.land.scene, pilot.camera, screen);
         let painter = ui.painter().with_clip_rect(ui.available_rect_before_wrap());
-        for (stroke, line) in chosen().filter(|(stroke, _)| self.selection == Some(*stroke) && stroke.pen != Pen::Peak)
+        for (stroke, line) in
+            lines(document).filter(|(stroke, _)| self.selection == Some(*stroke) && stroke.pen != Pen::Peak)
         {
             projection::line(
                 &painter,

@@ -85,7 +85,10 @@ impl Tiles {
         self.mark(ui, &map, lattice, if is_all { &[] } else { awaiting });
         ui.horizontal(|ui| {
             ui.label(RichText::new("● has edits").color(SELECTED));
-            ui.label(RichText::new(if is_all { "All await export" } else { "■ awaits export" }).color(AWAITING_EXPORT));
+            ui.label(
+                RichText::new(if is_all { "· no tile is exported yet" } else { "■ awaits export" })
+                    .color(AWAITING_EXPORT),
+            );
         });
         ui.label(match (self.single(), self.selection.len()) {
             (Some(tile), _) => {

@@ -270,7 +270,11 @@ fn widget(ui: &mut Ui, name: &str, rule: &Rule, value: &mut Value, scope: Scope)
             picked.inspect(|&index| *chosen = options[index].0.into());
         }
         (Kind::List { item, .. }, Value::Array(items)) => {
-            items.iter_mut().for_each(|value| _ = widget(ui, name, item, value, Scope::default()))
+            let axes = if matches!(scope.key, "center" | "position") { ["x", "z"] } else { [""; 2] };
+            for (value, axis) in items.iter_mut().zip(axes.into_iter().chain(std::iter::repeat(""))) {
+                (!axis.is_empty()).then(|| ui.weak(axis));
+                widget(ui, name, item, value, Scope::default());
+            }
         }
         (Kind::Either(forms), new) => _ = either(ui, name, forms, new, scope),
         (_, new) => free_json(ui, name, rule, new),

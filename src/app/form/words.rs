@@ -24,7 +24,7 @@ const NAMES: [(&str, &str); 37] = [
     ("gain", "Fine detail"),
     ("lacunarity", "Detail spacing"),
     ("lookAt", "Looks at"),
-    ("mask", "Only where"),
+    ("mask", "Only in places"),
     ("max", "At most"),
     ("maxEarthwork", "Deepest cutting"),
     ("maxGrade", "Steepest grade"),
@@ -44,7 +44,7 @@ const NAMES: [(&str, &str); 37] = [
 ];
 
 /// The keys of an entry that are rarely needed, or are better changed on the ground.
-const RARE: [&str; 18] = [
+const RARE: [&str; 19] = [
     "base",
     "blend",
     "cell",
@@ -52,6 +52,7 @@ const RARE: [&str; 18] = [
     "data",
     "enabled",
     "followEdits",
+    "id",
     "maxEarthwork",
     "node",
     "resurface",

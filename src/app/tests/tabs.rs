@@ -64,7 +64,7 @@ fn stages_are_shown_and_switched_off_and_overlays_chosen() {
                 stage == Stage::Scatter
             );
         }
-        panels.click("Rebuild the skeleton");
+        panels.click("Solve the land again");
         assert!(panels.workspace().rebuild);
         panels.click("Overlay");
         panels.click("slope");
@@ -83,7 +83,7 @@ fn a_change_makes_its_own_stage_stale_and_those_after_it() {
         let first_stale_after = |panels: &mut Panels, change: &dyn Fn(&mut Panels)| {
             let is_cached = |panels: &Panels, stage: Stage| {
                 let state = panels.control(&format!("{} stage", label(stage.name()))).value();
-                state.is_some_and(|state| state == "cached")
+                state.is_some_and(|state| state == "ready")
             };
             panels.wait_until(|panels| Stage::ALL.iter().all(|&stage| is_cached(panels, stage)));
             change(panels);
@@ -110,7 +110,7 @@ fn entries_are_reordered_switched_off_and_visited() {
             r#"{ "edits": [{ "type": "crater" }, { "type": "mountain", "center": [60, 0] }, { "type": "ridge" }],"#;
         let mut panels = Panels::editing(&MEADOW.replacen('{', edits, 1), "Lists");
         panels.click("Edits 3");
-        for button in ["Up", "Down", "Switches it on or off"] {
+        for button in ["Earlier", "Later", "Switches it on or off"] {
             panels.click("mountain");
             panels.changes(button, |panels| panels.click(button));
         }
@@ -136,11 +136,11 @@ fn tiles_are_changed_shown_alone_and_exported() {
         panels.click("Show it alone");
         assert_eq!(panels.workspace().presentation.only_tile, Some(1));
 
-        ["Export selection…", "Options", "Texels along a material map", "a range"]
+        ["Export selection…", "Options", "Splat map resolution", "A range of my own"]
             .into_iter()
             .for_each(|name| panels.click(name));
         panels.harness.check_accessibility();
-        panels.click("with headroom");
+        panels.click("The world, with room to edit");
         ["Unreal", "The world as one landscape", "Export"].into_iter().for_each(|name| panels.click(name));
         panels.wait_until(|panels| panels.says("world-unreal: "));
         assert!(panels.path("world-unreal/height.png").exists());

@@ -139,7 +139,7 @@ fn a_landform_in_an_eroded_world_is_eroded_and_leaves_other_tiles_alone() {
         let after = heights(&mut panels);
         assert!(after[0] != before[0] && after[1..] == before[1..]);
 
-        panels.click("Let water erode it");
+        panels.click("Water wears the next");
         panels.click_at(panels.on_screen([-70.0, -70.0]));
         assert_eq!(panels.document().edits.iter().map(|edit| edit.options.eroded).collect::<Vec<_>>(), [true, false]);
     });

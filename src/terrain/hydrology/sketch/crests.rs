@@ -17,14 +17,15 @@ const REACH: f32 = 1500.0;
 const UPLIFT_SIDE: f32 = 0.4;
 const RIDGE_SIDES: [f32; 2] = [0.35, 0.85];
 const SHOULDER: f32 = 0.3;
-/// The metres from a crest to the ring on which its flanks are judged, and to which they steepen.
-const FLANKS: [f32; 2] = [600.0, 2600.0];
+/// The metres from a crest to the rings on which its flanks are judged, and to which they steepen.
+const RINGS: [f32; 2] = [600.0, 1200.0];
+const FLANKS: f32 = 2600.0;
 /// The metres from a crest within which the ground owes its height to it.
 const HELD_UP: f32 = 2000.0;
 /// The metres from a ridge's line within which its crest may come to lie.
 const CREST: f32 = 150.0;
 /// The metres that a crest is raised above its sides, and the most that it is raised for that.
-const MENDING: [f32; 2] = [8.0, 45.0];
+const MENDING: [f32; 2] = [15.0, 80.0];
 /// The metres from its place within which a summit may come to stand.
 const SUMMIT: f32 = 50.0;
 
@@ -49,8 +50,8 @@ pub(crate) struct Steepening(Vec<Flank>);
 
 struct Flank {
     at: Vec2,
-    /// The mean height wanted on the ring round it.
-    wanted: f32,
+    /// The mean height wanted on each ring round it.
+    wanted: [f32; 2],
     factor: f32,
 }
 
@@ -103,11 +104,11 @@ impl Crests {
                     (index as f32 * RIDGE_STEP, index.min(line.len() - 1 - index) as f32 * RIDGE_STEP);
                 let [swell, notch] = [900.0, 330.0]
                     .map(|metres| curve::noise(hash(land.seed, number, 80), metres as i32, along / metres) - 0.5);
-                let rise = relief * (lerp(0.7, 1.0, ease(from_end / 1100.0)) + 0.2 * swell + 0.06 * notch);
+                let rise = relief * (lerp(0.88, 1.0, ease(from_end / 1100.0)) + 0.2 * swell + 0.06 * notch);
                 let own = if land.is_young() {
                     larger(height_at(land, ground, at), low) + 0.22 * rise
                 } else {
-                    low + 0.62 * rise
+                    low + 0.66 * rise
                 };
                 let shoulder = |peak: &Peak| {
                     peak.height - larger(SHOULDER * at.distance(peak.at), 0.6 * peak.drop(at - peak.at).min(350.0))
@@ -197,17 +198,12 @@ impl Crests {
 
     pub fn steepening(&self) -> Steepening {
         let of_peak = |peak: &Peak| {
-            (peak.at, peak.height - 0.42 * (peak.drop(Vec2::X * FLANKS[0]) + peak.drop(Vec2::Y * FLANKS[0])))
+            let mean_drop = |metres: f32| 0.5 * (peak.drop(Vec2::X * metres) + peak.drop(Vec2::Y * metres));
+            (peak.at, RINGS.map(|metres| peak.height - mean_drop(metres)))
         };
-        let of_ridges = self.ridge_points(FLANKS[0]).map(|(at, height)| (at, height - 0.38 * FLANKS[0]));
-        Steepening(
-            self.peaks
-                .iter()
-                .map(of_peak)
-                .chain(of_ridges)
-                .map(|(at, wanted)| Flank { at, wanted, factor: 1.0 })
-                .collect(),
-        )
+        let of_ridge = |(at, height): (Vec2, f32)| (at, RINGS.map(|metres| height - 0.38 * metres));
+        let flanks = self.peaks.iter().map(of_peak).chain(self.ridge_points(RINGS[0]).map(of_ridge));
+        Steepening(flanks.map(|(at, wanted)| Flank { at, wanted, factor: 1.0 }).collect())
     }
 
     /// Raises ridges where debris has buried them, brings each summit to its height, and keeps the ground round it lower.
@@ -245,13 +241,17 @@ impl Steepening {
     pub fn follow(&mut self, land: &Land, heights: &Field, low: f32) -> Field {
         let [mut sums, mut weights] = [0.0; 2].map(|it| Field::filled(heights.window, it));
         for Flank { at, wanted, factor } in &mut self.0 {
-            let ring = (0..12).map(|step| *at + Vec2::from(heading(30.0 * f64::from(step))) * FLANKS[0]);
-            let reached = ring.map(|at| height_at(land, heights, at)).sum::<f32>() / 12.0;
-            *factor =
-                (*factor * lerp(1.0, larger(*wanted - low, 1.0) / larger(reached - low, 1.0), 0.5)).clamp(0.5, 2.2);
-            let weight = |metres: f32| ease(1.0 - metres / FLANKS[1]);
-            stamp(land, &mut sums, *at, FLANKS[1], |sum, _, metres| sum + (*factor - 1.0) * weight(metres));
-            stamp(land, &mut weights, *at, FLANKS[1], |sum, _, metres| sum + weight(metres));
+            let shortfall = |(metres, wanted): (f32, f32)| {
+                let ring = (0..12).map(|step| *at + Vec2::from(heading(30.0 * f64::from(step))) * metres);
+                let reached = ring.map(|at| height_at(land, heights, at)).sum::<f32>() / 12.0;
+                larger(wanted - low, 1.0) / larger(reached - low, 1.0)
+            };
+            // Land that rose higher farther out would stand round the crest like a crater's rim.
+            let shortfall = RINGS.into_iter().zip(*wanted).map(shortfall).fold(f32::MAX, smaller);
+            *factor = (*factor * lerp(1.0, shortfall, 0.5)).clamp(0.5, 2.2);
+            let weight = |metres: f32| ease(1.0 - metres / FLANKS);
+            stamp(land, &mut sums, *at, FLANKS, |sum, _, metres| sum + (*factor - 1.0) * weight(metres));
+            stamp(land, &mut weights, *at, FLANKS, |sum, _, metres| sum + weight(metres));
         }
         tabulate(heights.window, |i| 1.0 + sums.values[i] / larger(weights.values[i], 0.7))
     }

@@ -66,9 +66,12 @@ fn faults(terrain: &Terrain) -> Vec<String> {
     for (at, across) in sketch.ridges.iter().flat_map(|ridge| along(&ridge.points)) {
         for side in [across, -across] {
             let start = ((at + side * 150.0 - corner) / spacing).round().as_usizevec2();
-            let mut way =
-                std::iter::successors(Some(start.y * survey.window.width + start.x), |&it| Some(ways[it] as usize))
-                    .take(30);
+            let way =
+                std::iter::successors(Some(start.y * survey.window.width + start.x), |&it| Some(ways[it] as usize));
+            // It may go round an end.
+            let ends = sketch.ridges.iter().flat_map(|ridge| [ridge.points[0], ridge.points[ridge.points.len() - 1]]);
+            let is_at_end = |cell: usize| ends.clone().any(|end| place(cell).as_dvec2().distance(end.0.into()) < 150.0);
+            let mut way = way.take(30).take_while(|&cell| !is_at_end(cell));
             faults.extend(
                 way.any(|cell| (place(cell) - at).dot(side) < -150.0).then(|| format!("ridge: crossed at {at}")),
             );
