@@ -296,7 +296,7 @@ fn the_reference_has_every_key_with_its_help() {
                         "{REFERENCE} is out of date for `{key}`; run scripts/world-docs"
                     );
                     // These have pages of their own.
-                    if !["hydrology", "roads", "climate", "biomes"].contains(key) {
+                    if !["hydrology", "sketch", "roads", "climate", "biomes"].contains(key) {
                         visit(rule, page);
                     }
                 }

@@ -11,7 +11,7 @@ const WORLD: &str = r#"// A meadow.
   "view": { "bookmarks": [{ "camera": [-80, 268, 5.6], "lookAt": [-80, 0, 0] }] }
 }"#;
 const SIZE: [usize; 2] = [800, 500];
-const ROCK: u16 = 5;
+const DAMP_MEADOW: u16 = 2;
 
 fn on_screen([x, z]: [i32; 2]) -> String {
     format!("mousemove {} {}", 560 + 2 * x, 250 + 2 * z)
@@ -57,17 +57,17 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
     sandbox.run("export world.json --format lod -o before");
     let desktop = Desktop::launch(&sandbox, "world.json", SIZE);
     keys(&desktop, "F2");
-    press(&desktop, "the Tiles tab", [175, 40]);
+    press(&desktop, "the Tiles tab", [202, 40]);
     press(&desktop, "tile 0", [60, 120]);
     press(&desktop, "confining edits", [16, 426]);
     press(&desktop, "the Tools tab", [30, 40]);
     keys(&desktop, "l");
     desktop.xdotool(&format!("{} click 1 {} click 1", on_screen([-80, -60]), on_screen([-2, -60])));
     keys(&desktop, "Return b");
-    press(&desktop, "freeing edits", [16, 357]);
+    press(&desktop, "freeing edits", [16, 429]);
     drag(&desktop, [-30, 40], [30, 40]);
     keys(&desktop, "m");
-    press(&desktop, "the rock swatch", [150, 414]);
+    press(&desktop, "the damp meadow's swatch", [195, 440]);
     drag(&desktop, [40, -70], [80, -70]);
     keys(&desktop, "n n");
     drag(&desktop, [30, -20], [90, -20]);
@@ -89,7 +89,7 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
     wait_for_title(&desktop, "*world.json");
     keys(&desktop, "F2");
     press(&desktop, "the Export tab", [280, 40]);
-    desktop.click([50, 189]);
+    desktop.click([34, 280]);
     wait_for("the export", || sandbox.path("world-lod/manifest.json").exists().then_some(()));
     keys(&desktop, "ctrl+q");
     desktop.xdotool("key Return");
@@ -110,7 +110,7 @@ fn what_is_shaped_in_the_window_survives_a_kill_and_reaches_the_export() {
         let (side, ids) = sandbox.grey_png(&format!("{folder}/splat/tile_1.png"));
         ids[side * 40 / 110 * side + side * 60 / 110]
     };
-    assert!(material("before") != ROCK && material("world-lod") == ROCK);
+    assert!(material("before") != DAMP_MEADOW && material("world-lod") == DAMP_MEADOW);
     let trees = |folder: &str, tile: u32, z: f32| {
         let records = sandbox.floats(&format!("{folder}/instances/tile_{tile}/forest.bin"));
         records.chunks(5).filter(|tree| (35.0..85.0).contains(&tree[0]) && (tree[2] - z).abs() < 9.0).count()

@@ -41,7 +41,10 @@ fn hashes(sandbox: &Sandbox, changes: &str) -> String {
 
 #[test]
 fn the_world_with_a_sketch_and_lakes_is_unchanged() {
-    assert_eq!(hashes(&furnished(include_str!("../data/sketch-keys.json")), ""), "PIN");
+    assert_eq!(
+        hashes(&furnished(include_str!("../data/sketch-keys.json")), ""),
+        "41968e7c8aed4a63 f81465761feb6d0f 27c9d7b02c5af053"
+    );
 }
 
 #[test]

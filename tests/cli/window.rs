@@ -112,7 +112,7 @@ fn wrong_view_flags_say_what_is_expected() {
     sandbox.says("render world.json -o a.png --size 0x9", 2, "1280x720");
     sandbox.says("render world.json -o a.png --fov 400", 2, "1 to 150");
     sandbox.says("render world.json -o a.png --camera 1,2,3 --look-at 1,2,3", 2, "must differ");
-    sandbox.says("render world.json -o a.jpg", 2, "a.png");
+    sandbox.says("render world.json -o a.gif", 2, "a.png");
 }
 
 #[cfg(target_os = "linux")]

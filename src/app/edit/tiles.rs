@@ -86,7 +86,7 @@ impl Tiles {
         ui.horizontal(|ui| {
             ui.label(RichText::new("● has edits").color(SELECTED));
             ui.label(
-                RichText::new(if is_all { "· no tile is exported yet" } else { "■ awaits export" })
+                RichText::new(if is_all { "· every tile awaits export" } else { "■ awaits export" })
                     .color(AWAITING_EXPORT),
             );
         });

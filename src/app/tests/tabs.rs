@@ -3,7 +3,7 @@
 use egui::FontId;
 
 use super::panels::{MEADOW, Panels, within_time};
-use crate::app::form::label;
+use crate::app::form::capital;
 use crate::explore::Quality;
 use crate::world::Stage;
 
@@ -55,7 +55,7 @@ fn stages_are_shown_and_switched_off_and_overlays_chosen() {
     within_time(|| {
         let mut panels = Panels::editing(MEADOW, "Pipeline");
         for stage in Stage::ALL {
-            let name = label(stage.name());
+            let name = capital(stage.name());
             panels.changes(&name, |panels| panels.click(&name));
             panels.click(&format!("{name} stage"));
             panels.settle();
@@ -82,7 +82,7 @@ fn a_change_makes_its_own_stage_stale_and_those_after_it() {
             Panels::editing(&MEADOW.replacen('{', r#"{ "heightmap": { "path": "ramp.f32" },"#, 1), "Pipeline");
         let first_stale_after = |panels: &mut Panels, change: &dyn Fn(&mut Panels)| {
             let is_cached = |panels: &Panels, stage: Stage| {
-                let state = panels.control(&format!("{} stage", label(stage.name()))).value();
+                let state = panels.control(&format!("{} stage", capital(stage.name()))).value();
                 state.is_some_and(|state| state == "ready")
             };
             panels.wait_until(|panels| Stage::ALL.iter().all(|&stage| is_cached(panels, stage)));

@@ -41,7 +41,7 @@ use crate::foundation::math::{fingerprint, larger, saturate};
 use crate::world::{Climate, Document, Hydrology, MAX_RESOLUTION, Point, Sketch};
 
 /// Raised whenever the solver's results change, so that no older skeleton is read from the disk cache.
-const SOLVER_VERSION: u32 = 5;
+const SOLVER_VERSION: u32 = 4;
 /// The settings that the cached skeleton is solved from: all but those that are known to act on it afterwards.
 fn erosion_settings(params: &Hydrology) -> Hydrology {
     let Hydrology { detail, river_density, river_width, river_forms, courses, resolution, dunes, .. } =
