@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use super::job::Job;
@@ -26,6 +28,12 @@ pub(super) struct Speaker {
     _open: Sender<()>,
 }
 
+/// ALSA with no card, and JACK with no server, would fill the terminal with complaints.
+fn backends() -> impl Iterator<Item = Backend> {
+    let alsa = std::path::Path::new("/dev/snd").exists().then_some(Backend::Alsa);
+    [Backend::Wasapi, Backend::CoreAudio, Backend::PulseAudio].into_iter().chain(alsa)
+}
+
 impl Speaker {
     /// A sound server can be slow to answer, so the device has a thread of its own.
     pub fn start() -> Self {
@@ -36,8 +44,9 @@ impl Speaker {
             mixer.mix(&heard, out);
         };
         std::thread::spawn(move || {
+            let Ok(context) = ContextBuilder::new().preferred_backends(backends()).build() else { return };
             let (mut builder, mut play) = (DeviceBuilder::playback().f32(), play);
-            builder.playback_channels(2).sample_rate(SampleRate::Sr48000).period_size_millis(PERIOD);
+            builder.context(&context).playback_channels(2).sample_rate(SampleRate::Sr48000).period_size_millis(PERIOD);
             let Ok(mut device) = builder.with_callback(move |_, out| play(out)) else { return };
             _ = device.device_start().map(|()| closed.recv());
         });
