@@ -37,6 +37,7 @@ mod screenshot;
 mod seeds;
 mod settings;
 mod skies;
+mod sound_device;
 mod speaker;
 mod stats;
 mod surroundings;

@@ -4,12 +4,8 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use maudio::audio::sample_rate::SampleRate;
-use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-
 use super::job::Job;
+use super::sound_device;
 use super::workspace::Workspace;
 use crate::explore::Strike;
 use crate::foundation::lock;
@@ -17,8 +13,6 @@ use crate::sound::{Ambience, Listener, Mixer};
 
 /// How often the place is listened to afresh.
 const SURVEY_EVERY: Duration = Duration::from_millis(200);
-/// The milliseconds of sound that are made at a time.
-const PERIOD: u32 = 20;
 
 pub(super) struct Speaker {
     listener: Arc<Mutex<Listener>>,
@@ -26,12 +20,6 @@ pub(super) struct Speaker {
     surveyed: Instant,
     /// Dropping it closes the device.
     _open: Sender<()>,
-}
-
-/// ALSA with no card, and JACK with no server, would fill the terminal with complaints.
-fn backends() -> impl Iterator<Item = Backend> {
-    let alsa = std::path::Path::new("/dev/snd").exists().then_some(Backend::Alsa);
-    [Backend::Wasapi, Backend::CoreAudio, Backend::PulseAudio].into_iter().chain(alsa)
 }
 
 impl Speaker {
@@ -43,13 +31,7 @@ impl Speaker {
             shared.try_lock().into_iter().for_each(|listener| heard = *listener);
             mixer.mix(&heard, out);
         };
-        std::thread::spawn(move || {
-            let Ok(context) = ContextBuilder::new().preferred_backends(backends()).build() else { return };
-            let (mut builder, mut play) = (DeviceBuilder::playback().f32(), play);
-            builder.context(&context).playback_channels(2).sample_rate(SampleRate::Sr48000).period_size_millis(PERIOD);
-            let Ok(mut device) = builder.with_callback(move |_, out| play(out)) else { return };
-            _ = device.device_start().map(|()| closed.recv());
-        });
+        std::thread::spawn(move || sound_device::play(play, &closed));
         Self { listener, survey: Job::default(), surveyed: Instant::now(), _open: open }
     }
 
