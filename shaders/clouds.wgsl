@@ -83,7 +83,7 @@ fn march(@builtin(position) texel: vec4f) -> CloudTexel {
     let span = vec4f(cloud.span * (cloud.light.a / 1e3), searched, sunlit);
 
     let metres = min(searched * 1e3, select(frame.weather.span, cloud.span.x, cloud.light.a > 0.0)) + 1.0;
-    let was = uv + motion_to(vec4f(direction * metres, 1.0), vec3f(0.0)) / frame.target_size;
+    let was = uv + motion_to(vec4f(direction * metres, 1.0), vec3f(0.0)) * frame.per_target_size;
     let last_light = textureSampleLevel(last_cloud_texture, clamped, was, 0.0);
     let last_span = textureSampleLevel(last_span_texture, clamped, was, 0.0);
     let is_alike = all(was == saturate(was)) && abs(last_span.z - searched) < 0.1 * searched;

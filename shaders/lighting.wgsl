@@ -61,7 +61,7 @@ fn hidden_at(pixel: vec2f, depth: f32) -> vec4f {
         let nearness = 1.05 - abs(corner - at);
         sum += vec4f(texel.xyz, 1.0) * (nearness.x * nearness.y / (0.01 + abs(texel.w / depth - 1.0)));
     }
-    return vec4f(normalize(frame.right) * sum.x + normalize(frame.up) * sum.y, sum.z) / sum.w;
+    return vec4f(picture_axes() * sum.xy, sum.z) / sum.w;
 }
 
 fn shade(in: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
@@ -79,7 +79,7 @@ fn shade(in: Surface, pixel: vec2f, relative: vec3f) -> vec3f {
     var light = sun * in.sunlit * answer_to_sun(in, to_eye) + from_around * open;
     light += passed_on * (from_around * open + in.albedo * sun * NEIGHBOURS_SUN);
     light += in.albedo * select(0.0, in.inner_light * frame.lamp_light, in.kind == GLOWING);
-    let air = air_to(relative, pixel / frame.size, relief.valley_floor);
+    let air = air_to(relative, pixel * frame.per_size, relief.valley_floor);
     return light * air.passed + air.added;
 }
 
@@ -115,5 +115,5 @@ fn geometry(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 fn background(@builtin(position) pixel: vec4f) -> Lit {
     let direction = normalize(view_ray(pixel.xy));
     let state = select(IS_STILL, IS_STIRRED, frame.wind * frame.weather.cumulus > 0.0);
-    return Lit(vec4f(sky(direction, pixel.xy / frame.size), state), motion_to(vec4f(direction, 0.0), vec3f(0.0)));
+    return Lit(vec4f(sky(direction, pixel.xy * frame.per_size), state), motion_to(vec4f(direction, 0.0), vec3f(0.0)));
 }

@@ -64,7 +64,7 @@ fn mote_of(it: Stroke, index: u32) -> Mote {
     let along = normalize(end - start + vec2f(1e-3, 0.0));
     let out = (along * corner.x + vec2f(-along.y, along.x) * corner.y) * (max(drawn.x, drawn.y) + 0.5);
     let pixel = select(start, end, corner.x > 0.0) + out;
-    let clip = vec4f((pixel / frame.target_size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+    let clip = vec4f((pixel * frame.per_target_size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
     // A light that is spread thin still shows.
     let opacity = it.opacity * passed * pow(covered.x / covered.y, 1.0 - 0.6 * it.glow);
     return Mote(clip, vec4f(start, end), drawn, vec4f(color, opacity), vec2f(depths.x, it.softness));
@@ -112,6 +112,6 @@ fn mote(in: Mote) -> @location(0) vec4f {
     let radius = mix(in.radii.x, in.radii.y, share);
     let soft = saturate(1.0 - off / radius);
     let cover = mix(saturate(radius + 0.5 - off), soft * soft * (3.0 - 2.0 * soft), in.depth.y);
-    let clear = saturate((depth_at(in.clip.xy * frame.size / frame.target_size) / in.depth.x - 1.0) * 30.0 + 0.7);
+    let clear = saturate((depth_at(in.clip.xy * frame.size * frame.per_target_size) / in.depth.x - 1.0) * 30.0 + 0.7);
     return vec4f(in.color.rgb, in.color.a * cover * clear);
 }

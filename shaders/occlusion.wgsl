@@ -12,33 +12,33 @@ const THICKNESS = 2.5;
 const LEAST_RISE = 0.12;
 const OCCLUSION_HISTORY = 0.8;
 
-// The sine of a direction's angle from the normal, from 0 to 32. Sectors even in that are even in their light.
-fn sector_of(to: vec3f, tangent: vec3f) -> f32 {
-    return 16.0 + 16.0 * dot(to, tangent) * inverseSqrt(dot(to, to) + 1e-12);
-}
-
 // The share of a slice that is hidden (w), and that times the mean direction to what hides it.
 fn hidden_in_slice(pixel: vec2f, relative: vec3f, normal: vec3f, turn: vec2f, chance: f32) -> vec4f {
     let away = normalize(relative);
-    let axis = normalize(cross(away, normalize(frame.right) * turn.x - normalize(frame.up) * turn.y));
+    let axis = normalize(cross(away, picture_axes() * vec2f(turn.x, -turn.y)));
     let tangent = normalize(cross(axis, normal));
     let descent = max(-dot(away, normal), 0.02);
     var sectors = 0u;
     var sum = vec4f(0.0);
+    let distance = length(relative);
+    var radius = RADII.x * pow(RADII.y / RADII.x, chance / f32(TAPS));
     for (var index = 0u; index < 2u * TAPS; index++) {
-        let radius = RADII.x * pow(RADII.y / RADII.x, (f32(index / 2u) + chance) / f32(TAPS));
-        let at = floor(pixel + turn * max(radius / frame.footprint, 1.5) * select(1.0, -1.0, index % 2u == 1u)) + 0.5;
+        let is_back = index % 2u == 1u;
+        let at = floor(pixel + turn * max(radius / frame.footprint, 1.5) * select(1.0, -1.0, is_back)) + 0.5;
         let to = view_ray(at) * min(depth_at(at), 1e6) - relative;
-        let metres = radius * length(relative);
-        let above = dot(to, normal) - LEAST_RISE * length(to);
+        let metres = radius * distance;
+        radius *= select(1.0, pow(RADII.y / RADII.x, 1.0 / f32(TAPS)), is_back);
+        let way = to * inverseSqrt(dot(to, to) + 1e-12);
         // Its back is no lower than the pixel's own plane.
         let behind = to + away * min(THICKNESS * metres, dot(to, normal) / descent);
-        let ends = vec2f(sector_of(to, tangent), sector_of(behind, tangent));
+        // Sectors that are even in the sine of the angle from the normal are even in their light.
+        let ends = 16.0 + 16.0 * (tangent * mat2x3f(way, behind * inverseSqrt(dot(behind, behind) + 1e-12)));
         let first = u32(round(min(ends.x, ends.y)));
         let covered = insertBits(0u, 0xffffffffu, first, u32(round(max(ends.x, ends.y))) - first);
-        let counts = above > 0.0 && length(to) < 6.0 * metres && all(at > vec2f(0.0)) && all(at < frame.size);
+        let is_near = dot(to, to) < 36.0 * metres * metres;
+        let counts = dot(way, normal) > LEAST_RISE && is_near && all(at > vec2f(0.0)) && all(at < frame.size);
         let fresh = select(0u, covered & ~sectors, counts);
-        sum += vec4f(to * inverseSqrt(dot(to, to) + 1e-12), 1.0) * (f32(countOneBits(fresh)) / 32.0);
+        sum += vec4f(way, 1.0) * (f32(countOneBits(fresh)) / 32.0);
         sectors |= fresh;
     }
     return sum;
@@ -63,9 +63,9 @@ fn search(@builtin(position) texel: vec4f) -> @location(0) vec4f {
         let chance = fract(dither * 7.0 + 0.5 * f32(slice));
         hidden += hidden_in_slice(pixel, relative, normal, vec2f(cos(angle), sin(angle)), chance);
     }
-    let across = hidden.xyz * mat2x3f(normalize(frame.right), normalize(frame.up));
+    let across = hidden.xyz * picture_axes();
     let now = vec3f(across, hidden.w) / f32(max(OCCLUSION_SLICES, 1u));
-    let was = texel.xy * 2.0 / frame.size + textureLoad(motion_texture, vec2i(pixel), 0).xy / frame.target_size;
+    let was = texel.xy * 2.0 * frame.per_size + textureLoad(motion_texture, vec2i(pixel), 0).xy * frame.per_target_size;
     let last = textureSampleLevel(last_occlusion_texture, clamped, was, 0.0);
     let is_alike = all(was == saturate(was)) && abs(last.w - depth) < 0.1 * depth;
     return vec4f(mix(now, last.xyz, min(frame.history, OCCLUSION_HISTORY) * f32(is_alike)), min(depth, 6e4));

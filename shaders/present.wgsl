@@ -39,9 +39,9 @@ fn exposed(own: vec3f, uv: vec2f, exposure: vec3f) -> vec3f {
         return own * exposure;
     }
     let light = mix(own, textureSampleLevel(glare_texture, clamped, uv, 0.0).rgb, GLARE);
-    let beyond = min(surround(own, uv) * exposure.g, DAZZLING) / (EASY_LIGHT * vec2f(frame.key, 1.0));
-    let eased = pow(1.0 + vec2f(1.0 / beyond.x, beyond.y) * vec2f(1.0 / beyond.x, beyond.y), 0.5 * LOCAL_ADAPTING);
-    return light * (exposure * eased.x / eased.y);
+    let around = min(surround(own, uv) * exposure.g, DAZZLING);
+    let beyond = vec2f(EASY_LIGHT.x * frame.key / around, around / EASY_LIGHT.y);
+    return light * exposure * exp2(dot(log2(1.0 + beyond * beyond), LOCAL_ADAPTING * vec2f(0.5, -0.5)));
 }
 
 struct Vertex {

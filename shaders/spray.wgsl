@@ -84,7 +84,7 @@ fn mist(fall: Waterfall, number: u32, corner: vec2f) -> Wisp {
         radius = size * (0.25 + 0.5 * fallen);
     }
     middle += cross(ahead, UP) * ((random.x - 0.5) * (fall.width + radius));
-    let relative = middle + (normalize(frame.right) * corner.x + normalize(frame.up) * corner.y) * radius;
+    let relative = middle + picture_axes() * corner * radius;
     let opacity = PUFF_OPACITY * 4.0 * age * (1.0 - age) * min(drop / FULL_SPRAY, 1.0);
     return Wisp(relative, middle, vec4f(corner, corner * 0.11 + random.zw), opacity, radius);
 }

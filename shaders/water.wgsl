@@ -23,6 +23,8 @@ const BRIGHTEST_GLINT = 40.0;
 const COLLAR = 0.12;
 // The most metres of a far stream's depth that its banks hide.
 const HIGHEST_BANKS = 0.7;
+// The `blur` from which the ripples in a pixel cancel out.
+const UNSEEN_RIPPLES = 0.0;
 // Without reflections, water also goes without refraction and caustics.
 const PLAIN_WATER = REFLECTION_STEPS == 0u;
 
@@ -57,8 +59,10 @@ fn waves_at(water: Water, dither: f32) -> Waves {
     // Wind comes down on a lake in patches.
     let gusts = smoothstep(0.46, 0.66, noise_at((plane.at - 1.5 * frame.time * DOWNWIND.xz) / 520.0, 1.0).a);
     let stir = 0.004 + frame.wind * 0.13 * select(gusts, 0.25 + 0.5 * gusts, water.is_sea) + 0.05 * min(speed, 2.5);
-    let ripples = 8.0 * drifting(plane, RIPPLES_LAYER, RIPPLE_SPAN, flow).xy;
-    var waves = Waves(ripples * stir, 2.0 * stir * stir * smoothstep(-5.5, -1.5, plane.blur), 0.0);
+    var waves = Waves(vec2f(0.0), 2.0 * stir * stir * smoothstep(-5.5, -1.5, plane.blur), 0.0);
+    if plane.blur < UNSEEN_RIPPLES {
+        waves.slope = 8.0 * stir * drifting(plane, RIPPLES_LAYER, RIPPLE_SPAN, flow).xy;
+    }
     if water.normal.y * frame.weather.falling > 0.0 {
         waves = Waves(waves.slope + rain_rings(water.relative), waves.unseen + 0.004 * frame.weather.falling, 0.0);
     }
@@ -68,10 +72,10 @@ fn waves_at(water: Water, dither: f32) -> Waves {
     }
     if water.is_sea {
         let state = (0.5 + 2.0 * frame.wind) * mix(0.3 + gusts * 0.5, 1.0, SEA_STATE) * saturate(0.15 + water.depth);
-        let open = wind_waves(plane.at, 1.5 * exp2(plane.blur), state);
-        let breaking = surf(plane, water.depth, water.shoreward);
-        let unseen = waves.unseen + open.unseen + breaking.unseen;
-        waves = Waves(waves.slope + open.slope + breaking.slope, unseen, max(waves.foam, breaking.foam));
+        waves = together(waves, wind_waves(plane.at, 1.5 * exp2(plane.blur), state));
+        if water.depth < REARING {
+            waves = together(waves, surf(plane, water.depth, water.shoreward));
+        }
     }
     return waves;
 }
@@ -84,13 +88,13 @@ fn refracted(in: PatchVertex, slope: vec2f, depth: f32) -> vec3f {
     let offset = vec3f(slope.x, 0.0, slope.y) * (BENDING * min(depth, 2.0));
     let bent = uv_from_clip(frame.clip_from_relative * vec4f(in.relative + offset, 1.0)) * frame.size;
     let pixel = select(in.clip.xy, bent, depth_at(bent) > dot(in.relative, frame.forward));
-    return textureSampleLevel(dry_texture, clamped, pixel / frame.size, 0.0).rgb;
+    return textureSampleLevel(dry_texture, clamped, pixel * frame.per_size, 0.0).rgb;
 }
 
 fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
     let direction = normalize(in.relative);
     let window = smoothstep(-0.05, 0.05, dot(direction, normal) - SNELLS_WINDOW);
-    let sky = clear_sky(direction + normal - UP) + frame.low_light * 0.15;
+    let sky = frame.sky_light + frame.low_light * 0.15;
     let water = through_water(direction, length(in.relative));
     let deep = 1.8 * frame.land.deep_water.rgb * level_daylight() * water.passed;
     return mix(deep, sky, window) * water.passed + water.added;
@@ -98,7 +102,7 @@ fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
 
 // The share of the light that rough water mirrors (Bruneton, Neyret and Holzschuch 2010).
 fn mean_fresnel(facing: f32, spread: f32) -> f32 {
-    let grazing = pow(1.0 - clamp(facing, 0.0, 0.999), 5.0 * exp(-2.69 * spread)) / (1.0 + 22.7 * pow(spread, 1.5));
+    let grazing = pow(1.0 - clamp(facing, 0.0, 0.999), 5.0 * exp(-2.69 * spread)) / (1.0 + 22.7 * spread * sqrt(spread));
     return mix(WATER_REFLECTANCE, 1.0, grazing);
 }
 
@@ -142,7 +146,7 @@ fn shade_water(in: PatchVertex, water: Water) -> vec3f {
     let own = mix(body, reflection, fresnel) + sun * min(glint, vec3f(BRIGHTEST_GLINT));
 
     // The bed has come through the same air already.
-    let air = air_to(in.relative, in.clip.xy / frame.size, relief.valley_floor);
+    let air = air_to(in.relative, in.clip.xy * frame.per_size, relief.valley_floor);
     var bed = vec3f(0.0);
     if water.depth < UNSEEN_DEPTH {
         bed = max(refracted(in, waves.slope, water.clearance) - air.added, vec3f(0.0));
@@ -160,6 +164,9 @@ fn clearance_at(in: PatchVertex, depth: f32) -> f32 {
 // From afar a stream's banks and stones are too small to be drawn. They hide this many metres of its depth.
 fn behind_banks(relative: vec3f, current: vec2f) -> f32 {
     let far = smoothstep(0.15, 0.9, length(relative) * frame.footprint) * smoothstep(0.2, 0.8, length(current));
+    if far == 0.0 {
+        return 0.0;
+    }
     return far * HIGHEST_BANKS * smoothstep(0.42, 0.62, noise_at((frame.eye.xz + relative.xz) / 290.0, 1.0).g);
 }
 
@@ -170,7 +177,7 @@ fn fragment(in: PatchVertex) -> Lit {
     let uv = patch_uv(in, pixel_noise(in.clip.xy));
     let is_sea = is_sea(frame.eye + in.relative, length(in.relative));
     var depth = -shore_of(chunk_layer(uv, SOIL_LAYER));
-    if is_sea {
+    if is_sea && depth < UNSEEN_DEPTH + 1.0 {
         depth -= backwash(frame.eye.xz + in.relative.xz);
     }
     var color = textureLoad(dry_texture, vec2i(in.clip.xy), 0);

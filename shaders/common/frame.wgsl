@@ -64,8 +64,13 @@ fn noise_at(uv: vec2f, level: f32) -> vec4f {
 
 // Toward a pixel, scaled to 1 along the view direction.
 fn view_ray(pixel: vec2f) -> vec3f {
-    let clip = (pixel / frame.size * 2.0 - 1.0) * vec2f(1.0, -1.0) - frame.jitter;
+    let clip = (pixel * frame.per_size * 2.0 - 1.0) * vec2f(1.0, -1.0) - frame.jitter;
     return frame.forward + frame.right * clip.x + frame.up * clip.y;
+}
+
+// The directions across the picture and up it.
+fn picture_axes() -> mat2x3f {
+    return mat2x3f(frame.right * frame.per_spread.x, frame.up * frame.per_spread.y);
 }
 
 // From 0 to 1 from the top left.
@@ -93,7 +98,7 @@ struct Relief {
 
 // How far past the world's edge a place is, in world widths. Negative inside.
 fn outside(xz: vec2f) -> f32 {
-    let past = abs(xz) / frame.world_size - 0.5;
+    let past = abs(xz) * frame.per_world_size - 0.5;
     return max(past.x, past.y);
 }
 
@@ -113,7 +118,7 @@ fn relief_at(xz: vec2f) -> Relief {
 
 // The albedo of the land from far above, and the share of the sky that its forest hides.
 fn land_at(xz: vec2f) -> vec4f {
-    return textureSampleLevel(land_texture, clamped, xz / frame.world_size + 0.5, 0.0);
+    return textureSampleLevel(land_texture, clamped, xz * frame.per_world_size + 0.5, 0.0);
 }
 
 // From -1 to 1, for a list of quads that have six vertices each.

@@ -16,13 +16,21 @@ fn within_nearfield(uv: vec2f) -> f32 {
     return saturate(20.0 * (0.49 - max(off.x, off.y)));
 }
 
+// How much of the ground's unevenness is drawn at a place.
+fn uneven_share(relative: vec3f) -> f32 {
+    let reach = min(NEARFIELD_REACH.y, UNEVEN_CELLS * frame.spacing);
+    return within_nearfield(nearfield_uv(relative)) * fading(0.5, 1.0, length(relative) / reach);
+}
+
+// All of it, some texels from a place.
+fn unevenness_beside(relative: vec3f, texels: vec2f) -> f32 {
+    let uv = nearfield_uv(relative) + (texels + 0.5) * (UNEVENNESS_SPACING / NEARFIELD_SPAN);
+    return textureSampleLevel(unevenness_texture, clamped, uv, 0.0).r;
+}
+
 // The metres by which the ground at a place is raised.
 fn unevenness(relative: vec3f) -> f32 {
-    let uv = nearfield_uv(relative);
-    let reach = min(NEARFIELD_REACH.y, UNEVEN_CELLS * frame.spacing);
-    let shown = within_nearfield(uv) * (1.0 - smoothstep(0.5 * reach, reach, length(relative)));
-    let half_texel = 0.5 * UNEVENNESS_SPACING / NEARFIELD_SPAN;
-    return textureSampleLevel(unevenness_texture, clamped, uv + half_texel, 0.0).r * shown;
+    return unevenness_beside(relative, vec2f(0.0)) * uneven_share(relative);
 }
 
 // A normal of the ground, with its unevenness.
@@ -30,10 +38,11 @@ fn uneven(normal: vec3f, relative: vec3f) -> vec3f {
     if CLOSE_DETAIL == 0u || length(relative) > NEARFIELD_REACH.y {
         return normal;
     }
-    let step = vec3f(0.6, 0.0, -0.6) * UNEVENNESS_SPACING;
-    let east = unevenness(relative + step.xyy) - unevenness(relative + step.zyy);
-    let south = unevenness(relative + step.yyx) - unevenness(relative + step.yyz);
-    return normalize(normal - vec3f(east, 0.0, south) * (normal.y / (2.0 * step.x)));
+    let step = vec3f(0.6, 0.0, -0.6);
+    let east = unevenness_beside(relative, step.xy) - unevenness_beside(relative, step.zy);
+    let south = unevenness_beside(relative, step.yx) - unevenness_beside(relative, step.yz);
+    let steepness = normal.y * uneven_share(relative) / (2.0 * step.x * UNEVENNESS_SPACING);
+    return normalize(normal - vec3f(east, 0.0, south) * steepness);
 }
 
 struct Shelter {

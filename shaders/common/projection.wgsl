@@ -7,8 +7,6 @@ const FINE_NOISE = 23.7;
 // The cosines of the slopes from which textures are laid up a hillside, and up a face.
 const SLOPING = 0.9;
 const STEEP = 0.62;
-// The directions in half a turn that a texture can be drawn out in.
-const HEADINGS = 8.0;
 
 // The texture coordinates of a point, in metres. On a slope the second runs uphill, and on a face it goes by height.
 struct Projection {
@@ -34,8 +32,8 @@ fn along_face(lean: vec2f, dither: f32) -> vec3f {
 fn pixel_steps(relative: vec3f, normal: vec3f) -> mat2x3f {
     let distance = length(relative);
     let approach = min(dot(relative, normal), -distance / (2.0 * ANISOTROPY + 2.0));
-    let across = frame.right * (2.0 * dot(relative, frame.forward) / frame.target_size.x);
-    let up = frame.up * (2.0 * dot(relative, frame.forward) / frame.target_size.y);
+    let across = frame.right * (2.0 * dot(relative, frame.forward) * frame.per_target_size.x);
+    let up = frame.up * (2.0 * dot(relative, frame.forward) * frame.per_target_size.y);
     return mat2x3f(across - relative * (dot(across, normal) / approach), up - relative * (dot(up, normal) / approach));
 }
 
@@ -51,12 +49,11 @@ fn project(relative: vec3f, normal: vec3f, dither: f32) -> Projection {
     return Projection(onto[0], onto[1], (frame.eye + relative) * onto, steps[0] * onto, steps[1] * onto, blur);
 }
 
-// A projection turned to a way within it, and stretched along that. It turns in steps, picked between by
+// A projection turned to a way within it, and stretched along that. It turns in 16 steps, picked between by
 // chance, since a smooth turn would smear a texture far from the origin.
 fn drawn_out(plane: Projection, way: vec2f, stretch: f32, dither: f32) -> Projection {
-    let steps = atan2(way.y, way.x + 1e-6) * (HEADINGS / PI);
-    let angle = floor(steps + 0.3 + 0.4 * dither) * (PI / HEADINGS);
-    let along = vec2f(cos(angle), sin(angle));
+    let on_square = (way + 1e-6) * (2.0 / max(abs(way.x + 1e-6), abs(way.y + 1e-6)));
+    let along = normalize(floor(on_square + 0.3 + 0.4 * dither));
     let turn = mat2x2f(along / stretch, vec2f(-along.y, along.x));
     let across = plane.per_pixel_x * turn;
     return Projection(plane.u, plane.v, plane.at * turn, across, plane.per_pixel_y * turn, plane.blur);

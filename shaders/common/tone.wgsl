@@ -32,13 +32,12 @@ fn response(light: vec3f) -> vec3f {
 fn tone_map(light: vec3f) -> vec3f {
     let seen = mix(light, luminance(light) * NIGHT_TINT, NIGHT_DESATURATION * frame.night / (1.0 + luminance(light)));
     let ends = vec2f(min(seen.r, min(seen.g, seen.b)), max(seen.r, max(seen.g, seen.b)));
-    let shown = response(ends.xyy);
-    return mix(response(seen), mix(shown.xxx, shown.yyy, (seen - ends.x) / (ends.y - ends.x + 1e-6)), HUE_KEPT);
+    let each = response(seen);
+    let least = vec3f(min(each.r, min(each.g, each.b)));
+    let most = vec3f(max(each.r, max(each.g, each.b)));
+    return mix(each, mix(least, most, (seen - ends.x) * (1.0 / (ends.y - ends.x + 1e-6))), HUE_KEPT);
 }
 
-// The sRGB curve is a short series in repeated square roots.
 fn srgb_from_linear(color: vec3f) -> vec3f {
-    let root = sqrt(color);
-    let series = 0.585122 * root + 0.783140 * sqrt(root) - 0.368263 * sqrt(sqrt(root));
-    return select(series, color * 12.92, color < vec3f(0.0031));
+    return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color < vec3f(0.0031));
 }

@@ -8,7 +8,7 @@ fn with_moss(under: Material, point: ShadingPoint, thickness: f32) -> Material {
     }
     let swatch = swatches[u32(frame.land.moss)];
     let uv = point.plane.at / swatch.metres;
-    let level = point.plane.blur + log2(SHARPNESS * f32(textureDimensions(swatch_colors).x) / swatch.metres);
+    let level = point.plane.blur + swatch.levels + log2(SHARPNESS / swatch.metres);
     let color = textureSampleLevel(swatch_colors, plainly_repeating, uv, i32(swatch.layer), level);
     let shape = textureSampleLevel(swatch_shapes, plainly_repeating, uv, i32(swatch.layer), level);
     let cover = smoothstep(0.75, 1.1, thickness + color.a - under.height);

@@ -22,7 +22,7 @@ fn bed_height(xz: vec2f) -> f32 {
     }
     // Filtered here, since a sampler's weights are too coarse for texels this wide.
     let size = vec2f(textureDimensions(bedding_texture));
-    let at = (xz / frame.world_size + 0.5) * size - 0.5;
+    let at = (xz * frame.per_world_size + 0.5) * size - 0.5;
     let corners = textureGather(0, bedding_texture, clamped, (floor(at) + 1.0) / size);
     let rows = mix(corners.wx, corners.zy, fract(at.x));
     return mix(rows.x, rows.y, fract(at.y));
@@ -74,6 +74,13 @@ fn rock_tilings(point: ShadingPoint, id: u32, shore: f32) -> mat3x4f {
     return tilings;
 }
 
+// On a face, the swatches run with the beds. `datum` is the `bed_height`.
+fn along_beds(point: ShadingPoint, id: u32, datum: f32) -> ShadingPoint {
+    var moved = point;
+    moved.plane.at.y -= datum * point.plane.v.y * (1.0 - surfaces[id].loose);
+    return moved;
+}
+
 fn rock_material(point: ShadingPoint, color: vec3f, id: u32, tilings: mat3x4f) -> Material {
     let datum = bed_height(point.world.xz);
     let blotches = 0.7 + 0.35 * point.broad.g + 0.25 * point.fine.g;
@@ -83,12 +90,10 @@ fn rock_material(point: ShadingPoint, color: vec3f, id: u32, tilings: mat3x4f) -
     if CLOSE_DETAIL > 1u {
         tint *= mix(vec3f(1.0), SEEP_TINT, seepage(point) * (1.0 - surfaces[id].loose));
     }
-    // On a face, the swatches run with the beds.
-    var bedded = point;
-    bedded.plane.at.y -= datum * point.plane.v.y * (1.0 - surfaces[id].loose);
     // Dust and crusts dull it in patches.
     let dulled = mix(color, vec3f(luminance(color)), smoothstep(0.2, 1.3, point.fine.a + 0.5 * point.broad.b - 0.25));
-    return with_swatches(smooth_material(dulled * tint * blotches, surfaces[id].roughness), bedded, tilings);
+    let smooth_rock = smooth_material(dulled * tint * blotches, surfaces[id].roughness);
+    return with_swatches(smooth_rock, along_beds(point, id, datum), tilings);
 }
 
 // Under trees stone is dark with damp, and has moss on its upper sides.

@@ -75,10 +75,15 @@ fn level_daylight() -> vec3f {
     return frame.low_light * (saturate(frame.light_direction.y) * (1.0 - frame.weather.share)) + frame.sky_light;
 }
 
+// What passes the haze along as much of a ray as is ever searched for shadows.
+fn searched_haze(direction: vec3f) -> vec3f {
+    let searched = AIR_REACH * frame.weather.span;
+    return haze_passed(frame.eye + direction * searched, searched);
+}
+
 // The light that the shadows in the air take from a ray's haze. `sunlit` is the share of it that the sun reaches.
-fn shadows_in_air(direction: vec3f, distance: f32, haze: vec3f, sunlit: f32) -> vec3f {
-    let searched = min(distance, AIR_REACH * frame.weather.span);
-    return sun_in_haze(haze) * (1.0 - sunlit) * (1.0 - haze_passed(frame.eye + direction * searched, searched));
+fn shadows_in_air(haze: vec3f, passed: vec3f, sunlit: f32) -> vec3f {
+    return sun_in_haze(haze) * (1.0 - sunlit) * (1.0 - passed);
 }
 
 // The ocean past all that is drawn, whose waves are too small to see but tilt it toward the eye.
@@ -122,19 +127,23 @@ fn air_to(relative: vec3f, uv: vec2f, valley_floor: f32) -> Air {
     let beyond = smoothstep(0.35, COUNTRY_WIDTHS, outside(world.xz));
     let kept = 1.0 - beyond * beyond;
     let haze = haze_color(direction);
-    air = veiled(air, haze, haze_passed(world, distance) * select(kept, 1.0, HAS_OPEN_SEA));
-    if HAS_OPEN_SEA {
+    var passed = haze_passed(world, distance);
+    air = veiled(air, haze, passed * select(kept, 1.0, HAS_OPEN_SEA));
+    if HAS_OPEN_SEA && kept < 1.0 {
         air = veiled(air, open_sea(direction), vec3f(kept));
     }
-    air.added = max(air.added - shadows_in_air(direction, distance, haze, slow.w), vec3f(0.0));
+    if distance > AIR_REACH * frame.weather.span {
+        passed = searched_haze(direction);
+    }
+    air.added = max(air.added - shadows_in_air(haze, passed, slow.w), vec3f(0.0));
     if HAS_MIST_SEA {
         let low = frame.relief_middle - frame.relief_half;
         let sunk = smoothstep(0.25, 0.98, (low - world.y) / (low - frame.wall_foot));
         air = veiled(air, mist_sea(direction), vec3f(1.0 - sunk));
     }
-    if CLOUD_STEPS > 1u {
+    if CLOUD_STEPS > 1u && slow.y * frame.weather.is_low > 0.0 {
         // Only the part of the clouds that is in front of the point.
-        let whole = textureSampleLevel(cloud_texture, clamped, uv, 0.0) * frame.weather.is_low;
+        let whole = textureSampleLevel(cloud_texture, clamped, uv, 0.0);
         let span = slow.xy * (1e3 / max(whole.a, 1e-3));
         let cloud = whole * saturate((distance - span.x) / (span.y - span.x + 1.0));
         air = Air(air.passed * (1.0 - cloud.a), air.added * (1.0 - cloud.a) + cloud.rgb);

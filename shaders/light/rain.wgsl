@@ -14,7 +14,7 @@ fn snowiness(height: f32) -> f32 {
 fn rain_rings(relative: vec3f) -> vec2f {
     let at = (fract(frame.eye.xz / (64.0 * RING_CELL)) * 64.0 + relative.xz / RING_CELL) + 6400.0;
     let cell = vec2u(at) % 64u;
-    let turns = frame.time * RING_RATE + random4(cell.x + 64u * cell.y).x;
+    let turns = frame.time * RING_RATE + fract(dot(vec2f(cell), vec2f(0.7549, 0.5698)));
     let luck = random4(cell.x + 64u * cell.y + 4096u * u32(turns));
     let off = fract(at) - 0.35 - 0.3 * luck.xy;
     let behind = (0.35 * fract(turns) - length(off)) * 9.0;

@@ -41,8 +41,7 @@ fn showers_along(direction: vec3f, metres: f32, dither: f32) -> Cloud {
     let reach = min(min(metres, SHOWER_REACH * frame.weather.span), under_cloud);
     // The sunlight and the share of the ray that have been stopped, the distance at which, and its square.
     var sum = vec4f(0.0);
-    for (var index = 0u; index < SHOWER_STEPS; index++) {
-        let t = (f32(index) + dither) / f32(SHOWER_STEPS);
+    for (var t = dither / f32(SHOWER_STEPS); t < 1.0; t += 1.0 / f32(SHOWER_STEPS)) {
         let along = reach * t * t;
         let world = frame.eye + direction * along;
         let depth = shower_at(world) * smoothstep(0.0, NEAR_SHOWERS, along) * reach * 2.0 * t / f32(SHOWER_STEPS);

@@ -39,6 +39,6 @@ fn sky(direction: vec3f, uv: vec2f) -> vec3f {
         color = open_sea(direction);
     }
     let sunlit = textureSampleLevel(cloud_span_texture, clamped, uv, 0.0).w;
-    color = max(color - shadows_in_air(direction, FAR_AWAY, min(haze, color), sunlit), 0.3 * color);
+    color = max(color - shadows_in_air(min(haze, color), searched_haze(direction), sunlit), 0.3 * color);
     return color * (1.0 - cloud.a) + cloud.rgb;
 }

@@ -61,12 +61,14 @@ fn in_shadow_map(map: u32, relative: vec3f, dither: f32) -> vec4f {
 
 // The place of a point in the finest cascade that has it, and that one's layer. The layer is negative if none has.
 fn in_cascade(relative: vec3f, dither: f32) -> vec4f {
-    var found = vec4f(-1.0);
-    for (var map = CASCADES; map > 0u; map--) {
+    // One layer is spare.
+    for (var map = 1u; map < textureNumLayers(cascade_maps); map++) {
         let at = in_shadow_map(map, relative, dither);
-        found = select(found, vec4f(at.xyz, frame.shadow_layers[map]), at.w > 0.0);
+        if at.w > 0.0 {
+            return vec4f(at.xyz, frame.shadow_layers[map]);
+        }
     }
-    return found;
+    return vec4f(-1.0);
 }
 
 // The near map has only what is within its box. For what lies beyond, a cascade is asked where the ray leaves that.

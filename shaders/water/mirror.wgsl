@@ -5,15 +5,20 @@
 
 // Metres along a ray to where it is first tested against the relief, and the tests.
 const NEAREST_RELIEF = 25.0;
-const RELIEF_TESTS = max(REFLECTION_STEPS * 2u / 3u, 3u);
+const RELIEF_TESTS = f32(max(REFLECTION_STEPS * 2u / 3u, 3u));
+// The `spread` of slopes between which reflections grow so blurred that the picture is no longer searched for them, and
+// the relief only half as closely.
+const BLURRING = vec2f(0.05, 0.1);
 
 // What the picture shows along a reflected ray, and how sure that is.
 fn in_picture(relative: vec3f, direction: vec3f, dither: f32) -> vec4f {
     var along = length(relative) * 0.02 + 0.3;
     let farthest = frame.relief_half * 16.0 + 2.0 * along;
     let growth = pow(farthest / along, 1.0 / f32(max(REFLECTION_STEPS, 1u)));
-    for (along *= pow(growth, dither); REFLECTION_STEPS > 0u && along < farthest; along *= growth) {
-        let clip = frame.clip_from_relative * vec4f(relative + direction * along, 1.0);
+    let start = frame.clip_from_relative * vec4f(relative, 1.0);
+    let per_metre = frame.clip_from_relative * vec4f(direction, 0.0);
+    for (along *= pow(growth, dither); along < farthest; along *= growth) {
+        let clip = start + per_metre * along;
         let uv = uv_from_clip(clip);
         if clip.w <= 0.0 || uv.y < 0.0 || uv.y >= 1.0 {
             break;
@@ -37,9 +42,9 @@ fn mirrored_sky(bounce: vec3f, spread: f32) -> vec3f {
 }
 
 // The metres along a ray to the relief, or a negative number.
-fn to_relief(world: vec3f, direction: vec3f, dither: f32) -> f32 {
+fn to_relief(world: vec3f, direction: vec3f, tests: f32, dither: f32) -> f32 {
     let farthest = min(2.0 * frame.relief_half / direction.y, frame.world_size.x);
-    let growth = pow(max(farthest / NEAREST_RELIEF, 2.0), 1.0 / f32(RELIEF_TESTS));
+    let growth = pow(max(farthest / NEAREST_RELIEF, 2.0), 1.0 / tests);
     var clearance = 1e3;
     for (var along = NEAREST_RELIEF * pow(growth, dither); along < farthest; along *= growth) {
         let at = world + direction * along;
@@ -69,12 +74,16 @@ fn mirrored(relative: vec3f, normal: vec3f, spread: f32, dither: f32) -> vec3f {
     let facing = 1.1 * fading(0.0, 3.0 * spread + 1e-3, -ray.y) + 2.0 * (fract(dither * 3.0) - 0.5);
     var bounce = reflect(ray, normalize(normal - vec3f(ray.x, 0.0, ray.z) * (facing * spread)));
     bounce.y = max(abs(bounce.y), 0.005);
-    let found = in_picture(relative, bounce, dither);
+    let blurred = saturate((spread - BLURRING.x) / (BLURRING.y - BLURRING.x)) * saturate(length(relative) / 80.0 - 0.5);
+    var found = vec4f(0.0);
+    if REFLECTION_STEPS > 0u && blurred < 1.0 {
+        found = in_picture(relative, bounce, dither) * vec4f(vec3f(1.0), 1.0 - blurred);
+    }
     if found.a == 1.0 {
         return found.rgb;
     }
     let world = frame.eye + relative;
-    let metres = to_relief(world, bounce, dither);
+    let metres = to_relief(world, bounce, max(RELIEF_TESTS * (1.0 - 0.5 * blurred), 3.0), dither);
     // Haze has the colour of the sky that the hill hides, with no clouds to be made out.
     var distant = mirrored_sky(bounce, select(spread, 1.0, metres > 0.0));
     if metres > 0.0 {

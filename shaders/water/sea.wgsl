@@ -15,6 +15,8 @@ const SEA_STATE = select(0.2, 1.0, HAS_OPEN_SEA);
 // The metres of depth at which waves break, and how many arrive in a second.
 const BREAKING = 2.8 * SEA_STATE;
 const BREAKERS = 0.11;
+// The metres of depth from which they rear up.
+const REARING = 2.2 * BREAKING;
 // The metres that the water draws down the beach between them.
 const BACKWASH = 0.22 * SEA_STATE;
 
@@ -25,28 +27,38 @@ struct Waves {
     foam: f32,
 }
 
+fn together(a: Waves, b: Waves) -> Waves {
+    return Waves(a.slope + b.slope, a.unseen + b.unseen, max(a.foam, b.foam));
+}
+
 // Each wave runs at the speed that gravity gives its length. The shorter it is, the farther it strays from the wind
 // (Bruneton, Neyret and Holzschuch 2010). `footprint` is the metres that a pixel covers.
 fn wind_waves(xz: vec2f, footprint: f32, strength: f32) -> Waves {
     var waves = Waves();
-    var lengths = LONGEST_WAVE * pow(vec4f(WAVE_RATIO), vec4f(0.0, -1.0, -2.0, -3.0));
+    // The square roots of their lengths, which their speeds go by; and the reciprocals of those.
+    var roots = sqrt(LONGEST_WAVE) * pow(vec4f(WAVE_RATIO), vec4f(0.0, -0.5, -1.0, -1.5));
+    var rates = 1.0 / roots;
     var group = 0;
-    for (; group < WAVE_GROUPS && lengths.x > min(2.0 * footprint, PEAK_WAVE); group++) {
+    let steepest = sqrt(2.0 * strength * SATURATION * log(WAVE_RATIO));
+    let shortest = clamp(2.0 * footprint, LONGEST_WAVE / pow(WAVE_RATIO, f32(4 * WAVE_GROUPS - 1)), PEAK_WAVE);
+    for (; roots.x * roots.x > shortest; group++) {
+        let lengths = roots * roots;
         let luck = fract((vec4f(0.0, 1.0, 2.0, 3.0) + f32(4 * group)) * 0.618034) - 0.5;
         let headings = 0.085 + luck * (0.2 + 0.06 * f32(group));
         let east = wave(headings + 0.25);
         let south = wave(headings);
-        let variances = strength * SATURATION * log(WAVE_RATIO) * exp(-1.25 * pow(lengths / PEAK_WAVE, vec4f(2.0)));
-        let seen = smoothstep(vec4f(2.0), vec4f(6.0), lengths / footprint);
+        let steepness = steepest * exp(lengths * lengths * (-0.625 / (PEAK_WAVE * PEAK_WAVE)));
+        let seen = saturate(lengths * (0.25 / footprint) - 0.5);
         // Crests are short, and come in sets.
-        let sets = noise_at((xz - 0.6 * sqrt(lengths.x) * frame.time * DOWNWIND.xz) / (23.0 * lengths.x), 2.5);
-        let phases = (xz.x * east + xz.y * south - 1.25 * sqrt(lengths) * frame.time) / lengths + 4.0 * sets;
-        let slopes = wave(phases) * sqrt(2.0 * variances) * seen * max(4.0 * sets.yzwx - 1.0, vec4f(0.0));
+        let sets = noise_at((xz * rates.x - 0.6 * frame.time * DOWNWIND.xz) * (rates.x / 23.0), 2.5);
+        let phases = ((xz.x * east + xz.y * south) * rates - 1.25 * frame.time) * rates + 4.0 * sets;
+        let slopes = wave(phases) * steepness * seen * max(4.0 * sets.yzwx - 1.0, vec4f(0.0));
         waves.slope += vec2f(dot(slopes, east), dot(slopes, south));
-        waves.unseen += dot(variances, 1.0 - seen * seen);
-        lengths /= pow(WAVE_RATIO, 4.0);
+        waves.unseen += 0.5 * dot(steepness * steepness, 1.0 - seen * seen);
+        roots /= WAVE_RATIO * WAVE_RATIO;
+        rates *= WAVE_RATIO * WAVE_RATIO;
     }
-    waves.unseen += f32(4 * (WAVE_GROUPS - group)) * strength * SATURATION * log(WAVE_RATIO);
+    waves.unseen += f32(2 * (WAVE_GROUPS - group)) * steepest * steepest;
     return waves;
 }
 
@@ -76,7 +88,7 @@ fn surf(plane: Projection, depth: f32, shoreward: vec2f) -> Waves {
     let bubbles = mottling(plane, 1.9).g;
     let threads = 0.25 - 2.2 * min(abs(lace.a - 0.5), abs(lace.b - 0.46)) + 1.2 * (lace.r + bubbles - 1.0);
     let foam = smoothstep(0.0, 0.6, churn + threads - 0.42) * saturate(4.0 * churn) * (0.55 + 0.8 * bubbles);
-    let rearing = fading(0.8, 2.2, depth / BREAKING) * saturate(depth / BREAKING);
+    let rearing = fading(0.8 * BREAKING, REARING, depth) * saturate(depth / BREAKING);
     let slope = rearing * (0.12 - 0.6 * smoothstep(0.6, 1.0, behind)) * SEA_STATE;
     return Waves(shoreward * slope, 0.02 * churn, saturate(foam));
 }

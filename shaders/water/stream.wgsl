@@ -20,8 +20,8 @@ fn drifting(plane: Projection, layer: f32, span: f32, flow: vec2f) -> vec4f {
     let drift = flow / (span * RENEWAL);
     let first = tap(plane, layer, span, frame.time * BREEZE - drift * phase.x);
     let second = tap(plane, layer, span, 0.43 - frame.time * BREEZE - drift * phase.y);
-    let weights = vec2f(1.0 - abs(2.0 * phase.x), abs(2.0 * phase.x));
-    return ((first - 0.5) * weights.x + (second - 0.5) * weights.y) / length(weights);
+    let weights = normalize(vec2f(1.0 - abs(2.0 * phase.x), abs(2.0 * phase.x)));
+    return first * weights.x + (second * weights.y - 0.5 * (weights.x + weights.y));
 }
 
 // Threads on a brisk stream, a collar where it piles up on a stone, and sheets where it falls. `hindrance` grows

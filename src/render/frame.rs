@@ -63,6 +63,11 @@ gpu_struct! {
         /// Pixels drawn, and pixels shown.
         size: [f32; 2],
         target_size: [f32; 2],
+        /// The reciprocals of those, of the lengths of `right` and `up`, and of `world_size`.
+        per_size: Vec2,
+        per_target_size: Vec2,
+        per_spread: Vec2,
+        per_world_size: Vec2,
         jitter: [f32; 2],
         /// Metres from the corner of the eye's cell to the eye.
         eye_offset: [f32; 2],
@@ -180,6 +185,9 @@ impl Frame {
             sun_heading: light.sun_heading.into(),
             tree_height: scene.terrain.document().forest.as_ref().map_or(1.0, |forest| forest.height as f32),
             size: pixels.into(),
+            per_size: pixels.recip(),
+            per_spread: spread.recip(),
+            per_world_size: world_size.recip(),
             eye_offset: [
                 f64::from(eye.x) - lattice.line(0, cell.x as i64),
                 f64::from(eye.z) - lattice.line(1, cell.y as i64),

@@ -285,7 +285,9 @@ impl Renderer {
         let (camera, lean) = shot.lens.point(shot.camera, self.history.rested);
         let moved = (camera != shot.camera)
             .then(|| Frame::new(scene, &Shot { camera, ..*shot }, daylight, self.targets.size).in_cell_of(&steady));
-        let mut frame = Frame { target_size, atlas_side, ..moved.unwrap_or(steady).jittered(shot, self.frames, lean) };
+        let jittered = moved.unwrap_or(steady).jittered(shot, self.frames, lean);
+        let mut frame =
+            Frame { target_size, per_target_size: glam::Vec2::from(target_size).recip(), atlas_side, ..jittered };
         self.resident.nearfield.locate(scene.terrain.lattice(), &mut frame);
         (steady, frame)
     }

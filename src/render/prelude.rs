@@ -100,7 +100,6 @@ fn counts(budget: &Budget) -> Vec<(&'static str, usize)> {
         ("BINS", choose::BINS),
         ("SORTERS", choose::SORTERS as usize),
         ("PYRAMID_TILE", PYRAMID_TILE as usize),
-        ("CASCADES", budget.cascades.len()),
         ("SHADOW_TAPS", budget.shadow_taps as usize),
         ("OCCLUSION_SLICES", budget.occlusion_slices as usize),
         ("PROBE_SIDE", budget.probe_side as usize),
@@ -144,7 +143,7 @@ pub(super) fn prelude(budget: &Budget, features: &Features, has_anisotropy: bool
         define(&format!("{list:?}_LIST").to_uppercase(), format!("{}u", list as u32));
     }
     for class in classify::Class::ALL {
-        define(&format!("{class:?}_CLASS").to_uppercase(), format!("{}u", class as u32));
+        define(&format!("{class:?}_CLASS").replace("And", "_AND_").to_uppercase(), format!("{}u", class as u32));
     }
     text
 }

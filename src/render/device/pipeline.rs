@@ -24,6 +24,15 @@ const ADD: wgpu::BlendComponent =
 const SUM: wgpu::BlendState = wgpu::BlendState { color: ADD, alpha: ADD };
 const VEIL: wgpu::BlendState = wgpu::BlendState { color: wgpu::BlendComponent::OVER, alpha: ADD };
 
+/// How a material shares its pixels with others.
+#[derive(Clone, Copy)]
+pub(in crate::render) enum Share {
+    Whole,
+    /// It is the first to be drawn, on its class and on all those before that.
+    UpToClass,
+    Added,
+}
+
 /// What a pipeline draws into. Depth is reversed everywhere, so the greater is the nearer.
 #[derive(Clone, Copy)]
 pub(in crate::render) enum Output {
@@ -36,10 +45,8 @@ pub(in crate::render) enum Output {
     },
     /// Each pixel's class, as a depth, and the layers of the ground.
     Classes,
-    /// The G-buffer, on the pixels of one class. Materials that share a pixel are added up.
-    Material {
-        is_shared: bool,
-    },
+    /// The G-buffer, on the pixels of one class.
+    Material(Share),
     /// Light and perhaps motion, where the depth passes a comparison. The shader may read the depth buffer.
     Lit {
         compare: CompareFunction,
@@ -62,8 +69,8 @@ impl Output {
             Self::Visibility { .. } => vec![VISIBILITY.into()],
             Self::ShadowMap { .. } => vec![],
             Self::Classes => vec![LAYERS.into()],
-            Self::Material { is_shared: false } => GBUFFER.map(Into::into).into(),
-            Self::Material { is_shared: true } => GBUFFER.map(|format| blended(format, SUM)).into(),
+            Self::Material(Share::Added) => GBUFFER.map(|format| blended(format, SUM)).into(),
+            Self::Material(_) => GBUFFER.map(Into::into).into(),
             Self::Lit { has_motion, .. } => vec![HDR.into(), if has_motion { MOTION.into() } else { unmoved }],
             Self::Veil => vec![blended(HDR, VEIL), unmoved],
             Self::Plain(format) => vec![format.into()],
@@ -76,7 +83,8 @@ impl Output {
         let (compare, writes) = match self {
             Self::Visibility { .. } | Self::ShadowMap { .. } => (CompareFunction::Greater, true),
             Self::Classes => (CompareFunction::Always, true),
-            Self::Material { .. } => (CompareFunction::Equal, false),
+            Self::Material(Share::UpToClass) => (CompareFunction::GreaterEqual, false),
+            Self::Material(_) => (CompareFunction::Equal, false),
             Self::Lit { compare, .. } => (compare, false),
             Self::Veil => (CompareFunction::Always, false),
             Self::Plain(_) | Self::Pair(_) | Self::Blended(_) => return None,

@@ -86,12 +86,17 @@ impl Shader {
         })
     }
 
+    /// Every loop of ours ends and no divisor is 0, so wgpu's guards against those are left out. The counter that it adds
+    /// to each loop keeps drivers from unrolling any. Bounds are still checked.
+    #[expect(unsafe_code, reason = "wgpu cannot tell that a loop ends")]
     pub fn compile(&self, device: &wgpu::Device, prelude: &str) -> wgpu::ShaderModule {
         let source = self.source(prelude, device.features().contains(wgpu::Features::SHADER_EARLY_DEPTH_TEST));
         let text = if embedded::IS_LIVE { self.live(source) } else { source.expect("a test builds every shader").text };
-        device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(self.name),
-            source: wgpu::ShaderSource::Wgsl(text.into()),
-        })
+        let module =
+            wgpu::ShaderModuleDescriptor { label: Some(self.name), source: wgpu::ShaderSource::Wgsl(text.into()) };
+        let checks =
+            wgpu::ShaderRuntimeChecks { force_loop_bounding: false, int_div_checks: false, ..Default::default() };
+        // SAFETY: see above.
+        unsafe { device.create_shader_module_trusted(module, checks) }
     }
 }

@@ -7,17 +7,27 @@ use crate::render::resident::swatches::SwatchBindings;
 pub(super) const SHADER: Shader =
     Shader { name: "classify", groups: &[SharedBindings::LAYOUT, Inputs::LAYOUT, SwatchBindings::LAYOUT] };
 
-/// The sky's is 0. Those from 1 to 7 are the ground's, with a bit each for soil, rock and snow.
+/// Those with soil come first, so that one draw takes them all.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::render) enum Class {
-    Plain = 8,
+    Soil,
+    SoilAndRock,
+    SoilAndSnow,
+    Rock,
+    RockAndSnow,
+    Snow,
+    Plain,
     Stone,
     Skin,
     Impostor,
+    Sky,
 }
 
 impl Class {
-    pub const ALL: [Self; 4] = [Self::Plain, Self::Stone, Self::Skin, Self::Impostor];
+    pub const ALL: [Self; 11] = {
+        use Class::*;
+        [Soil, SoilAndRock, SoilAndSnow, Rock, RockAndSnow, Snow, Plain, Stone, Skin, Impostor, Sky]
+    };
 }
 
 bindings! {

@@ -4,6 +4,7 @@ use super::choose::ChoosePass;
 use super::classify::Class;
 use super::parts::*;
 use crate::explore::{Footprints, PRINT_CELLS};
+use crate::render::device::pipeline::Share;
 use crate::render::resident::library::{Library, LibraryBindings};
 use crate::render::resident::swatches::SwatchBindings;
 
@@ -12,15 +13,15 @@ pub(super) const SHADER: Shader = Shader {
     groups: &[SharedBindings::LAYOUT, LibraryBindings::LAYOUT, Inputs::LAYOUT, SwatchBindings::LAYOUT],
 };
 
-/// Each entry point, and its classes.
-const MATERIALS: [(&str, &[u32]); 7] = [
-    ("rock", &[2, 3, 6, 7]),
-    ("soil", &[1, 3, 5, 7]),
-    ("snow", &[4, 5, 6, 7]),
-    ("stone", &[Class::Stone as u32]),
-    ("skin", &[Class::Skin as u32]),
-    ("impostor", &[Class::Impostor as u32]),
-    ("plain", &[Class::Plain as u32]),
+/// Each entry point, how it is drawn, and the class of each of its draws.
+const MATERIALS: [(&str, Share, &[Class]); 7] = [
+    ("soil", Share::UpToClass, &[Class::SoilAndSnow]),
+    ("rock", Share::Added, &[Class::Rock, Class::SoilAndRock, Class::RockAndSnow]),
+    ("snow", Share::Added, &[Class::Snow, Class::SoilAndSnow, Class::RockAndSnow]),
+    ("stone", Share::Whole, &[Class::Stone]),
+    ("skin", Share::Whole, &[Class::Skin]),
+    ("impostor", Share::Whole, &[Class::Impostor]),
+    ("plain", Share::Whole, &[Class::Plain]),
 ];
 
 bindings! {
@@ -45,9 +46,7 @@ pub(in crate::render) struct MaterialPass {
 impl MaterialPass {
     pub fn new(workshop: &Workshop) -> Self {
         let program = workshop.program(&SHADER);
-        let pipeline = |(entry, classes): (_, &[u32])| {
-            program.pipeline("over_class", Some(entry), Output::Material { is_shared: classes.len() > 1 })
-        };
+        let pipeline = |(entry, share, _)| program.pipeline("over_class", Some(entry), Output::Material(share));
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
         let footprints = workshop.gpu.empty_buffer("footprints", PRINT_CELLS.pow(2) * size_of::<glam::Vec4>(), usage);
         Self { pipelines: MATERIALS.map(pipeline), inputs: CachedGroup::default(), footprints, trodden: 0 }
@@ -77,9 +76,9 @@ impl MaterialPass {
         library.group.set(&mut pass, 1);
         self.inputs.set(&mut pass, 2);
         library.swatches().set(&mut pass, 3);
-        for (pipeline, (_, classes)) in self.pipelines.iter().zip(MATERIALS) {
+        for (pipeline, (_, _, classes)) in self.pipelines.iter().zip(MATERIALS) {
             pass.set_pipeline(pipeline);
-            classes.iter().for_each(|&class| pass.draw(0..3, class..class + 1));
+            classes.iter().for_each(|&class| pass.draw(0..3, class as u32..class as u32 + 1));
         }
     }
 }

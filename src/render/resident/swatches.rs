@@ -25,6 +25,9 @@ gpu_struct! {
         metres: f32,
         is_grained: u32,
         layer: f32,
+        padding: [f32; 3],
+        /// The base-2 logarithm of its texels along a side.
+        levels: f32,
     }
 }
 
@@ -53,6 +56,8 @@ pub(super) fn upload(gpu: &Gpu, catalogue: &Catalogue, baked: &BTreeMap<usize, A
             metres: swatch.metres,
             is_grained: swatch.is_grained.into(),
             layer: layer as f32,
+            levels: (layers[layer].color[0].width as f32).log2(),
+            padding: [0.0; 3],
         };
     }
     let pictures =
