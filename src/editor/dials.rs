@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::list::water;
 use crate::Terrain;
-use crate::world::{Climate, Document, Forest, MAX_HEIGHT, Material, View};
+use crate::world::{Climate, Document, Forest, Hydrology, MAX_HEIGHT, Material, View};
 
 /// The `gain` of generated mountains at a ruggedness of 0 and of 1.
 const GAINS: [f64; 2] = [0.3, 0.65];
@@ -188,7 +188,7 @@ impl Dial {
                 }
             }
             Self::Rivers => {
-                let water = water(document);
+                let water = document.hydrology.get_or_insert_with(Hydrology::bare);
                 let lakes = if water.river_density > 0.0 { water.lake_coverage / old } else { USUAL_LAKES };
                 (water.river_density, water.lake_coverage) = (tidy(value), tidy(lakes * value).min(1.0));
             }

@@ -43,7 +43,13 @@ macro_rules! change {
 
 /// A world without hydrology gets just enough of it to carry a river or a sea, and keeps its shape.
 pub(super) fn water(document: &mut Document) -> &mut Hydrology {
-    document.hydrology.get_or_insert_with(Hydrology::bare)
+    let materials = document.hydrology.is_none().then(|| document.effective_materials());
+    document.hydrology.get_or_insert_with(|| Hydrology { surveyed: true, ..Hydrology::bare() });
+    // Surveyed ground may have other materials by default.
+    if let Some(materials) = materials.filter(|before| *before != document.effective_materials()) {
+        document.materials = materials;
+    }
+    document.hydrology.get_or_insert_default()
 }
 
 /// Writes out the materials in force with their ids, so that reordering them changes no paint and no splat value.

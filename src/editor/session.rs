@@ -134,7 +134,7 @@ impl Session {
 
     /// Whether the world is an elevation file that was dressed on opening.
     pub fn is_dressed(&self) -> bool {
-        self.text.is_none() && self.document().hydrology.as_ref().is_some_and(|water| water.surveyed)
+        is_elevation_file(&self.origin) && self.document().hydrology.as_ref().is_some_and(|water| water.surveyed)
     }
 
     /// Says whether the changes that follow are made in edit mode.

@@ -57,6 +57,16 @@ fn apply(toolbox: &mut Toolbox, session: &mut Session, tool: Tool, places: &[[f6
 }
 
 #[test]
+fn the_first_river_in_a_dry_world_leaves_the_far_ground_and_the_materials() {
+    let mut session = session("{ tileSize: 400, segments: 128, terrain: { heightScale: 60, frequency: 0.02 } }");
+    let west = |session: &Session| built(session).bake(crate::Rect { min: [-200.0; 2], max: [0.0, 200.0] }).unwrap();
+    let before = (west(&session), session.document().effective_materials());
+    apply(&mut Toolbox::new(8.0), &mut session, Tool::River, &[[150.0, 0.0], [200.0, 10.0]]);
+    assert_eq!(session.document().hydrology.as_ref().unwrap().courses.len(), 1);
+    assert!((west(&session), session.document().effective_materials()) == before);
+}
+
+#[test]
 fn every_tool_makes_a_valid_change_in_one_undo_step() {
     use SculptTool::*;
     use Tool::*;
