@@ -16,22 +16,30 @@ const MOST_BYTES: u64 = 2 << 30;
 
 static IN_USE: Mutex<BTreeMap<u64, Weak<dyn Any + Send + Sync>>> = Mutex::new(BTreeMap::new());
 
-/// Lists of plain data, one after another.
+/// Lists of plain data, one after another. Each is compressed alone, so that it can be unpacked straight into its place.
 #[derive(Default)]
-pub(super) struct Writer(Vec<u8>);
-pub(super) struct Reader<'a>(&'a [u8]);
+pub(super) struct Writer(Vec<u8>, zstd::bulk::Compressor<'static>);
+pub(super) struct Reader<'a>(&'a [u8], zstd::bulk::Decompressor<'static>);
 
 impl Writer {
     pub fn list<T: Pod>(&mut self, items: &[T]) {
-        self.0.extend(size_of_val(items).to_le_bytes());
-        self.0.extend_from_slice(bytemuck::cast_slice(items));
+        _ = self.1.set_compression_level(1);
+        // What cannot be packed is a miss when it is read.
+        let packed = self.1.compress(bytemuck::cast_slice(items)).unwrap_or_default();
+        self.0.extend([items.len(), packed.len()].map(usize::to_le_bytes).as_flattened());
+        self.0.extend(packed);
     }
 }
 
 impl Reader<'_> {
+    fn length(&mut self) -> Option<usize> {
+        Some(usize::from_le_bytes(self.0.split_off(..size_of::<usize>())?.try_into().ok()?))
+    }
+
     pub fn list<T: Pod>(&mut self) -> Option<Vec<T>> {
-        let length = self.0.split_off(..size_of::<usize>())?.try_into().ok()?;
-        Some(bytemuck::pod_collect_to_vec(self.0.split_off(..usize::from_le_bytes(length))?))
+        let (mut items, packed) = (bytemuck::zeroed_vec::<T>(self.length()?), self.length()?);
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut items);
+        (self.1.decompress_to_buffer(self.0.split_off(..packed)?, bytes).ok()? == bytes.len()).then_some(items)
     }
 
     pub fn square(&mut self) -> Option<Image> {
@@ -75,10 +83,8 @@ impl Key {
 
     fn find<T: Stored>(self) -> Option<Arc<T>> {
         let in_use = lock(&IN_USE).get(&self.0).and_then(|value| value.upgrade()?.downcast().ok());
-        in_use.or_else(|| {
-            let bytes = zstd::decode_all(&disk()?.read(self.0)?[..]).ok()?;
-            T::read(&mut Reader(&bytes)).map(|value| self.share(value))
-        })
+        in_use
+            .or_else(|| T::read(&mut Reader(&disk()?.read(self.0)?, Default::default())).map(|value| self.share(value)))
     }
 
     /// What is stored; or else, if it `may_bake`, what that gives.
@@ -87,7 +93,7 @@ impl Key {
             let (value, mut out) = (may_bake.then(bake)?, Writer::default());
             if let Some(disk) = disk() {
                 value.write(&mut out);
-                zstd::bulk::compress(&out.0, 1).into_iter().for_each(|bytes| disk.write(self.0, bytes));
+                disk.write(self.0, out.0);
             }
             Some(self.share(value))
         })
