@@ -8,6 +8,7 @@ use super::colors::{ERROR, WARNING};
 use super::form;
 use super::theme::{self, icon};
 use super::workspace::Workspace;
+use crate::foundation::capital;
 use crate::world::ReflowKind;
 
 fn area(within: egui::Rect, name: &str, anchor: Align2) -> Area {
@@ -55,7 +56,7 @@ fn doing(stage: &str) -> String {
         "hydrology" => "Carving the valleys".into(),
         "roads" => "Finding the ways".into(),
         "drawing" => "Preparing the view".into(),
-        other => form::capital(other),
+        other => capital(other),
     }
 }
 

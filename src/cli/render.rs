@@ -16,6 +16,7 @@ use crate::explore::{self, Camera, Overlay, Presentation, Quality, Scene};
 use crate::formats::image::write_light;
 use crate::formats::photo::{Photo, is_jpeg};
 use crate::foundation::Monitor;
+use crate::foundation::has_extension;
 use crate::guard::{Command, Guard};
 use crate::render::{Gpu, Panorama, Shot, Still};
 use crate::world::{Document, Link, MAX_LENGTH, Stage, View};
@@ -160,7 +161,7 @@ impl ViewArgs {
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        let is = |kind: &str| self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
+        let is = |kind: &str| has_extension(&self.output, &[kind]);
         ensure!(
             is("png") || is("exr") || is_jpeg(&self.output),
             WrongCall(format!(

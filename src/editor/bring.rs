@@ -12,6 +12,7 @@ use super::toolbox::ensure_forest;
 use crate::World;
 use crate::catalogue::Imported;
 use crate::formats::model::ModelFile;
+use crate::foundation::has_extension;
 use crate::terrain::{Lattice, Pictures, Textures};
 use crate::world::{Asset, AssetPath, Channel, Document, FOREST, Role, SetMember, Species, TextureKind, TreeModel};
 
@@ -44,7 +45,7 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     pub fn is_model(file: &Path) -> bool {
-        file.extension().is_some_and(|found| ["glb", "gltf"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+        has_extension(file, &["glb", "gltf"])
     }
 }
 

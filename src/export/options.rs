@@ -60,9 +60,10 @@ impl Format {
 
     /// The format that a file's name suggests.
     pub fn of_file(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        let suits = |format: &Self| format.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known));
-        Self::value_variants().iter().copied().find(suits)
+        Self::value_variants()
+            .iter()
+            .copied()
+            .find(|format| crate::foundation::has_extension(path, format.extensions()))
     }
 }
 

@@ -8,10 +8,12 @@ pub(crate) mod math;
 mod monitor;
 pub(crate) mod simd;
 pub(crate) mod user;
+mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::monitor::Monitor;
+pub(crate) use self::words::{capital, has_extension};
 
 /// Called from a background thread when there is something new to draw.
 pub(crate) type Waker = std::sync::Arc<dyn Fn() + Send + Sync>;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::foundation::capital;
 use crate::world::RoadKind;
 
 /// Everything in a world that is a line or an outline.
@@ -97,8 +98,7 @@ impl RoadLine {
     /// What a map or a signpost calls it.
     pub fn title(&self) -> String {
         let unnamed = if self.kind == RoadKind::Trail { "trail" } else { "road" };
-        let mut letters = if self.name.is_empty() { unnamed } else { &self.name }.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capital(if self.name.is_empty() { unnamed } else { &self.name })
     }
 }
 

@@ -7,6 +7,7 @@ use crate::app::colors::WARNING;
 use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::editor::{Figure, Item, List, Tool, Toolbox};
+use crate::foundation::capital;
 use crate::world::Color;
 
 const ROW_HEIGHT: f32 = 18.0;
@@ -71,7 +72,7 @@ pub(super) fn inspector(ui: &mut Ui, workspace: &mut Workspace, toolbox: &mut To
         return;
     };
     ui.separator();
-    ui.label(RichText::new(form::capital(&item.label(workspace.document()))).strong().size(15.0));
+    ui.label(RichText::new(capital(&item.label(workspace.document()))).strong().size(15.0));
     ui.horizontal_wrapped(|ui| {
         let (count, session) = (item.list.len(workspace.document()), &mut workspace.session);
         for (label, place) in

@@ -11,6 +11,7 @@ use super::thumbnails::Thumbnails;
 use crate::app::form;
 use crate::app::workspace::Workspace;
 use crate::explore::Relief;
+use crate::foundation::capital;
 use crate::world::{Kind, Stage};
 
 const BINS: usize = 64;
@@ -64,7 +65,7 @@ impl Pipeline {
                 _ => Some(self.times[stage as usize].map_or("kept from before".into(), duration)),
             };
             let is_shown = shown.unwrap_or(Stage::Scatter) == stage;
-            let title = form::capital(stage.name());
+            let title = capital(stage.name());
             let response = card(ui, &title, self.thumbnails.texture(stage), state, &time.unwrap_or_default(), is_shown);
             let switch = Rect::from_center_size(response.rect.right_center() - vec2(18.0, 0.0), vec2(20.0, 20.0));
             let switch = ui.place(switch, egui::Checkbox::without_text(&mut enabled)).accessible_name(title);

@@ -13,6 +13,7 @@ use crate::explore::{Camera, Scene, Strike};
 use crate::formats::image::write_picture;
 use crate::formats::video::{Video, check_size};
 use crate::foundation::Monitor;
+use crate::foundation::has_extension;
 use crate::guard::Guard;
 use crate::motion::turn_between;
 use crate::render::{Gpu, Shot, Still};
@@ -40,11 +41,11 @@ pub(crate) struct Film {
 }
 
 pub(crate) fn is_video(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mp4"))
+    has_extension(path, &["mp4"])
 }
 
 pub(crate) fn is_sound(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"))
+    has_extension(path, &["wav"])
 }
 
 impl Film {

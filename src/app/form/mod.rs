@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 pub(super) use self::values::fresh;
 use self::values::{fits, number, tagged};
-pub(super) use self::words::{capital, label, plain};
 use self::words::{is_rare, unit};
+pub(super) use self::words::{label, plain};
 use crate::editor::Referents;
 use crate::world::{Color, Kind, Rule};
 

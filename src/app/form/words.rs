@@ -1,5 +1,6 @@
 //! The words and units by which forms name the keys of the world file.
 
+use crate::foundation::capital;
 use crate::world::Rule;
 
 /// The keys whose own names would not tell a designer what they do.
@@ -68,11 +69,6 @@ const RARE: [&str; 19] = [
 
 pub(super) fn is_rare(key: &str) -> bool {
     RARE.contains(&key)
-}
-
-pub(in crate::app) fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// `heightScale` as "Height scale", unless it has a plainer name.

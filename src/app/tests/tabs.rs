@@ -3,8 +3,8 @@
 use egui::FontId;
 
 use super::panels::{MEADOW, Panels, within_time};
-use crate::app::form::capital;
 use crate::explore::Quality;
+use crate::foundation::capital;
 use crate::world::Stage;
 
 fn eye(panels: &mut Panels) -> glam::DVec3 {

@@ -50,8 +50,18 @@ impl Field {
     /// Interpolates between samples, given fractional indices.
     #[inline]
     pub fn bilinear(&self, x: f64, z: f64) -> f32 {
-        let (column, row) = (x.floor().clamp(-1e9, 1e9), z.floor().clamp(-1e9, 1e9));
-        let (u, v, x, z) = ((x - column) as f32, (z - row) as f32, column as i32, row as i32);
+        // `floor` is a call where the processor is not known to have it.
+        let split = |at: f64| {
+            let within = at.clamp(-1e9, 1e9);
+            let whole = within as i32 - i32::from(within < f64::from(within as i32));
+            (whole, (at - f64::from(whole)) as f32)
+        };
+        let ((x, u), (z, v), width) = (split(x), split(z), self.window.width);
+        let [column, row] = [x - self.window.x, z - self.window.z].map(|index| index as u32 as usize);
+        if column + 1 < width && row + 1 < self.window.height {
+            let square = &self.values[row * width + column..][..width + 2];
+            return lerp(lerp(square[0], square[1], u), lerp(square[width], square[width + 1], u), v);
+        }
         lerp(lerp(self.at(x, z), self.at(x + 1, z), u), lerp(self.at(x, z + 1), self.at(x + 1, z + 1), u), v)
     }
 

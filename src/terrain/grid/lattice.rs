@@ -181,6 +181,15 @@ impl Lattice {
         (position / self.spacing(0) + f64::from(self.cells[axis]) / 2.0) / (1u64 << level) as f64
     }
 
+    /// The place in a window's list of the sample nearest to a point.
+    pub fn nearest(&self, window: Window, point: [f32; 2]) -> usize {
+        let line = |axis: usize, size: usize| {
+            let index = self.index(axis, point[axis].into(), window.level).round();
+            ((index - f64::from(window.first()[axis])) as usize).min(size - 1)
+        };
+        line(1, window.height) * window.width + line(0, window.width)
+    }
+
     /// The positions of a window's columns (axis 0) or rows (axis 1).
     pub fn lines(&self, axis: usize, window: Window) -> impl Iterator<Item = f64> {
         (window.first()[axis]..window.end()[axis]).map(move |index| self.line(axis, i64::from(index) << window.level))

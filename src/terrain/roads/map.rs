@@ -136,12 +136,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn cell_at(&self, point: [f32; 2]) -> usize {
-        let window @ Window { width, height, level, .. } = self.window();
-        let line = |axis: usize, size: usize| {
-            let index = self.lattice.index(axis, point[axis].into(), level).round();
-            ((index - f64::from(window.first()[axis])) as usize).min(size - 1)
-        };
-        line(1, height) * width + line(0, width)
+        self.lattice.nearest(self.window(), point)
     }
 
     pub fn place(&self, cell: usize) -> [f32; 2] {
@@ -151,11 +146,16 @@ impl<'a> Map<'a> {
     }
 
     pub fn cells_within(&self, middle: [f32; 2], radius: f32) -> impl Iterator<Item = usize> {
-        let width = self.window().width;
+        let window @ Window { width, level, .. } = self.window();
         let [first, last] = [-radius, radius].map(|offset| self.cell_at(middle.map(|at| at + offset)));
-        (first / width..=last / width)
-            .flat_map(move |z| (first % width..=last % width).map(move |x| z * width + x))
-            .filter(move |&cell| distance(self.place(cell), middle) <= radius)
+        let line = move |axis: usize, index: usize| {
+            self.lattice.line(axis, (i64::from(window.first()[axis]) + index as i64) << level) as f32
+        };
+        let columns = first % width..last % width + 1;
+        (first / width..last / width + 1).flat_map(move |z| {
+            let within = move |&x: &usize| distance([line(0, x), line(1, z)], middle) <= radius;
+            columns.clone().filter(within).map(move |x| z * width + x)
+        })
     }
 
     fn charge(&mut self, middle: [f32; 2], radius: f32, toll: f32) {

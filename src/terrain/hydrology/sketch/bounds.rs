@@ -30,21 +30,23 @@ impl Bounds {
 }
 
 /// A place in a window's columns and rows.
-pub(super) fn in_cells(land: &Land, window: Window, at: Vec2) -> [f32; 2] {
+fn in_cells(land: &Land, window: Window, at: Vec2) -> [f32; 2] {
     [0, 1].map(|axis| land.lattice.index(axis, at[axis].into(), window.level) as f32)
 }
 
-/// Changes the samples within `reach` of a place. `change` is given the value, its index, and the metres to it.
+/// Changes the samples within `reach` of each place in turn. `change` is given the value, its index, the metres to it,
+/// and the number that came with the place.
 pub(super) fn stamp(
     land: &Land,
     field: &mut Field,
-    at: Vec2,
+    places: impl IntoIterator<Item = (Vec2, f32)>,
     reach: f32,
-    change: impl Fn(f32, usize, f32) -> f32 + Sync,
+    change: impl Fn(f32, usize, f32, f32) -> f32 + Sync,
 ) {
-    let (middle, cell) = (in_cells(land, field.window, at), land.cell(field.window));
-    stamp_discs(field, &[(middle, reach / cell, ())], |value, i, cells, ()| {
-        if cells * cell < reach { change(value, i, cells * cell) } else { value }
+    let (window, cell) = (field.window, land.cell(field.window));
+    let discs = places.into_iter().map(|(at, number)| (in_cells(land, window, at), reach / cell, number));
+    stamp_discs(field, &discs.collect::<Vec<_>>(), |value, i, cells, &number| {
+        if cells * cell < reach { change(value, i, cells * cell, number) } else { value }
     });
 }
 

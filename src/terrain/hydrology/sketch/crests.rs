@@ -135,15 +135,14 @@ impl Crests {
         let (window, reach) = (ground.window, 4500.0 * land.scale);
         let (spurs, ribs) = (land.noise(window, 782, 1700.0), land.noise(window, 783, 650.0));
         let (mut massifs, mut nearness) = (Field::filled(window, -1e9), Field::filled(window, 0.0));
-        for (at, height) in self.peaks.iter().map(|peak| (peak.at, peak.height)).chain(self.ridge_points(200.0)) {
-            let side = |i: usize| {
-                UPLIFT_SIDE * (1.0 + 0.5 * spurs[i] + 0.3 * ribs[i]) * if land.is_young() { 1.4 } else { 1.0 }
-            };
-            stamp(land, &mut massifs, at, 1.6 * reach, |massif, i, metres| larger(massif, height - side(i) * metres));
-            stamp(land, &mut nearness, at, 0.6 * reach, |nearness, _, metres| {
-                larger(nearness, 1.0 - metres / (0.6 * reach))
-            });
-        }
+        let crests = || self.peaks.iter().map(|peak| (peak.at, peak.height)).chain(self.ridge_points(200.0));
+        let youth = if land.is_young() { 1.4 } else { 1.0 };
+        stamp(land, &mut massifs, crests(), 1.6 * reach, |massif, i, metres, height| {
+            larger(massif, height - UPLIFT_SIDE * (1.0 + 0.5 * spurs[i] + 0.3 * ribs[i]) * youth * metres)
+        });
+        stamp(land, &mut nearness, crests(), 0.6 * reach, |nearness, _, metres, _| {
+            larger(nearness, 1.0 - metres / (0.6 * reach))
+        });
         tabulate(window, |i| {
             let (own, massif) = (ground.values[i], massifs.values[i]);
             // Old land keeps its surface, and the sea its bed.
@@ -169,26 +168,24 @@ impl Crests {
             let sunk = |i: usize, metres: f32| {
                 (0.08 + 0.35 * saturate(1.0 - 3.0 * east[i].abs())) * larger(metres - 250.0, 0.0)
             };
-            stamp(
-                land,
-                &mut bounds.floor,
-                peak.at,
-                larger(1.5 * (peak.height - self.low), REACH),
-                |floor, i, metres| larger(floor, peak.height - drop(i, metres) - sunk(i, metres)),
-            );
-            stamp(land, &mut bounds.ceiling, peak.at, REACH, |ceiling, i, metres| {
-                smaller(ceiling, peak.height - 0.85 * drop(i, metres) + slack(metres))
+            let (top, reach) = ([(peak.at, peak.height)], larger(1.5 * (peak.height - self.low), REACH));
+            stamp(land, &mut bounds.floor, top, reach, |floor, i, metres, height| {
+                larger(floor, height - drop(i, metres) - sunk(i, metres))
+            });
+            stamp(land, &mut bounds.ceiling, top, REACH, |ceiling, i, metres, height| {
+                smaller(ceiling, height - 0.85 * drop(i, metres) + slack(metres))
             });
         }
         let mut sides = Field::filled(window, -1e9);
         let mut away = Field::filled(window, REACH);
-        for (at, height) in self.ridge_points(land.cell(window)) {
-            stamp(land, &mut bounds.floor, at, REACH, |floor, i, metres| {
-                larger(floor, height - RIDGE_SIDES[1] * metres * (1.0 + 0.4 * ribs[i]))
-            });
-            stamp(land, &mut sides, at, REACH, |side, _, metres| larger(side, height - RIDGE_SIDES[0] * metres));
-            stamp(land, &mut away, at, REACH, |away, _, metres| smaller(away, metres));
-        }
+        let ridges = || self.ridge_points(land.cell(window));
+        stamp(land, &mut bounds.floor, ridges(), REACH, |floor, i, metres, height| {
+            larger(floor, height - RIDGE_SIDES[1] * metres * (1.0 + 0.4 * ribs[i]))
+        });
+        stamp(land, &mut sides, ridges(), REACH, |side, _, metres, height| {
+            larger(side, height - RIDGE_SIDES[0] * metres)
+        });
+        stamp(land, &mut away, ridges(), REACH, |away, _, metres, _| smaller(away, metres));
         let ceiling = tabulate(window, |i| {
             let of_ridge = if away.values[i] < REACH { sides.values[i] + slack(away.values[i]) } else { 1e9 };
             larger(smaller(bounds.ceiling.values[i], of_ridge), bounds.floor.values[i])
@@ -210,18 +207,18 @@ impl Crests {
     pub(super) fn make_good(&self, land: &Land, heights: &mut Field) {
         const ROUND: f32 = 450.0;
         let mut lifts = Field::filled(heights.window, 0.0);
-        for points @ [_, at, _] in self.ridges.iter().flat_map(|it| it.array_windows()).map(|it| it.map(|it| it.0)) {
+        let triples = self.ridges.iter().flat_map(|it| it.array_windows()).map(|it| it.map(|it| it.0));
+        let buried = triples.filter_map(|points @ [_, at, _]| {
             let [crest, sides] = crest_and_sides(land, heights, &points);
-            if crest < sides + MENDING[0] {
-                let lift = smaller(sides + MENDING[0] - height_at(land, heights, at), MENDING[1]);
-                stamp(land, &mut lifts, at, CREST, |most, _, metres| larger(most, lift * ease(1.0 - metres / CREST)));
-            }
-        }
+            (crest < sides + MENDING[0])
+                .then(|| (at, smaller(sides + MENDING[0] - height_at(land, heights, at), MENDING[1])))
+        });
+        stamp(land, &mut lifts, buried, CREST, |most, _, metres, lift| larger(most, lift * ease(1.0 - metres / CREST)));
         heights.values.iter_mut().zip(lifts.values).for_each(|(height, lift)| *height += lift);
         for peak in &self.peaks {
             let (top, summit) = highest(land, heights, peak.at, SUMMIT);
             let shape = |metres: f32| saturate(1.0 - metres / ROUND) * saturate(1.0 - metres / ROUND);
-            stamp(land, heights, summit, ROUND, |height, _, metres| {
+            stamp(land, heights, [(summit, top)], ROUND, |height, _, metres, top| {
                 smaller(
                     height + (peak.height - top) * shape(metres),
                     peak.height - 0.2 * metres + slack(metres + 200.0),
@@ -249,10 +246,11 @@ impl Steepening {
             // Land that rose higher farther out would stand round the crest like a crater's rim.
             let shortfall = RINGS.into_iter().zip(*wanted).map(shortfall).fold(f32::MAX, smaller);
             *factor = (*factor * lerp(1.0, shortfall, 0.5)).clamp(0.5, 2.2);
-            let weight = |metres: f32| ease(1.0 - metres / FLANKS);
-            stamp(land, &mut sums, *at, FLANKS, |sum, _, metres| sum + (*factor - 1.0) * weight(metres));
-            stamp(land, &mut weights, *at, FLANKS, |sum, _, metres| sum + weight(metres));
         }
+        let flanks = || self.0.iter().map(|flank| (flank.at, flank.factor));
+        let weight = |metres: f32| ease(1.0 - metres / FLANKS);
+        stamp(land, &mut sums, flanks(), FLANKS, |sum, _, metres, factor| sum + (factor - 1.0) * weight(metres));
+        stamp(land, &mut weights, flanks(), FLANKS, |sum, _, metres, _| sum + weight(metres));
         tabulate(heights.window, |i| 1.0 + sums.values[i] / larger(weights.values[i], 0.7))
     }
 }

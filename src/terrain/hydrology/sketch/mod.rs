@@ -76,9 +76,10 @@ impl<'a> Plan<'a> {
     pub fn uplift(&self, land: &Land, ground: &Field) -> Field {
         let mut uplift = self.crests.uplift(land, &with_coasts(land, &self.coasts, ground));
         if !land.is_young() {
-            for (at, level) in self.waters.points(land.cell(ground.window).max(100.0)) {
-                stamp(land, &mut uplift, at, 3000.0, |height, _, metres| smaller(height, level + VALLEY_SIDE * metres));
-            }
+            let waters = self.waters.points(land.cell(ground.window).max(100.0));
+            stamp(land, &mut uplift, waters, 3000.0, |height, _, metres, level| {
+                smaller(height, level + VALLEY_SIDE * metres)
+            });
         }
         self.bounds(land, ground.window).held(&uplift)
     }

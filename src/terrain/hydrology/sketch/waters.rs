@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::bounds::{Bounds, height_at, in_cells, stamp, traced};
+use super::bounds::{Bounds, height_at, stamp, traced};
 use crate::foundation::math::{larger, lerp, smaller};
 use crate::terrain::grid::curve;
 use crate::terrain::grid::raster::{margin, place};
@@ -156,12 +156,11 @@ impl Waters {
             // It does not turn back up its own valley.
             let (start, mut ground) = (self.nodes[end].at, ground.clone());
             let own = self.lines.iter().filter(|line| self.sink(line.points[0].1) == end).flat_map(|line| &line.points);
-            for &(at, _) in own.step_by(4).filter(|(at, node)| *node != end && at.distance(start) > 2.0 * SNAP) {
-                stamp(land, &mut ground, at, 2.0 * SNAP, |height, _, _| larger(height, 1e5));
-            }
-            let ([column, row], flow) =
-                (in_cells(land, window, start).map(|it| it.round() as usize), land.route(&ground, 0.6));
-            let first = row.min(window.height - 1) * window.width + column.min(window.width - 1);
+            let behind = own.step_by(4).filter(|(at, node)| *node != end && at.distance(start) > 2.0 * SNAP);
+            stamp(land, &mut ground, behind.map(|it| (it.0, 1e5)), 2.0 * SNAP, |height, _, _, wall| {
+                larger(height, wall)
+            });
+            let (first, flow) = (land.lattice.nearest(window, start.into()), land.route(&ground, 0.6));
             let cells = std::iter::successors(Some(first), |&i| {
                 Some(flow.receivers[i] as usize).filter(|&next| next != i && margin(window, i) > 0)
             });
@@ -255,14 +254,11 @@ impl Waters {
         let bank = |metres: f32| {
             0.05 * metres - 0.6 * larger(metres - larger(BANKS, 1.5 * cell), 0.0) - 0.25 * larger(BANKS - metres, 0.0)
         };
-        for (at, level) in self.points(0.7 * cell) {
-            stamp(land, &mut valleys, at, REACH, |valley, i, metres| {
-                smaller(valley, level + wall(larger(metres - 0.5 * cell, 0.0), feet[i]))
-            });
-            stamp(land, &mut banks, at, 0.5 * REACH, |old, _, metres| {
-                larger(old, if level > land.sea() + 20.0 { level + bank(metres) } else { old })
-            });
-        }
+        stamp(land, &mut valleys, self.points(0.7 * cell), REACH, |valley, i, metres, level| {
+            smaller(valley, level + wall(larger(metres - 0.5 * cell, 0.0), feet[i]))
+        });
+        let inland = self.points(0.7 * cell).filter(|&(_, level)| level > land.sea() + 20.0);
+        stamp(land, &mut banks, inland, 0.5 * REACH, |old, _, metres, level| larger(old, level + bank(metres)));
         for lake in 0..self.lakes.len() {
             self.round_lake(land, floor, lake, cell, |i, _| {
                 (valleys.values[i], banks.values[i]) = (self.levels[lake], self.levels[lake])
@@ -277,8 +273,8 @@ impl Waters {
     /// From 0 on the water to 1 where the land may have lakes of its own.
     pub fn clear_of(&self, land: &Land, window: Window) -> Field {
         let mut clear = Field::filled(window, 1.0);
-        self.points(100.0).for_each(|(at, _)| {
-            stamp(land, &mut clear, at, 700.0, |clear, _, metres| smaller(clear, larger(metres / 350.0 - 1.0, 0.0)))
+        stamp(land, &mut clear, self.points(100.0), 700.0, |clear, _, metres, _| {
+            smaller(clear, larger(metres / 350.0 - 1.0, 0.0))
         });
         clear
     }
@@ -300,8 +296,8 @@ impl Waters {
         // A shore has bays, so a river cuts on into its lake.
         for &(at, node) in self.lines.iter().flat_map(|line| &line.points) {
             let reach = smaller(150.0 + 3.0 * larger(height_at(land, &ground, at) - levels[node], 0.0), REACH);
-            stamp(land, heights, at, reach, |height, _, metres| {
-                smaller(height, levels[node] + wall(metres, 50.0) + 2.0 * larger(metres - 0.7 * reach, 0.0))
+            stamp(land, heights, [(at, levels[node])], reach, |height, _, metres, level| {
+                smaller(height, level + wall(metres, 50.0) + 2.0 * larger(metres - 0.7 * reach, 0.0))
             });
         }
     }
@@ -316,11 +312,7 @@ impl Waters {
 
     /// A sample well within each lake.
     pub fn lake_cells(&self, land: &Land, window: Window) -> Vec<usize> {
-        let cell = |node: &Node| {
-            let [column, row] = in_cells(land, window, node.at).map(|it| it.round() as usize);
-            row.min(window.height - 1) * window.width + column.min(window.width - 1)
-        };
-        self.nodes[..self.lakes.len()].iter().map(cell).collect()
+        self.nodes[..self.lakes.len()].iter().map(|node| land.lattice.nearest(window, node.at.into())).collect()
     }
 
     /// The rivers from one lake or source to the next lake or the end. Each comes after the one that it runs into.

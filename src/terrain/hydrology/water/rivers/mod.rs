@@ -54,7 +54,7 @@ pub(crate) struct Network<'a> {
     ice: Option<&'a Field>,
     rivers: Vec<(String, Vec<Station>, Mouth)>,
     /// The river and station of everything drawn so far, by square of [`Self::square`].
-    drawn: FxHashMap<[i32; 2], Vec<(usize, usize)>>,
+    drawn: FxHashMap<[i32; 2], Vec<(usize, Station)>>,
 }
 
 /// A designer's course as a smooth line within the world.
@@ -146,11 +146,7 @@ impl<'a> Network<'a> {
     }
 
     fn cell_at(&self, [x, z, ..]: Station) -> usize {
-        let window = self.heights.window;
-        let line = |axis, at: f32, size: usize| {
-            (self.land.lattice.index(axis, at.into(), window.level).round() as usize).min(size - 1)
-        };
-        line(1, z, window.height) * window.width + line(0, x, window.width)
+        self.land.lattice.nearest(self.heights.window, [x, z])
     }
 
     /// The cells of each river from source to mouth, every river after the one that it joins.
@@ -276,8 +272,7 @@ impl<'a> Network<'a> {
     fn nearest(&self, to: Station) -> Option<(usize, Station)> {
         let [x, z] = self.square(to);
         let squares = (-1..=1).flat_map(|dz| (-1..=1).filter_map(move |dx| self.drawn.get(&[x + dx, z + dz])));
-        let stations = squares.flatten().map(|&(river, index)| (river, self.rivers[river].1[index]));
-        stations.min_by(|a, b| distance(a.1, to).total_cmp(&distance(b.1, to)))
+        squares.flatten().copied().min_by_key(|&(_, station)| distance(station, to).to_bits())
     }
 
     /// Ends a line at the first river that it meets, and gives it its surface.
@@ -363,8 +358,8 @@ impl<'a> Network<'a> {
                 station[3] = lerp(station[3], pool, smoothstep(2.5 * pool, 0.0, distance(*station, end)));
             }
         }
-        for (index, &station) in line.iter().enumerate() {
-            self.drawn.entry(self.square(station)).or_default().push((self.rivers.len(), index));
+        for &station in &line {
+            self.drawn.entry(self.square(station)).or_default().push((self.rivers.len(), station));
         }
         self.rivers.push((course.map(|course| course.name.clone()).unwrap_or_default(), line, mouth));
     }
