@@ -24,6 +24,8 @@ struct ShadingPoint {
     // How much of what is underfoot shows.
     nearness: f32,
     dither: f32,
+    // The share of a swatch's depth that rays are followed into.
+    relief: f32,
 }
 
 fn nearness_at(pixel_metres: f32) -> f32 {
@@ -41,7 +43,7 @@ fn point_at(relative: vec3f, normal: vec3f, dither: f32) -> ShadingPoint {
     return ShadingPoint(
         world, distance, -relative / distance, pixel_metres, normal, plane,
         mottling(level, BROAD_NOISE), mottling(level, FINE_NOISE),
-        nearness_at(pixel_metres), dither,
+        nearness_at(pixel_metres), dither, 1.0,
     );
 }
 

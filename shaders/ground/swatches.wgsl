@@ -137,7 +137,7 @@ fn laid(under: Material, point: ShadingPoint, tiling: vec4f) -> Material {
     }
     let copy = copy_at(point, it);
     var uv = copy.uv;
-    let deep_pixels = swatch.depth * it.pixels;
+    let deep_pixels = swatch.depth * it.pixels * point.relief;
     if RELIEF_STEPS > 0u && deep_pixels > 0.7 {
         let depth = swatch.depth * it.metres * shown * saturate(deep_pixels - 0.7);
         let stride = clamp(STEP_PIXELS / (deep_pixels * shown), 1.0 / f32(max(RELIEF_STEPS, 2u)), 0.5);
