@@ -58,13 +58,19 @@ fn check_size([width, height]: [u32; 2]) -> Result<()> {
 }
 
 fn read_ktx2(bytes: &[u8]) -> Result<DynamicImage> {
-    let container = ktx2::Reader::new(bytes).context(DAMAGED)?;
-    let (width, height) = (container.header().pixel_width, container.header().pixel_height);
+    // `ktx2::Reader` would parse the description of the format too, and panics on some.
+    let (header, rest) = bytes.split_first_chunk().context(DAMAGED)?;
+    let mut header = ktx2::Header::from_bytes(header).context(DAMAGED)?;
+    let (width, height) = (header.pixel_width, header.pixel_height);
     check_size([width, height])?;
     let most = 16 * u64::from(width + 16) * u64::from(height + 16);
-    ensure!(container.levels().all(|level| level.uncompressed_byte_length <= most), DAMAGED);
-    ensure!(container.header().format.is_none(), "it is a KTX2 image that is not in Basis Universal's form");
-    let pixels = Transcoder::new(bytes).and_then(|it| it.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE));
+    let mut levels = rest.as_chunks().0.iter().take(header.level_count.max(1) as usize);
+    ensure!(levels.all(|level| ktx2::LevelIndex::from_bytes(level).uncompressed_byte_length <= most), DAMAGED);
+    ensure!(header.format.is_none(), "it is a KTX2 image that is not in Basis Universal's form");
+    // The transcoder panics on some damaged keys, and none is needed.
+    header.index.kvd_byte_length = 0;
+    let bytes = [&header.as_bytes(), rest].concat();
+    let pixels = Transcoder::new(&bytes).and_then(|it| it.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE));
     Ok(pixels.ok().and_then(|pixels| RgbaImage::from_raw(width, height, pixels)).context(DAMAGED)?.into())
 }
 
@@ -125,5 +131,22 @@ impl Texture {
     pub fn png(&self) -> Result<Vec<u8>> {
         let size = [self.pixels.width(), self.pixels.height()].map(|side| side as usize);
         super::image::encode_png(size, super::image::Pixel::Rgba8, &self.pixels)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_byte_of_a_ktx2_head_makes_a_panic() {
+        let model = include_bytes!("../../tests/data/house-meshopt-ktx2.glb");
+        let image = &model[model.windows(7).position(|it| it == b"\xabKTX 20").unwrap()..];
+        assert!(read_ktx2(image).is_ok());
+        let is_refused =
+            |(at, byte): (usize, u8)| read_ktx2(&[&image[..at], &[byte], &image[at + 1..]].concat()).is_err();
+        let changes = (12..300)
+            .flat_map(|at| [0xff, image[at].wrapping_sub(1), image[at].wrapping_sub(3)].map(|byte| (at, byte)));
+        assert!(changes.filter(|&change| is_refused(change)).count() > 50);
     }
 }
