@@ -102,7 +102,7 @@ fn position(text: &str) -> Result<DVec3, String> {
 fn field_of_view(text: &str) -> Result<f32, String> {
     text.parse()
         .ok()
-        .filter(|degrees| (1.0..=150.0).contains(degrees))
+        .filter(|&degrees| crate::world::Sight::FIELDS_OF_VIEW.contains(&f64::from(degrees)))
         .ok_or_else(|| "expected 1 to 150 degrees".into())
 }
 

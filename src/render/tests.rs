@@ -287,6 +287,18 @@ fn a_lens_keeps_its_focus_sharp_and_blurs_the_rest() {
 
 #[test]
 #[ignore = "needs an adapter"]
+fn a_lens_that_lies_across_two_cells_shows_the_ground_once() {
+    let (view, camera) = (View::default(), Camera::looking(DVec3::Y * 90.0, DVec3::new(60.0, 0.0, -60.0)));
+    let [pinhole, open] = [0.0, 0.02].map(|aperture| {
+        let shot = Shot { lens: Lens { aperture, focus: 120.0, exposure: 0.0 }, ..Shot::still(camera, &view) };
+        picture(scene("{ tileSize: 400, segments: 32, terrain: { heightScale: 50 }, decor: false }"), &shot)
+    });
+    let difference = pinhole.iter().zip(&open).map(|(a, b)| (a[1] - b[1]).abs()).sum::<f32>() / open.len() as f32;
+    assert!(difference < 4.0, "{difference}");
+}
+
+#[test]
+#[ignore = "needs an adapter"]
 fn rain_darkens_the_ground_and_where_it_is_cold_whitens_it() {
     let ground = |snow_line: f32, soak: f32| {
         let json = format!(

@@ -44,6 +44,8 @@ pub(crate) struct Link {
 }
 
 impl Sight {
+    pub const FIELDS_OF_VIEW: std::ops::RangeInclusive<f64> = 1.0..=150.0;
+
     pub const USUAL_FOV: f64 = 50.0;
 
     fn parse(numbers: &str, on_foot: bool) -> Option<Self> {
@@ -51,7 +53,7 @@ impl Sight {
         numbers.extend([Self::USUAL_FOV, 0.0].get(numbers.len().checked_sub(5)?..)?);
         let [x, y, z, yaw, pitch, fov, roll] = numbers.try_into().ok()?;
         let limits = [(x, MAX_LENGTH), (y, MAX_LENGTH), (z, MAX_LENGTH), (yaw, 360.0), (pitch, 90.0), (roll, 180.0)];
-        let is_sound = limits.iter().all(|(value, most)| value.abs() <= *most) && (1.0..=150.0).contains(&fov);
+        let is_sound = limits.iter().all(|(value, most)| value.abs() <= *most) && Self::FIELDS_OF_VIEW.contains(&fov);
         is_sound.then_some(Self { eye: [x, y, z], yaw, pitch, fov, roll, on_foot })
     }
 }

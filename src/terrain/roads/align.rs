@@ -216,11 +216,11 @@ impl Surveyor<'_> {
 
     /// Fixes the height wherever the line touches an earlier road, or an earlier stretch of itself.
     fn join(&self, line: &[[f32; 2]], heights: &[f32], limits: &mut [[f32; 2]]) {
-        let (side, mut own) = (2.0 * self.bench + self.earlier.widest() + self.step(), Squares::default());
+        let (side, mut own) = (2.0 * self.bench + self.earlier.widest() + self.step(), Squares::<usize>::default());
         self.earlier.with_squares(self.bench / fit(self.kind).meeting_points, side, |earlier| {
             for (index, &point) in line.iter().enumerate() {
                 let near = around(square(point, side)).flat_map(|key| {
-                    let [earlier, own] = [earlier, &own].map(|squares| squares.get(&key).into_iter().flatten());
+                    let (earlier, own) = (earlier.get(&key).into_iter().flatten(), own.get(&key).into_iter().flatten());
                     earlier.map(|&(other, _)| (other, None)).chain(own.map(|&(other, index)| (other, Some(index))))
                 });
                 let touching = near.filter(|(other, own)| {
