@@ -15,11 +15,14 @@ pub(super) type Squares<Tag> = FxHashMap<[i32; 2], Vec<([f32; 4], Tag)>>;
 #[derive(Clone, Copy)]
 pub(super) struct LineNumber(usize);
 
+/// With how many lines it holds.
+type Index = (Squares<LineNumber>, usize);
+
 #[derive(Clone, Default)]
 pub(super) struct Laid {
     lines: Vec<RoadLine>,
-    /// By the bits of their spacing and side, with how many lines each holds.
-    indices: RefCell<FxHashMap<[u32; 2], (Squares<LineNumber>, usize)>>,
+    /// By the bits of their spacing and side.
+    indices: RefCell<FxHashMap<[u32; 2], Index>>,
 }
 
 pub(super) fn square([x, z]: [f32; 2], side: f32) -> [i32; 2] {

@@ -61,6 +61,7 @@ pub(crate) struct Plot<'a> {
 }
 
 /// Turns metres into the cells of a window.
+#[derive(Clone, Copy)]
 struct Locator {
     scale: f64,
     origin: [f64; 2],
@@ -79,9 +80,20 @@ impl Locator {
         const WHOLE_BITS: f64 = 6_755_399_441_055_744.0;
         let (first, last) = (f64::from(self.window.first()[axis]), f64::from(self.window.end()[axis] - 2));
         let index = (at - self.origin[axis]) * self.scale;
-        let cell = if index < first { first } else { index.floor() };
+        let cell = index.floor();
+        let cell = if cell < first { first } else { cell };
         let cell = if cell > last { last } else { cell };
         ((cell - first + WHOLE_BITS).to_bits() as u32 as usize, (index - cell) as f32)
+    }
+
+    /// The same for a batch. It takes a copy of itself, or the loop would not be vectorised.
+    #[inline(always)]
+    fn find_all(self, places: [[f32; BATCH]; 2], spots: &mut Spots) {
+        for (i, (&x, &z)) in places[0].iter().zip(&places[1]).enumerate() {
+            let (column, row) = (self.find(0, x.into()), self.find(1, z.into()));
+            spots.index[i] = column.0 as u32 + row.0 as u32 * self.window.width as u32;
+            [spots.across[0][i], spots.across[1][i]] = [column.1, row.1];
+        }
     }
 
     #[inline(always)]
@@ -234,6 +246,7 @@ impl<'a> Plot<'a> {
         };
         let columns: Vec<_> = cells(0).map(|column| (column, near(0, column))).collect();
 
+        let mut batch = Candidates::default();
         for row in cells(1) {
             // The most that the mask reaches in each column, over this row of cells.
             let mut peaks = vec![0.0; mask.window.width];
@@ -250,7 +263,6 @@ impl<'a> Plot<'a> {
                 let (phase, area) = (unit(cell), (side * side) as f32);
                 let count = (larger(smaller(fullest * per_cell, limit) - phase, -1.0) + 1.0) as u32;
                 for first in (0..count).step_by(BATCH) {
-                    let mut batch = Candidates::default();
                     vectorized!({ batch.draw(cell, first, corner, side as f32, jitter, [&masks, &heights]) });
                     for i in 0..BATCH.min((count - first) as usize) {
                         let ([x, z], order) =
@@ -316,15 +328,9 @@ impl Candidates {
                 let fraction = start.wrapping_add((first + i as u32).wrapping_mul(STEPS[axis])).wrapping_add(noise);
                 *place = corner[axis] + (fraction >> 8) as i32 as f32 * (side / 16_777_216.0);
             }
-            for (spots, locator) in self.spots.iter_mut().zip(locators) {
-                let stride = [1, locator.window.width as u32][axis];
-                for ((index, across), &place) in
-                    spots.index.iter_mut().zip(&mut spots.across[axis]).zip(&self.place[axis])
-                {
-                    let (line, fraction) = locator.find(axis, place.into());
-                    (*index, *across) = (*index + line as u32 * stride, fraction);
-                }
-            }
+        }
+        for (spots, locator) in self.spots.iter_mut().zip(locators) {
+            locator.find_all(self.place, spots);
         }
     }
 }
