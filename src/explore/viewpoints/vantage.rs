@@ -1,6 +1,7 @@
 //! Finds a good first view of any world from the air.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use crate::Terrain;
 use crate::explore::{Camera, Relief};
@@ -66,13 +67,13 @@ pub(crate) fn opening_view_in(view: &View, terrain: &Terrain, relief: &Relief) -
         let side_lit = 1.0 - (forward.dot(sun) + 0.2).abs();
         (appeal(terrain, relief, &camera, |_| 0.0) + 0.6 * side_lit, camera)
     };
-    let mut all: Vec<_> = (0..CANDIDATES).map(candidate).collect();
+    let mut all: Vec<_> = (0..CANDIDATES).into_par_iter().map(candidate).collect();
     all.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (rising, level) = view.sun_elevation.max(3.0).to_radians().sin_cos();
     let sunlight = |at: DVec2| sunlight(ground, at, DVec3::new(sun.x * level, rising, sun.y * level), rise);
     let lit =
-        all[..FINALISTS].iter().map(|(merit, camera)| (merit + appeal(terrain, relief, camera, sunlight), camera));
-    *lit.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
+        all[..FINALISTS].par_iter().map(|(merit, camera)| (merit + appeal(terrain, relief, camera, sunlight), camera));
+    *lit.collect::<Vec<_>>().into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
 }
 
 /// From 0 for a place in shade, through grazing light, to 1.
