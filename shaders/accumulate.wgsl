@@ -40,16 +40,15 @@ struct Sample {
 }
 
 fn sample_for(pixel: vec2f) -> Sample {
-    if all(frame.size == frame.target_size) {
-        return Sample(textureLoad(lit_texture, vec2i(pixel), 0), vec2i(pixel), 1.0);
-    }
     let scale = frame.size * frame.per_target_size;
-    let at = pixel * scale + frame.jitter * vec2f(0.5, -0.5) * frame.size;
+    // With every pixel drawn, each simply has its own.
+    let is_scaled = any(frame.size != frame.target_size);
+    let at = select(pixel, pixel * scale + frame.jitter * vec2f(0.5, -0.5) * frame.size, is_scaled);
     let nearest = clamp(floor(at), vec2f(0.0), frame.size - 1.0) + 0.5;
     let off = (at - nearest) / scale;
     let closeness = exp(-FOCUS * dot(off, off));
     let color = textureSampleLevel(lit_texture, clamped, mix(at, nearest, closeness) * frame.per_size, 0.0);
-    return Sample(color, vec2i(nearest), 0.02 + closeness * (FOCUS / PI) / (scale.x * scale.y));
+    return Sample(color, vec2i(nearest), select(1.0, 0.02 + closeness * (FOCUS / PI) / (scale.x * scale.y), is_scaled));
 }
 
 // `kept` is the past's share beside a sample of the usual weight.

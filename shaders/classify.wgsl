@@ -51,8 +51,8 @@ fn interlocked(ground: GroundPixel) -> Layers {
 
 fn class_of(layers: Layers) -> u32 {
     let snowless = select(select(SOIL_AND_ROCK_CLASS, SOIL_CLASS, layers.rock == 0.0), ROCK_CLASS, layers.rock == 1.0);
-    let snowy = select(select(ROCK_AND_SNOW_CLASS, SOIL_AND_SNOW_CLASS, layers.rock == 0.0), SNOW_CLASS, layers.snow == 1.0);
-    return select(snowless, snowy, layers.snow > 0.0);
+    let mixed = select(ROCK_AND_SNOW_CLASS, SOIL_AND_SNOW_CLASS, layers.rock == 0.0);
+    return select(select(snowless, mixed, layers.snow > 0.0), SNOW_CLASS, layers.snow == 1.0);
 }
 
 fn classify_ground(address: GroundAddress, pixel: vec2f) -> Classified {

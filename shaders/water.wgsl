@@ -102,7 +102,8 @@ fn from_below(in: PatchVertex, normal: vec3f) -> vec3f {
 
 // The share of the light that rough water mirrors (Bruneton, Neyret and Holzschuch 2010).
 fn mean_fresnel(facing: f32, spread: f32) -> f32 {
-    let grazing = pow(1.0 - clamp(facing, 0.0, 0.999), 5.0 * exp(-2.69 * spread)) / (1.0 + 22.7 * spread * sqrt(spread));
+    let tail = 1.0 + 22.7 * spread * sqrt(spread);
+    let grazing = pow(1.0 - clamp(facing, 0.0, 0.999), 5.0 * exp(-2.69 * spread)) / tail;
     return mix(WATER_REFLECTANCE, 1.0, grazing);
 }
 

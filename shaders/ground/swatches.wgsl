@@ -193,7 +193,8 @@ fn relief_of(point: ShadingPoint, tilings: mat3x4f, wants_slope: bool) -> vec3f 
             let copy = copy_at(point, it);
             relief.z += (height_in(copy, copy.uv) - it.swatch.level) * it.shown;
             if wants_slope {
-                let shape = textureSampleLevel(swatch_shapes, plainly_repeating, copy.uv, copy.layer, round(copy.level));
+                let level = round(copy.level);
+                let shape = textureSampleLevel(swatch_shapes, plainly_repeating, copy.uv, copy.layer, level);
                 relief += vec3f(slope_in(shape, copy, it), 0.0);
             }
         }

@@ -25,6 +25,7 @@ fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portrait
     if places.is_empty() {
         return None;
     }
+    ui.separator();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
         ui.selectable_value(&mut guide.listed, None, "All");
@@ -62,7 +63,6 @@ fn named(ui: &mut Ui, guide: &mut Guide, pilot: &mut Pilot, portraits: &Portrait
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, portraits: &mut Portraits) {
     portraits.follow(workspace);
     let Workspace { session, guide, pilot: Some(pilot), .. } = workspace else { return };
-    let news = named(ui, guide, pilot, portraits);
     let (mut bookmarks, seed) = (session.document().view.bookmarks.clone(), session.document().seed);
     let mut wanted = None;
     ui.horizontal(|ui| {
@@ -99,6 +99,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, portraits: &mut Portr
         session.edit(|document| document.view.bookmarks = bookmarks);
     }
 
+    // The names arrive a moment after the land, so they come below the buttons, which would otherwise jump.
+    let news = named(ui, guide, pilot, portraits);
     let document = session.document();
     egui::ScrollArea::vertical().max_height(160.0).show_rows(ui, 18.0, document.markers.len(), |ui, rows| {
         for marker in &document.markers[rows] {

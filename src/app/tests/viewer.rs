@@ -107,6 +107,7 @@ fn a_bookmark_on_a_built_in_world_is_kept_and_belongs_to_its_seed() {
         pilot(&mut panels).show(Camera::looking(eye, DVec3::ZERO));
         panels.settle();
         go(&mut panels, &["Star", "Places", "Bookmark this view"]);
+        assert_eq!(panels.document().view.bookmarks.len(), 1);
         go(&mut panels, &["Worlds", "playground"]);
         assert_eq!(panels.workspace().session.name(), "playground");
         go(&mut panels, &["Worlds", &format!("alpine {seed}")]);
